@@ -1,0 +1,45 @@
+"""Five Tribes: open a data file, pick an algorithm and watch it learn.
+
+`read` and `fit` are for scripts. The other names are the plugin contract.
+"""
+
+from typing import TYPE_CHECKING
+
+from fivetribes.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from fivetribes.contract.algorithm import (
+        Accepts,
+        Algorithm,
+        Classifier,
+        Field,
+        Progress,
+        Regressor,
+        Steps,
+        Supervised,
+    )
+    from fivetribes.contract.model import Feature, Model
+    from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
+    from fivetribes.data.baskets import Baskets
+    from fivetribes.data.dataset import Dataset
+    from fivetribes.data.readers import read
+    from fivetribes.data.table import Table
+    from fivetribes.errors import InputError
+    from fivetribes.running.fit import fit
+    from fivetribes.running.run import Run
+
+_EXPORTS = {
+    "contract.algorithm": "Accepts Algorithm Classifier Field Progress Regressor Steps Supervised",
+    "contract.model": "Feature Model",
+    "contract.plugin": "Plugin ViewSpec hookimpl",
+    "data.baskets": "Baskets",
+    "data.dataset": "Dataset",
+    "data.readers": "read",
+    "data.table": "Table",
+    "errors": "InputError",
+    "running.fit": "fit",
+    "running.run": "Run",
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = [*_MODULES]
+__getattr__ = lazy_exports(__name__, _MODULES)

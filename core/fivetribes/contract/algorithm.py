@@ -1,0 +1,121 @@
+"""An algorithm is its parameters plus a `fit` generator."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+import numpy as np
+import pydantic
+
+from fivetribes.contract.model import Model
+from fivetribes.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    from fivetribes.data.dataset import Dataset
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """One step of a fit, and a chance to pause or stop it.
+
+    `model` builds the model so far. It is called while the generator is suspended, and only if someone is
+    watching or stops the run, so it must not change the fit or draw random numbers.
+    """
+
+    step: int = 0
+    total: int | None = None  # None where the number of steps is not known
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    model: Callable[[], Model] | None = None
+    stage: str = ""  # such as "Growing"; `step` and `total` count within a stage
+
+
+Result = TypeVar("Result")
+Steps = Generator[Progress, None, Result]
+
+
+def finish(steps: Steps[Result]) -> Result:
+    """Run a generator to its end and give what it returns."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return end.value
+
+
+@dataclass(frozen=True)
+class Accepts:
+    """What an algorithm handles itself. The host prepares the rest and keeps that with the model."""
+
+    missing: bool = False  # otherwise gaps get the mean or the commonest value
+    categories: bool = False  # otherwise they become 0/1 columns
+    unscaled: bool = False  # otherwise numbers are standardised; a `scale` parameter overrides this
+    weights: bool = False  # otherwise weighted rows are refused
+
+
+def Field(
+    default: Any,
+    *,
+    title: str | None = None,
+    description: str = "",
+    advanced: bool = False,
+    if_none: str = "Automatic",
+    labels: Mapping[str, str] | None = None,
+    shown_when: Mapping[str, Sequence[Any]] | None = None,
+    **limits: Any,
+) -> Any:
+    """Declare a parameter once, for the form, `--set` and Python.
+
+    `title` and `description` are its label and help. `advanced` folds it under "More settings". `if_none`
+    says what None means, `labels` gives choices plain names, and `shown_when={"solver": ["sgd"]}` hides it
+    where it has no effect. `limits` are pydantic's `ge`, `gt`, `le` and `lt`.
+    """
+    hints: dict[str, Any] = {
+        "advanced": advanced,
+        "if_none": if_none,
+        "labels": dict(labels or {}),
+        "shown_when": {name: list(values) for name, values in (shown_when or {}).items()},
+    }
+    return pydantic.Field(default, title=title, description=description, json_schema_extra=hints, **limits)
+
+
+class Algorithm(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    accepts: ClassVar[Accepts] = Accepts()
+
+    def fit(self, data: Any, rng: np.random.Generator) -> Steps[Model]:
+        """Yield at each meaningful step on small data, and at least every 100 ms on large data.
+
+        `data` must be left unchanged, and all randomness must come from `rng`.
+        """
+        raise NotImplementedError
+
+    @classmethod
+    def configured(cls, parameters: Mapping[str, Any]) -> Self:
+        """The algorithm with these parameters, or an InputError that names the one at fault."""
+        for name in parameters:
+            if name not in cls.model_fields:
+                raise unknown_name("parameter", name, cls.model_fields)
+        try:
+            return cls.model_validate(dict(parameters))
+        except pydantic.ValidationError as error:
+            problem = error.errors()[0]
+            reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
+            if not problem["loc"]:
+                raise InputError(f"{reason}.") from None
+            raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None
+
+
+class Supervised(Algorithm):
+    """Learns to predict a table's target. Its plugin's tasks say whether that is a class or a number."""
+
+    def fit(self, data: "Dataset", rng: np.random.Generator) -> Steps[Model]:
+        raise NotImplementedError
+
+
+class Classifier(Supervised):
+    """Predicts a class: `data.y` holds class codes."""
+
+
+class Regressor(Supervised):
+    """Predicts a number: `data.y` is in the target's own units."""

@@ -1,0 +1,47 @@
+"""What an algorithm learns."""
+
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    """Holds arrays, JSON values and other records, nothing else, so that it can be saved without pickle."""
+
+    model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, extra="forbid", defer_build=True)
+
+
+class Feature(Record):
+    """An input or a target. A category's values are coded by their position in `categories`."""
+
+    name: str
+    categories: tuple[str, ...] | None = None  # None for a number
+
+
+class Model(Record):
+    """A result, finished or not. Its arrays must not change once it is built: another thread draws it."""
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """A class code or a number for each prepared row."""
+        return self.predict_proba(X).argmax(axis=1)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """A probability for each prepared row and class."""
+        raise NotImplementedError(f"{type(self).__name__} gives no probabilities")
+
+    def summary(self) -> dict[str, Any]:
+        """A few JSON values: `model` in `--json` output and `run.summary` in Python."""
+        return {}
+
+    def caption(self) -> str:
+        """A few words for the run list, such as "5 leaves"."""
+        return ""
+
+    def text(self) -> str:
+        """The model written out for the terminal, cut to a readable length."""
+        return ""
+
+    def notes(self) -> list[str]:
+        """Sentences that the user should read, such as why the result is empty."""
+        return []

@@ -1,0 +1,49 @@
+"""The cheap record through which a plugin announces an algorithm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import pluggy
+
+PROJECT = "fivetribes"
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
+
+
+@dataclass(frozen=True)
+class ViewSpec:
+    """A live view. `widget` is a stock view's name or a `"module:Class"` reference.
+
+    Views placed in "main" are tabs of the large card; "left" and "right" are the two small cards below.
+    """
+
+    title: str
+    widget: str
+    place: Literal["main", "left", "right"] = "main"
+    tasks: Sequence[str] = ()  # empty: shown for every task
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """One algorithm. Code is named by `"module:Class"` strings, so listing plugins imports none of it.
+
+    Left empty, `panel` is a form made from the parameters, `worker` is a thread that steps the algorithm
+    and `views` are the task's defaults.
+    """
+
+    id: str
+    title: str
+    tasks: Sequence[str]
+    algorithm: str
+    family: str = "Other"
+    summary: str = ""
+    views: Sequence[ViewSpec] = ()
+    panel: str = ""
+    worker: str = ""
+
+
+@hookspec
+def fivetribes_plugins() -> Sequence[Plugin]:
+    """Return the algorithms that this package supplies."""
+    return ()

@@ -1,0 +1,75 @@
+"""Work on several cores. Kernels release the GIL, so plain threads are enough."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import closing
+from typing import TypeVar
+
+from fivetribes.contract.algorithm import Progress, Result, Steps
+
+Item = TypeVar("Item")
+
+_POLL_SECONDS = 0.04
+_share = threading.local()
+
+
+def thread_count() -> int:
+    """The threads that the caller may use. Results must not depend on it."""
+    if share := getattr(_share, "threads", 0):
+        return share
+    if (chosen := os.environ.get("FIVETRIBES_THREADS", "")).isdecimal():
+        return max(1, int(chosen))
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def _pool(jobs: int) -> ThreadPoolExecutor:
+    """A pool whose threads split the caller's share, so that nested work does not oversubscribe."""
+    workers = min(jobs, thread_count())
+    share = thread_count() // workers
+    return ThreadPoolExecutor(workers, "fivetribes", lambda: setattr(_share, "threads", share))
+
+
+def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`map` on threads, for one bounded slice of work. Starting them costs about 0.2 ms."""
+    if min(len(items), thread_count()) <= 1:
+        return [function(item) for item in items]
+    with _pool(len(items)) as pool:
+        return list(pool.map(function, items))
+
+
+def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
+    """Run child fits on threads and return their results in order.
+
+    The children pass on their chances to pause and stop, but not their metrics or models.
+    """
+    running, cancelled = threading.Event(), threading.Event()
+
+    def drive(job: Steps[Result]) -> Result | None:
+        with closing(job):
+            try:
+                while running.wait() and not cancelled.is_set():
+                    next(job)
+            except StopIteration as end:
+                return end.value
+        return None
+
+    if not jobs:
+        return []
+    with _pool(len(jobs)) as pool:
+        futures = [pool.submit(drive, job) for job in jobs]
+        try:
+            while True:
+                running.set()
+                done, waiting = wait(futures, _POLL_SECONDS, FIRST_EXCEPTION)
+                for future in done:
+                    future.result()
+                if not waiting:
+                    return [future.result() for future in futures]  # type: ignore[misc]
+                running.clear()
+                yield Progress(len(done), len(jobs), stage=stage)
+        finally:
+            cancelled.set()
+            running.set()

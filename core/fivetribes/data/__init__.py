@@ -1,0 +1,1 @@
+"""Tables and baskets: reading them, and preparing them for an algorithm."""

@@ -1,0 +1,141 @@
+"""A table as arrays: what a supervised algorithm is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fivetribes.contract.model import Feature
+from fivetribes.data.table import Column, Table
+from fivetribes.errors import InputError
+from fivetribes.words import counted
+
+MOST_CLASSES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`X` is float64, rows by features, stored column by column, with category codes and NaN for gaps.
+
+    `y` holds int64 class codes or float64 numbers, and has no gaps. In a fold some classes may have no rows.
+    """
+
+    X: np.ndarray
+    y: np.ndarray
+    features: tuple[Feature, ...]
+    target: Feature
+    weights: np.ndarray | None = None  # above zero; None means all one
+    rows: np.ndarray | None = None  # each row's position in the table, where one was read
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The class names; empty for regression."""
+        return self.target.categories or ()
+
+    def take(self, rows: np.ndarray) -> "Dataset":
+        """The rows at these positions."""
+        return replace(
+            self,
+            X=self.X.T.take(rows, axis=1).T,
+            y=self.y[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            rows=None if self.rows is None else self.rows[rows],
+        )
+
+
+def training_data(table: Table, classify: bool, notes: list[str]) -> Dataset:
+    """The table's inputs and target, less the rows that can teach nothing."""
+    target = table.target
+    if target is None:
+        raise InputError("Choose a column to predict.")
+    if not table.inputs:
+        raise InputError(f"There is no input column to predict “{target.name}” from.")
+    if target.missing == len(table):
+        raise InputError(f"“{target.name}” has no values, so it cannot be predicted. Choose another column.")
+    if classify:
+        target = target.as_category()
+        _check_classes(target)
+    if target.missing:
+        notes.append(f"Left out {counted(target.missing, 'row')} with no value for “{target.name}”.")
+    return labelled_rows(table, tuple(map(_feature, table.inputs)), _feature(target), notes)
+
+
+def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, notes: list[str]) -> Dataset:
+    """The rows that have a target value, coded as `features` and `target` say."""
+    column = _column_for(target, table)
+    y = _coded(column, target, [])
+    usable = ~column.gaps() if table.weights is None else ~column.gaps() & (table.weights > 0)
+    if not usable.any():
+        raise InputError(f"No row of {table.name} has a value for “{target.name}”.")
+    if target.categories is not None:
+        y = np.nan_to_num(y, nan=-1).astype(np.int64)  # a class that the model never saw is always missed
+    data = Dataset(matrix(table, features, notes), y, features, target, table.weights, np.arange(len(y)))
+    return data if usable.all() else data.take(np.flatnonzero(usable))
+
+
+def matrix(table: Table, features: Sequence[Feature], notes: list[str]) -> np.ndarray:
+    """Any table coded for a model: columns are matched by name, and categories by their text."""
+    X = np.empty((len(table), len(features)), order="F")
+    for position, feature in enumerate(features):
+        X[:, position] = _coded(_column_for(feature, table), feature, notes)
+    return X
+
+
+def _feature(column: Column) -> Feature:
+    return Feature(name=column.name, categories=column.categories if column.is_coded else None)
+
+
+def _check_classes(target: Column) -> None:
+    present = np.flatnonzero(np.bincount(target.values[~target.gaps()]))
+    if len(present) == 1:
+        only = target.categories[present[0]]
+        raise InputError(
+            f"Every row has “{only}” for “{target.name}”. Choose a column with two or more classes."
+        )
+    if len(target.categories) > MOST_CLASSES:
+        raise InputError(
+            f"“{target.name}” has {len(target.categories):,} different values, and the limit is "
+            f"{MOST_CLASSES:,} classes. Choose another column to predict."
+        )
+
+
+def _column_for(feature: Feature, table: Table) -> Column:
+    if (column := table.find(feature.name)) is None:
+        raise InputError(f"{table.name} has no column “{feature.name}”, which the model needs.")
+    return column
+
+
+def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
+    if feature.categories is None and not column.is_coded:
+        return column.values
+    column = column.as_category()
+    if feature.categories is None:
+        lookup = [_number(text, column) for text in column.categories]
+    else:
+        codes = {text: code for code, text in enumerate(feature.categories)}
+        loose = {_loosely(text): code for text, code in codes.items()}
+        lookup = [codes.get(text, loose.get(_loosely(text), np.nan)) for text in column.categories]
+    values = np.array([*lookup, np.nan])[column.values]
+    if unseen := int(np.isnan(values).sum()) - column.missing:
+        notes.append(
+            f"“{column.name}” has {counted(unseen, 'value')} not seen in training, treated as missing."
+        )
+    return values
+
+
+def _loosely(text: str) -> str | float:
+    """What "Yes" shares with "yes ", and "2.50" with a column that was read as the number 2.5."""
+    try:
+        return float(text)
+    except ValueError:
+        return text.strip().casefold()
+
+
+def _number(text: str, column: Column) -> float:
+    value = _loosely(text)
+    if isinstance(value, str) or not np.isfinite(value):
+        raise InputError(f"“{column.name}” should hold numbers, but it holds “{text}”.")
+    return value

@@ -1,0 +1,138 @@
+"""A table as it was read: named columns, each with a kind and a role."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from fivetribes.errors import InputError, unknown_name
+from fivetribes.words import exact_number
+
+Kind = Literal["number", "category", "date", "text"]
+Role = Literal["input", "target", "label", "ignored"]
+
+MOST_GUESSED_CLASSES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers are float64 with NaN for gaps; so are dates, as days since 1970.
+
+    Categories and text are int32 positions in `categories`, with -1 for gaps.
+    """
+
+    name: str
+    kind: Kind
+    values: np.ndarray
+    categories: tuple[str, ...] = ()
+    role: Role = "input"
+
+    @property
+    def is_coded(self) -> bool:
+        return self.kind in ("category", "text")
+
+    def gaps(self) -> np.ndarray:
+        return self.values < 0 if self.is_coded else np.isnan(self.values)
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.gaps()))
+
+    def cell(self, row: int) -> str:
+        """One value as text; empty for a gap."""
+        value = self.values[row]
+        if self.is_coded:
+            return self.categories[value] if value >= 0 else ""
+        return "" if np.isnan(value) else self._spell(value)
+
+    def _spell(self, value: float) -> str:
+        if self.kind == "date":
+            return str(np.datetime64(round(value * 86400), "s")).removesuffix("T00:00:00")
+        return exact_number(value)
+
+    def as_category(self) -> "Column":
+        if self.is_coded:
+            return replace(self, kind="category")
+        distinct = np.unique(self.values[~self.gaps()])
+        codes = np.where(self.gaps(), -1, np.searchsorted(distinct, self.values)).astype(np.int32)
+        return replace(self, kind="category", values=codes, categories=tuple(map(self._spell, distinct)))
+
+    @cached_property
+    def looks_like_classes(self) -> bool:
+        """True for categories, and for a few whole numbers that each come up several times."""
+        if self.kind != "number":
+            return self.is_coded
+        known = self.values[~self.gaps()]
+        for part in (known[:1000], known):  # the first rows nearly always settle it
+            distinct = np.unique(part)
+            if len(distinct) > MOST_GUESSED_CLASSES or (distinct % 1).any():
+                return False
+        return len(distinct) <= 2 or len(known) >= 3 * len(distinct)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    name: str = "table"
+    notes: tuple[str, ...] = ()  # what the reader set aside or decided
+    weights: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def inputs(self) -> list[Column]:
+        return [column for column in self.columns if column.role == "input"]
+
+    @property
+    def target(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "target"), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        loose = {column.name.strip().casefold(): column for column in self.columns}
+        return loose | {column.name: column for column in self.columns}
+
+    def find(self, name: str) -> Column | None:
+        """The column with this name, or failing that with this name in another letter case."""
+        return self._by_name.get(name) or self._by_name.get(name.strip().casefold())
+
+    def __getitem__(self, name: str) -> Column:
+        if (column := self.find(name)) is None:
+            raise unknown_name("column", name, [column.name for column in self.columns])
+        return column
+
+    def with_roles(self, target: str | None = None, ignore: Iterable[str] = ()) -> "Table":
+        """The same data with another target, whose place the old one leaves to be an input."""
+        ignored = {self[name] for name in ignore}
+        chosen = self[target] if target is not None else None
+        if chosen is not None and chosen in ignored:
+            raise InputError(f"“{chosen.name}” cannot be both the target and ignored.")
+
+        def role_of(column: Column) -> Role:
+            if column in ignored:
+                return "ignored"
+            if column is chosen:
+                return "target"
+            if chosen is not None and column.role == "target":
+                return "label" if column.kind == "text" else "input"
+            return column.role
+
+        columns = [c if role_of(c) == c.role else replace(c, role=role_of(c)) for c in self.columns]
+        return replace(self, columns=tuple(columns))
+
+    def with_weights(self, weights: Iterable[float] | str) -> "Table":
+        """Weigh the rows by an array, or by a number column, which then stops being an input."""
+        table = self
+        if isinstance(weights, str):
+            if self[weights].kind != "number":
+                raise InputError(f"“{weights}” cannot weigh the rows, because it does not hold numbers.")
+            table, weights = self.with_roles(ignore=[weights]), self[weights].values
+        array = np.asarray(weights, dtype=np.float64)
+        if array.shape != (len(self),):
+            raise InputError(f"There are {array.size:,} weights for {len(self):,} rows.")
+        if not (np.isfinite(array).all() and (array >= 0).all() and array.any()):
+            raise InputError("Row weights must be numbers from zero up, with no gaps, and not all zero.")
+        return replace(table, weights=array)

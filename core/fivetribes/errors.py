@@ -1,0 +1,17 @@
+"""The one kind of error that users are shown."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The data or the settings cannot work. The message names the cause and the remedy."""
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
+    """An error for a mistyped name, with the nearest match or the choices."""
+    choices = list(known)
+    if close := get_close_matches(name, choices, n=1):
+        return InputError(f"There is no {what} “{name}”. Did you mean “{close[0]}”?")
+    listed = ", ".join(choices[:20]) + (", …" if len(choices) > 20 else "")
+    return InputError(f"There is no {what} “{name}”. The choices are: {listed or 'none'}.")

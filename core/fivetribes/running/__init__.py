@@ -1,0 +1,1 @@
+"""One way to run any algorithm, shared by the window, the command line and Python."""

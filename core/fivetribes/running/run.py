@@ -1,0 +1,164 @@
+"""A run: one algorithm, with its settings and seed, on one set of data."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.model import Model
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.dataset import Dataset, labelled_rows, matrix
+from fivetribes.data.preparation import Preparation, fit_preparation
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.checking import STAGE, Check, unseen_predictions
+from fivetribes.evaluation.scores import Scores, naive_guess
+from fivetribes.running.tasks import Source, Task
+
+_CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
+
+
+@dataclass(eq=False)
+class Run:
+    """`steps()` does the work and fills in the results. Close that generator to stop."""
+
+    plugin: Plugin
+    algorithm: Algorithm
+    task: Task
+    source: Source
+    seed: int = 0
+    check: Check | None = None
+    test: Table | None = None
+
+    data: Dataset | Baskets | None = field(default=None, init=False)  # before preparation
+    prepared: Dataset | Baskets | None = field(default=None, init=False)  # as the algorithm gets it
+    preparation: Preparation = field(default_factory=Preparation, init=False)
+    model: Model | None = field(default=None, init=False)
+    seconds: float = field(default=0.0, init=False)  # preparing and learning; not waiting or checking
+    scores: dict[str, Scores] = field(default_factory=dict, init=False)
+    _notes: list[str] = field(default_factory=list, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.plugin.id} on {self.source.name}>"
+
+    def steps(self) -> Steps[None]:
+        yield from self.learning()
+        yield from self.scoring()
+
+    def learning(self) -> Steps[None]:
+        started = time.perf_counter()
+        with closing(self._learn()) as steps:
+            for progress in steps:
+                self.seconds += time.perf_counter() - started
+                yield progress
+                started = time.perf_counter()
+        self.seconds += time.perf_counter() - started
+
+    def _learn(self) -> Steps[None]:
+        weighted = isinstance(self.source, Table) and self.source.weights is not None
+        if weighted and not self.algorithm.accepts.weights:
+            raise InputError(f"{self.plugin.title} cannot use row weights.")
+        self.data = data = self.task.arrange(self.source, self._notes)
+        if isinstance(data, Dataset):
+            self._test_rows  # noqa: B018 - a test file that does not fit is refused before the work
+            self.preparation = fit_preparation(data, self.algorithm)
+            data = self.preparation.apply(data)
+        self.prepared = data
+        model = yield from self.algorithm.fit(data, np.random.default_rng([self.seed, 0]))
+        if not isinstance(model, Model):
+            raise TypeError(f"{type(self.algorithm).__name__}.fit must return a Model")
+        self.model = model
+
+    def scoring(self) -> Steps[None]:
+        """Score the model on its training rows, then on unseen ones as asked."""
+        data, scoring = self.data, self.task.scoring
+        if scoring is None or not isinstance(data, Dataset):
+            return
+        for key, rows in (("train", data), ("test", self._test_rows)):
+            if rows is not None:
+                predicted = yield from _predictions(self._fitted.predict, self.preparation, rows.X)
+                self.scores[key] = scoring.scores(rows.y, predicted, naive_guess(data), rows.weights)
+        if self.check is not None:
+            self.check = self.check.suited_to(len(data), self._notes)
+            yield Progress(stage=STAGE)
+            rng = np.random.default_rng([self.seed, 1])
+            unseen = yield from unseen_predictions(self._learn_and_predict, data, self.check, rng)
+            weights = None if data.weights is None else data.weights[unseen.rows]
+            truth = data.y[unseen.rows]
+            self.scores[self.check.key] = scoring.scores(truth, unseen.predicted, unseen.guessed, weights)
+
+    def _learn_and_predict(self, data: Dataset, X: np.ndarray, rng: np.random.Generator) -> Steps[np.ndarray]:
+        preparation = fit_preparation(data, self.algorithm)
+        model = yield from self.algorithm.fit(preparation.apply(data), rng)
+        return (yield from _predictions(model.predict, preparation, X))
+
+    @cached_property
+    def _test_rows(self) -> Dataset | None:
+        if self.test is None:
+            return None
+        return labelled_rows(self.test, self._dataset.features, self._dataset.target, self._notes)
+
+    @property
+    def _fitted(self) -> Model:
+        if self.model is None:
+            raise InputError("This run has no model yet.")
+        return self.model
+
+    @property
+    def _dataset(self) -> Dataset:
+        if not isinstance(self.data, Dataset):
+            raise InputError(f"{self.plugin.title} does not predict.")
+        return self.data
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self.algorithm.model_dump(mode="json")
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self._fitted.summary()
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.source.notes, *self._notes, *(self.model.notes() if self.model else [])]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The class names, in the order of `predict_proba`'s columns."""
+        return self._dataset.classes
+
+    def predict(self, rows: Any) -> np.ndarray:
+        """A class name or a number for each row of a Table, a DataFrame or a file."""
+        predicted = self._fitted.predict(self._prepared_rows(rows))
+        return np.array(self.classes, dtype=object)[predicted] if self.classes else predicted
+
+    def predict_proba(self, rows: Any) -> np.ndarray:
+        if not self.classes:
+            raise InputError("This run predicts numbers, so it has no class probabilities.")
+        return self._fitted.predict_proba(self._prepared_rows(rows))
+
+    def _prepared_rows(self, rows: Any) -> np.ndarray:
+        from fivetribes.data.readers import read_table
+
+        return self.preparation.transform(matrix(read_table(rows), self._dataset.features, []))
+
+
+def _predictions(
+    predict: Callable[[np.ndarray], np.ndarray], preparation: Preparation, X: np.ndarray
+) -> Steps[np.ndarray]:
+    size = max(1, _CELLS_PER_SLICE // X.shape[1])
+    parts = []
+    for first in range(0, len(X), size):
+        if first:
+            yield Progress(first, len(X), stage="Scoring")
+        parts.append(predict(preparation.transform(X[first : first + size])))
+    predicted = np.concatenate(parts)
+    if not np.isfinite(predicted).all():
+        raise InputError("The model's predictions are not finite numbers. Try other settings.")
+    return predicted

@@ -1,0 +1,114 @@
+"""What differs between tasks, so that the runner and the window need not know."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fivetribes.contract.plugin import Plugin, ViewSpec
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.dataset import Dataset, training_data
+from fivetribes.data.table import Table
+from fivetribes.data.table_items import table_baskets
+from fivetribes.errors import InputError, unknown_name
+from fivetribes.evaluation.scores import Scores, classification_scores, regression_scores
+from fivetribes.words import percent, short_number
+
+Source = Table | Baskets
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How a supervised task is scored, and how the score is put into words."""
+
+    scores: Callable[[np.ndarray, np.ndarray, np.ndarray | float, np.ndarray | None], Scores]
+    main: str  # the key of the score that leads
+    spell: Callable[[float], str]
+    headline: str
+    baseline: str
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    obstacle: Callable[[Source], str]  # why the data does not suit the task; empty if it does
+    arrange: Callable[[Source, list[str]], Dataset | Baskets]  # may add notes
+    views: tuple[ViewSpec, ...]
+    scoring: Scoring | None = None
+
+
+def _needs_target(source: Source) -> str:
+    if isinstance(source, Baskets):
+        return "needs a table with a column to predict, and this data is baskets"
+    return "needs a column to predict" if source.target is None else ""
+
+
+def _needs_classes(source: Source) -> str:
+    if isinstance(source, Table) and (target := source.target) and not target.looks_like_classes:
+        return f"predicts classes, and “{target.name}” is a {target.kind}"
+    return _needs_target(source)
+
+
+def _needs_number(source: Source) -> str:
+    if isinstance(source, Table) and (target := source.target) and target.kind != "number":
+        return f"predicts numbers, and “{target.name}” does not hold numbers"
+    return _needs_target(source)
+
+
+def _labelled(classify: bool) -> Callable[[Source, list[str]], Dataset]:
+    def arrange(source: Source, notes: list[str]) -> Dataset:
+        assert isinstance(source, Table)
+        return training_data(source, classify, notes)
+
+    return arrange
+
+
+def _baskets(source: Source, notes: list[str]) -> Baskets:
+    baskets = source if isinstance(source, Baskets) else table_baskets(source, notes)
+    if not len(baskets.items):
+        raise InputError("There are no items in these baskets.")
+    return baskets
+
+
+_CURVES = (ViewSpec("Progress", "curves"),)
+_ACCURACY = Scoring(
+    classification_scores,
+    "accuracy",
+    percent,
+    "Right on {score} of {rows}",
+    "always guessing one class gives {}",
+)
+_ERROR = Scoring(
+    regression_scores,
+    "rmse",
+    lambda error: "±" + short_number(error, 3),
+    "Typical error {score} on {rows}",
+    "always guessing the mean gives {}",
+)
+
+# In order of preference, where an algorithm could do several with the same data.
+TASKS = {
+    task.name: task
+    for task in (
+        Task("classification", _needs_classes, _labelled(classify=True), _CURVES, _ACCURACY),
+        Task("regression", _needs_number, _labelled(classify=False), _CURVES, _ERROR),
+        Task("itemsets", lambda source: "", _baskets, _CURVES),
+    )
+}
+
+
+def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
+    """The task that this algorithm would do on this data, or an InputError that says why there is none."""
+    if wanted is not None and wanted not in TASKS:
+        raise unknown_name("task", wanted, TASKS)
+    if wanted is not None and wanted not in plugin.tasks:
+        raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, not {wanted}.")
+    if wanted == "classification" and not _needs_target(source):
+        return TASKS[wanted]  # asked for, any column's values can be classes
+    offered = [task for task in TASKS.values() if task.name in plugin.tasks and wanted in (None, task.name)]
+    if not offered:
+        raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, which this version cannot run.")
+    for task in offered:
+        if not task.obstacle(source):
+            return task
+    raise InputError(f"{plugin.title} {offered[0].obstacle(source)}.")

@@ -1,0 +1,25 @@
+"""Counts and numbers as the window and the command line write them."""
+
+
+def counted(count: float, singular: str, plural: str = "") -> str:
+    """`counted(1200, "row")` is "1,200 rows"."""
+    return f"{count:,.0f} {singular if count == 1 else plural or singular + 's'}"
+
+
+def percent(fraction: float) -> str:
+    """A percentage that is never rounded up to 100% or down to 0%."""
+    for decimals in range(5):
+        text = f"{100 * fraction:.{decimals}f}"
+        if fraction in (0, 1) or 1 <= float(text) <= 99 or (float(text) % 100 and decimals):
+            break
+    return text + "%"
+
+
+def short_number(value: float, digits: int = 4) -> str:
+    """About `digits` significant digits, with no exponent for everyday sizes."""
+    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else f"{value:.{digits}g}"
+
+
+def exact_number(value: float) -> str:
+    """The shortest text that reads back as `value`, with no ".0" on whole numbers."""
+    return repr(float(value) + 0.0).removesuffix(".0")

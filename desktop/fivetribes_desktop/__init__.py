@@ -1,0 +1,1 @@
+"""The window. Plugins may use `views`, `forms`, `workers`, `theme` and `text`."""

@@ -1,0 +1,81 @@
+"""A pyqtgraph plot in the window's style."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
+
+from fivetribes.words import short_number
+from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html
+
+_MOST_POINTS_FOR_BOLD_LINES = 300  # wide antialiased lines are a hundred times slower to draw
+
+
+class Axis(pg.AxisItem):
+    """Ticks as plain numbers, percentages or whole numbers only."""
+
+    percent = False
+    whole = False
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        levels = super().tickValues(low, high, size)
+        if self.whole and not self.logMode:
+            return [(spacing, [value for value in values if value % 1 == 0]) for spacing, values in levels]
+        return levels
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            values = [10**value for value in values]
+        values = [round(value, 12) + 0.0 for value in values]
+        if self.percent:
+            return [f"{100 * value:.6g}%" for value in values]
+        return [
+            f"{value:,.0f}" if value % 1 == 0 and value < 1e9 else short_number(value, 7) for value in values
+        ]
+
+
+class Plot(pg.PlotWidget):
+    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+        colours = theme.current()
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        axes = {"bottom": self.x_axis, "left": self.y_axis}
+        super().__init__(background=colours.card, axisItems=axes, enableMenu=False)
+        for axis in axes.values():
+            axis.setPen(colours.line)
+            axis.setTextPen(colours.muted)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=3)
+        self.plotItem.showGrid(y=True, alpha=0.3)
+        self.plotItem.hideButtons()
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.layout.setContentsMargins(0, 8, 12, 0)
+        self.setMinimumSize(120, 90)
+        self._lines: dict[str, pg.PlotDataItem] = {}
+        self.label_axes(x_label, y_label)
+
+    def label_axes(self, x_label: str, y_label: str) -> None:
+        for axis, text in ((self.x_axis, x_label), (self.y_axis, y_label)):
+            if text and axis.labelText != as_html(text):
+                axis.setLabel(as_html(text), color=theme.current().muted)
+
+    def add_to_legend(self, item: pg.GraphicsObject, name: str) -> None:
+        backing = QColor(theme.current().card)
+        backing.setAlpha(215)
+        legend = self.plotItem.addLegend(
+            offset=(-4, 2), labelTextColor=theme.current().muted, brush=backing, verticalSpacing=-6
+        )
+        legend.addItem(item, as_html(name))
+
+    def set_line(self, name: str, x: np.ndarray, y: np.ndarray, colour: QColor, dashed: bool = False) -> None:
+        """Draw or update the line with this name, which is also its legend entry."""
+        if name not in self._lines:
+            self._lines[name] = self.plotItem.plot()
+            self.add_to_legend(self._lines[name], name)
+        bold = len(x) <= _MOST_POINTS_FOR_BOLD_LINES
+        pen: QPen = pg.mkPen(colour, width=2 if bold else 1)
+        pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        dot = {"symbol": "o" if len(x) == 1 else None, "symbolBrush": colour, "symbolPen": None}
+        self._lines[name].setData(x, y, pen=pen, antialias=bold, connect="finite", symbolSize=6, **dot)

@@ -1,0 +1,1 @@
+"""Running algorithms off the GUI thread."""
