@@ -1,0 +1,149 @@
+"""What a user can tell the reader, and how the reader asks."""
+
+import codecs
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import pydantic
+
+from fivetribes.contract.algorithm import Field
+from fivetribes.data.table import Kind
+from fivetribes.errors import InputError, unknown_name
+
+Decimal = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Layout = Literal["table", "baskets", "indicators", "pairs"]
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows)",
+    "gb18030": "Simplified Chinese (GBK)",
+    "big5": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp1251": "Cyrillic (Windows)",
+}
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
+DECIMALS = {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}
+DATE_ORDERS = {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
+LAYOUTS = {
+    "table": "A table",
+    "baskets": "Baskets: one in each row",
+    "indicators": "Baskets: a 0/1 column for each item",
+    "pairs": "Baskets: an order and an item in each row",
+}
+
+
+class ReadOptions(pydantic.BaseModel):
+    """None means "decide from the file". The `labels` of a text field are its usual choices."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    encoding: str | None = Field(
+        None, title="Encoding", description="Change it if letters look garbled.", labels=ENCODINGS
+    )
+    separator: str | None = Field(
+        None,
+        title="Separator",
+        description="What stands between cells: one character, or comma, semicolon, tab, bar or space.",
+        labels=SEPARATORS,
+    )
+    header_row: int | None = Field(
+        None,
+        title="Header row",
+        description="The row that holds the column names, counting from 1, or 0 if there is none.",
+        ge=0,
+    )
+    sheet: str | None = Field(None, title="Sheet", description="The name or number of a workbook's sheet.")
+    missing: tuple[str, ...] | None = Field(
+        None,
+        title="Missing marks",
+        description="Cells that mean “no value”, such as NA or -999. Empty cells always do.",
+    )
+    decimal: Decimal | None = Field(
+        None, title="Decimal mark", description="The mark before the fraction in a number.", labels=DECIMALS
+    )
+    date_order: DateOrder | None = Field(
+        None, title="Date order", description="How to read a date such as 03/02/2024.", labels=DATE_ORDERS
+    )
+    layout: Layout | None = Field(
+        None, title="Layout", description="Whether the rows are a table or baskets of items.", labels=LAYOUTS
+    )
+    kinds: Mapping[str, Kind] | None = Field(
+        None,
+        title="Column kinds",
+        description="Read the named columns as number, category, date or text.",
+        advanced=True,
+    )
+
+    @pydantic.field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except LookupError:
+            raise ValueError(f"should be an encoding such as {', '.join(ENCODINGS)}") from None
+        return codecs.lookup(name).name if name else None
+
+    @pydantic.field_validator("separator")
+    @classmethod
+    def _one_character(cls, text: str | None) -> str | None:
+        named = {label.lower(): mark for mark, label in SEPARATORS.items()} | {"\\t": "\t"}
+        if text is not None and (len(text := named.get(text.lower(), text)) != 1 or text in '"\r\n'):
+            raise ValueError("should be one character, or comma, semicolon, tab, bar or space")
+        return text
+
+    @pydantic.field_validator("sheet", mode="before")
+    @classmethod
+    def _sheet_number(cls, sheet: Any) -> Any:
+        return str(sheet) if isinstance(sheet, int) else sheet
+
+    @pydantic.field_validator("missing", mode="before")
+    @classmethod
+    def _marks(cls, marks: Any) -> Any:
+        marks = marks.split(",") if isinstance(marks, str) else marks
+        return [str(mark).strip() for mark in marks] if isinstance(marks, list | tuple | set) else marks
+
+    @classmethod
+    def configured(cls, options: Mapping[str, Any]) -> Self:
+        """These options, or an InputError that names the one at fault."""
+        for name in options:
+            if name not in cls.model_fields:
+                raise unknown_name("reading option", name, cls.model_fields)
+        try:
+            return cls.model_validate(dict(options))
+        except pydantic.ValidationError as error:
+            problem = error.errors()[0]
+            reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+            raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: it {reason}.") from None
+
+    def changed(self, **options: Any) -> Self:
+        return self.configured(dict(self) | options)
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """Cells from the clipboard, as a source for `read`."""
+
+    text: str
+    name: str = "Pasted cells"
+
+
+class Ambiguous(InputError):
+    """The file can be read in several ways. Setting `option` to one of `choices` settles it.
+
+    `question` is for a dialog, and `choices` maps each value to its plain label. The message names both.
+    """
+
+    def __init__(self, question: str, option: str, choices: Mapping[Any, str]) -> None:
+        super().__init__(question, option, choices)
+        self.question, self.option, self.choices = question, option, dict(choices)
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.option.replace("_", "-")
+
+    def __str__(self) -> str:
+        ways = " or ".join(f"{self.option}={value!r} ({label})" for value, label in self.choices.items())
+        return f"{self.question} Set {ways}."
