@@ -1,0 +1,105 @@
+"""Short jobs off the GUI thread, such as reading a file or working out what a view shows."""
+
+import threading
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+_POLL_MILLISECONDS = 10
+
+
+@dataclass(eq=False)
+class _Job:
+    """Plain Python, so that the thread never touches a Qt object."""
+
+    function: Callable[[], Any]
+    cancelled: bool = False
+    progress: Any = None
+    result: Any = None
+    error: Exception | None = None
+    thread: threading.Thread = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.thread = threading.Thread(target=self._work, name="fivetribes-background")
+
+    def _work(self) -> None:
+        try:
+            self.result = self.function()
+            if isinstance(self.result, Generator):
+                with closing(self.result) as steps:
+                    while not self.cancelled:
+                        self.progress = next(steps)
+        except StopIteration as end:
+            self.result = end.value
+        except Exception as error:
+            self.error = error
+
+
+class Background(QObject):
+    """Runs one function at a time; a new request replaces any that has not finished.
+
+    A function that returns a generator is stepped, so it reports progress and can be cancelled midway.
+    It must not touch widgets. Signals arrive on the GUI thread. An error with no one connected to `failed`
+    is raised there.
+    """
+
+    done = Signal(object)
+    failed = Signal(object)
+    progressed = Signal(object)
+
+    _live: ClassVar[set[_Job]] = set()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._job: _Job | None = None
+        self._next: Callable[[], Any] | None = None
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._next is not None or (self._job is not None and not self._job.cancelled)
+
+    def run(self, function: Callable[[], Any]) -> None:
+        self.cancel()
+        self._next = function
+        self._poll()
+
+    def cancel(self) -> None:
+        self._next = None
+        if self._job is not None:
+            self._job.cancelled = True
+
+    @classmethod
+    def finish_all(cls) -> None:
+        """Cancel every job and wait for its thread."""
+        for job in cls._live:
+            job.cancelled = True
+        while cls._live:
+            cls._live.pop().thread.join()
+
+    def _poll(self) -> None:
+        ended = self._job
+        if ended is not None and ended.thread.is_alive():
+            if ended.progress is not None and not ended.cancelled:
+                self.progressed.emit(ended.progress)
+            return
+        self._job = None
+        self._timer.stop()
+        self._live.difference_update([job for job in self._live if not job.thread.is_alive()])
+        if self._next is not None:
+            self._job, self._next = _Job(self._next), None
+            self._job.thread.start()
+            self._live.add(self._job)
+            self._timer.start()
+        if ended is None or ended.cancelled:
+            return
+        if ended.error is None:
+            self.done.emit(ended.result)
+        elif self.receivers("2failed(PyObject)"):
+            self.failed.emit(ended.error)
+        else:
+            raise ended.error

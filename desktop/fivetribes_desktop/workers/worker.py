@@ -1,0 +1,177 @@
+"""The default worker: a thread that steps a run, and can be paused, stepped and stopped."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QThread
+
+from fivetribes.errors import InputError
+from fivetribes_desktop.log import describe_fault
+from fivetribes_desktop.views.base import Frame, Step
+from fivetribes_desktop.workers.pace import DEFAULT_PACE
+
+if TYPE_CHECKING:
+    from fivetribes.contract.algorithm import Progress, Steps
+    from fivetribes.contract.model import Model
+    from fivetribes.running.compiling import Compiler
+    from fivetribes.running.run import Run
+
+log = logging.getLogger(__name__)
+
+Outcome = Literal["finished", "stopped", "failed"]
+
+_MOST_HISTORY = 4000
+_WORK_PER_SNAPSHOT = 20  # building models for the views may take one part in this many
+_SHORTEST_WAIT = 0.004  # shorter waits are saved up, since timers are coarse
+
+
+class Worker(QThread):
+    """The window polls it; a signal per step would flood the event loop."""
+
+    def __init__(self, job: "Run", compiler: "Compiler") -> None:
+        super().__init__()
+        self.job = job
+        self.pace = DEFAULT_PACE
+        self.progress: Progress | None = None
+        self.compiling = False
+        self.paused = False
+        self.outcome: Outcome | None = None
+        self.problem = ""
+        self.version = 0  # rises whenever there is something new to draw
+        self._compiler = compiler
+        self._wake = threading.Condition()
+        self._stopping = False
+        self._steps_allowed = 0
+        self._learning = True
+        self._model: Model | None = None
+        self._build_model: Callable[[], Model] | None = None
+        self._model_is_stale = False
+        self._model_wanted = False
+        self._next_snapshot = 0.0
+        self._history: list[Step] = []
+        self._history_stride = 1
+        self._metric_steps = 0
+        self._stage, self._stage_steps, self._stage_start, self._step_start = "", 0, 0.0, 0.0
+
+    # Called on the GUI thread.
+
+    def pause(self) -> None:
+        self.paused = True
+
+    def resume(self) -> None:
+        with self._wake:
+            self.paused, self._steps_allowed = False, 0
+            self._wake.notify()
+
+    def step(self) -> None:
+        """Pause, or if paused already, take one more step."""
+        with self._wake:
+            self._steps_allowed += self.paused
+            self.paused = True
+            self._wake.notify()
+
+    def stop(self) -> None:
+        with self._wake:
+            self._stopping = True
+            self._wake.notify()
+
+    def watch(self) -> None:
+        """Ask for a fresh model at the next step. Unwatched runs build none."""
+        self._model_wanted = True
+
+    def frame(self) -> Frame:
+        learning = self._learning  # read first: once it is False the model is final
+        return Frame(self.job, self._model, self._history[:], learning)
+
+    # The rest runs on the worker thread.
+
+    def run(self) -> None:
+        outcome: Outcome = "failed"
+        try:
+            outcome = "finished" if self._work() else "stopped"
+        except InputError as error:
+            self.problem = str(error)
+        except MemoryError:
+            self.problem = "There is not enough memory for this run. Try less data or smaller settings."
+        except (Exception, SystemExit) as error:
+            log.exception("%s failed", self.job.plugin.id)
+            self.problem = describe_fault(self.job.plugin.title, error)
+        self._build_model = self.progress = None  # they hold the algorithm's working arrays
+        self._learning = self.paused = False
+        self.version += 1
+        self.outcome = outcome
+
+    def _work(self) -> bool:
+        while not self._stopping and self._compiler.wait_briefly(self.job.plugin):
+            self.compiling = True
+        self.compiling = False
+        if self._stopping or not self._drive(self.job.learning()):
+            return False
+        self._model, self._build_model, self._model_is_stale = self.job.model, None, False
+        self._learning = self.paused = False  # whoever stepped to the end wants the score too
+        self.version += 1
+        return self._drive(self.job.scoring())
+
+    def _drive(self, steps: "Steps[None]") -> bool:
+        """Step to the end, unless stopped."""
+        with closing(steps):
+            for progress in steps:
+                self._record(progress)
+                self._linger(progress)
+                if self._stopping:
+                    self._snapshot()
+                    self.job.model = self._model
+                    return False
+        return True
+
+    def _record(self, progress: "Progress") -> None:
+        self.progress = progress
+        if progress.model is not None:
+            self._build_model, self._model_is_stale = progress.model, True
+        if progress.metrics:
+            if self._metric_steps % self._history_stride and progress.stage == self._history[-1].stage:
+                self._history[-1] = Step(progress.stage, progress.step, progress.metrics)
+            else:
+                self._history.append(Step(progress.stage, progress.step, progress.metrics))
+            self._metric_steps += 1
+            self.version += 1
+            if len(self._history) > _MOST_HISTORY:
+                self._history, self._history_stride = self._history[::2], 2 * self._history_stride
+        if self._model_wanted and time.perf_counter() >= self._next_snapshot:
+            self._snapshot()
+
+    def _snapshot(self) -> None:
+        if self._build_model is None or not self._model_is_stale:
+            return
+        started = time.perf_counter()
+        self._model = self._build_model()
+        self._model_is_stale = self._model_wanted = False
+        self._next_snapshot = started + _WORK_PER_SNAPSHOT * (time.perf_counter() - started)
+        self.version += 1
+
+    def _linger(self, progress: "Progress") -> None:
+        if not self._stage_steps or progress.stage != self._stage:
+            self._stage, self._stage_steps = progress.stage, 0
+            self._stage_start = self._step_start = time.perf_counter()
+        self._stage_steps += 1
+        has_news = self._learning and (progress.model is not None or bool(progress.metrics))
+        while not self._stopping:
+            elapsed = self._step_start - self._stage_start
+            length = self.pace.shortest_step(len(self.job.source), self._stage_steps, progress.total, elapsed)
+            due = self._step_start + length * has_news
+            wait = due - time.perf_counter()
+            if not self.paused and wait < _SHORTEST_WAIT:
+                self._step_start = due + max(0.0, -wait)
+                return
+            if self.paused or self._model_wanted:
+                self._snapshot()
+            with self._wake:
+                if self._steps_allowed:
+                    self._steps_allowed -= 1
+                    return
+                if not self._stopping:
+                    self._wake.wait(0.05 if self.paused else min(wait, 0.05))
