@@ -1,0 +1,10 @@
+"""How the tree kernels are compiled.
+
+They allocate nothing, so Numba's reference counting is turned off: with tuples of arrays as arguments it would
+cost more than the work on a small node, and it doubles the time to compile.
+"""
+
+from fivetribes.contract.kernels import kernel
+
+entry = kernel(_nrt=False, no_cfunc_wrapper=True)  # called from Python
+inner = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)  # called only by other kernels

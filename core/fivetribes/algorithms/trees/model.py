@@ -1,0 +1,166 @@
+"""A decision tree, finished or not.
+
+Nodes are numbered level by level from the root, 0, so a parent comes before its children, a node's children
+are consecutive, and every node is part of the tree. Numbers change as a tree grows or is pruned; `ids` do not.
+`wording` puts a tree into words, and `inspection` relates it to data.
+"""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from fivetribes.algorithms.trees import routing, wording
+from fivetribes.algorithms.trees.layout import Arrays, leaves_added, ranges
+from fivetribes.contract.model import Feature, Model, Record
+from fivetribes.words import counted
+
+Criterion = Literal["gain", "gain-ratio", "gini", "squared-error"]
+
+
+class Growth(Record):
+    """How a tree is grown. The first two criteria give a branch per category and share out rows with gaps;
+    the others split in two and use surrogates."""
+
+    criterion: Criterion
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    min_samples_split: int = 2
+    min_impurity_decrease: float = 0.0
+
+
+class Curve(Record):
+    """Error against size: the fraction misclassified, or the root mean squared error."""
+
+    leaves: np.ndarray
+    errors: np.ndarray
+
+
+class History(Record):
+    """The sizes that a fit has been through so far, each curve thinned to a few hundred points."""
+
+    growing: Curve | None = None  # on training rows, as leaves were added
+    pruning: Curve | None = None  # on training rows, as leaves were cut
+    unseen: Curve | None = None  # by cross-validation or on the pruning rows, where the method has them
+    chosen: int | None = None  # the final number of leaves, once it is known
+    alpha: float | None = None  # the price of a leaf in cost-complexity pruning
+
+
+class Tree(Model):
+    """The four arrays are described in `layout`. Each property below has one value per node."""
+
+    features: tuple[Feature, ...]
+    target: Feature
+    growth: Growth
+    nodes: np.ndarray
+    counts: np.ndarray
+    routes: np.ndarray
+    surrogates: np.ndarray
+    history: History = History()
+    doomed: np.ndarray | None = None  # while pruning: for each node, whether the next step removes it
+    held_out: np.ndarray | None = None  # positions of the training rows that were kept back for pruning
+
+    @property
+    def arrays(self) -> Arrays:
+        return Arrays(self.nodes, self.counts, self.routes, self.surrogates)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The class names; empty for regression."""
+        return self.target.categories or ()
+
+    @property
+    def ids(self) -> np.ndarray:
+        """An int64 that names the same node in every snapshot of one fit."""
+        return self.nodes["id"]
+
+    @property
+    def parent(self) -> np.ndarray:
+        """-1 for the root."""
+        return self.nodes["parent"]
+
+    @property
+    def first_child(self) -> np.ndarray:
+        return self.nodes["first_child"]
+
+    @property
+    def branches(self) -> np.ndarray:
+        """The number of children: 0 for a leaf."""
+        return self.nodes["branches"]
+
+    @property
+    def depth(self) -> np.ndarray:
+        return self.nodes["depth"]
+
+    @property
+    def weight(self) -> np.ndarray:
+        """The training rows that came here: fractional with gaps or row weights, 0 for an empty branch."""
+        return self.nodes["weight"]
+
+    @property
+    def error(self) -> np.ndarray:
+        """Were the node a leaf: the weight that it misclassifies, or its sum of squared errors."""
+        return self.nodes["error"]
+
+    @property
+    def prediction(self) -> np.ndarray:
+        """The commonest class's code (as a float), or the mean."""
+        return self.nodes["prediction"]
+
+    @property
+    def leaves(self) -> int:
+        """Empty branches count. Dozens at one node are stored as one, so this can exceed the leaf nodes."""
+        return 1 + int(leaves_added(self.nodes).sum())
+
+    def children(self, node: int) -> range:
+        first = int(self.first_child[node])
+        return range(first, first + int(self.branches[node]))
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        parent, path = self.parent, [int(node)]
+        while path[-1]:
+            path.append(int(parent[path[-1]]))
+        return path[::-1]
+
+    def find(self, node_id: int) -> int | None:
+        """The number of the node with this id, if it is in this tree."""
+        found = np.flatnonzero(self.ids == node_id)
+        return int(found[0]) if len(found) else None
+
+    def class_counts(self, nodes: int | np.ndarray) -> np.ndarray:
+        """The weight of each class at one node, or a row of them for each of several nodes."""
+        wanted = np.atleast_1d(nodes)
+        sizes = self.nodes["counts_size"][wanted]
+        listed = self.counts[ranges(self.nodes["counts_start"][wanted], sizes)]
+        table = np.zeros((len(wanted), len(self.classes)))
+        table[np.repeat(np.arange(len(wanted)), sizes), listed["label"]] = listed["weight"]
+        return table if np.ndim(nodes) else table[0]
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return routing.predictions(self.arrays, X, len(self.classes))
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        if not self.classes:
+            return super().predict_proba(X)
+        return routing.probabilities(self.arrays, X, len(self.classes))
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "leaves": self.leaves,
+            "size": self.leaves + int(np.count_nonzero(self.branches)),
+            "root": wording.column_name(self, 0) or None,
+            "depth": int(self.depth[-1]),
+        }
+
+    def caption(self) -> str:
+        return counted(self.leaves, "leaf", "leaves")
+
+    def text(self) -> str:
+        return wording.outline(self)
+
+    def notes(self) -> list[str]:
+        if self.history.chosen != 1 or not self.error[0]:
+            return []
+        if self.history.growing is not None and self.history.growing.leaves[-1] > 1:
+            return ["No split did better than one leaf, so all were pruned. Turn pruning off to see them."]
+        return ["No column gave a split that the settings allow, so the tree is a single leaf."]

@@ -1,0 +1,140 @@
+"""Sending rows down a tree."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fivetribes.algorithms.trees.compiling import entry, inner
+from fivetribes.algorithms.trees.layout import EVERY_BRANCH, Arrays, ranges
+
+ANY_DEPTH = 2**31 - 1
+_UNKNOWN = -1
+_BLOCK = 256
+_BATCH = 200_000
+
+
+class Arrivals(NamedTuple):
+    """`shares[i]` of row `rows[i]` ended at `nodes[i]`."""
+
+    rows: np.ndarray
+    nodes: np.ndarray
+    shares: np.ndarray
+
+
+def by_column(X: np.ndarray) -> np.ndarray:
+    """Columns by rows, in the one layout that the kernels are compiled for."""
+    return np.require(X.T, np.float64, ["C", "W"])
+
+
+@inner
+def _answer(value: float, threshold: float, routes: np.ndarray, start: int, size: int) -> int:
+    """The branch that one test gives a value, or _UNKNOWN for a gap or a category that it does not list."""
+    if value != value:
+        return _UNKNOWN
+    if threshold == threshold:
+        return 1 if value > threshold else 0
+    while size > 1:
+        half = size >> 1
+        start += half if routes[start + half].code <= value else 0
+        size -= half
+    return routes[start].branch if routes[start].code == value else _UNKNOWN
+
+
+@inner
+def branch_for(node: Any, routes: np.ndarray, surrogates: np.ndarray, columns: np.ndarray, row: int) -> int:
+    """The branch that a row takes: by the node's test, else by its surrogates, else by its fallback."""
+    value = columns[node.column, row]
+    branch = _answer(value, node.threshold, routes, np.int64(node.routes_start), np.int64(node.routes_size))
+    if branch != _UNKNOWN:
+        return branch
+    if node.merged and value == value:
+        return node.branches - 1
+    for index in range(node.surrogates_start, node.surrogates_start + node.surrogates_size):
+        test = surrogates[index]
+        value = columns[test.column, row]
+        start, size = np.int64(test.routes_start), np.int64(test.routes_size)
+        branch = _answer(value, test.threshold, routes, start, size)
+        if branch != _UNKNOWN:
+            return branch ^ test.flipped
+    return node.fallback
+
+
+@entry
+def _descend(
+    tree: Arrays, columns: np.ndarray, rows: np.ndarray, at: np.ndarray, deepest: int, moving: np.ndarray
+) -> None:
+    # A block of rows takes each step together, so that their waits for memory overlap.
+    for first in range(0, len(rows), len(moving)):
+        count = min(len(moving), len(rows) - first)
+        for slot in range(count):
+            moving[slot] = first + slot
+        while count:
+            kept = 0
+            for slot in range(count):
+                index = moving[slot]
+                node, row = tree.nodes[np.uint64(at[index])], rows[index]
+                if node.branches == 0 or node.depth >= deepest:
+                    continue
+                value = columns[np.uint64(node.column), np.uint64(row)]
+                branch = np.int64(value > node.threshold)
+                if value != value or node.threshold != node.threshold:
+                    branch = np.int64(branch_for(node, tree.routes, tree.surrogates, columns, row))
+                    if branch == EVERY_BRANCH:
+                        continue
+                at[index] = node.first_child + branch
+                moving[kept] = index
+                kept += 1
+            count = kept
+
+
+def descend(tree: Arrays, columns: np.ndarray, rows: np.ndarray, at: np.ndarray, deepest: int) -> None:
+    """Move each row down from its node in `at`: to a leaf, to depth `deepest` or to where it must be shared."""
+    _descend(tree, columns, rows, at, deepest, np.empty(_BLOCK, np.uint64))
+
+
+def arrivals(tree: Arrays, X: np.ndarray, deepest: int = ANY_DEPTH) -> Iterator[Arrivals]:
+    """Where the rows end, in batches: a row with gaps can reach every leaf, so they may not fit at once."""
+    nodes, columns = tree.nodes, by_column(X)
+    waiting = [Arrivals(np.arange(len(X)), np.zeros(len(X), np.int64), np.ones(len(X)))]
+    while waiting:
+        rows, at, shares = batch = waiting.pop()
+        descend(tree, columns, rows, at, deepest)
+        branches = nodes["branches"][at]
+        if deepest != ANY_DEPTH:
+            branches[nodes["depth"][at] >= deepest] = 0
+        if not branches.any():
+            yield batch
+            continue
+        yield Arrivals(*(part[branches == 0] for part in batch))
+        shared = np.flatnonzero(branches)
+        ends = np.cumsum(branches[shared])
+        for part in np.split(shared, np.searchsorted(ends, np.arange(_BATCH, ends[-1], _BATCH))):
+            children = ranges(nodes["first_child"][at[part]], branches[part])
+            source = np.repeat(part, branches[part])
+            share = shares[source] * nodes["weight"][children] / nodes["weight"][at[source]]
+            waiting.append(Arrivals(rows[source][share > 0], children[share > 0], share[share > 0]))
+
+
+def probabilities(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:
+    """Each row's class shares at its leaf, or the weighted mean of those at its leaves."""
+    nodes, table = tree.nodes, np.zeros(len(X) * classes)
+    for rows, at, shares in arrivals(tree, X):
+        at = np.where(nodes["weight"][at] > 0, at, nodes["parent"][at])
+        sizes = nodes["counts_size"][at]
+        listed = tree.counts[ranges(nodes["counts_start"][at], sizes)]
+        amounts = listed["weight"] / np.repeat(nodes["weight"][at], sizes) * np.repeat(shares, sizes)
+        np.add.at(table, np.repeat(rows * classes, sizes) + listed["label"], amounts)
+    return table.reshape(len(X), classes)
+
+
+def predictions(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:
+    """A class code for each row, or a number where there are no classes."""
+    at = np.zeros(len(X), np.int64)
+    descend(tree, by_column(X), np.arange(len(X)), at, ANY_DEPTH)
+    predicted = tree.nodes["prediction"][at]
+    if not classes:  # regression trees never share rows
+        return predicted
+    if len(shared := np.flatnonzero(tree.nodes["branches"][at])):
+        predicted[shared] = probabilities(tree, X[shared], classes).argmax(axis=1)
+    return predicted.astype(np.int64)
