@@ -1,0 +1,1 @@
+"""Neural networks. Start at `perceptron.py` and `mlp.py`; docs/networks.md maps the rest."""

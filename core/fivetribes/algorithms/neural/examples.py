@@ -1,0 +1,53 @@
+"""Training rows as the kernels read them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.data.dataset import Dataset
+from fivetribes.errors import InputError
+
+LARGEST_INPUT = 1e12  # far above any standardised value; its square still fits a float32
+_CELLS_PER_COPY = 50_000  # turning columns into rows is quick while they fit in the cache
+_COPIES_PER_PAUSE = 100
+
+
+class Examples(NamedTuple):
+    """All float32, and stored row by row, because shuffled rows are read one at a time."""
+
+    inputs: np.ndarray
+    targets: np.ndarray  # class codes, or standardised numbers
+    weights: np.ndarray  # their mean is 1
+    classes: int  # 0 for regression
+
+
+def target_scale(data: Dataset) -> tuple[float, float]:
+    """The centre and spread that standardise a numeric target. Class codes are left as they are."""
+    if data.classes:
+        return 0.0, 1.0
+    size = float(np.abs(data.y).max()) or 1.0  # dividing by it first keeps the squares finite
+    centre = np.average(data.y / size, weights=data.weights)
+    spread = np.sqrt(np.average(np.square(data.y / size - centre), weights=data.weights))
+    return float(centre * size), float(spread * size)
+
+
+def arrange(data: Dataset, pause: Progress) -> Steps[Examples]:
+    inputs = np.empty(data.X.shape, np.float32)
+    size = max(16, _CELLS_PER_COPY // max(1, data.X.shape[1]))
+    for count, first in enumerate(range(0, len(data), size), start=1):
+        part = inputs[first : first + size]
+        with np.errstate(over="ignore"):
+            part[:] = data.X[first : first + size]
+        if not max(part.max(initial=0), -part.min(initial=0)) <= LARGEST_INPUT:
+            name = data.features[np.abs(part).max(axis=0).argmax()].name
+            raise InputError(
+                f"“{name}” holds numbers too large for a network. "
+                "Turn on “Standardise inputs” (scale), or leave that column out."
+            )
+        if count % _COPIES_PER_PAUSE == 0:
+            yield pause
+    centre, spread = target_scale(data)
+    targets = (data.y - centre) / (spread or 1.0)
+    weights = np.ones(len(data), np.float32) if data.weights is None else data.weights / data.weights.mean()
+    return Examples(inputs, targets.astype(np.float32), weights.astype(np.float32), len(data.classes))

@@ -1,0 +1,229 @@
+"""The multi-layer perceptron, trained by back-propagation."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pydantic
+
+from fivetribes.algorithms.neural import settings
+from fivetribes.algorithms.neural.descent import Descent, l2_penalties, rows_per_slice
+from fivetribes.algorithms.neural.examples import arrange, target_scale
+from fivetribes.algorithms.neural.history import History
+from fivetribes.algorithms.neural.layers import Layers, empty_layers, matrices, randomise
+from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel
+from fivetribes.algorithms.neural.optimisers import optimiser_for
+from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
+from fivetribes.contract.model import Model
+from fivetribes.data.dataset import Dataset
+
+MOST_HIDDEN_LAYERS, MOST_UNITS = 50, 100_000
+_ROWS_PER_BLOCK = 256
+_SAMPLE_ROWS = 2000  # on which the loss is measured before and after training
+_WORSENING = 10  # a loss that ends this many times above where it began has diverged
+
+K = dict(minb=16, per=16, rate=0.01, fan=0.5, pat=10, patup=300, minval=100, decay=0.5, bmax=200, tries=3, sgd=0.05)
+
+
+class MultiLayerPerceptron(Supervised):
+    accepts: ClassVar[Accepts] = Accepts(weights=True)
+
+    hidden_layer_sizes: tuple[int, ...] = Field(
+        (64,),
+        title="Hidden layers",
+        description="The number of units in each hidden layer, such as 32, 16. With none, the model is linear.",
+    )
+    activation: Literal["relu", "tanh", "sigmoid"] = Field(
+        "relu",
+        title="Activation",
+        description="What a hidden unit does to its weighted sum. ReLU bends sharply; the others are smooth.",
+        labels={**ACTIVATION_NAMES, "sigmoid": "Sigmoid"},
+    )
+    epochs: int = settings.epochs(200)
+    learning_rate_init: float | None = Field(
+        None,
+        gt=0,
+        le=1e6,
+        title="Learning rate",
+        description="The size of each step. Too small is slow, and too large diverges.",
+    )
+    learning_rate: Literal["adaptive", "constant"] = Field(
+        "adaptive",
+        title="Learning rate over time",
+        description="Smaller steps near the end let the weights settle. Needs validation rows.",
+        labels={"adaptive": "Lower when stuck", "constant": "Constant"},
+        advanced=True,
+    )
+    solver: Literal["adam", "sgd"] = Field(
+        "adam",
+        title="Optimiser",
+        description="Adam gives each weight a step size of its own. Gradient descent is the classic method.",
+        labels={"adam": "Adam", "sgd": "Gradient descent (SGD)"},
+        advanced=True,
+    )
+    momentum: float = Field(
+        0.9,
+        ge=0,
+        lt=1,
+        title="Momentum",
+        description="The share of each step that carries over into the next.",
+        shown_when={"solver": ["sgd"]},
+        advanced=True,
+    )
+    alpha: float = Field(
+        0.01,
+        ge=0,
+        le=1e6,
+        title="L2 penalty",
+        description="Pulls the weights towards zero. More gives a smoother model, which overfits less.",
+        advanced=True,
+    )
+    batch_size: int | None = Field(
+        None,
+        ge=1,
+        title="Batch size",
+        description="The rows behind each change of the weights. Automatic uses fewer on small tables.",
+        advanced=True,
+    )
+    validation_fraction: float | None = settings.validation_fraction(None)
+    n_iter_no_change: int | None = settings.patience()
+    tol: float = Field(
+        0.002,
+        ge=0,
+        lt=1,
+        title="Least improvement",
+        description="The validation error must fall by this share of itself to count as improving.",
+        advanced=True,
+    )
+    shuffle: bool = settings.shuffle()
+    scale: bool = settings.scale()
+
+    @pydantic.field_validator("hidden_layer_sizes", mode="before")
+    @classmethod
+    def _one_layer_or_none(cls, sizes: Any) -> Any:
+        if sizes is None or isinstance(sizes, Integral):
+            return (sizes,) if sizes else ()
+        return sizes
+
+    @pydantic.field_validator("hidden_layer_sizes")
+    @classmethod
+    def _within_reason(cls, sizes: tuple[int, ...]) -> tuple[int, ...]:
+        if len(sizes) > MOST_HIDDEN_LAYERS:
+            raise ValueError(f"the limit is {MOST_HIDDEN_LAYERS} hidden layers")
+        if not all(1 <= units <= MOST_UNITS for units in sizes):
+            raise ValueError(f"each layer needs from 1 to {MOST_UNITS:,} units")
+        return sizes
+
+    @pydantic.field_validator("activation", mode="before")
+    @classmethod
+    def _as_scikit_learn_names_it(cls, name: Any) -> Any:
+        return "sigmoid" if name == "logistic" else name
+
+    def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
+        """Rumelhart, Hinton and Williams (1986). For each batch of n rows:
+
+        forward    aₗ = f(aₗ₋₁ Wₗ), with softmax on the last layer for classes and no f for a number
+        backward   δ = output - target on the last layer, then δₗ₋₁ = (δₗ Wₗᵀ) f′(aₗ₋₁)
+        update     step each Wₗ against its gradient, (aₗ₋₁ᵀ δₗ + α Wₗ) / n
+
+        `backpropagation.sweep` does those three for many batches at a time.
+        """
+        sizes = [len(data.features), *self.hidden_layer_sizes, len(data.classes) or 1]
+        weight_count = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
+        settings.check_weight_count(weight_count, "Use smaller hidden layers or fewer inputs.")
+        rows, held_out = split_rows(data.y, self._validation_fraction(len(data)), rng)
+        batch_size = self._batch_size(len(rows))
+
+        layers = empty_layers(sizes, self.activation, _ROWS_PER_BLOCK)
+        randomise(layers, rng)
+        as_error = _error_measure(data)
+        training = Training(
+            layers.weights,
+            self._model_builder(data, layers, as_error(_naive_loss(data))),
+            data.weights,
+            validation_rows=len(held_out),
+            rows_per_slice=rows_per_slice(layers, batch_size),
+            most_epochs=self.epochs,
+            measure="cross-entropy" if data.classes else "rmse",
+            keep_best=bool(len(held_out)),
+            patience=self._patience(math.ceil(len(rows) / batch_size)),
+            tolerance=self.tol,
+        )
+        examples = yield from arrange(data, training.progress())
+        optimiser = optimiser_for(self.solver, self.momentum, l2_penalties(layers, self.alpha))
+        descent = Descent(layers, optimiser, examples, batch_size, self._rate(sizes))
+
+        sample = rows[:: math.ceil(len(rows) / _SAMPLE_ROWS)].copy()
+        loss = first_loss = yield from training.through(sample, descent.measure)
+        while True:
+            validation_loss = yield from training.through(held_out, descent.measure)
+            yield training.record(as_error(loss), as_error(validation_loss))
+            if training.ending != "unfinished":
+                break
+            if self.learning_rate == "adaptive" and training.idle_epochs and training.idle_epochs % max(1, training.patience // K["tries"]) == 0:
+                descent.rate *= K["decay"]
+            if self.shuffle:
+                rng.shuffle(rows)
+            loss = yield from training.through(rows, descent.learn)
+
+        model = training.result()
+        last_loss = yield from training.through(sample, descent.measure)
+        if last_loss > _WORSENING * max(first_loss, 1):
+            raise descent.diverged()
+        return model
+
+    def _validation_fraction(self, rows: int) -> float:
+        if self.validation_fraction is not None:
+            return self.validation_fraction
+        return min(0.1, 20000 / rows) if rows >= K["minval"] else 0.0
+
+    def _batch_size(self, rows: int) -> int:
+        if self.batch_size is not None:
+            return min(self.batch_size, rows)
+        wanted = min(max(K["minb"], rows / K["per"]), K["bmax"])
+        return math.ceil(rows / math.ceil(rows / wanted))
+
+    def _rate(self, sizes: list[int]) -> float:
+        if self.learning_rate_init is not None:
+            return self.learning_rate_init
+        if self.solver == "sgd":
+            return K["sgd"]
+        return min(K["rate"], K["fan"] / max(1, *sizes[:-1]))
+
+    def _patience(self, batches: int) -> int:
+        return self.n_iter_no_change or max(K["pat"], math.ceil(K["patup"] / batches))
+
+    def _model_builder(
+        self, data: Dataset, layers: Layers, naive_error: float
+    ) -> Callable[[np.ndarray, History], Model]:
+        names = tuple(feature.name for feature in data.features)
+        centre, spread = target_scale(data)
+        return lambda weights, history: NetworkModel(
+            inputs=names,
+            target=data.target,
+            weights=tuple(matrix.copy() for matrix in matrices(layers, weights)),
+            history=history,
+            activation=self.activation,
+            centre=centre,
+            spread=spread,
+            naive_error=naive_error,
+        )
+
+
+def _error_measure(data: Dataset) -> Callable[[float], float]:
+    """From the mean loss to what users are shown: for a number, the typical error in its own units."""
+    spread = target_scale(data)[1]
+    return float if data.classes else lambda loss: spread * math.sqrt(2 * loss)
+
+
+def _naive_loss(data: Dataset) -> float:
+    """That of always answering with the classes' shares, or with the mean."""
+    if not data.classes:
+        return 0.5
+    counts = np.bincount(data.y, data.weights)
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())

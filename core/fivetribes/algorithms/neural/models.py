@@ -1,0 +1,159 @@
+"""What the perceptron and the back-propagation network learn."""
+
+from typing import Any
+
+import numpy as np
+
+from fivetribes.algorithms.neural.examples import LARGEST_INPUT
+from fivetribes.algorithms.neural.history import History
+from fivetribes.algorithms.neural.layers import empty_layers, forward, matrices, values_of
+from fivetribes.contract.model import Feature, Model
+from fivetribes.words import counted, percent, short_number
+
+ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid"}
+_ROWS_PER_PREDICTION = 1024
+_MOST_TERMS = _MOST_UNITS = 12  # written out as text
+_STILL_FALLING = 0.9  # the validation error, beside what it was a fifth of the run earlier
+
+
+class DenseModel(Model):
+    """Layers in which every unit is joined to every unit of the layer before."""
+
+    inputs: tuple[str, ...]
+    target: Feature
+    weights: tuple[np.ndarray, ...]  # for each layer, inputs by units, with the biases as one more row
+    history: History
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(self.inputs), *(matrix.shape[1] for matrix in self.weights)]
+
+    @property
+    def weight_count(self) -> int:
+        return sum(matrix.size for matrix in self.weights)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """What each output unit stands for. A lone unit for two classes stands for the second."""
+        return (self.target.categories or (self.target.name,))[-self.sizes[-1] :]
+
+    def summary(self) -> dict[str, Any]:
+        return {"layers": self.sizes, "weights": self.weight_count, **self.history.summary()}
+
+    def _formulas(self) -> list[str]:
+        """Each output as a weighted sum of the inputs, for a model with no hidden layer."""
+        lines = []
+        for name, column in zip(self.outputs[:_MOST_UNITS], self.weights[0].T, strict=False):
+            line = f"{name}: {short_number(column[-1], 3)}"
+            for i in np.sort(np.argsort(-np.abs(column[:-1]), kind="stable")[:_MOST_TERMS]):
+                line += f" {'-' if column[i] < 0 else '+'} {short_number(abs(column[i]), 3)} × {self.inputs[i]}"
+            lines.append(line + (" + smaller terms" if len(self.inputs) > _MOST_TERMS else ""))
+        if (more := len(self.outputs) - _MOST_UNITS) > 0:
+            lines.append(f"… and {more:,} more")
+        return lines
+
+
+class PerceptronModel(DenseModel):
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        sums = X @ self.weights[0][:-1] + self.weights[0][-1]
+        return (sums[:, 0] > 0).astype(np.int64) if sums.shape[1] == 1 else sums.argmax(axis=1)
+
+    @property
+    def separated(self) -> bool:
+        """Whether it gets every row that it learnt from right."""
+        errors = self.history.training
+        return bool(len(errors)) and bool(errors[self.history.kept_epoch] == 0)
+
+    def summary(self) -> dict[str, Any]:
+        return {**super().summary(), "separated": self.separated}
+
+    def caption(self) -> str:
+        epochs = counted(self.history.epochs, "epoch")
+        return f"separated in {epochs}" if self.separated else f"unsettled after {epochs}"
+
+    def text(self) -> str:
+        classes = self.target.categories or ()
+        rule = "The class with the largest sum wins."
+        if len(classes) == 2:
+            rule = f"“{classes[1]}” where the sum is above 0, otherwise “{classes[0]}”."
+        return "\n".join([rule, *self._formulas()])
+
+    def notes(self) -> list[str]:
+        history = self.history
+        if history.ending == "unfinished" or history.training.min() == 0:
+            return []
+        return [
+            f"No straight line was found that separates the classes: after {counted(history.epochs, 'epoch')} "
+            f"the error had not settled, and at best {percent(history.training.min())} of rows were wrong. "
+            "A network with a hidden layer can bend the line."
+        ]
+
+
+class NetworkModel(DenseModel):
+    activation: str
+    centre: float = 0.0  # for regression, the prediction is centre + spread × output
+    spread: float = 1.0
+    naive_error: float  # of guessing without looking at the inputs, in the history's measure
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        sums = self._output_sums(X)
+        return sums.argmax(axis=1) if self.target.categories else self.centre + self.spread * sums[:, 0]
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        if not self.target.categories:
+            return super().predict_proba(X)
+        sums = self._output_sums(X)
+        odds = np.exp(sums - sums.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def _output_sums(self, X: np.ndarray) -> np.ndarray:
+        sizes = self.sizes
+        layers = empty_layers(sizes, self.activation, min(len(X), _ROWS_PER_PREDICTION))
+        for padded, matrix in zip(matrices(layers, layers.weights), self.weights, strict=True):
+            padded[:] = matrix
+        sums = np.empty((len(X), sizes[-1]), order="F")
+        for first in range(0, len(X), layers.block):
+            rows = X[first : first + layers.block]
+            inputs = values_of(layers.plan, 0, layers.values, len(rows))
+            inputs[:, : sizes[0]] = rows.clip(-LARGEST_INPUT, LARGEST_INPUT)
+            sums[first : first + len(rows)] = forward(layers, len(rows))[:, : sizes[-1]]
+        return sums
+
+    def summary(self) -> dict[str, Any]:
+        return {**super().summary(), "activation": self.activation}
+
+    def caption(self) -> str:
+        hidden = self.sizes[1:-1]
+        shape = " + ".join(map(str, hidden)) + " hidden" if hidden else "no hidden layer"
+        return f"{shape if len(hidden) <= 3 else f'{len(hidden)} hidden layers'}, {counted(self.history.epochs, 'epoch')}"
+
+    def text(self) -> str:
+        history, (inputs, *hidden, outputs) = self.history, self.sizes
+        middle = [counted(units, f"{ACTIVATION_NAMES[self.activation]} unit") for units in hidden]
+        shape = " → ".join([counted(inputs, "input"), *middle, counted(outputs, "output")])
+        lines = [f"{shape} ({counted(self.weight_count, 'weight')})"]
+        if len(history.training):
+            kept = history.kept_epoch
+            line = f"Epoch {kept:,} of {history.epochs:,}: {history.measure} "
+            line += f"{short_number(history.training[kept], 3)} on training rows"
+            if history.validation_rows:
+                rows = counted(history.validation_rows, "validation row")
+                line += f", {short_number(history.validation[kept], 3)} on {rows}"
+            lines.append(line)
+        return "\n".join(lines)
+
+    def notes(self) -> list[str]:
+        history = self.history
+        if history.ending == "unfinished":
+            return []
+        if history.training[1:].min() > 0.99 * self.naive_error > 0:
+            return [
+                "The network learnt no more than guessing would. Try another learning rate, more epochs or "
+                "more hidden units, and standardise the inputs; or they may say nothing about the target."
+            ]
+        errors = history.validation
+        if history.ending == "out of epochs" and len(errors):
+            earlier = errors[: history.epochs * 4 // 5 + 1].min()
+            if errors.min() < _STILL_FALLING * earlier and errors.min() > 0.05 * self.naive_error:
+                return ["The validation error was still falling at the last epoch. More epochs may help."]
+        return []

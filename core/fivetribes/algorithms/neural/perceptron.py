@@ -1,0 +1,94 @@
+"""The perceptron: one layer of weights, corrected after each mistake."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from fivetribes.algorithms.neural import settings
+from fivetribes.algorithms.neural.examples import arrange
+from fivetribes.algorithms.neural.history import History
+from fivetribes.algorithms.neural.models import PerceptronModel
+from fivetribes.algorithms.neural.perceptron_rule import present
+from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
+from fivetribes.contract.model import Model
+from fivetribes.data.dataset import Dataset
+
+_PRODUCTS_PER_SLICE = 20_000_000
+# A small table is often learnt in an epoch or two, so its first epochs pause often enough to be watched.
+_SLOW_EPOCHS, _PAUSES_PER_SLOW_EPOCH = 2, 20
+_PATIENT_ROWS, _LEAST_PATIENCE = 200_000, 5
+
+
+class Perceptron(Classifier):
+    accepts: ClassVar[Accepts] = Accepts(weights=True)
+
+    epochs: int = settings.epochs(100)
+    pocket: bool = Field(
+        True,
+        title="Keep the best weights",
+        description="Where no line separates the classes, end with the best weights found, not the last.",
+    )
+    eta0: float = Field(
+        1.0,
+        ge=1e-6,
+        le=1e6,
+        title="Learning rate",
+        description="The size of a correction. Weights start at zero, so it changes only their scale.",
+        advanced=True,
+    )
+    validation_fraction: float = settings.validation_fraction(0.0)
+    n_iter_no_change: int | None = settings.patience()
+    shuffle: bool = settings.shuffle()
+    scale: bool = settings.scale()
+
+    def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
+        """Rosenblatt (1958): where a row x of class y is taken for class z, w_y += η x and w_z -= η x.
+
+        With two classes that is the familiar w += η y x; with more it is Kesler's construction (Duda and
+        Hart, 1973). It ends if a line separates the classes. Otherwise it never settles, and the best
+        weights at the end of any epoch are kept "in the pocket" (Gallant, 1990).
+        """
+        rows, held_out = split_rows(data.y, self.validation_fraction, rng)
+        settings.check_weight_count(len(data.classes) * (len(data.features) + 1), "Leave some columns out.")
+        weights = np.zeros((len(data.classes), len(data.features) + 1))
+        training = Training(
+            weights,
+            partial(_model, data),
+            data.weights,
+            validation_rows=len(held_out),
+            rows_per_slice=max(1, _PRODUCTS_PER_SLICE // (weights.size + 100)),
+            most_epochs=self.epochs,
+            measure="share wrong",
+            keep_best=self.pocket or bool(len(held_out)),
+            patience=self.n_iter_no_change or max(_LEAST_PATIENCE, _PATIENT_ROWS // len(rows)),
+        )
+        examples = yield from arrange(data, training.progress())
+        correct_mistakes = partial(present, weights, examples, self.eta0)
+        count_mistakes = partial(present, weights, examples, 0.0)
+        order, settled = rows.copy(), False
+        while True:
+            training_error = yield from training.through(rows, count_mistakes)
+            validation_error = yield from training.through(held_out, count_mistakes)
+            yield training.record(training_error, validation_error)
+            if settled:
+                return training.result("nothing left to learn")
+            if training.ending != "unfinished":
+                return training.result()
+            if self.shuffle:
+                rng.shuffle(order)
+            corrected = yield from training.through(order, correct_mistakes, _pause_after(training, len(rows)))
+            settled = corrected == 0
+
+
+def _pause_after(training: Training, rows: int) -> int:
+    if training.epoch >= _SLOW_EPOCHS:
+        return training.rows_per_slice
+    return min(training.rows_per_slice, rows // _PAUSES_PER_SLOW_EPOCH + 1)
+
+
+def _model(data: Dataset, weights: np.ndarray, history: History) -> PerceptronModel:
+    units = weights[1:] if len(weights) == 2 else weights  # two classes' weights mirror each other
+    names = tuple(feature.name for feature in data.features)
+    return PerceptronModel(inputs=names, target=data.target, weights=(units.T.copy(),), history=history)

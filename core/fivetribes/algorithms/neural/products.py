@@ -1,0 +1,107 @@
+"""The matrix product that layers are made of.
+
+BLAS would do the same sums, but it has threads of its own, which fight those of cross-validation and can
+only be limited for the whole process; and on a batch this small it spends much of its time rearranging.
+"""
+
+import math
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding, ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from fivetribes.contract.kernels import kernel
+
+LANES = 16  # float32 values in a cache line, and in the widest vector register
+
+_FEATURES = numba.config.CPU_FEATURES
+_AVX512 = "+avx512f" in (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES)
+# A tile of the result stays in registers while it is summed. Its shape changes the speed, never the result.
+_TILE_ROWS = 6
+_WIDE, _MEDIUM = (4 * LANES, 2 * LANES) if _AVX512 else (LANES, LANES)
+_DEPTH = 128  # this many rows of `b`, one tile wide, stay in the nearest cache
+
+# Numba would compile `multiply` once for each plain True and False.
+ADD, REPLACE = np.bool_(True), np.bool_(False)
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """Float32 zeros that start on a cache line, so that no vector straddles two."""
+    size = math.prod(shape)
+    spare = np.zeros(size + LANES, np.float32)
+    first = -(spare.ctypes.data // spare.itemsize) % LANES
+    return spare[first : first + size].reshape(shape)
+
+
+@kernel
+def whole_lanes(count: int) -> int:
+    return (count + LANES - 1) // LANES * LANES
+
+
+@kernel
+def multiply(a: np.ndarray, b: np.ndarray, c: np.ndarray, add: np.bool_) -> None:
+    """`c = a @ b`, or `c += a @ b`, in float32.
+
+    `a` may be any view. The rows of `b` and `c` must be contiguous and a whole number of lanes long.
+    """
+    rows, columns = c.shape
+    for first in range(0, len(b), _DEPTH):
+        last, onto = min(first + _DEPTH, len(b)), add or first > 0
+        column = 0
+        while column < columns:
+            left = columns - column
+            width = _WIDE if left >= _WIDE else _MEDIUM if left >= _MEDIUM else LANES
+            for row in range(0, rows, _TILE_ROWS):
+                if width == LANES:
+                    _tile(a, b, c, row, column, first, last, onto, LANES)
+                elif width == _MEDIUM:
+                    _tile(a, b, c, row, column, first, last, onto, _MEDIUM)
+                else:
+                    _tile(a, b, c, row, column, first, last, onto, _WIDE)
+            column += width
+
+
+@intrinsic(prefer_literal=True)
+def _tile(typing: Any, a: Any, b: Any, c: Any, row: Any, column: Any, first: Any, last: Any, add: Any, width: Any) -> Any:
+    """`c[rows, columns] (+)= a[rows, first:last] @ b[first:last, columns]` for the tile at `row`, `column`.
+
+    Numba does not keep a tile in registers by itself, so this spells it out in LLVM's portable vectors.
+    """
+    vector = ir.VectorType(ir.FloatType(), width.literal_value)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        a, b, c = (context.make_array(signature.args[n])(context, builder, arguments[n]) for n in range(3))
+        row, column, first, last, add = arguments[3:8]
+
+        def address(array: Any, i: Any, j: Any, kind: Any) -> Any:
+            down, across = cgutils.unpack_tuple(builder, array.strides)
+            offset = builder.add(builder.mul(i, down), builder.mul(j, across))
+            start = builder.bitcast(array.data, cgutils.voidptr_t)
+            return builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
+
+        def in_every_lane(value: Any) -> Any:
+            lane = builder.insert_element(vector(None), value, cgutils.int32_t(0))
+            return builder.shuffle_vector(lane, lane, ir.VectorType(cgutils.int32_t, vector.count)(None))
+
+        # A tile that overhangs the last row works that row out several times, which needs no special case.
+        final = builder.sub(builder.extract_value(c.shape, 0), row.type(1))
+        rows = [builder.add(row, row.type(offset)) for offset in range(_TILE_ROWS)]
+        rows = [builder.select(builder.icmp_signed("<", i, final), i, final) for i in rows]
+        sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
+        with builder.if_then(add):
+            for i, total in zip(rows, sums, strict=True):
+                builder.store(builder.load(address(c, i, column, vector), align=4), total)
+        with cgutils.for_range(builder, last, start=first) as loop:
+            factors = builder.load(address(b, loop.index, column, vector), align=4)
+            for i, total in zip(rows, sums, strict=True):
+                factor = in_every_lane(builder.load(address(a, i, loop.index, vector.element)))
+                product = builder.fmul(factor, factors, flags=["contract"])
+                builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+        for i, total in zip(rows, sums, strict=True):
+            builder.store(builder.load(total), address(c, i, column, vector), align=4)
+
+    index = numba.intp
+    return numba.void(a, b, c, index, index, index, index, numba.boolean, width), generate

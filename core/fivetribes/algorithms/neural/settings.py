@@ -1,0 +1,52 @@
+"""The parameters and limits that networks share."""
+
+from typing import Any
+
+from fivetribes.contract.algorithm import Field
+from fivetribes.errors import InputError
+
+MOST_EPOCHS = 1_000_000
+MOST_WEIGHTS = 20_000_000
+
+
+def epochs(default: int) -> Any:
+    description = "The most passes over the training rows."
+    return Field(default, ge=1, le=MOST_EPOCHS, title="Epochs", description=description)
+
+
+def validation_fraction(default: float | None) -> Any:
+    return Field(
+        default,
+        ge=0,
+        le=0.9,
+        title="Share of rows for validation",
+        description="These rows are not learnt from. Training stops when their error no longer falls, and "
+        "keeps the weights that did best on them. 0 turns that off.",
+        advanced=True,
+    )
+
+
+def patience() -> Any:
+    return Field(
+        None,
+        ge=1,
+        le=MOST_EPOCHS,
+        title="Patience",
+        description="Stop after this many epochs with no improvement. Automatic waits longer on small tables.",
+        advanced=True,
+    )
+
+
+def shuffle() -> Any:
+    description = "Take the rows in a new random order in each epoch."
+    return Field(True, title="Shuffle the rows", description=description, advanced=True)
+
+
+def scale() -> Any:
+    description = "Give each number column a mean of 0 and a spread of 1, so that none drowns the others."
+    return Field(True, title="Standardise inputs", description=description, advanced=True)
+
+
+def check_weight_count(count: int, remedy: str) -> None:
+    if count > MOST_WEIGHTS:
+        raise InputError(f"This network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. {remedy}")
