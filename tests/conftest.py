@@ -1,9 +1,54 @@
+import gc
 import os
+import threading
+
+import pytest
+from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-from hypothesis import settings
 
 # Seeded and without deadlines: the first call of a kernel compiles it.
 settings.register_profile("fivetribes", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("fivetribes")
+
+
+@pytest.fixture(scope="session")
+def gui_thread_collection(qapp):
+    """As in the application: once there are widgets, only the GUI thread may collect garbage."""
+    from fivetribes_desktop.runtime import Collector
+
+    yield Collector(qapp)
+    gc.enable()
+
+
+@pytest.fixture
+def catalogue():
+    from fivetribes.contract.discovery import installed
+
+    return installed()
+
+
+@pytest.fixture
+def window(qtbot, tmp_path, catalogue, gui_thread_collection):
+    """The real window at 1280x720. The test fails if closing it leaves a thread behind."""
+    from PySide6.QtCore import QSettings
+
+    from fivetribes_desktop.window.main_window import MainWindow
+
+    threads = set(threading.enumerate())
+    made = MainWindow(catalogue, QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat))
+    made.resize(1280, 720)
+    made.show()
+    yield made
+    made.close()
+    workers = made.model_page.runs.workers if made.model_page else []
+    assert not any(worker.isRunning() for worker in workers)
+    assert not {thread for thread in threading.enumerate() if thread.name.startswith("fivetribes")} - threads
+    made.deleteLater()
+
+
+@pytest.fixture
+def driver(qtbot, window):
+    from support.window import Driver
+
+    return Driver(qtbot, window)

@@ -1,0 +1,6 @@
+"""Files that ship with the application."""
+
+from pathlib import Path
+
+ICONS = Path(__file__).parent / "icons"
+STYLE_SHEET = Path(__file__).parent / "style.qss"

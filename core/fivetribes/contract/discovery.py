@@ -9,7 +9,7 @@ from importlib.metadata import EntryPoint, entry_points
 import pluggy
 
 from fivetribes.contract import plugin as specification
-from fivetribes.contract.plugin import PROJECT, Plugin, ViewSpec
+from fivetribes.contract.plugin import FAMILIES, PROJECT, Plugin, ViewSpec
 from fivetribes.errors import unknown_name
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,9 @@ def discover(points: Iterable[EntryPoint]) -> Catalogue:
         for plugin in plugins:
             if catalogue.plugins.setdefault(plugin.id, plugin) is not plugin:
                 catalogue.problems.append(f"The plugin “{point.name}” repeats the id “{plugin.id}”.")
-    return catalogue
+    rank = {family: position for position, family in enumerate(FAMILIES)}
+    listed = sorted(catalogue.plugins.values(), key=lambda p: (rank.get(p.family, len(rank)), p.family))
+    return Catalogue({plugin.id: plugin for plugin in listed}, catalogue.problems)
 
 
 def _plugins_of(point: EntryPoint) -> list[Plugin]:

@@ -10,6 +10,20 @@ PROJECT = "fivetribes"
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
 
+# In the order that lists show them. A plugin may name a family of its own, which then follows these.
+FAMILIES = (
+    "Trees and rules",
+    "Ensembles",
+    "Neural networks",
+    "Evolution",
+    "Bayesian",
+    "Similarity",
+    "Regression",
+    "Clustering",
+    "Frequent itemsets",
+    "Reinforcement",
+)
+
 
 @dataclass(frozen=True)
 class ViewSpec:
@@ -29,7 +43,7 @@ class Plugin:
     """One algorithm. Code is named by `"module:Class"` strings, so listing plugins imports none of it.
 
     Left empty, `panel` is a form made from the parameters, `worker` is a thread that steps the algorithm
-    and `views` are the task's defaults.
+    and `views` are the task's defaults. The window starts on a `recommended` one that suits the data.
     """
 
     id: str
@@ -41,6 +55,7 @@ class Plugin:
     views: Sequence[ViewSpec] = ()
     panel: str = ""
     worker: str = ""
+    recommended: bool = False
 
 
 @hookspec

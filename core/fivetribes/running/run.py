@@ -126,7 +126,12 @@ class Run:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.source.notes, *self._notes, *(self.model.notes() if self.model else [])]
+        return [*self.source.notes, *self.own_notes]
+
+    @property
+    def own_notes(self) -> list[str]:
+        """Those about the model and the run, without those about how the data was read."""
+        return [*(self.model.notes() if self.model else []), *self._notes]
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -1,0 +1,92 @@
+"""Compiles a plugin's kernels in a child process, once per installation.
+
+Compiling holds the GIL for seconds and cannot be interrupted, so in the window's own process it would
+stall the window and delay Stop.
+"""
+
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import quote
+
+from fivetribes.contract.kernel_cache import cache_folder
+from fivetribes.contract.plugin import Plugin
+
+_POLL_SECONDS = 0.03
+
+
+@cache
+def _kernel_folder(reference: str) -> Path | None:
+    """The cache of the package that holds an algorithm, found without importing it; None if it needs none."""
+    top, *rest = reference.partition(":")[0].split(".")
+    spec = find_spec(top) if top.isidentifier() else None
+    if spec is None or not spec.submodule_search_locations:
+        return None
+    module = Path(next(iter(spec.submodule_search_locations)), *rest)
+    package = module if module.is_dir() else module.parent
+    has_kernels = any(b"@kernel" in source.read_bytes() for source in package.glob("*.py"))
+    return cache_folder(package) if has_kernels else None
+
+
+def ready_mark(plugin: Plugin) -> Path | None:
+    """The file whose presence says that this plugin's kernels are compiled."""
+    folder = _kernel_folder(plugin.algorithm)
+    return folder and folder / f"{quote(plugin.id, safe='')}.ready"
+
+
+class Compiler:
+    """Starts one child for each package of kernels, at most once. Safe to call from any thread."""
+
+    def __init__(self, plugins: Sequence[Plugin]) -> None:
+        self._plugins = plugins
+        self._children: dict[Path, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def start(self, plugin: Plugin) -> bool:
+        """Begin compiling for this plugin if that is needed, and say whether it is still going on."""
+        mark = ready_mark(plugin)
+        with self._lock:
+            if mark is None or mark.exists() or self._closed:
+                return False
+            if mark.parent not in self._children:
+                family = [p.id for p in self._plugins if _kernel_folder(p.algorithm) == mark.parent]
+                self._children[mark.parent] = subprocess.Popen(
+                    [
+                        sys.executable,
+                        "-P",
+                        "-m",
+                        "fivetribes.running.rehearsal",
+                        *dict.fromkeys([plugin.id, *family]),
+                    ],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,  # a fault shows again, with its message, in the real run
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+            return self._children[mark.parent].poll() is None
+
+    def start_next(self) -> bool:
+        """Work through all the plugins, one child at a time, and say whether any work remains."""
+        with self._lock:
+            if any(child.poll() is None for child in self._children.values()):
+                return True
+        return any(self.start(plugin) for plugin in self._plugins)
+
+    def wait_briefly(self, plugin: Plugin) -> bool:
+        """Like `start`, but sleeps a moment while the work goes on."""
+        if busy := self.start(plugin):
+            time.sleep(_POLL_SECONDS)
+        return busy
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for child in self._children.values():
+                child.kill()  # Numba writes its cache by renaming, so nothing is left half written
+                child.wait()

@@ -1,0 +1,58 @@
+"""Fits algorithms on a tiny table so that their kernels are compiled. Run as a program, with their ids."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Literal, get_args, get_origin
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Algorithm
+from fivetribes.contract.discovery import installed
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.table import Column, Table
+from fivetribes.errors import InputError
+from fivetribes.running.compiling import ready_mark
+from fivetribes.running.fit import algorithm_class, plan
+
+_ROWS = 60
+
+
+def rehearse(plugin: Plugin) -> None:
+    for parameters in _variations(algorithm_class(plugin)):
+        for task in plugin.tasks:
+            with suppress(InputError):  # not every choice suits every task
+                run = plan(plugin.id, _tiny_table(task == "regression"), parameters, task=task)
+                for progress in run.steps():
+                    if progress.model is not None and progress.step < 3:
+                        progress.model()
+        # The defaults come first, and a waiting window needs no more than those.
+        if mark := ready_mark(plugin):
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
+
+
+def _variations(algorithm: type[Algorithm]) -> Iterator[dict[str, Any]]:
+    yield {}
+    for name, field in algorithm.model_fields.items():
+        if get_origin(field.annotation) is Literal:
+            yield from ({name: choice} for choice in get_args(field.annotation) if choice != field.default)
+
+
+def _tiny_table(numeric_target: bool) -> Table:
+    rng = np.random.default_rng(0)
+    size, weight = rng.normal(size=(2, _ROWS))
+    colour = rng.integers(-1, 3, _ROWS, dtype=np.int32)
+    outcome = Column("outcome", "number", np.digitize(size + weight + colour, [0, 1.5]) + 0.0, role="target")
+    size[::9] = np.nan
+    inputs = (
+        Column("size", "number", size),
+        Column("weight", "number", weight),
+        Column("colour", "category", colour, ("red", "green", "blue")),
+    )
+    return Table((*inputs, outcome if numeric_target else outcome.as_category()))
+
+
+if __name__ == "__main__":
+    for plugin_id in sys.argv[1:]:
+        rehearse(installed().find(plugin_id))

@@ -1,0 +1,148 @@
+"""A parameter panel, and the default one that is generated from the parameters' declarations."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from fivetribes.errors import InputError
+from fivetribes.words import exact_number
+from fivetribes_desktop.forms.editors import Editor, Switch, editor_for, hints_of
+from fivetribes_desktop.text import as_html, label
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+    from pydantic.fields import FieldInfo
+
+_LIMIT_WORDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+
+
+class Panel(QWidget):
+    """Subclass this for a panel of your own, and emit `changed` after each edit."""
+
+    changed = Signal()
+
+    def __init__(self, algorithm: "type[BaseModel]") -> None:
+        super().__init__()
+        self.algorithm = algorithm
+
+    def values(self) -> dict[str, Any]:
+        """The parameters by name; any left out keep their defaults. May raise an InputError."""
+        raise NotImplementedError
+
+    def set_values(self, values: Mapping[str, Any]) -> None:
+        raise NotImplementedError
+
+    def show_advanced(self, shown: bool) -> None:
+        """Follow the "More settings" switch."""
+
+
+class Row(QWidget):
+    """A labelled control with its help, and a place to say what is wrong with its value."""
+
+    def __init__(self, title: str, editor: Editor, help: str = "") -> None:
+        super().__init__()
+        self.title, self.editor = title, editor
+        self.problem = label(style="error", wrap=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        if not isinstance(editor, Switch):
+            layout.addWidget(label(title, "muted", wrap=True))
+        layout.addWidget(editor)
+        layout.addWidget(self.problem)
+        self.problem.hide()
+        editor.setAccessibleName(title)
+        editor.setAccessibleDescription(help)
+        self.setToolTip(as_html(help) if help else "")
+
+    def complain(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+
+class GeneratedPanel(Panel):
+    def __init__(self, algorithm: "type[BaseModel]") -> None:
+        super().__init__(algorithm)
+        self.rows: dict[str, Row] = {}
+        self._advanced_shown = False
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(8)
+        fields = sorted(
+            algorithm.model_fields.items(), key=lambda item: bool(hints_of(item[1]).get("advanced"))
+        )
+        for name, field in fields:
+            title = field.title or name.replace("_", " ").capitalize()
+            editor = editor_for(title, field)
+            if not field.is_required():
+                editor.set_value(field.get_default(call_default_factory=True))
+            editor.changed.connect(self._edited)
+            self.rows[name] = Row(title, editor, f"{field.description or ''}\n{_limits(field)}".strip())
+            layout.addWidget(self.rows[name])
+        self._arrange()
+
+    def values(self) -> dict[str, Any]:
+        values, problems = self._read()
+        for name, problem in problems.items():
+            raise InputError(f"{self.rows[name].title}: {problem}")
+        return values
+
+    def set_values(self, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            self.rows[name].editor.set_value(value)
+
+    def show_advanced(self, shown: bool) -> None:
+        self._advanced_shown = shown
+        self._arrange()
+
+    def _edited(self) -> None:
+        self._arrange()
+        self.changed.emit()
+
+    def _applies(self, name: str) -> bool:
+        for other, wanted in hints_of(self.algorithm.model_fields[name]).get("shown_when", {}).items():
+            try:
+                if self.rows[other].editor.value() not in wanted:
+                    return False
+            except InputError:
+                continue
+        return True
+
+    def _read(self) -> tuple[dict[str, Any], dict[str, str]]:
+        from pydantic import ValidationError  # loaded by now, with the algorithm; too slow for launch
+
+        values, problems = {}, {}
+        for name in filter(self._applies, self.rows):
+            try:
+                values[name] = self.rows[name].editor.value()
+            except InputError as error:
+                problems[name] = str(error)
+        try:
+            self.algorithm.model_validate(values)
+        except ValidationError as error:
+            for problem in error.errors():
+                if problem["loc"]:
+                    name = str(problem["loc"][0])
+                    limits = _limits(self.algorithm.model_fields[name]) if "_than" in problem["type"] else ""
+                    said = problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
+                    problems.setdefault(name, limits or said[:1].upper() + said[1:])
+        return values, problems
+
+    def _arrange(self) -> None:
+        problems = self._read()[1]
+        for name, row in self.rows.items():
+            folded = hints_of(self.algorithm.model_fields[name]).get("advanced") and not self._advanced_shown
+            row.setVisible(name in problems or (self._applies(name) and not folded))
+            row.complain(problems.get(name, ""))
+
+
+def _limits(field: "FieldInfo") -> str:
+    limits = [
+        f"{words} {exact_number(getattr(rule, key))}"
+        for key, words in _LIMIT_WORDS.items()
+        for rule in field.metadata
+        if getattr(rule, key, None) is not None
+    ]
+    return f"Must be {' and '.join(limits)}." if limits else ""

@@ -1,0 +1,25 @@
+"""Tracebacks go to a file; the window gets a sentence."""
+
+import logging
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+import platformdirs
+
+
+def log_path() -> Path:
+    return platformdirs.user_log_path("fivetribes", appauthor=False) / "fivetribes.log"
+
+
+def start_logging() -> None:
+    handler: logging.Handler
+    try:
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+    except OSError:  # a read-only home folder
+        handler = logging.StreamHandler()
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s: %(message)s", level=logging.INFO)
+
+
+def describe_fault(what: str, error: BaseException) -> str:
+    return f"{what} hit a fault ({type(error).__name__}: {error}). The details are in {log_path()}."

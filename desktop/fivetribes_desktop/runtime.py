@@ -1,0 +1,31 @@
+"""Interpreter settings that keep a threaded Qt program alive and smooth."""
+
+import gc
+import sys
+
+from PySide6.QtCore import QObject, QTimer
+
+_COLLECT_MILLISECONDS = 500
+_YOUNG_COLLECTIONS_PER_FULL = 20
+
+
+class Collector(QObject):
+    """Collects garbage on the GUI thread only: destroying a widget on a worker would crash."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        sys.setswitchinterval(0.001)  # the GUI thread gets the GIL back from Python workers sooner
+        self._rounds = 0
+        self._modules = 0
+        self._timer = QTimer(self, interval=_COLLECT_MILLISECONDS)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
+
+    def _collect(self) -> None:
+        if len(sys.modules) > self._modules + 20:
+            # What large imports make lives for ever; leaving it out keeps every collection short.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        self._rounds += 1
+        gc.collect(1 if self._rounds % _YOUNG_COLLECTIONS_PER_FULL else 2)

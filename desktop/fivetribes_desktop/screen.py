@@ -1,0 +1,74 @@
+"""Finds out whether a window can open. Qt would abort, and often blame the wrong library."""
+
+import ctypes
+import os
+import re
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+_COMMAND_LINE = "The commands `fivetribes list`, `inspect` and `run` work without a window."
+# Debian packages whose names do not follow from the library's.
+_PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
+
+
+def obstacle() -> str:
+    """Why no window can open here, with the remedy; empty if one can."""
+    if sys.platform != "linux":
+        return ""
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
+    uses_x11 = platform == "xcb" or not (platform or wayland)
+    if uses_x11 and not os.environ.get("DISPLAY"):
+        return (
+            f"There is no screen: DISPLAY is not set. Start from a desktop, or use `ssh -X`. {_COMMAND_LINE}"
+        )
+    library = _qt_folder() / ("plugins/platforms/libqxcb.so" if uses_x11 else "lib/libQt6Widgets.so.6")
+    try:
+        if library.exists():  # a distribution's own PySide6 keeps Qt elsewhere and brings what it needs
+            ctypes.CDLL(str(library))
+    except OSError as error:
+        return explain_missing(_missing_libraries(library, str(error)), str(error))
+    if uses_x11 and not _x11_answers():
+        return f"The screen {os.environ['DISPLAY']} does not answer. Check DISPLAY. {_COMMAND_LINE}"
+    return ""
+
+
+def explain_missing(libraries: list[str], error: str) -> str:
+    if not libraries:
+        return f"The window cannot open: {error}. {_COMMAND_LINE}"
+    return (
+        f"The window needs system libraries that are missing: {', '.join(libraries)}.\n"
+        f"On Debian or Ubuntu:  sudo apt install {' '.join(dict.fromkeys(map(_debian_package, libraries)))}\n"
+        f"On Fedora:  sudo dnf install {' '.join(f'/usr/lib64/{name}' for name in libraries)}"
+    )
+
+
+def _qt_folder() -> Path:
+    spec = find_spec("PySide6")
+    return Path(spec.origin).parent / "Qt" if spec and spec.origin else Path()
+
+
+def _missing_libraries(library: Path, error: str) -> list[str]:
+    """The loader names only the first; `ldd` names them all, so one install is enough."""
+    try:
+        listing = subprocess.run(["ldd", str(library)], capture_output=True, text=True, check=False).stdout
+    except OSError:
+        listing = ""
+    first = re.findall(r"(\S+): cannot open shared object", error)
+    return list(dict.fromkeys(first + re.findall(r"(\S+) => not found", listing)))
+
+
+def _debian_package(library: str) -> str:
+    name, _, version = library.lower().partition(".so.")
+    return _PACKAGES.get(library) or name + ("-" if name[-1].isdigit() else "") + version
+
+
+def _x11_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    answers = not xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return answers

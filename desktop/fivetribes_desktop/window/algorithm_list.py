@@ -1,0 +1,132 @@
+"""The searchable list of algorithms, grouped by family."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from fivetribes.contract.plugin import Plugin
+from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.window.parts import Card, show_text
+
+Index = QModelIndex | QPersistentModelIndex
+
+_TRIBE_COLOURS = {
+    "Trees and rules": "#7c3aed",
+    "Neural networks": "#db2777",
+    "Evolution": "#ea580c",
+    "Bayesian": "#0891b2",
+    "Similarity": "#16a34a",
+}
+_ID, _UNSUITED = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+
+
+class _Painter(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, option.fontMetrics.height() + 10)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, area = theme.current(), option.rect
+        is_family = not index.parent().isValid()
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if selected or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setBrush(QColor(colours.selected if selected else colours.window))
+            painter.drawRoundedRect(area, 6, 6)
+        if is_family:
+            painter.setBrush(QColor(_TRIBE_COLOURS.get(index.data(), colours.muted)))
+            painter.drawEllipse(area.left() + 5, area.center().y() - 3, 8, 8)
+            painter.setPen(QColor(colours.muted))
+            arrow = "▾" if option.state & QStyle.StateFlag.State_Open else "▸"
+            painter.drawText(
+                area.adjusted(0, 0, -6, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, arrow
+            )
+        font = painter.font()
+        font.setBold(is_family or selected)
+        painter.setFont(font)
+        painter.setPen(QColor(colours.accent if selected else colours.text))
+        painter.setOpacity(0.42 if index.data(_UNSUITED) else 1)
+        area = area.adjusted(21, 0, -16 if is_family else 0, 0)
+        text = painter.fontMetrics().elidedText(index.data(), Qt.TextElideMode.ElideRight, area.width())
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.restore()
+
+
+class AlgorithmList(Card):
+    chosen = Signal(object)
+
+    def __init__(self, plugins: Iterable[Plugin]) -> None:
+        super().__init__()
+        self._plugins = {plugin.id: plugin for plugin in plugins}
+        self.search = QLineEdit(placeholderText="Search algorithms", clearButtonEnabled=True)
+        self.tree = QTreeWidget()
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(0)
+        self.tree.setMouseTracking(True)
+        self.tree.setExpandsOnDoubleClick(False)
+        self.tree.setItemDelegate(_Painter(self))
+        self.tree.setAccessibleName("Algorithms")
+        self.tree.setStyleSheet("QTreeView { selection-background-color: transparent; }")
+        self._nothing_found = label(style="muted", wrap=True)
+        self.items: dict[str, QTreeWidgetItem] = {}
+        self._families: dict[str, QTreeWidgetItem] = {}
+        for plugin in self._plugins.values():
+            if plugin.family not in self._families:
+                self._families[plugin.family] = family = QTreeWidgetItem(self.tree, [plugin.family])
+                family.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            self.items[plugin.id] = item = QTreeWidgetItem(self._families[plugin.family], [plugin.title])
+            item.setData(0, _ID, plugin.id)
+        for widget in (self.search, self._nothing_found, self.tree):
+            self.box.addWidget(widget)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._choose_first_match)
+        self.tree.itemClicked.connect(self._fold)
+        self.tree.currentItemChanged.connect(self._current_changed)
+        self._filter("")
+
+    def choose(self, plugin_id: str) -> None:
+        self.tree.setCurrentItem(self.items[plugin_id])
+
+    def grey_out(self, reasons: Mapping[str, str]) -> None:
+        """Those with a reason stay selectable, so that the reason can be read without hovering."""
+        for plugin_id, item in self.items.items():
+            item.setData(0, _UNSUITED, plugin_id in reasons)
+            item.setToolTip(0, as_html(reasons.get(plugin_id) or self._plugins[plugin_id].summary))
+
+    def _filter(self, text: str) -> None:
+        for plugin_id, item in self.items.items():
+            plugin = self._plugins[plugin_id]
+            about = " ".join(
+                [plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks]
+            ).casefold()
+            item.setHidden(not all(word in about for word in text.casefold().split()))
+        shown = {
+            self._plugins[plugin_id].family for plugin_id, item in self.items.items() if not item.isHidden()
+        }
+        for name, family in self._families.items():
+            family.setHidden(name not in shown)
+        self.tree.expandAll()
+        show_text(self._nothing_found, "" if shown else "No algorithm matches. Try another word.")
+
+    def _choose_first_match(self) -> None:
+        for plugin_id, item in self.items.items():
+            if not item.isHidden():
+                return self.choose(plugin_id)
+
+    def _fold(self, item: QTreeWidgetItem) -> None:
+        item.setExpanded(not item.isExpanded())
+
+    def _current_changed(self, item: QTreeWidgetItem | None) -> None:
+        if item is not None and item.data(0, _ID):
+            self.chosen.emit(self._plugins[item.data(0, _ID)])

@@ -1,0 +1,69 @@
+"""What the open data is, and which column to predict."""
+
+from PySide6.QtCore import Signal
+
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.table import Column, Table
+from fivetribes.running.tasks import Source
+from fivetribes.words import counted
+from fivetribes_desktop.forms.editors import Choice
+from fivetribes_desktop.forms.panel import Row
+from fivetribes_desktop.text import label
+from fivetribes_desktop.window.parts import Card, Line
+
+
+class DataCard(Card):
+    target_chosen = Signal(str)
+    task_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = Line(style="title")
+        self.facts = label(style="muted", wrap=True)
+        self.target = Choice()
+        self.target_kind = Choice()
+        self._target_row = Row(
+            "Predict", self.target, "The column that a model learns to predict from the others."
+        )
+        self.target_kind.setAccessibleName("Predict classes or a number")
+        for widget in (self.name, self.facts, self._target_row, self.target_kind):
+            self.box.addWidget(widget)
+        self.target.changed.connect(self._target_changed)
+        self.target_kind.changed.connect(self.task_changed)
+
+    @property
+    def task(self) -> str | None:
+        """Set where the target's whole numbers could be classes or amounts."""
+        return self.target_kind.value()
+
+    def show_source(self, source: Source) -> None:
+        self.name.setText(source.name)
+        self.facts.setText(" · ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in _facts(source)))
+        self._target_row.setVisible(isinstance(source, Table))
+        target = source.target if isinstance(source, Table) else None
+        if isinstance(source, Table):
+            choices = {column.name: _offer(column) for column in source.columns}
+            self.target.offer(
+                choices if target else {None: "Choose a column", **choices}, target and target.name
+            )
+        either = target is not None and target.kind == "number" and target.looks_like_classes
+        self.target_kind.offer(
+            {"classification": "as classes", "regression": "as a number"} if either else {}
+        )
+        self.target_kind.setVisible(either)
+
+    def _target_changed(self) -> None:
+        self.target_chosen.emit(self.target.value())
+
+
+def _facts(source: Source) -> list[str]:
+    if isinstance(source, Baskets):
+        return [counted(len(source), "basket"), counted(len(source.names), "item")]
+    missing = sum(column.missing for column in source.columns if column.role in ("input", "target"))
+    gaps = counted(missing, "gap") if missing else "no gaps"
+    return [counted(len(source), "row"), counted(len(source.inputs), "input"), gaps]
+
+
+def _offer(column: Column) -> str:
+    kind = counted(len(column.categories), "class", "classes") if column.kind == "category" else column.kind
+    return f"{column.name}  ({kind})"

@@ -1,0 +1,194 @@
+"""The page where an algorithm is picked, run and watched."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from fivetribes.contract.discovery import Catalogue
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.lazy import load
+from fivetribes.running.compiling import Compiler
+from fivetribes.running.run import Run
+from fivetribes.running.tasks import Source
+from fivetribes_desktop.window.algorithm_list import AlgorithmList
+from fivetribes_desktop.window.commands import Commands
+from fivetribes_desktop.window.data_card import DataCard
+from fivetribes_desktop.window.parts import show_text, stack
+from fivetribes_desktop.window.results import Results
+from fivetribes_desktop.window.run_list import RunList
+from fivetribes_desktop.window.settings_card import SettingsCard
+from fivetribes_desktop.workers.worker import Worker
+
+_FRAME_MILLISECONDS = 33
+
+
+class ModelPage(QWidget):
+    def __init__(self, catalogue: Catalogue, commands: Commands, compiler: Compiler) -> None:
+        super().__init__()
+        self._plugins = list(catalogue.plugins.values())
+        self._commands, self._compiler = commands, compiler
+        self.source: Source | None = None
+        self._running: list[Worker] = []  # also those removed from the list but not yet stopped
+        self._when_loaded: Callable[[], None] | None = None
+        self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
+        self.data_card = DataCard()
+        self.algorithms = AlgorithmList(self._plugins)
+        self.results = Results()
+        self.settings = SettingsCard(commands)
+        self.runs = RunList()
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        left, right = QWidget(), QWidget()
+        stack(left, self.data_card, self.algorithms).setStretch(1, 1)
+        column = stack(right, self.settings, self.runs)
+        column.setStretch(0, 5)
+        column.setStretch(1, 2)
+        letter = self.fontMetrics().horizontalAdvance("0")
+        left.setFixedWidth(max(236, 29 * letter))
+        right.setFixedWidth(max(268, 32 * letter))
+        stack(self, left, self.results, right, horizontal=True).setStretch(1, 1)
+
+    def _connect(self) -> None:
+        commands = self._commands
+        commands.run.triggered.connect(self._run)
+        commands.pause.triggered.connect(self._pause_or_resume)
+        commands.step.triggered.connect(self._step)
+        commands.stop.triggered.connect(self._stop)
+        commands.search.triggered.connect(self.algorithms.search.setFocus)
+        commands.search.setEnabled(True)
+        self.data_card.target_chosen.connect(self._change_target)
+        self.data_card.task_changed.connect(self._data_changed)
+        self.algorithms.chosen.connect(self._algorithm_chosen)
+        self.settings.changed.connect(self._settings_changed)
+        self.runs.selection_changed.connect(self.restyle)
+        self.runs.settings_wanted.connect(self._reuse_settings)
+        self.results.pace_bar.changed.connect(self._pace_changed)
+        self._timer.timeout.connect(self._tick)
+
+    def use_data(self, source: Source) -> None:
+        self.source = source
+        self.data_card.show_source(source)
+        self.results.use_data(source)
+        self._data_changed()
+
+    def restyle(self) -> None:
+        """Build the selected run's views afresh."""
+        worker = self.runs.selected
+        self.results.show_run(worker, worker is not None and self.runs.is_outdated(worker))
+        self._update_controls()
+
+    @property
+    def idle(self) -> bool:
+        return not self._running and self._when_loaded is None
+
+    def stop_everything(self) -> None:
+        for worker in self._running:
+            worker.stop()
+        while self._running:
+            self._running.pop().wait()
+
+    def _change_target(self, name: str) -> None:
+        assert isinstance(self.source, Table)
+        self.use_data(self.source.with_roles(target=name))
+
+    def _data_changed(self) -> None:
+        assert self.source is not None
+        self._when_loaded = None
+        self.runs.use_data(self.source)
+        self.settings.use_data(self.source, self.data_card.task)
+        reasons = {}
+        for plugin in self._plugins:
+            try:
+                self.settings.task_of(plugin)
+            except InputError as error:
+                reasons[plugin.id] = str(error)
+        self.algorithms.grey_out(reasons)
+        suited = [plugin for plugin in self._plugins if plugin.id not in reasons]
+        if suited and self.settings.plugin not in suited:
+            self.algorithms.choose(max(suited, key=lambda plugin: plugin.recommended).id)
+
+    def _algorithm_chosen(self, plugin: Plugin) -> None:
+        self._when_loaded = None
+        self._compiler.start(plugin)
+        self.settings.show_plugin(plugin)
+
+    def _reuse_settings(self, run: Run) -> None:
+        self.algorithms.choose(run.plugin.id)
+        self.settings.restore(run)
+
+    def _settings_changed(self) -> None:
+        problem = ""
+        try:
+            self.settings.new_run()
+        except InputError as error:
+            problem = str(error)
+        show_text(self.settings.problem, problem)
+        self._commands.run.setEnabled(not problem)
+        self._update_controls()
+        if self._when_loaded is not None and not self.settings.loading:
+            start, self._when_loaded = self._when_loaded, None
+            if not problem:
+                start()
+
+    def _run(self) -> None:
+        self._start(paused=False)
+
+    def _start(self, paused: bool) -> None:
+        run = self.settings.new_run()
+        if run is None:
+            self._when_loaded = lambda: self._start(paused)
+            return
+        worker: Worker = (load(run.plugin.worker) if run.plugin.worker else Worker)(run, self._compiler)
+        worker.pace, worker.paused = self.results.pace_bar.pace, paused
+        self._running.append(worker)
+        self.runs.add(worker)
+        worker.start()
+        self._timer.start()
+
+    @property
+    def _controlled(self) -> Worker | None:
+        """The run that Pause, Step and Stop act on: the selected one, while it lasts."""
+        worker = self.runs.selected
+        return worker if worker is not None and worker.outcome is None else None
+
+    def _pause_or_resume(self) -> None:
+        if (worker := self._controlled) is not None:
+            (worker.resume if worker.paused else worker.pause)()
+            self._update_controls()
+
+    def _step(self) -> None:
+        if (worker := self._controlled) is not None:
+            worker.step()
+        elif self._commands.run.isEnabled():
+            self._start(paused=True)
+        self._update_controls()
+
+    def _stop(self) -> None:
+        if (worker := self._controlled) is not None:
+            worker.stop()
+
+    def _pace_changed(self) -> None:
+        for worker in self._running:
+            worker.pace = self.results.pace_bar.pace
+
+    def _tick(self) -> None:
+        for worker in [worker for worker in self._running if worker.outcome is not None]:
+            worker.wait()
+            self._running.remove(worker)
+        if not self._running:
+            self._timer.stop()
+        self.results.refresh()
+        self.runs.list.viewport().update()
+        self._update_controls()
+
+    def _update_controls(self) -> None:
+        commands, worker = self._commands, self._controlled
+        commands.pause.setText("Res&ume" if worker is not None and worker.paused else "&Pause")
+        commands.pause.setEnabled(worker is not None)
+        commands.stop.setEnabled(worker is not None)
+        commands.step.setEnabled(worker is not None or commands.run.isEnabled())

@@ -1,0 +1,153 @@
+"""The middle of the model page: the answer in a sentence, the views, and the pace."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QWidget
+
+from fivetribes.data.baskets import Baskets
+from fivetribes.running.tasks import Source
+from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_desktop.window.parts import DOT, Card, Line, show_text, stack
+from fivetribes_desktop.window.run_board import RunBoard
+from fivetribes_desktop.window.run_list import data_of
+from fivetribes_desktop.window.run_status import Status, status_of
+from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
+from fivetribes_desktop.workers.worker import Worker
+
+_MOST_NOTES = 3
+_MOST_COLUMNS_GLANCED_AT = 100
+
+
+class Headline(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sentence = Line(style="headline")
+        self.details = label(style="muted", wrap=True)
+        self.notes = label(style="warning", wrap=True)
+        self.problem = label(style="error", wrap=True)
+        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.box.setSpacing(1)
+        for widget in (self.sentence, self.details, self.problem, self.notes):
+            self.box.addWidget(widget)
+
+    def say(self, status: Status, notes: list[str], problem: str = "") -> None:
+        self.sentence.setText(status.headline)
+        self.details.setText(DOT.join(filter(None, status.details)))
+        self.details.setVisible(not problem)
+        more = [f"({len(notes) - _MOST_NOTES} more: point here to read them)"] * (len(notes) > _MOST_NOTES)
+        show_text(self.notes, " ".join(notes[:_MOST_NOTES] + more))
+        self.notes.setToolTip(as_html("\n".join(notes)) if more else "")
+        show_text(self.problem, problem)
+
+
+class PaceBar(Card):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(horizontal=True)
+        self.box.setContentsMargins(12, 6, 12, 6)
+        self.box.setSpacing(10)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, len(PACES) - 1)
+        self.slider.setPageStep(1)
+        self.slider.setFixedWidth(150)
+        self.slider.setAccessibleName("Pace")
+        self._name = Line()
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setFixedWidth(140)
+        self.box.addWidget(label("Pace", "muted"))
+        self.box.addWidget(self.slider)
+        self.box.addWidget(self._name, 1)
+        self.box.addWidget(self.progress)
+        self.slider.valueChanged.connect(self._moved)
+        self.set_pace(DEFAULT_PACE)
+
+    @property
+    def pace(self) -> Pace:
+        return PACES[self.slider.value()]
+
+    def set_pace(self, pace: Pace) -> None:
+        self.slider.setValue(PACES.index(pace))
+
+    def show_progress(self, fraction: float | None) -> None:
+        self.progress.setVisible(bool(fraction))
+        self.progress.setValue(round(1000 * (fraction or 0)))
+
+    def _moved(self) -> None:
+        self._name.setText(f"{self.pace.name}: {self.pace.help[0].lower()}{self.pace.help[1:]}")
+        self.changed.emit()
+
+
+class Results(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.headline = Headline()
+        self.pace_bar = PaceBar()
+        self.board: RunBoard | None = None
+        self._source: Source | None = None
+        self._outdated = False
+        self._open_tabs: dict[
+            str, dict[str, int]
+        ] = {}  # by plugin, so that a new run opens where the last was
+        self.glance = ArrayTable()
+        glance_card = Card()
+        glance_card.box.addWidget(self.glance)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(glance_card)
+        stack(self, self.headline, self._pages, self.pace_bar).setStretch(1, 1)
+
+    def use_data(self, source: Source) -> None:
+        self._source = source
+        self.glance.show_records(_columns_of(source), np.arange(len(source)))
+        self.refresh()
+
+    def show_run(self, worker: Worker | None, outdated: bool = False) -> None:
+        self._outdated = outdated
+        if self.board is not None:
+            self._open_tabs[self.board.worker.job.plugin.id] = self.board.tabs()
+            self._pages.removeWidget(self.board)
+            self.board.deleteLater()
+            self.board = None
+        if worker is not None:
+            self.board = RunBoard(worker, self._open_tabs.get(worker.job.plugin.id, {}))
+            self._pages.setCurrentIndex(self._pages.addWidget(self.board))
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self.board is None:
+            if self._source is not None:
+                ready = Status(
+                    "Pick an algorithm and press Run", (f"This is {self._source.name} as it was read.",)
+                )
+                self.headline.say(ready, list(self._source.notes))
+            self.pace_bar.show_progress(None)
+            return
+        worker = self.board.worker
+        status = status_of(worker)
+        notes = worker.job.own_notes if worker.outcome else []
+        if self._outdated:
+            notes.insert(0, f"This run used earlier data: {data_of(worker)}.")
+        self.headline.say(status, notes, worker.problem)
+        self.pace_bar.show_progress(status.fraction)
+        self.board.refresh()
+
+
+def _basket_text(baskets: Baskets, row: int) -> str:
+    return ", ".join(baskets.basket(row))
+
+
+def _columns_of(source: Source) -> list[TableColumn]:
+    if isinstance(source, Baskets):
+        return [
+            TableColumn("Basket", lambda row: f"{row + 1:,}", numeric=True),
+            TableColumn("Items", partial(_basket_text, source), stretch=True),
+        ]
+    return [
+        TableColumn(
+            column.name, column.cell, numeric=not column.is_coded, help=f"{column.kind}, {column.role}"
+        )
+        for column in source.columns[:_MOST_COLUMNS_GLANCED_AT]
+    ]

@@ -1,0 +1,135 @@
+"""Every run of this window, newest first, with its score or progress."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from fivetribes.data.table import Table
+from fivetribes.running.tasks import Source
+from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.window.parts import Card, action
+from fivetribes_desktop.window.run_status import changed_settings, status_of
+from fivetribes_desktop.workers.worker import Worker
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+def data_of(worker: Worker) -> str:
+    source = worker.job.source
+    target = source.target if isinstance(source, Table) and worker.job.task.scoring else None
+    return f"{source.name}, predicting {target.name}" if target else source.name
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, runs: "RunList") -> None:
+        super().__init__(runs)
+        self._runs = runs
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 2 * option.fontMetrics.height() + 14)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        worker, colours = self._runs.workers[index.row()], theme.current()
+        status, outdated = status_of(worker), self._runs.is_outdated(worker)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & QStyle.StateFlag.State_Selected:
+            _fill(painter, option.rect, colours.selected, 6)
+        area, height = option.rect.adjusted(8, 5, -8, -9), option.fontMetrics.height()
+        if status.fraction is not None:
+            track = QRect(area.left(), area.bottom() + 3, area.width(), 3)
+            _fill(painter, track, colours.line, 1)
+            track.setWidth(max(3, round(area.width() * status.fraction)))
+            _fill(painter, track, colours.accent, 1)
+        ink = colours.muted if outdated else colours.text
+        taken = _write(painter, area, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
+        area.adjust(0, 0, -taken - 6, -height)
+        _write(painter, area, worker.job.plugin.title, ink, not outdated)
+        caption = data_of(worker) if outdated else " · ".join([status.caption, *changed_settings(worker.job)])
+        _write(
+            painter, area.translated(0, height), caption, colours.danger if worker.problem else colours.muted
+        )
+        painter.restore()
+
+
+def _fill(painter: QPainter, area: QRect, colour: str, radius: int) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def _write(
+    painter: QPainter,
+    area: QRect,
+    text: str,
+    colour: str,
+    bold: bool = False,
+    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+) -> int:
+    font = painter.font()
+    font.setBold(bold)
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, text)
+    return painter.fontMetrics().horizontalAdvance(text)
+
+
+class RunList(Card):
+    selection_changed = Signal()
+    settings_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.workers: list[Worker] = []
+        self._source: Source | None = None
+        self._empty = label("Each run is kept here with its data, settings and seed.", "muted", wrap=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Runs")
+        self.list.setItemDelegate(_Painter(self))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.itemSelectionChanged.connect(self.selection_changed)
+        self.reuse = action(self, "Use these settings", self._reuse_selected)
+        self.remove = action(self, "Remove this run", self._remove_selected)
+        self.list.addActions([self.reuse, self.remove])
+        self.list.itemDoubleClicked.connect(self._reuse_selected)
+        self.list.setMinimumHeight(40)
+        for widget in (label("Runs", "title"), self._empty, self.list):
+            self.box.addWidget(widget)
+
+    @property
+    def selected(self) -> Worker | None:
+        return next((self.workers[index.row()] for index in self.list.selectedIndexes()), None)
+
+    def add(self, worker: Worker) -> None:
+        run = worker.job
+        item = QListWidgetItem(run.plugin.title)
+        settings = changed_settings(run) or ["Default settings"]
+        item.setToolTip(as_html("\n".join([data_of(worker), *settings, f"Random seed: {run.seed}"])))
+        self.workers.insert(0, worker)
+        self.list.insertItem(0, item)
+        self.list.setCurrentRow(0)
+        self._empty.hide()
+
+    def use_data(self, source: Source) -> None:
+        self._source = source
+        self.list.setCurrentRow(-1)
+        self.list.viewport().update()
+
+    def is_outdated(self, worker: Worker) -> bool:
+        return worker.job.source is not self._source
+
+    def _reuse_selected(self) -> None:
+        if (worker := self.selected) is not None:
+            self.settings_wanted.emit(worker.job)
+
+    def _remove_selected(self) -> None:
+        if (worker := self.selected) is not None:
+            row = self.workers.index(worker)
+            worker.stop()
+            self.list.setCurrentRow(-1)
+            self.list.takeItem(row)
+            del self.workers[row]
+            self._empty.setVisible(not self.workers)

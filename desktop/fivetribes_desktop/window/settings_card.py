@@ -1,0 +1,197 @@
+"""The chosen algorithm's settings, and the buttons that run it."""
+
+import logging
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from fivetribes.contract.algorithm import Algorithm
+from fivetribes.contract.plugin import Plugin
+from fivetribes.errors import InputError
+from fivetribes.evaluation.checking import Check
+from fivetribes.lazy import load
+from fivetribes.running.fit import algorithm_class
+from fivetribes.running.run import Run
+from fivetribes.running.tasks import Source, Task, task_for
+from fivetribes_desktop.forms.editors import Choice, NumberEntry
+from fivetribes_desktop.forms.panel import GeneratedPanel, Panel, Row
+from fivetribes_desktop.log import describe_fault
+from fivetribes_desktop.text import label
+from fivetribes_desktop.views.stock import view_class
+from fivetribes_desktop.window.commands import Commands
+from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, show_text, stack
+from fivetribes_desktop.workers.background import Background
+
+log = logging.getLogger(__name__)
+
+_CHECKS = (Check(10), Check(5), Check(None))
+
+
+def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
+    """All of a plugin's slow imports, off the GUI thread."""
+    algorithm = algorithm_class(plugin)
+    algorithm.model_rebuild()
+    for widget in ("curves", *(spec.widget for spec in plugin.views)):
+        with suppress(Exception):  # the view's own card reports it
+            view_class(widget)
+    return plugin, algorithm
+
+
+class SettingsCard(Card):
+    changed = Signal()
+
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self.plugin: Plugin | None = None
+        self.panels: dict[str, Panel] = {}
+        self._faults: dict[str, str] = {}
+        self._source: Source | None = None
+        self._wanted_task: str | None = None
+        self._check_was_chosen = False
+        self._loader = Background(self)
+        self._loader.done.connect(self._add_panel)
+        self._loader.failed.connect(self._loading_failed)
+
+        self.title = Line("No algorithm suits this data", "title")
+        self._summary = label(style="muted", wrap=True)
+        self.problem = label(style="error", wrap=True)
+        self.check = Choice({**{check: str(check) for check in _CHECKS}, None: "Training rows only"})
+        self._check_row = Row("Check with", self.check, "How the score on unseen rows is measured.")
+        self.seed = NumberEntry(whole=True)
+        self.seed.set_value(0)
+        self._seed_row = Row(
+            "Random seed", self.seed, "The same seed, data and settings give the same result."
+        )
+        self.more = QToolButton()
+        self.more.setCheckable(True)
+        self.defaults = QToolButton()
+        self.defaults.setText("Reset")
+        self.defaults.setToolTip("Put this algorithm's settings back to their defaults")
+        self.buttons = {
+            "run": ActionButton(commands.run, "primary"),
+            "pause": ActionButton(commands.pause),
+            "step": ActionButton(commands.step),
+            "stop": ActionButton(commands.stop),
+        }
+        self._lay_out()
+        self.more.toggled.connect(self._arrange)
+        self.defaults.clicked.connect(self._reset)
+        self.check.activated.connect(self._check_chosen)
+        self.seed.changed.connect(self.changed)
+        self._arrange()
+
+    def _lay_out(self) -> None:
+        self._panel_box = stack(None)
+        content = QWidget()
+        column = stack(content, self._summary)
+        column.setContentsMargins(0, 0, 2, 0)
+        column.addLayout(self._panel_box)
+        column.addWidget(self._check_row)
+        column.addWidget(self._seed_row)
+        column.addStretch()
+        switches = stack(None, self.more, horizontal=True)
+        switches.addStretch()
+        switches.addWidget(self.defaults)
+        run, *controls = self.buttons.values()
+        self.box.addWidget(self.title)
+        self.box.addWidget(scrolling(content), 1)
+        self.box.addLayout(switches)
+        self.box.addWidget(self.problem)
+        self.box.addWidget(run)
+        self.box.addLayout(stack(None, *controls, horizontal=True, gap=6))
+
+    @property
+    def panel(self) -> Panel | None:
+        return self.panels.get(self.plugin.id) if self.plugin else None
+
+    @property
+    def loading(self) -> bool:
+        return self._loader.busy
+
+    def use_data(self, source: Source, wanted_task: str | None) -> None:
+        self._source, self._wanted_task = source, wanted_task
+        if not self._check_was_chosen:
+            self.check.set_value(Check.default_for(len(source)))
+        self._arrange()
+
+    def show_plugin(self, plugin: Plugin) -> None:
+        self.plugin = plugin
+        self.title.setText(plugin.title)
+        show_text(self._summary, plugin.summary)
+        if plugin.id in self.panels or plugin.id in self._faults:
+            self._loader.cancel()
+        else:
+            self._loader.run(partial(_import_code, plugin))
+        self._arrange()
+
+    def restore(self, run: Run) -> None:
+        """Show the settings that a run was made with. Its algorithm must be the chosen one."""
+        self.panels[run.plugin.id].set_values(dict(run.algorithm))
+        self.seed.set_value(run.seed)
+        if run.task.scoring and (run.check is None or run.check in _CHECKS):
+            self.check.set_value(run.check)
+
+    def task_of(self, plugin: Plugin) -> Task:
+        assert self._source is not None
+        predicts = {"classification", "regression"}.intersection(plugin.tasks)
+        return task_for(plugin, self._source, self._wanted_task if predicts else None)
+
+    def new_run(self) -> Run | None:
+        """A run with the settings on show, None while the algorithm loads, or an InputError."""
+        if self.plugin is None or self._source is None:
+            raise InputError("Choose an algorithm.")
+        task = self.task_of(self.plugin)
+        if self.plugin.id in self._faults:
+            raise InputError(self._faults[self.plugin.id])
+        if self.panel is None:
+            return None
+        assert issubclass(self.panel.algorithm, Algorithm)
+        algorithm = self.panel.algorithm.configured(self.panel.values())
+        if not self.seed.text().strip().isdecimal():
+            raise InputError("Random seed: Enter a whole number from 0 up.")
+        check = self.check.value() if task.scoring else None
+        return Run(self.plugin, algorithm, task, self._source, self.seed.value(), check)
+
+    def _add_panel(self, loaded: tuple[Plugin, type[Algorithm]]) -> None:
+        plugin, algorithm = loaded
+        try:
+            panel: Panel = (load(plugin.panel) if plugin.panel else GeneratedPanel)(algorithm)
+            panel.changed.connect(self.changed)
+        except Exception as error:
+            return self._loading_failed(error)
+        self.panels[plugin.id] = panel
+        self._panel_box.addWidget(panel)
+        self._arrange()
+
+    def _loading_failed(self, error: Exception) -> None:
+        assert self.plugin is not None
+        log.error("%s failed to load", self.plugin.id, exc_info=error)
+        known = isinstance(error, InputError)
+        self._faults[self.plugin.id] = str(error) if known else describe_fault(self.plugin.title, error)
+        self._arrange()
+
+    def _check_chosen(self) -> None:
+        self._check_was_chosen = True
+
+    def _reset(self) -> None:
+        if self.panel is not None:
+            fields = self.panel.algorithm.model_fields.items()
+            self.panel.set_values(
+                {n: f.get_default(call_default_factory=True) for n, f in fields if not f.is_required()}
+            )
+        self.seed.set_value(0)
+
+    def _arrange(self) -> None:
+        advanced = self.more.isChecked()
+        self.more.setText("▾ Fewer settings" if advanced else "▸ More settings")
+        self._seed_row.setVisible(advanced)
+        for panel in self.panels.values():
+            panel.setVisible(panel is self.panel)
+            panel.show_advanced(advanced)
+        scored = False
+        with suppress(InputError):
+            scored = bool(self.plugin and self._source is not None and self.task_of(self.plugin).scoring)
+        self._check_row.setVisible(scored)
+        self.changed.emit()

@@ -1,0 +1,78 @@
+"""The first screen: open a file, drop one, or try a sample."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, scrolling, stack
+from fivetribes_resources.samples import SAMPLES
+
+_TILES_ACROSS = 3
+
+
+class Tile(QPushButton):
+    def __init__(self, title: str, about: str, tip: str) -> None:
+        super().__init__()
+        self.setProperty("look", "tile")
+        self.setAccessibleName(title)
+        self.setToolTip(as_html(tip))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._box = stack(self, Line(title, "title"), Line(about, "muted"), gap=0)
+        self._box.setContentsMargins(14, 9, 14, 9)
+
+    def sizeHint(self) -> QSize:
+        return QSize(270, self._box.sizeHint().height())
+
+    minimumSizeHint = sizeHint
+
+
+class Welcome(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, open_action: QAction, recent: list[str]) -> None:
+        super().__init__()
+        centre = Qt.AlignmentFlag.AlignHCenter
+        self.open_button = ActionButton(open_action, "primary")
+        self.open_button.setMinimumWidth(150)
+        drop = Card("drop")
+        drop.box.setContentsMargins(20, 26, 20, 26)
+        drop.box.addWidget(label("Open a data file and watch it learn", "headline"), 0, centre)
+        drop.box.addWidget(
+            label("Drop a CSV, Excel, ARFF or basket file anywhere in this window", "muted"), 0, centre
+        )
+        drop.box.addSpacing(GAP)
+        drop.box.addWidget(self.open_button, 0, centre)
+
+        column = stack(None, drop)
+        self.tiles: dict[str, Tile] = {}
+        groups = {
+            "Recent files": [
+                (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent[:3]
+            ],
+            "Or try a sample": [(s.path, s.title, s.about, s.credit) for s in SAMPLES],
+        }
+        for heading, entries in groups.items():
+            if not entries:
+                continue
+            column.addSpacing(GAP)
+            column.addWidget(label(heading, "muted"))
+            grid = QGridLayout()
+            grid.setSpacing(GAP)
+            column.addLayout(grid)
+            for position, (path, title, about, tip) in enumerate(entries):
+                self.tiles[title] = tile = Tile(title, about, tip)
+                tile.clicked.connect(partial(self._choose, str(path)))
+                grid.addWidget(tile, *divmod(position, _TILES_ACROSS))
+            for across in range(_TILES_ACROSS):
+                grid.setColumnStretch(across, 1)
+
+        page = QWidget()
+        QGridLayout(page).addLayout(column, 0, 0, Qt.AlignmentFlag.AlignCenter)
+        stack(self, scrolling(page))
+
+    def _choose(self, path: str, _checked: bool = False) -> None:
+        self.chosen.emit(path)

@@ -1,0 +1,52 @@
+"""Sample data that works offline."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+_UCI = "From the UCI Machine Learning Repository (CC BY 4.0), as bundled with scikit-learn."
+_INVENTED = "Invented for Five Tribes."
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    title: str
+    about: str
+    credit: str
+
+    @property
+    def path(self) -> Path:
+        return Path(__file__).parent / f"{self.name}.csv"
+
+
+SAMPLES = (
+    Sample("iris", "Iris flowers", "Tell three species apart by size", f"R. A. Fisher, 1936. {_UCI}"),
+    Sample(
+        "weather",
+        "Weather",
+        "14 days: the textbook tree",
+        "J. R. Quinlan, Induction of Decision Trees, 1986.",
+    ),
+    Sample("loans", "Loans (invented)", "Numbers, categories and gaps", _INVENTED),
+    Sample("shopping", "Shopping (invented)", "Baskets: what sells together", _INVENTED),
+    Sample("xor", "XOR", "No straight line can separate it", _INVENTED),
+    Sample("wine", "Wine", "Three cultivars by their chemistry", f"S. Aeberhard and M. Forina, 1991. {_UCI}"),
+    Sample(
+        "breast-cancer",
+        "Breast cancer",
+        "Diagnosis from cell measurements",
+        f"W. Wolberg, O. Mangasarian and N. Street, 1995. {_UCI}",
+    ),
+    Sample(
+        "diabetes",
+        "Diabetes",
+        "Predict a number: disease progress",
+        "B. Efron, T. Hastie, I. Johnstone and R. Tibshirani, 2004, as bundled with scikit-learn.",
+    ),
+    Sample(
+        "digits",
+        "Handwritten digits",
+        "Ten classes from 8 × 8 pixels",
+        f"E. Alpaydin and C. Kaynak, 1998. {_UCI}",
+    ),
+)

@@ -1,0 +1,76 @@
+"""Drives the real window by clicking, as a user would."""
+
+from PySide6.QtCore import Qt
+
+PATIENCE = 240_000  # milliseconds; the first run of an algorithm compiles it
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    @property
+    def page(self):
+        return self.window.model_page
+
+    @property
+    def worker(self):
+        return self.page.runs.selected
+
+    @property
+    def headline(self):
+        return self.page.results.headline.sentence.text()
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def click(self, widget, position=None):
+        where = {} if position is None else {"pos": position}
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, **where)
+
+    def open(self, path):
+        from fivetribes_desktop.workers.pace import FULL_SPEED
+
+        first = self.page is None
+        self.window.open_file(str(path))
+        self.until(lambda: not self.window.opener.busy)
+        if first and self.page is not None:
+            self.page.results.pace_bar.set_pace(FULL_SPEED)
+
+    def choose(self, plugin_id, **parameters):
+        tree = self.page.algorithms.tree
+        self.click(tree.viewport(), tree.visualItemRect(self.page.algorithms.items[plugin_id]).center())
+        self.until(lambda: not self.page.settings.loading)
+        if parameters:
+            self.page.settings.panel.set_values(parameters)
+
+    def press(self, name):
+        """Click "run", "pause", "step" or "stop"."""
+        button = self.page.settings.buttons[name]
+        assert button.isEnabled(), self.page.settings.problem.text()
+        self.click(button)
+
+    def wait(self):
+        """Until every run has ended and been drawn."""
+        self.until(lambda: self.page.idle)
+
+    def run(self, plugin_id, **parameters):
+        self.choose(plugin_id, **parameters)
+        self.press("run")
+        self.wait()
+        assert self.worker.outcome == "finished", self.worker.problem
+        return self.worker.job
+
+    def view(self, title):
+        """Click the tab with this title and return its view."""
+        for card in self.page.results.board.cards.values():
+            for tab in range(card.tabs.count()):
+                if card.tabs.tabText(tab) == title:
+                    self.click(card.tabs, card.tabs.tabRect(tab).center())
+                    card.tabs.setCurrentIndex(tab)  # in case it had scrolled out of sight
+                    assert type(card.views[tab]).__name__ != "_Broken", card.views[tab].message
+                    return card.views[tab]
+        raise AssertionError(f"no view is titled {title!r}")
+
+    def use_theme(self, name):
+        next(a for a in self.window.commands.themes.actions() if a.data() == name).trigger()
