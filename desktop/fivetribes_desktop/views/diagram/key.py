@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from fivetribes_desktop import theme
-from fivetribes_desktop.views.diagram.painting import Lettering
+from fivetribes_desktop.views.diagram.lettering import Lettering
 
 _HEIGHT = 18
 _DOT = 14

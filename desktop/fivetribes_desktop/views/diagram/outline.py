@@ -20,6 +20,7 @@ class NodeContent:
     bar: Sequence[tuple[float, QColor]] = ()  # shares of the bar, adding up to one at most
     branch: str = ""  # labels the edge from the parent
     bold: bool = False
+    leaving: bool = False  # about to be removed: drawn faint, with a dashed outline
 
 
 @dataclass(frozen=True, eq=False)

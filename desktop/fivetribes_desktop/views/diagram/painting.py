@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.diagram.camera import BADGE_HEIGHT, BOX_HEIGHT, Camera
+from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, SMALLEST_TEXT, Lettering
 from fivetribes_desktop.views.diagram.outline import NodeContent
 from fivetribes_desktop.views.diagram.scene import Scene
 
@@ -18,31 +19,10 @@ _SMALL_SIZE = 11
 _PADDING = 8
 _THICKEST_EDGE = 7
 
-_SMALLEST_TEXT = 10  # words are cut short rather than shrunk further
 _SMALLEST_BOX = (40, 17)
 NARROWEST_BOX = 104
 _WIDEST_BOX = 150
 _MOST_SMOOTH_LINES = 1500
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
-
-
-class Lettering:
-    """A font and its measurements."""
-
-    def __init__(self, base: QFont, size: float, bold: bool = False) -> None:
-        self.font = QFont(base)
-        self.font.setPixelSize(max(round(size), _SMALLEST_TEXT))
-        self.font.setBold(bold)
-        self._metrics = QFontMetricsF(self.font)
-        self.width = self._metrics.horizontalAdvance
-
-    def write(self, painter: QPainter, area: QRectF, text: str, colour: str, align: int = _CENTRE) -> None:
-        painter.setFont(self.font)
-        painter.setPen(QColor(colour))
-        fitted = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 0.5)
-        painter.drawText(area, align | Qt.TextFlag.TextDontClip, fitted)
 
 
 def box_width_for(contents: list[NodeContent], font: QFont) -> float:
@@ -150,13 +130,16 @@ class Painting:
     def _node(self, place: int, selected: bool, hovered: bool) -> None:
         painter, colours = self.painter, self.colours
         content, box = self.content(int(self.scene.nodes[place])), self._box(place)
+        outline = QPen(QColor(colours.accent if selected or hovered else colours.line), 1 + 0.6 * selected)
         painter.setPen(
-            QPen(QColor(colours.accent if selected or hovered else colours.line), 1 + 0.6 * selected)
+            QPen(QColor(colours.danger), 1.4, Qt.PenStyle.DashLine) if content.leaving else outline
         )
         painter.setBrush(QColor(colours.selected if selected else colours.card))
         crisp = QRectF(box.toRect()).adjusted(0.5, 0.5, -0.5, -0.5)
         painter.drawRoundedRect(crisp, 6 * self.scale, 6 * self.scale)
+        painter.setOpacity(0.45 if content.leaving else 1)
         self._fill(box.adjusted(self.padding, 0, -self.padding, 0), content)
+        painter.setOpacity(1)
         if content.branch and place:
             width = self.camera.column_width - 6
             label = QRectF(
@@ -174,13 +157,13 @@ class Painting:
         upper = inside.adjusted(0, 0.06 * height, 0, -0.42 * height) if content.bar else inside
         lower = inside.adjusted(0, 0.54 * height, 0, -0.08 * height) if content.bar else inside
         count_width = self.small.width(content.count) + self.padding / 2
-        if content.count and count_width < 0.7 * inside.width() and lower.height() > 0.9 * _SMALLEST_TEXT:
-            self.small.write(self.painter, lower, content.count, self.colours.muted, _RIGHT)
+        if content.count and count_width < 0.7 * inside.width() and lower.height() > 0.9 * SMALLEST_TEXT:
+            self.small.write(self.painter, lower, content.count, self.colours.muted, RIGHT)
             lower.setRight(lower.right() - max(count_width, 0.25 * inside.width()))
         if content.bar:
             self._bar(lower.adjusted(0, 0.11 * height, 0, -0.11 * height), content)
         title_area = upper if content.bar else lower
-        self.titles[content.bold].write(self.painter, title_area, content.title, self.colours.text, _LEFT)
+        self.titles[content.bold].write(self.painter, title_area, content.title, self.colours.text, LEFT)
 
     def _bar(self, area: QRectF, content: NodeContent) -> None:
         painter, radius = self.painter, area.height() / 3
@@ -196,7 +179,7 @@ class Painting:
             left += width
 
     def _badge(self, box: QRectF, text: str) -> None:
-        lettering = Lettering(self.small.font, _SMALLEST_TEXT)
+        lettering = Lettering(self.small.font, SMALLEST_TEXT)
         area = badge_area(box, lettering.width(text))
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(self.colours.selected))
