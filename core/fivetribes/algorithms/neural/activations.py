@@ -8,6 +8,7 @@ from fivetribes.contract.kernels import kernel
 
 RELU, TANH, SIGMOID = range(3)
 ACTIVATIONS = {"relu": RELU, "tanh": TANH, "sigmoid": SIGMOID}
+GAINS = {RELU: math.sqrt(2), TANH: 1.0, SIGMOID: 4.0}  # how much each shrinks a small signal
 
 # One Python float in a formula would turn it all to float64 and halve its speed.
 ZERO, ONE, TWO = np.float32(0), np.float32(1), np.float32(2)

@@ -4,12 +4,13 @@ Layer 0 is the inputs. Every layer has one more unit than it was asked for, whic
 biases are just the last row of a weight matrix. Rows are padded to whole lanes; padding weights stay zero.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.neural.activations import ACTIVATIONS, ONE, activate, multiply_by_slope
+from fivetribes.algorithms.neural.activations import ACTIVATIONS, GAINS, ONE, activate, multiply_by_slope
 from fivetribes.algorithms.neural.products import ADD, LANES, REPLACE, aligned_zeros, multiply, whole_lanes
 from fivetribes.contract.kernels import kernel
 
@@ -59,9 +60,11 @@ def matrices(layers: Layers, flat: np.ndarray) -> list[np.ndarray]:
 
 def randomise(layers: Layers, rng: np.random.Generator) -> None:
     """Glorot and Bengio's (2010) starting weights, which keep signals about the same size at any depth."""
-    for matrix in matrices(layers, layers.weights):
-        bound = np.sqrt(6 / sum(matrix.shape))
-        matrix[:] = (2 * rng.random(matrix.shape, np.float32) - 1) * bound
+    every = matrices(layers, layers.weights)
+    for matrix in every:
+        gain = 1 if matrix is every[-1] else GAINS[layers.activation]
+        matrix[:] = rng.random(matrix.shape, np.float32) - 0.5
+        matrix *= 2 * gain * math.sqrt(6 / sum(matrix.shape))
 
 
 @kernel

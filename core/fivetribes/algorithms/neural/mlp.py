@@ -1,39 +1,40 @@
 """The multi-layer perceptron, trained by back-propagation."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 import pydantic
 
-from fivetribes.algorithms.neural import settings
+from fivetribes.algorithms.neural import automatic, settings
 from fivetribes.algorithms.neural.descent import Descent, l2_penalties, rows_per_slice
 from fivetribes.algorithms.neural.examples import arrange, target_scale
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.layers import Layers, empty_layers, matrices, randomise
-from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel
+from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel, Recipe
 from fivetribes.algorithms.neural.optimisers import optimiser_for
 from fivetribes.algorithms.neural.training import Training, split_rows
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
+Number = TypeVar("Number", int, float)
+
 MOST_HIDDEN_LAYERS, MOST_UNITS = 50, 100_000
 _ROWS_PER_BLOCK = 256
 _SAMPLE_ROWS = 2000  # on which the loss is measured before and after training
 _WORSENING = 10  # a loss that ends this many times above where it began has diverged
-
-K = dict(minb=16, per=16, rate=0.01, fan=0.5, pat=10, patup=300, minval=100, decay=0.5, bmax=200, tries=3, sgd=0.05)
+_TRIES = 3  # an adaptive rate is halved each time a third of the patience has gone
 
 
 class MultiLayerPerceptron(Supervised):
     accepts: ClassVar[Accepts] = Accepts(weights=True)
 
     hidden_layer_sizes: tuple[int, ...] = Field(
-        (64,),
+        (100,),
         title="Hidden layers",
         description="The number of units in each hidden layer, such as 32, 16. With none, the model is linear.",
     )
@@ -74,8 +75,8 @@ class MultiLayerPerceptron(Supervised):
         shown_when={"solver": ["sgd"]},
         advanced=True,
     )
-    alpha: float = Field(
-        0.01,
+    alpha: float | None = Field(
+        None,
         ge=0,
         le=1e6,
         title="L2 penalty",
@@ -135,27 +136,29 @@ class MultiLayerPerceptron(Supervised):
         sizes = [len(data.features), *self.hidden_layer_sizes, len(data.classes) or 1]
         weight_count = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
         settings.check_weight_count(weight_count, "Use smaller hidden layers or fewer inputs.")
-        rows, held_out = split_rows(data.y, self._validation_fraction(len(data)), rng)
-        batch_size = self._batch_size(len(rows))
+        fraction = _given(self.validation_fraction, automatic.validation_fraction(len(data)))
+        rows, held_out = split_rows(data.y, fraction, rng)
+        recipe = self._recipe(sizes, len(rows))
 
         layers = empty_layers(sizes, self.activation, _ROWS_PER_BLOCK)
         randomise(layers, rng)
-        as_error = _error_measure(data)
+        scale = target_scale(data)
+        as_error = partial(_as_error, data, scale)
         training = Training(
             layers.weights,
-            self._model_builder(data, layers, as_error(_naive_loss(data))),
+            partial(self._model, data, layers, recipe, scale, as_error(_naive_loss(data))),
             data.weights,
             validation_rows=len(held_out),
-            rows_per_slice=rows_per_slice(layers, batch_size),
+            rows_per_slice=rows_per_slice(layers, recipe.batch_size),
             most_epochs=self.epochs,
             measure="cross-entropy" if data.classes else "rmse",
             keep_best=bool(len(held_out)),
-            patience=self._patience(math.ceil(len(rows) / batch_size)),
+            patience=recipe.n_iter_no_change,
             tolerance=self.tol,
         )
         examples = yield from arrange(data, training.progress())
-        optimiser = optimiser_for(self.solver, self.momentum, l2_penalties(layers, self.alpha))
-        descent = Descent(layers, optimiser, examples, batch_size, self._rate(sizes))
+        optimiser = optimiser_for(self.solver, self.momentum, l2_penalties(layers, recipe.alpha))
+        descent = Descent(layers, optimiser, examples, recipe.batch_size, recipe.learning_rate_init)
 
         sample = rows[:: math.ceil(len(rows) / _SAMPLE_ROWS)].copy()
         loss = first_loss = yield from training.through(sample, descent.measure)
@@ -164,60 +167,61 @@ class MultiLayerPerceptron(Supervised):
             yield training.record(as_error(loss), as_error(validation_loss))
             if training.ending != "unfinished":
                 break
-            if self.learning_rate == "adaptive" and training.idle_epochs and training.idle_epochs % max(1, training.patience // K["tries"]) == 0:
-                descent.rate *= K["decay"]
+            if self.learning_rate == "adaptive" and _is_stuck(training):
+                descent.rate /= 2
             if self.shuffle:
                 rng.shuffle(rows)
             loss = yield from training.through(rows, descent.learn)
 
-        model = training.result()
         last_loss = yield from training.through(sample, descent.measure)
         if last_loss > _WORSENING * max(first_loss, 1):
             raise descent.diverged()
-        return model
+        return training.result()
 
-    def _validation_fraction(self, rows: int) -> float:
-        if self.validation_fraction is not None:
-            return self.validation_fraction
-        return min(0.1, 20000 / rows) if rows >= K["minval"] else 0.0
+    def _recipe(self, sizes: list[int], rows: int) -> Recipe:
+        batch = min(_given(self.batch_size, automatic.batch_size(rows)), rows)
+        rate = automatic.learning_rate(self.solver, self.activation, sizes, rows, batch)
+        return Recipe(
+            batch_size=batch,
+            learning_rate_init=_given(self.learning_rate_init, rate),
+            alpha=_given(self.alpha, automatic.alpha(self.activation, sizes, rows, batch)),
+            n_iter_no_change=_given(self.n_iter_no_change, automatic.patience(rows, batch)),
+        )
 
-    def _batch_size(self, rows: int) -> int:
-        if self.batch_size is not None:
-            return min(self.batch_size, rows)
-        wanted = min(max(K["minb"], rows / K["per"]), K["bmax"])
-        return math.ceil(rows / math.ceil(rows / wanted))
-
-    def _rate(self, sizes: list[int]) -> float:
-        if self.learning_rate_init is not None:
-            return self.learning_rate_init
-        if self.solver == "sgd":
-            return K["sgd"]
-        return min(K["rate"], K["fan"] / max(1, *sizes[:-1]))
-
-    def _patience(self, batches: int) -> int:
-        return self.n_iter_no_change or max(K["pat"], math.ceil(K["patup"] / batches))
-
-    def _model_builder(
-        self, data: Dataset, layers: Layers, naive_error: float
-    ) -> Callable[[np.ndarray, History], Model]:
-        names = tuple(feature.name for feature in data.features)
-        centre, spread = target_scale(data)
-        return lambda weights, history: NetworkModel(
-            inputs=names,
+    def _model(
+        self,
+        data: Dataset,
+        layers: Layers,
+        recipe: Recipe,
+        scale: tuple[float, float],
+        naive_error: float,
+        weights: np.ndarray,
+        history: History,
+    ) -> NetworkModel:
+        return NetworkModel(
+            inputs=tuple(feature.name for feature in data.features),
             target=data.target,
             weights=tuple(matrix.copy() for matrix in matrices(layers, weights)),
             history=history,
             activation=self.activation,
-            centre=centre,
-            spread=spread,
+            centre=scale[0],
+            spread=scale[1],
             naive_error=naive_error,
+            recipe=recipe,
         )
 
 
-def _error_measure(data: Dataset) -> Callable[[float], float]:
-    """From the mean loss to what users are shown: for a number, the typical error in its own units."""
-    spread = target_scale(data)[1]
-    return float if data.classes else lambda loss: spread * math.sqrt(2 * loss)
+def _given(value: Number | None, otherwise: Number) -> Number:
+    return otherwise if value is None else value
+
+
+def _is_stuck(training: Training) -> bool:
+    return training.idle_epochs > 0 and training.idle_epochs % max(1, training.patience // _TRIES) == 0
+
+
+def _as_error(data: Dataset, scale: tuple[float, float], loss: float) -> float:
+    """What users are shown of a mean loss: for a number, the typical error in its own units."""
+    return loss if data.classes else scale[1] * math.sqrt(2 * loss)
 
 
 def _naive_loss(data: Dataset) -> float:

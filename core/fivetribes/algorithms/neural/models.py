@@ -7,7 +7,7 @@ import numpy as np
 from fivetribes.algorithms.neural.examples import LARGEST_INPUT
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.layers import empty_layers, forward, matrices, values_of
-from fivetribes.contract.model import Feature, Model
+from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.words import counted, percent, short_number
 
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid"}
@@ -46,7 +46,9 @@ class DenseModel(Model):
         for name, column in zip(self.outputs[:_MOST_UNITS], self.weights[0].T, strict=False):
             line = f"{name}: {short_number(column[-1], 3)}"
             for i in np.sort(np.argsort(-np.abs(column[:-1]), kind="stable")[:_MOST_TERMS]):
-                line += f" {'-' if column[i] < 0 else '+'} {short_number(abs(column[i]), 3)} × {self.inputs[i]}"
+                line += (
+                    f" {'-' if column[i] < 0 else '+'} {short_number(abs(column[i]), 3)} × {self.inputs[i]}"
+                )
             lines.append(line + (" + smaller terms" if len(self.inputs) > _MOST_TERMS else ""))
         if (more := len(self.outputs) - _MOST_UNITS) > 0:
             lines.append(f"… and {more:,} more")
@@ -89,11 +91,21 @@ class PerceptronModel(DenseModel):
         ]
 
 
+class Recipe(Record):
+    """The values that were used for the settings that may be left automatic."""
+
+    batch_size: int
+    learning_rate_init: float
+    alpha: float
+    n_iter_no_change: int
+
+
 class NetworkModel(DenseModel):
     activation: str
     centre: float = 0.0  # for regression, the prediction is centre + spread × output
     spread: float = 1.0
     naive_error: float  # of guessing without looking at the inputs, in the history's measure
+    recipe: Recipe
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         sums = self._output_sums(X)
@@ -120,12 +132,14 @@ class NetworkModel(DenseModel):
         return sums
 
     def summary(self) -> dict[str, Any]:
-        return {**super().summary(), "activation": self.activation}
+        return {**super().summary(), "activation": self.activation, **self.recipe.model_dump()}
 
     def caption(self) -> str:
         hidden = self.sizes[1:-1]
         shape = " + ".join(map(str, hidden)) + " hidden" if hidden else "no hidden layer"
-        return f"{shape if len(hidden) <= 3 else f'{len(hidden)} hidden layers'}, {counted(self.history.epochs, 'epoch')}"
+        if len(hidden) > 3:
+            shape = f"{len(hidden)} hidden layers"
+        return f"{shape}, {counted(self.history.epochs, 'epoch')}"
 
     def text(self) -> str:
         history, (inputs, *hidden, outputs) = self.history, self.sizes

@@ -35,7 +35,7 @@ class Perceptron(Classifier):
         ge=1e-6,
         le=1e6,
         title="Learning rate",
-        description="The size of a correction. Weights start at zero, so it changes only their scale.",
+        description="The size of a correction, beside the small random weights that it starts from.",
         advanced=True,
     )
     validation_fraction: float = settings.validation_fraction(0.0)
@@ -44,15 +44,16 @@ class Perceptron(Classifier):
     scale: bool = settings.scale()
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
-        """Rosenblatt (1958): where a row x of class y is taken for class z, w_y += η x and w_z -= η x.
+        """Rosenblatt (1958): answer 1 if w·x > 0, otherwise 0; then w += η (target - answer) x.
 
-        With two classes that is the familiar w += η y x; with more it is Kesler's construction (Duda and
-        Hart, 1973). It ends if a line separates the classes. Otherwise it never settles, and the best
-        weights at the end of any epoch are kept "in the pocket" (Gallant, 1990).
+        With more than two classes each has a unit, and a mistake adds η x to the right one and takes it from
+        the one that won (Kesler's construction; Duda and Hart, 1973). If no line separates the classes it
+        never settles, and the best weights at the end of any epoch are kept "in the pocket" (Gallant, 1990).
         """
         rows, held_out = split_rows(data.y, self.validation_fraction, rng)
-        settings.check_weight_count(len(data.classes) * (len(data.features) + 1), "Leave some columns out.")
-        weights = np.zeros((len(data.classes), len(data.features) + 1))
+        units, fan_in = 1 if len(data.classes) == 2 else len(data.classes), len(data.features) + 1
+        settings.check_weight_count(units * fan_in, "Leave some columns out.")
+        weights = rng.uniform(-0.5, 0.5, (units, fan_in)) / np.sqrt(fan_in)
         training = Training(
             weights,
             partial(_model, data),
@@ -67,19 +68,18 @@ class Perceptron(Classifier):
         examples = yield from arrange(data, training.progress())
         correct_mistakes = partial(present, weights, examples, self.eta0)
         count_mistakes = partial(present, weights, examples, 0.0)
-        order, settled = rows.copy(), False
+        order = rows.copy()
         while True:
             training_error = yield from training.through(rows, count_mistakes)
             validation_error = yield from training.through(held_out, count_mistakes)
             yield training.record(training_error, validation_error)
-            if settled:
+            if training_error == 0 and training.epoch > 0:
                 return training.result("nothing left to learn")
             if training.ending != "unfinished":
                 return training.result()
             if self.shuffle:
                 rng.shuffle(order)
-            corrected = yield from training.through(order, correct_mistakes, _pause_after(training, len(rows)))
-            settled = corrected == 0
+            yield from training.through(order, correct_mistakes, _pause_after(training, len(rows)))
 
 
 def _pause_after(training: Training, rows: int) -> int:
@@ -89,6 +89,5 @@ def _pause_after(training: Training, rows: int) -> int:
 
 
 def _model(data: Dataset, weights: np.ndarray, history: History) -> PerceptronModel:
-    units = weights[1:] if len(weights) == 2 else weights  # two classes' weights mirror each other
     names = tuple(feature.name for feature in data.features)
-    return PerceptronModel(inputs=names, target=data.target, weights=(units.T.copy(),), history=history)
+    return PerceptronModel(inputs=names, target=data.target, weights=(weights.T.copy(),), history=history)

@@ -1,4 +1,4 @@
-"""Rosenblatt's rule, one row at a time."""
+"""Rosenblatt's rule, one row at a time. `weights` has a row for each unit, with the bias last."""
 
 import numpy as np
 
@@ -10,31 +10,38 @@ from fivetribes.contract.kernels import kernel
 def present(
     weights: np.ndarray, examples: Examples, rate: float, rows: np.ndarray, start: int, stop: int
 ) -> float:
-    """Show it `rows[start:stop]`, correcting each mistake at `rate`. Returns the weight of the mistakes.
-
-    `weights` has a row for each class, with the bias last. A tie counts as a mistake while learning, or
-    weights of zero would never move; at a `rate` of 0 it goes to the first class, as in predicting.
-    """
-    inputs, bias, mistakes = examples.inputs, weights.shape[1] - 1, 0.0
+    """Show it `rows[start:stop]`, correcting each mistake at `rate`. Returns the weight of the mistakes."""
+    inputs, mistakes = examples.inputs, 0.0
     for row in rows[start:stop]:
-        right = int(examples.targets[row])
-        right_sum, rival, rival_sum = 0.0, 0, -np.inf
-        for code in range(len(weights)):
-            total = weights[code, bias]
-            for i in range(inputs.shape[1]):
-                total += weights[code, i] * inputs[row, i]
-            if code == right:
-                right_sum = total
-            elif total > rival_sum:
-                rival, rival_sum = code, total
-        if rival_sum < right_sum or (rival_sum == right_sum and rate == 0 and right < rival):
+        right, given = int(examples.targets[row]), _answer(weights, inputs, row)
+        if given == right:
             continue
         mistakes += examples.weights[row]
-        if rate > 0:
-            step = rate * examples.weights[row]
-            for i in range(inputs.shape[1]):
-                weights[right, i] += step * inputs[row, i]
-                weights[rival, i] -= step * inputs[row, i]
-            weights[right, bias] += step
-            weights[rival, bias] -= step
+        step = rate * examples.weights[row]
+        if rate > 0 and len(weights) == 1:
+            _add(weights, np.int64(0), step * (right - given), inputs, row)
+        elif rate > 0:
+            _add(weights, right, step, inputs, row)
+            _add(weights, given, -step, inputs, row)
     return mistakes
+
+
+@kernel(inline="always")
+def _answer(weights: np.ndarray, inputs: np.ndarray, row: int) -> int:
+    """The class whose unit has the largest sum. A lone unit stands for class 1, against a sum of 0."""
+    lone = len(weights) == 1
+    answer, largest = 0, 0.0 if lone else -np.inf
+    for unit in range(len(weights)):
+        total = weights[unit, inputs.shape[1]]
+        for i in range(inputs.shape[1]):
+            total += weights[unit, i] * inputs[row, i]
+        if total > largest:
+            answer, largest = unit + lone, total
+    return answer
+
+
+@kernel(inline="always")
+def _add(weights: np.ndarray, unit: int, step: float, inputs: np.ndarray, row: int) -> None:
+    for i in range(inputs.shape[1]):
+        weights[unit, i] += step * inputs[row, i]
+    weights[unit, inputs.shape[1]] += step

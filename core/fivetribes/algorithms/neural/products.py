@@ -65,7 +65,9 @@ def multiply(a: np.ndarray, b: np.ndarray, c: np.ndarray, add: np.bool_) -> None
 
 
 @intrinsic(prefer_literal=True)
-def _tile(typing: Any, a: Any, b: Any, c: Any, row: Any, column: Any, first: Any, last: Any, add: Any, width: Any) -> Any:
+def _tile(
+    typing: Any, a: Any, b: Any, c: Any, row: Any, column: Any, first: Any, last: Any, add: Any, width: Any
+) -> Any:
     """`c[rows, columns] (+)= a[rows, first:last] @ b[first:last, columns]` for the tile at `row`, `column`.
 
     Numba does not keep a tile in registers by itself, so this spells it out in LLVM's portable vectors.

@@ -49,4 +49,6 @@ def scale() -> Any:
 
 def check_weight_count(count: int, remedy: str) -> None:
     if count > MOST_WEIGHTS:
-        raise InputError(f"This network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. {remedy}")
+        raise InputError(
+            f"This network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. {remedy}"
+        )
