@@ -15,6 +15,7 @@ from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.dataset import Dataset, labelled_rows, matrix
 from fivetribes.data.preparation import Preparation, fit_preparation
+from fivetribes.data.readers import read_table
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.checking import STAGE, Check, unseen_predictions
@@ -133,6 +134,24 @@ class Run:
         """Those about the model and the run, without those about how the data was read."""
         return [*(self.model.notes() if self.model else []), *self._notes]
 
+    def report(self) -> dict[str, Any]:
+        """What `fivetribes run --json` prints."""
+        return {
+            "algorithm": self.plugin.id,
+            "parameters": self.parameters,
+            "seed": self.seed,
+            "seconds": self.seconds,
+            "notes": self.notes,
+            "scores": self.scores,
+            "model": self.summary,
+        }
+
+    @property
+    def target(self) -> str | None:
+        """The name of the column that is predicted, if one is."""
+        column = self.source.target if isinstance(self.source, Table) and self.task.scoring else None
+        return column.name if column else None
+
     @property
     def classes(self) -> tuple[str, ...]:
         """The class names, in the order of `predict_proba`'s columns."""
@@ -140,17 +159,16 @@ class Run:
 
     def predict(self, rows: Any) -> np.ndarray:
         """A class name or a number for each row of a Table, a DataFrame or a file."""
-        predicted = self._fitted.predict(self._prepared_rows(rows))
+        predicted = self._fitted.predict(self.prepare(rows))
         return np.array(self.classes, dtype=object)[predicted] if self.classes else predicted
 
     def predict_proba(self, rows: Any) -> np.ndarray:
         if not self.classes:
             raise InputError("This run predicts numbers, so it has no class probabilities.")
-        return self._fitted.predict_proba(self._prepared_rows(rows))
+        return self._fitted.predict_proba(self.prepare(rows))
 
-    def _prepared_rows(self, rows: Any) -> np.ndarray:
-        from fivetribes.data.readers import read_table
-
+    def prepare(self, rows: Any) -> np.ndarray:
+        """New rows in the form that the model takes."""
         return self.preparation.transform(matrix(read_table(rows), self._dataset.features, []))
 
 

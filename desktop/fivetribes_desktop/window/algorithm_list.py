@@ -53,7 +53,7 @@ class _Painter(QStyledItemDelegate):
                 area.adjusted(0, 0, -6, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, arrow
             )
         font = painter.font()
-        font.setBold(is_family or selected)
+        font.setBold(is_family)
         painter.setFont(font)
         painter.setPen(QColor(colours.accent if selected else colours.text))
         painter.setOpacity(0.42 if index.data(_UNSUITED) else 1)

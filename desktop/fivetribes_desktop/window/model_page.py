@@ -46,8 +46,8 @@ class ModelPage(QWidget):
         left, right = QWidget(), QWidget()
         stack(left, self.data_card, self.algorithms).setStretch(1, 1)
         column = stack(right, self.settings, self.runs)
-        column.setStretch(0, 5)
-        column.setStretch(1, 2)
+        column.setStretch(0, 3)
+        column.setStretch(1, 1)
         letter = self.fontMetrics().horizontalAdvance("0")
         left.setFixedWidth(max(236, 29 * letter))
         right.setFixedWidth(max(268, 32 * letter))
@@ -99,7 +99,7 @@ class ModelPage(QWidget):
     def _data_changed(self) -> None:
         assert self.source is not None
         self._when_loaded = None
-        self.runs.use_data(self.source)
+        self.runs.use_data(self.source, self.data_card.task)
         self.settings.use_data(self.source, self.data_card.task)
         reasons = {}
         for plugin in self._plugins:

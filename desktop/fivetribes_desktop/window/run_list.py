@@ -4,7 +4,6 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt,
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fivetribes.data.table import Table
 from fivetribes.running.tasks import Source
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
@@ -16,9 +15,8 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 def data_of(worker: Worker) -> str:
-    source = worker.job.source
-    target = source.target if isinstance(source, Table) and worker.job.task.scoring else None
-    return f"{source.name}, predicting {target.name}" if target else source.name
+    run = worker.job
+    return f"{run.source.name}, predicting {run.target}" if run.target else run.source.name
 
 
 class _Painter(QStyledItemDelegate):
@@ -84,6 +82,7 @@ class RunList(Card):
         super().__init__()
         self.workers: list[Worker] = []
         self._source: Source | None = None
+        self._task: str | None = None
         self._empty = label("Each run is kept here with its data, settings and seed.", "muted", wrap=True)
         self.list = QListWidget()
         self.list.setAccessibleName("Runs")
@@ -113,13 +112,14 @@ class RunList(Card):
         self.list.setCurrentRow(0)
         self._empty.hide()
 
-    def use_data(self, source: Source) -> None:
-        self._source = source
+    def use_data(self, source: Source, task: str | None) -> None:
+        self._source, self._task = source, task
         self.list.setCurrentRow(-1)
         self.list.viewport().update()
 
     def is_outdated(self, worker: Worker) -> bool:
-        return worker.job.source is not self._source
+        run = worker.job
+        return run.source is not self._source or bool(run.target and self._task not in (None, run.task.name))
 
     def _reuse_selected(self) -> None:
         if (worker := self.selected) is not None:

@@ -47,7 +47,9 @@ class Welcome(QWidget):
         drop.box.addSpacing(GAP)
         drop.box.addWidget(self.open_button, 0, centre)
 
-        column = stack(None, drop)
+        middle = QWidget()
+        middle.setMaximumWidth(900)
+        column = stack(middle, drop)
         self.tiles: dict[str, Tile] = {}
         groups = {
             "Recent files": [
@@ -71,7 +73,7 @@ class Welcome(QWidget):
                 grid.setColumnStretch(across, 1)
 
         page = QWidget()
-        QGridLayout(page).addLayout(column, 0, 0, Qt.AlignmentFlag.AlignCenter)
+        QGridLayout(page).addWidget(middle, 0, 0, Qt.AlignmentFlag.AlignCenter)
         stack(self, scrolling(page))
 
     def _choose(self, path: str, _checked: bool = False) -> None:

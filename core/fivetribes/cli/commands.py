@@ -1,0 +1,164 @@
+"""The commands that need no screen."""
+
+import io
+import json
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+
+from fivetribes.cli import output, resolve
+from fivetribes.cli.reading_options import assignments, with_reading_options
+from fivetribes.contract.discovery import installed
+from fivetribes.data.readers import Ambiguous, ReadOptions, read_table
+from fivetribes.data.readers import reading as read_in_steps
+from fivetribes.data.summary import summary_of
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.checking import Check
+from fivetribes.running.fit import algorithm_class, plan
+from fivetribes.running.tasks import Source
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
+Target = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The column to predict. Guessed if left out.")
+]
+Ignore = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="A column not to learn from.")]
+_FILE_HELP = "A data file, or a sample such as sample:iris."
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run a command and give its exit status: 2 for bad input, 1 for anything else that fails."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise reject most names
+    try:
+        app(list(arguments), prog_name="fivetribes")
+    except SystemExit as end:
+        return int(end.code or 0)
+    except Ambiguous as error:
+        ways = " or ".join(
+            f"{error.flag} {json.dumps(str(v))} ({label})" for v, label in error.choices.items()
+        )
+        output.tell(f"Error: {error.question} Add {ways}.")
+    except InputError as error:
+        output.tell(f"Error: {error}")
+    return 2
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"Five Tribes {version('fivetribes')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Open a data file, pick an algorithm and watch it learn.
+
+    `fivetribes` or `fivetribes FILE` opens the window. The commands below need no screen.
+    """
+
+
+@app.command("list")
+def list_algorithms(
+    algorithm: Annotated[str | None, typer.Argument(help="Name one to see its parameters.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The installed algorithms."""
+    catalogue = installed()
+    output.notes(catalogue.problems)
+    plugins = [catalogue.find(algorithm)] if algorithm else list(catalogue.plugins.values())
+    if as_json:
+        output.as_json(
+            [{"id": p.id, "title": p.title, "family": p.family, "tasks": p.tasks} for p in plugins]
+        )
+    elif algorithm:
+        output.parameters(plugins[0], algorithm_class(plugins[0]))
+    else:
+        output.columns([(p.id, p.title, p.family, ", ".join(p.tasks)) for p in plugins])
+
+
+@app.command()
+@with_reading_options
+def inspect(
+    file: Annotated[str, typer.Argument(help=_FILE_HELP)],
+    target: Target = None,
+    ignore: Ignore = None,
+    as_json: AsJson = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """How a file is read."""
+    source = _read(file, reading, as_table=bool(target or ignore))
+    if isinstance(source, Table):
+        source = source.with_roles(target, ignore or ())
+    if as_json:
+        output.as_json(summary_of(source))
+    else:
+        output.notes(source.notes)
+        output.inspection(source)
+
+
+@app.command()
+@with_reading_options
+def run(
+    algorithm: Annotated[str, typer.Argument(help="An id from `fivetribes list`.")],
+    file: Annotated[str | None, typer.Argument(help=_FILE_HELP)] = None,
+    target: Target = None,
+    ignore: Ignore = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter, as JSON or text.")
+    ] = None,
+    cv: Annotated[
+        int | None, typer.Option(metavar="FOLDS", help="Cross-validate; 0 skips the check.")
+    ] = None,
+    repeats: Annotated[int, typer.Option(help="Cross-validate this many times.")] = 1,
+    test: Annotated[str | None, typer.Option(metavar="FILE", help="Score on this file's rows.")] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
+    weights: Annotated[str | None, typer.Option(metavar="COLUMN", help="A column of row weights.")] = None,
+    task: Annotated[
+        str | None, typer.Option(help="classification or regression, if the guess is wrong.")
+    ] = None,
+    as_json: AsJson = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Learn from a file and report the result."""
+    plugin = installed().find(algorithm)
+    if file is None:
+        raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
+    parameters = {name: _value(text) for name, text in assignments(settings, "--set").items()}
+    algorithm_class(plugin).configured(parameters)  # a mistyped setting should not wait for a large file
+    source = _read(file, reading, as_table=bool(target or ignore or weights))
+    tested = None if test is None else read_table(resolve(test), **reading)
+    choices: dict[str, Any] = {"target": target, "ignore": ignore or (), "weights": weights, "task": task}
+    job = plan(algorithm, source, parameters, cv=cv, repeats=repeats, test=tested, seed=seed, **choices)
+    # People get a score on unseen rows unasked. Programs get what they ask for.
+    if not as_json and cv is None and not job.check and test is None and len(source) > 1:
+        job.check = Check.default_for(len(source))
+    output.with_progress(job.steps())
+    output.notes(job.notes)
+    if as_json:
+        output.as_json(job.report())
+    else:
+        output.result(job)
+
+
+def _read(file: str, reading: dict[str, Any], as_table: bool) -> Source:
+    """Naming a column says that the file is a table, whatever it looks like."""
+    options = ReadOptions.configured({"layout": "table" if as_table else None, **reading})
+    return output.with_progress(read_in_steps(resolve(file), options))
+
+
+def _value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text

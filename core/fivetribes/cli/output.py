@@ -1,0 +1,110 @@
+"""Results go to standard output; progress and notes go to standard error."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from typing import Any, Literal, get_args, get_origin
+
+from fivetribes.contract.algorithm import Algorithm, Result, Steps, finish
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.summary import describe
+from fivetribes.running.run import Run
+from fivetribes.running.tasks import Source
+from fivetribes.running.verdict import duration, verdict
+from fivetribes.words import counted
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _printable(text: str) -> str:
+    """Text from a file must not be able to drive the terminal."""
+    return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def tell(message: str) -> None:
+    print(_printable(message), file=sys.stderr)
+
+
+def notes(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        tell(f"Note: {sentence}")
+
+
+def as_json(value: Any) -> None:
+    print(json.dumps(_plain(value), indent=2))
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NumPy types, no NaN and no infinity."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def columns(rows: Sequence[Sequence[str]]) -> None:
+    from rich.cells import cell_len  # a Chinese character is two cells wide
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        print(_printable("  ".join(padded).rstrip()))
+
+
+def parameters(plugin: Plugin, algorithm: type[Algorithm]) -> None:
+    print(f"{plugin.title}. {plugin.summary}")
+    for name, field in algorithm.model_fields.items():
+        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        default = json.dumps(field.get_default(call_default_factory=True), default=str)
+        print(f"\n{name}={default}" + (f"  ({', '.join(map(str, choices))})" if choices else ""))
+        print(f"    {field.title or name}. {field.description or ''}".rstrip())
+
+
+def inspection(source: Source) -> None:
+    if isinstance(source, Baskets):
+        print(
+            _printable(
+                f"{source.name}: {counted(len(source), 'basket')}, {counted(len(source.names), 'item')}"
+            )
+        )
+        return
+    print(_printable(f"{source.name}: {counted(len(source), 'row')}\n"))
+    rows = [(c.name, c.kind, c.role, f"{c.missing:,}", describe(c)) for c in source.columns]
+    columns([("column", "kind", "role", "missing", "values"), *rows])
+
+
+def result(run: Run) -> None:
+    said = verdict(run)
+    target = f", predicting {run.target}" if run.target else ""
+    lines = [f"{run.plugin.title} on {run.source.name}{target}", "", said.headline]
+    lines.append(" · ".join([*said.details, f"learnt in {duration(run.seconds)}"]))
+    if run.model is not None and (text := run.model.text()):
+        lines += ["", text]
+    print(_printable("\n".join(lines)))
+
+
+def with_progress(steps: Steps[Result]) -> Result:
+    """Run to the end, with a progress bar where someone can see it."""
+    if not sys.stderr.isatty():
+        return finish(steps)
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with closing(steps), Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+        try:
+            while True:
+                now = next(steps)
+                bar.update(
+                    task, description=escape(now.stage or "Learning"), completed=now.step, total=now.total
+                )
+        except StopIteration as end:
+            return end.value

@@ -1,0 +1,53 @@
+"""What a table or a set of baskets holds, for `inspect` and the window."""
+
+from typing import Any
+
+import numpy as np
+
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.table import Column, Table
+from fivetribes.words import counted, short_number
+
+_VALUES_DESCRIBED = 5
+
+
+def summary_of(source: Table | Baskets) -> dict[str, Any]:
+    facts: dict[str, Any] = {"rows": len(source), "notes": list(source.notes)}
+    if isinstance(source, Baskets):
+        return facts | {"columns": [], "items": len(source.names)}
+    return facts | {"columns": [column_summary(column) for column in source.columns]}
+
+
+def column_summary(column: Column) -> dict[str, Any]:
+    facts: dict[str, Any] = {
+        "name": column.name,
+        "kind": column.kind,
+        "role": column.role,
+        "missing": column.missing,
+    }
+    if column.kind == "category":
+        return facts | {"values": list(column.categories)}
+    if column.kind == "text":
+        return facts
+    if column.missing == len(column.values):
+        return facts | dict.fromkeys(("min", "max") if column.kind == "date" else ("min", "max", "mean"))
+    if column.kind == "date":
+        first, last = int(np.nanargmin(column.values)), int(np.nanargmax(column.values))
+        return facts | {"min": column.cell(first), "max": column.cell(last)}
+    known = column.values[~column.gaps()] if column.missing else column.values
+    return facts | {"min": float(known.min()), "max": float(known.max()), "mean": float(known.mean())}
+
+
+def describe(column: Column) -> str:
+    """A column's values in one short line."""
+    if column.missing == len(column.values):
+        return "no values"
+    if column.kind == "text":
+        return counted(len(column.categories), "different text")
+    if column.kind == "category":
+        more = len(column.categories) - _VALUES_DESCRIBED
+        return ", ".join(column.categories[:_VALUES_DESCRIBED]) + (f" and {more:,} more" if more > 0 else "")
+    facts = column_summary(column)
+    if column.kind == "date":
+        return f"{facts['min']} to {facts['max']}"
+    return f"{short_number(facts['min'])} to {short_number(facts['max'])}, mean {short_number(facts['mean'])}"

@@ -1,0 +1,168 @@
+"""Any table algorithm as a scikit-learn estimator: `estimator("cart", max_depth=3).fit(X, y).predict(X)`."""
+
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import ClassifierTags, RegressorTags, Tags, check_random_state
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from fivetribes.contract.algorithm import finish
+from fivetribes.contract.discovery import installed
+from fivetribes.contract.model import Model
+from fivetribes.data.readers import read_table
+from fivetribes.data.table import Column, Table
+from fivetribes.errors import InputError
+from fivetribes.running.fit import algorithm_class, plan
+
+_OWN_PARAMETERS = ("algorithm", "task", "random_state")
+
+
+def estimator(algorithm: str, /, **parameters: Any) -> "Estimator":
+    """`parameters` are the algorithm's own, plus `random_state` and `task`.
+
+    Where an algorithm can both classify and regress, `y` decides, unless `task` names one of the two.
+    """
+    made = Estimator(algorithm, **parameters)
+    if not made._tasks():
+        raise InputError(f"{algorithm} does not predict a column, so it cannot be an estimator.")
+    algorithm_class(installed().find(algorithm)).configured(made._settings)
+    return made
+
+
+class Estimator(BaseEstimator):
+    def __init__(
+        self, algorithm: str, task: str | None = None, random_state: Any = 0, **settings: Any
+    ) -> None:
+        self.algorithm = algorithm
+        self.task = task
+        self.random_state = random_state
+        self._settings = settings
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        fields = algorithm_class(installed().find(self.algorithm)).model_fields
+        defaults = {name: field.get_default(call_default_factory=True) for name, field in fields.items()}
+        return {name: getattr(self, name) for name in _OWN_PARAMETERS} | defaults | self._settings
+
+    def set_params(self, **parameters: Any) -> Self:
+        known = self.get_params()
+        for name, value in parameters.items():
+            if name not in known:
+                raise ValueError(
+                    f"Invalid parameter {name!r} for {self.algorithm}. The choices are {[*known]}."
+                )
+            if name in _OWN_PARAMETERS:
+                setattr(self, name, value)
+            else:
+                self._settings = self._settings | {name: value}
+        return self
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        defaults = Estimator(self.algorithm).get_params()
+        changed = [f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults.get(k))]
+        return f"estimator({', '.join([repr(self.algorithm), *changed])})"
+
+    def _tasks(self) -> list[str]:
+        """What it may be doing: one task once it is fitted, told, or able to do only one."""
+        if hasattr(self, "run_"):
+            return [self.run_.task.name]
+        offered = installed().find(self.algorithm).tasks
+        return [
+            task for task in ("classification", "regression") if task in offered and self.task in (None, task)
+        ]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.input_tags.allow_nan = tags.input_tags.categorical = True
+        if "classification" in self._tasks():
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        else:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        for fitted in ("run_", "classes_"):
+            if hasattr(self, fitted):
+                delattr(self, fitted)
+        check_consistent_length(X, y)
+        inputs = self._table(X, reset=True).columns
+        target = self._target(column_or_1d(y, warn=True), _unused_name(inputs))
+        task = "classification" if target.is_coded else "regression"
+        seed = self.random_state
+        seed = seed if isinstance(seed, Integral) else int(check_random_state(seed).randint(2**31 - 1))
+        table = Table((*inputs, target))
+        run = plan(self.algorithm, table, self._settings, task=task, weights=sample_weight, seed=int(seed))
+        finish(run.learning())
+        self.run_ = run
+        return self
+
+    def _target(self, y: np.ndarray, name: str) -> Column:
+        if pd.isna(y).any() or (y.dtype.kind == "f" and np.isinf(y).any()):
+            raise InputError("y contains NaN or infinity.")
+        tasks = self._tasks()
+        if y.dtype.kind in "fiu":
+            number = Column(name, "number", y.astype(np.float64), role="target")
+            fractions = bool((number.values % 1).any())
+            # Integers are classes unless most values are rare; floats need to look like classes.
+            repeated = y.dtype.kind != "f" and len(np.unique(y)) <= max(20, len(y) ** 0.5)
+            if tasks == ["regression"] or (len(tasks) == 2 and not (repeated or number.looks_like_classes)):
+                return number
+            if fractions:
+                raise InputError(f"Unknown label type: continuous. {self!r} predicts classes.")
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        return Column(name, "category", codes.astype(np.int32), tuple(map(str, self.classes_)), "target")
+
+    def _table(self, X: Any, reset: bool) -> Table:
+        """Every column is an input, as scikit-learn expects, and is matched by position."""
+        if isinstance(X, pd.DataFrame) and not all(dtype.kind in "fiu" for dtype in X.dtypes):
+            columns = read_table(X).columns
+        else:
+            numbers = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan")
+            columns = tuple(Column("", "number", values) for values in numbers.T)
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(len(columns))])
+        return Table(
+            tuple(replace(c, name=name, role="input") for c, name in zip(columns, names, strict=True))
+        )
+
+    def _model_and_rows(self, X: Any) -> tuple[Model, np.ndarray]:
+        check_is_fitted(self)
+        assert self.run_.model is not None
+        return self.run_.model, self.run_.prepare(self._table(X, reset=False))
+
+    def predict(self, X: Any) -> np.ndarray:
+        model, rows = self._model_and_rows(X)
+        return self.classes_[model.predict(rows)] if self.run_.classes else model.predict(rows)
+
+    def _has_probabilities(self) -> bool:
+        model = self.run_.model if hasattr(self, "run_") else None
+        offered = model is None or type(model).predict_proba is not Model.predict_proba
+        return offered and "classification" in self._tasks()
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: Any) -> np.ndarray:
+        model, rows = self._model_and_rows(X)
+        return model.predict_proba(rows)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy for classes, and R² for numbers."""
+        predicted = self.predict(X)
+        return (accuracy_score if self.run_.classes else r2_score)(y, predicted, sample_weight=sample_weight)
+
+
+def _unused_name(columns: tuple[Column, ...]) -> str:
+    name, taken = "y", {column.name.strip().casefold() for column in columns}
+    while name in taken:
+        name += "_"
+    return name

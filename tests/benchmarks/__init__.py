@@ -1,0 +1,1 @@
+"""Speed beside the peers. These are a command, never tests: see docs/speed.md."""

@@ -1,0 +1,106 @@
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from fivetribes.cli.commands import execute
+from support.samples import SAMPLE
+
+PROGRAM = Path(sysconfig.get_path("scripts")) / "fivetribes"
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments, status=0):
+        assert execute([str(argument) for argument in arguments]) == status, capsys.readouterr().err
+        out, err = capsys.readouterr()
+        return (json.loads(out) if "--json" in arguments and not status else out), err
+
+    return run
+
+
+def test_list(command):
+    listed = {entry["id"]: entry for entry in command("list", "--json")[0]}
+    tasks = ["classification", "regression"]
+    assert listed["cart"] == {"id": "cart", "title": "CART", "family": "Trees and rules", "tasks": tasks}
+    assert "FP-Growth" in command("list")[0]
+    assert 'pruning="error-based"' in command("list", "c45")[0]
+
+
+def test_inspect(command):
+    found = command("inspect", "sample:iris", "--json")[0]
+    assert found["rows"] == 150
+    first = {"name": "sepal length", "kind": "number", "role": "input", "missing": 0, "min": 4.3, "max": 7.9}
+    assert found["columns"][0] == first | {"mean": pytest.approx(5.84333, abs=1e-5)}
+    assert found["columns"][-1]["values"] == ["setosa", "versicolor", "virginica"]
+    assert "1,000 baskets" in command("inspect", "sample:shopping")[0]
+
+
+def test_run_as_json_has_the_scores_that_were_asked_for(command):
+    plain = command("run", "c45", "sample:weather", "--json")[0]
+    assert list(plain) == ["algorithm", "parameters", "seed", "seconds", "notes", "scores", "model"]
+    assert list(plain["scores"]) == ["train"]
+    assert (plain["model"]["leaves"], plain["model"]["size"], plain["model"]["root"]) == (5, 8, "outlook")
+    options = ("--cv", 3, "--repeats", 2, "--test", SAMPLE["iris"], "--seed", 4, "--ignore", "petal width")
+    full = command(
+        "run", "cart", "sample:iris", "--set", "max_depth=1", "--set", "pruning=none", *options, "--json"
+    )[0]
+    assert set(full["scores"]) == {"train", "cv", "test"}
+    assert (full["seed"], full["parameters"]["max_depth"], full["model"]["root"]) == (4, 1, "petal length")
+    assert full["scores"]["test"]["accuracy"] == pytest.approx(2 / 3)
+
+
+def test_run_for_people_leads_with_the_score_on_unseen_rows(command):
+    assert "of unseen rows\n10-fold cross-validation" in command("run", "c45", "sample:iris")[0]
+    assert "not checked on unseen rows" in command("run", "c45", "sample:iris", "--cv", 0)[0]
+    assert "nappies" in command("run", "apriori", "sample:shopping")[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (("run", "c45", "nowhere.csv"), "nowhere.csv"),
+        (("run", "c45"), "needs a data file"),
+        (("run", "c46", "sample:iris"), "Did you mean “c45”"),
+        (("run", "c45", "sample:iris", "--set", "pruning"), "NAME=VALUE"),
+        (("run", "mlp", "sample:iris", "--set", "epochs=NaN"), "epochs cannot be"),
+        (("run", "c45", "sample:iris", "--test", "sample:wine"), "no column"),
+        (("inspect", "sample:iris", "--header-row", "x"), "header_row"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(command, arguments, said):
+    out, err = command(*arguments, status=2)
+    assert out == ""
+    assert said in err
+    assert len(err.splitlines()) == 1
+
+
+def test_names_from_a_file_cannot_drive_the_terminal(command, tmp_path):
+    (tmp_path / "odd.csv").write_text("x,[bold]y\n" + "1,a\x1b[2Jb\n2,好\n" * 20, encoding="utf-8")
+    out = command("inspect", tmp_path / "odd.csv")[0]
+    assert "[bold]y" in out
+    assert "好" in out
+    assert "\x1b" not in out
+
+
+def test_the_installed_program_runs_without_qt():
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(
+        [PROGRAM, "run", "c45", "sample:iris", "--json"], capture_output=True, env=environment
+    )
+    assert json.loads(done.stdout)["model"]["leaves"] == 5
+    assert b"PySide6" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_without_a_screen_the_window_says_so():
+    environment = {
+        k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    done = subprocess.run([PROGRAM], capture_output=True, text=True, env=environment)
+    assert done.returncode == 1
+    assert done.stderr.startswith("There is no screen")

@@ -1,0 +1,93 @@
+"""Run, Pause, Step and Stop, by clicking."""
+
+import pytest
+
+import fivetribes
+from fivetribes.contract.discovery import installed
+from fivetribes_desktop.workers.pace import FULL_SPEED, PACES
+from support.samples import SAMPLE
+
+DATA_FOR = {"classification": "loans", "regression": "diabetes", "itemsets": "shopping"}
+EVERY_JOB = [(plugin.id, DATA_FOR[task]) for plugin in installed().plugins.values() for task in plugin.tasks]
+
+
+def step_once(driver):
+    before = driver.worker.progress if driver.worker else None
+    driver.press("step")
+    driver.until(lambda: driver.worker.progress is not before)
+
+
+@pytest.mark.parametrize(("algorithm", "sample"), EVERY_JOB)
+def test_stepping_then_stopping_keeps_the_model_so_far(driver, qtbot, algorithm, sample):
+    driver.open(SAMPLE[sample])
+    driver.choose(algorithm)
+    step_once(driver)
+    step_once(driver)
+    paused_at = driver.worker.progress
+    qtbot.wait(80)
+    assert driver.worker.progress is paused_at
+    assert driver.headline.startswith("Paused")
+    driver.press("stop")
+    driver.wait()
+    assert driver.headline == "Stopped: this is the model so far"
+    assert driver.worker.job.summary
+
+
+@pytest.mark.parametrize(("algorithm", "sample"), EVERY_JOB)
+def test_a_paused_and_resumed_run_equals_one_from_python_and_draws_every_view(driver, algorithm, sample):
+    driver.open(SAMPLE[sample])
+    driver.page.results.pace_bar.set_pace(PACES[0])
+    driver.choose(algorithm)
+    driver.press("run")
+    driver.until(lambda: driver.worker.progress)
+    driver.press("pause")
+    assert driver.page.settings.buttons["pause"].text() == "Resume"
+    driver.page.results.pace_bar.set_pace(FULL_SPEED)
+    driver.press("pause")
+    driver.wait()
+    run = driver.worker.job
+    expected = fivetribes.fit(algorithm, SAMPLE[sample], cv=10 if run.task.scoring else None)
+    assert (run.summary, run.scores) == (expected.summary, expected.scores)
+    assert ("unseen rows" in driver.headline) == bool(run.task.scoring)
+    for theme in ("dark", "light"):
+        driver.use_theme(theme)
+        for card in driver.page.results.board.cards.values():
+            for tab in range(card.tabs.count()):
+                assert not driver.view(card.tabs.tabText(tab)).grab().isNull()
+
+
+def test_two_runs_go_at_once_and_the_buttons_follow_the_selected_one(driver):
+    driver.open(SAMPLE["iris"])
+    driver.choose("mlp")
+    step_once(driver)
+    first = driver.worker
+    assert driver.page.settings.buttons["run"].isEnabled()
+    driver.choose("c45")
+    driver.press("run")
+    driver.until(lambda: driver.worker.outcome == "finished")
+    assert first.outcome is None
+    runs = driver.page.runs.list
+    driver.click(runs.viewport(), runs.visualItemRect(runs.item(1)).center())
+    driver.press("pause")
+    driver.wait()
+    assert first.outcome == "finished"
+
+
+def test_removing_a_running_run_stops_it(driver):
+    driver.open(SAMPLE["iris"])
+    driver.choose("mlp")
+    step_once(driver)
+    worker = driver.worker
+    driver.page.runs.remove.trigger()
+    driver.wait()
+    assert (worker.outcome, driver.page.runs.workers) == ("stopped", [])
+
+
+def test_a_run_gives_its_settings_back(driver):
+    driver.open(SAMPLE["iris"])
+    first = driver.run("cart", max_depth=2, pruning="none")
+    driver.click(driver.page.settings.defaults)
+    assert driver.page.settings.new_run().algorithm != first.algorithm
+    driver.choose("mlp")
+    driver.page.runs.reuse.trigger()
+    assert driver.page.settings.new_run().algorithm == first.algorithm

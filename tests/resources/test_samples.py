@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+from sklearn import datasets
+
+import fivetribes
+from fivetribes_resources.samples import SAMPLES
+from support.samples import SAMPLE
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_every_sample_opens_with_its_last_column_as_the_target(sample):
+    data = fivetribes.read(sample.path)
+    assert data.notes == ()
+    if sample.name == "shopping":
+        assert isinstance(data, fivetribes.Baskets)
+        assert len(data) == 1000
+    else:
+        assert [column.role for column in data.columns] == ["input"] * (len(data.columns) - 1) + ["target"]
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer", "digits"])
+def test_the_public_sets_are_unchanged(name):
+    ours = np.column_stack([column.values for column in fivetribes.read(SAMPLE[name]).inputs])
+    np.testing.assert_allclose(ours, getattr(datasets, f"load_{name.replace('-', '_')}")().data)

@@ -1,0 +1,23 @@
+"""The bundled samples by name, and small tables built in place."""
+
+import numpy as np
+
+from fivetribes.data.table import Column, Table
+from fivetribes_resources.samples import SAMPLES
+
+SAMPLE = {sample.name: sample.path for sample in SAMPLES}
+
+
+def column(name, values, role="input"):
+    """Numbers or categories, with None for gaps."""
+    if any(isinstance(value, str) for value in values):
+        categories = tuple(sorted(set(values) - {None}))
+        codes = [-1 if value is None else categories.index(value) for value in values]
+        return Column(name, "category", np.array(codes, np.int32), categories, role)
+    return Column(name, "number", np.array(values, float), role=role)
+
+
+def table(**columns):
+    """The last column is the target."""
+    last = list(columns)[-1]
+    return Table(tuple(column(n, list(v), "target" if n == last else "input") for n, v in columns.items()))
