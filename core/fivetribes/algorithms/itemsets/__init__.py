@@ -1,0 +1,1 @@
+"""Frequent itemsets and association rules: Apriori and FP-Growth. See docs/itemsets.md."""

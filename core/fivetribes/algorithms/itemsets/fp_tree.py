@@ -1,0 +1,265 @@
+"""Builds FP-trees and conditional FP-trees, and mines them depth first on an explicit stack.
+
+A tree grows one item at a time, so the nodes of an item lie side by side and its header entry is a range,
+where the paper has a linked list. Entry 0 of a header stands for the root, which is node 0.
+"""
+
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fivetribes.algorithms.itemsets.bits import count_bits, helper, highest_bit, loop
+from fivetribes.algorithms.itemsets.covers import DEEPEST
+from fivetribes.algorithms.itemsets.items import Items
+from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
+
+PARENT, PARENT_ENTRY, COUNT = range(3)  # a node's columns
+FIRST, ITEM, TOTAL = range(3)  # a header entry's columns; one more entry marks the end of the nodes
+_LAST_CHILD, _ENTRY = range(2)  # of a node in the tree being built
+# A stack frame: where its tree and header begin, the entries left to mine, and the itemset it belongs to.
+_NODES, _HEADER, _NEXT, _END, _ITEMSET, _SUPPORT, _PERFECT, _VARIANTS = range(8)
+
+
+class Tree(NamedTuple):
+    nodes: np.ndarray
+    header: np.ndarray
+
+
+class _Scratch(NamedTuple):
+    """For making one conditional tree from its source."""
+
+    weight: np.ndarray  # per source node: the baskets below it that hold the item; later its new node
+    reached: np.ndarray  # the source nodes with weight, grouped by entry
+    filled: np.ndarray  # per entry: how many of those it has
+    pending: np.ndarray  # a bit per entry with nodes still to visit
+    visited: np.ndarray  # (entry, total weight) pairs
+    made: np.ndarray
+    perfect: np.ndarray  # the items in every basket of the current itemset
+
+
+def grow_tree(items: Items, stride: int) -> Generator[Tree, None, Tree]:
+    """Insert the baskets, commonest item first, yielding the tree so far after at most `stride` items."""
+    nodes = np.empty((len(items.holders) + 2, 3), dtype=np.uint32)
+    made = np.empty((len(nodes), 2), dtype=np.uint32)
+    header = np.zeros((len(items) + 2, 3), dtype=np.uint32)
+    nodes[0], made[0] = (0, 0, items.baskets), 0
+    header[1, FIRST], header[1:-1, ITEM], header[1:-1, TOTAL] = 1, np.arange(len(items)), items.counts
+    at = np.zeros(items.baskets, dtype=np.uint32)  # the node that each basket has got to
+    done, tree = 0, Tree(nodes[:1], header[:2])
+    while done < len(items):
+        done = _insert(
+            items.starts, items.holders, nodes, header, made, at, done, min(done + stride, len(items))
+        )
+        tree = Tree(nodes[: header[done + 1, FIRST]], header[: done + 2])
+        yield tree
+    return tree
+
+
+class Search:
+    """One thread's depth-first search of conditional trees."""
+
+    def __init__(self, tree: Tree, min_count: int, longest: int, seeds_only: bool) -> None:
+        nodes, entries = len(tree.nodes), len(tree.header)
+        self._tree, self._settings = tree, (min_count, longest, seeds_only)
+        self._stack = Tree(np.empty((nodes + 1, 3), np.uint32), np.empty((DEEPEST * entries, 3), np.uint32))
+        self._scratch = _Scratch(
+            np.zeros(nodes, dtype=np.uint32),
+            np.empty(nodes + entries, dtype=np.uint32),
+            np.zeros(entries, dtype=np.uint32),
+            np.zeros(entries // 64 + 1, dtype=np.int64),
+            np.empty((entries, 2), dtype=np.uint32),
+            np.empty((nodes + 1, 2), dtype=np.uint32),
+            np.empty(entries, dtype=np.uint32),
+        )
+        self._out = np.empty((4, SLICE_ROWS), dtype=np.int32)
+
+    def itemsets(self, items: range) -> Iterator[np.ndarray]:
+        """Chunks of the itemsets whose rarest item is among `items`.
+
+        Their rows are: how many places back the parent is (0 for none), the item added, count and size.
+        """
+        frames = np.zeros((DEEPEST, 8), dtype=np.int64)
+        frames[0, _NEXT], frames[0, _END], frames[0, _VARIANTS] = items.start + 1, items.stop + 1, 1
+        depth = total = 0
+        while depth >= 0:
+            depth, written, room = _mine(
+                self._tree, self._stack, self._scratch, frames, depth, total, *self._settings, self._out
+            )
+            if room > len(self._stack.nodes):
+                self._stack = self._stack._replace(nodes=np.resize(self._stack.nodes, (2 * room, 3)))
+            total += written
+            yield self._out[:, :written].copy()
+
+
+@loop
+def _insert(
+    starts: np.ndarray,
+    holders: np.ndarray,
+    nodes: np.ndarray,
+    header: np.ndarray,
+    made: np.ndarray,
+    at: np.ndarray,
+    first: int,
+    end: int,
+) -> int:
+    item = first
+    while item < end and starts[item] - starts[first] < SLICE_WORK:
+        begin = size = np.int64(header[item + 1, FIRST])
+        for position in range(starts[item], starts[item + 1]):
+            basket = np.uint32(holders[position])
+            at[basket], size = _descend(nodes, made, at[basket], item + 1, np.uint32(1), begin, size)
+        item += 1
+        header[item + 1, FIRST] = size
+    return item
+
+
+@helper
+def _descend(
+    nodes: np.ndarray, made: np.ndarray, parent: int, entry: int, count: int, begin: int, size: int
+) -> tuple[int, int]:
+    """Add `count` to the child of `parent` for the item whose nodes start at `begin`, making it if need be.
+
+    Returns that child and the tree's new size. A spare node is written either way, to avoid a branch.
+    """
+    spare = np.uint32(size)
+    nodes[spare, PARENT], nodes[spare, PARENT_ENTRY], nodes[spare, COUNT] = parent, made[parent, _ENTRY], 0
+    made[spare, _LAST_CHILD], made[spare, _ENTRY] = 0, entry
+    is_new = made[parent, _LAST_CHILD] < begin
+    child = spare if is_new else made[parent, _LAST_CHILD]
+    made[parent, _LAST_CHILD] = child
+    nodes[child, COUNT] += count
+    return child, size + is_new
+
+
+@helper
+def _pass_up(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, node: int, count: int) -> None:
+    parent, entry = nodes[node, PARENT], nodes[node, PARENT_ENTRY]
+    scratch.reached[header[entry, FIRST] + entry + scratch.filled[entry]] = parent
+    scratch.filled[entry] += scratch.weight[parent] == 0
+    scratch.weight[parent] += count
+    scratch.pending[entry >> 6] |= 1 << (entry & 63)
+
+
+@helper
+def _pattern_base(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, entry: int) -> tuple[int, int]:
+    """Weigh the paths above an item's nodes, visiting each shared node once.
+
+    Returns the number of entries met, which are in `scratch.visited` from the rarest, and the work done.
+    """
+    for leaf in range(header[entry, FIRST], header[entry + 1, FIRST]):
+        _pass_up(nodes, header, scratch, np.uint32(leaf), nodes[leaf, COUNT])
+    met, work = 0, entry >> 6
+    for place in range(entry >> 6, -1, -1):
+        while scratch.pending[place] & ~np.int64(place == 0):  # the root is not an item
+            bit = highest_bit(scratch.pending[place])
+            scratch.pending[place] ^= 1 << bit
+            above = np.uint32(64 * place + bit)
+            first, total = header[above, FIRST] + above, 0
+            for position in range(first, first + scratch.filled[above]):
+                node = scratch.reached[position]
+                total += scratch.weight[node]
+                _pass_up(nodes, header, scratch, node, scratch.weight[node])
+            scratch.visited[met, 0], scratch.visited[met, 1] = above, total
+            met += 1
+            work += scratch.filled[above]
+    scratch.weight[0] = scratch.filled[0] = 0
+    return met, work + np.int64(header[entry + 1, FIRST]) - np.int64(header[entry, FIRST])
+
+
+@helper
+def _conditional_tree(
+    source: Tree, new: Tree, scratch: _Scratch, met: int, min_count: int, perfect_count: int, perfect: int
+) -> tuple[int, int]:
+    """Merge the weighed paths into a new tree, without the rare items or those in `perfect_count` baskets.
+
+    The latter join `scratch.perfect`. Returns the end of the new header and the number of perfect items.
+    """
+    weight, made = scratch.weight, scratch.made
+    made[0, _LAST_CHILD] = made[0, _ENTRY] = new.header[0, FIRST] = 0
+    entries = size = 1
+    for k in range(met - 1, -1, -1):
+        entry, total = scratch.visited[k, 0], scratch.visited[k, 1]
+        first = source.header[entry, FIRST] + entry
+        if min_count <= total < perfect_count:
+            begin = size
+            new.header[entries, FIRST], new.header[entries, TOTAL] = begin, total
+            new.header[entries, ITEM] = source.header[entry, ITEM]
+            for position in range(first, first + scratch.filled[entry]):
+                node = scratch.reached[position]
+                parent = weight[source.nodes[node, PARENT]]
+                weight[node], size = _descend(new.nodes, made, parent, entries, weight[node], begin, size)
+            entries += 1
+        else:
+            scratch.perfect[perfect] = source.header[entry, ITEM]
+            perfect += total == perfect_count
+            for position in range(first, first + scratch.filled[entry]):
+                node = scratch.reached[position]
+                weight[node] = weight[source.nodes[node, PARENT]]
+    new.header[entries, FIRST] = size
+    for k in range(met):
+        entry = scratch.visited[k, 0]
+        first = source.header[entry, FIRST] + entry
+        for position in range(first, first + scratch.filled[entry]):
+            weight[scratch.reached[position]] = 0
+        scratch.filled[entry] = 0
+    return entries, perfect
+
+
+@loop
+def _mine(
+    tree: Tree,
+    stack: Tree,
+    scratch: _Scratch,
+    frames: np.ndarray,
+    depth: int,
+    earlier: int,
+    min_count: int,
+    longest: int,
+    seeds_only: bool,
+    out: np.ndarray,
+) -> tuple[int, int, int]:
+    """Search on from `frames[depth]`. Returns the new depth, the itemsets written and the room needed."""
+    written = work = 0
+    while depth >= 0 and written < SLICE_ROWS and work < SLICE_WORK:
+        frame = frames[depth]
+        variant = frame[_VARIANTS]
+        if not seeds_only and variant >> min(frame[_PERFECT], 63) == 0:
+            # Any choice of perfect items can be added without changing the count. `variant` has a bit each.
+            bit = highest_bit(variant)
+            out[0, written], out[1, written] = 1 << bit, scratch.perfect[bit]
+            out[2, written], out[3, written] = frame[_SUPPORT], depth + count_bits(variant)
+            written += 1
+            frame[_VARIANTS] += 1
+            continue
+        entry = frame[_NEXT]
+        if entry >= frame[_END]:
+            depth -= 1
+            continue
+
+        source = Tree(stack.nodes[frame[_NODES] :], stack.header[frame[_HEADER] :]) if depth else tree
+        below = frames[depth + 1]
+        below[_NODES] = frame[_NODES] + source.header[frame[_END], FIRST] if depth else 0
+        below[_HEADER] = frame[_HEADER] + frame[_END] + 1 if depth else 0
+        room = below[_NODES] + source.header[entry, FIRST] + 1
+        if room > len(stack.nodes):
+            return depth, written, room
+
+        count = np.int64(source.header[entry, TOTAL])
+        out[0, written] = earlier + written - frame[_ITEMSET] if depth else 0
+        out[1, written], out[2, written], out[3, written] = source.header[entry, ITEM], count, depth + 1
+        below[_ITEMSET], below[_SUPPORT], below[_PERFECT] = earlier + written, count, frame[_PERFECT]
+        below[_NEXT] = below[_END] = below[_VARIANTS] = 1
+        frame[_NEXT] += 1
+        written += 1
+        depth += 1
+        if entry > 1 and depth < longest:
+            met, effort = _pattern_base(source.nodes, source.header, scratch, entry)
+            # Under a limit on length, perfect items stay in the tree, whose search keeps to that limit.
+            perfect_count = count if seeds_only or longest >= len(tree.header) - 2 else count + 1
+            new = Tree(stack.nodes[below[_NODES] :], stack.header[below[_HEADER] :])
+            below[_END], below[_PERFECT] = _conditional_tree(
+                source, new, scratch, met, min_count, perfect_count, frame[_PERFECT]
+            )
+            work += 4 * effort
+    return depth, written, 0

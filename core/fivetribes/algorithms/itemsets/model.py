@@ -1,0 +1,87 @@
+"""What Apriori and FP-Growth return."""
+
+from typing import Any
+
+import numpy as np
+
+from fivetribes.algorithms.itemsets.results import Itemsets, Rules
+from fivetribes.algorithms.itemsets.wording import Outcome, share
+from fivetribes.contract.model import Model, Record
+from fivetribes.words import counted, short_number
+
+_LINES = 15
+
+
+class FPTree(Record):
+    """The heaviest nodes of an FP-tree, parents first. Node 0 is the root, whose parent and item are -1."""
+
+    parent: np.ndarray
+    item: np.ndarray
+    count: np.ndarray
+    size: int  # the nodes in the whole tree
+
+
+class Patterns(Model):
+    """Frequent itemsets and their rules. Each is true, with exact counts, even where some are missing."""
+
+    rules: Rules
+    outcome: Outcome
+    levels: np.ndarray  # Apriori: the candidates, pruned and frequent, for each size of itemset
+    tree: FPTree | None = None  # FP-Growth
+    mining: int | None = None  # FP-Growth: the item whose conditional tree was mined last, while running
+
+    @property
+    def itemsets(self) -> Itemsets:
+        return self.rules.itemsets
+
+    @property
+    def complete(self) -> bool:
+        return self.outcome.finished and not self.outcome.limits
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "itemsets": len(self.itemsets),
+            "rules": len(self.rules),
+            "complete": self.complete,
+            "min_count": self.outcome.min_count,
+            "min_confidence": self.outcome.min_confidence,
+        }
+
+    def caption(self) -> str:
+        parts = [counted(len(self.itemsets), self.outcome.noun)]
+        if self.outcome.min_confidence is not None:
+            parts.append(counted(len(self.rules), "rule"))
+        return ", ".join(parts) + (" (incomplete)" if self.outcome.limits else "")
+
+    def why_empty(self) -> str:
+        """Why a finished search has no itemsets, or no rules, and what to change; otherwise nothing."""
+        if not self.outcome.finished or len(self.rules):
+            return ""
+        if not len(self.itemsets):
+            return self.outcome.why_no_itemsets()
+        return self.outcome.why_no_rules(int(self.itemsets.size.max()))
+
+    def notes(self) -> list[str]:
+        unwanted = len(self.itemsets) and self.outcome.min_confidence is None
+        notes = [*self.outcome.gaps(), "" if unwanted else self.why_empty(), *self.outcome.choices()]
+        return [note for note in dict.fromkeys(notes) if note]
+
+    def text(self) -> str:
+        if len(self.rules):
+            lines = [
+                f"Rules with the highest lift, of {len(self.rules):,}:",
+                "  support  confidence     lift",
+            ]
+            for rule in self.rules.top(_LINES):
+                figures = f"{share(rule.support):>9}{share(rule.confidence):>12}{short_number(rule.lift):>9}"
+                lines.append(f"{figures}  {rule}")
+        elif len(self.itemsets):
+            lines = [
+                f"The commonest {self.outcome.noun}s, of {len(self.itemsets):,}:",
+                "  support     baskets",
+            ]
+            for itemset in self.itemsets.top(_LINES):
+                lines.append(f"{share(itemset.support):>9}{itemset.count:>12,}  {', '.join(itemset.items)}")
+        else:
+            lines = []
+        return "\n".join(lines)
