@@ -4,9 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fivetribes.algorithms.trees.builder import Builder
+from fivetribes.algorithms.trees.growing import root_job
 from fivetribes.algorithms.trees.model import Criterion, Tree
 from fivetribes.algorithms.trees.routing import arrivals
+from fivetribes.algorithms.trees.searching import least_eligible_gain
+from fivetribes.algorithms.trees.sorting import (
+    GAP,
+    RANK_SHIFT,
+    Sample,
+    row_weights,
+    sort_columns,
+    unsorted_sample,
+)
+from fivetribes.algorithms.trees.splitting import CHOOSE
+from fivetribes.algorithms.trees.wording import branch_text, threshold_text, values_text
+from fivetribes.algorithms.trees.workspace import NO_SPLIT, problem_for
+from fivetribes.contract.algorithm import finish
 from fivetribes.data.dataset import Dataset
+from fivetribes.words import counted
 
 # What `Candidate.score` is, by `tree.growth.criterion`.
 SCORE_NAMES: dict[Criterion, str] = {
@@ -45,4 +61,52 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
 
     `data` is what the tree was fitted on. This sorts the node's rows, which takes about 30 ms per million cells.
     """
-    return []
+    weights = np.zeros(len(data))
+    rows, shares = rows_at(tree, data, node)
+    weights[rows] = row_weights(data)[rows] * shares
+    sample = unsorted_sample(data, weights, tree.held_out)
+    if not len(sample.members):
+        return []
+    finish(sort_columns(sample))
+    growth = tree.growth.model_copy(update={"max_features": None})
+    builder = Builder(problem_for(sample, growth, 0, float(tree.weight[0])))
+    builder.start(root_job(sample))
+    while builder.task["step"] != CHOOSE:
+        finish(builder.step())
+
+    found = builder.search.found
+    least = least_eligible_gain(builder.problem, found)
+    tested = tree.nodes["column"][node] if tree.branches[node] else -1
+    offers = [
+        Candidate(
+            column,
+            branch_text(tree, int(tree.first_child[node]))
+            if column == tested and not _has_branch_per_value(tree, column)
+            else _test_text(tree, sample, builder, column),
+            float(found["score"][column]),
+            float(found["gain"][column]),
+            eligible=bool(found["gain"][column] >= least),
+            chosen=bool(column == tested),
+        )
+        for column in np.flatnonzero(found["gain"] != NO_SPLIT).tolist()
+    ]
+    return sorted(offers, key=lambda offer: (-float(f"{offer.score:.9g}"), not offer.chosen))
+
+
+def _has_branch_per_value(tree: Tree, column: int) -> bool:
+    return tree.growth.multiway and tree.features[column].categories is not None
+
+
+def _test_text(tree: Tree, sample: Sample, builder: Builder, column: int) -> str:
+    categories = tree.features[column].categories
+    if categories is None:
+        threshold = builder.search.found["threshold"][column]
+        if tree.growth.criterion == "gain-ratio":
+            values = sample.columns[column]
+            threshold = values[values <= threshold].max()
+        return f"≤ {threshold_text(threshold)}"
+    codes = np.unique(sample.entries[column] >> RANK_SHIFT)
+    codes = codes[codes != GAP]
+    if tree.growth.multiway:
+        return counted(len(codes), "value")
+    return values_text(categories, codes[builder.search.sides[builder.problem.offsets[column] + codes] == 0])

@@ -29,6 +29,10 @@ NODE = np.dtype(
     ],
     align=True,
 )
+TEST_FIELDS = [
+    *("threshold", "column", "branches", "first_child", "merged", "fallback"),
+    *("routes_start", "routes_size", "surrogates_start", "surrogates_size"),
+]
 # Only the classes and categories present at a node are listed, so thousands of them cost little.
 COUNT = np.dtype([("label", "i8"), ("weight", "f8")], align=True)
 ROUTE = np.dtype([("code", "i4"), ("branch", "i4")], align=True)  # in order of code within a test

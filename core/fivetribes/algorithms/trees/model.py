@@ -18,14 +18,19 @@ Criterion = Literal["gain", "gain-ratio", "gini", "squared-error"]
 
 
 class Growth(Record):
-    """How a tree is grown. The first two criteria give a branch per category and share out rows with gaps;
-    the others split in two and use surrogates."""
+    """How a tree is grown."""
 
     criterion: Criterion
     max_depth: int | None = None
     min_samples_leaf: int = 1
     min_samples_split: int = 2
     min_impurity_decrease: float = 0.0
+    max_features: int | None = None  # how many columns each node draws at random to choose from
+
+    @property
+    def multiway(self) -> bool:
+        """A branch per category, and rows with gaps shared out; otherwise two branches, and surrogates."""
+        return self.criterion in ("gain", "gain-ratio")
 
 
 class Curve(Record):

@@ -1,0 +1,129 @@
+"""Each column is sorted once. Growing only ever partitions these lists, which keeps them in order.
+
+An entry of a list packs a value's rank, the row's class and the row's number into one integer, so a scan reads
+nothing else. A category's rank is its code, and gaps rank last.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fivetribes.algorithms.trees.compiling import entry
+from fivetribes.algorithms.trees.routing import by_column
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.threads import parallel_map, thread_count
+from fivetribes.data.dataset import Dataset
+from fivetribes.errors import InputError
+
+LABEL_SHIFT, RANK_SHIFT = 26, 37
+ROW_MASK = (1 << LABEL_SHIFT) - 1
+LABEL_MASK = (1 << RANK_SHIFT - LABEL_SHIFT) - 1
+GAP = MOST_ROWS = ROW_MASK
+
+SLICE_CELLS = 1_000_000  # what a thread does between chances to stop
+THREADED_CELLS = 300_000  # below this, starting threads costs more than it saves
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that one tree is grown on."""
+
+    data: Dataset
+    columns: np.ndarray  # `data.X`, columns by rows
+    has_gaps: np.ndarray  # for each column
+    members: np.ndarray  # the rows, as entries with no rank
+    weights: np.ndarray  # of the members
+    entries: np.ndarray  # for each column, the members in order of value; growing uses them up
+
+
+def row_weights(data: Dataset) -> np.ndarray:
+    """A weight counts as that many rows. Those that average under 1 cannot be counts, and are scaled up."""
+    if data.weights is None:
+        return np.ones(len(data))
+    return np.asarray(data.weights, float) / min(1.0, data.weights.mean())
+
+
+def unsorted_sample(data: Dataset, weights: np.ndarray, left_out: np.ndarray | None = None) -> Sample:
+    """The rows whose weight is above zero, for `sort_columns` to finish."""
+    if len(data) > MOST_ROWS or len(data.classes) > LABEL_MASK + 1:
+        raise InputError(
+            f"A tree can learn from up to {MOST_ROWS:,} rows and {LABEL_MASK + 1:,} classes. Use a sample."
+        )
+    wanted = weights > 0
+    if left_out is not None:
+        wanted[left_out] = False
+    rows = np.flatnonzero(wanted)
+    members = rows | data.y[rows].astype(np.int64) << LABEL_SHIFT if data.classes else rows
+    entries = np.empty((len(data.features), len(rows)), np.int64)
+    return Sample(data, by_column(data.X), np.zeros(len(entries), bool), members, weights[rows], entries)
+
+
+def sort_columns(sample: Sample) -> Steps[None]:
+    everyone = len(sample.members) == len(sample.data)
+
+    def sort(first: int, last: int) -> None:
+        for column in range(first, last):
+            values = sample.columns[column] if everyone else sample.columns[column, sample.members & ROW_MASK]
+            gaps = np.isnan(values)
+            sample.has_gaps[column] = gaps.any()
+            if sample.has_gaps[column]:  # NaN would turn off NumPy's vectorised sort
+                known = np.flatnonzero(~gaps)
+                order = np.concatenate([known[values[known].argsort()], np.flatnonzero(gaps)])
+            else:
+                order = values.argsort()
+            coded = sample.data.features[column].categories is not None
+            _pack(values, order, sample.members, coded, sample.entries[column])
+
+    yield from over_columns(sort, *sample.entries.shape)
+
+
+def reweighted(sample: Sample, weights: np.ndarray) -> Steps[Sample]:
+    """A fold or a bootstrap of a sorted sample, without sorting again. A weight of zero leaves a member out."""
+    members = sample.members[weights > 0]
+    kept = np.zeros(len(sample.data), np.uint8)
+    kept[members & ROW_MASK] = 1
+    entries = np.empty((len(sample.entries), len(members)), np.int64)
+
+    def select(first: int, last: int) -> None:
+        _select(sample.entries[first:last], kept, entries[first:last])
+
+    yield from over_columns(select, *sample.entries.shape)
+    return replace(sample, members=members, weights=weights[weights > 0], entries=entries)
+
+
+def over_columns(work: Callable[[int, int], None], columns: int, rows: int) -> Steps[None]:
+    """Call `work(first, last)` on runs of columns, on several threads and in slices if they are long."""
+    threads = thread_count() if columns * rows >= THREADED_CELLS else 1
+    width = max(1, min(SLICE_CELLS // max(rows, 1), -(-columns // threads)))
+    firsts = range(0, columns, width)
+    for batch in range(0, len(firsts), threads):
+        if batch:
+            yield Progress()
+        parallel_map(lambda first: work(first, min(first + width, columns)), firsts[batch : batch + threads])
+
+
+@entry
+def _pack(values: np.ndarray, order: np.ndarray, members: np.ndarray, coded: bool, out: np.ndarray) -> None:
+    rank, previous = 0, values[order[0]]
+    for place in range(len(order)):
+        index = np.uint64(order[place])
+        value = values[index]
+        rank += value != previous
+        previous = value
+        if value != value:
+            rank = GAP
+        elif coded:
+            rank = int(value)
+        out[place] = rank << RANK_SHIFT | members[index]
+
+
+@entry
+def _select(entries: np.ndarray, kept: np.ndarray, out: np.ndarray) -> None:
+    for column in range(len(entries)):
+        filled = place = 0
+        while filled < out.shape[1]:
+            key = entries[column, place]
+            out[column, filled] = key
+            filled += kept[key & ROW_MASK]
+            place += 1
