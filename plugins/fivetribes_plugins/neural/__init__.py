@@ -1,8 +1,17 @@
 """Neural networks: the perceptron and the back-propagation network."""
 
-from fivetribes.contract.plugin import Plugin, hookimpl
+from dataclasses import replace
+
+from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
 
 _FAMILY = "Neural networks"
+
+_NETWORK = ViewSpec("Network", f"{__name__}.network:NetworkView")
+_ERROR = ViewSpec("Error", f"{__name__}.error:ErrorView")
+_MAP = ViewSpec("Decision map", f"{__name__}.decision_map:DecisionMapView", tasks=["classification"])
+_SMALL_MAP = replace(_MAP, widget=f"{__name__}.decision_map:SmallDecisionMapView", place="right")
+_FIT = ViewSpec("Predicted against actual", f"{__name__}.predictions:PredictionsView", tasks=["regression"])
+_SMALL_ERROR = replace(_ERROR, title="Error as it learns", place="left")
 
 
 @hookimpl
@@ -15,6 +24,7 @@ def fivetribes_plugins() -> list[Plugin]:
             algorithm="fivetribes.algorithms.neural.perceptron:Perceptron",
             family=_FAMILY,
             summary="Separates the classes with a straight line, which it moves after each mistake.",
+            views=[_MAP, _NETWORK, _ERROR, _SMALL_ERROR, replace(_NETWORK, title="Weights", place="right")],
         ),
         Plugin(
             "mlp",
@@ -23,5 +33,6 @@ def fivetribes_plugins() -> list[Plugin]:
             algorithm="fivetribes.algorithms.neural.mlp:MultiLayerPerceptron",
             family=_FAMILY,
             summary="Layers of simple units learn curved patterns by passing their errors backwards.",
+            views=[_NETWORK, _MAP, _FIT, _ERROR, _SMALL_ERROR, _SMALL_MAP, replace(_FIT, place="right")],
         ),
     ]

@@ -1,0 +1,61 @@
+"""Training and validation error by epoch, for any model that has a `history`."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from fivetribes.algorithms.neural.history import History
+from fivetribes_desktop import theme
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.plot import Plot
+from fivetribes_plugins.neural.key import Key
+
+_AXIS_LABELS = {"cross-entropy": "cross-entropy", "rmse": "typical error", "share wrong": "rows wrong"}
+_MOST_POINTS = 1000
+_MOST_POINTS_FOR_BOLD_LINES = 300
+_HEADROOM = 3  # the untrained error may be off the top if it is more than this many times any later one
+
+
+class ErrorView(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        colours = theme.current()
+        self.plot = Plot("epoch")
+        self.plot.x_axis.whole = True
+        self._colours = {"training": QColor(colours.accent), "validation": QColor(colours.warning)}
+        self.lines = {name: self.plot.plot() for name in self._colours}
+        self.best = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
+        self.plot.addItem(self.best)
+        self.key = Key()
+        self.set_content(self.key.above(self.plot))
+
+    def draw(self, frame: Frame) -> None:
+        history: History | None = frame.model and frame.model.history
+        if history is None or not len(history.training):
+            self.say("Waiting for the first epoch…" if frame.learning else "It ended before the first epoch.")
+            return
+        self.say("")
+        curves = {"training": history.training, "validation": history.validation}
+        curves = {name: errors for name, errors in curves.items() if len(errors)}
+        epochs = np.linspace(0, history.epochs, min(history.epochs + 1, _MOST_POINTS)).round().astype(int)
+        bold = len(epochs) <= _MOST_POINTS_FOR_BOLD_LINES
+        for name, errors in curves.items():
+            colour = self._colours[name]
+            dot = {"symbol": None if history.epochs else "o", "symbolBrush": colour, "symbolPen": None}
+            pen = pg.mkPen(colour, width=2 if bold else 1)
+            self.lines[name].setData(epochs, errors[epochs], pen=pen, antialias=bold, symbolSize=6, **dot)
+
+        entries = [("line", self._colours[name], name) for name in curves]
+        self.best.setVisible(history.best_epoch is not None)
+        if history.best_epoch is not None:
+            self.best.setPos(history.best_epoch)
+            entries.append(("dashes", QColor(theme.current().muted), f"best: epoch {history.best_epoch:,}"))
+        self.key.show_entries(entries)
+
+        highest = max(errors.max() for errors in curves.values())
+        later = max(errors[1:].max(initial=0) for errors in curves.values())
+        self.plot.y_axis.percent = history.measure == "share wrong"
+        self.plot.label_axes("epoch", _AXIS_LABELS[history.measure])
+        self.plot.setXRange(0, max(1, history.epochs), padding=0.02)
+        self.plot.setYRange(0, min(highest, _HEADROOM * later or highest) or 1, padding=0.05)

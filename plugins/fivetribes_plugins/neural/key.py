@@ -1,0 +1,73 @@
+"""A one-line key. It sits outside the plot, where it hides nothing even on a small card."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html
+
+# A mark ("dot", "ring", "line", "thick line", "dashes" or ""), its colour and what it means.
+Entry = tuple[str, QColor, str]
+
+_MARK, _GAP, _WIDEST_TEXT, _ROOM_FOR_COUNT = 16, 10, 190, 36
+_MOST_IN_TOOLTIP = 30
+
+
+class Key(QWidget):
+    """Entries that do not fit are counted, and listed in the tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[Entry] = ()
+        self.setFixedHeight(self.fontMetrics().height())
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def above(self, content: QWidget) -> QWidget:
+        both = QWidget()
+        column = QVBoxLayout(both)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self)
+        column.addWidget(content, 1)
+        return both
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self.setToolTip(as_html("\n".join(text for _, _, text in entries[:_MOST_IN_TOOLTIP])))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, left = self.fontMetrics(), 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, (mark, colour, text) in enumerate(self.entries):
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
+                indent, others = _MARK if mark else 0, len(self.entries) - index - 1
+                right = left + indent + metrics.horizontalAdvance(text)
+                if right + (_ROOM_FOR_COUNT if others else 0) > self.width():
+                    self._write(painter, left, f"+{others + 1}")
+                    return
+                if mark:
+                    _paint_mark(painter, QPointF(left + 6, self.height() / 2), mark, colour)
+                self._write(painter, left + indent, text)
+                left = right + _GAP
+
+    def _write(self, painter: QPainter, left: int, text: str) -> None:
+        painter.setPen(theme.current().muted)
+        painter.drawText(QRectF(left, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _paint_mark(painter: QPainter, centre: QPointF, mark: str, colour: QColor) -> None:
+    if mark in ("dot", "ring"):
+        painter.setPen(QPen(colour, 1.2))
+        painter.setBrush(colour if mark == "dot" else Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(centre, 4, 4)
+    elif mark == "dashes":
+        painter.setPen(QPen(colour, 1.2, Qt.PenStyle.DotLine))
+        painter.drawLine(centre - QPointF(0, 6), centre + QPointF(0, 6))
+    else:
+        painter.setPen(QPen(colour, 4 if mark == "thick line" else 2, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(centre - QPointF(6, 0), centre + QPointF(6, 0))
