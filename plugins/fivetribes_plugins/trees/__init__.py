@@ -1,8 +1,16 @@
 """Decision trees."""
 
-from fivetribes.contract.plugin import Plugin, hookimpl
+from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
 
 FAMILY = "Trees and rules"
+VIEWS = (
+    ViewSpec("Tree", "fivetribes_plugins.trees.diagram:TreeView"),
+    ViewSpec("Rules", "fivetribes_plugins.trees.rules:RulesView"),
+    ViewSpec("Rows in the node", "fivetribes_plugins.trees.rows:RowsView"),
+    ViewSpec("Error against size", "fivetribes_plugins.trees.errors:ErrorsView", place="left"),
+    ViewSpec("Candidate splits", "fivetribes_plugins.trees.gains:GainsView", place="right"),
+    ViewSpec("Rows plotted", "fivetribes_plugins.trees.scatter:ScatterView", place="right"),
+)
 
 
 @hookimpl
@@ -14,6 +22,7 @@ def fivetribes_plugins() -> list[Plugin]:
             tasks=["classification"],
             algorithm="fivetribes.algorithms.trees.learners:ID3",
             family=FAMILY,
+            views=VIEWS,
             summary="Grows a decision tree by asking the most informative question at each step.",
         ),
         Plugin(
@@ -22,6 +31,7 @@ def fivetribes_plugins() -> list[Plugin]:
             tasks=["classification"],
             algorithm="fivetribes.algorithms.trees.learners:C45",
             family=FAMILY,
+            views=VIEWS,
             summary="Grows a decision tree, then prunes the branches that are unlikely to hold on new rows.",
         ),
         Plugin(
@@ -30,6 +40,7 @@ def fivetribes_plugins() -> list[Plugin]:
             tasks=["classification", "regression"],
             algorithm="fivetribes.algorithms.trees.learners:CART",
             family=FAMILY,
+            views=VIEWS,
             summary="Grows a tree of yes-or-no questions and prunes it to the size that predicts best.",
         ),
     ]

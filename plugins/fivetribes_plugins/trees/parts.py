@@ -1,0 +1,37 @@
+"""Small widgets that the tree views share."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from fivetribes_desktop.text import as_html
+
+
+def stacked(*widgets: QWidget) -> QWidget:
+    stack = QWidget()
+    layout = QVBoxLayout(stack)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(2)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return stack
+
+
+class Caption(QLabel):
+    """One muted line. If it is too long it loses its middle, and the tooltip has it all."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sentence = ""
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("look", "muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def write(self, sentence: str) -> None:
+        self.sentence = sentence
+        self.setToolTip(as_html(sentence))
+        line = " ".join(sentence.split())
+        self.setText(self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.write(self.sentence)
