@@ -26,7 +26,7 @@ _JOINED, _PRUNED, _FREQUENT = range(3)
 
 
 class Trie(NamedTuple):
-    """The earlier levels, in order. The children of itemset `x` run from `children[x]` to `children[x + 1]`."""
+    """The earlier levels. The children of itemset `x` run from `children[x]` to `children[x + 1]`."""
 
     parents: np.ndarray
     items: np.ndarray
@@ -65,6 +65,7 @@ def next_level(
     Gives chunks of (parent, item, count, size) rows, each with the numbers joined, pruned and frequent.
     """
     done = itemsets.start
+    scratch.covers.items[0] = -1  # start afresh, so that slices end at the same places on any thread
     while done < itemsets.stop:
         figures = np.zeros(3, dtype=np.int64)
         done, written = _extend(

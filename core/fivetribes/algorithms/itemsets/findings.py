@@ -89,10 +89,11 @@ class Findings:
         batches = split_work(first, len(self.forest), 300 + index.spread.shape[1])
         for _, (closed, added) in in_order(close, self._covers, batches):
             closed[-1] += len(self._added)
-            if not self._added.extend(added[np.newaxis]):
-                self._stop_at("search")
-            if not self._closed.extend(closed):
+            fitted = self._added.extend(added[np.newaxis])
+            if not self._closed.extend(closed if fitted else closed[:, closed[-1] <= len(self._added)]):
                 self._stop_at("itemsets")
+            if not fitted:
+                self._stop_at("search")
             yield progress()
 
     def _stop_at(self, limit: str) -> None:
@@ -105,16 +106,18 @@ class Findings:
     def itemsets(self) -> Itemsets:
         parent, item, count, size = self.forest.rows
         node, closed_count, closed_size, added_ends = self._closed.rows
+        # Drop what was found beyond the last listed itemset: how much there is depends on timing.
+        nodes, added = (node[-1] + 1, added_ends[-1]) if len(node) else (0 if self.seeds_only else None, 0)
         return Itemsets(
             names=self.items.names,
             baskets=self.items.baskets,
             count=closed_count if self.seeds_only else count,
             size=closed_size if self.seeds_only else size,
-            parent=parent,
-            item=item,
+            parent=parent[:nodes],
+            item=item[:nodes],
             node=node,
             added_ends=added_ends,
-            added=self._added.rows[0],
+            added=self._added.rows[0][:added],
         )
 
     def model(self) -> Patterns:
@@ -130,7 +133,7 @@ class Findings:
         return Patterns(
             rules=rules,
             outcome=self.outcome,
-            levels=np.array(self.levels, dtype=np.int64).reshape(-1, 3),
+            levels=np.array([level for level in self.levels if level.any()], dtype=np.int64).reshape(-1, 3),
             tree=self.tree() if self.tree else None,
             mining=self.mining,
         )

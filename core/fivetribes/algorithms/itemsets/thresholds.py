@@ -32,9 +32,9 @@ def count_for(support: Fraction, baskets: int) -> int:
 def choose_support(
     item_counts: np.ndarray, baskets: int, combinations: Callable[[int, int | None], Pauses[int]]
 ) -> Pauses[tuple[Fraction, int | None]]:
-    """The lowest round support that gives a readable number of itemsets, and a length limit if that needs one.
+    """The lowest round support that gives a readable number of itemsets, and any length limit it needs.
 
-    `combinations(min_count, max_length)` counts the itemsets of several items, up to just over the most wanted.
+    `combinations(min_count, max_length)` counts the itemsets of several items, until there are too many.
     """
     lowest = 1 if baskets < _FEWEST_BASKETS_FOR_REPEATS else 2
     by_count = {count_for(support, baskets): support for support in _SUPPORTS}

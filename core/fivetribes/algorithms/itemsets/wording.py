@@ -73,12 +73,15 @@ class Outcome(Record):
         if self.min_confidence is None:
             return "Rules are turned off. Set a least confidence to get them."
         if longest_found > 1:
-            return f"No rule reaches {share(self.min_confidence)} confidence. Lower the confidence or the support."
+            wanted = share(self.min_confidence)
+            return f"No rule reaches {wanted} confidence. Lower the confidence or the support."
         if self.max_length == 1:
             return "A rule needs two items. Allow longer itemsets."
         if self.limits:
             return "The cap was reached before any itemset of two items. Raise it, or raise the support."
         if self.min_count == 1 and self.max_length is None:
             return "No basket holds two items, so there are no rules. Check how the data was read."
+        if self.kind != "all" and self.max_length is not None:
+            return f"No {self.noun} has from 2 to {self.max_length} items. Allow longer itemsets."
         together = counted(self.min_count, "basket")
-        return f"No listed itemset has two items that share {together}, so there are no rules. Lower the support."
+        return f"No two items share {together}, so there are no rules. Lower the support."

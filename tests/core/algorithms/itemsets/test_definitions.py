@@ -149,7 +149,5 @@ def test_the_fp_tree_is_the_one_in_the_paper():
     paths = [""]
     for parent, item in zip(model.tree.parent[1:], model.tree.item[1:], strict=True):
         paths.append(paths[parent] + model.itemsets.names[item])
-    assert dict(zip(paths, model.tree.count, strict=True)) == {
-        **{"": 5, "f": 4, "fc": 3, "fca": 3, "fcam": 2, "fcamp": 2, "fcab": 1, "fcabm": 1},
-        **{"fb": 1, "c": 1, "cb": 1, "cbp": 1},
-    }
+    nodes = " ".join(f"{path}:{count}" for path, count in sorted(zip(paths, model.tree.count, strict=True)))
+    assert nodes == ":5 c:1 cb:1 cbp:1 f:4 fb:1 fc:3 fca:3 fcab:1 fcabm:1 fcam:2 fcamp:2"

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 import pytest
-from support.reference import reference_answers, reference_path
 
 import fivetribes
+from support.reference import reference_answers, reference_path
 
 
 @cache

@@ -1,0 +1,105 @@
+"""The FP-tree, with the nodes and the pattern base of the item being mined or the one clicked."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from fivetribes.algorithms.itemsets.model import FPTree, Patterns
+from fivetribes.words import counted
+from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
+from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
+
+_MOST_PATHS = 12
+
+
+class FPTreeView(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self._model: Patterns | None = None
+        self._learning = False
+        self._drawn: tuple[FPTree, int | None, Outline] | None = None
+        self.diagram, self.caption = TreeDiagram(), label(style="muted")
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.diagram.picked.connect(self._show)
+        content = QWidget()
+        layout = QVBoxLayout(content)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.diagram, 1)
+        layout.addWidget(self.caption)
+        self.set_content(content)
+
+    def tools(self) -> list[QAction]:
+        return self.diagram.tools
+
+    def draw(self, frame: Frame) -> None:
+        if frame.model is None or frame.model.tree is None:
+            self.say(why_no_itemsets(frame))
+            return
+        self.say("")
+        self._model, self._learning = frame.model, frame.learning
+        self._show()
+
+    def _show(self) -> None:
+        assert self._model is not None and self._model.tree is not None
+        tree, names = self._model.tree, self._model.itemsets.names
+        item = self._model.mining if self._learning else None
+        if self._drawn is not None and self.diagram.selected:
+            item = int(self._drawn[0].item[self._drawn[2].along(self.diagram.selected)[-1]])
+        if self._drawn is None or self._drawn[0] is not tree or self._drawn[1] != item:
+            colours = [QColor(theme.current().accent), theme.class_colour(1)]
+            content, tooltip = partial(_content, tree, names, item, colours), partial(_tooltip, tree, names)
+            outline = Outline(
+                tree.parent, tree.count, content, tooltip, (tree.item == item).astype(int), colours
+            )
+            self._drawn = tree, item, outline
+            self.diagram.show_tree(outline)
+        said = _describe(tree, names, item)
+        self.caption.setText(self.fontMetrics().elidedText(said, Qt.TextElideMode.ElideRight, self.width()))
+        self.caption.setToolTip(as_html(said))
+
+
+def _path(tree: FPTree, names: tuple[str, ...], node: int) -> str:
+    items = []
+    while node > 0:
+        items.append(names[tree.item[node]])
+        node = tree.parent[node]
+    return ", ".join(reversed(items))
+
+
+def _content(
+    tree: FPTree, names: tuple[str, ...], marked: int | None, colours: list[QColor], node: int
+) -> NodeContent:
+    item, count = int(tree.item[node]), int(tree.count[node])
+    bar = [(count / tree.count[0], colours[item == marked])]
+    return NodeContent(names[item] if node else "All baskets", f"{count:,}", bar, bold=item == marked)
+
+
+def _tooltip(tree: FPTree, names: tuple[str, ...], node: int) -> str:
+    baskets = counted(tree.count[node], "basket")
+    return (
+        f"{baskets}, with their items listed commonest first, begin:\n{_path(tree, names, node)}"
+        if node
+        else baskets
+    )
+
+
+def _describe(tree: FPTree, names: tuple[str, ...], item: int | None) -> str:
+    whole = len(tree.item) == tree.size
+    if item is None:
+        nodes = counted(tree.size - 1, "node")
+        shown = nodes if whole else f"The {len(tree.item) - 1:,} heaviest of {nodes}"
+        return f"{shown}. Click one for the paths that its item is mined from."
+    leaves = np.flatnonzero((tree.item == item) & (tree.parent > 0))
+    leaves = leaves[np.argsort(-tree.count[leaves], kind="stable")]
+    paths = [
+        f"{_path(tree, names, tree.parent[leaf])} ×{tree.count[leaf]:,}" for leaf in leaves[:_MOST_PATHS]
+    ]
+    more = ["…"] if len(leaves) > _MOST_PATHS or (item and not whole) else []
+    return f"Pattern base of “{names[item]}”: {'; '.join(paths + more) or 'empty, as nothing lies above it'}"

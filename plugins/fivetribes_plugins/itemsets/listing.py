@@ -1,0 +1,157 @@
+"""A filter box above a sortable table of the best few thousand of any number of records."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+
+from fivetribes.algorithms.itemsets.model import Patterns
+from fivetribes.algorithms.itemsets.results import highest
+from fivetribes.words import counted
+from fivetribes_desktop.text import label
+from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist
+
+MOST_ROWS = 50_000
+_DESCENDING = Qt.SortOrder.DescendingOrder
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    text: Callable[[Patterns, int], str]
+    values: Callable[[Patterns, np.ndarray], np.ndarray] | None = None  # None: words, sorted as they read
+    help: str = ""
+    stretch: bool = False
+
+
+class _Table(ArrayTable):
+    """Leaves the sorting to its listing, which has all the records and another thread."""
+
+    sort_wanted = Signal()
+    sorting: tuple[int, Qt.SortOrder]
+
+    def sort_by(self, section: int, order: Qt.SortOrder) -> None:
+        self._sorted_by = self.sorting = (section, order)
+        self.horizontalHeader().setSortIndicator(section, order)
+        self.sort_wanted.emit()
+
+    def _in_order(self, columns: object) -> np.ndarray:
+        return self._given
+
+
+class Listing(QWidget):
+    """Subclasses give the columns, count the records and say which ones a filter lets through."""
+
+    columns: tuple[Column, ...]
+    best_by: int  # the column that ranks the records at first, and while they are sorted by words
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model: Patterns | None = None
+        self.rows = np.empty(0, dtype=np.int64)
+        self.search = QLineEdit(placeholderText="Filter by item", clearButtonEnabled=True)
+        self.search.setAccessibleName("Filter by item")
+        self.search.setToolTip("Any part of an item's name. For several items, put commas between them.")
+        self.search.setFixedWidth(170)
+        self.status = label(style="muted")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.table = _Table()
+        self.table.sort_by(self.best_by, _DESCENDING)
+        self.shortlist = Shortlist(self)
+        self.controls = QHBoxLayout()
+        self.controls.addWidget(self.search)
+        self.controls.addWidget(self.status, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addLayout(self.controls)
+        layout.addWidget(self.table)
+        self.search.textChanged.connect(self.refresh)
+        self.table.sort_wanted.connect(self.refresh)
+        self.shortlist.changed.connect(self.show_answer)
+
+    def total(self, model: Patterns) -> int:
+        raise NotImplementedError
+
+    def noun(self, model: Patterns) -> str:
+        raise NotImplementedError
+
+    def other_filters(self) -> Hashable:
+        """The values of a subclass's own controls. They come back to `passes`."""
+        return None
+
+    @staticmethod
+    def passes(model: Patterns, terms: list[np.ndarray], others: Hashable, rows: np.ndarray) -> np.ndarray:
+        """The rows that hold, for each term, one of the items that it marks. Runs off the GUI thread."""
+        raise NotImplementedError
+
+    def show_model(self, model: Patterns) -> None:
+        self.model = model
+        self.refresh()
+
+    def refresh(self) -> None:
+        if (model := self.model) is None:
+            return
+        words = tuple(filter(None, map(str.strip, re.split("[,，]", self.search.text().casefold()))))
+        names = [name.casefold() for name in model.itemsets.names] if words else []
+        terms = [np.array([word in name for name in names], dtype=bool) for word in words]
+        section, order = self.table.sorting
+        column, others, passes = self.columns[section], self.other_filters(), self.passes
+        values = column.values or self.columns[self.best_by].values
+        sign = -1 if column.values and order != _DESCENDING else 1
+
+        def pick(rows: np.ndarray) -> np.ndarray:
+            assert values is not None
+            return rows[highest(sign * values(model, rows), MOST_ROWS)]
+
+        def by_words(rows: np.ndarray) -> np.ndarray:
+            texts = {row: column.text(model, row).casefold() for row in rows.tolist()}
+            return np.array(
+                sorted(texts, key=texts.__getitem__, reverse=order == _DESCENDING), dtype=np.int64
+            )
+
+        request = Request(model, self.total(model), pick, lambda rows: passes(model, terms, others, rows))
+        request = request if column.values else replace(request, arrange=by_words)
+        question = (words, others, section, order)
+        self.shortlist.ask(replace(request, question=question))
+        answer = self.shortlist.answer
+        if answer is None or answer.request.question != question:
+            self.status.setText(f"Going through {counted(request.total, self.noun(model))}…")
+        else:
+            self._describe(answer)
+
+    def show_answer(self, answer: Answer) -> None:
+        same = self.shortlist.answer is answer and np.array_equal(answer.arranged, self.rows)
+        if not same or not self.table.model().columnCount():
+            self.show_rows(answer.request.model, answer.arranged)
+        self._describe(answer)
+
+    def show_rows(self, model: Patterns, rows: np.ndarray) -> None:
+        def cells(column: Column) -> TableColumn:
+            return TableColumn(
+                column.title,
+                lambda row: column.text(model, row),
+                keys=lambda: rows,  # only marks the column as sortable
+                numeric=column.values is not None,
+                stretch=column.stretch,
+                help=column.help,
+            )
+
+        self.rows = rows
+        self.table.show_records([cells(column) for column in self.columns], rows)
+
+    def _describe(self, answer: Answer) -> None:
+        said = counted(answer.request.total, self.noun(answer.request.model))
+        if answer.passed < answer.request.total:
+            said = f"{answer.passed:,} of {said}" if answer.passed else "Nothing matches this filter"
+        if len(answer.picked) < answer.passed:
+            said = (
+                f"First {len(answer.picked):,} of {counted(answer.passed, self.noun(answer.request.model))}"
+            )
+        self.status.setText(said)
+        self.status.setToolTip(f"{said}. Sorting by a figure and filtering go through them all.")

@@ -1,0 +1,138 @@
+"""The rule table. Until there are rules, it shows the itemsets that they will come from."""
+
+import math
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from fivetribes.algorithms.itemsets.model import Patterns
+from fivetribes.algorithms.itemsets.results import Measure
+from fivetribes.algorithms.itemsets.wording import share
+from fivetribes.errors import InputError
+from fivetribes_desktop.forms.editors import Choice, NumberEntry
+from fivetribes_desktop.text import label
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_plugins.itemsets.itemsets import ItemsetListing
+from fivetribes_plugins.itemsets.listing import Column, Listing
+from fivetribes_plugins.itemsets.shortlist import why_no_itemsets, why_no_rules
+
+_SIDES = {"either": "Either side", "if": "In “If”", "then": "In “Then”"}
+
+
+def ratio(value: float) -> str:
+    return "∞" if math.isinf(value) else f"{value:,.2f}" if value < 1000 else f"{value:,.0f}"
+
+
+def _measure(name: Measure, spell: Callable[[float], str], help: str) -> Column:
+    return Column(
+        name.capitalize(),
+        lambda model, row: spell(model.rules.measure(name, slice(row, row + 1))[0]),
+        lambda model, rows: model.rules.measure(name, rows),
+        help,
+    )
+
+
+class RuleListing(Listing):
+    best_by = 4
+    columns = (
+        Column("If", lambda model, row: ", ".join(model.rules.sides(row)[0]), stretch=True),
+        Column("Then", lambda model, row: ", ".join(model.rules.sides(row)[1])),
+        _measure("support", share, "The share of baskets that hold both sides"),
+        _measure("confidence", share, "Of the baskets with the “If” items, the share with the “Then” items"),
+        _measure("lift", ratio, "How many times likelier the “Then” items become. 1 means no link."),
+        _measure("leverage", "{:.2g}".format, "The support beyond what chance would give. 0 means no link."),
+        _measure("conviction", ratio, "How many times more often chance would be wrong. ∞: never wrong."),
+    )
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self._selection = selection
+        self._marked: int | None = None
+        self.side = Choice(_SIDES)
+        self.side.setAccessibleName("Where the item must be")
+        self.side.setMinimumContentsLength(9)
+        self.least_lift = NumberEntry(whole=False, if_none="Least lift")
+        self.least_lift.setAccessibleName("Least lift")
+        self.least_lift.setToolTip("Hide the rules whose lift is below this")
+        self.least_lift.setFixedWidth(84)
+        for position, control in enumerate((self.side, self.least_lift), 1):
+            self.controls.insertWidget(position, control)
+            control.changed.connect(self.refresh)
+        self.table.selectionModel().currentRowChanged.connect(self._row_chosen)
+
+    def total(self, model: Patterns) -> int:
+        return len(model.rules)
+
+    def noun(self, model: Patterns) -> str:
+        return "rule"
+
+    def other_filters(self) -> Hashable:
+        least_lift = None
+        with suppress(InputError):  # half typed
+            least_lift = self.least_lift.value()
+        return self.side.value(), least_lift
+
+    @staticmethod
+    def passes(model: Patterns, terms: list[np.ndarray], others: Hashable, rows: np.ndarray) -> np.ndarray:
+        assert isinstance(others, tuple)
+        side, least_lift = others
+        if least_lift is not None:
+            rows = rows[model.rules.measure("lift", rows) >= least_lift]
+        for marked in terms:
+            before, after = model.rules.count_marked(rows, marked)
+            rows = rows[{"if": before, "then": after, "either": before + after}[side] > 0]
+        return rows
+
+    def show_rows(self, model: Patterns, rows: np.ndarray) -> None:
+        super().show_rows(model, rows)
+        if len(places := np.flatnonzero(rows == self._marked)):
+            self.table.setAutoScroll(False)  # after a new sort the top rows matter, not the selected one
+            self.table.selectRow(int(places[0]))
+            self.table.setAutoScroll(True)
+
+    def follow_selection(self) -> None:
+        """Bring the selected rule into view. One that the list left out goes on top."""
+        rule = self._selection.value
+        if rule == self._marked or self.model is None or self.shortlist.busy:
+            return
+        self._marked = rule
+        self.show_rows(self.model, self.rows if rule in self.rows else np.insert(self.rows, 0, rule))
+        self.table.scrollTo(self.table.currentIndex(), self.table.ScrollHint.PositionAtCenter)
+
+    def _row_chosen(self, index: QModelIndex) -> None:
+        if index.isValid() and (rule := self.table.record_at(index.row())) != self._marked:
+            self._marked = rule
+            self._selection.set(rule)
+
+
+class RulesView(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.rules, self.itemsets = RuleListing(selection), ItemsetListing()
+        self.notice = label(style="muted", wrap=True)
+        content = QWidget()
+        layout = QVBoxLayout(content)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        for widget in (self.notice, self.itemsets, self.rules):
+            layout.addWidget(widget)
+        self.set_content(content)
+        self.rules.shortlist.changed.connect(self.rules.follow_selection)
+
+    def draw(self, frame: Frame) -> None:
+        self.say(why_no_itemsets(frame))
+        if self.message:
+            return
+        waiting = why_no_rules(frame)
+        self.notice.setText(f"{waiting} These are the itemsets{' so far' if frame.learning else ''}.")
+        self.notice.setVisible(bool(waiting))
+        self.itemsets.setVisible(bool(waiting))
+        self.rules.setVisible(not waiting)
+        if waiting:
+            self.itemsets.show_model(frame.model)
+        else:
+            self.rules.show_model(frame.model)
+            self.rules.follow_selection()
