@@ -110,7 +110,8 @@ class ModelPage(QWidget):
         self.algorithms.grey_out(reasons)
         suited = [plugin for plugin in self._plugins if plugin.id not in reasons]
         if suited and self.settings.plugin not in suited:
-            self.algorithms.choose(max(suited, key=lambda plugin: plugin.recommended).id)
+            family = [plugin for plugin in suited if plugin.family == suited[0].family]
+            self.algorithms.choose(max(family, key=lambda plugin: plugin.recommended).id)
 
     def _algorithm_chosen(self, plugin: Plugin) -> None:
         self._when_loaded = None

@@ -17,10 +17,10 @@ EVERY_JOB = [(plugin.id, DATA_FOR[task]) for plugin in installed().plugins.value
 def contents(value):
     """A model as plain values. Fails on anything that could not be saved without pickle."""
     if isinstance(value, Record):
-        return {name: contents(each) for name, each in value}
+        return {name: contents(getattr(value, name)) for name in type(value).model_fields}
     if isinstance(value, np.ndarray):
-        assert value.dtype.kind in "biuf"
-        return value.shape, value.tobytes()
+        assert not value.dtype.hasobject
+        return repr(value.tolist())
     if isinstance(value, list | tuple):
         return [contents(each) for each in value]
     if isinstance(value, dict):
