@@ -89,7 +89,7 @@ class Grower:
 
     def _work_a_while(self, helper: Builder) -> None:
         due = perf_counter() + SLICE_SECONDS
-        while perf_counter() < due:
+        while True:
             if not helper.busy:
                 try:
                     leaf, job = self._jobs.pop()
@@ -97,6 +97,8 @@ class Grower:
                     return
                 self._grafts.append((leaf, helper, helper.start(job)))
             helper.work()
+            if perf_counter() > due:
+                return
 
     def leaves_and_error(self) -> tuple[int, float]:
         tasks = [builder.task for builder in (self._top, *self._helpers)]

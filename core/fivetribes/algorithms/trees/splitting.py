@@ -69,7 +69,7 @@ def advance(
         elif step == MIMIC:
             mimic_columns(problem, search, entries, task, node, first, last)
         elif step == DIVIDE:
-            if not rules.multiway and problem.has_gaps[node.column]:
+            if problem.mimicked[node.column]:
                 keep_surrogates(problem, search, entries, task, tree)
                 node.fallback = task.right > task.left
                 assign_branches(
@@ -174,7 +174,7 @@ def _choose(
     task.routes += node.routes_size
     members = rows.members[task.start : task.stop]
     assign_branches(tree, node, problem.columns, members, rows.branch)
-    if multiway or not problem.has_gaps[column]:
+    if not problem.mimicked[column]:
         return DIVIDE
     task.left, task.right = weigh_sides(members, rows.branch, search)
     return MIMIC

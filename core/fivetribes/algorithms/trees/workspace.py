@@ -15,6 +15,9 @@ TIE = 1e-10  # scores this close, relatively, are equal, and the first wins
 C45_TIE = 1e-6  # C4.5's own margin, in bits
 MOST_SURROGATES = 5
 MOST_EMPTY_BRANCHES = 32  # more than this at one node are stored as one
+_MOST_CELLS_ALWAYS_MIMICKED = (
+    100_000  # surrogates add half to the time, so above this they need gaps to earn it
+)
 _MOST_TABULATED_LOGS = 1 << 20
 
 RULES = np.dtype(
@@ -86,7 +89,7 @@ class Problem(NamedTuple):
     columns: np.ndarray
     targets: np.ndarray  # for regression
     offsets: np.ndarray  # column c's categories are offsets[c] to offsets[c + 1] in a list of them all
-    has_gaps: np.ndarray
+    mimicked: np.ndarray  # by column: whether a test on it gets surrogates
     logs: np.ndarray  # x log2 x for whole numbers
 
 
@@ -151,7 +154,8 @@ def problem_for(sample: Sample, growth: Growth, seed: int, whole_weight: float) 
     whole = np.arange(min(weights.sum() + 1, _MOST_TABULATED_LOGS) if multiway else 1.0, dtype=float)
     logs = whole * np.log2(np.maximum(whole, 1))
     offsets = np.concatenate([[0], np.cumsum(values)])
-    return Problem(rules, sample.columns, targets_of(sample), offsets, sample.has_gaps, logs)
+    mimicked = (sample.has_gaps | (data.X.size <= _MOST_CELLS_ALWAYS_MIMICKED)) & (not multiway)
+    return Problem(rules, sample.columns, targets_of(sample), offsets, mimicked, logs)
 
 
 def targets_of(sample: Sample) -> np.ndarray:
