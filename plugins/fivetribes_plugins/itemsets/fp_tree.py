@@ -1,7 +1,5 @@
 """The FP-tree, with the nodes and the pattern base of the item being mined or the one clicked."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
@@ -16,6 +14,7 @@ from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
 
 _MOST_PATHS = 12
+_MOST_BRANCHES, _BRANCHES_KEPT = 5, 3
 
 
 class FPTreeView(View):
@@ -51,15 +50,12 @@ class FPTreeView(View):
         tree, names = self._model.tree, self._model.itemsets.names
         item = self._model.mining if self._learning else None
         if self._drawn is not None and self.diagram.selected:
-            item = int(self._drawn[0].item[self._drawn[2].along(self.diagram.selected)[-1]])
+            drawn, _, outline = self._drawn
+            if 0 < (node := outline.along(self.diagram.selected)[-1]) < len(drawn.item):
+                item = int(drawn.item[node])
         if self._drawn is None or self._drawn[0] is not tree or self._drawn[1] != item:
-            colours = [QColor(theme.current().accent), theme.class_colour(1)]
-            content, tooltip = partial(_content, tree, names, item, colours), partial(_tooltip, tree, names)
-            outline = Outline(
-                tree.parent, tree.count, content, tooltip, (tree.item == item).astype(int), colours
-            )
-            self._drawn = tree, item, outline
-            self.diagram.show_tree(outline)
+            self._drawn = tree, item, _outline(tree, names, item)
+            self.diagram.show_tree(self._drawn[2])
         said = _describe(tree, names, item)
         self.caption.setText(self.fontMetrics().elidedText(said, Qt.TextElideMode.ElideRight, self.width()))
         self.caption.setToolTip(as_html(said))
@@ -73,21 +69,33 @@ def _path(tree: FPTree, names: tuple[str, ...], node: int) -> str:
     return ", ".join(reversed(items))
 
 
-def _content(
-    tree: FPTree, names: tuple[str, ...], marked: int | None, colours: list[QColor], node: int
-) -> NodeContent:
-    item, count = int(tree.item[node]), int(tree.count[node])
-    bar = [(count / tree.count[0], colours[item == marked])]
-    return NodeContent(names[item] if node else "All baskets", f"{count:,}", bar, bold=item == marked)
+def _outline(tree: FPTree, names: tuple[str, ...], marked: int | None) -> Outline:
+    """Where a node has many branches, the lighter ones go under one extra node, so the heavy ones show."""
+    parents, groups = tree.parent.copy(), []
+    for crowded in np.flatnonzero(np.bincount(parents[1:], minlength=1) > _MOST_BRANCHES):
+        branches = np.flatnonzero(tree.parent == crowded)
+        groups.append(branches[np.argsort(-tree.count[branches], kind="stable")[_BRANCHES_KEPT:]])
+        parents[groups[-1]] = len(parents)
+        parents = np.append(parents, crowded)
+    colours = [QColor(theme.current().accent), theme.class_colour(1)]
 
+    def content(node: int) -> NodeContent:
+        if node >= len(tree.item):
+            return NodeContent(f"{len(groups[node - len(tree.item)]):,} more…")
+        item, count = int(tree.item[node]), int(tree.count[node])
+        bar = [(count / tree.count[0], colours[item == marked])]
+        return NodeContent(names[item] if node else "All baskets", f"{count:,}", bar, bold=item == marked)
 
-def _tooltip(tree: FPTree, names: tuple[str, ...], node: int) -> str:
-    baskets = counted(tree.count[node], "basket")
-    return (
-        f"{baskets}, with their items listed commonest first, begin:\n{_path(tree, names, node)}"
-        if node
-        else baskets
-    )
+    def tooltip(node: int) -> str:
+        if node >= len(tree.item):
+            return "Lighter branches of the node above"
+        baskets = counted(tree.count[node], "basket")
+        return (
+            f"{baskets}, listed commonest item first, begin:\n{_path(tree, names, node)}" if node else baskets
+        )
+
+    weights, tints = (np.pad(values, (0, len(groups))) for values in (tree.count, tree.item == marked))
+    return Outline(parents, weights, content, tooltip, tints.astype(int), colours)
 
 
 def _describe(tree: FPTree, names: tuple[str, ...], item: int | None) -> str:

@@ -75,6 +75,7 @@ class RulePlot(Plot):
     def __init__(self) -> None:
         super().__init__("support", "confidence")
         self.x_axis.percent = self.y_axis.percent = True
+        self.y_axis.setStyle(hideOverlappingLabels=False)  # or 100%, at the very top, goes unlabelled
         self.rows, self._places, self._logarithmic = np.empty(0, dtype=np.int64), np.empty((2, 0)), False
         ramp = pg.ColorMap(None, _RAMPS[theme.current().name])
         self._brushes = [pg.mkBrush(colour) for colour in ramp.map(np.linspace(0, 1, _SHADES), "qcolor")]
@@ -133,7 +134,8 @@ class RulePlot(Plot):
         if self.rules is None or (row := self.rule_at(pixel)) is None:
             return ""
         rule = self.rules[row]
-        said = f"{rule}\nsupport {share(rule.support)}, confidence {share(rule.confidence)}, lift {ratio(rule.lift)}"
+        said = f"{rule}\nsupport {share(rule.support)}, confidence {share(rule.confidence)}"
+        said += f", lift {ratio(rule.lift)}"
         if len(self.rows) < len(self.rules):
             said += "\nWhere rules crowd together, the one with the highest lift is drawn."
         return as_html(said)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fivetribes.algorithms.itemsets.model import Patterns
@@ -19,6 +20,7 @@ from fivetribes_plugins.itemsets.itemsets import ItemsetListing
 from fivetribes_plugins.itemsets.listing import Column, Listing
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets, why_no_rules
 
+_NARROWEST_RULE = 200
 _SIDES = {"either": "Either side", "if": "In “If”", "then": "In “Then”"}
 
 
@@ -38,7 +40,7 @@ def _measure(name: Measure, spell: Callable[[float], str], help: str) -> Column:
 class RuleListing(Listing):
     best_by = 4
     columns = (
-        Column("If", lambda model, row: ", ".join(model.rules.sides(row)[0]), stretch=True),
+        Column("If", lambda model, row: ", ".join(model.rules.sides(row)[0])),
         Column("Then", lambda model, row: ", ".join(model.rules.sides(row)[1])),
         _measure("support", share, "The share of baskets that hold both sides"),
         _measure("confidence", share, "Of the baskets with the “If” items, the share with the “Then” items"),
@@ -51,6 +53,7 @@ class RuleListing(Listing):
         super().__init__()
         self._selection = selection
         self._marked: int | None = None
+        self._fitted: list[int] = []
         self.side = Choice(_SIDES)
         self.side.setAccessibleName("Where the item must be")
         self.side.setMinimumContentsLength(9)
@@ -58,9 +61,10 @@ class RuleListing(Listing):
         self.least_lift.setAccessibleName("Least lift")
         self.least_lift.setToolTip("Hide the rules whose lift is below this")
         self.least_lift.setFixedWidth(84)
-        for position, control in enumerate((self.side, self.least_lift), 1):
-            self.controls.insertWidget(position, control)
-            control.changed.connect(self.refresh)
+        self.controls.insertWidget(1, self.side)
+        self.controls.insertWidget(2, self.least_lift)
+        self.side.changed.connect(self.refresh)
+        self.least_lift.changed.connect(self.refresh)
         self.table.selectionModel().currentRowChanged.connect(self._row_chosen)
 
     def total(self, model: Patterns) -> int:
@@ -88,10 +92,26 @@ class RuleListing(Listing):
 
     def show_rows(self, model: Patterns, rows: np.ndarray) -> None:
         super().show_rows(model, rows)
+        self._fitted = [self.table.columnWidth(section) for section in range(len(self.columns))]
+        self._share_width()
         if len(places := np.flatnonzero(rows == self._marked)):
             self.table.setAutoScroll(False)  # after a new sort the top rows matter, not the selected one
             self.table.selectRow(int(places[0]))
             self.table.setAutoScroll(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """The rule itself must be readable: where room is short, the measures after lift scroll off."""
+        if not self._fitted:
+            return
+        before, after, *figures = self._fitted
+        room = self.width() - self.table.verticalScrollBar().sizeHint().width() - 2 * self.table.frameWidth()
+        most = room - sum(figures[: self.best_by - 1])
+        words = max(room - sum(figures), min(before + after, most), _NARROWEST_RULE)
+        self.table.setColumnWidth(1, min(after, words // 2))
+        self.table.setColumnWidth(0, words - self.table.columnWidth(1))
 
     def follow_selection(self) -> None:
         """Bring the selected rule into view. One that the list left out goes on top."""

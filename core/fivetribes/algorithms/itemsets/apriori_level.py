@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import helper, loop
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, int64, uint32
 from fivetribes.algorithms.itemsets.covers import (
     DEEPEST,
     Covers,
@@ -21,6 +21,7 @@ from fivetribes.algorithms.itemsets.covers import (
     tally,
 )
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
+from fivetribes.contract.kernels import kernel
 
 _JOINED, _PRUNED, _FREQUENT = range(3)
 
@@ -74,7 +75,7 @@ def next_level(
         yield scratch.out[:, :written].copy(), figures
 
 
-@loop
+@kernel(**LOOP)
 def _extend(
     index: Index,
     trie: Trie,
@@ -108,7 +109,7 @@ def _extend(
             continue
 
         # Count in the baskets that hold the itemset: by reading them, or by a bitwise AND per candidate.
-        count, last = np.int64(trie.counts[itemset]), np.int64(trie.items[itemset])
+        count, last = int64(trie.counts[itemset]), int64(trie.items[itemset])
         row, effort = cover(index, covers, scratch.path_items, size)
         reading = kept * covers.lengths[row] > count * basket_cost
         if reading:
@@ -120,7 +121,7 @@ def _extend(
             effort += kept * covers.lengths[row]
         work += effort
         for k in range(kept):
-            item = np.int64(candidates[k]) if reading or size > 1 else k
+            item = int64(candidates[k]) if reading or size > 1 else k
             if reading:
                 support = tallied(covers, item)
             else:
@@ -132,7 +133,7 @@ def _extend(
     return end, written
 
 
-@helper
+@kernel(**HELPER)
 def _locate(trie: Trie, scratch: Scratch, itemset: int, size: int) -> None:
     """Bring the path and its subsets up to date, reusing what this itemset shares with the last."""
     path, subsets, changed = scratch.path, scratch.subsets, size
@@ -149,7 +150,7 @@ def _locate(trie: Trie, scratch: Scratch, itemset: int, size: int) -> None:
             if parent < 0:
                 subsets[depth, j] = item
                 continue
-            low, span = np.int64(trie.children[parent]), trie.children[parent + 1] - trie.children[parent]
+            low, span = int64(trie.children[parent]), trie.children[parent + 1] - trie.children[parent]
             while span > 1:
                 half = span >> 1
                 low += half if trie.items[low + half] <= item else 0
@@ -157,26 +158,26 @@ def _locate(trie: Trie, scratch: Scratch, itemset: int, size: int) -> None:
             subsets[depth, j] = low
 
 
-@helper
+@kernel(**HELPER)
 def _prune(trie: Trie, scratch: Scratch, eldest: int, itemset: int, size: int) -> tuple[int, int]:
     """Keep the siblings' items that also extend each other subset. Returns their number and the work done."""
     votes, work = scratch.votes, itemset - eldest + 8 * size
-    for sibling in range(np.uint32(eldest), np.uint32(itemset)):
-        votes[np.uint32(trie.items[sibling])] = 0
+    for sibling in range(uint32(eldest), uint32(itemset)):
+        votes[uint32(trie.items[sibling])] = 0
     for j in range(size - 1):
         subset = scratch.subsets[size - 1, j]
-        for child in range(np.uint32(trie.children[subset]), np.uint32(trie.children[subset + 1])):
-            votes[np.uint32(trie.items[child])] += 1
+        for child in range(uint32(trie.children[subset]), uint32(trie.children[subset + 1])):
+            votes[uint32(trie.items[child])] += 1
         work += trie.children[subset + 1] - trie.children[subset]
     kept = 0
-    for sibling in range(np.uint32(eldest), np.uint32(itemset)):
-        item = np.uint32(trie.items[sibling])
-        scratch.candidates[np.uint32(kept)] = item
+    for sibling in range(uint32(eldest), uint32(itemset)):
+        item = uint32(trie.items[sibling])
+        scratch.candidates[uint32(kept)] = item
         kept += votes[item] == size - 1
     return kept, work
 
 
-@helper
+@kernel(**HELPER)
 def _sorted_hits(covers: Covers, hits: int, result: np.ndarray) -> int:
     """Shell's sort: a few lines, where Numba's own would add seconds of compiling."""
     for k in range(hits):

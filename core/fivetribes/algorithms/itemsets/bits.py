@@ -1,16 +1,19 @@
-"""What this family's kernels are built from: one decorator and the processor's bit counts."""
+"""What this family's kernels are built from: compiler options, casts and the processor's bit counts."""
 
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from fivetribes.contract.kernels import kernel
-
 # These kernels allocate nothing. Without reference counts, threads that share an array do not contend.
-loop = kernel(_nrt=False)
+LOOP = {"_nrt": False}
 # Called by other kernels only, so no time goes on compiling an entry point for Python.
-helper = kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+HELPER = {**LOOP, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+# Casts. One width of argument means one compiled version; an unsigned index needs no test for negatives.
+int64: Any = np.int64
+uint32: Any = np.uint32
 
 
 @intrinsic

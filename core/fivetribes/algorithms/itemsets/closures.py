@@ -9,9 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import helper, highest_bit, loop
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, highest_bit, int64
 from fivetribes.algorithms.itemsets.covers import DEEPEST, Covers, Index, cover, misses, tally
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
+from fivetribes.contract.kernels import kernel
 
 
 def closures(
@@ -34,7 +35,7 @@ def closures(
         yield out[:, :kept], added[:used]
 
 
-@loop
+@kernel(**LOOP)
 def _close(
     index: Index,
     covers: Covers,
@@ -51,7 +52,7 @@ def _close(
     parents, items, counts, sizes = forest
     kept = used = work = 0
     while seed < end and kept < out.shape[1] and used < SLICE_ROWS and work < SLICE_WORK:
-        size, node = np.int64(sizes[seed]), seed
+        size, node = int64(sizes[seed]), seed
         for depth in range(size - 1, -1, -1):
             path[depth], node = items[node], parents[node]
         row, effort = cover(index, covers, path, size)
@@ -59,7 +60,7 @@ def _close(
         more, checked = _shared_items(index, covers, row, slack, added[used:])
         work += effort + checked * (covers.lengths[row] + 8)
         if more >= 0 and slack:
-            extends, effort = _has_frequent_superset(index, covers, row, np.int64(counts[seed]), slack)
+            extends, effort = _has_frequent_superset(index, covers, row, int64(counts[seed]), slack)
             more, work = -1 if extends else more, work + effort
         if more >= 0 and size + more <= longest:
             used += more
@@ -69,7 +70,7 @@ def _close(
     return seed, kept, used
 
 
-@helper
+@kernel(**HELPER)
 def _shared_items(index: Index, covers: Covers, row: int, slack: int, added: np.ndarray) -> tuple[int, int]:
     """List the items that complete a seed's closure; any one of its baskets holds them all.
 
@@ -79,7 +80,7 @@ def _shared_items(index: Index, covers: Covers, row: int, slack: int, added: np.
     first, end = index.basket_starts[basket], index.basket_starts[basket + 1]
     more = rarer = 0  # `rarer` counts the seed's items that are rarer than the one in hand
     for position in range(end - 1, first - 1, -1):
-        item = np.int64(index.basket_items[position])
+        item = int64(index.basket_items[position])
         if rarer <= row and item == covers.items[rarer]:
             rarer += 1
             continue
@@ -94,7 +95,7 @@ def _shared_items(index: Index, covers: Covers, row: int, slack: int, added: np.
     return more, end - first
 
 
-@helper
+@kernel(**HELPER)
 def _has_frequent_superset(
     index: Index, covers: Covers, row: int, count: int, slack: int
 ) -> tuple[bool, int]:
@@ -102,6 +103,6 @@ def _has_frequent_superset(
     sample = min(count, 2 * slack + 1)
     hits, work = tally(index, covers, row, sample, len(covers.hits), sample - slack)
     for hit in range(hits):
-        if 0 < misses(index, covers, row, np.int64(covers.hits[hit]), slack) <= slack:
+        if 0 < misses(index, covers, row, int64(covers.hits[hit]), slack) <= slack:
             return True, work
     return False, work + hits * covers.lengths[row]

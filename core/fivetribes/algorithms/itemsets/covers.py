@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import count_bits, helper, highest_bit, loop
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, uint32
 from fivetribes.algorithms.itemsets.items import Items, Pauses, transposed
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
+from fivetribes.contract.kernels import kernel
 
 # Every subset of a mined itemset is stored before it, so no cap allows a search this deep.
 DEEPEST = 40
@@ -83,7 +84,7 @@ def new_covers(index: Index) -> Covers:
     )
 
 
-@loop
+@kernel(**LOOP)
 def _pack(starts: np.ndarray, holders: np.ndarray, index: Index, lengths: np.ndarray, first: int) -> int:
     item = first
     while item < len(starts) - 1 and starts[item] - starts[first] < SLICE_WORK:
@@ -103,7 +104,7 @@ def _pack(starts: np.ndarray, holders: np.ndarray, index: Index, lengths: np.nda
     return item
 
 
-@helper
+@kernel(**HELPER)
 def _seek(index: Index, item: int, place: int, position: int) -> tuple[int, int]:
     """The word of an item's cover at `place`, galloping on from `position`; and where that search ended."""
     end, stride = index.item_starts[item + 1], 1
@@ -117,14 +118,14 @@ def _seek(index: Index, item: int, place: int, position: int) -> tuple[int, int]
     return (index.words[position] if index.places[position] == place else 0), position
 
 
-@helper
+@kernel(**HELPER)
 def cover(index: Index, covers: Covers, items: np.ndarray, size: int) -> tuple[int, int]:
     """Work out the cover of `items[:size]`, best given rarest first. Returns its row and the work done."""
     shared = work = 0
     while shared < min(size, DEEPEST - 1) and covers.items[shared] == items[shared]:
         shared += 1
     for depth in range(shared, size):
-        item, row = np.int64(items[depth]), min(depth, DEEPEST - 1)  # longer itemsets share the last row
+        item, row = int64(items[depth]), min(depth, DEEPEST - 1)  # longer itemsets share the last row
         position = index.item_starts[item]
         if depth == 0:
             end = index.item_starts[item + 1]
@@ -138,9 +139,9 @@ def cover(index: Index, covers: Covers, items: np.ndarray, size: int) -> tuple[i
             if item < len(index.spread):
                 word = index.spread[item, place]
             else:
-                word, position = _seek(index, item, np.int64(place), position)
+                word, position = _seek(index, item, int64(place), position)
             word &= old_words[k]
-            places[np.uint32(length)], words[np.uint32(length)] = place, word
+            places[uint32(length)], words[uint32(length)] = place, word
             length += word != 0
         covers.items[row], covers.lengths[row] = item, length
         covers.items[min(row + 1, DEEPEST - 1)] = -1
@@ -148,7 +149,7 @@ def cover(index: Index, covers: Covers, items: np.ndarray, size: int) -> tuple[i
     return min(size, DEEPEST) - 1, work
 
 
-@helper
+@kernel(**HELPER)
 def misses(index: Index, covers: Covers, row: int, item: int, most: int) -> int:
     """How many of a cover's baskets lack `item`. Gives up once that is above `most`."""
     places, words, length = covers.places[row], covers.words[row], covers.lengths[row]
@@ -160,14 +161,14 @@ def misses(index: Index, covers: Covers, row: int, item: int, most: int) -> int:
                 missing += count_bits(words[k] & ~spread[places[k]])
         else:
             for j in range(block, min(block + 64, length)):
-                word, position = _seek(index, item, np.int64(places[j]), position)
+                word, position = _seek(index, item, int64(places[j]), position)
                 missing += count_bits(words[j] & ~word)
         if missing > most:
             break
     return missing
 
 
-@helper
+@kernel(**HELPER)
 def tally(index: Index, covers: Covers, row: int, baskets: int, below: int, needed: int) -> tuple[int, int]:
     """Count the items numbered under `below` in the first `baskets` of a cover.
 
@@ -188,7 +189,7 @@ def tally(index: Index, covers: Covers, row: int, baskets: int, below: int, need
             first, end = index.basket_starts[basket], index.basket_starts[basket + 1]
             work += 8 + end - first
             for position in range(np.uint64(first), np.uint64(end)):
-                item = np.uint32(index.basket_items[position])
+                item = uint32(index.basket_items[position])
                 if item >= below:
                     break
                 counts[item] = max(counts[item], zero) + 1
@@ -198,6 +199,6 @@ def tally(index: Index, covers: Covers, row: int, baskets: int, below: int, need
     return hits, work
 
 
-@helper
+@kernel(**HELPER)
 def tallied(covers: Covers, item: int) -> int:
     return covers.tally[item] - covers.tally[-1]

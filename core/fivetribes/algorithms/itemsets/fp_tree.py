@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import count_bits, helper, highest_bit, loop
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, uint32
 from fivetribes.algorithms.itemsets.covers import DEEPEST
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
+from fivetribes.contract.kernels import kernel
 
 PARENT, PARENT_ENTRY, COUNT = range(3)  # a node's columns
 FIRST, ITEM, TOTAL = range(3)  # a header entry's columns; one more entry marks the end of the nodes
@@ -92,7 +93,7 @@ class Search:
             yield self._out[:, :written].copy()
 
 
-@loop
+@kernel(**LOOP)
 def _insert(
     starts: np.ndarray,
     holders: np.ndarray,
@@ -105,16 +106,16 @@ def _insert(
 ) -> int:
     item = first
     while item < end and starts[item] - starts[first] < SLICE_WORK:
-        begin = size = np.int64(header[item + 1, FIRST])
+        begin = size = int64(header[item + 1, FIRST])
         for position in range(starts[item], starts[item + 1]):
-            basket = np.uint32(holders[position])
-            at[basket], size = _descend(nodes, made, at[basket], item + 1, np.uint32(1), begin, size)
+            basket = uint32(holders[position])
+            at[basket], size = _descend(nodes, made, at[basket], item + 1, uint32(1), begin, size)
         item += 1
         header[item + 1, FIRST] = size
     return item
 
 
-@helper
+@kernel(**HELPER)
 def _descend(
     nodes: np.ndarray, made: np.ndarray, parent: int, entry: int, count: int, begin: int, size: int
 ) -> tuple[int, int]:
@@ -122,7 +123,7 @@ def _descend(
 
     Returns that child and the tree's new size. A spare node is written either way, to avoid a branch.
     """
-    spare = np.uint32(size)
+    spare = uint32(size)
     nodes[spare, PARENT], nodes[spare, PARENT_ENTRY], nodes[spare, COUNT] = parent, made[parent, _ENTRY], 0
     made[spare, _LAST_CHILD], made[spare, _ENTRY] = 0, entry
     is_new = made[parent, _LAST_CHILD] < begin
@@ -132,7 +133,7 @@ def _descend(
     return child, size + is_new
 
 
-@helper
+@kernel(**HELPER)
 def _pass_up(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, node: int, count: int) -> None:
     parent, entry = nodes[node, PARENT], nodes[node, PARENT_ENTRY]
     scratch.reached[header[entry, FIRST] + entry + scratch.filled[entry]] = parent
@@ -141,20 +142,20 @@ def _pass_up(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, node: int
     scratch.pending[entry >> 6] |= 1 << (entry & 63)
 
 
-@helper
+@kernel(**HELPER)
 def _pattern_base(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, entry: int) -> tuple[int, int]:
     """Weigh the paths above an item's nodes, visiting each shared node once.
 
     Returns the number of entries met, which are in `scratch.visited` from the rarest, and the work done.
     """
     for leaf in range(header[entry, FIRST], header[entry + 1, FIRST]):
-        _pass_up(nodes, header, scratch, np.uint32(leaf), nodes[leaf, COUNT])
+        _pass_up(nodes, header, scratch, uint32(leaf), nodes[leaf, COUNT])
     met, work = 0, entry >> 6
     for place in range(entry >> 6, -1, -1):
-        while scratch.pending[place] & ~np.int64(place == 0):  # the root is not an item
+        while scratch.pending[place] & ~int64(place == 0):  # the root is not an item
             bit = highest_bit(scratch.pending[place])
             scratch.pending[place] ^= 1 << bit
-            above = np.uint32(64 * place + bit)
+            above = uint32(64 * place + bit)
             first, total = header[above, FIRST] + above, 0
             for position in range(first, first + scratch.filled[above]):
                 node = scratch.reached[position]
@@ -164,10 +165,10 @@ def _pattern_base(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, entr
             met += 1
             work += scratch.filled[above]
     scratch.weight[0] = scratch.filled[0] = 0
-    return met, work + np.int64(header[entry + 1, FIRST]) - np.int64(header[entry, FIRST])
+    return met, work + int64(header[entry + 1, FIRST]) - int64(header[entry, FIRST])
 
 
-@helper
+@kernel(**HELPER)
 def _conditional_tree(
     source: Tree, new: Tree, scratch: _Scratch, met: int, min_count: int, perfect_count: int, perfect: int
 ) -> tuple[int, int]:
@@ -206,7 +207,7 @@ def _conditional_tree(
     return entries, perfect
 
 
-@loop
+@kernel(**LOOP)
 def _mine(
     tree: Tree,
     stack: Tree,
@@ -245,7 +246,7 @@ def _mine(
         if room > len(stack.nodes):
             return depth, written, room
 
-        count = np.int64(source.header[entry, TOTAL])
+        count = int64(source.header[entry, TOTAL])
         out[0, written] = earlier + written - frame[_ITEMSET] if depth else 0
         out[1, written], out[2, written], out[3, written] = source.header[entry, ITEM], count, depth + 1
         below[_ITEMSET], below[_SUPPORT], below[_PERFECT] = earlier + written, count, frame[_PERFECT]

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import loop
+from fivetribes.algorithms.itemsets.bits import LOOP
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
+from fivetribes.contract.kernels import kernel
 from fivetribes.data.baskets import Baskets
 
 Result = TypeVar("Result")
@@ -54,7 +55,7 @@ def transposed(
     starts: np.ndarray, values: np.ndarray, numbers: np.ndarray, lengths: np.ndarray
 ) -> Pauses[tuple[np.ndarray, np.ndarray]]:
     """Turn lists of values inside out: for each value's number (-1 drops it), the lists that hold it."""
-    starts, values = np.require(starts, np.int64, "CW"), np.require(values, np.int32, "CW")
+    starts, values = np.require(starts, np.int64, ["C", "W"]), np.require(values, np.int32, ["C", "W"])
     new_starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
     cursors, result = new_starts.copy(), np.empty(new_starts[-1], dtype=np.int32)
     done = 0
@@ -63,7 +64,7 @@ def transposed(
     return new_starts, result
 
 
-@loop
+@kernel(**LOOP)
 def _scatter(
     starts: np.ndarray,
     values: np.ndarray,

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import count_bits, helper, loop
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, int64
 from fivetribes.algorithms.itemsets.covers import NO_INDEX, Covers, Index, cover, new_covers
 from fivetribes.algorithms.itemsets.items import Items, Pauses
 from fivetribes.algorithms.itemsets.results import Itemsets
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK, for_each_lane, in_order, split_work
+from fivetribes.contract.kernels import kernel
 
 _ITEMSET, _DEPTH, _POSITION, _EARLIER = range(4)  # where a search has got to
 
@@ -105,7 +106,7 @@ def _slices(
         yield space[1].out[:, :written].copy()
 
 
-@helper
+@kernel(**HELPER)
 def _slot(table: _Table, key: int) -> int:
     """The slot that holds this key, or the empty one where it belongs."""
     last = len(table.slots) - 1
@@ -115,7 +116,7 @@ def _slot(table: _Table, key: int) -> int:
     return slot
 
 
-@loop
+@kernel(**LOOP)
 def _enter(sets: _Sets, table: _Table, first: int, end: int) -> int:
     for itemset in range(first, end):
         parent = sets.parent[itemset]
@@ -127,9 +128,9 @@ def _enter(sets: _Sets, table: _Table, first: int, end: int) -> int:
     return end
 
 
-@helper
+@kernel(**HELPER)
 def _list_members(sets: _Sets, itemset: int, members: np.ndarray) -> None:
-    place, node = np.int64(sets.sizes[itemset]), itemset
+    place, node = int64(sets.sizes[itemset]), itemset
     if len(sets.node):
         node = sets.node[itemset]
         for position in range(sets.added_ends[itemset - 1] if itemset else 0, sets.added_ends[itemset]):
@@ -140,14 +141,14 @@ def _list_members(sets: _Sets, itemset: int, members: np.ndarray) -> None:
         members[place], node = sets.item[node], sets.parent[node]
 
 
-@helper
+@kernel(**HELPER)
 def _look_up(sets: _Sets, table: _Table, key: int) -> int:
-    return np.int64(sets.counts[table.slots[_slot(table, key)] - 1])
+    return int64(sets.counts[table.slots[_slot(table, key)] - 1])
 
 
-@helper
-def _count_side(index: Index, covers: Covers, scratch: _Scratch, size: int, moved: bool) -> tuple[int, int]:
-    """Count a rule's consequent (`moved`) or antecedent in the data. Also returns the work done."""
+@kernel(**HELPER)
+def _count_side(index: Index, covers: Covers, scratch: _Scratch, size: int, moved: int) -> tuple[int, int]:
+    """Count a rule's antecedent (`moved` is 0) or consequent (1) in the data. Also returns the work done."""
     length = count = 0
     for position in range(size):
         if scratch.moved[position] == moved:
@@ -159,7 +160,7 @@ def _count_side(index: Index, covers: Covers, scratch: _Scratch, size: int, move
     return count, work + size + covers.lengths[row]
 
 
-@loop
+@kernel(**LOOP)
 def _rules(
     sets: _Sets,
     item_counts: np.ndarray,
@@ -179,7 +180,7 @@ def _rules(
     listed = len(table.slots) > 0
     written = work = 0
     while itemset < end and written < SLICE_ROWS and work < SLICE_WORK:
-        size, count = np.int64(sets.sizes[itemset]), np.int64(sets.counts[itemset])
+        size, count = int64(sets.sizes[itemset]), int64(sets.counts[itemset])
         if size == 1 or (position == size and depth == 0):
             itemset, position = itemset + 1, 0
             continue
@@ -199,7 +200,7 @@ def _rules(
                 key ^= table.item_keys[members[stack[k, 0]]]
             antecedent, effort = _look_up(sets, table, table.keys[itemset] ^ key), 30
         else:
-            antecedent, effort = _count_side(index, covers, scratch, size, np.bool_(False))
+            antecedent, effort = _count_side(index, covers, scratch, size, int64(0))
         work += effort
         confident = count * denominator >= antecedent * numerator
         if confident:
@@ -208,7 +209,7 @@ def _rules(
             elif listed:
                 consequent = _look_up(sets, table, key)
             else:
-                consequent, effort = _count_side(index, covers, scratch, size, np.bool_(True))
+                consequent, effort = _count_side(index, covers, scratch, size, int64(1))
                 work += effort
             rule = state[_EARLIER] + written
             out[0, written], out[1, written] = itemset, members[position]
