@@ -1,0 +1,12 @@
+"""The Data page's plots, named by strings so that pyqtgraph loads only when one is first shown."""
+
+SCATTER = "Scatter"
+DISTRIBUTIONS = "Distributions"
+
+EXPLORERS: dict[str, str] = {
+    SCATTER: "fivetribes_desktop.explore.scatter:ScatterExplorer",
+    DISTRIBUTIONS: "fivetribes_desktop.explore.distributions:DistributionExplorer",
+    "Correlations": "fivetribes_desktop.explore.correlations:CorrelationExplorer",
+    "PCA map": "fivetribes_desktop.explore.pca:PcaExplorer",
+    "Ranking": "fivetribes_desktop.explore.ranking:RankingExplorer",
+}
