@@ -42,5 +42,6 @@ def fivetribes_plugins() -> list[Plugin]:
             family=FAMILY,
             views=VIEWS,
             summary="Grows a tree of yes-or-no questions and prunes it to the size that predicts best.",
+            recommended=True,
         ),
     ]

@@ -4,25 +4,52 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fivetribes.algorithms.trees.model import Curve, Tree
 from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.diagram import ColourKey
 from fivetribes_desktop.views.plot import Plot
+from fivetribes_plugins.trees.parts import stacked
 from fivetribes_plugins.trees.selection import WAITING
 
-_MOST_LEAVES_ON_A_PLAIN_AXIS = 200  # beyond this, the small sizes that matter would be squeezed to nothing
+_MOST_LEAVES_ON_A_PLAIN_AXIS = 60  # beyond this, the small sizes that matter would be squeezed together
+_MOST_POINTS = 300  # a plot draws longer lines thin
+_KEY_TEXT_SIZE = 11
+_HELP = (
+    "training: error on the training rows as leaves were added\n"
+    "pruned: error on the training rows as leaves were cut\n"
+    "unseen: error on rows kept back from learning\n"
+    "dashed line: the size that was kept"
+)
 
 
 class ErrorsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot = Plot("leaves", "error")
+        colours = theme.current()
+        self.plot = Plot(y_label="error")
         self.plot.x_axis.whole = True
-        self.chosen = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.chosen = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.chosen, ignoreBounds=True)
-        self.set_content(self.plot)
         self.curves: dict[str, Curve] = {}
+        self._colours = {
+            "training": QColor(colours.accent),
+            "pruned": theme.class_colour(2),
+            "unseen": theme.class_colour(1),
+        }
+        # A legend would hide a third of so small a plot, so a key shares a line with the axis's name.
+        self.key, self.x_name = ColourKey(), label(style="muted")
+        self.x_name.setStyleSheet(f"font-size: {_KEY_TEXT_SIZE}px")
+        self.x_name.setToolTip(as_html(_HELP))
+        foot = QWidget()
+        line = QHBoxLayout(foot)
+        line.setContentsMargins(0, 0, 4, 0)
+        line.addWidget(self.key, 1)
+        line.addWidget(self.x_name)
+        self.set_content(stacked(self.plot, foot))
 
     def draw(self, frame: Frame) -> None:
         tree = frame.model
@@ -30,33 +57,34 @@ class ErrorsView(View):
             self.say(WAITING)
             return
         self.say("")
-        history = tree.history
-        found = {
-            "training": history.growing,
-            "pruned": history.pruning,
-            "unseen": history.unseen or _checked(frame),
-        }
-        self.curves = {name: curve for name, curve in found.items() if curve is not None}
-        largest = int(history.growing.leaves.max())
+        self.curves = _curves(frame)
+        largest, chosen = int(self.curves["training"].leaves.max()), tree.history.chosen
         logarithmic = largest > _MOST_LEAVES_ON_A_PLAIN_AXIS
         place = np.log10 if logarithmic else np.asarray
         powers = [(power, f"{10**power:,}") for power in range(len(str(largest)))]
-        self.plot.x_axis.setTicks([powers] if logarithmic else None)
+        self.plot.x_axis.setTicks([powers[:: 1 if len(powers) <= 5 else 2]] if logarithmic else None)
         self.plot.y_axis.percent = bool(tree.classes)
         for name, curve in self.curves.items():
-            self.plot.set_line(name, place(curve.leaves), curve.errors, _colour(name))
+            points = np.linspace(0, len(curve.leaves) - 1, min(len(curve.leaves), _MOST_POINTS)).astype(int)
+            self.plot.set_line(name, place(curve.leaves[points]), curve.errors[points], self._colours[name])
+        self.plot.plotItem.legend.hide()
+        self.key.set_entries([(name, self._colours[name]) for name in self.curves])
+        self.key.setToolTip(as_html(_HELP))
         highest = max(float(curve.errors.max()) for curve in self.curves.values())
-        self.plot.setRange(xRange=place([1, max(largest, 2)]), yRange=(0, highest or 1), padding=0.06)
-        self.chosen.setVisible(history.chosen is not None)
-        self.chosen.setValue(float(place(history.chosen or 1)))
-        kept = "" if history.chosen is None else f" (dashed line: {history.chosen:,} kept)"
-        self.plot.label_axes("leaves" + kept, "error" if tree.classes else "typical error")
+        self.plot.setRange(xRange=place([1, max(largest, 2)]), yRange=(0, highest or 1), padding=0.09)
+        self.chosen.setVisible(chosen is not None)
+        self.chosen.setValue(float(place(chosen or 1)))
+        self.x_name.setText("leaves" if chosen is None else f"leaves ({chosen:,} kept)")
 
 
-def _colour(name: str) -> QColor:
-    return {"training": QColor(theme.current().accent), "unseen": theme.class_colour(1)}.get(
-        name
-    ) or theme.class_colour(2)
+def _curves(frame: Frame) -> dict[str, Curve]:
+    history = frame.model.history
+    curves = {"training": history.growing}
+    if history.pruning is not None and len(history.pruning.leaves) > 1:
+        curves["pruned"] = history.pruning
+    if unseen := history.unseen or _checked(frame):
+        curves["unseen"] = unseen
+    return curves
 
 
 def _checked(frame: Frame) -> Curve | None:

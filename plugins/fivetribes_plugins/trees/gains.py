@@ -53,6 +53,11 @@ class GainBars(QWidget):
             lines.append("Passed over, because its information gain is below the average")
         return "\n".join(lines)
 
+    def _score_text(self, candidate: Candidate) -> str:
+        """Everyday scores share their decimal places, so that they compare at a glance."""
+        everyday = 0.01 <= self.candidates[0].score < 10
+        return f"{candidate.score:.3f}" if everyday else short_number(candidate.score, 3)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.candidates:
             return
@@ -60,7 +65,7 @@ class GainBars(QWidget):
         fonts = {bold: Lettering(self.font(), _TEXT_SIZE, bold) for bold in (False, True)}
         labels = max(fonts[each.chosen].width(self.label(each)) for each in first_few)
         labels = min(labels, _MOST_FOR_LABELS * self.width())
-        scores = max(fonts[each.chosen].width(_score_text(each)) for each in first_few)
+        scores = max(fonts[each.chosen].width(self._score_text(each)) for each in first_few)
         longest, best = self.width() - labels - scores - 3 * _GAP, self.candidates[0].score
         first, last = event.rect().top() // _ROW_HEIGHT, event.rect().bottom() // _ROW_HEIGHT
         with QPainter(self) as painter:
@@ -76,7 +81,7 @@ class GainBars(QWidget):
                 painter.setBrush(colour if candidate.eligible else Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(bar, 2, 2)
                 beside = QRectF(bar.right() + _GAP, top, self.width() - bar.right() - _GAP, _ROW_HEIGHT)
-                font.write(painter, beside, _score_text(candidate), ink, LEFT)
+                font.write(painter, beside, self._score_text(candidate), ink, LEFT)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -85,10 +90,6 @@ class GainBars(QWidget):
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return super().event(event)
-
-
-def _score_text(candidate: Candidate) -> str:
-    return f"{candidate.score:.3f}" if 0.001 <= candidate.score < 10 else short_number(candidate.score, 3)
 
 
 class GainsView(NodeView):

@@ -47,6 +47,8 @@ class RowsView(NodeView):
         sentence = (
             f"{rows} where {conditions}." if conditions else f"{rows} at the root. Click a node for its rows."
         )
+        if shares is not None:
+            sentence += f" {np.count_nonzero(shares[records] < 1):,} of them count only in part."
         if len(shown) < len(subject.source.columns):
             sentence += f" Showing {len(shown)} of {len(subject.source.columns):,} columns."
         self.caption.write(sentence)

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 
 from fivetribes.algorithms.trees import wording
 from fivetribes.algorithms.trees.model import Tree
@@ -14,16 +14,41 @@ from fivetribes_plugins.trees.parts import Caption, stacked
 from fivetribes_plugins.trees.selection import WAITING, node_on, route_to, rows_text
 
 _ROWS_COLUMN = 2
-_CONDITIONS_PER_LINE = 3
-_MOST_LINES = 3
+_ROW_PADDING = 8
+_CELL_MARGINS = 20
 _RULES_KEPT = 500
+
+
+class WrappingTable(ArrayTable):
+    """Rows grow to hold their first cell. Only those on show are measured, since there may be millions."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWordWrap(True)
+        self._measuring = QTimer(self, singleShot=True, interval=0)
+        self._measuring.timeout.connect(self.fit_rows_on_show)
+        self.model().modelReset.connect(self.fit_rows_on_show)
+        self.verticalScrollBar().valueChanged.connect(self._measure_soon)
+        self.verticalScrollBar().rangeChanged.connect(self._measure_soon)
+        self.horizontalHeader().sectionResized.connect(self._measure_soon)
+
+    def _measure_soon(self) -> None:
+        self._measuring.start()
+
+    def fit_rows_on_show(self) -> None:
+        row, room = max(self.rowAt(0), 0), self.viewport().height()
+        width, usual = max(self.columnWidth(0) - _CELL_MARGINS, 1), self.verticalHeader().defaultSectionSize()
+        while row < self.model().rowCount() and room > 0:
+            text = self.model().index(row, 0).data()
+            needed = self.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
+            self.setRowHeight(row, max(min(needed + _ROW_PADDING, self.viewport().height()), usual))
+            row, room = row + 1, room - self.rowHeight(row)
 
 
 class RulesView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.table, self.caption = ArrayTable(), Caption()
-        self.table.setWordWrap(True)
+        self.table, self.caption = WrappingTable(), Caption()
         self.table.sort_by(_ROWS_COLUMN, Qt.SortOrder.DescendingOrder)
         self.table.selectionModel().selectionChanged.connect(self._rule_picked)
         self.table.model().modelReset.connect(self._mark_selected)
@@ -36,11 +61,6 @@ class RulesView(View):
         if tree is not None and tree is not self._tree:
             self._tree = tree
             leaves = np.flatnonzero(tree.branches == 0)
-            conditions = min(int(tree.depth[-1]), len(tree.features))
-            lines = min(max(-(-conditions // _CONDITIONS_PER_LINE), 1), _MOST_LINES)
-            self.table.verticalHeader().setDefaultSectionSize(
-                lines * self.table.fontMetrics().lineSpacing() + 8
-            )
             self.table.show_records(_columns(tree), leaves)
             self.caption.write(
                 f"{counted(len(leaves), 'rule')} for {tree.target.name}, measured on the training rows. "

@@ -17,7 +17,7 @@ from fivetribes_plugins.trees.node_view import NodeView, Subject
 TARGET = -1  # in place of a column's position
 _MOST_DOTS = 1200  # of the node's rows, and again of the others
 _JITTER = 0.3
-_FADED = 45  # of 255
+_CROWD = 300  # more dots than this are drawn smaller
 _NODES_SEARCHED = 200
 _WIDEST_NAME = 64  # on the upright axis, in pixels
 _NARROWEST_NAME = 26
@@ -71,8 +71,10 @@ class ScatterView(NodeView):
         if not found.inside.any():
             self.say("Every row here has a gap in one of the two columns that would be plotted.")
         looks = list(zip(found.classes.tolist(), found.inside.tolist(), strict=True))
-        brushes = {look: _brush(*look) for look in set(looks)}
-        size = 6 if len(looks) <= 300 else 4
+        inside = int(found.inside.sum())
+        others_crowded = len(looks) - inside > _CROWD
+        brushes = {look: _brush(*look, others_crowded) for look in set(looks)}
+        size = np.where(found.inside, 4 if inside > _CROWD else 7, 3 if others_crowded else 6)
         self.dots.setData(found.x, found.y, brush=[brushes[look] for look in looks], size=size)
         threshold = subject.tree.nodes["threshold"][_tested_at(subject)]
         self.threshold.setVisible(bool(subject.tree.branches[0] and np.isfinite(threshold)))
@@ -106,11 +108,13 @@ class ScatterView(NodeView):
             axis.setTicks(None if feature.categories is None else [ticks])
         room = area.width() - metrics.horizontalAdvance(self._remark)
         self.plot.label_axes(cut(across.name, room) + self._remark, cut(up.name, area.height() + 12))
+        for axis in (self.plot.x_axis, self.plot.y_axis):
+            axis.resizeEvent()  # pyqtgraph centres a label only then
 
 
-def _brush(code: int, inside: bool) -> QBrush:
+def _brush(code: int, inside: bool, crowded: bool) -> QBrush:
     colour = theme.class_colour(code)
-    colour.setAlpha(230 if inside else _FADED)
+    colour.setAlpha(230 if inside else 30 if crowded else 50)
     return QBrush(colour)
 
 

@@ -234,3 +234,16 @@ def test_gains_are_worked_out_once_and_off_the_gui_thread(driver, monkeypatch):
 )
 def test_fractions_of_rows(weight, text):
     assert rows_text(weight) == text
+
+
+def test_rows_kept_back_for_pruning_are_not_a_nodes_rows(driver):
+    run_on(driver, "iris", "c45", pruning="reduced-error")
+    count = contents(settled(driver, "Tree").diagram)[0].count
+    assert settled(driver, "Rows in the node").table.model().rowCount() == int(count) < 150
+
+
+def test_a_long_rule_wraps(driver, tmp_path):
+    lines = [f"{'a very long name ' * 12},class", *(f"{n / 4},{'ab'[n < 10]}" for n in range(20))]
+    run_on_text(driver, tmp_path, lines, "c45")
+    table = settled(driver, "Rules").table
+    assert table.rowHeight(0) > 2 * table.fontMetrics().height()

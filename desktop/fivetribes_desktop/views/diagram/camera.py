@@ -108,7 +108,9 @@ class Camera:
         return self.aimed(0, 0, QPointF(self.left, self.top) + by)
 
     def showing(self, area: QRectF) -> "Camera":
-        """Moved just enough to bring these pixels into view."""
+        """Moved just enough to show these pixels, or to centre them if they are off to one side."""
         across = max(_MARGIN - area.left(), min(0, self.view_width - _MARGIN - area.right()))
+        if area.right() < 0 or area.left() > self.view_width:
+            across = self.view_width / 2 - area.center().x()
         down = max(_MARGIN - area.top(), min(0, self.view_height - _FOOT - area.bottom()))
         return self.moved(QPointF(across, down))

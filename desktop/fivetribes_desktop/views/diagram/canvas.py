@@ -57,11 +57,13 @@ class Canvas(QWidget):
             return
         self.selected = route
         self._find_selected()
-        if route is not None and self.scene and self.scene.levels[self._selected_place] == len(route):
-            self._bring_into_view(self._selected_place)
-        elif route is not None:
-            self._folds, self._focus = self._folds.revealing(route), route
-            self._rearrange()
+        if route is not None:
+            self._folds = self._folds.revealing(route)
+            if self.scene and self.scene.levels[self._selected_place] == len(route):
+                self._bring_into_view(self._selected_place)
+            else:
+                self._focus = route
+                self._rearrange()
         self.update()
 
     def set_unfolded(self, route: Route, unfolded: bool) -> None:
@@ -112,6 +114,7 @@ class Canvas(QWidget):
         job = partial(arrange, self._outline, self._folds, self.camera.room)
         if len(self._outline.parents) > _MOST_NODES_AT_ONCE:
             self._background.run(job)
+            self.update()
         else:
             self._background.cancel()
             self._show_scene(job())
@@ -166,9 +169,10 @@ class Canvas(QWidget):
 
     def _bring_into_view(self, place: int, with_children: bool = False) -> None:
         assert self.scene is not None
-        children = self.scene.below(place) if with_children else range(0)
-        camera = self.camera
-        for shown in [*children[-1:], *children[:1], place]:  # the last wins where they do not all fit
+        camera, wanted = self.camera, [place]
+        if with_children and (children := self.scene.below(place)):
+            wanted.insert(0, children[len(children) // 2])
+        for shown in wanted:  # the last wins where they do not both fit
             box = camera.box(self.scene.columns[shown], self.scene.levels[shown])
             camera = camera.showing(box)
         if abs(camera.left - self.camera.left) + abs(camera.top - self.camera.top) > 1:
@@ -188,6 +192,6 @@ class Canvas(QWidget):
             if self.scene is not None:
                 painting = Painting(painter, self.scene, self.camera, self._content)
                 painting.paint(self._selected_place, self._hovered_place)
-            elif self.busy:
+            if self.busy and (self.scene is None or self._folds.everything):
                 painter.setPen(QColor(theme.current().muted))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Laying out the tree…")
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignLeft, "Laying out the tree…")

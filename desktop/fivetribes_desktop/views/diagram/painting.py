@@ -59,7 +59,8 @@ class Painting:
         self.colours = theme.current()
         self.scale = camera.box_size[1] / BOX_HEIGHT
         font = painter.font()
-        text_scale = min(self.scale, camera.box_size[0] / camera.box_width)
+        # Words shrink less than their boxes do, by taking up some of the space round them.
+        text_scale = min(1.15 * self.scale, max(self.scale, 1), camera.box_size[0] / camera.box_width)
         self.titles = {bold: Lettering(font, _TITLE_SIZE * text_scale, bold) for bold in (False, True)}
         self.small = Lettering(font, _SMALL_SIZE * text_scale)
         self.padding = _PADDING * text_scale

@@ -25,7 +25,9 @@ class Folds:
 
     def revealing(self, route: Route) -> "Folds":
         kept = {
-            other: value for other, value in self.unfolded.items() if value or route[: len(other)] != other
+            other: unfolded
+            for other, unfolded in self.unfolded.items()
+            if unfolded or other == route or route[: len(other)] != other
         }
         return replace(self, unfolded=kept, revealed=route)
 

@@ -169,3 +169,32 @@ def test_the_key_shows_colours_and_keeps_names_as_text(qtbot):
     key.set_entries([(f"<={n}K", RED) for n in range(30)])
     assert shows_red(key)
     assert "&lt;=29K" in key.toolTip()
+
+
+def test_the_selected_node_stays_unfolded_as_the_tree_grows(diagram):
+    diagram.show_tree(binary_tree(15))
+    diagram.select((1, 1, 1))
+    diagram.show_tree(binary_tree(255))
+    assert diagram.scene.levels[diagram.scene.place_of((1, 1, 1))] == 3
+
+
+def test_fit_shows_everything_after_any_order_of_actions(diagram, qtbot):
+    rng = np.random.default_rng(0)
+    keys = [
+        getattr(Qt.Key, f"Key_{name}") for name in ("Up", "Down", "Left", "Right", "Return", "Plus", "Minus")
+    ]
+    actions = [
+        lambda: diagram.show_tree(binary_tree(int(rng.choice([1, 2, 9, 80, 700])))),
+        lambda: diagram.resize(*rng.integers(100, 900, 2).tolist()),
+        lambda: diagram.select(tuple(rng.integers(0, 3, rng.integers(9)).tolist())),
+        lambda: diagram.pan(QPointF(*rng.normal(0, 300, 2))),
+        lambda: diagram.tools[rng.integers(len(diagram.tools))].trigger(),
+        lambda: qtbot.keyClick(diagram, keys[rng.integers(len(keys))]),
+        lambda: qtbot.mouseClick(diagram, LEFT, pos=QPoint(*rng.integers(1, 300, 2).tolist())),
+    ]
+    for turn in range(400):
+        actions[rng.integers(len(actions))]()
+        diagram.grab()
+        if diagram.scene is not None and turn % 10 == 0:
+            diagram.fit()
+            assert all_in_view(diagram)
