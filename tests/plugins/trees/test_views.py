@@ -116,17 +116,19 @@ def test_stepping_shows_the_tree_grow_and_then_shrink(driver):
     driver.open(f"{SAMPLES}/iris.csv")
     driver.choose("cart")
     driver.press("step")
-    diagram, sizes, leaving = driver.view("Tree").diagram, [], False
-    while driver.worker.outcome is None:
-        before = driver.worker.progress
-        if diagram.scene is not None:
-            sizes.append(len(diagram.scene.places))
-            leaving |= any(node.leaving for node in contents(diagram))
-        if driver.worker.paused:
-            driver.press("step")
-        driver.until(lambda before=before: driver.worker.progress is not before or driver.worker.outcome)
-        driver.qtbot.wait(40)
-        driver.page.results.refresh()
+    view, sizes, leaving, shown = driver.view("Tree"), [], False, None
+    diagram = view.diagram
+    while True:
+        driver.until(lambda shown=shown: driver.worker.frame().model is not shown)
+        frame = driver.worker.frame()
+        view.draw(frame)
+        shown = frame.model
+        sizes.append(len(diagram.scene.places))
+        leaving |= any(node.leaving for node in contents(diagram))
+        if shown.history.chosen is not None:
+            break
+        driver.press("step")
+    driver.press("pause")  # resumes
     driver.wait()
     peak = sizes.index(max(sizes))
     assert sizes[:peak] == sorted(sizes[:peak]) and len(set(sizes[:peak])) > 3
