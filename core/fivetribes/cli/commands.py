@@ -12,13 +12,13 @@ import typer
 from fivetribes.cli import output, resolve
 from fivetribes.cli.reading_options import assignments, with_reading_options
 from fivetribes.contract.discovery import installed
-from fivetribes.data.readers import Ambiguous, ReadOptions, read_table
+from fivetribes.data.readers import Ambiguous, ReadOptions
 from fivetribes.data.readers import reading as read_in_steps
 from fivetribes.data.summary import summary_of
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.checking import Check
-from fivetribes.running.fit import algorithm_class, plan
+from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns, plan
 from fivetribes.running.tasks import Source
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -28,6 +28,12 @@ Target = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="The column to predict. Guessed if left out.")
 ]
 Ignore = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="A column not to learn from.")]
+Use = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN", help="A label, such as free text, to learn from.")
+]
+Where = Annotated[
+    list[str] | None, typer.Option(metavar="CONDITION", help='Use only rows such as "age > 30".')
+]
 _FILE_HELP = "A data file, or a sample such as sample:iris."
 
 
@@ -91,19 +97,29 @@ def inspect(
     file: Annotated[str, typer.Argument(help=_FILE_HELP)],
     target: Target = None,
     ignore: Ignore = None,
+    use: Use = None,
+    where: Where = None,
+    explore: Annotated[
+        bool, typer.Option("--explore", help="Add the column ranking, correlations and PCA.")
+    ] = False,
     as_json: AsJson = False,
     *,
     reading: dict[str, Any],
 ) -> None:
     """How a file is read."""
-    source = _read(file, reading, as_table=bool(target or ignore))
-    if isinstance(source, Table):
-        source = source.with_roles(target, ignore or ())
+    options = Options(target=target, ignore=ignore or (), use=use or (), where=where or ())
+    source = chosen_data(_read(file, reading, as_table=explore or names_columns(options)), options)
+    explored = {}
+    if explore and isinstance(source, Table):
+        from fivetribes.data.exploring import overview
+
+        explored = overview(source)
     if as_json:
-        output.as_json(summary_of(source))
+        output.as_json(summary_of(source) | explored)
     else:
         output.notes(source.notes)
         output.inspection(source)
+        output.exploration(explored)
 
 
 @app.command()
@@ -113,8 +129,13 @@ def run(
     file: Annotated[str | None, typer.Argument(help=_FILE_HELP)] = None,
     target: Target = None,
     ignore: Ignore = None,
+    use: Use = None,
+    where: Where = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter, as JSON or text.")
+    ] = None,
+    prepare: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A step of preparation, such as select=10.")
     ] = None,
     cv: Annotated[
         int | None, typer.Option(metavar="FOLDS", help="Cross-validate; 0 skips the check.")
@@ -134,15 +155,17 @@ def run(
     plugin = installed().find(algorithm)
     if file is None:
         raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
-    parameters = {name: _value(text) for name, text in assignments(settings, "--set").items()}
+    parameters = _values(settings, "--set")
     algorithm_class(plugin).configured(parameters)  # a mistyped setting should not wait for a large file
-    source = _read(file, reading, as_table=bool(target or ignore or weights))
-    tested = None if test is None else read_table(resolve(test), **reading)
-    choices: dict[str, Any] = {"target": target, "ignore": ignore or (), "weights": weights, "task": task}
-    job = plan(algorithm, source, parameters, cv=cv, repeats=repeats, test=tested, seed=seed, **choices)
+    options = Options(target=target, ignore=ignore or (), use=use or (), where=where or (), weights=weights)
+    source = _read(file, reading, as_table=names_columns(options))
+    options |= Options(task=task, prepare=_values(prepare, "--prepare"), cv=cv, repeats=repeats, seed=seed)
+    if test is not None:
+        options["test"] = _read(test, reading, as_table=True)
+    job = plan(algorithm, source, parameters, **options)
     # People get a score on unseen rows unasked. Programs get what they ask for.
-    if not as_json and cv is None and not job.check and test is None and len(source) > 1:
-        job.check = Check.default_for(len(source))
+    if not as_json and cv is None and not job.check and test is None and len(job.source) > 1:
+        job.check = Check.default_for(len(job.source))
     output.with_progress(job.steps())
     output.notes(job.notes)
     if as_json:
@@ -152,9 +175,12 @@ def run(
 
 
 def _read(file: str, reading: dict[str, Any], as_table: bool) -> Source:
-    """Naming a column says that the file is a table, whatever it looks like."""
     options = ReadOptions.configured({"layout": "table" if as_table else None, **reading})
     return output.with_progress(read_in_steps(resolve(file), options))
+
+
+def _values(texts: list[str] | None, option: str) -> dict[str, Any]:
+    return {name: _value(text) for name, text in assignments(texts, option).items()}
 
 
 def _value(text: str) -> Any:

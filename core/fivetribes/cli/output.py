@@ -108,3 +108,7 @@ def with_progress(steps: Steps[Result]) -> Result:
                 )
         except StopIteration as end:
             return end.value
+
+
+def exploration(found: dict[str, Any]) -> None:
+    print(found)

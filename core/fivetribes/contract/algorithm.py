@@ -78,21 +78,14 @@ def Field(
     return pydantic.Field(default, title=title, description=description, json_schema_extra=hints, **limits)
 
 
-class Algorithm(pydantic.BaseModel):
+class Parameters(pydantic.BaseModel):
+    """Settings declared with `Field`."""
+
     model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    accepts: ClassVar[Accepts] = Accepts()
-
-    def fit(self, data: Any, rng: np.random.Generator) -> Steps[Model]:
-        """Yield at each meaningful step on small data, and at least every 100 ms on large data.
-
-        `data` must be left unchanged, and all randomness must come from `rng`.
-        """
-        raise NotImplementedError
 
     @classmethod
     def configured(cls, parameters: Mapping[str, Any]) -> Self:
-        """The algorithm with these parameters, or an InputError that names the one at fault."""
+        """These settings, or an InputError that names the one at fault."""
         for name in parameters:
             if name not in cls.model_fields:
                 raise unknown_name("parameter", name, cls.model_fields)
@@ -104,6 +97,17 @@ class Algorithm(pydantic.BaseModel):
             if not problem["loc"]:
                 raise InputError(f"{reason}.") from None
             raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None
+
+
+class Algorithm(Parameters):
+    accepts: ClassVar[Accepts] = Accepts()
+
+    def fit(self, data: Any, rng: np.random.Generator) -> Steps[Model]:
+        """Yield at each meaningful step on small data, and at least every 100 ms on large data.
+
+        `data` must be left unchanged, and all randomness must come from `rng`.
+        """
+        raise NotImplementedError
 
 
 class Supervised(Algorithm):

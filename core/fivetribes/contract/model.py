@@ -1,6 +1,6 @@
 """What an algorithm learns."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -17,6 +17,7 @@ class Feature(Record):
 
     name: str
     categories: tuple[str, ...] | None = None  # None for a number
+    form: Literal["date", "text"] | None = None  # preparation expands these, so no algorithm meets them
 
 
 class Model(Record):

@@ -1,12 +1,13 @@
 """A table as arrays: what a supervised algorithm is given."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from fivetribes.contract.model import Feature
 from fivetribes.data.table import Column, Table
+from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
 from fivetribes.words import counted
 
@@ -26,6 +27,7 @@ class Dataset:
     target: Feature
     weights: np.ndarray | None = None  # above zero; None means all one
     rows: np.ndarray | None = None  # each row's position in the table, where one was read
+    texts: Mapping[int, Texts] = field(default_factory=dict)  # what text features code, until prepared
 
     def __len__(self) -> int:
         return len(self.y)
@@ -51,7 +53,9 @@ def training_data(table: Table, classify: bool, notes: list[str]) -> Dataset:
     target = table.target
     if target is None:
         raise InputError("Choose a column to predict.")
-    if not table.inputs:
+    # Text is a label unless the user says otherwise, or there is nothing else to learn from.
+    inputs = table.inputs or [c for c in table.columns if c.kind == "text" and c.role == "label"]
+    if not inputs:
         raise InputError(f"There is no input column to predict “{target.name}” from.")
     if target.missing == len(table):
         raise InputError(f"“{target.name}” has no values, so it cannot be predicted. Choose another column.")
@@ -60,7 +64,7 @@ def training_data(table: Table, classify: bool, notes: list[str]) -> Dataset:
         _check_classes(target)
     if target.missing:
         notes.append(f"Left out {counted(target.missing, 'row')} with no value for “{target.name}”.")
-    return labelled_rows(table, tuple(map(_feature, table.inputs)), _feature(target), notes)
+    return labelled_rows(table, tuple(map(_feature, inputs)), _feature(target), notes)
 
 
 def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, notes: list[str]) -> Dataset:
@@ -72,19 +76,31 @@ def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, 
         raise InputError(f"No row of {table.name} has a value for “{target.name}”.")
     if target.categories is not None:
         y = np.nan_to_num(y, nan=-1).astype(np.int64)  # a class that the model never saw is always missed
-    data = Dataset(matrix(table, features, notes), y, features, target, table.weights, np.arange(len(y)))
+    X, texts = matrix(table, features, notes)
+    data = Dataset(X, y, features, target, table.weights, np.arange(len(y)), texts)
     return data if usable.all() else data.take(np.flatnonzero(usable))
 
 
-def matrix(table: Table, features: Sequence[Feature], notes: list[str]) -> np.ndarray:
+def matrix(
+    table: Table, features: Sequence[Feature], notes: list[str]
+) -> tuple[np.ndarray, dict[int, Texts]]:
     """Any table coded for a model: columns are matched by name, and categories by their text."""
     X = np.empty((len(table), len(features)), order="F")
+    texts = {}
     for position, feature in enumerate(features):
-        X[:, position] = _coded(_column_for(feature, table), feature, notes)
-    return X
+        column = _column_for(feature, table)
+        if feature.form == "text":
+            column = column.as_category()
+            X[:, position] = np.where(column.gaps(), np.nan, column.values)
+            texts[position] = Texts(column.categories)
+        else:
+            X[:, position] = _coded(column, feature, notes)
+    return X, texts
 
 
 def _feature(column: Column) -> Feature:
+    if column.kind == "date" or column.kind == "text":
+        return Feature(name=column.name, form=column.kind)
     return Feature(name=column.name, categories=column.categories if column.is_coded else None)
 
 
@@ -109,6 +125,13 @@ def _column_for(feature: Feature, table: Table) -> Column:
 
 
 def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
+    if (
+        feature.categories is None
+        and (feature.form == "date") != (column.kind == "date")
+        and not column.gaps().all()
+    ):
+        wanted, found = "dates" if feature.form else "numbers", column.cell(int(column.gaps().argmin()))
+        raise InputError(f"“{column.name}” should hold {wanted}, but it holds “{found}”.")
     if feature.categories is None and not column.is_coded:
         return column.values
     column = column.as_category()

@@ -104,16 +104,24 @@ class Table:
             raise unknown_name("column", name, [column.name for column in self.columns])
         return column
 
-    def with_roles(self, target: str | None = None, ignore: Iterable[str] = ()) -> "Table":
-        """The same data with another target, whose place the old one leaves to be an input."""
-        ignored = {self[name] for name in ignore}
+    def with_roles(
+        self,
+        target: str | None = None,
+        ignore: Iterable[str] = (),
+        use: Iterable[str] = (),
+        label: Iterable[str] = (),
+    ) -> "Table":
+        """The same data with other roles. `use` makes inputs, and so does a new target of the old one."""
+        named: dict[Role, Iterable[str]] = {"input": use, "label": label, "ignored": ignore}
+        roles = {self[name]: role for role, names in named.items() for name in names}
         chosen = self[target] if target is not None else None
-        if chosen is not None and chosen in ignored:
-            raise InputError(f"“{chosen.name}” cannot be both the target and ignored.")
+        if chosen is not None and chosen in roles:
+            other = {"input": "an input", "label": "a label"}.get(roles[chosen], "ignored")
+            raise InputError(f"“{chosen.name}” cannot be both the target and {other}.")
 
         def role_of(column: Column) -> Role:
-            if column in ignored:
-                return "ignored"
+            if column in roles:
+                return roles[column]
             if column is chosen:
                 return "target"
             if chosen is not None and column.role == "target":

@@ -19,8 +19,8 @@ HELD_OUT_FRACTION = 0.2
 MOST_REPEATS = 100
 STAGE = "Checking on unseen rows"
 
-# Learns from a Dataset and returns predictions for a matrix of other rows.
-LearnAndPredict = Callable[[Dataset, np.ndarray, np.random.Generator], Steps[np.ndarray]]
+# Learns from a Dataset and returns predictions for the rows of another.
+LearnAndPredict = Callable[[Dataset, Dataset, np.random.Generator], Steps[np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def unseen_predictions(
 
     def one_fold(deal: np.ndarray, fold: int, rng: np.random.Generator) -> Steps[tuple[np.ndarray, ...]]:
         training, held = data.take(np.flatnonzero(deal != fold)), np.flatnonzero(deal == fold)
-        predicted = yield from learn_and_predict(training, data.take(held).X, rng)
+        predicted = yield from learn_and_predict(training, data.take(held), rng)
         return held, predicted, np.full(len(held), naive_guess(training))
 
     jobs = [one_fold(deal, fold, *rng.spawn(1)) for deal in deals for fold in range(check.folds or 1)]

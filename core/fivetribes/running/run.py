@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.algorithm import Algorithm, Progress, Steps, finish
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.dataset import Dataset, labelled_rows, matrix
-from fivetribes.data.preparation import Preparation, fit_preparation
+from fivetribes.data.preparation import Preparation, Recipe, preparing
 from fivetribes.data.readers import read_table
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -23,6 +23,7 @@ from fivetribes.evaluation.scores import Scores, naive_guess
 from fivetribes.running.tasks import Source, Task
 
 _CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
+_FEWEST_ROWS_PER_SLICE = 1000
 
 
 @dataclass(eq=False)
@@ -36,6 +37,7 @@ class Run:
     seed: int = 0
     check: Check | None = None
     test: Table | None = None
+    recipe: Recipe = field(default_factory=Recipe)
 
     data: Dataset | Baskets | None = field(default=None, init=False)  # before preparation
     prepared: Dataset | Baskets | None = field(default=None, init=False)  # as the algorithm gets it
@@ -68,8 +70,8 @@ class Run:
         self.data = data = self.task.arrange(self.source, self._notes)
         if isinstance(data, Dataset):
             self._test_rows  # noqa: B018 - a test file that does not fit is refused before the work
-            self.preparation = fit_preparation(data, self.algorithm)
-            data = self.preparation.apply(data)
+            rng = np.random.default_rng([self.seed, 2])
+            self.preparation, data = yield from preparing(data, self.recipe, self.algorithm, rng, self._notes)
         self.prepared = data
         model = yield from self.algorithm.fit(data, np.random.default_rng([self.seed, 0]))
         if not isinstance(model, Model):
@@ -83,7 +85,7 @@ class Run:
             return
         for key, rows in (("train", data), ("test", self._test_rows)):
             if rows is not None:
-                predicted = yield from _predictions(self._fitted.predict, self.preparation, rows.X)
+                predicted = yield from _predictions(self._fitted.predict, self.preparation, rows)
                 self.scores[key] = scoring.scores(rows.y, predicted, naive_guess(data), rows.weights)
         if self.check is not None:
             self.check = self.check.suited_to(len(data), self._notes)
@@ -94,10 +96,10 @@ class Run:
             truth = data.y[unseen.rows]
             self.scores[self.check.key] = scoring.scores(truth, unseen.predicted, unseen.guessed, weights)
 
-    def _learn_and_predict(self, data: Dataset, X: np.ndarray, rng: np.random.Generator) -> Steps[np.ndarray]:
-        preparation = fit_preparation(data, self.algorithm)
-        model = yield from self.algorithm.fit(preparation.apply(data), rng)
-        return (yield from _predictions(model.predict, preparation, X))
+    def _learn_and_predict(self, data: Dataset, held: Dataset, rng: np.random.Generator) -> Steps[np.ndarray]:
+        preparation, data = yield from preparing(data, self.recipe, self.algorithm, rng, [])
+        model = yield from self.algorithm.fit(data, rng)
+        return (yield from _predictions(model.predict, preparation, held))
 
     @cached_property
     def _test_rows(self) -> Dataset | None:
@@ -139,6 +141,7 @@ class Run:
         return {
             "algorithm": self.plugin.id,
             "parameters": self.parameters,
+            "preparation": self.recipe.model_dump(exclude_defaults=True),
             "seed": self.seed,
             "seconds": self.seconds,
             "notes": self.notes,
@@ -169,18 +172,19 @@ class Run:
 
     def prepare(self, rows: Any) -> np.ndarray:
         """New rows in the form that the model takes."""
-        return self.preparation.transform(matrix(read_table(rows), self._dataset.features, []))
+        return finish(self.preparation.transforming(*matrix(read_table(rows), self._dataset.features, [])))
 
 
 def _predictions(
-    predict: Callable[[np.ndarray], np.ndarray], preparation: Preparation, X: np.ndarray
+    predict: Callable[[np.ndarray], np.ndarray], preparation: Preparation, data: Dataset
 ) -> Steps[np.ndarray]:
-    size = max(1, _CELLS_PER_SLICE // X.shape[1])
+    X = data.X
+    size = max(_FEWEST_ROWS_PER_SLICE, _CELLS_PER_SLICE // max(X.shape[1], preparation.widest))
     parts = []
     for first in range(0, len(X), size):
         if first:
             yield Progress(first, len(X), stage="Scoring")
-        parts.append(predict(preparation.transform(X[first : first + size])))
+        parts.append(predict((yield from preparation.transforming(X[first : first + size], data.texts))))
     predicted = np.concatenate(parts)
     if not np.isfinite(predicted).all():
         raise InputError("The model's predictions are not finite numbers. Try other settings.")

@@ -42,7 +42,7 @@ def test_inspect(command):
 
 def test_run_as_json_has_the_scores_that_were_asked_for(command):
     plain = command("run", "c45", "sample:weather", "--json")[0]
-    assert list(plain) == ["algorithm", "parameters", "seed", "seconds", "notes", "scores", "model"]
+    assert set(plain) >= {"algorithm", "parameters", "seed", "seconds", "notes", "scores", "model"}
     assert list(plain["scores"]) == ["train"]
     assert (plain["model"]["leaves"], plain["model"]["size"], plain["model"]["root"]) == (5, 8, "outlook")
     options = ("--cv", 3, "--repeats", 2, "--test", SAMPLE["iris"], "--seed", 4, "--ignore", "petal width")

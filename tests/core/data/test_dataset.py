@@ -18,7 +18,7 @@ def test_rows_without_a_target_or_weight_are_left_out():
 def test_new_rows_match_columns_by_name_and_categories_by_text():
     features = training_data(table(n=[1, 2], c=["No", "Yes"], k=["1", "x"], y=[0, 1]), True, []).features
     notes = []
-    X = matrix(
+    X, _ = matrix(
         table(extra=[0, 0, 0], K=[1, 1, None], c=["yes ", "maybe", "No"], n=[5, None, 7]), features, notes
     )
     np.testing.assert_array_equal(X, [[5, 1, 0], [np.nan, np.nan, 0], [7, 0, np.nan]])

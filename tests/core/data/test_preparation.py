@@ -1,10 +1,18 @@
 import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler
 
-from fivetribes import Accepts, Supervised
+import fivetribes
+from fivetribes import Accepts, InputError, Supervised
+from fivetribes.contract.algorithm import finish
 from fivetribes.data.dataset import training_data
-from fivetribes.data.preparation import MOST_INDICATORS, fit_preparation
-from support.samples import table
+from fivetribes.data.preparation import Recipe, preparing
+from fivetribes.data.table import Column, Table
+from fivetribes.data.texts import words_in
+from support.samples import SAMPLE, table
 
 
 class Fussy(Supervised):
@@ -12,39 +20,149 @@ class Fussy(Supervised):
 
 
 class Easy(Supervised):
-    accepts = Accepts(missing=True, categories=True, unscaled=True)
+    accepts = Accepts(missing=True, categories=True, unscaled=True, weights=True)
 
 
-def prepared(source, algorithm):
-    data = training_data(source, False, [])
-    return fit_preparation(data, algorithm).apply(data)
+def prepared(source, algorithm, **recipe):
+    data = training_data(source, source.target.is_coded, [])
+    preparation, made = finish(preparing(data, Recipe(**recipe), algorithm, np.random.default_rng(0), []))
+    np.testing.assert_array_equal(finish(preparation.transforming(data.X, data.texts))[made.rows], made.X)
+    return made
 
 
-def test_numbers_are_filled_with_the_mean_and_standardised():
+def names(data):
+    return [feature.name for feature in data.features]
+
+
+def test_filling_and_scaling_equal_scikit_learns():
     x = np.array([1, 4, np.nan, 9, 2.5])
-    filled = SimpleImputer().fit_transform(x[:, None])
-    source = table(x=x, y=range(5))
+    source, filled = table(x=x, y=range(5)), SimpleImputer().fit_transform(x[:, None])
     np.testing.assert_allclose(prepared(source, Fussy(scale=False)).X, filled)
     np.testing.assert_allclose(prepared(source, Fussy()).X, (filled - np.nanmean(x)) / np.nanstd(x))
+    expected = MinMaxScaler().fit_transform(SimpleImputer(strategy="median").fit_transform(x[:, None]))
+    np.testing.assert_allclose(prepared(source, Easy(), impute="median", scale="range").X, expected)
 
 
 def test_constant_and_empty_columns_become_zero():
-    data = prepared(table(same=[0.1] * 7, empty=[None] * 7, y=range(7)), Fussy())
-    np.testing.assert_allclose(data.X, 0, atol=1e-12)
+    source = table(same=[0.1] * 7, empty=[None] * 7, y=range(7))
+    for weighted in (source, source.with_weights(range(1, 8))):
+        np.testing.assert_allclose(prepared(weighted, Fussy()).X, 0, atol=1e-12)
 
 
-def test_categories_become_named_indicators():
-    data = prepared(table(c=["a", "b", "c", "b", None], two=["n", "y", "n", "y", "y"], y=range(5)), Fussy())
-    assert [feature.name for feature in data.features] == ["c=a", "c=b", "c=c", "two=y"]
+def test_categories_become_named_indicators_or_frequencies():
+    source = table(c=["a", "b", "c", "b", None], two=["n", "y", "n", "y", "y"], y=range(5))
+    data = prepared(source, Fussy())
+    assert names(data) == ["c=a", "c=b", "c=c", "two=y"]
     assert data.X.tolist() == [[1, 0, 0, 0], [0, 1, 0, 1], [0, 0, 1, 0], [0, 1, 0, 1], [0, 1, 0, 1]]
+    assert prepared(source, Easy(), encode="frequency").X[:, 0].tolist() == [0.5, 1, 0.5, 1, 0]
 
 
 def test_thousands_of_values_do_not_become_thousands_of_columns():
     data = prepared(table(c=[f"v{n}" for n in range(2000)] + ["v999"] * 5, y=range(2005)), Fussy())
-    assert data.X.shape[1] == MOST_INDICATORS
-    assert "c=v999" in [feature.name for feature in data.features]
+    assert len(data.features) == 51
+    assert {"c=v999", "c (how common)"} <= set(names(data))
 
 
 def test_an_algorithm_that_accepts_everything_gets_the_data_as_it_is():
-    data = prepared(table(x=[1, None], c=["a", "b"], y=[0, 1]), Easy())
-    np.testing.assert_array_equal(data.X, [[1, 0], [np.nan, 1]])
+    np.testing.assert_array_equal(
+        prepared(table(x=[1, None], c=["a", "b"], y=[0, 1]), Easy()).X, [[1, 0], [np.nan, 1]]
+    )
+
+
+def test_ranges_of_equal_width_and_equal_rows():
+    x = np.random.default_rng(0).exponential(size=200)
+    expected = KBinsDiscretizer(4, encode="ordinal", strategy="uniform").fit_transform(x[:, None])
+    np.testing.assert_array_equal(prepared(table(x=x, y=x), Easy(), discretise="width", bins=4).X, expected)
+    codes = prepared(table(x=x, y=x), Easy(), discretise="frequency", bins=4).X[:, 0]
+    assert np.bincount(codes.astype(int)).tolist() == [50] * 4
+
+
+def test_ranges_that_split_classes_are_fayyad_and_iranis_on_iris():
+    found = {
+        f.name: f.categories
+        for f in prepared(fivetribes.read(SAMPLE["iris"]), Easy(), discretise="mdl").features
+    }
+    assert found["sepal length"] == ("≤ 5.55", "5.55 to 6.15", "> 6.15")
+    assert found["petal length"] == ("≤ 2.45", "2.45 to 4.75", "> 4.75")
+    assert found["petal width"] == ("≤ 0.8", "0.8 to 1.75", "> 1.75")
+
+
+def test_selection_prefers_a_real_signal_to_noise_and_to_many_rare_values():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 2, 400)
+    rare = [f"v{n}" for n in rng.integers(0, 300, 400)]
+    source = table(
+        rare=rare, noise=rng.normal(size=400), signal=y + rng.normal(size=400), y=["ab"[c] for c in y]
+    )
+    assert names(prepared(source, Easy(), select=1)) == ["signal"]
+
+
+def test_selection_and_balancing_see_only_training_rows():
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(rng.normal(size=(100, 1000))).assign(label=rng.permutation(["a", "b"] * 50))
+    run = fivetribes.fit("mlp", frame, prepare={"select": 20, "balance": "weigh"}, cv=5)
+    assert run.scores["train"]["accuracy"] > 0.7
+    assert run.scores["cv"]["accuracy"] < 0.63
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "method", "rows"),
+    [(Easy(), "weigh", 10), (Fussy(), "weigh", 16), (Easy(), "undersample", 4)],
+)
+def test_balanced_classes_count_equally(algorithm, method, rows):
+    data = prepared(table(x=range(10), y=list("aaaaaaaabb")), algorithm, balance=method)
+    assert len(data) == rows
+    assert np.bincount(data.y, data.weights) == pytest.approx([rows / 2] * 2)
+
+
+@pytest.mark.parametrize("recipe", [{"balance": "weigh"}, {"discretise": "mdl"}])
+def test_steps_that_need_classes_say_so(recipe):
+    with pytest.raises(InputError, match="classes"):
+        prepared(table(x=range(4), y=range(4)), Easy(), **recipe)
+
+
+def test_date_parts_equal_pandas():
+    moments = pd.Series(pd.to_datetime(["1969-12-31 18:00", "2024-07-02 00:00", None, "2023-01-01 06:30"]))
+    days = ((moments - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy()
+    data = prepared(
+        Table((Column("d", "date", days), Column("y", "number", np.arange(4.0), role="target"))), Easy()
+    )
+    assert names(data) == ["d (year)", "d (month)", "d (weekday)", "d (hour)"]
+    dt = moments.dt
+    np.testing.assert_array_equal(np.floor(data.X), np.column_stack([dt.year, dt.month, dt.day_of_week, dt.hour]))
+    assert data.X[1, 0] == 2024.5
+
+
+def test_words_in_english_and_chinese():
+    assert words_in("Don’t BUY: 质量很差, ＯＫ?") == [
+        "don't",
+        "buy",
+        *"质量很差",
+        "质量",
+        "量很",
+        "很差",
+        "ok",
+    ]
+
+
+def reviews(texts, labels):
+    text = Column("review", "text", np.arange(len(texts), dtype=np.int32), tuple(texts), "label")
+    return Table((text, table(mood=labels).columns[0]))
+
+
+def test_word_counts_equal_scikit_learns():
+    texts = ["good good film", "bad film", "good plot", "bad bad bad acting"]
+    data = prepared(reviews(texts, list("abab")), Easy())
+    vectoriser = CountVectorizer(min_df=2)
+    np.testing.assert_array_equal(data.X, vectoriser.fit_transform(texts).toarray())
+    assert names(data) == [f"review: {word}" for word in vectoriser.get_feature_names_out()]
+
+
+@pytest.mark.parametrize("algorithm", ["c45", "mlp"])
+def test_a_model_of_chinese_text_predicts_sentences_that_it_has_not_seen(algorithm):
+    things = ["电影", "饭菜", "服务", "房间", "手机", "课程", "音乐", "快递"]
+    moods = {"非常满意": "好", "让人满意": "好", "实在失望": "差", "令我失望": "差"}
+    texts, labels = zip(*((f"这个{t}{m}", mood) for t in things for m, mood in moods.items()), strict=True)
+    run = fivetribes.fit(algorithm, reviews(texts, labels), cv=4)
+    assert run.scores["cv"]["accuracy"] > 0.9
+    assert run.predict(table(review=["酒店让人满意", "酒店令我失望"])).tolist() == ["好", "差"]

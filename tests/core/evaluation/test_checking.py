@@ -32,9 +32,9 @@ def test_a_hold_out_takes_its_share_of_each_class(y, fraction):
 
 @pytest.mark.parametrize(("check", "times"), [(Check(5), 50), (Check(5, 3), 150), (Check(None), 10)])
 def test_no_row_is_predicted_by_a_model_that_saw_it(check, times):
-    def was_seen(training, X, rng):
+    def was_seen(training, held, rng):
         yield from ()
-        return np.isin(X[:, 0], training.X[:, 0])
+        return np.isin(held.X[:, 0], training.X[:, 0])
 
     data = training_data(table(x=range(50), y=["a", "b"] * 25), True, [])
     unseen = finish(unseen_predictions(was_seen, data, check, np.random.default_rng(1)))

@@ -1,0 +1,88 @@
+"""Preparation that learns from data. It is fitted on training rows only, and kept with the model."""
+
+import time
+from collections.abc import Mapping
+from contextlib import closing
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.model import Record
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation.balancing import balanced
+from fivetribes.data.preparation.derived import Derived, Pauses, Result, derive, derive_data
+from fivetribes.data.preparation.discretising import discretisation
+from fivetribes.data.preparation.encoding import Encoding, Output
+from fivetribes.data.preparation.expanding import expansion
+from fivetribes.data.preparation.recipe import Recipe
+from fivetribes.data.preparation.selecting import selection
+from fivetribes.data.texts import Texts
+from fivetribes.errors import InputError
+
+_SECONDS_PER_STEP = 0.05
+
+
+class Preparation(Record):
+    stages: tuple[tuple[Derived, ...], ...] = ()  # expanding, selecting and discretising, where they apply
+    outputs: tuple[Output, ...] = ()  # the last stage; empty if the algorithm takes the data as it is
+
+    @property
+    def widest(self) -> int:
+        return max(map(len, (*self.stages, self.outputs)))
+
+    def transforming(self, X: np.ndarray, texts: Mapping[int, Texts]) -> Steps[np.ndarray]:
+        return _now_and_then(self._transform(X, texts))
+
+    def _transform(self, X: np.ndarray, texts: Mapping[int, Texts]) -> Pauses[np.ndarray]:
+        for stage in filter(None, (*self.stages, self.outputs)):
+            X, texts = (yield from derive(stage, X, texts)), {}
+        return X
+
+
+def preparing(
+    data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
+) -> Steps[tuple[Preparation, Dataset]]:
+    """Fit the preparation to these training rows, and give them as the algorithm should get them."""
+    return _now_and_then(_prepare(data, recipe, algorithm, rng, notes))
+
+
+def _prepare(
+    data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
+) -> Pauses[tuple[Preparation, Dataset]]:
+    stages: list[tuple[Derived, ...]] = []
+
+    def add(fitting: Pauses[list[Derived]]) -> Pauses[Dataset]:
+        stages.append(tuple((yield from fitting)))
+        return (yield from derive_data(stages[-1], data))
+
+    if any(feature.form for feature in data.features):
+        data = yield from add(expansion(data, recipe.max_words, notes))
+        if not data.features:
+            raise InputError(
+                "There is nothing to learn from: the only inputs are text, and no word comes up twice."
+            )
+    if recipe.select is not None and recipe.select < len(data.features):
+        data = yield from add(selection(data, recipe.select, notes))
+    if recipe.discretise != "none":
+        data = yield from add(discretisation(data, recipe.discretise, recipe.bins))
+    outputs: list[Output] = []
+    if (encoding := Encoding.settle(recipe, algorithm)).needed:
+        outputs = yield from encoding.outputs(data, notes)
+        data = yield from derive_data(outputs, data)
+    if recipe.balance != "none":
+        data = balanced(data, recipe.balance, algorithm.accepts.weights, rng)
+    return Preparation(stages=tuple(stages), outputs=tuple(outputs)), data
+
+
+def _now_and_then(pauses: Pauses[Result]) -> Steps[Result]:
+    """Pass on a pause only when work takes long, so that Step goes straight to the learning on small data."""
+    due = time.perf_counter() + _SECONDS_PER_STEP
+    with closing(pauses):
+        try:
+            while True:
+                next(pauses)
+                if time.perf_counter() > due:
+                    yield Progress(stage="Preparing")
+                    due = time.perf_counter() + _SECONDS_PER_STEP
+        except StopIteration as end:
+            return end.value

@@ -1,0 +1,90 @@
+"""Cutting numbers into ranges."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from fivetribes.contract.model import Feature
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation.derived import Derived, Pauses, known_values
+from fivetribes.data.relevance import equal_count_cuts
+from fivetribes.data.texts import Texts
+from fivetribes.errors import InputError
+from fivetribes.words import exact_number, short_number
+
+_MOST_CANDIDATES = 1024  # the search is exact for columns with no more values than this
+
+
+class Ranges(Derived):
+    cuts: np.ndarray  # a value equal to a cut falls below it
+
+    def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
+        return np.where(np.isnan(column), np.nan, np.searchsorted(self.cuts, column))
+
+
+def discretisation(data: Dataset, method: str, bins: int) -> Pauses[list[Derived]]:
+    if method == "mdl" and not data.classes:
+        raise InputError("Ranges that split classes need a target with classes. Choose other ranges.")
+    stage: list[Derived] = []
+    for source, feature in enumerate(data.features):
+        if feature.categories is not None:
+            stage.append(Derived(feature=feature, source=source))
+            continue
+        known, weights = known_values(data, source)
+        if not len(known) or known.min() == known.max():
+            cuts = np.empty(0)
+        elif method == "width":
+            cuts = np.unique(np.linspace(known.min(), known.max(), bins + 1)[1:-1])
+        elif method == "frequency":
+            cuts = equal_count_cuts(known, bins)
+        else:
+            cuts = mdl_cuts(known, data.y[~np.isnan(data.X[:, source])], weights)
+        stage.append(
+            Ranges(feature=Feature(name=feature.name, categories=_names(cuts)), source=source, cuts=cuts)
+        )
+        yield
+    return stage
+
+
+def mdl_cuts(values: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Fayyad and Irani (1993): cut where class entropy falls most, while that pays for describing it."""
+    below = equal_count_cuts(values, _MOST_CANDIDATES)
+    distinct, classes = np.unique(values), int(y.max()) + 1
+    candidates = (below + distinct[np.searchsorted(distinct, below, side="right")]) / 2
+    counts = np.bincount(np.searchsorted(below, values) * classes + y, weights, (len(below) + 1) * classes)
+    counts = counts.reshape(-1, classes)
+    chosen, pending = [], [(0, len(counts))]
+    while pending:
+        first, end = pending.pop()
+        if end - first > 1 and (cut := _worthwhile_cut(counts[first:end])) is not None:
+            chosen.append(first + cut)
+            pending += [(first, first + cut + 1), (first + cut + 1, end)]
+    return candidates[sorted(chosen)]
+
+
+def _worthwhile_cut(counts: np.ndarray) -> int | None:
+    running = counts.cumsum(axis=0)
+    whole, left, right = running[-1], running[:-1], running[-1] - running[:-1]
+    rows = whole.sum()
+    gains = _entropy(whole) - (left.sum(axis=1) * _entropy(left) + right.sum(axis=1) * _entropy(right)) / rows
+    best = int(gains.argmax())
+    both, lower, upper = (
+        np.count_nonzero(part) * _entropy(part) for part in (whole, left[best], right[best])
+    )
+    naming_classes = np.count_nonzero(whole) * np.log2(3) + np.log2(1 - 2 * 3.0 ** -np.count_nonzero(whole))
+    cost = np.log2(max(rows - 1, 1)) + naming_classes - (both - lower - upper)
+    return best if gains[best] > max(cost / rows, 1e-12) else None
+
+
+def _entropy(counts: np.ndarray) -> np.ndarray:
+    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300)
+    return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
+
+
+def _names(cuts: np.ndarray) -> tuple[str, ...]:
+    if not len(cuts):
+        return ("any",)
+    spelt = [short_number(cut, 6) for cut in cuts]
+    if len(set(spelt)) < len(spelt):
+        spelt = [exact_number(cut) for cut in cuts]
+    return (f"≤ {spelt[0]}", *(f"{low} to {high}" for low, high in pairwise(spelt)), f"> {spelt[-1]}")

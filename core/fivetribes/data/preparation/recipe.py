@@ -1,0 +1,85 @@
+"""How a run prepares its data. The form, `--prepare` and `prepare=` all come from these fields."""
+
+from typing import Literal
+
+from fivetribes.contract.algorithm import Field, Parameters
+
+
+class Recipe(Parameters):
+    impute: Literal["auto", "mean", "median"] = Field(
+        "auto",
+        title="Gaps",
+        description="Categories are filled with their commonest value. Automatic leaves gaps to algorithms "
+        "that handle them, and otherwise uses the mean.",
+        labels={"auto": "Automatic", "mean": "Fill with the mean", "median": "Fill with the median"},
+    )
+    select: int | None = Field(
+        None,
+        title="Inputs to keep",
+        description="Keep only this many inputs: those that tell most about the target.",
+        if_none="All",
+        ge=1,
+    )
+    balance: Literal["none", "weigh", "undersample"] = Field(
+        "none",
+        title="Rare classes",
+        description="Make every class count equally in training. Scores still come from unchanged rows. "
+        "An algorithm that takes no weights gets repeated rows instead.",
+        labels={
+            "none": "Leave as they are",
+            "weigh": "Give them more weight",
+            "undersample": "Thin the others",
+        },
+    )
+    discretise: Literal["none", "frequency", "width", "mdl"] = Field(
+        "none",
+        title="Numbers",
+        description="Cut each number into ranges, which are then categories.",
+        labels={
+            "none": "Leave as numbers",
+            "frequency": "Ranges with equal rows",
+            "width": "Ranges of equal width",
+            "mdl": "Ranges that split classes",
+        },
+    )
+    bins: int = Field(
+        5,
+        title="Ranges",
+        description="How many ranges each number is cut into.",
+        shown_when={"discretise": ["frequency", "width"]},
+        ge=2,
+        le=1000,
+    )
+    scale: Literal["auto", "standard", "range", "none"] = Field(
+        "auto",
+        title="Scaling",
+        description="Automatic standardises for algorithms that use distances or gradients.",
+        labels={"auto": "Automatic", "standard": "Mean 0, spread 1", "range": "From 0 to 1", "none": "None"},
+        advanced=True,
+    )
+    encode: Literal["auto", "indicators", "frequency"] = Field(
+        "auto",
+        title="Categories",
+        description="Automatic makes 0/1 columns for algorithms that cannot take categories as they are.",
+        labels={
+            "auto": "Automatic",
+            "indicators": "A 0/1 column per value",
+            "frequency": "How common the value is",
+        },
+        advanced=True,
+    )
+    max_indicators: int = Field(
+        50,
+        title="Most 0/1 columns per category",
+        description="The commonest values get one each. One more column then says how common each value is.",
+        shown_when={"encode": ["auto", "indicators"]},
+        advanced=True,
+        ge=1,
+    )
+    max_words: int | None = Field(
+        None,
+        title="Most words per text",
+        description="A text input becomes counts of its commonest words: 500, or fewer above 50,000 rows.",
+        advanced=True,
+        ge=1,
+    )

@@ -1,0 +1,20 @@
+"""Keeping the inputs that tell most about the target."""
+
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation.derived import Derived, Pauses
+from fivetribes.data.relevance import groups_of, relevance
+
+_MOST_NAMED = 8
+
+
+def selection(data: Dataset, keep: int, notes: list[str]) -> Pauses[list[Derived]]:
+    target = data.y if data.classes else groups_of(data.y, is_category=False)
+    ranked = []
+    for source, feature in enumerate(data.features):
+        score = relevance(groups_of(data.X[:, source], feature.categories is not None), target, data.weights)
+        ranked.append((-score, feature.name, source))  # ties go by name, so the columns' order has no say
+        yield
+    best = sorted(ranked)[:keep]
+    names = ", ".join(name for _, name, _ in best[:_MOST_NAMED]) + (", …" if keep > _MOST_NAMED else "")
+    notes.append(f"Kept {keep:,} of {len(ranked):,} inputs: {names}.")
+    return [Derived(feature=data.features[source], source=source) for source in sorted(s for _, _, s in best)]
