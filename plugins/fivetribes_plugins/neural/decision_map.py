@@ -82,8 +82,9 @@ class DecisionMapView(View):
             if (pair := self.selection.value or self._default_pair) != self._pair:
                 self._lay_plane(frame, sample, pair)
             self._paint_regions(model)
-            wrong = model.predict(sample.X) != sample.y
-            self.mistakes.setData(pos=self._places[wrong], size=self._dot + 4)
+            if self.roomy:
+                wrong = model.predict(sample.X) != sample.y
+                self.mistakes.setData(pos=self._places[wrong], size=self._dot + 3)
 
     def _set_up(self, data: Dataset) -> Dataset:
         sample = sample_of(data)
@@ -97,8 +98,9 @@ class DecisionMapView(View):
         self._palette = np.array([colour.getRgb() for colour in colours], np.uint8)
         self._brushes = np.array([pg.mkBrush(colour) for colour in colours])
         self._dot = (8 if len(sample) <= 200 else 6) - 2 * (not self.roomy)
-        classes = [("dot", colour, name) for colour, name in zip(colours, data.classes, strict=True)]
-        entries = [("ring", QColor(theme.current().text), "wrong"), *classes]
+        entries = [("dot", colour, name) for colour, name in zip(colours, data.classes, strict=True)]
+        if self.roomy:
+            entries.insert(0, ("ring", QColor(theme.current().text), "predicted wrongly"))
         if self.roomy and len(sample) < len(data):
             entries.insert(0, ("", QColor(), f"{len(sample):,} of {len(data):,} rows"))
         self.key.show_entries(entries)
@@ -115,11 +117,15 @@ class DecisionMapView(View):
         low, high = centre + spread * self._plane.low, centre + spread * self._plane.high
         self._area = QRectF(*low, *(high - low))
         self.rows.setData(pos=self._places, brush=self._brushes[sample.y], size=self._dot)
+        for axis, places in zip(
+            (self.plot.x_axis, self.plot.y_axis), (centre + spread * sample.X[:, pair]).T, strict=True
+        ):
+            axis.whole = bool(np.allclose(places, places.round(), rtol=0))
         self.plot.setRange(self._area, padding=0)
         self.plot.plotItem.showAxis("left", pair[0] != pair[1])
         across, up = (sample.features[i].name for i in pair)
         elide, ending = self.fontMetrics().elidedText, Qt.TextElideMode.ElideMiddle
-        self.plot.label_axes(elide(across, ending, 240), elide(up, ending, 180 if self.roomy else 100))
+        self.plot.label_axes(elide(across, ending, 240), elide(up, ending, 180 if self.roomy else 80))
         for chooser, index in zip(self.choosers, pair, strict=True):
             chooser.setCurrentIndex(chooser.findData(index))
 

@@ -11,7 +11,12 @@ from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.neural.key import Key
 
-_AXIS_LABELS = {"cross-entropy": "cross-entropy", "rmse": "typical error", "share wrong": "rows wrong"}
+_AXIS_LABELS = {  # for a small card, and for a tall one
+    "cross-entropy": ("loss", "loss (cross-entropy)"),
+    "rmse": ("error", "typical error (RMSE)"),
+    "share wrong": ("wrong", "rows wrong"),
+}
+_TALL = 220
 _MOST_POINTS = 1000
 _MOST_POINTS_FOR_BOLD_LINES = 300
 _HEADROOM = 3  # the untrained error may be off the top if it is more than this many times any later one
@@ -23,7 +28,7 @@ class ErrorView(View):
         colours = theme.current()
         self.plot = Plot("epoch")
         self.plot.x_axis.whole = True
-        self._colours = {"training": QColor(colours.accent), "validation": QColor(colours.warning)}
+        self._colours = {"training": QColor(colours.accent), "validation": theme.class_colour(1)}
         self.lines = {name: self.plot.plot() for name in self._colours}
         self.best = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.best)
@@ -56,6 +61,6 @@ class ErrorView(View):
         highest = max(errors.max() for errors in curves.values())
         later = max(errors[1:].max(initial=0) for errors in curves.values())
         self.plot.y_axis.percent = history.measure == "share wrong"
-        self.plot.label_axes("epoch", _AXIS_LABELS[history.measure])
+        self.plot.label_axes("epoch", _AXIS_LABELS[history.measure][self.height() >= _TALL])
         self.plot.setXRange(0, max(1, history.epochs), padding=0.02)
-        self.plot.setYRange(0, min(highest, _HEADROOM * later or highest) or 1, padding=0.05)
+        self.plot.setYRange(0, min(highest, _HEADROOM * later or highest) or 1, padding=0.1)

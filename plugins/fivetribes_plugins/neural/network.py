@@ -88,7 +88,8 @@ class Diagram(QWidget):
         """From all the names, not those on show, so that the columns stay still while it learns."""
         longest = sorted(names, key=len)[-_MOST_UNITS:]
         widest = max(map(self.fontMetrics().horizontalAdvance, longest), default=0)
-        return min(max(widest, 40), 0.24 * self.width()) + _LABEL_GAP + 2
+        share = 0.33 if len(self.columns) == 2 else 0.24
+        return min(max(widest, 40), share * self.width()) + _LABEL_GAP + 2
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         near = (

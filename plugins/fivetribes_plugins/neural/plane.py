@@ -11,6 +11,7 @@ _MOST_ROWS, _MOST_CELLS = 800, 1_000_000
 _PRODUCTS_PER_DRAWING = 400_000_000
 _COST_OF_A_VALUE = 150  # in products: of making an input, or of turning an output into a colour
 _CANDIDATES = 20
+_APPEAL_OF_TWO_VALUES = 0.3  # such an input makes a poor axis
 _MARGIN = 0.07
 
 
@@ -35,12 +36,14 @@ def telling_inputs(data: Dataset) -> list[int]:
     The second place goes to the one that adds most to the first, so that two near copies are not paired.
     """
     centred = data.X - data.X.mean(axis=0)
-    ranked = np.argsort(-_separation(centred, data.y), kind="stable").tolist()
+    appeal = np.where(_two_valued(data.X), _APPEAL_OF_TWO_VALUES, 1)
+    ranked = np.argsort(-appeal * _separation(centred, data.y), kind="stable").tolist()
     if len(ranked) <= 2:
         return sorted(ranked)
     first, others = centred[:, ranked[0]], centred[:, ranked[1:_CANDIDATES]]
     rest = others - np.outer(first, first @ others) / (first @ first or 1)
     gains = _separation(rest, data.y) * (rest.var(axis=0) > 1e-9 * others.var(axis=0))
+    gains *= appeal[ranked[1:_CANDIDATES]]
     ranked.insert(1, ranked.pop(1 + int(gains.argmax())))
     return ranked
 
@@ -91,6 +94,9 @@ class Plane:
 
 def _jitter(points: np.ndarray) -> np.ndarray:
     """Rows would hide each other along an input that has only two values."""
-    two_valued = np.array([len(np.unique(column)) <= 2 for column in points.T])
     crowded = len(np.unique(points, axis=0)) < len(points)
-    return np.random.default_rng(1).uniform(-0.12, 0.12, points.shape) * two_valued * crowded
+    return np.random.default_rng(1).uniform(-0.12, 0.12, points.shape) * _two_valued(points) * crowded
+
+
+def _two_valued(X: np.ndarray) -> np.ndarray:
+    return ((X.min(axis=0) == X) | (X.max(axis=0) == X)).all(axis=0)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 _LEAST_ROWS_TO_SET_ASIDE, _MOST_VALIDATION_ROWS = 100, 20_000
 _SMALL_BATCH, _LARGE_BATCH = 16, 200
 _TINY_TABLE = 40
+_SHALLOW = 5  # layers, counting the inputs and outputs
 _LEAST_PATIENCE, _PATIENT_UPDATES = 10, 400
 
 
@@ -24,6 +25,7 @@ def learning_rate(solver: str, activation: str, sizes: Sequence[int], rows: int,
     """A step moves all of a unit's weights at once, so the more it has, the smaller the step must be."""
     fan_in = max(1, *sizes[:-1])
     rate = min(0.02, 1 / fan_in) * math.sqrt(min(1, batch / batch_size(rows)))  # small batches are noisy
+    rate *= min(1, _SHALLOW / len(sizes))  # the changes in every layer add up
     if solver == "sgd" and sizes[-1] == 1:
         return rate / 2  # squared error has no limit to its slope, so plain descent overshoots easily
     return rate * _shrinkage(activation, sizes) * (3 if solver == "sgd" else 1)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fivetribes.algorithms.neural.examples import Examples
-from fivetribes.algorithms.neural.layers import Gradient, Layers, backward, forward, values_of
+from fivetribes.algorithms.neural.examples import Examples, fetch
+from fivetribes.algorithms.neural.layers import INPUTS, Gradient, Layers, backward, forward, values_of
 from fivetribes.algorithms.neural.losses import cross_entropy, squared_error
 from fivetribes.algorithms.neural.optimisers import Optimiser, update
 from fivetribes.contract.kernels import kernel
@@ -32,8 +32,8 @@ def sweep(
         batch_stop = min(batch_start + batch_size, len(rows))
         count = min(layers.block, min(stop, batch_stop) - start)
 
-        inputs = values_of(plan, np.int64(0), layers.values, count)
-        _fetch(examples, rows[start : start + count], inputs, targets, weights)
+        inputs = values_of(plan, INPUTS, layers.values, count)
+        fetch(examples, rows[start : start + count], inputs, targets, weights)
         sums = forward(layers, count)
         deltas = values_of(plan, len(plan) - 1, gradient.deltas, count)
         if examples.classes:
@@ -47,16 +47,3 @@ def sweep(
             if start == batch_stop:
                 update(optimiser, layers.weights, gradient.weights, batch_stop - batch_start, rate)
     return loss
-
-
-@kernel
-def _fetch(
-    examples: Examples, rows: np.ndarray, inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray
-) -> None:
-    source = examples.inputs
-    for place in range(len(rows)):
-        targets[place], weights[place] = examples.targets[rows[place]], examples.weights[rows[place]]
-    for place in range(len(rows)):
-        row = rows[place]
-        for column in range(source.shape[1]):
-            inputs[place, column] = source[row, column]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.kernels import kernel
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 
@@ -51,3 +52,17 @@ def arrange(data: Dataset, pause: Progress) -> Steps[Examples]:
     targets = (data.y - centre) / (spread or 1.0)
     weights = np.ones(len(data), np.float32) if data.weights is None else data.weights / data.weights.mean()
     return Examples(inputs, targets.astype(np.float32), weights.astype(np.float32), len(data.classes))
+
+
+@kernel
+def fetch(
+    examples: Examples, rows: np.ndarray, inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> None:
+    """Copy rows side by side. In a loop this plain, the processor waits for many of them at once."""
+    source = examples.inputs
+    for place in range(len(rows)):
+        targets[place], weights[place] = examples.targets[rows[place]], examples.weights[rows[place]]
+    for place in range(len(rows)):
+        row = rows[place]
+        for column in range(source.shape[1]):
+            inputs[place, column] = source[row, column]

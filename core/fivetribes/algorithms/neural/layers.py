@@ -6,16 +6,24 @@ biases are just the last row of a weight matrix. Rows are padded to whole lanes;
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.neural.activations import ACTIVATIONS, GAINS, ONE, activate, multiply_by_slope
+from fivetribes.algorithms.neural.activations import (
+    ACTIVATIONS,
+    GAINS,
+    ONE,
+    RELU,
+    activate,
+    multiply_by_slope,
+)
 from fivetribes.algorithms.neural.products import ADD, LANES, REPLACE, aligned_zeros, multiply, whole_lanes
 from fivetribes.contract.kernels import kernel
 
 _MOST_BLOCK_VALUES = 2_000_000
 UNITS, WIDTH, FIRST_VALUE, FIRST_WEIGHT = range(4)
+INPUTS: Any = np.int64(0)  # for a plain 0, Numba would compile another copy of each kernel given it
 
 
 class Layers(NamedTuple):
@@ -62,7 +70,9 @@ def randomise(layers: Layers, rng: np.random.Generator) -> None:
     """Glorot and Bengio's (2010) starting weights, which keep signals about the same size at any depth."""
     every = matrices(layers, layers.weights)
     for matrix in every:
-        gain = 1 if matrix is every[-1] else GAINS[layers.activation]
+        # A sigmoid flattens the sums that enter it, and ReLU halves what leaves it; outputs start modest.
+        plain = matrix is every[-1] or (matrix is every[0] and layers.activation == RELU)
+        gain = 1 if plain else GAINS[layers.activation]
         matrix[:] = rng.random(matrix.shape, np.float32) - 0.5
         matrix *= 2 * gain * math.sqrt(6 / sum(matrix.shape))
 
@@ -83,7 +93,7 @@ def values_of(plan: np.ndarray, layer: int, flat: np.ndarray, rows: int) -> np.n
 def forward(layers: Layers, rows: int) -> np.ndarray:
     """From the values of layer 0 to the last layer's weighted sums, which are returned."""
     plan = layers.plan
-    inputs = values_of(plan, np.int64(0), layers.values, rows)
+    inputs = values_of(plan, INPUTS, layers.values, rows)
     for layer in range(1, len(plan)):
         fan_in, lanes = plan[layer - 1, UNITS], whole_lanes(plan[layer, UNITS])
         weights, sums = weights_into(plan, layer, layers.weights), values_of(plan, layer, layers.values, rows)

@@ -36,7 +36,7 @@ class MultiLayerPerceptron(Supervised):
     hidden_layer_sizes: tuple[int, ...] = Field(
         (100,),
         title="Hidden layers",
-        description="The number of units in each hidden layer, such as 32, 16. With none, the model is linear.",
+        description="The units in each hidden layer, such as 32, 16. With no layer, the model is linear.",
     )
     activation: Literal["relu", "tanh", "sigmoid"] = Field(
         "relu",

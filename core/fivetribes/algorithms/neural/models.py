@@ -1,12 +1,13 @@
 """What the perceptron and the back-propagation network learn."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from fivetribes.algorithms.neural.examples import LARGEST_INPUT
 from fivetribes.algorithms.neural.history import History
-from fivetribes.algorithms.neural.layers import empty_layers, forward, matrices, values_of
+from fivetribes.algorithms.neural.layers import INPUTS, empty_layers, forward, matrices, values_of
 from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.words import counted, percent, short_number
 
@@ -57,21 +58,23 @@ class DenseModel(Model):
 
 class PerceptronModel(DenseModel):
     def predict(self, X: np.ndarray) -> np.ndarray:
-        sums = X @ self.weights[0][:-1] + self.weights[0][-1]
-        return (sums[:, 0] > 0).astype(np.int64) if sums.shape[1] == 1 else sums.argmax(axis=1)
+        answers, weights = np.empty(len(X), np.int64), self.weights[0]
+        for rows in _blocks(len(X), _ROWS_PER_PREDICTION):
+            sums = X[rows] @ weights[:-1] + weights[-1]
+            answers[rows] = sums[:, 0] > 0 if sums.shape[1] == 1 else sums.argmax(axis=1)
+        return answers
 
     @property
     def separated(self) -> bool:
-        """Whether it gets every row that it learnt from right."""
-        errors = self.history.training
-        return bool(len(errors)) and bool(errors[self.history.kept_epoch] == 0)
+        """Whether a line was found that gets every training row right."""
+        return self.history.ending == "nothing left to learn"
 
     def summary(self) -> dict[str, Any]:
         return {**super().summary(), "separated": self.separated}
 
     def caption(self) -> str:
         epochs = counted(self.history.epochs, "epoch")
-        return f"separated in {epochs}" if self.separated else f"unsettled after {epochs}"
+        return f"separated in {epochs}" if self.separated else f"not separated in {epochs}"
 
     def text(self) -> str:
         classes = self.target.categories or ()
@@ -82,12 +85,12 @@ class PerceptronModel(DenseModel):
 
     def notes(self) -> list[str]:
         history = self.history
-        if history.ending == "unfinished" or history.training.min() == 0:
+        if history.ending == "unfinished" or self.separated:
             return []
+        epochs, least = counted(history.epochs, "epoch"), percent(history.training.min())
         return [
-            f"No straight line was found that separates the classes: after {counted(history.epochs, 'epoch')} "
-            f"the error had not settled, and at best {percent(history.training.min())} of rows were wrong. "
-            "A network with a hidden layer can bend the line."
+            f"No straight line was found that separates the classes: after {epochs} the error had not "
+            f"settled, and at best {least} of rows were wrong. A network with a hidden layer can bend it."
         ]
 
 
@@ -108,28 +111,33 @@ class NetworkModel(DenseModel):
     recipe: Recipe
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        sums = self._output_sums(X)
-        return sums.argmax(axis=1) if self.target.categories else self.centre + self.spread * sums[:, 0]
+        classify = bool(self.target.categories)
+        answers = np.empty(len(X), np.int64 if classify else np.float64)
+        for rows, sums in self._output_sums(X):
+            answers[rows] = sums.argmax(axis=1) if classify else sums[:, 0]
+        return answers if classify else self.centre + self.spread * answers
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         if not self.target.categories:
             return super().predict_proba(X)
-        sums = self._output_sums(X)
-        odds = np.exp(sums - sums.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        odds = np.empty((len(X), self.sizes[-1]), order="F")
+        for rows, sums in self._output_sums(X):
+            odds[rows] = sums
+        odds -= odds.max(axis=1, keepdims=True)
+        np.exp(odds, out=odds)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
 
-    def _output_sums(self, X: np.ndarray) -> np.ndarray:
+    def _output_sums(self, X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+        """A block of rows at a time, so that memory does not grow with rows times units."""
         sizes = self.sizes
         layers = empty_layers(sizes, self.activation, min(len(X), _ROWS_PER_PREDICTION))
         for padded, matrix in zip(matrices(layers, layers.weights), self.weights, strict=True):
             padded[:] = matrix
-        sums = np.empty((len(X), sizes[-1]), order="F")
-        for first in range(0, len(X), layers.block):
-            rows = X[first : first + layers.block]
-            inputs = values_of(layers.plan, 0, layers.values, len(rows))
-            inputs[:, : sizes[0]] = rows.clip(-LARGEST_INPUT, LARGEST_INPUT)
-            sums[first : first + len(rows)] = forward(layers, len(rows))[:, : sizes[-1]]
-        return sums
+        for rows in _blocks(len(X), layers.block):
+            inputs = values_of(layers.plan, INPUTS, layers.values, len(X[rows]))
+            inputs[:, : sizes[0]] = X[rows].clip(-LARGEST_INPUT, LARGEST_INPUT)
+            yield rows, forward(layers, len(inputs))[:, : sizes[-1]]
 
     def summary(self) -> dict[str, Any]:
         return {**super().summary(), "activation": self.activation, **self.recipe.model_dump()}
@@ -171,3 +179,7 @@ class NetworkModel(DenseModel):
             if errors.min() < _STILL_FALLING * earlier and errors.min() > 0.05 * self.naive_error:
                 return ["The validation error was still falling at the last epoch. More epochs may help."]
         return []
+
+
+def _blocks(rows: int, size: int) -> Iterator[slice]:
+    return (slice(first, first + size) for first in range(0, rows, size))

@@ -18,7 +18,7 @@ from fivetribes.data.dataset import Dataset
 _PRODUCTS_PER_SLICE = 20_000_000
 # A small table is often learnt in an epoch or two, so its first epochs pause often enough to be watched.
 _SLOW_EPOCHS, _PAUSES_PER_SLOW_EPOCH = 2, 20
-_PATIENT_ROWS, _LEAST_PATIENCE = 200_000, 5
+_PATIENT_ROWS, _LEAST_PATIENCE = 200_000, 10
 
 
 class Perceptron(Classifier):
@@ -73,7 +73,7 @@ class Perceptron(Classifier):
             training_error = yield from training.through(rows, count_mistakes)
             validation_error = yield from training.through(held_out, count_mistakes)
             yield training.record(training_error, validation_error)
-            if training_error == 0 and training.epoch > 0:
+            if training_error == 0:
                 return training.result("nothing left to learn")
             if training.ending != "unfinished":
                 return training.result()

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from fivetribes.algorithms.neural.examples import Examples
+from fivetribes.algorithms.neural.examples import Examples, fetch
 from fivetribes.contract.kernels import kernel
+
+_BLOCK = 128
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -11,18 +13,23 @@ def present(
     weights: np.ndarray, examples: Examples, rate: float, rows: np.ndarray, start: int, stop: int
 ) -> float:
     """Show it `rows[start:stop]`, correcting each mistake at `rate`. Returns the weight of the mistakes."""
-    inputs, mistakes = examples.inputs, 0.0
-    for row in rows[start:stop]:
-        right, given = int(examples.targets[row]), _answer(weights, inputs, row)
-        if given == right:
-            continue
-        mistakes += examples.weights[row]
-        step = rate * examples.weights[row]
-        if rate > 0 and len(weights) == 1:
-            _add(weights, np.int64(0), step * (right - given), inputs, row)
-        elif rate > 0:
-            _add(weights, right, step, inputs, row)
-            _add(weights, given, -step, inputs, row)
+    block = min(_BLOCK, stop - start)
+    inputs = np.empty((block, examples.inputs.shape[1]), np.float32)
+    targets, row_weights = np.empty(block, np.float32), np.empty(block, np.float32)
+    mistakes = 0.0
+    for first in range(start, stop, block):
+        count = min(block, stop - first)
+        fetch(examples, rows[first : first + count], inputs, targets, row_weights)
+        for row in range(count):
+            right, given = int(targets[row]), _answer(weights, inputs, row)
+            mistakes += row_weights[row] * (given != right)
+            if rate > 0 and given != right:
+                step = rate * row_weights[row]
+                if len(weights) == 1:
+                    _add(weights, 0, step * (right - given), inputs, row)
+                else:
+                    _add(weights, right, step, inputs, row)
+                    _add(weights, given, -step, inputs, row)
     return mistakes
 
 

@@ -32,7 +32,7 @@ def patience() -> Any:
         ge=1,
         le=MOST_EPOCHS,
         title="Patience",
-        description="Stop after this many epochs with no improvement. Automatic waits longer on small tables.",
+        description="Stop after this many epochs with no improvement. Automatic is longer on small tables.",
         advanced=True,
     )
 
