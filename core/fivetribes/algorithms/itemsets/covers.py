@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, uint32
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, prefetch, uint32
 from fivetribes.algorithms.itemsets.items import Items, Pauses, transposed
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
 from fivetribes.contract.kernels import kernel
@@ -40,6 +40,7 @@ class Covers(NamedTuple):
     words: np.ndarray
     tally: np.ndarray  # per item; the last entry is the level that counts as 0
     hits: np.ndarray
+    baskets: np.ndarray
 
 
 NO_INDEX = Index(
@@ -81,6 +82,7 @@ def new_covers(index: Index) -> Covers:
         np.empty((DEEPEST, width), dtype=np.int64),
         np.zeros(items + 1, dtype=np.int64),
         np.empty(items, dtype=np.int32),
+        np.empty(64 * width, dtype=np.uint32),
     )
 
 
@@ -178,24 +180,27 @@ def tally(index: Index, covers: Covers, row: int, baskets: int, below: int, need
     counts = covers.tally
     zero = counts[-1] + index.spread.shape[1] * 64  # raising the floor clears the last tally at no cost
     counts[-1] = zero
-    hits = work = 0
+    hits = work = listed = 0
     for k in range(covers.lengths[row]):
         word = covers.words[row, k]
-        while word and baskets:
+        while word and listed < baskets:
             bit = highest_bit(word)
             word ^= 1 << bit
-            baskets -= 1
-            basket = covers.places[row, k] * 64 + bit
-            first, end = index.basket_starts[basket], index.basket_starts[basket + 1]
-            work += 8 + end - first
-            for position in range(np.uint64(first), np.uint64(end)):
-                item = uint32(index.basket_items[position])
-                if item >= below:
-                    break
-                counts[item] = max(counts[item], zero) + 1
-                if counts[item] == zero + needed:
-                    covers.hits[hits] = item
-                    hits += 1
+            covers.baskets[listed] = covers.places[row, k] * 64 + bit
+            listed += 1
+    for k in range(listed):
+        prefetch(index.basket_starts, covers.baskets[min(k + 8, listed - 1)])
+        prefetch(index.basket_items, index.basket_starts[covers.baskets[min(k + 4, listed - 1)]])
+        first, end = index.basket_starts[covers.baskets[k]], index.basket_starts[covers.baskets[k] + 1]
+        work += 8 + end - first
+        for position in range(np.uint64(first), np.uint64(end)):
+            item = uint32(index.basket_items[position])
+            if item >= below:
+                break
+            counts[item] = max(counts[item], zero) + 1
+            if counts[item] == zero + needed:
+                covers.hits[hits] = item
+                hits += 1
     return hits, work
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, uint32
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, prefetch, uint32
 from fivetribes.algorithms.itemsets.covers import DEEPEST
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
@@ -30,11 +30,13 @@ class Tree(NamedTuple):
 class _Scratch(NamedTuple):
     """For making one conditional tree from its source."""
 
-    weight: np.ndarray  # per source node: the baskets below it that hold the item; later its new node
-    reached: np.ndarray  # the source nodes with weight, grouped by entry
-    filled: np.ndarray  # per entry: how many of those it has
-    pending: np.ndarray  # a bit per entry with nodes still to visit
-    visited: np.ndarray  # (entry, total weight) pairs
+    steps: np.ndarray  # the pattern base: an (entry, path) pair for each node on each path
+    tally: np.ndarray  # per entry: its baskets in the low half, and its steps in the high half
+    frequent: np.ndarray  # a bit per entry
+    cursors: np.ndarray  # per entry: where its next path goes in `paths`; 0 for an item left out
+    paths: np.ndarray  # grouped by entry
+    at: np.ndarray  # per path: the new node that it has got to
+    kept: np.ndarray  # per new entry: the source's entry
     made: np.ndarray
     perfect: np.ndarray  # the items in every basket of the current itemset
 
@@ -64,14 +66,17 @@ class Search:
         nodes, entries = len(tree.nodes), len(tree.header)
         self._tree, self._settings = tree, (min_count, longest, seeds_only)
         self._stack = Tree(np.empty((nodes + 1, 3), np.uint32), np.empty((DEEPEST * entries, 3), np.uint32))
+        most_steps = int(tree.header[:-1, TOTAL].sum()) + 1
         self._scratch = _Scratch(
-            np.zeros(nodes, dtype=np.uint32),
-            np.empty(nodes + entries, dtype=np.uint32),
-            np.zeros(entries, dtype=np.uint32),
-            np.zeros(entries // 64 + 1, dtype=np.int64),
-            np.empty((entries, 2), dtype=np.uint32),
-            np.empty((nodes + 1, 2), dtype=np.uint32),
-            np.empty(entries, dtype=np.uint32),
+            steps=np.empty((most_steps, 2), dtype=np.uint32),
+            tally=np.zeros(entries, dtype=np.int64),
+            frequent=np.zeros(entries // 64 + 1, dtype=np.int64),
+            cursors=np.zeros(entries, dtype=np.uint32),
+            paths=np.empty(most_steps, dtype=np.uint32),
+            at=np.empty(nodes, dtype=np.uint32),
+            kept=np.empty(entries, dtype=np.uint32),
+            made=np.empty((nodes + 1, 2), dtype=np.uint32),
+            perfect=np.empty(entries, dtype=np.uint32),
         )
         self._out = np.empty((4, SLICE_ROWS), dtype=np.int32)
 
@@ -134,77 +139,83 @@ def _descend(
 
 
 @kernel(**HELPER)
-def _pass_up(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, node: int, count: int) -> None:
-    parent, entry = nodes[node, PARENT], nodes[node, PARENT_ENTRY]
-    scratch.reached[header[entry, FIRST] + entry + scratch.filled[entry]] = parent
-    scratch.filled[entry] += scratch.weight[parent] == 0
-    scratch.weight[parent] += count
-    scratch.pending[entry >> 6] |= 1 << (entry & 63)
+def _pattern_base(source: Tree, scratch: _Scratch, entry: int, min_count: int) -> int:
+    """Walk up from each node of an item, counting the items above. Returns the number of steps.
+
+    The paths take turns in a queue, so that the processor can wait for many nodes at once.
+    """
+    nodes, steps, first = source.nodes, scratch.steps, source.header[entry, FIRST]
+    head, tail = 0, int64(source.header[entry + 1, FIRST]) - int64(first)
+    for path in range(tail):
+        steps[path, 0], steps[path, 1], scratch.at[path] = first + path, path, 0
+    while head < tail:
+        node, path = steps[uint32(head), 0], steps[uint32(head), 1]
+        above, parent = nodes[node, PARENT_ENTRY], nodes[node, PARENT]
+        prefetch(nodes, 3 * parent)
+        tally = scratch.tally[above] + nodes[first + path, COUNT] + (1 << 32)
+        scratch.tally[above] = tally
+        scratch.frequent[above >> 6] |= int64(uint32(tally) >= min_count) << (above & 63)
+        steps[uint32(head), 0], steps[uint32(tail), 0], steps[uint32(tail), 1] = above, parent, path
+        head += 1
+        tail += parent != 0
+    scratch.frequent[0] &= ~1  # the root is not an item
+    return tail
 
 
 @kernel(**HELPER)
-def _pattern_base(nodes: np.ndarray, header: np.ndarray, scratch: _Scratch, entry: int) -> tuple[int, int]:
-    """Weigh the paths above an item's nodes, visiting each shared node once.
+def _conditional_header(
+    source: Tree, new: Tree, scratch: _Scratch, entry: int, perfect_count: int, perfect: int
+) -> tuple[int, int]:
+    """List the base's frequent items. Those in `perfect_count` baskets join `scratch.perfect` instead.
 
-    Returns the number of entries met, which are in `scratch.visited` from the rarest, and the work done.
+    Returns the end of the new header and the number of perfect items.
     """
-    for leaf in range(header[entry, FIRST], header[entry + 1, FIRST]):
-        _pass_up(nodes, header, scratch, uint32(leaf), nodes[leaf, COUNT])
-    met, work = 0, entry >> 6
-    for place in range(entry >> 6, -1, -1):
-        while scratch.pending[place] & ~int64(place == 0):  # the root is not an item
-            bit = highest_bit(scratch.pending[place])
-            scratch.pending[place] ^= 1 << bit
-            above = uint32(64 * place + bit)
-            first, total = header[above, FIRST] + above, 0
-            for position in range(first, first + scratch.filled[above]):
-                node = scratch.reached[position]
-                total += scratch.weight[node]
-                _pass_up(nodes, header, scratch, node, scratch.weight[node])
-            scratch.visited[met, 0], scratch.visited[met, 1] = above, total
-            met += 1
-            work += scratch.filled[above]
-    scratch.weight[0] = scratch.filled[0] = 0
-    return met, work + int64(header[entry + 1, FIRST]) - int64(header[entry, FIRST])
+    entries = cursor = 1
+    for place in range((entry >> 6) + 1):
+        word, scratch.frequent[place] = scratch.frequent[place], 0
+        while word:
+            above = uint32(64 * place + highest_bit(word & -word))
+            word &= word - 1
+            item, total = source.header[above, ITEM], uint32(scratch.tally[above])
+            if total == perfect_count:
+                scratch.perfect[perfect] = item
+                perfect += 1
+            else:
+                new.header[entries, ITEM], new.header[entries, TOTAL] = item, total
+                scratch.kept[entries], scratch.cursors[above] = above, cursor
+                cursor += scratch.tally[above] >> 32
+                entries += 1
+    return entries, perfect
 
 
 @kernel(**HELPER)
 def _conditional_tree(
-    source: Tree, new: Tree, scratch: _Scratch, met: int, min_count: int, perfect_count: int, perfect: int
-) -> tuple[int, int]:
-    """Merge the weighed paths into a new tree, without the rare items or those in `perfect_count` baskets.
-
-    The latter join `scratch.perfect`. Returns the end of the new header and the number of perfect items.
-    """
-    weight, made = scratch.weight, scratch.made
-    made[0, _LAST_CHILD] = made[0, _ENTRY] = new.header[0, FIRST] = 0
-    entries = size = 1
-    for k in range(met - 1, -1, -1):
-        entry, total = scratch.visited[k, 0], scratch.visited[k, 1]
-        first = source.header[entry, FIRST] + entry
-        if min_count <= total < perfect_count:
-            begin = size
-            new.header[entries, FIRST], new.header[entries, TOTAL] = begin, total
-            new.header[entries, ITEM] = source.header[entry, ITEM]
-            for position in range(first, first + scratch.filled[entry]):
-                node = scratch.reached[position]
-                parent = weight[source.nodes[node, PARENT]]
-                weight[node], size = _descend(new.nodes, made, parent, entries, weight[node], begin, size)
-            entries += 1
-        else:
-            scratch.perfect[perfect] = source.header[entry, ITEM]
-            perfect += total == perfect_count
-            for position in range(first, first + scratch.filled[entry]):
-                node = scratch.reached[position]
-                weight[node] = weight[source.nodes[node, PARENT]]
+    source: Tree, new: Tree, scratch: _Scratch, entry: int, steps: int, entries: int
+) -> None:
+    """Merge the base's paths into a new tree, keeping only the items in its header."""
+    made, at, cursors = scratch.made, scratch.at, scratch.cursors
+    if entries <= 2:  # with one item at most there is nothing more to mine, so no nodes are needed
+        for step in range(steps):
+            scratch.tally[scratch.steps[step, 0]] = cursors[scratch.steps[step, 0]] = 0
+        new.header[1, FIRST] = new.header[entries, FIRST] = 0
+        return
+    for step in range(steps):
+        above = scratch.steps[step, 0]
+        cursor = cursors[above]
+        scratch.paths[cursor], cursors[above] = scratch.steps[step, 1], cursor + (cursor != 0)
+        scratch.tally[above] = 0
+    made[0, _LAST_CHILD] = made[0, _ENTRY] = 0
+    first, position, size = source.header[entry, FIRST], 1, 1
+    for new_entry in range(1, entries):
+        begin = new.header[new_entry, FIRST] = size
+        above = scratch.kept[new_entry]
+        while position < cursors[above]:
+            path = scratch.paths[uint32(position)]
+            count = source.nodes[first + path, COUNT]
+            at[path], size = _descend(new.nodes, made, at[path], new_entry, count, begin, size)
+            position += 1
+        cursors[above] = 0
     new.header[entries, FIRST] = size
-    for k in range(met):
-        entry = scratch.visited[k, 0]
-        first = source.header[entry, FIRST] + entry
-        for position in range(first, first + scratch.filled[entry]):
-            weight[scratch.reached[position]] = 0
-        scratch.filled[entry] = 0
-    return entries, perfect
 
 
 @kernel(**LOOP)
@@ -255,12 +266,13 @@ def _mine(
         written += 1
         depth += 1
         if entry > 1 and depth < longest:
-            met, effort = _pattern_base(source.nodes, source.header, scratch, entry)
+            steps = _pattern_base(source, scratch, entry, min_count)
             # Under a limit on length, perfect items stay in the tree, whose search keeps to that limit.
             perfect_count = count if seeds_only or longest >= len(tree.header) - 2 else count + 1
             new = Tree(stack.nodes[below[_NODES] :], stack.header[below[_HEADER] :])
-            below[_END], below[_PERFECT] = _conditional_tree(
-                source, new, scratch, met, min_count, perfect_count, frame[_PERFECT]
+            below[_END], below[_PERFECT] = _conditional_header(
+                source, new, scratch, entry, perfect_count, frame[_PERFECT]
             )
-            work += 4 * effort
+            _conditional_tree(source, new, scratch, entry, steps, below[_END])
+            work += 2 * steps + (entry >> 6)
     return depth, written, 0

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, int64
+from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, int64, prefetch
 from fivetribes.algorithms.itemsets.covers import NO_INDEX, Covers, Index, cover, new_covers
 from fivetribes.algorithms.itemsets.items import Items, Pauses
 from fivetribes.algorithms.itemsets.results import Itemsets
@@ -120,11 +120,13 @@ def _slot(table: _Table, key: int) -> int:
 def _enter(sets: _Sets, table: _Table, first: int, end: int) -> int:
     for itemset in range(first, end):
         parent = sets.parent[itemset]
-        key = table.item_keys[sets.item[itemset]] ^ (table.keys[parent] if parent >= 0 else 0)
-        slot = _slot(table, key)
+        table.keys[itemset] = table.item_keys[sets.item[itemset]] ^ (table.keys[parent] if parent >= 0 else 0)
+    for itemset in range(first, end):
+        prefetch(table.slots, table.keys[min(itemset + 16, end - 1)] & (len(table.slots) - 1))
+        slot = _slot(table, table.keys[itemset])
         if table.slots[slot]:
             return -1
-        table.keys[itemset], table.slots[slot] = key, itemset + 1
+        table.slots[slot] = itemset + 1
     return end
 
 
@@ -191,6 +193,10 @@ def _rules(
             continue
         if position == 0:
             _list_members(sets, itemset, members)
+            for k in range(size if listed else 0):
+                prefetch(
+                    table.slots, (table.keys[itemset] ^ table.item_keys[members[k]]) & (len(table.slots) - 1)
+                )
 
         moved[position] = True
         key = 0

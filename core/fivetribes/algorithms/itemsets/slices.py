@@ -16,6 +16,7 @@ Chunk = TypeVar("Chunk")
 
 SLICE_ROWS = 1 << 16  # a kernel returns after this many results...
 SLICE_WORK = 2_000_000  # ...or about this many simple steps
+_LARGE = 20_000_000  # pages cost nothing until written, and copying this many would delay Stop
 _MOST_LANES = 4  # each needs its own scratch arrays
 _MOST_CHUNKS_AHEAD = 64
 _FIRST_ROUND, _LONGEST_ROUND = 0.004, 0.03  # seconds
@@ -104,7 +105,7 @@ class Growing:
         """Append as many columns as the limit allows, and say whether that was all of them."""
         end = min(self._length + chunk.shape[1], self._most)
         if end > self._array.shape[1]:
-            larger = np.empty((len(self._array), min(6 * end, self._most)), dtype=np.int32)
+            larger = np.empty((len(self._array), min(max(3 * end, _LARGE), self._most)), dtype=np.int32)
             larger[:, : self._length] = self._array[:, : self._length]
             self._array = larger
         added = end - self._length

@@ -126,7 +126,7 @@ def test_thresholds_are_exact_and_inclusive(miner, count, total, support):
 
 
 def test_apriori_reports_the_textbook_candidates_of_each_level(random_baskets):
-    data, held = random_baskets(200, np.linspace(0.7, 0.05, 14))
+    data, held = random_baskets(200, np.linspace(0.45, 0.35, 12))
     levels = fivetribes.fit("apriori", data, min_count=12).model.levels
     order = np.argsort(-held.sum(axis=0), kind="stable")[::-1]
     candidates, expected = [(item,) for item in order], []
