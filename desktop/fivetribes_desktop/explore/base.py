@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import label
 from fivetribes_desktop.workers.background import Background
 
@@ -28,7 +29,8 @@ class Explorer(QWidget):
         self.table: Table | None = None
         self.selected: np.ndarray | None = None
         self.note = label(style="muted", wrap=True)
-        self._stale = False
+        self._stale = False  # there is work to do when next on show
+        self.drawn = False  # the picture is of this table
         self._content = QWidget()
         self._message = label(style="muted", wrap=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -53,7 +55,8 @@ class Explorer(QWidget):
             self.refresh()
         elif selected is not self.selected:
             self.selected = selected
-            self.selection_changed()
+            if self.drawn:
+                self.selection_changed()
 
     def focus(self, columns: list[str]) -> None:
         """Turn to these columns, before or after `show_table`. Plots of all columns ignore it."""
@@ -79,6 +82,18 @@ class Explorer(QWidget):
     def draw(self, result: Any) -> None:
         raise NotImplementedError
 
+    def select(self, rows: np.ndarray, adding: bool) -> None:
+        """The user picked these rows, in place of the selection or on top of it."""
+        if self.table is None or not self.drawn:  # rows of an old picture would be the wrong ones
+            return
+        marked = np.zeros(len(self.table), bool)
+        marked[rows] = True
+        if adding and self.selected is not None:
+            marked[self.selected] = True
+        self.selected = np.flatnonzero(marked) if marked.any() else None
+        self.selection_changed()
+        self.rows_selected.emit(self.selected)
+
     def add_control(self, title: str, control: QWidget, stretch: int = 0) -> None:
         caption = label(title, "muted")
         caption.setBuddy(control)
@@ -87,9 +102,14 @@ class Explorer(QWidget):
         self._controls.insertWidget(self._controls.count() - 1, control, stretch)
         self._controls.insertSpacing(self._controls.count() - 1, 10)
 
-    def set_content(self, content: QWidget) -> None:
-        self._content = content
-        self._layout.insertWidget(1, content, 1)
+    def set_content(self, *parts: QWidget, main: QWidget) -> None:
+        """Stack the picture's parts from top to bottom. The main one takes the spare height."""
+        layout = QVBoxLayout(self._content)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for part in parts:
+            layout.addWidget(part, part is main)
+        self._layout.insertWidget(1, self._content, 1)
         self.say("Open a table to see it here.")
 
     def say(self, message: str) -> None:
@@ -101,10 +121,9 @@ class Explorer(QWidget):
 
     def refresh(self) -> None:
         """Work the picture out again: now if it is on show, otherwise when it next is."""
-        self._stale = not self.isVisible()
+        self._stale, self.drawn = not self.isVisible(), False
         if self.table is None or self._stale:
             return
-        self._content.setEnabled(False)  # clicks on the old picture would pick the wrong rows
         self._slow.start()
         self._work.run(self.job(self.table))
 
@@ -123,7 +142,7 @@ class Explorer(QWidget):
 
     def _finished(self, result: Any) -> None:
         self._slow.stop()
-        self._content.setEnabled(True)
+        self.drawn = True
         self.say("")
         self.draw(result)
 
@@ -132,5 +151,5 @@ class Explorer(QWidget):
         if isinstance(error, InputError):
             self.say(str(error))
         else:
-            logging.getLogger("fivetribes").error("A plot could not be drawn", exc_info=error)
-            self.say(f"This plot could not be drawn ({type(error).__name__}). The log has the details.")
+            logging.getLogger(__name__).error("A plot could not be drawn", exc_info=error)
+            self.say(describe_fault("This plot", error))

@@ -1,0 +1,46 @@
+"""How many rows a measure looks at, so that it answers in about a second on a table of any size."""
+
+import numpy as np
+
+from fivetribes.data.table import Column, Table
+from fivetribes.errors import InputError
+from fivetribes.words import counted
+
+MOST_ROWS = 100_000
+_MOST_CELLS = 5_000_000
+_FEWEST_ROWS = 250
+
+
+def sample(count: int, width: int, most: int = MOST_ROWS) -> np.ndarray:
+    """Rising positions below `count`: all of them, or the same random ones every time."""
+    size = min(most, max(_MOST_CELLS // max(width, 1), _FEWEST_ROWS))
+    if count <= size:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, size, replace=False, shuffle=False))
+
+
+def need_rows(table: Table, fewest: int) -> None:
+    if len(table) < fewest:
+        raise InputError(
+            f"This needs at least {counted(fewest, 'row')}, and the table has {len(table) or 'none'}. "
+            "Remove a filter or open a larger table."
+        )
+
+
+def numbers_of(column: Column, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """Values or category codes as floats, with NaN for gaps and infinities."""
+    values = column.values[rows]
+    return np.where(values >= 0 if column.is_coded else np.isfinite(values), values, np.nan)
+
+
+def varies(values: np.ndarray) -> bool:
+    """Whether there are two different values, gaps aside."""
+    return bool(len(values) and np.fmin.reduce(values) < np.fmax.reduce(values))
+
+
+def mean_and_spread(values: np.ndarray) -> tuple[float, float]:
+    """The mean and standard deviation of values that vary, gaps aside."""
+    known = values[~np.isnan(values)]
+    size = np.abs(known).max()  # squares of very large or very small numbers would leave the float range
+    known = known / size
+    return float(known.mean() * size), float(known.std() * size)

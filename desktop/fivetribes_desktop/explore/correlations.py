@@ -1,0 +1,50 @@
+"""Which columns rise and fall together."""
+
+from collections.abc import Callable
+
+from fivetribes.data.exploring import Correlations, correlations
+from fivetribes.data.table import Table
+from fivetribes_desktop.explore import DISTRIBUTIONS, SCATTER
+from fivetribes_desktop.explore.base import Explorer
+from fivetribes_desktop.explore.colours import ScaleKey
+from fivetribes_desktop.explore.heat_map import HeatMap, negative_to_positive
+from fivetribes_desktop.explore.tips import sample_note, sentences, weights_note
+from fivetribes_desktop.forms.editors import Choice
+
+
+class CorrelationExplorer(Explorer):
+    def __init__(self) -> None:
+        super().__init__()
+        self.method = Choice({"pearson": "Pearson (straight lines)", "spearman": "Spearman (ranks)"})
+        self.method.setMinimumContentsLength(18)
+        self.key, self.map = ScaleKey(), HeatMap()
+        self.key.set_scale(negative_to_positive(), "−1 opposite ways", "+1 together")
+        self.add_control("Method", self.method)
+        self.add_control("", self.key)
+        self.set_content(self.map, main=self.map)
+        self.method.changed.connect(self.refresh)
+        self.map.opened.connect(self._open)
+
+    def job(self, table: Table) -> Callable[[], Correlations]:
+        method = self.method.value()
+        return lambda: correlations(table, method)
+
+    def draw(self, found: Correlations) -> None:
+        self.map.show_correlations(found)
+        shown = len(found.columns)
+        self.note.setText(
+            sentences(
+                f"The {shown} most strongly correlated of {found.candidates:,} columns."
+                * (shown < found.candidates),
+                sample_note(found.rows, found.sampled),
+                "Each pair uses the rows that have both values." * bool(found.shared.min() < found.rows),
+                weights_note(self.table),
+                "Click a cell to plot its pair.",
+            )
+        )
+
+    def _open(self, pair: list[str]) -> None:
+        if pair[0] == pair[1]:
+            self.wants.emit(DISTRIBUTIONS, pair[:1])
+        else:
+            self.wants.emit(SCATTER, pair)

@@ -1,0 +1,85 @@
+"""How one column's values are spread, class by class."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from fivetribes.data.exploring import ranking
+from fivetribes.data.exploring.distribution import Distribution, distribution
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.words import counted, percent
+from fivetribes_desktop.explore.bar_plot import MEASURES, BarPlot
+from fivetribes_desktop.explore.base import Explorer
+from fivetribes_desktop.explore.colours import TargetKey
+from fivetribes_desktop.explore.column_choice import ColumnChoice
+from fivetribes_desktop.explore.tips import sentences, weights_note
+from fivetribes_desktop.forms.editors import Choice
+
+_ROWS_TO_SUGGEST_FROM = 5_000
+
+
+class DistributionExplorer(Explorer):
+    def __init__(self) -> None:
+        super().__init__()
+        self.column, self.measure = ColumnChoice(), Choice(dict(MEASURES))
+        self.measure.setMinimumContentsLength(14)
+        self.key, self.plot = TargetKey(), BarPlot()
+        self.add_control("Column", self.column)
+        self.add_control("Show", self.measure)
+        self.set_content(self.key, self.plot, main=self.plot)
+        self.column.changed.connect(self._chosen)
+        self.measure.changed.connect(self._measure_chosen)
+        self.plot.picked.connect(self.select)
+
+    def focus(self, columns: list[str]) -> None:
+        if columns:
+            self.column.choose(columns[0])
+            self.refresh()
+
+    def table_changed(self, table: Table) -> None:
+        self.column.offer_columns(table, table.columns)
+        # With no classes, every bar would be all of itself.
+        alone = {"rows": MEASURES["rows"], "of_class": "Share of all rows"}
+        self.measure.offer(dict(MEASURES) if table.target else alone, self.measure.value())
+
+    def selection_changed(self) -> None:
+        if self.plot.found is not None:
+            self.plot.show_bars(self.plot.found, self.measure.value(), self.selected)
+
+    def job(self, table: Table) -> Callable[[], Distribution]:
+        name = self.column.value()
+        return lambda: distribution(table, _telling_column(table) if name is None else name)
+
+    def draw(self, found: Distribution) -> None:
+        self.column.suggest(found.column.name)
+        self.key.show_grouping(found.grouping)
+        self.plot.show_bars(found, self.measure.value(), self.selected)
+        bars, missing = found.bars, found.column.missing
+        rows = len(bars.of_row)
+        rare = rows - int(self.plot.counts.sum())
+        self.note.setText(
+            sentences(
+                f"Missing in {counted(missing, 'row')} ({percent(missing / rows)})."
+                if missing
+                else "Nothing is missing.",
+                f"These are the {len(bars.ticks)} commonest values. Not shown: {counted(bars.left_out, 'other')}, "
+                f"in {percent(rare / rows)} of the rows." * bool(bars.left_out),
+                weights_note(self.table),
+                "Click a bar, or drag over several, to select rows.",
+            )
+        )
+
+    def _chosen(self) -> None:
+        self.focus([self.column.value()])
+
+    def _measure_chosen(self) -> None:
+        if self.drawn:
+            self.selection_changed()
+
+
+def _telling_column(table: Table) -> str:
+    with suppress(InputError):
+        return ranking(table, _ROWS_TO_SUGGEST_FROM).columns[0]
+    if not table.columns:
+        raise InputError("This table has no columns. Open another file.")
+    return (table.inputs or table.columns)[0].name

@@ -1,0 +1,49 @@
+"""What the plots say under the pointer and underneath themselves."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from fivetribes.data.table import Table
+from fivetribes_desktop.explore.colours import shortened
+from fivetribes_desktop.text import as_html
+
+_MOST_CELLS = 12
+_LONGEST = 40  # characters
+
+
+def show_tip(widget: QWidget, event: QMouseEvent, lines: Iterable[str]) -> None:
+    """Show these lines at once; with none, take the tip away."""
+    text = "<br>".join(f"<nobr>{as_html(shortened(line, 3 * _LONGEST))}</nobr>" for line in lines)
+    QToolTip.showText(event.globalPosition().toPoint(), text, widget)
+
+
+def row_lines(table: Table, row: int, first: Iterable[str]) -> list[str]:
+    """A row's cells: the columns named in `first`, the target and labels, then as many others as fit."""
+    named = set(first)
+    columns = sorted(
+        table.columns, key=lambda c: (c.name not in named, c.role != "target", c.role != "label")
+    )
+    cells = [
+        f"{shortened(column.name, _LONGEST)}: {shortened(column.cell(row), _LONGEST) or 'missing'}"
+        for column in columns[:_MOST_CELLS]
+    ]
+    more = len(columns) - len(cells)
+    return [f"Row {row + 1:,}", *cells, *([f"and {more:,} more"] if more else [])]
+
+
+def sample_note(rows: int, sampled: bool) -> str:
+    return f"From a random sample of {rows:,} rows." if sampled else ""
+
+
+def weights_note(table: Table | None) -> str:
+    return "Row weights are not used." if table is not None and table.weights is not None else ""
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    return f"{value:+z.{decimals}f}".replace("-", "−")
