@@ -33,6 +33,8 @@ LAYOUTS = {
     "indicators": "Baskets: a 0/1 column for each item",
     "pairs": "Baskets: an order and an item in each row",
 }
+TABLE_OR_BASKETS = {layout: LAYOUTS[layout] for layout in ("table", "baskets")}
+UNEVEN_ROWS = {"fill": "Fill short rows with missing values", "skip": "Leave such rows out"}
 
 
 class ReadOptions(pydantic.BaseModel):
@@ -69,6 +71,14 @@ class ReadOptions(pydantic.BaseModel):
     )
     layout: Layout | None = Field(
         None, title="Layout", description="Whether the rows are a table or baskets of items.", labels=LAYOUTS
+    )
+    uneven_rows: Literal["fill", "skip"] | None = Field(
+        None,
+        title="Uneven rows",
+        description="What to do with a table's rows that have too few or too many cells.",
+        labels=UNEVEN_ROWS,
+        if_none="Ask",
+        advanced=True,
     )
     kinds: Mapping[str, Kind] | None = Field(
         None,

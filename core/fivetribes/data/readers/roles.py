@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from fivetribes.contract.algorithm import Steps
+from fivetribes.data.readers.job import Job, listed
 from fivetribes.data.table import Column, Role
 
 # The more telling names come first.
@@ -13,27 +15,51 @@ _TARGET_NAMES = (
     {"class", "target", "label", "类别", "類別", "标签", "標籤", "目标", "目標"},
     {"outcome", "response", "survived", "churn", "diagnosis", "species", "结果", "結果"},
 )
-_ID_NAME = re.compile(r"(^| )(id|uuid|guid)$|^id |(编号|編號|序号|序號|学号|學號|工号|单号|證號|证号|账号)$")
-_COUNTER_NAME = re.compile(r"(^| )(no|nr|num|number|index|row|rownames|case|obs|key|code)$|^(unnamed 0)?$")
+_ID_NAME = re.compile(
+    r"(^| )(id|uuid|guid)$|^id |^(user|customer|patient|passenger|order|item|movie)id$|"
+    r"(编号|編號|序号|序號|学号|學號|工号|单号|證號|证号|账号)$"
+)
+_COUNTER_NAME = re.compile(
+    r" (no|nr|number|code|key)$|^(no|nr|index|idx|row|rownames|case|obs|key|code|unnamed 0|"
+    r"patient|subject|student|customer|sample|order|record|respondent|participant)$"
+)
+_PERSON_NAME = re.compile(r"(^| )name$|姓名|名称|名稱")
+# Measurements that often run 1, 2, 3.
+_STEP_NAME = re.compile(
+    r"^[xtn]$|\b(time|hour|day|week|month|year|age|step|dose|size|level)s?\b|[年月日天周]|时间"
+)
+_MOST_GROUPS = 20  # an ID with no more values than this, such as a shop's, is worth learning from
 _FIRST_ROWS = 200  # nearly always enough to show that a column repeats itself
 _FEWEST_DISTINCT = 8  # fewer rows can all differ by chance
 _FEWEST_COUNTED = 10
 
 
-def with_roles(columns: Sequence[Column], chosen: Collection[str] = ()) -> tuple[Column, ...]:
+def with_roles(columns: Sequence[Column], chosen: Collection[str], job: Job) -> Steps[tuple[Column, ...]]:
     """Labels and a target. The `chosen` columns were given their kind by the user, who means to use them."""
-    roles: list[Role] = [
-        _role(column, column.name in chosen, leads=position == 0 and len(columns) > 2)
-        for position, column in enumerate(columns)
-    ]
+    roles: list[Role] = []
+    for position, column in enumerate(columns):
+        leads = position == 0 and len(columns) > 2
+        # pandas and R write their row numbers first, with no name.
+        nameless = leads and column.name == "column 1" and columns[1].name != "column 2"
+        roles.append(
+            _role(replace(column, name="index") if nameless else column, column.name in chosen, leads)
+        )
+        yield job.progress
     usable = [position for position, role in enumerate(roles) if role == "input"]
     if (target := _target(columns, usable)) is not None:
         roles[target] = "target"
+    for role, what in (("label", "row numbers, IDs, names or free text"), ("ignored", "no values")):
+        if names := [column.name for column, its in zip(columns, roles, strict=True) if its == role]:
+            job.notes.append(f"Will not learn from {listed(names)}: {what}.")
     return tuple(c if c.role == r else replace(c, role=r) for c, r in zip(columns, roles, strict=True))
 
 
+def names_each_row(distinct: int, rows: int) -> bool:
+    return distinct >= _FEWEST_DISTINCT and distinct > 0.9 * rows
+
+
 def words_of(name: str) -> str:
-    """ "customerID" and "Customer_Id" are both "customer id"."""
+    """The names "customerID" and "Customer_Id" are both "customer id"."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
 
 
@@ -42,35 +68,35 @@ def is_id_name(name: str) -> bool:
 
 
 def _role(column: Column, chosen: bool, leads: bool) -> Role:
-    if column.role == "label" or column.kind == "text":
-        return "label"
-    if not len(column.values) or (column.cell(0) == "" and column.missing == len(column.values)):
+    if column.cell(0) == "" and column.missing == len(column.values):
         return "ignored"
-    return "label" if not chosen and _identifies_rows(column, leads) else "input"
+    return "label" if column.kind == "text" or (not chosen and _identifies_rows(column, leads)) else "input"
 
 
 def _identifies_rows(column: Column, leads: bool) -> bool:
     head = column.values[:_FIRST_ROWS]
-    if column.kind == "date" or (column.kind == "number" and (head % 1 > 0).any()):
+    if column.kind == "date" or len(head) < 3 or (column.kind == "number" and (head % 1 > 0).any()):
         return False
     name = words_of(column.name)
     if _ID_NAME.search(name):
-        return _distinct_share(column) > 0.5 and len(head) > 2
+        distinct = len(np.unique(column.values[:20_000]))
+        return distinct > min(_MOST_GROUPS, len(column.values) / 2)
     if column.is_coded:
-        return len(column.categories) >= _FEWEST_DISTINCT and _distinct_share(column) > 0.9
-    if not (np.diff(head) > 0).all() or len(head) < 3:
+        distinct = int(np.count_nonzero(np.bincount(column.values[~column.gaps()])))
+        rows = len(column.values) - column.missing
+        return names_each_row(distinct, rows) or (distinct == rows and bool(_PERSON_NAME.search(name)))
+    if leads and _COUNTER_NAME.search(name):
+        return len(np.unique(head)) == len(head)
+    if not ((np.diff(head) == 1).all() and (np.diff(column.values) == 1).all()):
         return False
-    counts_rows = column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all())
     if _COUNTER_NAME.search(name):
-        return counts_rows or (leads and _distinct_share(column) == 1)
-    is_measure = name in ("x", "t", "time", "day", "week", "month", "year", "age", "step", "dose", "hours")
-    return counts_rows and leads and len(head) >= _FEWEST_COUNTED and not is_measure
-
-
-def _distinct_share(column: Column) -> float:
-    known = column.values[~column.gaps()]
-    distinct = np.count_nonzero(np.bincount(known)) if column.is_coded else len(np.unique(known))
-    return distinct / len(known)
+        return True
+    return (
+        leads
+        and len(head) >= _FEWEST_COUNTED
+        and (head[0] == 0 or head[0] % 100 == 1)
+        and not _STEP_NAME.search(name)
+    )
 
 
 def _target(columns: Sequence[Column], usable: list[int]) -> int | None:

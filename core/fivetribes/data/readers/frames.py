@@ -1,0 +1,89 @@
+"""pandas DataFrames. Float columns are shared with the frame, not copied, and never written to."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.data.readers.cells import Cells, Collector
+from fivetribes.data.readers.columns import chosen_kinds, distinct_names, interpreted, table_of
+from fivetribes.data.readers.dates import days_since_1970
+from fivetribes.data.readers.job import Job, quoted
+from fivetribes.data.readers.meaning import finite
+from fivetribes.data.table import Column, Table
+from fivetribes.errors import InputError
+from fivetribes.words import exact_number
+
+
+def read_frame(frame: Any, job: Job) -> Steps[Table]:
+    if 0 in frame.shape:
+        raise InputError(f"The DataFrame has no {'rows' if frame.shape[1] else 'columns'}.")
+    job.line_word = "row"
+    written = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    names = distinct_names(written, job)
+    kinds = chosen_kinds(names, job)
+
+    def gather(as_text: Collection[int]) -> Steps[list[Cells | Column]]:
+        columns: list[Cells | Column] = []
+        for position, (_, series) in enumerate(frame.items()):
+            typed = _typed(names[position], series, job)
+            if typed is None or kinds.get(position, typed.kind) != typed.kind:
+                columns.append((yield from _cells(names[position], series, job)))
+            else:
+                columns.append(typed)
+            yield job.progress
+        return columns
+
+    return (yield from table_of((yield from interpreted(names, gather, job)), job))
+
+
+def first_rows(frame: Any, count: int) -> list[list[str]]:
+    rows = frame.head(count).itertuples(index=False)
+    return [[str(name) for name in frame.columns], *([str(cell) for cell in row] for row in rows)]
+
+
+def _typed(name: str, series: Any, job: Job) -> Column | None:
+    """The column, where its dtype says what it is."""
+    dtype = series.dtype
+    if dtype.kind in "fiu":
+        values = (
+            series.to_numpy(np.float64)
+            if isinstance(dtype, np.dtype)
+            else series.to_numpy(float, na_value=np.nan)
+        )
+        if dtype.kind != "f" and np.fmax.reduce(np.abs(values)) >= 1e15:
+            return None  # a code, whose last digits a float would lose
+        return Column(name, "number", finite(values, name, job))
+    if dtype.kind == "M":
+        naive = series.dt.tz_convert(None) if series.dt.tz else series
+        return Column(name, "date", days_since_1970(naive.to_numpy()))
+    if dtype.kind == "m":
+        job.notes.append(f"In {quoted(name)}, read lengths of time as seconds.")
+        return Column(name, "number", series.dt.total_seconds().to_numpy(float, na_value=np.nan))
+    if dtype.kind == "b":
+        return Column(
+            name, "category", series.astype("Int32").to_numpy(np.int32, na_value=-1), ("False", "True")
+        )
+    if dtype.name == "category":
+        categories = tuple(map(_spelt, dtype.categories))
+        if len(set(categories)) == len(categories) and job.options.missing is None:
+            return Column(name, "category", series.array.codes.astype(np.int32), categories)
+    return None
+
+
+def _cells(name: str, series: Any, job: Job) -> Steps[Cells]:
+    try:
+        codes, distinct = series.factorize()
+    except TypeError:
+        raise InputError(
+            f"{quoted(name)} holds lists or other collections. For baskets, pass that column's `.tolist()`."
+        ) from None
+    texts = yield from job.in_slices(lambda part: map(_spelt, part), distinct.tolist())
+    collector = Collector()
+    collector.add_coded(codes, texts + [""] * bool((codes < 0).any()))
+    return (yield from collector.cells(job))
+
+
+def _spelt(value: Any) -> str:
+    return exact_number(value) if isinstance(value, float) else str(value)

@@ -1,0 +1,85 @@
+"""One reading of one source: its options, what has been settled, its notes and its progress."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.data.readers.options import ReadOptions
+from fivetribes.errors import InputError
+
+Item = TypeVar("Item")
+
+MOST_CELLS = 500_000_000
+MOST_COLUMNS = 100_000
+_SLICE = 5000  # texts between chances to cancel
+_POLL_SECONDS = 0.04
+
+
+@dataclass
+class Job:
+    name: str
+    options: ReadOptions
+    glance: bool = False  # read only the first rows, for a preview
+    notes: list[str] = field(default_factory=list)
+    settled: dict[str, Any] = field(default_factory=dict)  # options that the source itself decided
+    head: list[list[str]] = field(default_factory=list)  # the first rows as written
+    sheets: tuple[str, ...] = ()
+    line_word: str = "line"
+    lines: np.ndarray | None = None  # where in the source each row of the table is
+    progress: Progress = field(default_factory=lambda: Progress(stage="Reading"))
+
+    def place(self, row: int) -> str:
+        """Where a user finds this row of the table, such as "line 7"."""
+        return f"{self.line_word} {row + 1 if self.lines is None else self.lines[row]:,}"
+
+    def check_size(self, rows: int, columns: int) -> None:
+        if columns > MOST_COLUMNS:
+            raise InputError(f"{self.name} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+        if rows * columns > MOST_CELLS:
+            raise InputError(
+                f"{self.name} has about {rows * columns:,} cells, and the limit is {MOST_CELLS:,}. "
+                "Keep fewer rows or columns."
+            )
+
+    def in_slices(
+        self, function: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item]
+    ) -> Steps[list[Result]]:
+        """`function(items)`, with chances to cancel."""
+        results: list[Result] = []
+        for first in range(0, len(items), _SLICE):
+            if first:
+                yield self.progress
+            results.extend(function(items[first : first + _SLICE]))
+        return results
+
+    def result_of(self, future: Future[Result]) -> Steps[Result]:
+        while not wait([future], _POLL_SECONDS).done:
+            yield self.progress
+        return future.result()
+
+    def aside(self, function: Callable[[], Result]) -> Steps[Result]:
+        """One long library call, on a thread that Cancel need not wait for."""
+        pool = ThreadPoolExecutor(1, "fivetribes")
+        future = pool.submit(function)
+        try:
+            return (yield from self.result_of(future))
+        finally:
+            pool.shutdown(wait=future.done())
+
+
+def quoted(text: str) -> str:
+    """A user's text, short enough for a message."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def listed(texts: Iterable[str], most: int = 4) -> str:
+    shown = [quoted(text) for text in islice(texts, most + 1)]
+    if len(shown) > most:
+        return ", ".join(shown[:most]) + " and others"
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

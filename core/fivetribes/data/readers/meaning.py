@@ -1,0 +1,305 @@
+"""What a column holds, decided from all its rows: numbers, dates, categories or text."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.data.readers import dates, numbers
+from fivetribes.data.readers.cells import Cells
+from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.options import DATE_ORDERS, DECIMALS, Ambiguous
+from fivetribes.data.readers.roles import is_id_name, names_each_row, words_of
+from fivetribes.data.readers.spellings import named_once
+from fivetribes.data.table import Column, Kind
+from fivetribes.errors import InputError
+from fivetribes.words import counted
+
+# Among categories, "None" and "-" are answers, so fewer marks count than among numbers.
+_MISSING_WORDS = frozenset({"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N"})
+_CODE_NAME = re.compile(
+    r"\b(zip|zipcode|postcode|postal code|phone|telephone)$|邮编|郵遞區號|电话|電話|手机号"
+)
+_DATE_NAME = re.compile(r"^date\b|(?<!to )\bdate$|日期$")
+_SAMPLE = 100
+_MOST_STRAY_WORDS = 20
+
+
+@dataclass
+class Habits:
+    """The decimal marks and date orders that a file's columns have shown, for those that leave it open."""
+
+    decimal: set[str] = field(default_factory=set)
+    date_order: set[str] = field(default_factory=set)
+    final: bool = False  # every column has had its say
+
+
+class Undecided(Exception):
+    """The column should be read again when the others have shown their habits."""
+
+
+class NeedsText(Exception):
+    """Cells that were taken as numbers turn out to be codes or categories, whose spelling matters."""
+
+
+class Meaning:
+    def __init__(self, name: str, cells: Cells, kind: Kind | None, habits: Habits, job: Job) -> None:
+        self.name, self.cells, self.kind, self.habits, self.job = name, cells, kind, habits, job
+        self.label = quoted(name)
+
+    def column(self) -> Steps[Column]:
+        if self.kind in ("category", "text"):
+            return (yield from self._words())
+        marks = self.job.options.missing
+        gap = numbers.is_gap if marks is None else {"", *marks}.__contains__
+        self.gaps = yield from self._marked(gap)
+        self.known = np.flatnonzero(~self.gaps)
+        compact = self.kind == "date" or bool(_DATE_NAME.search(words_of(self.name)))
+        column = None
+        is_date = partial(dates.is_date, compact=compact)
+        plain = not compact and numbers.plain_numbers(self.cells.texts[:_SAMPLE], ".") is not None
+        if self.kind == "date" or (not self.kind and not plain and self._seems(is_date)):
+            column = yield from self._dates(compact)
+        if column is None and (
+            self.kind or plain or self.cells.number_count or self._seems(numbers.is_number)
+        ):
+            column = yield from self._numbers()
+        return column or (yield from self._words())
+
+    def _marked(self, test: Callable[[str], bool]) -> Steps[np.ndarray]:
+        return np.array((yield from self.job.in_slices(lambda part: map(test, part), self.cells.texts)), bool)
+
+    def _seems(self, test: Callable[[str], bool]) -> bool:
+        """Whether the column is worth trying as a kind. All its rows then decide."""
+        sample = self.known[:: len(self.known) // _SAMPLE + 1].tolist()
+        hits = misses = 0
+        for position in sample:
+            hits, misses = (hits + 1, misses) if test(self.cells.texts[position]) else (hits, misses + 1)
+            if hits >= 10 or (misses >= 25 and not hits):
+                break
+        return hits > 0 and hits >= min(10, misses / 3)
+
+    def _known_texts(self) -> list[str]:
+        texts = self.cells.texts
+        return texts if len(self.known) == len(texts) else [texts[i] for i in self.known.tolist()]
+
+    def _example(self, among_known: np.ndarray) -> str:
+        marked = np.zeros(len(self.cells.texts), bool)
+        marked[self.known[among_known]] = True
+        row, text = self.cells.first(marked)
+        return f"{quoted(text)} in {self.job.place(row)}"
+
+    def _numbers(self) -> Steps[Column | None]:
+        texts = self._known_texts()
+        if not self.kind and (yield from self._are_codes(texts)):
+            return None
+        point = comma = np.array((yield from self.job.in_slices(partial(numbers.numbers, mark="."), texts)))
+        joined = "\n".join(texts)
+        if "," not in joined and not np.isnan(point).any() and numbers.shows(".", texts[:_SAMPLE]):
+            self.habits.decimal.add(".")
+        elif re.search("[.,．，]", joined):
+            comma = np.array((yield from self.job.in_slices(partial(numbers.numbers, mark=","), texts)))
+        values = np.where(np.isnan(point), comma, point)
+        if not self.kind and (len(set(numbers.CURRENCY.findall(joined))) > 1 or not self._fits(values)):
+            self._note_mixture(values)
+            return None
+        if comma is not point and self._decimal(point, comma) == ",":
+            values = np.where(np.isnan(comma), point, comma)
+        if "%" in joined:
+            self.job.notes.append(f"In {self.label}, read percentages as fractions, so that 50% is 0.5.")
+        return self._measured("number", values)
+
+    def _are_codes(self, texts: list[str]) -> Steps[bool]:
+        found = yield from self.job.in_slices(lambda part: numbers.codes_among(part)[:1], texts)
+        if not (found or _CODE_NAME.search(words_of(self.name))):
+            return False
+        # A measurement is written with a fraction somewhere, however long or padded its other values are.
+        fractions = (
+            self.cells.numbers is not None and (np.floor(self.cells.numbers) < self.cells.numbers).any()
+        )
+        if fractions or (found and re.search(r"^-?[1-9]?[0-9]*[.,][0-9]+$", "\n".join(texts), re.MULTILINE)):
+            return False
+        if found:
+            self.job.notes.append(f"Read {self.label} as codes, to keep the spelling of {quoted(found[0])}.")
+        return True
+
+    def _fits(self, values: np.ndarray, measured: bool = False) -> bool:
+        """Whether the texts that gave no value are slips, and not categories such as "5+" beside 1 to 4."""
+        strays = np.isnan(values)
+        if not strays.any():
+            return True
+        counts = self.cells.counts[self.known]
+        share = 1 - counts[strays].sum() / (counts.sum() + self.cells.number_count)
+        if is_id_name(self.name):
+            return False
+        some = values[~strays][:1000] if self.cells.numbers is None else self.cells.numbers[:10_000]
+        some = some[np.isfinite(some)]
+        measured = measured or len(np.unique(some)) > 10 or (some % 1).any()
+        if not measured:
+            return bool(counts[strays].sum() == 1 and share >= 0.75)
+        return bool(
+            share >= (0.5 if strays.sum() <= 3 else 0.8 if strays.sum() <= _MOST_STRAY_WORDS else 0.99)
+        )
+
+    def _note_mixture(self, values: np.ndarray) -> None:
+        counts, strays = self.cells.counts[self.known], np.isnan(values)
+        if not strays.any():
+            self.job.notes.append(f"Did not read {self.label} as numbers, because it mixes currencies.")
+        elif 2 * counts[strays].sum() <= counts.sum() + self.cells.number_count:
+            self.job.notes.append(
+                f"Did not read {self.label} as numbers, because of {self._example(strays)}."
+            )
+
+    def _decimal(self, point: np.ndarray, comma: np.ndarray) -> str:
+        """The mark for texts such as 1,234. Those that can be read in only one way do not need it."""
+        only = {".": np.isnan(comma) & ~np.isnan(point), ",": np.isnan(point) & ~np.isnan(comma)}
+        shown = [mark for mark, texts in only.items() if texts.any()]
+        self.habits.decimal.update(shown)
+        if len(shown) == 2:
+            examples = " and ".join(map(self._example, only.values()))
+            self.job.notes.append(f"{self.label} has both decimal marks: {examples}.")
+        doubtful = (point != comma) & ~np.isnan(point) & ~np.isnan(comma)
+        if len(shown) == 1 or not doubtful.any():
+            return shown[0] if shown else "."
+        if self.job.options.decimal:
+            return self.job.options.decimal
+        with_point = np.abs(point[doubtful]).max() < 1000 and not shown  # 1.234, and not 1,234
+        separator = self.job.settled.get("separator", ",")
+        if with_point and separator == ",":
+            return "."
+        if not self.habits.final:
+            raise Undecided
+        likely = self.habits.decimal or (
+            {"."} if separator == "," or (with_point and separator != ";") else set()
+        )
+        example = self._example(doubtful)
+        if len(likely) != 1:
+            question = f"In {self.label}, {example} could have a decimal mark or a thousands mark."
+            raise Ambiguous(question, "decimal", DECIMALS)
+        if with_point != ("." in likely):
+            self.job.notes.append(f"In {self.label}, took {example} to have a thousands mark.")
+        return next(iter(likely))
+
+    def _dates(self, compact: bool) -> Steps[Column | None]:
+        if self.cells.number_count:
+            raise NeedsText
+        parts = yield from self.job.in_slices(
+            lambda part: [dates.all_readings(part, compact)], self._known_texts()
+        )
+        readings = np.concatenate([np.empty((0, 3)), *parts])
+        if not self.kind and not self._fits(np.fmax.reduce(readings, axis=1), measured=True):
+            return None
+        by_order = dict(zip(dates.ORDERS, readings.T, strict=True))
+        return self._measured("date", by_order[self._date_order(by_order)])
+
+    def _date_order(self, readings: Mapping[str, np.ndarray]) -> str:
+        read = {order: ~np.isnan(days) for order, days in readings.items()}
+        any_way = read["dmy"] | read["mdy"] | read["ymd"]
+        possible = [order for order in readings if (read[order] == any_way).all()]
+        wanted = self.job.options.date_order
+        if wanted and (wanted in possible or not possible):
+            return wanted
+        if not possible:
+            first, second = sorted(read, key=lambda order: -read[order].sum())[:2]
+            raise Ambiguous(
+                f"In {self.label}, {self._example(read[first] & ~read[second])} and "
+                f"{self._example(any_way & ~read[first])} have day and month in different orders. "
+                "Dates that do not fit the order you choose count as missing.",
+                "date_order",
+                {order: DATE_ORDERS[order] for order in (first, second)},
+            )
+        if all(np.array_equal(readings[possible[0]], readings[order], equal_nan=True) for order in possible):
+            if len(possible) == 1:
+                self.habits.date_order.add(possible[0])
+            if wanted and len(possible) == 1:
+                self.job.notes.append(f"{self.label} can only be {DATE_ORDERS[possible[0]].lower()}.")
+            return possible[0]
+        doubtful = any_way & np.logical_or.reduce([readings[possible[0]] != readings[o] for o in possible])
+        if not self.habits.final:
+            raise Undecided
+        likely = [order for order in possible if order in self.habits.date_order]
+        if len(likely) != 1:
+            dotted = re.match(r"\d+\.", self.cells.texts[self.known[doubtful.argmax()]])
+            likely = [order for order in possible if order == "dmy" or (order == "mdy" and not dotted)]
+        if len(likely) != 1:
+            question = (
+                f"In {self.label}, the order of day and month in {self._example(doubtful)} is ambiguous."
+            )
+            raise Ambiguous(question, "date_order", {order: DATE_ORDERS[order] for order in possible})
+        self.job.notes.append(
+            f"In {self.label}, read {self._example(doubtful)} as {DATE_ORDERS[likely[0]].lower()}."
+        )
+        return likely[0]
+
+    def _measured(self, kind: Kind, known_values: np.ndarray) -> Column:
+        """A number or date column, with a note for each way in which a written cell became a gap."""
+        if (strays := np.isnan(known_values)).any():
+            if strays.all() and not self.cells.number_count:
+                raise InputError(f"{self.label} cannot be read as {kind}s: it holds {self._example(strays)}.")
+            total = int(self.cells.counts[self.known[strays]].sum())
+            what = (
+                f"{total:,} cells that are not {kind}s, first"
+                if total > 1
+                else f"a cell that is not a {kind},"
+            )
+            self.job.notes.append(f"In {self.label}, counted as missing {what} {self._example(strays)}.")
+        self._note_marks(self.gaps)
+        of_texts = np.full(len(self.cells.texts), np.nan)
+        of_texts[self.known] = known_values
+        return Column(self.name, kind, finite(self.cells.values(of_texts), self.name, self.job))
+
+    def _note_marks(self, gaps: np.ndarray) -> None:
+        marks = [text for i in np.flatnonzero(gaps) if (text := self.cells.texts[i])]
+        if marks and self.job.options.missing is None:
+            self.job.notes.append(f"In {self.label}, counted {listed(marks)} as missing.")
+
+    def _words(self) -> Steps[Column]:
+        cells = self.cells
+        if cells.number_count:
+            raise NeedsText
+        gaps = yield from self._word_gaps()
+        self._note_marks(gaps)
+        counts = np.where(gaps, 0, cells.counts)
+        if not self.kind and not counts.any():
+            return Column(self.name, "number", np.full(len(cells.codes), np.nan))
+        kind = self.kind or ("text" if self._is_text(counts) else "category")
+        merge = kind == "category" and not self.kind
+        names, positions = yield from named_once(cells.texts, counts, self.label, self.job, merge)
+        return Column(self.name, kind, np.append(positions, np.int32(-1))[cells.codes], names)
+
+    def _word_gaps(self) -> Steps[np.ndarray]:
+        given = self.job.options.missing
+        marks = {"", *(_MISSING_WORDS if given is None else given)}
+        texts = self.cells.texts
+        if given is None and "NA" in texts:
+            peers = [text for text in texts[:300] if text not in marks]
+            codes = [text for text in peers if re.fullmatch("[A-Z]{2,5}", text)]
+            answers = {"YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH"}
+            if codes and len(codes) >= 0.8 * len(peers) and answers.isdisjoint(codes):
+                marks.remove("NA")
+                self.job.notes.append(
+                    f"In {self.label}, kept “NA” as a value, like {listed(codes[:2])}. "
+                    "If it means “no value”, add it to the missing marks."
+                )
+        return (yield from self._marked(marks.__contains__))
+
+    def _is_text(self, counts: np.ndarray) -> bool:
+        """Names and sentences, which hardly ever repeat."""
+        distinct, rows = int(np.count_nonzero(counts)), int(counts.sum())
+        sample = self.cells.texts[:_SAMPLE]
+        sentences = sum(text.count(" ") >= 5 or len(text.encode(errors="replace")) > 45 for text in sample)
+        return names_each_row(distinct, rows) or (2 * sentences > len(sample) and 2 * distinct > rows)
+
+
+def finite(values: np.ndarray, name: str, job: Job) -> np.ndarray:
+    """`values` with gaps for infinities and for numbers that the user named as missing marks."""
+    gaps = np.isinf(values)
+    if gaps.any():
+        total, first = counted(gaps.sum(), "infinite value"), job.place(int(gaps.argmax()))
+        job.notes.append(f"In {quoted(name)}, counted {total} as missing, from {first}.")
+    for mark in job.options.missing or ():
+        gaps |= values == numbers.number(mark, ".")
+    return np.where(gaps, np.nan, values) if gaps.any() else values

@@ -1,0 +1,105 @@
+"""Choosing the reader for a source. A file's content decides, not its extension."""
+
+import re
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.readers.arff import Arff, is_arff
+from fivetribes.data.readers.delimited import Delimited
+from fivetribes.data.readers.frames import first_rows, read_frame
+from fivetribes.data.readers.items import baskets_in_lists
+from fivetribes.data.readers.job import Job
+from fivetribes.data.readers.options import Pasted
+from fivetribes.data.readers.sheets import read_sheet
+from fivetribes.data.readers.text import Text
+from fivetribes.data.table import Table
+from fivetribes.data.table_items import table_baskets
+from fivetribes.errors import InputError
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_FILES = {
+    b"\x1f\x8b": "a gzip archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"Rar!\x1a": "a RAR archive",
+    b"%PDF-": "a PDF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"PAR1\x15": "a Parquet file",
+    b"SQLite format": "a database",
+    b"$FL2@": "an SPSS file",
+}
+_OTHER_TEXTS = {
+    re.compile(r"\s*(\[\s*)?\{\s*\"[^\"\n]*\"\s*:|\s*\[\s*\["): "JSON",
+    re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE): "a web page or XML",
+}
+_REMEDY = "Save the data as CSV, as a workbook or as ARFF."
+
+
+def name_of(source: Any) -> str:
+    if isinstance(source, str | PathLike):
+        return Path(source).name or str(source)
+    if isinstance(source, Pasted | Table | Baskets):
+        return source.name
+    return "baskets" if isinstance(source, list | tuple) else "table"
+
+
+def read_source(source: Any, job: Job) -> Steps[Table | Baskets]:
+    data = yield from _read(source, job)
+    if isinstance(data, Baskets) or job.options.layout in (None, "table"):
+        return data
+    notes = list(data.notes)
+    baskets = yield from job.aside(lambda: table_baskets(data, notes, job.options.layout))
+    return replace(baskets, notes=tuple(notes))
+
+
+def _read(source: Any, job: Job) -> Steps[Table | Baskets]:
+    if isinstance(source, Table | Baskets):
+        return source
+    yield job.progress
+    if isinstance(source, list | tuple):
+        return (yield from baskets_in_lists(source, job))
+    if isinstance(source, Pasted):
+        return (yield from _read_text(Text(source, job), job))
+    if isinstance(source, str | PathLike):
+        try:
+            return (yield from _read_file(Path(source).expanduser(), job))
+        except FileNotFoundError:
+            raise InputError(f"There is no file {source}.") from None
+        except OSError as error:
+            raise InputError(f"{job.name} cannot be opened: {error.strerror or error}.") from None
+    if hasattr(source, "columns") and hasattr(source, "iloc"):
+        if job.glance:
+            job.head = first_rows(source, 100)
+        return (yield from read_frame(source, job))
+    raise InputError(
+        f"A {type(source).__name__} cannot be read. Give a path, a pandas DataFrame or a list of baskets."
+    )
+
+
+def _read_file(path: Path, job: Job) -> Steps[Table | Baskets]:
+    if path.exists() and not path.is_file():  # a pipe could not be read twice
+        raise InputError(f"{path} is {'a folder, not a' if path.is_dir() else 'not an ordinary'} file.")
+    with path.open("rb") as file:
+        opening = file.read(16)
+    if opening.startswith(_WORKBOOKS):
+        from fivetribes.data.readers.workbook import open_worksheet
+
+        return (yield from read_sheet((yield from open_worksheet(path, job)), "", job))
+    for signature, what in _OTHER_FILES.items():
+        if opening.startswith(signature):
+            raise InputError(f"{job.name} is {what}. {'Unpack it first.' if 'archive' in what else _REMEDY}")
+    return (yield from _read_text(Text(path, job), job))
+
+
+def _read_text(text: Text, job: Job) -> Steps[Table | Baskets]:
+    yield job.progress
+    if is_arff(text):
+        return (yield from Arff(text, job).read())
+    for pattern, what in _OTHER_TEXTS.items():
+        if pattern.match(text.first):
+            raise InputError(f"{job.name} is {what}. {_REMEDY}")
+    return (yield from read_sheet(Delimited(text, job), text.suffix, job))

@@ -1,0 +1,109 @@
+"""A text file, or pasted text, as blocks of whole lines."""
+
+import io
+import re
+from collections.abc import Generator
+from pathlib import Path
+from typing import TextIO
+
+from fivetribes.contract.algorithm import Progress
+from fivetribes.data.readers.job import Job
+from fivetribes.data.readers.options import ENCODINGS, Ambiguous, Pasted
+from fivetribes.errors import InputError
+
+MOST_BYTES = 8_000_000_000
+_SAMPLE_BYTES = 1_000_000
+_FIRST_BLOCK = 64_000  # characters
+_FIRST_LINES = 16
+_MOST_QUOTED_LINES = 2000
+_CONTROLS = re.compile("[\0-\x08\x0e-\x19]")
+
+
+class Text:
+    def __init__(self, source: Path | Pasted, job: Job) -> None:
+        self.source, self.job = source, job
+        self.size = len(source.text) if isinstance(source, Pasted) else source.stat().st_size
+        self.suffix = "" if isinstance(source, Pasted) else source.suffix.lower()
+        if self.size > MOST_BYTES:
+            raise InputError(
+                f"{job.name} is {self.size / 1e9:.1f} GB, and the limit is {MOST_BYTES / 1e9:.0f} GB."
+            )
+        if isinstance(source, Path):
+            self.encoding = job.settled["encoding"] = job.options.encoding or _encoding(source, job)
+        self.first = next(self.blocks(0), "")
+        if not self.first.strip():
+            raise InputError(f"{job.name} is empty.")
+
+    def blocks(self, size: int, quotes: bool = True) -> Generator[str, None, None]:
+        """A small first block, then blocks of about `size` characters. Every line ends in a line feed."""
+        done = 0
+        with self._open() as stream:
+            try:
+                while block := _block(stream, size if done else _FIRST_BLOCK, not done, quotes):
+                    block = block if done else self._opening(block)
+                    done += len(block) or 1
+                    self.job.progress = Progress(min(done, self.size), self.size, stage="Reading")
+                    # Fixed-width exports pad with NULs, and DOS programs end a file with Ctrl-Z.
+                    block = (block.replace("\0", "") if "\0" in block else block).removesuffix("\x1a")
+                    yield block if block.endswith("\n") else block + "\n"
+                    if self.job.glance:
+                        return
+            except UnicodeError:
+                raise self._wrong_encoding() from None
+
+    def _opening(self, block: str) -> str:
+        if len(_CONTROLS.findall(block[:2000])) > len(block[:2000]) / 4:
+            raise InputError(
+                f"{self.job.name} holds binary data from line 1 on. Save it as CSV, as a workbook or as ARFF."
+            )
+        return block.lstrip("\ufeff")
+
+    def _open(self, errors: str = "strict") -> TextIO:
+        if isinstance(self.source, Pasted):
+            return io.StringIO(self.source.text, newline=None)
+        return self.source.open(encoding=self.encoding, errors=errors)
+
+    def _wrong_encoding(self) -> Ambiguous:
+        try:
+            with self._open(errors="replace") as stream:
+                line = next((number for number, text in enumerate(stream, 1) if "\ufffd" in text), 1)
+        except UnicodeError:  # UTF-16 without its opening mark
+            line = 1
+        question = (
+            f"Line {line:,} of {self.job.name} is not {ENCODINGS.get(self.encoding, self.encoding)} text."
+        )
+        return Ambiguous(question, "encoding", {k: v for k, v in ENCODINGS.items() if k != self.encoding})
+
+
+def _block(stream: TextIO, size: int, is_first: bool, quotes: bool) -> str:
+    parts = [stream.read(size), stream.readline()]
+    if is_first:  # enough rows to find the header, however long they are
+        parts += [stream.readline() for _ in range(_FIRST_LINES - parts[0].count("\n"))]
+    inside_quotes = quotes and sum(part.count('"') for part in parts if '"' in part) % 2
+    while inside_quotes and len(parts) < _MOST_QUOTED_LINES and (line := stream.readline()):
+        parts.append(line)
+        inside_quotes = not line.count('"') % 2
+    return "".join(parts)
+
+
+def _encoding(path: Path, job: Job) -> str:
+    from charset_normalizer import from_bytes
+
+    with path.open("rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    if len(sample) == _SAMPLE_BYTES:
+        sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]  # whole characters
+    # With ASCII on the list, the library accepts likely UTF-8 without trying the older encodings.
+    match = from_bytes(sample, cp_isolation=["ascii", *ENCODINGS]).best()
+    if match is None:
+        raise Ambiguous(
+            f"{job.name} is not a workbook, nor text in a known encoding.",
+            "encoding",
+            ENCODINGS,
+        )
+    encoding = match.encoding.replace("_", "-").replace("ascii", "utf-8")
+    if not encoding.startswith("utf"):
+        job.notes.append(
+            f"Read the text as {ENCODINGS[encoding]}. If it looks garbled, choose another encoding."
+        )
+    return encoding
