@@ -1,7 +1,6 @@
 """The multi-layer perceptron, trained by back-propagation."""
 
 import math
-from functools import partial
 from itertools import pairwise
 from numbers import Integral
 from typing import Any, ClassVar, Literal, TypeVar
@@ -142,20 +141,7 @@ class MultiLayerPerceptron(Supervised):
 
         layers = empty_layers(sizes, self.activation, _ROWS_PER_BLOCK)
         randomise(layers, rng)
-        scale = target_scale(data)
-        as_error = partial(_as_error, data, scale)
-        training = Training(
-            layers.weights,
-            partial(self._model, data, layers, recipe, scale, as_error(_naive_loss(data))),
-            data.weights,
-            validation_rows=len(held_out),
-            rows_per_slice=rows_per_slice(layers, recipe.batch_size),
-            most_epochs=self.epochs,
-            measure="cross-entropy" if data.classes else "rmse",
-            keep_best=bool(len(held_out)),
-            patience=recipe.n_iter_no_change,
-            tolerance=self.tol,
-        )
+        training = self._training(data, layers, recipe, len(held_out))
         examples = yield from arrange(data, training.progress())
         optimiser = optimiser_for(self.solver, self.momentum, l2_penalties(layers, recipe.alpha))
         descent = Descent(layers, optimiser, examples, recipe.batch_size, recipe.learning_rate_init)
@@ -164,7 +150,7 @@ class MultiLayerPerceptron(Supervised):
         loss = first_loss = yield from training.through(sample, descent.measure)
         while True:
             validation_loss = yield from training.through(held_out, descent.measure)
-            yield training.record(as_error(loss), as_error(validation_loss))
+            yield training.record(loss, validation_loss)
             if training.ending != "unfinished":
                 break
             if self.learning_rate == "adaptive" and _is_stuck(training):
@@ -188,26 +174,40 @@ class MultiLayerPerceptron(Supervised):
             n_iter_no_change=_given(self.n_iter_no_change, automatic.patience(rows, batch)),
         )
 
-    def _model(
-        self,
-        data: Dataset,
-        layers: Layers,
-        recipe: Recipe,
-        scale: tuple[float, float],
-        naive_error: float,
-        weights: np.ndarray,
-        history: History,
-    ) -> NetworkModel:
-        return NetworkModel(
-            inputs=tuple(feature.name for feature in data.features),
-            target=data.target,
-            weights=tuple(matrix.copy() for matrix in matrices(layers, weights)),
-            history=history,
-            activation=self.activation,
-            centre=scale[0],
-            spread=scale[1],
-            naive_error=naive_error,
-            recipe=recipe,
+    def _training(self, data: Dataset, layers: Layers, recipe: Recipe, validation_rows: int) -> Training:
+        names = tuple(feature.name for feature in data.features)
+        centre, spread = target_scale(data)
+
+        def as_error(loss: float) -> float:
+            return loss if data.classes else spread * math.sqrt(2 * loss)  # in the target's own units
+
+        naive_error = as_error(_naive_loss(data))
+
+        def model_from(weights: np.ndarray, history: History) -> NetworkModel:
+            return NetworkModel(
+                inputs=names,
+                target=data.target,
+                weights=tuple(matrix.copy() for matrix in matrices(layers, weights)),
+                history=history,
+                activation=self.activation,
+                centre=centre,
+                spread=spread,
+                naive_error=naive_error,
+                recipe=recipe,
+            )
+
+        return Training(
+            layers.weights,
+            model_from,
+            data.weights,
+            validation_rows=validation_rows,
+            rows_per_slice=rows_per_slice(layers, recipe.batch_size),
+            most_epochs=self.epochs,
+            measure="cross-entropy" if data.classes else "rmse",
+            keep_best=validation_rows > 0,
+            patience=recipe.n_iter_no_change,
+            tolerance=self.tol,
+            as_error=as_error,
         )
 
 
@@ -217,11 +217,6 @@ def _given(value: Number | None, otherwise: Number) -> Number:
 
 def _is_stuck(training: Training) -> bool:
     return training.idle_epochs > 0 and training.idle_epochs % max(1, training.patience // _TRIES) == 0
-
-
-def _as_error(data: Dataset, scale: tuple[float, float], loss: float) -> float:
-    """What users are shown of a mean loss: for a number, the typical error in its own units."""
-    return loss if data.classes else scale[1] * math.sqrt(2 * loss)
 
 
 def _naive_loss(data: Dataset) -> float:

@@ -41,20 +41,6 @@ class DenseModel(Model):
     def summary(self) -> dict[str, Any]:
         return {"layers": self.sizes, "weights": self.weight_count, **self.history.summary()}
 
-    def _formulas(self) -> list[str]:
-        """Each output as a weighted sum of the inputs, for a model with no hidden layer."""
-        lines = []
-        for name, column in zip(self.outputs[:_MOST_UNITS], self.weights[0].T, strict=False):
-            line = f"{name}: {short_number(column[-1], 3)}"
-            for i in np.sort(np.argsort(-np.abs(column[:-1]), kind="stable")[:_MOST_TERMS]):
-                line += (
-                    f" {'-' if column[i] < 0 else '+'} {short_number(abs(column[i]), 3)} × {self.inputs[i]}"
-                )
-            lines.append(line + (" + smaller terms" if len(self.inputs) > _MOST_TERMS else ""))
-        if (more := len(self.outputs) - _MOST_UNITS) > 0:
-            lines.append(f"… and {more:,} more")
-        return lines
-
 
 class PerceptronModel(DenseModel):
     def predict(self, X: np.ndarray) -> np.ndarray:
@@ -81,7 +67,21 @@ class PerceptronModel(DenseModel):
         rule = "The class with the largest sum wins."
         if len(classes) == 2:
             rule = f"“{classes[1]}” where the sum is above 0, otherwise “{classes[0]}”."
-        return "\n".join([rule, *self._formulas()])
+        return "\n".join([f"{rule} Inputs are standardised, unless scale is off.", *self._formulas()])
+
+    def _formulas(self) -> list[str]:
+        """Each output as a weighted sum of the inputs."""
+        lines = []
+        for name, column in zip(self.outputs[:_MOST_UNITS], self.weights[0].T, strict=False):
+            line = f"{name}: {short_number(column[-1], 3)}"
+            for i in np.sort(np.argsort(-np.abs(column[:-1]), kind="stable")[:_MOST_TERMS]):
+                line += (
+                    f" {'-' if column[i] < 0 else '+'} {short_number(abs(column[i]), 3)} × {self.inputs[i]}"
+                )
+            lines.append(line + (" + smaller terms" if len(self.inputs) > _MOST_TERMS else ""))
+        if (more := len(self.outputs) - _MOST_UNITS) > 0:
+            lines.append(f"… and {more:,} more")
+        return lines
 
     def notes(self) -> list[str]:
         history = self.history

@@ -42,6 +42,7 @@ class Training:
     keep_best: bool  # judged on the validation rows, or failing those on the training rows
     patience: int  # epochs without improvement before giving up
     tolerance: float = 0.0  # a fall in the error smaller than this share of it is no improvement
+    as_error: Callable[[float], float] = float  # from a mean loss to the `measure` that users are shown
 
     epoch: int = field(default=-1, init=False)  # the last one recorded; 0 is before any learning
     idle_epochs: int = field(default=0, init=False)  # since the last improvement
@@ -69,9 +70,10 @@ class Training:
         weight = len(rows) if self.row_weights is None else float(self.row_weights[rows].sum())
         return loss / weight if weight else 0.0
 
-    def record(self, training_error: float, validation_error: float) -> Progress:
+    def record(self, training_loss: float, validation_loss: float) -> Progress:
         """End an epoch."""
         self.epoch += 1
+        training_error, validation_error = self.as_error(training_loss), self.as_error(validation_loss)
         self._errors[:, self.epoch] = training_error, validation_error
         error = validation_error if self.validation_rows else training_error
         # Untrained weights are never the best: on a few rows they could win by luck.
