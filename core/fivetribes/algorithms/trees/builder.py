@@ -15,6 +15,7 @@ from fivetribes.algorithms.trees.workspace import (
     new_rows,
     new_scratch,
     new_search,
+    with_room,
 )
 from fivetribes.contract.algorithm import Steps
 
@@ -118,8 +119,4 @@ class Builder:
         lists, waiting, *sizes = room_needed(self.rules, self.task, rows.waiting[self.task["waiting"] - 1])
         self.tree = Arrays(*map(enlarged, self.tree, sizes))
         self.entries = enlarged(self.entries, lists)
-        self.rows = rows._replace(
-            members=enlarged(rows.members, lists),
-            weights=enlarged(rows.weights, lists),
-            waiting=enlarged(rows.waiting, waiting),
-        )
+        self.rows = with_room(rows, lists, waiting)

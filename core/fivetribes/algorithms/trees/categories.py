@@ -19,20 +19,27 @@ def group_by_value(
     keys: np.ndarray, weight: np.ndarray, pull: np.ndarray, sums: bool, scratch: Scratch
 ) -> int:
     """List the values present and count them. Each has a cell per class, or with `sums` one for its pull."""
-    labels, amounts, cell_of = scratch.keys, scratch.amounts, scratch.extra
+    labels, amounts, cell_of = scratch.keys, scratch.amounts, scratch.cell_of
     count = cells = place = 0
     while place < len(keys):
         code, start, total = keys[place] >> RANK_SHIFT, cells, 0.0
+        if sums:
+            total_pull = 0.0
+            while place < len(keys) and keys[place] >> RANK_SHIFT == code:
+                total += weight[keys[place] & ROW_MASK]
+                total_pull += pull[keys[place] & ROW_MASK]
+                place += 1
+            labels[cells], amounts[cells] = 0, total_pull
+            cells += 1
         while place < len(keys) and keys[place] >> RANK_SHIFT == code:
-            row = keys[place] & ROW_MASK
-            label = 0 if sums else keys[place] >> LABEL_SHIFT & LABEL_MASK
-            cell = np.int64(cell_of[label])
+            label, amount = keys[place] >> LABEL_SHIFT & LABEL_MASK, weight[keys[place] & ROW_MASK]
+            cell = cell_of[label]
             if not (start <= cell < cells and labels[cell] == label):  # left over from another value
                 cell_of[label] = cell = cells
                 labels[cell], amounts[cell] = label, 0.0
                 cells += 1
-            amounts[cell] += pull[row] if sums else weight[row]
-            total += weight[row]
+            amounts[cell] += amount
+            total += amount
             place += 1
         group = scratch.groups[count]
         group.code, group.start, group.stop, group.weight = code, start, cells, total

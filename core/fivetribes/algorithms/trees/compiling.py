@@ -6,5 +6,8 @@ cost more than the work on a small node, and it doubles the time to compile.
 
 from fivetribes.contract.kernels import kernel
 
-entry = kernel(_nrt=False, no_cfunc_wrapper=True)  # called from Python
-inner = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)  # called only by other kernels
+_LEAN = {"_nrt": False, "no_cfunc_wrapper": True}
+
+entry = kernel(**_LEAN)  # called from Python
+inner = kernel(**_LEAN, no_cpython_wrapper=True)  # called only by other kernels
+inlined = kernel(**_LEAN, no_cpython_wrapper=True, forceinline=True)  # and once per row

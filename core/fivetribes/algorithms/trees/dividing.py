@@ -20,14 +20,9 @@ def assign_branches(
     tree: Arrays, node: Any, columns: np.ndarray, members: np.ndarray, out: np.ndarray
 ) -> None:
     """Each row's branch, or one past the last branch for a row that is to be shared."""
-    values, threshold = columns[node.column], node.threshold
     for member in members:
-        row = member & ROW_MASK
-        branch = np.int64(values[row] > threshold)
-        if values[row] != values[row] or threshold != threshold:
-            branch = np.int64(branch_for(node, tree.routes, tree.surrogates, columns, row))
-            branch = node.branches if branch == EVERY_BRANCH else branch
-        out[row] = branch
+        branch = branch_for(node, tree.routes, tree.surrogates, columns, member & ROW_MASK)
+        out[member & ROW_MASK] = node.branches if branch == EVERY_BRANCH else branch
 
 
 @inner

@@ -4,7 +4,7 @@ From the leaves up, a subtree gives way to a leaf, or to its own largest branch 
 expected to make more errors. Quinlan, "C4.5: Programs for Machine Learning" (1993), chapter 4.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -12,14 +12,13 @@ import numpy as np
 
 from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.dividing import assign_branches, deal, join_gaps, tally
-from fivetribes.algorithms.trees.layout import NODE, TEST_FIELDS, Arrays, leaves_added
+from fivetribes.algorithms.trees.layout import COUNT, NODE, TEST_FIELDS, Arrays, leaves_added
 from fivetribes.algorithms.trees.routing import descend
-from fivetribes.algorithms.trees.sorting import ROW_MASK, Sample
-from fivetribes.algorithms.trees.workspace import C45_TIE, Rows, enlarged, new_rows
+from fivetribes.algorithms.trees.sorting import ROW_MASK, SLICE_CELLS, Sample
+from fivetribes.algorithms.trees.workspace import C45_TIE, Rows, enlarged, new_rows, with_room
 
 TALLEST_RAISED = 100  # trying to raise at every link of a longer chain would take cubic time
 _LEEWAY = 0.1 + C45_TIE  # in errors, in favour of the smaller tree
-_COUNTS, _WAITING, _MEMBERS = 1, 2, 3  # the arrays that pouring can run short of
 
 _Part = tuple[np.ndarray, np.ndarray]  # members and their weights
 _NO_ROWS: _Part = np.empty(0, np.int64), np.empty(0)
@@ -75,7 +74,7 @@ class ErrorBasedPruner:
     """`tree`, `leaves` and `error` are up to date whenever `changes` is suspended. `tree` is not tidy."""
 
     def __init__(self, tree: Arrays, sample: Sample, confidence: float, raising: bool) -> None:
-        self.tree = tree._replace(nodes=tree.nodes.copy(), counts=tree.counts.copy())
+        self.tree = tree._replace(nodes=tree.nodes.copy())  # counts are only ever added to, in a longer copy
         self._nodes = nodes = self.tree.nodes
         self._branches, self._first_child = nodes["branches"], nodes["first_child"]
         self._weight, self._error = nodes["weight"], nodes["error"]
@@ -83,6 +82,7 @@ class ErrorBasedPruner:
         self._sample, self._raising = sample, raising
         self._limit = confidence, NormalDist().inv_cdf(1 - confidence)
         self._counts_used = len(tree.counts)
+        self._trial = tree._replace(nodes=np.empty(1, NODE), counts=np.empty(len(sample.data.classes), COUNT))
         self._rows = new_rows(len(sample.data), self._branches.max(), len(sample.data.classes))
         self._done: dict[int, _Subtree] = {}
         self._heights = np.zeros(len(nodes), np.int64)
@@ -110,7 +110,7 @@ class ErrorBasedPruner:
             heaviest = max(sizes) - C45_TIE
             largest = first + max(branch for branch, size in enumerate(sizes) if size > heaviest)
             if self._branches[largest] and self._may_raise(node):
-                raised = _Subtree(*self._pour(largest, *rows, keep=False), parts[largest].leaves)
+                raised = _Subtree(*(yield from self._pour(largest, rows, keep=False)), parts[largest].leaves)
 
             if leaf.expected <= min(kept.expected, raised.expected) + _LEEWAY:
                 yield Change(node)
@@ -119,7 +119,8 @@ class ErrorBasedPruner:
             elif raised.expected <= kept.expected + _LEEWAY:
                 yield Change(node, largest)
                 self._nodes[TEST_FIELDS][node] = self._nodes[TEST_FIELDS][largest]
-                self._pour(node, *rows, keep=True)
+                for _ in self._pour(node, rows, keep=True):
+                    pass  # half poured, the tree is not fit to be seen
                 self._account(kept, raised)
                 stack.append(_Visit(node, rows))  # with more rows, it must be pruned again
             else:
@@ -153,27 +154,26 @@ class ErrorBasedPruner:
         gaps, weight = rows_at(node), self._weight
         return [_Visit(child, rows_at(child), gaps, weight[child] / weight[node]) for child in children]
 
-    def _pour(self, node: int, members: np.ndarray, weights: np.ndarray, keep: bool) -> tuple[float, float]:
+    def _pour(self, node: int, part: _Part, keep: bool) -> Generator[None, None, tuple[float, float]]:
         """A subtree's expected and training errors were it given these rows. `keep` gives them to it."""
-        rows, size = self._rows, len(members)
+        size = len(part[0])
+        rows = self._rows = with_room(self._rows, size, 1)
+        rows.members[:size], rows.weights[:size] = part
+        rows.waiting[0] = node, 0, size, 0, 0, 0.0
+        sums, waiting = np.zeros(2), 1
         while True:
-            rows = rows._replace(members=enlarged(rows.members, size), weights=enlarged(rows.weights, size))
-            rows.members[: len(members)], rows.weights[: len(members)] = members, weights
-            rows.waiting[0] = node, 0, len(members), 0, 0, 0.0
-            trial = self._nodes[:0] if keep else np.empty(1, NODE)
-            expected, errors, used, short_of = _pour_rows(
-                self.tree, self._sample.columns, rows, trial, self._counts_used, *self._limit
-            )
-            if not short_of:
-                break
-            if short_of == _COUNTS:
-                self.tree = self.tree._replace(counts=enlarged(self.tree.counts, used))
-            elif short_of == _WAITING:
-                rows = rows._replace(waiting=enlarged(rows.waiting, used))
-            else:
-                size = used
-        self._rows, self._counts_used = rows, used if keep else self._counts_used
-        return expected, errors
+            if keep:
+                counts = enlarged(self.tree.counts, self._counts_used + len(rows.totals))
+                self.tree = self.tree._replace(counts=counts)
+            into, used = (self.tree, self._counts_used) if keep else (self._trial, 0)
+            waiting, used, size = _pour_rows(
+                self.tree, self._sample.columns, rows, waiting, into.nodes, into.counts, used, keep, sums, *self._limit
+            )  # fmt: skip
+            self._counts_used = used if keep else self._counts_used
+            if not waiting:
+                return sums.item(0), sums.item(1)
+            rows = self._rows = with_room(rows, size, waiting + len(rows.dealt))
+            yield
 
 
 @entry
@@ -181,42 +181,48 @@ def _pour_rows(
     tree: Arrays,
     columns: np.ndarray,
     rows: Rows,
-    trial: np.ndarray,
+    waiting: int,
+    into: np.ndarray,
+    counts: np.ndarray,
     used: int,
+    keep: bool,
+    sums: np.ndarray,
     confidence: float,
     z: float,
-) -> tuple[float, float, int, int]:
-    """Returns the expected and training errors, the counts in use and 0; or the length that an array needs
-    and which it is. Each node is tallied into `trial`, or in place if that is empty."""
-    expected = errors = 0.0
-    waiting, no_targets = 1, rows.weights[:0]
-    while waiting:
+) -> tuple[int, int, int]:
+    """Pour for a slice of time or until an array is full, adding the leaves' errors to `sums`.
+
+    Returns how many nodes still wait, how much of `counts` is in use and the room that the lists need.
+    """
+    budget, no_targets = SLICE_CELLS, sums[:0]
+    while waiting and budget > 0:
+        place = rows.waiting[waiting - 1]
+        node, room = tree.nodes[place.node], place.stop + place.gap_stop - place.gap_start
+        if (
+            room > len(rows.members)
+            or waiting + node.branches > len(rows.waiting)
+            or used + len(rows.totals) > len(counts)
+        ):
+            return waiting, used, room
         waiting -= 1
-        place = rows.waiting[waiting]
-        node = tree.nodes[place.node]
-        if used + len(rows.totals) > len(tree.counts):
-            return 0.0, 0.0, used + len(rows.totals), _COUNTS
-        if waiting + node.branches > len(rows.waiting):
-            return 0.0, 0.0, waiting + node.branches, _WAITING
-        if place.stop + place.gap_stop - place.gap_start > len(rows.members):
-            return 0.0, 0.0, place.stop + place.gap_stop - place.gap_start, _MEMBERS
-        tallied = trial[0] if len(trial) else node
-        if not (len(trial) and node.branches):
-            now_used = tally(rows, place, no_targets, tallied, tree.counts, used)
-            used = used if len(trial) else now_used
+        budget -= room - place.start
+        tallied = into[place.node if keep else 0]
+        if keep or not node.branches:
+            now_used = tally(rows, place, no_targets, tallied, counts, used)
+            used = now_used if keep else used
         if not node.branches:
-            expected += expected_errors(tallied.weight, tallied.error, confidence, z)
-            errors += tallied.error
+            sums[0] += expected_errors(tallied.weight, tallied.error, confidence, z)
+            sums[1] += tallied.error
             continue
         start, stop = join_gaps(rows, place)
         assign_branches(tree, node, columns, rows.members[start:stop], rows.branch)
         lowest = deal(rows, node, start, stop)
         for turn in range(node.branches):
             rows.waiting[waiting + turn] = rows.dealt[(lowest + turn) % node.branches]
-            if not len(trial):
-                tree.nodes[node.first_child + turn].prediction = node.prediction  # stays if it is empty
+            if keep:
+                into[node.first_child + turn].prediction = node.prediction  # which stays if it is empty
         waiting += node.branches
-    return expected, errors, used, 0
+    return waiting, used, 0
 
 
 @entry

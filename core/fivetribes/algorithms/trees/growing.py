@@ -11,7 +11,7 @@ import numpy as np
 
 from fivetribes.algorithms.trees.builder import Builder, Job
 from fivetribes.algorithms.trees.dividing import tally
-from fivetribes.algorithms.trees.layout import COUNT, NODE, ROUTE, SURROGATE, TEST_FIELDS, Arrays
+from fivetribes.algorithms.trees.layout import COUNT, NODE, ROUTE, SURROGATE, TEST_FIELDS, Arrays, as_bytes
 from fivetribes.algorithms.trees.model import Growth
 from fivetribes.algorithms.trees.pruning import collapsed
 from fivetribes.algorithms.trees.shaping import tidied
@@ -145,5 +145,4 @@ def rounded_down(thresholds: np.ndarray, sorted_values: np.ndarray) -> np.ndarra
 
 
 def _joined(arrays: tuple[np.ndarray, ...]) -> np.ndarray:
-    # As bytes, because NumPy joins records a field at a time.
-    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
+    return np.concatenate([as_bytes(array) for array in arrays]).view(arrays[0].dtype)

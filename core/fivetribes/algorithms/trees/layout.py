@@ -33,7 +33,8 @@ TEST_FIELDS = [
     *("threshold", "column", "branches", "first_child", "merged", "fallback"),
     *("routes_start", "routes_size", "surrogates_start", "surrogates_size"),
 ]
-# Only the classes and categories present at a node are listed, so thousands of them cost little.
+# A node lists only the classes present, and of a column with many values only those present, so that
+# thousands cost little.
 COUNT = np.dtype([("label", "i8"), ("weight", "f8")], align=True)
 ROUTE = np.dtype([("code", "i4"), ("branch", "i4")], align=True)  # in order of code within a test
 SURROGATE = np.dtype(
@@ -47,6 +48,7 @@ SURROGATE = np.dtype(
     align=True,
 )
 
+NO_BRANCH = -1  # the route of a category that no training row brought to the test
 EVERY_BRANCH = -1  # the row is shared among the branches in proportion to their weight
 
 
@@ -57,6 +59,11 @@ class Arrays(NamedTuple):
     counts: np.ndarray
     routes: np.ndarray
     surrogates: np.ndarray
+
+
+def as_bytes(array: np.ndarray) -> np.ndarray:
+    """A view to copy through: NumPy copies records a field at a time, which is ten times slower."""
+    return array.view(np.uint8)
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from math import lgamma, log
 import numpy as np
 
 from fivetribes.algorithms.trees.compiling import entry
-from fivetribes.algorithms.trees.layout import Arrays
+from fivetribes.algorithms.trees.layout import NO_BRANCH, Arrays
 from fivetribes.algorithms.trees.routing import arrivals
 from fivetribes.algorithms.trees.shaping import leaf_sums, tidied
 from fivetribes.algorithms.trees.workspace import TIE
@@ -48,7 +48,8 @@ def description_length_cuts(tree: Arrays, columns: int, classes: int, multiway: 
     by_class = np.bincount(owners, _log2_rising(0.5, tree.counts["weight"]), len(nodes))
     leaf_bits = _log2_rising(classes / 2, nodes["weight"]) - by_class
     threshold_bits = np.log2(np.maximum(nodes["weight"] - 1, 1))
-    subset_bits = 0 if multiway else nodes["routes_size"] - 1
+    seen, starts = np.append(0, np.cumsum(tree.routes["branch"] != NO_BRANCH)), nodes["routes_start"]
+    subset_bits = 0 if multiway else seen[starts + nodes["routes_size"]] - seen[starts] - 1
     test_bits = np.log2(columns) + np.where(np.isnan(nodes["threshold"]), subset_bits, threshold_bits)
     node_bits = nodes["weight"] > 0  # the receiver has the inputs, and can see that a branch is empty
     return _cheapest_subtree(nodes, node_bits + leaf_bits, node_bits + test_bits)

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry, inner
-from fivetribes.algorithms.trees.layout import EVERY_BRANCH, Arrays, ranges
+from fivetribes.algorithms.trees.compiling import entry, inlined
+from fivetribes.algorithms.trees.layout import EVERY_BRANCH, NO_BRANCH, Arrays, ranges
 
 ANY_DEPTH = 2**31 - 1
-_UNKNOWN = -1
 _BLOCK = 256
 _BATCH = 200_000
 
@@ -27,35 +26,36 @@ def by_column(X: np.ndarray) -> np.ndarray:
     return np.require(X.T, np.float64, ["C", "W"])
 
 
-@inner
-def _answer(value: float, threshold: float, routes: np.ndarray, start: int, size: int) -> int:
-    """The branch that one test gives a value, or _UNKNOWN for a gap or a category that it does not list."""
+@inlined
+def _answer(test: Any, value: float, routes: np.ndarray) -> int:
+    """The branch that one test gives a value, or NO_BRANCH for a gap or a category that it never saw."""
     if value != value:
-        return _UNKNOWN
-    if threshold == threshold:
-        return 1 if value > threshold else 0
+        return NO_BRANCH
+    if test.threshold == test.threshold:
+        return np.int64(value > test.threshold)
+    code, start, size = np.int64(value), np.uint64(test.routes_start), np.uint64(test.routes_size)
+    if np.uint64(code) < size and routes[start + np.uint64(code)].code == code:
+        return np.int64(routes[start + np.uint64(code)].branch)
     while size > 1:
-        half = size >> 1
-        start += half if routes[start + half].code <= value else 0
+        half = size >> np.uint64(1)
+        start += half * np.uint64(routes[start + half].code <= code)
         size -= half
-    return routes[start].branch if routes[start].code == value else _UNKNOWN
+    return np.int64(routes[start].branch) if routes[start].code == code else NO_BRANCH
 
 
-@inner
+@inlined
 def branch_for(node: Any, routes: np.ndarray, surrogates: np.ndarray, columns: np.ndarray, row: int) -> int:
     """The branch that a row takes: by the node's test, else by its surrogates, else by its fallback."""
-    value = columns[node.column, row]
-    branch = _answer(value, node.threshold, routes, np.int64(node.routes_start), np.int64(node.routes_size))
-    if branch != _UNKNOWN:
+    value = columns[np.uint64(node.column), np.uint64(row)]
+    branch = _answer(node, value, routes)
+    if branch != NO_BRANCH:
         return branch
     if node.merged and value == value:
         return node.branches - 1
     for index in range(node.surrogates_start, node.surrogates_start + node.surrogates_size):
         test = surrogates[index]
-        value = columns[test.column, row]
-        start, size = np.int64(test.routes_start), np.int64(test.routes_size)
-        branch = _answer(value, test.threshold, routes, start, size)
-        if branch != _UNKNOWN:
+        branch = _answer(test, columns[test.column, row], routes)
+        if branch != NO_BRANCH:
             return branch ^ test.flipped
     return node.fallback
 
@@ -76,12 +76,9 @@ def _descend(
                 node, row = tree.nodes[np.uint64(at[index])], rows[index]
                 if node.branches == 0 or node.depth >= deepest:
                     continue
-                value = columns[np.uint64(node.column), np.uint64(row)]
-                branch = np.int64(value > node.threshold)
-                if value != value or node.threshold != node.threshold:
-                    branch = np.int64(branch_for(node, tree.routes, tree.surrogates, columns, row))
-                    if branch == EVERY_BRANCH:
-                        continue
+                branch = branch_for(node, tree.routes, tree.surrogates, columns, row)
+                if branch == EVERY_BRANCH:
+                    continue
                 at[index] = node.first_child + branch
                 moving[kept] = index
                 kept += 1
@@ -118,14 +115,22 @@ def arrivals(tree: Arrays, X: np.ndarray, deepest: int = ANY_DEPTH) -> Iterator[
 
 def probabilities(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:
     """Each row's class shares at its leaf, or the weighted mean of those at its leaves."""
-    nodes, table = tree.nodes, np.zeros(len(X) * classes)
-    for rows, at, shares in arrivals(tree, X):
-        at = np.where(nodes["weight"][at] > 0, at, nodes["parent"][at])
-        sizes = nodes["counts_size"][at]
-        listed = tree.counts[ranges(nodes["counts_start"][at], sizes)]
-        amounts = listed["weight"] / np.repeat(nodes["weight"][at], sizes) * np.repeat(shares, sizes)
-        np.add.at(table, np.repeat(rows * classes, sizes) + listed["label"], amounts)
-    return table.reshape(len(X), classes)
+    table = np.zeros((len(X), classes))
+    for batch in arrivals(tree, X):
+        _add_class_shares(tree, *batch, table)
+    return table
+
+
+@entry
+def _add_class_shares(
+    tree: Arrays, rows: np.ndarray, at: np.ndarray, shares: np.ndarray, table: np.ndarray
+) -> None:
+    for index in range(len(rows)):
+        leaf = tree.nodes[at[index]]
+        node = leaf if leaf.weight > 0 else tree.nodes[leaf.parent]
+        row, scale = table[rows[index]], shares[index] / node.weight
+        for count in tree.counts[node.counts_start : node.counts_start + node.counts_size]:
+            row[np.uint64(count.label)] += count.weight * scale
 
 
 def predictions(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from fivetribes.algorithms.trees.categories import best_subset, branch_per_value, group_by_value
 from fivetribes.algorithms.trees.compiling import entry, inner
+from fivetribes.algorithms.trees.layout import NO_BRANCH
 from fivetribes.algorithms.trees.sorting import GAP, LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.thresholds import (
     scan_entropy,
@@ -77,7 +78,7 @@ def search_columns(
                     least = max(least, min(25.0, 0.1 * known / rules.classes) - C45_TIE)
                 margin = weight * (C45_TIE if c45 else TIE)
                 gain, place, left, cuts = scan_entropy(
-                    keys, search.weight, unweighted, labels, totals, scratch.left, scratch.extra, logs,
+                    keys, search.weight, unweighted, labels, totals, scratch.left, scratch.terms, logs,
                     known, least, margin,
                 )  # fmt: skip
                 spread = x_log_x(left, logs) + x_log_x(known - left, logs)
@@ -136,14 +137,18 @@ def best_column(problem: Problem, found: np.ndarray, weight: float) -> int:
 
 @inner
 def list_routes(keys: np.ndarray, sides: np.ndarray, routes: np.ndarray) -> int:
-    """List the categories present, each with its side, and count them."""
+    """Give the categories present their sides, and count the routes. A few are all listed, to be indexed."""
+    in_full = len(sides) <= MOST_EMPTY_BRANCHES
+    for code in range(len(sides) if in_full else 0):
+        routes[code].code, routes[code].branch = code, NO_BRANCH
     count, previous = 0, -1
     for key in keys:
         code = key >> RANK_SHIFT
         if code != previous and code != GAP:
-            routes[count].code, routes[count].branch = code, sides[code]
+            route = routes[code if in_full else count]
+            route.code, route.branch = code, sides[code]
             count, previous = count + 1, code
-    return count
+    return len(sides) if in_full else count
 
 
 @inner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fivetribes.algorithms.trees.compiling import entry
-from fivetribes.algorithms.trees.layout import NODE, Arrays, ranges
+from fivetribes.algorithms.trees.layout import NODE, Arrays
 
 
 def tidied(tree: Arrays, cut: np.ndarray | None = None) -> Arrays:
@@ -28,10 +28,24 @@ def tidied(tree: Arrays, cut: np.ndarray | None = None) -> Arrays:
 
 
 def _gathered(owners: np.ndarray, name: str, pool: np.ndarray) -> np.ndarray:
-    sizes = owners[f"{name}_size"].astype(np.int64)
-    gathered = pool.take(ranges(owners[f"{name}_start"], sizes)) if len(pool) else pool.copy()
+    """The owners' runs of a pool, in order and with nothing between. The owners are pointed at them."""
+    if not len(pool):
+        owners[f"{name}_start"] = 0
+        return pool.copy()
+    starts, sizes = owners[f"{name}_start"].astype(np.int64), owners[f"{name}_size"].astype(np.int64)
+    gathered, words = np.empty(sizes.sum(), pool.dtype), pool.itemsize // 8
+    _copy_runs(pool.view(np.int64), starts * words, sizes * words, gathered.view(np.int64))
     owners[f"{name}_start"] = sizes.cumsum() - sizes
     return gathered
+
+
+@entry
+def _copy_runs(source: np.ndarray, starts: np.ndarray, sizes: np.ndarray, out: np.ndarray) -> None:
+    filled = 0
+    for run in range(len(starts)):
+        for index in range(starts[run], starts[run] + sizes[run]):
+            out[filled] = source[index]
+            filled += 1
 
 
 @entry

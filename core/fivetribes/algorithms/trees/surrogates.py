@@ -91,7 +91,10 @@ def keep_surrogates(problem: Problem, search: Search, entries: np.ndarray, task:
         test.column, test.threshold, test.flipped = best, found.threshold, found.flipped
         test.routes_start, test.routes_size = task.routes, 0
         if found.threshold != found.threshold:
-            keys, sides = entries[best, task.start : task.stop], search.sides[problem.offsets[best] :]
+            keys, sides = (
+                entries[best, task.start : task.stop],
+                search.sides[problem.offsets[best] : problem.offsets[best + 1]],
+            )
             test.routes_size = list_routes(keys, sides, tree.routes[task.routes :])
         task.routes += test.routes_size
         task.surrogates += 1

@@ -6,17 +6,17 @@ and the place of the last row on the left, or -1 if no cut is allowed.
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import inner
+from fivetribes.algorithms.trees.compiling import inlined, inner
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.workspace import TIE
 
 
-@inner
+@inlined
 def x_log_x(x: float, logs: np.ndarray) -> float:
     """x log2 x. A set of weight W with classes of weight w has entropy (W log W - Σ w log w) / W."""
     whole = np.int64(x)
-    if whole == x and 0 <= whole < len(logs):
-        return logs[whole]
+    if whole == x and np.uint64(whole) < np.uint64(len(logs)):
+        return logs[np.uint64(whole)]
     return x * np.log2(x) if x > 0 else 0.0
 
 
@@ -112,17 +112,31 @@ def scan_entropy(
     unsplit = x_log_x(total, logs)
     best, best_place, best_left, cuts = -np.inf, -1, 0.0, 0
     left = change = 0.0  # in Σ l log l + Σ r log r since every row was on the right
+    allowed = False
     for place in range(len(keys) - 1):
-        key = keys[place]
+        key, following = keys[place], keys[place + 1]
         label = key >> LABEL_SHIFT & LABEL_MASK
         amount = 1.0 if unweighted else weight[key & ROW_MASK]
         left += amount
         lefts[label] += amount
+        was_allowed = allowed
+        allowed = key >> RANK_SHIFT != following >> RANK_SHIFT and min(left, total - left) >= least
+        cuts += allowed
+        # Along a run of one class, gain is highest at an end (Fayyad and Irani, 1992): spare the logarithms.
+        if following >> LABEL_SHIFT & LABEL_MASK == label and (
+            not allowed
+            or (
+                was_allowed
+                and place + 2 < len(keys)
+                and following >> RANK_SHIFT != keys[place + 2] >> RANK_SHIFT
+                and total - (left + (1.0 if unweighted else weight[following & ROW_MASK])) >= least
+            )
+        ):
+            continue
         term = x_log_x(lefts[label], logs) + x_log_x(totals[label] - lefts[label], logs)
         change += term - terms[label]
         terms[label] = term
-        if key >> RANK_SHIFT != keys[place + 1] >> RANK_SHIFT and min(left, total - left) >= least:
-            cuts += 1
+        if allowed:
             gain = unsplit + change - x_log_x(left, logs) - x_log_x(total - left, logs)
             if gain > best + margin:
                 best, best_place, best_left = gain, place, left

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fivetribes.algorithms.trees.layout import as_bytes
 from fivetribes.algorithms.trees.model import Growth
 from fivetribes.algorithms.trees.sorting import Sample
 
@@ -124,9 +125,10 @@ class Scratch(NamedTuple):
     amounts: np.ndarray
     groups: np.ndarray
     order: np.ndarray
-    left: np.ndarray  # these three are by class
+    cell_of: np.ndarray  # this and the rest are by class
+    left: np.ndarray
     right: np.ndarray
-    extra: np.ndarray
+    terms: np.ndarray
 
 
 def problem_for(sample: Sample, growth: Growth, seed: int, whole_weight: float) -> Problem:
@@ -191,7 +193,24 @@ def new_scratch(problem: Problem) -> Scratch:
     rows, classes = problem.columns.shape[1], max(1, problem.rules["classes"][0])
     values = problem.rules["most_values"][0] + 1
     keys, order = np.empty(rows + 1, np.int64), np.empty(values, np.int64)
-    return Scratch(keys, np.empty(rows + 1), np.empty(values, GROUP), order, *np.zeros((3, classes)))
+    return Scratch(
+        keys,
+        np.empty(rows + 1),
+        np.empty(values, GROUP),
+        order,
+        np.zeros(classes, np.int64),
+        *np.zeros((3, classes)),
+    )
+
+
+def with_room(rows: Rows, members: int, waiting: int) -> Rows:
+    if members <= len(rows.members) and waiting <= len(rows.waiting):
+        return rows
+    return rows._replace(
+        members=enlarged(rows.members, members),
+        weights=enlarged(rows.weights, members),
+        waiting=enlarged(rows.waiting, waiting),
+    )
 
 
 def enlarged(array: np.ndarray, size: int) -> np.ndarray:
@@ -199,5 +218,5 @@ def enlarged(array: np.ndarray, size: int) -> np.ndarray:
     if array.shape[-1] >= size:
         return array
     larger = np.empty((*array.shape[:-1], max(size, array.shape[-1] * 3 // 2)), array.dtype)
-    larger[..., : array.shape[-1]] = array
+    as_bytes(larger)[..., : array.shape[-1] * array.itemsize] = as_bytes(array)
     return larger

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from support.trees import LEARNERS, PRUNINGS, check_tree, dataset, fitted, mixed, same_tree
 
 from fivetribes.algorithms.trees import builder, growing, reporting, sorting
 from fivetribes.algorithms.trees.inspection import candidates, rows_at
 from fivetribes.algorithms.trees.learners import C45, CART, ID3
 from fivetribes.algorithms.trees.wording import rule
+from support.trees import LEARNERS, PRUNINGS, check_tree, dataset, fitted, mixed, same_tree
 
 
 def watched(learner, data, **parameters):

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from support.trees import LEARNERS, dataset, fitted, mixed
 
 from fivetribes.algorithms.trees import routing
 from fivetribes.algorithms.trees.inspection import rows_at
 from fivetribes.algorithms.trees.learners import C45, CART, ID3
 from fivetribes.algorithms.trees.wording import branch_text
+from support.trees import LEARNERS, dataset, fitted, mixed
 
 NAN = np.nan
 

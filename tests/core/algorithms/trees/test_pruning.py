@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 from sklearn.tree import DecisionTreeRegressor
-from support.trees import LEARNERS, PRUNINGS, check_tree, dataset, fitted, mixed
 
 from fivetribes.algorithms.trees.cost_complexity import pruning_path
 from fivetribes.algorithms.trees.error_based import expected_errors
 from fivetribes.algorithms.trees.inspection import rows_at
 from fivetribes.algorithms.trees.learners import C45, CART, ID3
 from fivetribes.errors import InputError
+from support.trees import LEARNERS, PRUNINGS, check_tree, dataset, fitted, mixed
 
 
 def leaf_ids(tree):

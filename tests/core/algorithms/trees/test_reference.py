@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.reference import reference_answers, reference_path
 
 import fivetribes
 from fivetribes.algorithms.trees.cost_complexity import pruning_path
 from fivetribes.algorithms.trees.inspection import candidates
 from fivetribes.algorithms.trees.wording import branch_text, column_name, outcome_text
+from support.reference import reference_answers, reference_path
 
 
 def table_of(entry):

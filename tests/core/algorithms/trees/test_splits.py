@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from support.trees import LEARNERS, dataset, fitted, mixed
 
 from fivetribes.algorithms.trees.inspection import candidates, rows_at
 from fivetribes.algorithms.trees.learners import C45, CART, ID3
 from fivetribes.algorithms.trees.wording import branch_text
+from support.trees import LEARNERS, dataset, fitted, mixed
 
 
 def entropy(amounts):

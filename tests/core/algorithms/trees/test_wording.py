@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.trees import LEARNERS, dataset, fitted, mixed
 
 import fivetribes
 from fivetribes.algorithms.trees.inspection import candidates
 from fivetribes.algorithms.trees.learners import CART
 from fivetribes.algorithms.trees.wording import Rule, branch_text, rule, threshold_text, values_text
+from support.trees import LEARNERS, dataset, fitted, mixed
 
 
 def test_the_outline_keeps_names_as_they_are():
