@@ -14,7 +14,7 @@ def dense(rows=3196):
     """Like chess: 37 columns of two values each, most of them lopsided, and some that go together."""
     rng = np.random.default_rng(0)
     draws = np.where(rng.random((rows, 37)) < 0.4, rng.random((rows, 1)), rng.random((rows, 37)))
-    return (2 * np.arange(37) + (draws > 1 - np.linspace(0.05, 0.7, 37) ** 2)).tolist()
+    return (2 * np.arange(37) + (draws > 1 - np.linspace(0.12, 0.78, 37) ** 2)).tolist()
 
 
 def sparse(rows=100_000, items=1000, patterns=2000):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from fivetribes.algorithms.itemsets.model import Patterns
@@ -16,7 +16,7 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist
 
 MOST_ROWS = 50_000
-_DESCENDING = Qt.SortOrder.DescendingOrder
+_ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,6 @@ class Column:
     values: Callable[[Patterns, np.ndarray], np.ndarray] | None = None  # None: words, sorted as they read
     help: str = ""
     stretch: bool = False
-
-
-class _Table(ArrayTable):
-    """Leaves the sorting to its listing, which has all the records and another thread."""
-
-    sort_wanted = Signal()
-    sorting: tuple[int, Qt.SortOrder]
-
-    def sort_by(self, section: int, order: Qt.SortOrder) -> None:
-        self._sorted_by = self.sorting = (section, order)
-        self.horizontalHeader().setSortIndicator(section, order)
-        self.sort_wanted.emit()
-
-    def _in_order(self, columns: object) -> np.ndarray:
-        return self._given
 
 
 class Listing(QWidget):
@@ -60,8 +45,7 @@ class Listing(QWidget):
         self.status = label(style="muted")
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.table = _Table()
-        self.table.sort_by(self.best_by, _DESCENDING)
+        self.table = ArrayTable()
         self.shortlist = Shortlist(self)
         self.controls = QHBoxLayout()
         self.controls.addWidget(self.search)
@@ -72,8 +56,9 @@ class Listing(QWidget):
         layout.addLayout(self.controls)
         layout.addWidget(self.table)
         self.search.textChanged.connect(self.refresh)
-        self.table.sort_wanted.connect(self.refresh)
+        self.table.horizontalHeader().sectionClicked.connect(self._header_clicked)
         self.shortlist.changed.connect(self.show_answer)
+        self.sort_by(self.best_by, _DESCENDING)
 
     def total(self, model: Patterns) -> int:
         raise NotImplementedError
@@ -94,13 +79,25 @@ class Listing(QWidget):
         self.model = model
         self.refresh()
 
+    def sort_by(self, section: int, order: Qt.SortOrder) -> None:
+        """The table holds only some of the records, so it cannot do the sorting itself."""
+        self._sorted_by = (section, order)
+        self.table.horizontalHeader().setSortIndicator(section, order)
+        self.refresh()
+
+    def _header_clicked(self, section: int) -> None:
+        first, second = (
+            (_DESCENDING, _ASCENDING) if self.columns[section].values else (_ASCENDING, _DESCENDING)
+        )
+        self.sort_by(section, second if self._sorted_by == (section, first) else first)
+
     def refresh(self) -> None:
         if (model := self.model) is None:
             return
         words = tuple(filter(None, map(str.strip, re.split("[,，]", self.search.text().casefold()))))
         names = [name.casefold() for name in model.itemsets.names] if words else []
         terms = [np.array([word in name for name in names], dtype=bool) for word in words]
-        section, order = self.table.sorting
+        section, order = self._sorted_by
         column, others, passes = self.columns[section], self.other_filters(), self.passes
         values = column.values or self.columns[self.best_by].values
         sign = -1 if column.values and order != _DESCENDING else 1
@@ -126,7 +123,7 @@ class Listing(QWidget):
             self._describe(answer)
 
     def show_answer(self, answer: Answer) -> None:
-        same = self.shortlist.answer is answer and np.array_equal(answer.arranged, self.rows)
+        same = np.array_equal(answer.arranged, self.rows)
         if not same or not self.table.model().columnCount():
             self.show_rows(answer.request.model, answer.arranged)
         self._describe(answer)
@@ -136,7 +133,6 @@ class Listing(QWidget):
             return TableColumn(
                 column.title,
                 lambda row: column.text(model, row),
-                keys=lambda: rows,  # only marks the column as sortable
                 numeric=column.values is not None,
                 stretch=column.stretch,
                 help=column.help,

@@ -1,5 +1,6 @@
 """Each rule as a point at its support and confidence, coloured by its lift. A click selects it."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -75,7 +76,6 @@ class RulePlot(Plot):
     def __init__(self) -> None:
         super().__init__("support", "confidence")
         self.x_axis.percent = self.y_axis.percent = True
-        self.y_axis.setStyle(hideOverlappingLabels=False)  # or 100%, at the very top, goes unlabelled
         self.rows, self._places, self._logarithmic = np.empty(0, dtype=np.int64), np.empty((2, 0)), False
         ramp = pg.ColorMap(None, _RAMPS[theme.current().name])
         self._brushes = [pg.mkBrush(colour) for colour in ramp.map(np.linspace(0, 1, _SHADES), "qcolor")]
@@ -92,14 +92,14 @@ class RulePlot(Plot):
         brushes = [self._brushes[shade] for shade in (shades if shades.any() else shades - 1).tolist()]
         self._points.setData(*self._places, brush=brushes, size=7 if len(rows) < 500 else 5)
         self.x_axis.setLogMode(self._logarithmic)
-        for values, set_range in zip(
-            self._places, (self.plotItem.setXRange, self.plotItem.setYRange), strict=True
-        ):
-            margin = 0.07 * np.ptp(values) or 0.02 * values[0]
-            set_range(values.min() - margin, values.max() + margin, padding=0)
-        self.x_axis.setTicks(
-            [_round_shares(*self._places[0, np.argsort(support)[[0, -1]]])] if self._logarithmic else None
-        )
+        (left, bottom), (right, top) = self._places.min(axis=1), self._places.max(axis=1)
+        margin = 0.07 * (right - left) or 0.1 * left
+        self.plotItem.setXRange(left - margin, right + margin, padding=0)
+        self.x_axis.setTicks([_round_shares(left, right)] if self._logarithmic else None)
+        levels = _round_levels(bottom, top)
+        halfway = (levels[1:] + levels[:-1]) / 2
+        self.plotItem.setYRange(levels[0], levels[-1], padding=0.13)  # room for the end labels
+        self.y_axis.setTicks([[(level, share(level)) for level in ticks] for ticks in (levels, halfway)])
 
     def mark(self, rule: int | None) -> None:
         known = self.rules is not None and rule is not None and rule < len(self.rules)
@@ -146,6 +146,16 @@ def _round_shares(low: float, high: float) -> list[tuple[float, str]]:
     steps = (1, 2, 5) if high - low < 1.8 else (1, 3) if high - low < 2.8 else (1,)
     shares = [step * 10.0**power for power in range(int(low) - 1, 1) for step in steps]
     return [(np.log10(value), share(value)) for value in shares if value <= 1]
+
+
+def _round_levels(low: float, high: float) -> np.ndarray:
+    """From two to four round shares that span these."""
+    for step in (2, 4, 10, 20, 50):
+        last = max(1, math.ceil(round(100 * high / step, 9)))
+        first = min(last - 1, math.floor(round(100 * low / step, 9)))
+        if last - first <= 3:
+            break
+    return np.arange(first, last + 1) * step / 100
 
 
 class RulePlotView(View):

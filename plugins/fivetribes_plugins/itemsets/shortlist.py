@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.workers.background import Background
 
 _BATCH = 250_000
+_REST_MILLISECONDS = 250  # between readings of a growing result, to leave the cores to the miner
 _MOST_AT_ONCE = 5_000  # more than this go to another thread
 
 
@@ -46,17 +47,20 @@ class Shortlist(QObject):
         self._wanted: Request | None = None
         self._background = Background(self)
         self._background.done.connect(self._answered)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._catch_up)
 
     @property
     def busy(self) -> bool:
-        return self._background.busy
+        """Whether the latest request is still to be answered."""
+        return self._wanted is not (self.answer and self.answer.request)
 
     def ask(self, request: Request) -> None:
         before, self._wanted = self._wanted, request
         same_question = before is not None and before.question == request.question
         if before is not None and same_question and before.total == request.total:
             self._wanted = before
-        elif not (same_question and self.busy):  # otherwise a fast miner would never get an answer
+        elif not (same_question and (self._background.busy or self._rest.isActive())):
             self._start(request)
 
     def _start(self, request: Request) -> None:
@@ -71,8 +75,12 @@ class Shortlist(QObject):
 
     def _answered(self, answer: Answer) -> None:
         self.answer = answer
+        if answer.request.total > _MOST_AT_ONCE:
+            self._rest.start()
         self.changed.emit(answer)
-        if self._wanted is not None and self._wanted is not answer.request:
+
+    def _catch_up(self) -> None:
+        if self._wanted is not None and self.busy and not self._background.busy:
             self._start(self._wanted)
 
 
