@@ -163,7 +163,9 @@ class Bulk:
                 skipinitialspace=b" " in data,  # it slows the parser by a third
                 low_memory=False,
             )
-        except (pd.errors.ParserError, pd.errors.EmptyDataError, OverflowError):
+        except OverflowError:  # hundreds of digits in one cell
+            return self._frame(data, separator, fields, set())
+        except (pd.errors.ParserError, pd.errors.EmptyDataError):
             return None
 
     def _is_faithful(self, piece: Piece, position: int, data: bytes) -> bool:

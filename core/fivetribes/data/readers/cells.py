@@ -150,14 +150,16 @@ class Collector:
 
 def tidy(text: str) -> str:
     """Without what cannot be seen: outer spaces, and the two ways to store an accent."""
-    if text.isascii():
-        return text.strip()
     return unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b\u200e\u200f").strip()
+
+
+def _all_tidy(texts: Sequence[str]) -> Iterator[str]:
+    return map(str.strip if "".join(texts).isascii() else tidy, texts)
 
 
 def tidied(written: list[str], job: Job, distinct: bool = True) -> Steps[tuple[list[str], np.ndarray | None]]:
     """The distinct tidy texts, and the position of each written one among them, unless none changed."""
-    texts = yield from job.in_slices(lambda part: map(tidy, part), written)
+    texts = yield from job.in_slices(_all_tidy, written)
     if not texts or (distinct and texts == written):
         return texts, None
     coder = Coder()

@@ -34,7 +34,7 @@ def data_rows(grid: Grid, columns: list[Cells], job: Job) -> Steps[None]:
     empty = yield from _rows_holding(columns, [""] * len(columns), job)
     empty = np.setdiff1d(empty, list(grid.uneven))
     keep[empty] = False
-    if any(grid.shape.header) and len(columns) > 1:
+    if len(columns) > 1 and any(name and not is_value(name) for name in grid.shape.header):
         copies = yield from _rows_holding(columns, grid.shape.header, job)
         keep[copies] = False
         if len(copies):

@@ -1,7 +1,7 @@
 """What a column holds, decided from all its rows: numbers, dates, categories or text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -24,6 +24,7 @@ _CODE_NAME = re.compile(
     r"\b(zip|zipcode|postcode|postal code|phone|telephone)$|邮编|郵遞區號|电话|電話|手机号"
 )
 _DATE_NAME = re.compile(r"^date\b|(?<!to )\bdate$|日期$")
+_LETTERED = re.compile(r"[A-Za-z]{1,2}\d+|\d+[A-Za-z]")  # a code among codes, such as 207a
 _SAMPLE = 100
 _MOST_STRAY_WORDS = 20
 
@@ -54,8 +55,7 @@ class Meaning:
         if self.kind in ("category", "text"):
             return (yield from self._words())
         marks = self.job.options.missing
-        gap = numbers.is_gap if marks is None else {"", *marks}.__contains__
-        self.gaps = yield from self._marked(gap)
+        self.gaps = yield from self._marked(numbers.are_gaps if marks is None else _among({"", *marks}))
         self.known = np.flatnonzero(~self.gaps)
         compact = self.kind == "date" or bool(_DATE_NAME.search(words_of(self.name)))
         column = None
@@ -69,8 +69,9 @@ class Meaning:
             column = yield from self._numbers()
         return column or (yield from self._words())
 
-    def _marked(self, test: Callable[[str], bool]) -> Steps[np.ndarray]:
-        return np.array((yield from self.job.in_slices(lambda part: map(test, part), self.cells.texts)), bool)
+    def _marked(self, test: Callable[[Sequence[str]], Iterable[bool]]) -> Steps[np.ndarray]:
+        parts = yield from self.job.in_slices(lambda part: [bytes(test(part))], self.cells.texts)
+        return np.frombuffer(b"".join(parts), bool)
 
     def _seems(self, test: Callable[[str], bool]) -> bool:
         """Whether the column is worth trying as a kind. All its rows then decide."""
@@ -114,7 +115,10 @@ class Meaning:
 
     def _are_codes(self, texts: list[str]) -> Steps[bool]:
         found = yield from self.job.in_slices(lambda part: numbers.codes_among(part)[:1], texts)
-        if not (found or _CODE_NAME.search(words_of(self.name))):
+        if not (
+            found
+            or (_CODE_NAME.search(words_of(self.name)) and len(max(texts[:_SAMPLE] or [""], key=len)) > 3)
+        ):
             return False
         # A measurement is written with a fraction somewhere, however long or padded its other values are.
         fractions = (
@@ -137,6 +141,9 @@ class Meaning:
             return False
         some = values[~strays][:1000] if self.cells.numbers is None else self.cells.numbers[:10_000]
         some = some[np.isfinite(some)]
+        lettered = [i for i in self.known[strays][:_SAMPLE] if _LETTERED.fullmatch(self.cells.texts[i])]
+        if len(lettered) > 1 and not (some % 1).any():
+            return False
         measured = measured or len(np.unique(some)) > 10 or (some % 1).any()
         if not measured:
             return bool(counts[strays].sum() == 1 and share >= 0.75)
@@ -189,11 +196,14 @@ class Meaning:
         parts = yield from self.job.in_slices(
             lambda part: [dates.all_readings(part, compact)], self._known_texts()
         )
-        readings = np.concatenate([np.empty((0, 3)), *parts])
-        if not self.kind and not self._fits(np.fmax.reduce(readings, axis=1), measured=True):
+        readings = np.concatenate([np.empty((0, 3)), *parts]).T.copy()
+        yield self.job.progress
+        if not self.kind and not self._fits(np.fmax.reduce(readings), measured=True):
             return None
-        by_order = dict(zip(dates.ORDERS, readings.T, strict=True))
-        return self._measured("date", by_order[self._date_order(by_order)])
+        by_order = dict(zip(dates.ORDERS, readings, strict=True))
+        order = self._date_order(by_order)
+        yield self.job.progress
+        return self._measured("date", by_order[order])
 
     def _date_order(self, readings: Mapping[str, np.ndarray]) -> str:
         read = {order: ~np.isnan(days) for order, days in readings.items()}
@@ -284,7 +294,7 @@ class Meaning:
                     f"In {self.label}, kept “NA” as a value, like {listed(codes[:2])}. "
                     "If it means “no value”, add it to the missing marks."
                 )
-        return (yield from self._marked(marks.__contains__))
+        return (yield from self._marked(_among(marks)))
 
     def _is_text(self, counts: np.ndarray) -> bool:
         """Names and sentences, which hardly ever repeat."""
@@ -292,6 +302,10 @@ class Meaning:
         sample = self.cells.texts[:_SAMPLE]
         sentences = sum(text.count(" ") >= 5 or len(text.encode(errors="replace")) > 45 for text in sample)
         return names_each_row(distinct, rows) or (2 * sentences > len(sample) and 2 * distinct > rows)
+
+
+def _among(marks: set[str]) -> Callable[[Sequence[str]], Iterable[bool]]:
+    return partial(map, marks.__contains__)
 
 
 def finite(values: np.ndarray, name: str, job: Job) -> np.ndarray:

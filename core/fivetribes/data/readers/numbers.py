@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 # Cells that stand for no value among numbers or dates, in lower case.
-MISSING_MARKS = frozenset(
+_GAPS = {""} | frozenset(
     "? na n/a n.a. n.a nan nat <na> null none nil missing . .. ... - -- --- – — / \\n 无 無 缺失 "  # noqa: SIM905
     "#n/a #div/0! #value! #ref! #name? #num! #null!".split()
 )
@@ -75,7 +75,11 @@ def is_number(text: str) -> bool:
 
 
 def is_gap(text: str) -> bool:
-    return not text or text.lower() in MISSING_MARKS
+    return text.lower() in _GAPS
+
+
+def are_gaps(texts: Sequence[str]) -> Iterator[bool]:
+    return map(_GAPS.__contains__, map(str.lower, texts))
 
 
 def codes_among(texts: Sequence[str]) -> list[str]:

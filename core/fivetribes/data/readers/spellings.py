@@ -32,18 +32,24 @@ def named_once(
     texts: Sequence[str], counts: np.ndarray, where: str, job: Job, merge: bool = True
 ) -> Steps[tuple[tuple[str, ...], np.ndarray]]:
     """The names in natural order, and each text's position among them: -1 where its count is zero."""
-    used = np.flatnonzero(counts).tolist()
+    used = np.flatnonzero(counts)
     stands_for = np.arange(len(texts))
     if merge:
-        yield from _merge(texts, counts, used, stands_for, where, job)
-        used = np.flatnonzero((stands_for == np.arange(len(texts))) & (counts > 0)).tolist()
+        yield from _merge(texts, counts, used.tolist(), stands_for, where, job)
+        used = used[stands_for[used] == used]
     if len(used) <= _MOST_SORTED:
-        keys = yield from job.in_slices(lambda part: [(*natural_key(texts[i]), i) for i in part], used)
+        keys = yield from job.in_slices(
+            lambda part: [(*natural_key(texts[i]), i) for i in part], used.tolist()
+        )
         yield job.progress
-        used = [key[-1] for key in sorted(keys)]
+        used = np.array([key[-1] for key in sorted(keys)], np.intp)
     positions = np.full(len(texts), -1, np.int32)
     positions[used] = np.arange(len(used))
-    return tuple(map(texts.__getitem__, used)), positions[stands_for]
+    yield job.progress
+    names = yield from job.in_slices(
+        lambda part: [texts[i] for i in used[part[0] : part[-1] + 1].tolist()], range(len(used))
+    )
+    return tuple(names), positions[stands_for]
 
 
 def _merge(

@@ -44,7 +44,8 @@ class Text:
                     done += len(block) or 1
                     self.job.progress = Progress(min(done, self.size), self.size, stage="Reading")
                     # Fixed-width exports pad with NULs, and DOS programs end a file with Ctrl-Z.
-                    block = (block.replace("\0", "") if "\0" in block else block).removesuffix("\x1a")
+                    if "\0" in block or "\x1a" in block:
+                        block = block.replace("\0", "").replace("\x1a", "")
                     yield block if block.endswith("\n") else block + "\n"
                     if self.job.glance:
                         return

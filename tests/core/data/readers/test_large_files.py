@@ -80,6 +80,13 @@ def test_progress_and_cancel(saved, small_blocks):
     assert threading.active_count() == threads
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+def test_the_encoding_is_found_from_the_start_of_the_file(read_text, monkeypatch, small_blocks, encoding):
+    monkeypatch.setattr(text, "_SAMPLE_BYTES", 1001)
+    content = "剂量,地区,结果\n" + "0.5,华北,好转\n1.25,华南,不变\n" * 400
+    assert read_text(content.encode(encoding))["地区"].categories == ("华北", "华南")
+
+
 def test_a_late_change_of_encoding_is_named(saved, monkeypatch):
     monkeypatch.setattr(text, "_SAMPLE_BYTES", 1000)
     path = saved(content_with(LATE.replace("north", "Zürich")).encode("cp1252"))

@@ -56,7 +56,14 @@ def test_own_missing_marks():
 
 
 @pytest.mark.parametrize(
-    "written", [["1", "2", "3+", "1", "3+", "2"], ["$1", "€2"], ["01", "2"], ["1.2.10", "1.3.1"]]
+    "written",
+    [
+        ["1", "2", "3+", "1", "3+", "2"],
+        ["$1", "€2"],
+        ["01", "2"],
+        [*map(str, range(200, 215)), "207a", "207b"],
+        ["1.2.10", "1.3.1"],
+    ],
 )
 def test_what_only_looks_like_numbers_keeps_its_spelling(written):
     assert cells_of(table_with(written)["v"]) == written

@@ -95,6 +95,7 @@ def test_header_and_rows(read_text, content, names, rows):
 def test_options_overrule_the_file(read_text):
     assert len(read_text("a,b\n1,2\n", header_row=0)) == 2
     assert read_text("1,2\n3,4\n5,6\n", header_row=2)["3"].values.tolist() == [5]
+    assert len(read_text("0,1\n0,1\n1,1\n", header_row=1)) == 2
     assert read_text("a:b\n1:2\n", separator=":")["b"].values.tolist() == [2]
     assert read_text("a,b\nŁ,2\n".encode("cp1250"), encoding="cp1250")["a"].cell(0) == "Ł"
 
