@@ -47,13 +47,17 @@ def execute(arguments: Sequence[str]) -> int:
     except SystemExit as end:
         return int(end.code or 0)
     except Ambiguous as error:
-        ways = " or ".join(
-            f"{error.flag} {json.dumps(str(v))} ({label})" for v, label in error.choices.items()
-        )
+        ways = " or ".join(f"{error.flag} {_as_typed(v)} ({label})" for v, label in error.choices.items())
         output.tell(f"Error: {error.question} Add {ways}.")
     except InputError as error:
         output.tell(f"Error: {error}")
     return 2
+
+
+def _as_typed(value: object) -> str:
+    """Quoted, where a shell would need it, in the one way that all shells share."""
+    text = ",".join(value) if isinstance(value, tuple) else str(value)
+    return text if text.isalnum() else json.dumps(text, ensure_ascii=False)
 
 
 def _show_version(asked: bool) -> None:
@@ -115,11 +119,12 @@ def inspect(
 
         explored = overview(source)
     if as_json:
-        output.as_json(summary_of(source) | explored)
+        output.as_json(summary_of(source) | ({"explore": explored} if explored else {}))
     else:
         output.notes(source.notes)
         output.inspection(source)
-        output.exploration(explored)
+        if explored:
+            output.exploration(explored)
 
 
 @app.command()

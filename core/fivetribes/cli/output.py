@@ -15,7 +15,7 @@ from fivetribes.data.summary import describe
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
 from fivetribes.running.verdict import duration, verdict
-from fivetribes.words import counted
+from fivetribes.words import counted, percent
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -111,4 +111,19 @@ def with_progress(steps: Steps[Result]) -> Result:
 
 
 def exploration(found: dict[str, Any]) -> None:
-    print(found)
+    notes(found["notes"])
+    sections = {
+        "How much each column tells about the target, from 0 to 1": [
+            (each["column"], f"{each['score']:.3f}") for each in found["ranking"]
+        ],
+        "Strongest correlations": [
+            (*each["columns"], f"{each['pearson']:+.3f}") for each in found["correlations"]
+        ],
+        "Share of the variance in each principal component": [
+            (str(number), percent(share)) for number, share in enumerate(found["variance_shares"], 1)
+        ],
+    }
+    for title, rows in sections.items():
+        if rows:
+            print(f"\n{title}")
+            columns(rows)

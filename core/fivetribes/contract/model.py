@@ -5,6 +5,8 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
+from fivetribes.errors import InputError
+
 
 class Record(BaseModel):
     """Holds arrays, JSON values and other records, nothing else, so that it can be saved without pickle."""
@@ -29,7 +31,11 @@ class Model(Record):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """A probability for each prepared row and class."""
-        raise NotImplementedError(f"{type(self).__name__} gives no probabilities")
+        raise InputError("This model gives no probabilities.")
+
+    def work_per_row(self) -> int:
+        """Roughly the multiplications that one prediction takes, where that is far more than the inputs."""
+        return 0
 
     def summary(self) -> dict[str, Any]:
         """A few JSON values: `model` in `--json` output and `run.summary` in Python."""

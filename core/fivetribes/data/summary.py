@@ -9,6 +9,7 @@ from fivetribes.data.table import Column, Table
 from fivetribes.words import counted, short_number
 
 _VALUES_DESCRIBED = 5
+_BARS = 16
 
 
 def summary_of(source: Table | Baskets) -> dict[str, Any]:
@@ -51,3 +52,17 @@ def describe(column: Column) -> str:
     if column.kind == "date":
         return f"{facts['min']} to {facts['max']}"
     return f"{short_number(facts['min'])} to {short_number(facts['max'])}, mean {short_number(facts['mean'])}"
+
+
+def histogram(column: Column) -> np.ndarray:
+    """Row counts for a thumbnail: of equal ranges, or of each category, or of the commonest."""
+    known = column.values[~column.gaps()] if column.missing else column.values
+    if column.is_coded:
+        counts = np.bincount(known, minlength=len(column.categories))
+        return counts if len(counts) <= _BARS else -np.sort(-counts)[:_BARS]
+    span = float(np.ptp(known)) if len(known) else 0.0
+    if not 0 < span < np.inf:
+        return np.array([len(known)])
+    if span < _BARS and not (known % 1).any():
+        return np.bincount((known - known.min()).astype(np.int64))
+    return np.bincount(np.minimum((known - known.min()) / span * _BARS, _BARS - 1).astype(np.int64))

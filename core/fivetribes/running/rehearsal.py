@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Algorithm
+from fivetribes.contract.algorithm import Algorithm, Steps, finish
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.table import Column, Table
@@ -18,14 +18,18 @@ from fivetribes.running.fit import algorithm_class, plan
 _ROWS = 60
 
 
+def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
+    for task in plugin.tasks:
+        with suppress(InputError):  # not every choice suits every task
+            for progress in plan(plugin.id, _tiny_table(task == "regression"), parameters, task=task).steps():
+                if progress.model is not None and progress.step < 3:
+                    progress.model()
+                yield progress
+
+
 def rehearse(plugin: Plugin) -> None:
     for parameters in _variations(algorithm_class(plugin)):
-        for task in plugin.tasks:
-            with suppress(InputError):  # not every choice suits every task
-                run = plan(plugin.id, _tiny_table(task == "regression"), parameters, task=task)
-                for progress in run.steps():
-                    if progress.model is not None and progress.step < 3:
-                        progress.model()
+        finish(rehearsing(plugin, parameters))
         # The defaults come first, and a waiting window needs no more than those.
         if mark := ready_mark(plugin):
             mark.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,6 @@
 """A run: one algorithm, with its settings and seed, on one set of data."""
 
 import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +23,7 @@ from fivetribes.running.tasks import Source, Task
 
 _CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
 _FEWEST_ROWS_PER_SLICE = 1000
+_WORK_PER_SLICE = 500_000_000
 
 
 @dataclass(eq=False)
@@ -85,7 +85,7 @@ class Run:
             return
         for key, rows in (("train", data), ("test", self._test_rows)):
             if rows is not None:
-                predicted = yield from _predictions(self._fitted.predict, self.preparation, rows)
+                predicted = yield from _predictions(self._fitted, self.preparation, rows)
                 self.scores[key] = scoring.scores(rows.y, predicted, naive_guess(data), rows.weights)
         if self.check is not None:
             self.check = self.check.suited_to(len(data), self._notes)
@@ -99,7 +99,7 @@ class Run:
     def _learn_and_predict(self, data: Dataset, held: Dataset, rng: np.random.Generator) -> Steps[np.ndarray]:
         preparation, data = yield from preparing(data, self.recipe, self.algorithm, rng, [])
         model = yield from self.algorithm.fit(data, rng)
-        return (yield from _predictions(model.predict, preparation, held))
+        return (yield from _predictions(model, preparation, held))
 
     @cached_property
     def _test_rows(self) -> Dataset | None:
@@ -175,16 +175,17 @@ class Run:
         return finish(self.preparation.transforming(*matrix(read_table(rows), self._dataset.features, [])))
 
 
-def _predictions(
-    predict: Callable[[np.ndarray], np.ndarray], preparation: Preparation, data: Dataset
-) -> Steps[np.ndarray]:
+def _predictions(model: Model, preparation: Preparation, data: Dataset) -> Steps[np.ndarray]:
     X = data.X
     size = max(_FEWEST_ROWS_PER_SLICE, _CELLS_PER_SLICE // max(X.shape[1], preparation.widest))
+    size = max(1, min(size, _WORK_PER_SLICE // max(1, model.work_per_row())))
     parts = []
     for first in range(0, len(X), size):
         if first:
             yield Progress(first, len(X), stage="Scoring")
-        parts.append(predict((yield from preparation.transforming(X[first : first + size], data.texts))))
+        parts.append(
+            model.predict((yield from preparation.transforming(X[first : first + size], data.texts)))
+        )
     predicted = np.concatenate(parts)
     if not np.isfinite(predicted).all():
         raise InputError("The model's predictions are not finite numbers. Try other settings.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -55,12 +56,17 @@ def _needs_number(source: Source) -> str:
     return _needs_target(source)
 
 
-def _labelled(classify: bool) -> Callable[[Source, list[str]], Dataset]:
-    def arrange(source: Source, notes: list[str]) -> Dataset:
-        assert isinstance(source, Table)
-        return training_data(source, classify, notes)
+def _labelled(classify: bool, source: Source, notes: list[str]) -> Dataset:
+    assert isinstance(source, Table)
+    return training_data(source, classify, notes)
 
-    return arrange
+
+def _suits_anything(source: Source) -> str:
+    return ""
+
+
+def _plus_or_minus(error: float) -> str:
+    return "±" + short_number(error, 3)
 
 
 def _baskets(source: Source, notes: list[str]) -> Baskets:
@@ -81,7 +87,7 @@ _ACCURACY = Scoring(
 _ERROR = Scoring(
     regression_scores,
     "rmse",
-    lambda error: "±" + short_number(error, 3),
+    _plus_or_minus,
     "Typical error {score} on {rows}",
     "always guessing the mean gives {}",
 )
@@ -90,9 +96,9 @@ _ERROR = Scoring(
 TASKS = {
     task.name: task
     for task in (
-        Task("classification", _needs_classes, _labelled(classify=True), _CURVES, _ACCURACY),
-        Task("regression", _needs_number, _labelled(classify=False), _CURVES, _ERROR),
-        Task("itemsets", lambda source: "", _baskets, _CURVES),
+        Task("classification", _needs_classes, partial(_labelled, True), _CURVES, _ACCURACY),
+        Task("regression", _needs_number, partial(_labelled, False), _CURVES, _ERROR),
+        Task("itemsets", _suits_anything, _baskets, _CURVES),
     )
 }
 

@@ -60,6 +60,7 @@ class Plot(pg.PlotWidget):
         for axis, text in ((self.x_axis, x_label), (self.y_axis, y_label)):
             if text and axis.labelText != as_html(text):
                 axis.setLabel(as_html(text), color=theme.current().muted)
+                axis.resizeEvent()  # centres the new text
 
     def add_to_legend(self, item: pg.GraphicsObject, name: str) -> None:
         backing = QColor(theme.current().card)

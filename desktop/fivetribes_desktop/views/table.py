@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,14 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from fivetribes_desktop.text import as_html
+from fivetribes_desktop.workers.background import Background
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROWS_MEASURED = 30
+_COLUMNS_MEASURED = 70
 _WIDEST_COLUMN = 320
+_MOST_SORTED_IN_PLACE = 100_000  # more are sorted off the GUI thread
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ class ArrayTable(QTableView):
         self._model = _Records(self)
         self._given = self._model.records
         self._sorted_by: tuple[int, Qt.SortOrder] = (-1, Qt.SortOrder.AscendingOrder)
+        self._sorter = Background(self)
+        self._sorter.done.connect(self._show_sorted)
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -77,20 +83,43 @@ class ArrayTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setDefaultSectionSize(120)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(*self._sorted_by)
         header.sectionClicked.connect(self._header_clicked)
 
+    @property
+    def sorting(self) -> bool:
+        return self._sorter.busy
+
     def show_records(self, columns: Sequence[TableColumn], records: np.ndarray) -> None:
+        section, order = self._sorted_by
+        keys = columns[section].keys if 0 <= section < len(columns) else None
         self._given = records
+        self._sorter.cancel()
+        if keys is not None and len(records) > _MOST_SORTED_IN_PLACE:
+            self._sorter.run(partial(_in_order, records, keys, order))
+        elif keys is not None:
+            records = _in_order(records, keys, order)
+        same_columns = [c.title for c in columns] == [c.title for c in self._model.columns]
+        scrolled = self.horizontalScrollBar().value()
         self._model.beginResetModel()
-        self._model.columns = columns
-        self._model.records = self._in_order(columns)
+        self._model.columns, self._model.records = columns, records
         self._model.endResetModel()
         self._fit_columns()
+        self.horizontalScrollBar().setValue(scrolled if same_columns else 0)
 
     def record_at(self, row: int) -> int:
         return int(self._model.records[row])
+
+    def row_of(self, record: int) -> int | None:
+        rows = np.flatnonzero(self._model.records == record)
+        return int(rows[0]) if len(rows) else None
+
+    def _show_sorted(self, records: np.ndarray) -> None:
+        self._model.records = records
+        self.clearSelection()
+        self.viewport().update()
 
     def sort_by(self, section: int, order: Qt.SortOrder) -> None:
         self._sorted_by = (section, order)
@@ -107,25 +136,29 @@ class ArrayTable(QTableView):
             first, second = second, first
         self.sort_by(section, second if self._sorted_by == (section, first) else first)
 
-    def _in_order(self, columns: Sequence[TableColumn]) -> np.ndarray:
-        section, order = self._sorted_by
-        if not 0 <= section < len(columns) or (keys := columns[section].keys) is None:
-            return self._given
-        values = keys()[self._given]
-        if order == Qt.SortOrder.AscendingOrder:
-            return self._given[np.argsort(values)]
-        # Negating keeps gaps (NaN) at the end.
-        return self._given[np.argsort(-values) if values.dtype.kind in "fi" else np.argsort(values)[::-1]]
-
     def _fit_columns(self) -> None:
         header, measure = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
         sample = self._model.records[:_ROWS_MEASURED].tolist()
-        for section, column in enumerate(self._model.columns):
+        for section, column in enumerate(self._model.columns[:_COLUMNS_MEASURED]):
             if column.stretch:
                 header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
                 continue
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Interactive)
             longest = max((column.text(record) for record in sample), key=len, default="")
             header.resizeSection(
-                section, min(max(measure(column.title) + 34, measure(longest) + 22), _WIDEST_COLUMN)
+                section,
+                min(
+                    max(measure(column.title) + (42 if column.keys else 22), measure(longest) + 22),
+                    _WIDEST_COLUMN,
+                ),
             )
+
+
+def _in_order(records: np.ndarray, keys: Callable[[], np.ndarray], order: Qt.SortOrder) -> np.ndarray:
+    values = keys()[records]
+    if order == Qt.SortOrder.AscendingOrder:
+        return records[np.argsort(values, kind="stable")]
+    # Negating keeps gaps (NaN) at the end.
+    return records[
+        np.argsort(-values, kind="stable") if values.dtype.kind in "fi" else np.argsort(values)[::-1]
+    ]

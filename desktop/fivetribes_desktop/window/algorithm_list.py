@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyle,
@@ -16,9 +16,8 @@ from PySide6.QtWidgets import (
 from fivetribes.contract.plugin import Plugin
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.window.painting import Index, fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, show_text
-
-Index = QModelIndex | QPersistentModelIndex
 
 _TRIBE_COLOURS = {
     "Trees and rules": "#7c3aed",
@@ -37,29 +36,19 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, area = theme.current(), option.rect
         is_family = not index.parent().isValid()
-        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        selected = is_selected(option)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
         if selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setBrush(QColor(colours.selected if selected else colours.window))
-            painter.drawRoundedRect(area, 6, 6)
+            fill(painter, area, colours.selected if selected else colours.window, 6)
         if is_family:
-            painter.setBrush(QColor(_TRIBE_COLOURS.get(index.data(), colours.muted)))
-            painter.drawEllipse(area.left() + 5, area.center().y() - 3, 8, 8)
-            painter.setPen(QColor(colours.muted))
+            dot = QRect(area.left() + 5, area.center().y() - 3, 8, 8)
+            fill(painter, dot, _TRIBE_COLOURS.get(index.data(), colours.muted), 4)
             arrow = "▾" if option.state & QStyle.StateFlag.State_Open else "▸"
-            painter.drawText(
-                area.adjusted(0, 0, -6, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, arrow
-            )
-        font = painter.font()
-        font.setBold(is_family)
-        painter.setFont(font)
-        painter.setPen(QColor(colours.accent if selected else colours.text))
+            write(painter, area.adjusted(0, 0, -6, 0), arrow, colours.muted, side=Qt.AlignmentFlag.AlignRight)
         painter.setOpacity(0.42 if index.data(_UNSUITED) else 1)
-        area = area.adjusted(21, 0, -16 if is_family else 0, 0)
-        text = painter.fontMetrics().elidedText(index.data(), Qt.TextElideMode.ElideRight, area.width())
-        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+        ink = colours.accent if selected else colours.text
+        write(painter, area.adjusted(21, 0, -16 if is_family else 0, 0), index.data(), ink, bold=is_family)
         painter.restore()
 
 

@@ -8,12 +8,26 @@ from fivetribes_desktop.window.parts import action
 
 Key = QKeySequence.StandardKey
 
+PAGES = ("Data", "Model")
+
 
 class Commands(QObject):
     def __init__(self, bar: QMenuBar) -> None:
         super().__init__(bar)
         self.open = action(self, "&Open…", None, Key.Open)
         self.open.setIconText("Open…")
+        self.paste = action(self, "&Paste cells as data", None, Key.Paste)
+        self.reading = action(self, "&How the file is read…")
+        self.reading.setIconText("Read again…")
+        self.reading.setToolTip("Change the encoding, separator, header row, sheet or missing marks")
+        self.undo = action(self, "&Undo", None, Key.Undo)
+        self.redo = action(self, "&Redo", None, Key.Redo)
+        self.undo.setIconText("Undo")
+        self.redo.setIconText("Redo")
+        self.pages = QActionGroup(self, enabled=False)
+        for number, page in enumerate(PAGES, 1):
+            self.pages.addAction(action(self, f"&{page}", None, f"Ctrl+{number}")).setData(page)
+        self.pages.setExclusive(False)
         self.quit = action(self, "&Quit", None, "Ctrl+Q")
         self.samples = QMenu("&Samples", bar)
         self.recent = QMenu("Open &recent", bar)
@@ -27,15 +41,29 @@ class Commands(QObject):
         for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
             choice = QAction(text, self.themes, checkable=True)
             choice.setData(name)
-        for waiting in (self.run, self.pause, self.step, self.stop, self.search):
+        for waiting in (
+            self.run,
+            self.pause,
+            self.step,
+            self.stop,
+            self.search,
+            self.reading,
+            self.undo,
+            self.redo,
+        ):
             waiting.setEnabled(False)
 
         file = bar.addMenu("&File")
         file.addAction(self.open)
         file.addMenu(self.recent)
         file.addMenu(self.samples)
+        file.addAction(self.reading)
         file.addSeparator()
         file.addAction(self.quit)
+        bar.addMenu("&Edit").addActions([self.undo, self.redo, self.paste])
         bar.addMenu("&Run").addActions([self.run, self.pause, self.step, self.stop, self.search])
-        bar.addMenu("&View").addActions(self.themes.actions())
+        view = bar.addMenu("&View")
+        view.addActions(self.pages.actions())
+        view.addSeparator()
+        view.addActions(self.themes.actions())
         bar.addMenu("&Help").addAction(self.about)

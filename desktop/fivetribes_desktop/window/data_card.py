@@ -38,7 +38,7 @@ class DataCard(Card):
 
     def show_source(self, source: Source) -> None:
         self.name.setText(source.name)
-        self.facts.setText(" · ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in _facts(source)))
+        self.facts.setText(facts_of(source))
         self._target_row.setVisible(isinstance(source, Table))
         target = source.target if isinstance(source, Table) else None
         if isinstance(source, Table):
@@ -54,6 +54,10 @@ class DataCard(Card):
 
     def _target_changed(self) -> None:
         self.target_chosen.emit(self.target.value())
+
+
+def facts_of(source: Source) -> str:
+    return " · ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in _facts(source))
 
 
 def _facts(source: Source) -> list[str]:

@@ -1,16 +1,17 @@
 """The page where an algorithm is picked, run and watched."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.plugin import Plugin
-from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
-from fivetribes.running.compiling import Compiler
+from fivetribes.running.compiling import Compiler, ready_mark
+from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
@@ -20,6 +21,7 @@ from fivetribes_desktop.window.parts import show_text, stack
 from fivetribes_desktop.window.results import Results
 from fivetribes_desktop.window.run_list import RunList
 from fivetribes_desktop.window.settings_card import SettingsCard
+from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.worker import Worker
 
 _FRAME_MILLISECONDS = 33
@@ -34,6 +36,7 @@ class ModelPage(QWidget):
         self._running: list[Worker] = []  # also those removed from the list but not yet stopped
         self._when_loaded: Callable[[], None] | None = None
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
+        self._warmer = Background(self)
         self.data_card = DataCard()
         self.algorithms = AlgorithmList(self._plugins)
         self.results = Results()
@@ -61,7 +64,6 @@ class ModelPage(QWidget):
         commands.stop.triggered.connect(self._stop)
         commands.search.triggered.connect(self.algorithms.search.setFocus)
         commands.search.setEnabled(True)
-        self.data_card.target_chosen.connect(self._change_target)
         self.data_card.task_changed.connect(self._data_changed)
         self.algorithms.chosen.connect(self._algorithm_chosen)
         self.settings.changed.connect(self._settings_changed)
@@ -92,10 +94,6 @@ class ModelPage(QWidget):
         while self._running:
             self._running.pop().wait()
 
-    def _change_target(self, name: str) -> None:
-        assert isinstance(self.source, Table)
-        self.use_data(self.source.with_roles(target=name))
-
     def _data_changed(self) -> None:
         assert self.source is not None
         self._when_loaded = None
@@ -117,6 +115,10 @@ class ModelPage(QWidget):
         self._when_loaded = None
         self._compiler.start(plugin)
         self.settings.show_plugin(plugin)
+        if (mark := ready_mark(plugin)) and mark.exists():
+            self._warmer.run(
+                partial(rehearsing, plugin, {})
+            )  # loads its kernels while the user reads the form
 
     def _reuse_settings(self, run: Run) -> None:
         self.algorithms.choose(run.plugin.id)
@@ -144,6 +146,7 @@ class ModelPage(QWidget):
         if run is None:
             self._when_loaded = lambda: self._start(paused)
             return
+        self._warmer.cancel()
         worker: Worker = (load(run.plugin.worker) if run.plugin.worker else Worker)(run, self._compiler)
         worker.pace, worker.paused = self.results.pace_bar.pace, paused
         self._running.append(worker)

@@ -1,10 +1,11 @@
-"""Reads a file off the GUI thread, with progress and Cancel."""
+"""Reads or edits data off the GUI thread, with progress and Cancel."""
 
 import logging
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
@@ -16,30 +17,32 @@ from fivetribes_desktop.workers.background import Background
 
 if TYPE_CHECKING:
     from fivetribes.contract.algorithm import Progress, Steps
+    from fivetribes.data.readers import ReadOptions
+    from fivetribes_desktop.window.document import Document, Origin
 
 
 def import_pages() -> None:
     """The slow imports, kept away from the first paint and from the GUI thread."""
-    import_module("fivetribes_desktop.window.model_page")
-    import_module("fivetribes.data.readers")
+    import_module("fivetribes_desktop.window.workspace")
 
 
-def _reading(path: str) -> "Steps[Any]":
-    import_pages()
-    from fivetribes.data.readers import reading
+class Attempt(NamedTuple):
+    """Work that reads a file, kept so that it can be tried again with other options."""
 
-    return reading(path)
+    origin: "Origin"
+    options: "ReadOptions | None"
+    job: Callable[["ReadOptions | None"], "Steps[Document]"]
 
 
 class Opener(QWidget):
-    opened = Signal(str, object)
-    refused = Signal(str)
+    ready = Signal(object)  # a Document
+    refused = Signal(object)  # an InputError; `attempt` is set if it came from reading
 
     def __init__(self) -> None:
         super().__init__()
-        self._path = ""
+        self.attempt: Attempt | None = None
         self._label = Line(style="muted")
-        self._label.setMinimumWidth(180)
+        self._label.setMinimumWidth(160)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(110)
         self.cancel_button = QPushButton("Cancel")
@@ -55,12 +58,32 @@ class Opener(QWidget):
     def busy(self) -> bool:
         return self._background.busy
 
-    def open(self, path: str) -> None:
-        self._path = path
-        self._label.setText(f"Reading {Path(path).name}")
+    def open(self, origin: "Origin", options: "ReadOptions | None" = None) -> None:
+        def job(options: "ReadOptions | None") -> "Steps[Document]":
+            import_pages()
+            from fivetribes_desktop.window.document import opening
+
+            return opening(origin, options)
+
+        name = Path(origin).name if isinstance(origin, str) else origin.name
+        self.read(f"Reading {name}", Attempt(origin, options, job))
+
+    def read(self, doing: str, attempt: Attempt) -> None:
+        self.work(doing, partial(attempt.job, attempt.options))
+        self.attempt = attempt
+
+    def work(self, doing: str, job: Callable[[], Any]) -> None:
+        """`job` gives a Document, or the steps to one."""
+        self.attempt = None
+        self._label.setText(doing)
         self._bar.setRange(0, 0)
         self.show()
-        self._background.run(partial(_reading, path))
+        self._background.run(job)
+
+    def give(self, document: "Document") -> None:
+        """For an edit that takes no time."""
+        self.cancel()
+        self.ready.emit(document)
 
     def cancel(self) -> None:
         self._background.cancel()
@@ -70,14 +93,13 @@ class Opener(QWidget):
         self._bar.setRange(0, 1000 if progress.total else 0)
         self._bar.setValue(1000 * progress.step // (progress.total or progress.step + 1))
 
-    def _done(self, source: object) -> None:
+    def _done(self, document: object) -> None:
         self.hide()
-        self.opened.emit(self._path, source)
+        self.ready.emit(document)
 
     def _failed(self, error: Exception) -> None:
         self.hide()
-        if isinstance(error, InputError):
-            self.refused.emit(str(error))
-        else:
-            logging.getLogger(__name__).error("Reading failed", exc_info=error)
-            self.refused.emit(describe_fault(f"Reading {Path(self._path).name}", error))
+        if not isinstance(error, InputError):
+            logging.getLogger(__name__).error("%s failed", self._label.text(), exc_info=error)
+            error = InputError(describe_fault(self._label.text(), error))
+        self.refused.emit(error)

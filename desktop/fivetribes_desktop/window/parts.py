@@ -62,13 +62,17 @@ class Banner(Card):
         self.message = label(style="error", wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.box.addWidget(self.message, 1)
+        self.remedy = QPushButton()
+        self.box.addWidget(self.remedy)
         self.dismiss = QToolButton()
         self.dismiss.setText("Dismiss")
         self.dismiss.clicked.connect(self.hide)
         self.box.addWidget(self.dismiss)
         self.hide()
 
-    def say(self, message: str) -> None:
+    def say(self, message: str, remedy: str = "") -> None:
+        self.remedy.setText(remedy)
+        self.remedy.setVisible(bool(remedy))
         self.message.setText(message)
         self.setVisible(bool(message))
 

@@ -1,15 +1,13 @@
 """The middle of the model page: the answer in a sentence, the views, and the pace."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QWidget
 
-from fivetribes.data.baskets import Baskets
 from fivetribes.running.tasks import Source
 from fivetribes_desktop.text import as_html, label
-from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.parts import DOT, Card, Line, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard
 from fivetribes_desktop.window.run_list import data_of
@@ -18,7 +16,6 @@ from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
 from fivetribes_desktop.workers.worker import Worker
 
 _MOST_NOTES = 3
-_MOST_COLUMNS_GLANCED_AT = 100
 
 
 class Headline(Card):
@@ -101,7 +98,7 @@ class Results(QWidget):
 
     def use_data(self, source: Source) -> None:
         self._source = source
-        self.glance.show_records(_columns_of(source), np.arange(len(source)))
+        self.glance.show_records(source_columns(source), np.arange(len(source)))
         self.refresh()
 
     def show_run(self, worker: Worker | None, outdated: bool = False) -> None:
@@ -120,7 +117,8 @@ class Results(QWidget):
         if self.board is None:
             if self._source is not None:
                 ready = Status(
-                    "Pick an algorithm and press Run", (f"This is {self._source.name} as it was read.",)
+                    "Pick an algorithm and press Run",
+                    ("To plot, filter or correct these rows, open the Data page.",),
                 )
                 self.headline.say(ready, list(self._source.notes))
             self.pace_bar.show_progress(None)
@@ -133,21 +131,3 @@ class Results(QWidget):
         self.headline.say(status, notes, worker.problem)
         self.pace_bar.show_progress(status.fraction)
         self.board.refresh()
-
-
-def _basket_text(baskets: Baskets, row: int) -> str:
-    return ", ".join(baskets.basket(row))
-
-
-def _columns_of(source: Source) -> list[TableColumn]:
-    if isinstance(source, Baskets):
-        return [
-            TableColumn("Basket", lambda row: f"{row + 1:,}", numeric=True),
-            TableColumn("Items", partial(_basket_text, source), stretch=True),
-        ]
-    return [
-        TableColumn(
-            column.name, column.cell, numeric=not column.is_coded, help=f"{column.kind}, {column.role}"
-        )
-        for column in source.columns[:_MOST_COLUMNS_GLANCED_AT]
-    ]

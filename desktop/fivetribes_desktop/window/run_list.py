@@ -1,17 +1,16 @@
 """Every run of this window, newest first, with its score or progress."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from fivetribes.running.tasks import Source
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.window.painting import Index, fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, action
 from fivetribes_desktop.window.run_status import changed_settings, status_of
 from fivetribes_desktop.workers.worker import Worker
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 def data_of(worker: Worker) -> str:
@@ -32,46 +31,23 @@ class _Painter(QStyledItemDelegate):
         status, outdated = status_of(worker), self._runs.is_outdated(worker)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
-            _fill(painter, option.rect, colours.selected, 6)
+        if is_selected(option):
+            fill(painter, option.rect, colours.selected, 6)
         area, height = option.rect.adjusted(8, 5, -8, -9), option.fontMetrics.height()
         if status.fraction is not None:
             track = QRect(area.left(), area.bottom() + 3, area.width(), 3)
-            _fill(painter, track, colours.line, 1)
+            fill(painter, track, colours.line, 1)
             track.setWidth(max(3, round(area.width() * status.fraction)))
-            _fill(painter, track, colours.accent, 1)
+            fill(painter, track, colours.accent, 1)
         ink = colours.muted if outdated else colours.text
-        taken = _write(painter, area, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
+        taken = write(painter, area, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
         area.adjust(0, 0, -taken - 6, -height)
-        _write(painter, area, worker.job.plugin.title, ink, not outdated)
+        write(painter, area, worker.job.plugin.title, ink, not outdated)
         caption = data_of(worker) if outdated else " · ".join([status.caption, *changed_settings(worker.job)])
-        _write(
+        write(
             painter, area.translated(0, height), caption, colours.danger if worker.problem else colours.muted
         )
         painter.restore()
-
-
-def _fill(painter: QPainter, area: QRect, colour: str, radius: int) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(area, radius, radius)
-
-
-def _write(
-    painter: QPainter,
-    area: QRect,
-    text: str,
-    colour: str,
-    bold: bool = False,
-    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-) -> int:
-    font = painter.font()
-    font.setBold(bold)
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, text)
-    return painter.fontMetrics().horizontalAdvance(text)
 
 
 class RunList(Card):

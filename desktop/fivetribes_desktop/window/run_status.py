@@ -56,9 +56,13 @@ def status_of(worker: Worker) -> Status:
 def changed_settings(run: Run) -> list[str]:
     """The settings that differ from the defaults, by their labels."""
     changed = []
-    for name, field in type(run.algorithm).model_fields.items():
-        value, hints = getattr(run.algorithm, name), hints_of(field)
-        if value != field.get_default(call_default_factory=True):
-            spelt = hints.get("if_none") if value is None else hints.get("labels", {}).get(str(value), value)
-            changed.append(f"{field.title or name}: {spelt}")
+    for settings in (run.algorithm, run.recipe):
+        for name, field in type(settings).model_fields.items():
+            value, hints = getattr(settings, name), hints_of(field)
+            if value != field.get_default(call_default_factory=True):
+                spelt = ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+                spelt = (
+                    hints.get("if_none", "") if value is None else hints.get("labels", {}).get(spelt, spelt)
+                )
+                changed.append(f"{field.title or name}: {spelt or 'none'}")
     return changed

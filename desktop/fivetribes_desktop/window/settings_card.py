@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.plugin import Plugin
+from fivetribes.data.preparation import Recipe
 from fivetribes.errors import InputError
 from fivetribes.evaluation.checking import Check
 from fivetribes.lazy import load
@@ -27,6 +28,7 @@ from fivetribes_desktop.workers.background import Background
 log = logging.getLogger(__name__)
 
 _CHECKS = (Check(10), Check(5), Check(None))
+_PREPARATION = 1  # the second tab
 
 
 def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
@@ -55,6 +57,13 @@ class SettingsCard(Card):
         self._loader.failed.connect(self._loading_failed)
 
         self.title = Line("No algorithm suits this data", "title")
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.addTab("Settings")
+        self.tabs.addTab("Preparation")
+        self.tabs.setTabToolTip(
+            _PREPARATION, "Steps that are learnt from the training rows and kept with the model"
+        )
+        self.recipe = GeneratedPanel(Recipe)
         self._summary = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
         self.check = Choice({**{check: str(check) for check in _CHECKS}, None: "Training rows only"})
@@ -68,7 +77,7 @@ class SettingsCard(Card):
         self.more.setCheckable(True)
         self.defaults = QToolButton()
         self.defaults.setText("Reset")
-        self.defaults.setToolTip("Put this algorithm's settings back to their defaults")
+        self.defaults.setToolTip("Put these settings back to their defaults")
         self.buttons = {
             "run": ActionButton(commands.run, "primary"),
             "pause": ActionButton(commands.pause),
@@ -80,27 +89,32 @@ class SettingsCard(Card):
         self.defaults.clicked.connect(self._reset)
         self.check.activated.connect(self._check_chosen)
         self.seed.changed.connect(self.changed)
+        self.recipe.changed.connect(self._arrange)
+        self.tabs.currentChanged.connect(self._arrange)
         self._arrange()
 
     def _lay_out(self) -> None:
         self._panel_box = stack(None)
-        content = QWidget()
-        column = stack(content, self._summary)
-        column.setContentsMargins(0, 0, 2, 0)
+        self._own_settings, content = QWidget(), QWidget()
+        column = stack(self._own_settings, self._summary)
         column.addLayout(self._panel_box)
         column.addWidget(self._check_row)
         column.addWidget(self._seed_row)
+        column = stack(content, self._own_settings, self.recipe)
+        column.setContentsMargins(0, 0, 2, 0)
         column.addStretch()
         switches = stack(None, self.more, horizontal=True)
         switches.addStretch()
         switches.addWidget(self.defaults)
-        run, *controls = self.buttons.values()
+        for button in self.buttons.values():
+            button.setStyleSheet("QPushButton { padding: 5px 2px; }")
+        self.box.setSpacing(4)
         self.box.addWidget(self.title)
+        self.box.addWidget(self.tabs)
         self.box.addWidget(scrolling(content), 1)
         self.box.addLayout(switches)
         self.box.addWidget(self.problem)
-        self.box.addWidget(run)
-        self.box.addLayout(stack(None, *controls, horizontal=True, gap=6))
+        self.box.addLayout(stack(None, *self.buttons.values(), horizontal=True, gap=4))
 
     @property
     def panel(self) -> Panel | None:
@@ -130,6 +144,8 @@ class SettingsCard(Card):
         """Show the settings that a run was made with. Its algorithm must be the chosen one."""
         self.panels[run.plugin.id].set_values(dict(run.algorithm))
         self.seed.set_value(run.seed)
+        if run.task.scoring:
+            self.recipe.set_values(dict(run.recipe))
         if run.task.scoring and (run.check is None or run.check in _CHECKS):
             self.check.set_value(run.check)
 
@@ -151,8 +167,10 @@ class SettingsCard(Card):
         algorithm = self.panel.algorithm.configured(self.panel.values())
         if not self.seed.text().strip().isdecimal():
             raise InputError("Random seed: Enter a whole number from 0 up.")
-        check = self.check.value() if task.scoring else None
-        return Run(self.plugin, algorithm, task, self._source, self.seed.value(), check)
+        run = Run(self.plugin, algorithm, task, self._source, self.seed.value())
+        if task.scoring:
+            run.check, run.recipe = self.check.value(), Recipe.configured(self.recipe.values())
+        return run
 
     def _add_panel(self, loaded: tuple[Plugin, type[Algorithm]]) -> None:
         plugin, algorithm = loaded
@@ -176,12 +194,14 @@ class SettingsCard(Card):
         self._check_was_chosen = True
 
     def _reset(self) -> None:
-        if self.panel is not None:
-            fields = self.panel.algorithm.model_fields.items()
-            self.panel.set_values(
+        panel = self.recipe if self.recipe.isVisible() else self.panel
+        if panel is not None:
+            fields = panel.algorithm.model_fields.items()
+            panel.set_values(
                 {n: f.get_default(call_default_factory=True) for n, f in fields if not f.is_required()}
             )
-        self.seed.set_value(0)
+        if panel is not self.recipe:
+            self.seed.set_value(0)
 
     def _arrange(self) -> None:
         advanced = self.more.isChecked()
@@ -194,4 +214,12 @@ class SettingsCard(Card):
         with suppress(InputError):
             scored = bool(self.plugin and self._source is not None and self.task_of(self.plugin).scoring)
         self._check_row.setVisible(scored)
+        self.tabs.setVisible(scored)
+        preparing = scored and self.tabs.currentIndex() == _PREPARATION
+        self._own_settings.setVisible(not preparing)
+        self.recipe.setVisible(preparing)
+        self.recipe.show_advanced(advanced)
+        with suppress(InputError):
+            steps = len(Recipe.configured(self.recipe.values()).model_dump(exclude_defaults=True))
+            self.tabs.setTabText(_PREPARATION, f"Preparation ({steps})" if steps else "Preparation")
         self.changed.emit()

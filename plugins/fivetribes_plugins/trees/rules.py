@@ -83,8 +83,7 @@ class RulesView(View):
         if self._tree.branches[node]:
             self.table.clearSelection()
         else:
-            in_order = self.table.model().records  # type: ignore[attr-defined]
-            self.table.selectRow(int(np.argmax(in_order == node)))
+            self.table.selectRow(self.table.row_of(node) or 0)
 
 
 def _columns(tree: Tree) -> list[TableColumn]:

@@ -108,8 +108,6 @@ class ScatterView(NodeView):
             axis.setTicks(None if feature.categories is None else [ticks])
         room = area.width() - metrics.horizontalAdvance(self._remark)
         self.plot.label_axes(cut(across.name, room) + self._remark, cut(up.name, area.height() + 12))
-        for axis in (self.plot.x_axis, self.plot.y_axis):
-            axis.resizeEvent()  # pyqtgraph centres a label only then
 
 
 def _brush(code: int, inside: bool, crowded: bool) -> QBrush:

@@ -104,3 +104,21 @@ def test_without_a_screen_the_window_says_so():
     done = subprocess.run([PROGRAM], capture_output=True, text=True, env=environment)
     assert done.returncode == 1
     assert done.stderr.startswith("There is no screen")
+
+
+def test_filtering_preparing_and_exploring(command):
+    options = ("--where", "species != setosa", "--json")
+    explored = command("inspect", "sample:iris", "--explore", *options)[0]
+    assert explored["rows"] == 100
+    assert explored["explore"]["ranking"][0]["column"].startswith("petal")
+    assert "Strongest correlations" in command("inspect", "sample:iris", "--explore")[0]
+    run = command("run", "mlp", "sample:iris", "--prepare", "select=1", *options)[0]
+    assert (run["preparation"], run["model"]["layers"][0]) == ({"select": 1}, 1)
+
+
+def test_an_ambiguous_file_names_the_option_that_settles_it(command, tmp_path):
+    (tmp_path / "visits.csv").write_text("visit,code,y\n03/02/2024,1.0,a\n04/05/2024,2.0,b\n")
+    assert "--date-order dmy" in command("inspect", tmp_path / "visits.csv", status=2)[1]
+    options = ("--date-order", "dmy", "--kind", "code=category", "--json")
+    visit, code, _ = command("inspect", tmp_path / "visits.csv", *options)[0]["columns"]
+    assert (visit["min"], code["values"]) == ("2024-02-03", ["1.0", "2.0"])

@@ -129,7 +129,9 @@ def test_date_parts_equal_pandas():
     )
     assert names(data) == ["d (year)", "d (month)", "d (weekday)", "d (hour)"]
     dt = moments.dt
-    np.testing.assert_array_equal(np.floor(data.X), np.column_stack([dt.year, dt.month, dt.day_of_week, dt.hour]))
+    np.testing.assert_array_equal(
+        np.floor(data.X), np.column_stack([dt.year, dt.month, dt.day_of_week, dt.hour])
+    )
     assert data.X[1, 0] == 2024.5
 
 

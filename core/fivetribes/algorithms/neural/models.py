@@ -38,6 +38,9 @@ class DenseModel(Model):
         """What each output unit stands for. A lone unit for two classes stands for the second."""
         return (self.target.categories or (self.target.name,))[-self.sizes[-1] :]
 
+    def work_per_row(self) -> int:
+        return self.weight_count
+
     def summary(self) -> dict[str, Any]:
         return {"layers": self.sizes, "weights": self.weight_count, **self.history.summary()}
 

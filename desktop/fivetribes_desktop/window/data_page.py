@@ -1,0 +1,93 @@
+"""The page where data is looked at and put right."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from fivetribes.data.filtering import Filter
+from fivetribes.data.table import Kind, Role, Table
+from fivetribes_desktop.text import label
+from fivetribes_desktop.window.column_list import ColumnList
+from fivetribes_desktop.window.commands import Commands
+from fivetribes_desktop.window.data_card import facts_of
+from fivetribes_desktop.window.data_tabs import DataTabs
+from fivetribes_desktop.window.document import Document
+from fivetribes_desktop.window.filter_bar import FilterBar
+from fivetribes_desktop.window.opener import Attempt, Opener
+from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, stack
+
+_MOST_NOTE_LINES = 4
+
+
+class DataPage(QWidget):
+    def __init__(self, commands: Commands, opener: Opener) -> None:
+        super().__init__()
+        self._opener = opener
+        self.document: Document | None = None
+        self._name, self.facts = Line(style="title"), label(style="muted", wrap=True)
+        self.notes = label(style="warning", wrap=True)
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.columns, self.filters, self.tabs = ColumnList(), FilterBar(), DataTabs()
+        self._notes_area, self._notes_card = scrolling(self.notes), Card()
+        self._notes_card.box.addWidget(self._notes_area)
+        about = Card()
+        about.box.addWidget(self._name)
+        about.box.addWidget(self.facts)
+        buttons = map(ActionButton, (commands.reading, commands.undo, commands.redo))
+        about.box.addLayout(stack(None, *buttons, horizontal=True, gap=6))
+        left = QWidget()
+        left.setFixedWidth(max(312, 38 * self.fontMetrics().horizontalAdvance("0")))
+        column = stack(left, about, self.columns)
+        column.setStretch(1, 1)
+        column.addStretch(0)
+        right = stack(None, self._notes_card, self.filters, self.tabs)
+        right.setStretch(2, 1)
+        stack(self, left, horizontal=True).addLayout(right, 1)
+        self.columns.kind_chosen.connect(self._change_kind)
+        self.columns.role_chosen.connect(self._change_role)
+        self.filters.chosen.connect(self._filter)
+        self.tabs.picked.connect(self._pick)
+        opener.refused.connect(self.columns.show_selected)
+        opener.cancel_button.clicked.connect(self.columns.show_selected)
+
+    def show_document(self, document: Document) -> None:
+        if document is self.document:
+            return
+        self.document, source = document, document.source
+        self._name.setText(source.name)
+        self.facts.setText(
+            facts_of(source) + (f"\nfiltered from {len(document.whole):,}" if document.filters else "")
+        )
+        notes = document.whole.notes
+        self.notes.setText("\n".join(notes))
+        self._notes_card.setVisible(bool(notes))
+        needed = self.notes.heightForWidth(max(400, self.window().width() - 380))
+        self._notes_area.setFixedHeight(min(needed, _MOST_NOTE_LINES * self.fontMetrics().lineSpacing()) + 2)
+        self.columns.setVisible(isinstance(source, Table))
+        self.filters.setVisible(isinstance(source, Table))
+        if isinstance(source, Table):
+            self.columns.show_table(source)
+            self.filters.show_filters(source, document.filters)
+        self.tabs.show_source(source)
+
+    def _change_kind(self, names: list[str], kind: Kind) -> None:
+        assert self.document is not None
+        options, job = (
+            self.document.options_for_kind(names, kind),
+            partial(self.document.with_columns_reread, names),
+        )
+        self._opener.read("Changing the kind", Attempt(self.document.origin, options, job))
+
+    def _change_role(self, names: list[str], role: Role) -> None:
+        assert self.document is not None
+        self._opener.give(self.document.with_role(names, role))
+
+    def _filter(self, filters: tuple[Filter, ...]) -> None:
+        assert self.document is not None
+        self._opener.work("Filtering", partial(self.document.with_filters, filters))
+
+    def _pick(self, rows: np.ndarray, keep: bool) -> None:
+        assert self.document is not None
+        self._opener.work("Filtering", partial(self.document.with_picked, rows, keep))

@@ -1,0 +1,102 @@
+"""The Data page's rows and plots, which share one selection of rows."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
+
+from fivetribes.data.table import Table
+from fivetribes.lazy import load
+from fivetribes.running.tasks import Source
+from fivetribes.words import counted
+from fivetribes_desktop.explore import EXPLORERS
+from fivetribes_desktop.explore.base import Explorer
+from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.views.table import ArrayTable
+from fivetribes_desktop.window.parts import Card, Line, stack
+from fivetribes_desktop.workers.background import Background
+
+_TITLES = ("Rows", *EXPLORERS)
+
+
+class DataTabs(Card):
+    picked = Signal(object, bool)  # row positions, and whether to keep or remove them
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._source: Source = Table(())
+        self.selected: np.ndarray | None = None
+        self.explorers: dict[str, Explorer] = {}
+        self._focus: list[str] | None = None
+        self.tabs = QTabBar(expanding=False)
+        for title in _TITLES:
+            self.tabs.addTab(title)
+        self.rows = ArrayTable()
+        self._pages = QStackedWidget()
+        self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages.addWidget(self.rows)
+        self.selection_bar, self._selection_text = QWidget(), Line()
+        self.keep, self.remove, self.clear = map(QPushButton, ("Keep only these", "Remove these", "Clear"))
+        stack(
+            self.selection_bar, self._selection_text, self.keep, self.remove, self.clear, horizontal=True
+        ).setStretch(0, 1)
+        self.box.addWidget(self.tabs)
+        self.box.addWidget(self._pages, 1)
+        self.box.addWidget(self.selection_bar)
+        self._importer = Background(self)
+        self._importer.done.connect(self._add_explorer)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.keep.clicked.connect(lambda: self.picked.emit(self.selected, True))
+        self.remove.clicked.connect(lambda: self.picked.emit(self.selected, False))
+        self.clear.clicked.connect(lambda: self._select(None))
+
+    def show_source(self, source: Source) -> None:
+        self._source = source
+        for tab in range(1, self.tabs.count()):
+            self.tabs.setTabVisible(tab, isinstance(source, Table))
+        self._select(None)
+
+    def restyle(self) -> None:
+        while self.explorers:
+            explorer = self.explorers.popitem()[1]
+            self._pages.removeWidget(explorer)
+            explorer.deleteLater()
+        self._show_tab()
+
+    def _select(self, rows: np.ndarray | None) -> None:
+        self.selected = rows if rows is not None and len(rows) else None
+        self.selection_bar.setVisible(self.selected is not None)
+        if self.selected is not None:
+            self._selection_text.setText(
+                f"{counted(len(self.selected), 'row')} selected, and listed under Rows"
+            )
+        listed = np.arange(len(self._source)) if self.selected is None else self.selected
+        self.rows.show_records(source_columns(self._source), listed)
+        self._show_tab()
+
+    def _show_tab(self) -> None:
+        title = _TITLES[self.tabs.currentIndex()]
+        self._importer.cancel()
+        if title not in EXPLORERS or not isinstance(self._source, Table):
+            self._pages.setCurrentWidget(self.rows)
+        elif title not in self.explorers:
+            self._importer.run(partial(load, EXPLORERS[title]))
+        else:
+            explorer = self.explorers[title]
+            explorer.show_table(self._source, self.selected)
+            if self._focus is not None:
+                explorer.focus(self._focus)
+                self._focus = None
+            self._pages.setCurrentWidget(explorer)
+
+    def _add_explorer(self, kind: type[Explorer]) -> None:
+        self.explorers[_TITLES[self.tabs.currentIndex()]] = explorer = kind()
+        explorer.rows_selected.connect(self._select)
+        explorer.wants.connect(self._turn_to)
+        self._pages.addWidget(explorer)
+        self._show_tab()
+
+    def _turn_to(self, title: str, columns: list[str]) -> None:
+        self._focus = columns
+        self.tabs.setCurrentIndex(_TITLES.index(title))

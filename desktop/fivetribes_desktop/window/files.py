@@ -1,0 +1,130 @@
+"""The ways in which data gets into the window, and what happens when it is refused."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QMimeData, QObject, QSettings
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from fivetribes.errors import InputError
+from fivetribes_desktop.text import as_caption
+from fivetribes_desktop.window.commands import Commands
+from fivetribes_desktop.window.opener import Attempt, Opener
+from fivetribes_desktop.window.parts import Banner
+from fivetribes_resources.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from fivetribes.data.readers import Ambiguous
+    from fivetribes_desktop.window.document import Document
+
+_FILE_TYPES = (
+    "Data (*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.basket *.xlsx *.xlsm *.xls *.ods);;All files (*)"
+)
+_MOST_RECENT_FILES = 8
+
+
+def file_in(data: QMimeData | None) -> str:
+    """The first file that was dropped or copied."""
+    return next((url.toLocalFile() for url in (data.urls() if data else ()) if url.isLocalFile()), "")
+
+
+class Files(QObject):
+    """The readers are imported inside the methods, because the first paint does not need them."""
+
+    def __init__(
+        self, window: QWidget, commands: Commands, opener: Opener, banner: Banner, settings: QSettings
+    ) -> None:
+        super().__init__(window)
+        self._window, self._commands, self._settings = window, commands, settings
+        self._opener, self._banner = opener, banner
+        self._current: Document | None = None
+        self._refused: Attempt | None = None
+        for sample in SAMPLES:
+            commands.samples.addAction(sample.title).setData(str(sample.path))
+        self._list_recent()
+        commands.open.triggered.connect(self._ask_for_file)
+        commands.samples.triggered.connect(self._open_listed)
+        commands.recent.triggered.connect(self._open_listed)
+        commands.paste.triggered.connect(self._paste)
+        commands.reading.triggered.connect(self._read_again)
+        banner.remedy.clicked.connect(self._try_again)
+        opener.refused.connect(self._explain)
+
+    def open(self, path: str) -> None:
+        self._opener.open(str(Path(path).absolute()))
+
+    def recent(self) -> list[str]:
+        paths: Any = self._settings.value("recent", [], list)
+        return [str(path) for path in paths]
+
+    def follow(self, document: "Document") -> None:
+        """This is now the open data."""
+        self._current, path = document, document.origin
+        self._commands.reading.setEnabled(True)
+        self._banner.say("")
+        if document.edit == "open" and isinstance(path, str) and all(Path(path) != s.path for s in SAMPLES):
+            self._settings.setValue(
+                "recent", list(dict.fromkeys([path, *self.recent()]))[:_MOST_RECENT_FILES]
+            )
+            self._list_recent()
+
+    def _list_recent(self) -> None:
+        menu = self._commands.recent
+        menu.clear()
+        for path in self.recent():
+            menu.addAction(as_caption(path)).setData(path)
+        menu.setEnabled(not menu.isEmpty())
+
+    def _open_listed(self, entry: QAction) -> None:
+        self.open(entry.data())
+
+    def _ask_for_file(self) -> None:
+        folder = next((str(Path(path).parent) for path in self.recent()), "")
+        path, _ = QFileDialog.getOpenFileName(self._window, "Open a data file", folder, _FILE_TYPES)
+        if path:
+            self.open(path)
+
+    def _paste(self) -> None:
+        from fivetribes.data.readers import Pasted
+
+        clipboard = QGuiApplication.clipboard()
+        if path := file_in(clipboard.mimeData()):
+            self.open(path)
+        elif clipboard.text().strip():
+            self._opener.open(Pasted(clipboard.text()))
+        else:
+            self._banner.say("There is nothing to paste. Copy some cells in a spreadsheet first.")
+
+    def _explain(self, error: InputError) -> None:
+        from fivetribes.data.readers import Ambiguous
+
+        self._refused = attempt = self._opener.attempt
+        if attempt is None or (isinstance(attempt.origin, str) and not Path(attempt.origin).is_file()):
+            self._banner.say(str(error))
+        elif isinstance(error, Ambiguous):
+            self._ask_how_to_read(attempt, error)
+        else:
+            self._banner.say(str(error), "Choose how to read it…")
+
+    def _try_again(self) -> None:
+        assert self._refused is not None
+        self._ask_how_to_read(self._refused)
+
+    def _read_again(self) -> None:
+        from fivetribes_desktop.window.document import opening
+
+        assert self._current is not None
+        origin = self._current.origin
+        # Kinds are dropped: with another sheet or header row, the columns that they name may be gone.
+        self._ask_how_to_read(
+            Attempt(origin, self._current.options.changed(kinds=None), partial(opening, origin))
+        )
+
+    def _ask_how_to_read(self, attempt: Attempt, question: "Ambiguous | None" = None) -> None:
+        from fivetribes_desktop.window.reading_dialog import ReadingDialog
+
+        dialog = ReadingDialog(self._window, attempt.origin, attempt.options, question)
+        dialog.chosen.connect(lambda options: self._opener.read("Reading", attempt._replace(options=options)))
+        dialog.open()
