@@ -124,7 +124,9 @@ class Meaning:
         fractions = (
             self.cells.numbers is not None and (np.floor(self.cells.numbers) < self.cells.numbers).any()
         )
-        if fractions or (found and re.search(r"^-?[1-9]?[0-9]*[.,][0-9]+$", "\n".join(texts), re.MULTILINE)):
+        if fractions or (
+            found and re.search(r"^-?[1-9]?[0-9]*[.,]0*[1-9][0-9]*$", "\n".join(texts), re.MULTILINE)
+        ):
             return False
         if found:
             self.job.notes.append(f"Read {self.label} as codes, to keep the spelling of {quoted(found[0])}.")
@@ -174,7 +176,8 @@ class Meaning:
         if self.job.options.decimal:
             return self.job.options.decimal
         with_point = np.abs(point[doubtful]).max() < 1000 and not shown  # 1.234, and not 1,234
-        separator = self.job.settled.get("separator", ",")
+        # Semicolons, and numbers that a workbook holds as text, are both signs of a foreign decimal mark.
+        separator = ";" if self.job.sheets else self.job.settled.get("separator", ",")
         if with_point and separator == ",":
             return "."
         if not self.habits.final:
@@ -188,6 +191,8 @@ class Meaning:
             raise Ambiguous(question, "decimal", DECIMALS)
         if with_point != ("." in likely):
             self.job.notes.append(f"In {self.label}, took {example} to have a thousands mark.")
+        elif with_point and not self.habits.decimal:
+            self.job.notes.append(f"In {self.label}, took {example} to have a decimal point.")
         return next(iter(likely))
 
     def _dates(self, compact: bool) -> Steps[Column | None]:

@@ -17,7 +17,7 @@ KEYBOARD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketra
 
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _LOSS = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")  # as accountants write it
-_CODE = re.compile(r"^(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
+_CODE = re.compile(r"^(?:0[0-9]+|[0-9]{16,}(?:\.0)?)$", re.MULTILINE)
 _UNUSUAL = {".": re.compile(r"[^0-9.eE+-]"), ",": re.compile(r"[^0-9,eE+-]")}
 
 

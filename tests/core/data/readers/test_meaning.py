@@ -40,6 +40,7 @@ def test_a_doubtful_mark_is_settled_by_another_column_or_asked():
     with pytest.raises(Ambiguous, match=r"“1\.234” in line 2"):
         table_with(["1.234", "900"], separator=";")
     assert table_with(["1.234", "900"], separator=";", decimal=".")["v"].values[0] == 1.234
+    assert "decimal point" in table_with(["1.234", "900"], separator="\t").notes[0]
     assert "thousands" in table_with(["1,234", "900"]).notes[0]
 
 
@@ -61,6 +62,7 @@ def test_own_missing_marks():
         ["1", "2", "3+", "1", "3+", "2"],
         ["$1", "€2"],
         ["01", "2"],
+        ["900719925474099301.0"],
         [*map(str, range(200, 215)), "207a", "207b"],
         ["1.2.10", "1.3.1"],
     ],

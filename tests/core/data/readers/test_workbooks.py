@@ -52,6 +52,11 @@ def test_cells_keep_their_types(book):
     ]
 
 
+def test_a_doubtful_mark_in_text_is_asked_about(book):
+    with pytest.raises(InputError, match=r"“1\.200” in row 3"):
+        read(book({"Data": [["a", "b"], ["1.200", 1], [17, 2]]}))
+
+
 def test_merged_cells_and_formula_errors(book):
     def finish(sheet):
         sheet.merge_range(10, 2, 11, 2, "c")
