@@ -45,7 +45,7 @@ def same_tree(one, other):
 
 
 def check_tree(tree, data):
-    """It is in the model's order, and each leaf describes exactly the training rows that prediction sends it."""
+    """It is in the model's order, and each leaf describes the training rows that prediction sends it."""
     nodes = np.arange(len(tree.nodes))
     assert (tree.parent[1:] == np.repeat(nodes, tree.branches)).all()
     assert (tree.depth[1:] == tree.depth[tree.parent[1:]] + 1).all()

@@ -76,11 +76,13 @@ class Builder:
     def give_up_node(self, copy: bool) -> Job:
         """Leave the node just taken to another builder. With `copy`, its rows get lists of their own."""
         start, stop = int(self.task["start"]), int(self.task["stop"])
-        lists = [self.entries, self.rows.members, self.rows.weights]
+        entries, members, weights = self.entries, self.rows.members, self.rows.weights
         if copy:
-            lists, start, stop = [part[..., start:stop].copy() for part in lists], 0, stop - start
+            entries, members, weights = (part[..., start:stop].copy() for part in (entries, members, weights))
+            start, stop = 0, stop - start
         self.task["step"] = TAKE
-        return Job(self.tree.nodes[self.task["node"]].copy(), self.tree.counts, *lists, start, stop)  # type: ignore[call-arg]
+        leaf = self.tree.nodes[self.task["node"]].copy()
+        return Job(leaf, self.tree.counts, entries, members, weights, start, stop)
 
     def work(self) -> None:
         """Split nodes for a few milliseconds. They must be small enough for each step to be that quick."""

@@ -51,7 +51,7 @@ def group_by_value(
 def branch_per_value(
     scratch: Scratch, count: int, labels: np.ndarray, logs: np.ndarray, total: float, least: float
 ) -> tuple[bool, float, float]:
-    """Whether two branches are heavy enough, the fall in entropy times weight, and Σ b log b over branches."""
+    """Whether two branches are heavy enough, the fall in entropy times weight, and Σ b log b of branches."""
     gain, spread, heavy = x_log_x(total, logs), 0.0, 0
     for label in labels:
         gain -= x_log_x(scratch.right[label], logs)
@@ -69,8 +69,8 @@ def best_subset(
 ) -> tuple[bool, float]:
     """Whether any subset is allowed, and the fall in impurity times weight. Writes each value's side.
 
-    With one sum per value, the best subset is a run of the values in order of their mean (Breiman and others,
-    1984). With more classes, all subsets of a few values are tried, by moving one at a time in Gray code.
+    With one sum per value, the best subset is a run of the values in order of their mean (Breiman et al.,
+    1984). With more classes, all subsets of a few values are tried, one move apart in Gray code.
     """
     groups, order, lefts, totals = scratch.groups, scratch.order, scratch.left, scratch.right
     in_full = len(labels) > 1 and count <= MOST_VALUES_TRIED_IN_FULL

@@ -1,7 +1,7 @@
 """How the tree kernels are compiled.
 
-They allocate nothing, so Numba's reference counting is turned off: with tuples of arrays as arguments it would
-cost more than the work on a small node, and it doubles the time to compile.
+They allocate nothing, so Numba's reference counting is turned off: with tuples of arrays as arguments it
+would cost more than the work on a small node, and lengthen compiling.
 """
 
 from fivetribes.contract.kernels import kernel

@@ -66,7 +66,7 @@ def cross_validate(
 ) -> Steps[tuple[np.ndarray, np.ndarray]]:
     """The mean loss on unseen rows of each subtree on the path, and its standard error.
 
-    `sample` holds every row of its data. Each fold's tree is pruned at the geometric middle of each alpha range.
+    `sample` holds all of its data. A fold's tree is pruned at the geometric middle of each alpha's range.
     """
     data, weights = sample.data, sample.weights
     middles = np.append(np.sqrt(path.alphas[:-1]) * np.sqrt(path.alphas[1:]), np.inf)
@@ -102,7 +102,7 @@ def _kept(critical: np.ndarray, values: np.ndarray, alphas: np.ndarray) -> np.nd
 
 @entry
 def _pool_links(nodes: np.ndarray, links: np.ndarray) -> None:
-    """From the leaves up, let each split absorb those below it that save more per leaf: they fall when it does.
+    """From the leaves up, let each split absorb those below that save more per leaf: they fall with it.
 
     Keeping them in a heap finds every alpha in n log n, where cutting one link at a time is quadratic.
     """

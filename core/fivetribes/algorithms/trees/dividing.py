@@ -163,8 +163,8 @@ def partition_columns(
             for index in range(branches + 1):
                 cursors[index] = dealt[index].start - task.start
             for key in keys:
-                index = np.uint32(branch[key & ROW_MASK])
-                spare[np.uint64(cursors[index])] = key
-                cursors[index] += 1
+                taken = np.uint32(branch[key & ROW_MASK])
+                spare[np.uint64(cursors[taken])] = key
+                cursors[taken] += 1
         for index in range(len(keys)):
             keys[index] = spare[index]

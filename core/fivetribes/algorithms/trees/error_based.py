@@ -54,7 +54,7 @@ class _Visit(NamedTuple):
 
 @entry
 def expected_errors(weight: float, errors: float, confidence: float, z: float) -> float:
-    """Weight times the upper confidence limit of the error rate: exact for no errors, Wilson's from one up."""
+    """Weight times the error rate's upper confidence limit: exact for no errors, Wilson's from one up."""
     if weight <= C45_TIE:
         return 0.0
     at_least_one = max(errors, 1.0)
@@ -102,7 +102,7 @@ class ErrorBasedPruner:
                 continue
 
             first, last = self._first_child[node], self._first_child[node] + self._branches[node]
-            parts = {child: self._done.pop(child, None) or self._leaf(child) for child in range(first, last)}
+            parts = {child: self._outcome(child) for child in range(first, last)}
             expected, errors, leaves = map(sum, zip(*parts.values(), strict=True))
             kept = _Subtree(expected, errors, leaves + max(int(self._nodes["merged"][node]) - 1, 0))
             raised = leaf = self._leaf(node)
@@ -130,6 +130,9 @@ class ErrorBasedPruner:
     def _may_raise(self, node: int) -> bool:
         return self._raising and self._heights[node] <= TALLEST_RAISED
 
+    def _outcome(self, node: int) -> _Subtree:
+        return self._done.pop(node) if self._branches[node] else self._leaf(node)
+
     def _leaf(self, node: int) -> _Subtree:
         errors = self._error.item(node)
         return _Subtree(expected_errors(self._weight.item(node), errors, *self._limit), errors, 1)
@@ -156,7 +159,7 @@ class ErrorBasedPruner:
 
     def _pour(self, node: int, part: _Part, keep: bool) -> Generator[None, None, tuple[float, float]]:
         """A subtree's expected and training errors were it given these rows. `keep` gives them to it."""
-        size = len(part[0])
+        size, columns = len(part[0]), self._sample.columns
         rows = self._rows = with_room(self._rows, size, 1)
         rows.members[:size], rows.weights[:size] = part
         rows.waiting[0] = node, 0, size, 0, 0, 0.0
@@ -167,8 +170,8 @@ class ErrorBasedPruner:
                 self.tree = self.tree._replace(counts=counts)
             into, used = (self.tree, self._counts_used) if keep else (self._trial, 0)
             waiting, used, size = _pour_rows(
-                self.tree, self._sample.columns, rows, waiting, into.nodes, into.counts, used, keep, sums, *self._limit
-            )  # fmt: skip
+                self.tree, columns, rows, waiting, into.nodes, into.counts, used, keep, sums, *self._limit
+            )
             self._counts_used = used if keep else self._counts_used
             if not waiting:
                 return sums.item(0), sums.item(1)

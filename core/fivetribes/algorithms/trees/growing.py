@@ -1,8 +1,8 @@
 """Growing one tree from a sorted sample, on as many threads as the caller may use.
 
 A split depends only on its own node's rows, so the order of the work makes no difference to the tree. Large
-nodes are split one at a time, with their columns shared among the threads; smaller ones become jobs, a subtree
-to a thread.
+nodes are split one at a time, with their columns shared among the threads; smaller ones become jobs, a
+subtree to a thread.
 """
 
 from time import perf_counter
@@ -137,11 +137,8 @@ class Grower:
             if column not in self._values:
                 self._values[column] = np.sort(self._sample.columns[column, self._sample.members & ROW_MASK])
             testing = np.flatnonzero(tested == column)
-            nodes["threshold"][testing] = rounded_down(nodes["threshold"][testing], self._values[column])
-
-
-def rounded_down(thresholds: np.ndarray, sorted_values: np.ndarray) -> np.ndarray:
-    return sorted_values[np.searchsorted(sorted_values, thresholds, side="right") - 1]
+            above = np.searchsorted(self._values[column], nodes["threshold"][testing], side="right")
+            nodes["threshold"][testing] = self._values[column][above - 1]
 
 
 def _joined(arrays: tuple[np.ndarray, ...]) -> np.ndarray:

@@ -18,7 +18,7 @@ from fivetribes.algorithms.trees.sorting import (
     unsorted_sample,
 )
 from fivetribes.algorithms.trees.splitting import CHOOSE
-from fivetribes.algorithms.trees.wording import branch_text, threshold_text, values_text
+from fivetribes.algorithms.trees.wording import threshold_text, values_text
 from fivetribes.algorithms.trees.workspace import NO_SPLIT, problem_for
 from fivetribes.contract.algorithm import finish
 from fivetribes.data.dataset import Dataset
@@ -59,7 +59,7 @@ def rows_at(tree: Tree, data: Dataset, node: int) -> tuple[np.ndarray, np.ndarra
 def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
     """The best split of each column that has one at this node or leaf, highest score first.
 
-    `data` is what the tree was fitted on. This sorts the node's rows, which takes about 30 ms per million cells.
+    `data` is what the tree was fitted on. The node's rows are sorted afresh, so large nodes take a while.
     """
     weights = np.zeros(len(data))
     rows, shares = rows_at(tree, data, node)
@@ -80,9 +80,7 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
     offers = [
         Candidate(
             column,
-            branch_text(tree, int(tree.first_child[node]))
-            if column == tested and not _has_branch_per_value(tree, column)
-            else _test_text(tree, sample, builder, column),
+            _test_text(tree, sample, builder, column),
             float(found["score"][column]),
             float(found["gain"][column]),
             eligible=bool(found["gain"][column] >= least),
@@ -93,16 +91,12 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
     return sorted(offers, key=lambda offer: (-float(f"{offer.score:.9g}"), not offer.chosen))
 
 
-def _has_branch_per_value(tree: Tree, column: int) -> bool:
-    return tree.growth.multiway and tree.features[column].categories is not None
-
-
 def _test_text(tree: Tree, sample: Sample, builder: Builder, column: int) -> str:
     categories = tree.features[column].categories
     if categories is None:
         threshold = builder.search.found["threshold"][column]
         if tree.growth.criterion == "gain-ratio":
-            values = sample.columns[column]
+            values = np.delete(sample.columns[column], [] if tree.held_out is None else tree.held_out)
             threshold = values[values <= threshold].max()
         return f"≤ {threshold_text(threshold)}"
     codes = np.unique(sample.entries[column] >> RANK_SHIFT)

@@ -20,7 +20,7 @@ from fivetribes.algorithms.trees.pruning import (
     pessimistic_cuts,
     reduced_error_cuts,
 )
-from fivetribes.algorithms.trees.reporting import CROSS_VALIDATING, GROWING, Reporter
+from fivetribes.algorithms.trees.reporting import CROSS_VALIDATING, GROWING, PRUNING, Reporter
 from fivetribes.algorithms.trees.sorting import Sample, reweighted, row_weights, sort_columns, unsorted_sample
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps, Supervised
 from fivetribes.data.dataset import Dataset
@@ -180,7 +180,7 @@ class TreeLearner(Supervised):
             cuts = description_length_cuts(tree, len(data.features), len(data.classes), growth.multiway)
             yield from report.cutting(cuts)
         elif held_out is not None:
-            losses, _ = yield from report.meanwhile(losses_at_nodes(tree, data, held_out, weights), GROWING)
+            losses, _ = yield from report.meanwhile(losses_at_nodes(tree, data, held_out, weights), PRUNING)
             yield from report.cutting(reduced_error_cuts(tree, losses), losses / weights[held_out].sum())
         return report.model()
 
@@ -222,7 +222,7 @@ class C45(TreeLearner, Classifier):
 
 
 class CART(TreeLearner):
-    """Splits in two, on a threshold or a subset of values, to lower Gini impurity, 1 - Σ p², or squared error.
+    """Splits in two, by threshold or subset of values, to lower Gini impurity, 1 - Σ p², or squared error.
 
     A row with a gap follows a surrogate test on another column. Breiman, Friedman, Olshen and Stone,
     "Classification and Regression Trees" (1984).

@@ -1,8 +1,8 @@
 """A decision tree, finished or not.
 
 Nodes are numbered level by level from the root, 0, so a parent comes before its children, a node's children
-are consecutive, and every node is part of the tree. Numbers change as a tree grows or is pruned; `ids` do not.
-`wording` puts a tree into words, and `inspection` relates it to data.
+are consecutive, and every node is part of the tree. Numbers change as a tree grows or is pruned; `ids` do
+not. `wording` puts a tree into words, and `inspection` relates it to data.
 """
 
 from typing import Any, Literal
@@ -142,12 +142,19 @@ class Tree(Model):
         return table if np.ndim(nodes) else table[0]
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return routing.predictions(self.arrays, X, len(self.classes))
+        return routing.predictions(self.arrays, self._checked(X), len(self.classes))
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         if not self.classes:
             return super().predict_proba(X)
-        return routing.probabilities(self.arrays, X, len(self.classes))
+        return routing.probabilities(self.arrays, self._checked(X), len(self.classes))
+
+    def _checked(self, X: np.ndarray) -> np.ndarray:
+        if X.shape[1:] != (len(self.features),):  # the kernels would read out of bounds
+            raise ValueError(
+                f"The tree needs rows of {len(self.features)} values, not an array of {X.shape}."
+            )
+        return X
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -1,4 +1,4 @@
-"""Pruning methods that only turn nodes into leaves. Each takes a tidy tree and lists the nodes to cut, in order."""
+"""Pruning that only turns nodes into leaves. Each method lists the nodes of a tidy tree to cut, in order."""
 
 from math import lgamma, log
 
@@ -16,7 +16,7 @@ _ROWS_PER_SLICE = 50_000
 
 
 def collapsed(tree: Arrays) -> Arrays:
-    """The tree without the subtrees that get no more training rows right than a leaf. C4.5 never keeps them."""
+    """Without the subtrees that get no more training rows right than a leaf, which C4.5 never keeps."""
     errors = tree.nodes["error"]
     return tidied(tree, leaf_sums(tree.nodes, errors) >= errors - 1e-3)
 
@@ -56,7 +56,7 @@ def description_length_cuts(tree: Arrays, columns: int, classes: int, multiway: 
 
 
 def losses_at_nodes(tree: Arrays, data: Dataset, rows: np.ndarray, weights: np.ndarray) -> Steps[np.ndarray]:
-    """What each node would lose on these rows as a leaf: the weighted sums of the losses and of their squares."""
+    """What each node would lose on these rows as a leaf: weighted sums of the losses and their squares."""
     sums = np.zeros((2, len(tree.nodes)))
     for first in range(0, len(rows), _ROWS_PER_SLICE):
         some = rows[first : first + _ROWS_PER_SLICE]

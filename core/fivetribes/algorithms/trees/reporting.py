@@ -51,7 +51,7 @@ class Reporter:
         self._note(alpha=alpha)
 
     def growing(self, grower: Grower) -> Steps[Arrays]:
-        """Small data is grown in a moment and its splits are reported level by level; large data, as it goes."""
+        """Large data is reported as it goes. Small data takes a moment, and then each split is a step."""
 
         def slice_done(_: Progress) -> Progress:
             leaves, error = grower.leaves_and_error()

@@ -32,15 +32,15 @@ def _answer(test: Any, value: float, routes: np.ndarray) -> int:
     if value != value:
         return NO_BRANCH
     if test.threshold == test.threshold:
-        return np.int64(value > test.threshold)
+        return int(value > test.threshold)
     code, start, size = np.int64(value), np.uint64(test.routes_start), np.uint64(test.routes_size)
     if np.uint64(code) < size and routes[start + np.uint64(code)].code == code:
-        return np.int64(routes[start + np.uint64(code)].branch)
+        return routes[start + np.uint64(code)].branch
     while size > 1:
         half = size >> np.uint64(1)
         start += half * np.uint64(routes[start + half].code <= code)
         size -= half
-    return np.int64(routes[start].branch) if routes[start].code == code else NO_BRANCH
+    return routes[start].branch if routes[start].code == code else NO_BRANCH
 
 
 @inlined
@@ -86,7 +86,7 @@ def _descend(
 
 
 def descend(tree: Arrays, columns: np.ndarray, rows: np.ndarray, at: np.ndarray, deepest: int) -> None:
-    """Move each row down from its node in `at`: to a leaf, to depth `deepest` or to where it must be shared."""
+    """Move each row from its node in `at` to a leaf, to depth `deepest` or to where it must be shared."""
     _descend(tree, columns, rows, at, deepest, np.empty(_BLOCK, np.uint64))
 
 

@@ -1,7 +1,7 @@
 """Each column is sorted once. Growing only ever partitions these lists, which keeps them in order.
 
-An entry of a list packs a value's rank, the row's class and the row's number into one integer, so a scan reads
-nothing else. A category's rank is its code, and gaps rank last.
+An entry of a list packs a value's rank, the row's class and the row's number into one integer, so a scan
+reads little else. A category's rank is its code, and gaps rank last.
 """
 
 from collections.abc import Callable
@@ -79,7 +79,7 @@ def sort_columns(sample: Sample) -> Steps[None]:
 
 
 def reweighted(sample: Sample, weights: np.ndarray) -> Steps[Sample]:
-    """A fold or a bootstrap of a sorted sample, without sorting again. A weight of zero leaves a member out."""
+    """A fold or a bootstrap of a sorted sample, without sorting again. A zero weight leaves a member out."""
     members = sample.members[weights > 0]
     kept = np.zeros(len(sample.data), np.uint8)
     kept[members & ROW_MASK] = 1
@@ -89,7 +89,7 @@ def reweighted(sample: Sample, weights: np.ndarray) -> Steps[Sample]:
         _select(sample.entries[first:last], kept, entries[first:last])
 
     yield from over_columns(select, *sample.entries.shape)
-    return replace(sample, members=members, weights=weights[weights > 0], entries=entries)
+    return replace(sample, members=members, weights=weights[weights > 0].astype(float), entries=entries)
 
 
 def over_columns(work: Callable[[int, int], None], columns: int, rows: int) -> Steps[None]:

@@ -90,7 +90,7 @@ def can_split(rules: Any, node: Any) -> bool:
 
 @entry
 def room_needed(rules: Any, task: Any, place: Any) -> tuple[int, int, int, int, int, int]:
-    """The lengths that are enough to split a node: of the lists, of `waiting` and of the tree's four arrays."""
+    """Lengths that are enough to split a node: of the lists, of `waiting` and of the tree's four arrays."""
     gaps = place.gap_stop - place.gap_start
     size = place.stop - place.start + gaps
     values = min(size + MOST_EMPTY_BRANCHES, rules.most_values)
@@ -145,7 +145,7 @@ def _prepare(problem: Problem, task: Any, node: Any, counts: np.ndarray, rows: R
 
 @inner
 def _draw_columns(rules: Any, node_id: int, entries: np.ndarray, task: Any, found: np.ndarray) -> None:
-    """Mark the columns to try: those that vary here, or a draw from them that the node and the seed decide."""
+    """Mark the columns to try: those that vary here, or a draw from them fixed by the node and seed."""
     varying = 0
     for column in range(len(found)):
         lowest, highest = entries[column, task.start], entries[column, task.stop - 1]
@@ -205,7 +205,7 @@ def _divide(problem: Problem, task: Any, tree: Arrays, rows: Rows) -> int:
 
 
 @inner
-def _mixed(one: int, other: int) -> int:
+def _mixed(one: Any, other: int) -> np.int64:
     """A 63-bit hash of two numbers, by the SplitMix64 finaliser."""
     z = np.uint64(one) + (np.uint64(other) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)

@@ -48,14 +48,18 @@ def mimic_columns(
         # (known + the lead of what it sends left - the lead of what it sends right) / 2.
         best = lead = passed = 0.0
         if problem.offsets[column + 1] > problem.offsets[column]:
+            sent_right = 0.0
             for place in range(size):
                 code = keys[place] >> RANK_SHIFT
                 lead += pull[keys[place] & ROW_MASK]
+                passed += abs(pull[keys[place] & ROW_MASK])
                 if place + 1 == size or keys[place + 1] >> RANK_SHIFT != code:
-                    search.sides[problem.offsets[column] + code] = (
-                        lead < 0 if lead else task.right > task.left
-                    )
-                    best, lead = best + abs(lead), 0.0
+                    goes_right = lead < 0 if lead else task.right > task.left
+                    search.sides[problem.offsets[column] + code] = goes_right
+                    best, sent_right = best + abs(lead), sent_right + goes_right * passed
+                    lead = passed = 0.0
+            if min(sent_right, known - sent_right) < _LEAST_EACH_WAY:
+                continue
         else:
             best_place = -1
             for place in range(size - 1):

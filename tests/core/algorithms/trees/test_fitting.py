@@ -9,7 +9,9 @@ import pytest
 from fivetribes.algorithms.trees import builder, growing, reporting, sorting
 from fivetribes.algorithms.trees.inspection import candidates, rows_at
 from fivetribes.algorithms.trees.learners import C45, CART, ID3
+from fivetribes.algorithms.trees.model import Growth
 from fivetribes.algorithms.trees.wording import rule
+from fivetribes.contract.algorithm import finish
 from support.trees import LEARNERS, PRUNINGS, check_tree, dataset, fitted, mixed, same_tree
 
 
@@ -46,7 +48,7 @@ def test_small_data_shows_each_split_and_each_cut(learner, pruning):
     assert all(set(before.ids) < set(after.ids) for before, after in pairwise(grown))
     assert final.history.growing.leaves.tolist() == [tree.leaves for tree in grown]
 
-    pruned = [tree for progress, tree in seen if progress.stage == "Pruning"]
+    pruned = [tree for progress, tree in seen if progress.stage == "Pruning" and progress.metrics]
     assert bool(pruned) == (pruning != "none")
     for before, after in pairwise(pruned):
         assert set(before.ids) - set(after.ids) == set(before.ids[before.doomed])
@@ -117,6 +119,24 @@ def test_thousands_of_values_and_hundreds_of_classes_are_stored_sparsely(learner
     tree = fitted(learner, data, pruning="none")
     assert sum(array.nbytes for array in tree.arrays) < 40e6
     assert np.mean(tree.predict(data.X) == data.y) > 0.2
+
+
+def test_one_sorted_sample_serves_many_bootstraps():
+    data, rng = mixed(6, gaps=0.2), np.random.default_rng(6)
+    sample = sorting.unsorted_sample(data, sorting.row_weights(data))
+    finish(sorting.sort_columns(sample))
+    for _ in range(3):
+        drawn = rng.integers(len(data), size=len(data))
+        bag = finish(sorting.reweighted(sample, np.bincount(drawn, minlength=len(data))))
+        nodes = finish(growing.Grower(bag, Growth(criterion="gini", max_depth=4)).grow()).nodes
+        expected = fitted(CART, data.take(drawn), pruning="none", max_depth=4).nodes
+        for field in ("column", "threshold", "weight", "error"):
+            np.testing.assert_array_equal(nodes[field], expected[field])
+
+
+def test_rows_of_the_wrong_width_are_refused():
+    with pytest.raises(ValueError, match="rows of 4 values"):
+        fitted(CART, mixed(5)).predict(np.zeros((3, 2)))
 
 
 def test_a_single_leaf_says_why():

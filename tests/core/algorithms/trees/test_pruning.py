@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import norm
 from sklearn.tree import DecisionTreeRegressor
 
+from fivetribes.algorithms.trees import error_based
 from fivetribes.algorithms.trees.cost_complexity import pruning_path
 from fivetribes.algorithms.trees.error_based import expected_errors
 from fivetribes.algorithms.trees.inspection import rows_at
@@ -177,7 +178,9 @@ def plain_error_based(full, data, raising):
 
 @pytest.mark.parametrize("raising", [True, False])
 @pytest.mark.parametrize("gaps", [0, 0.15])
-def test_error_based_pruning_matches_a_plain_recursive_version(raising, gaps):
+def test_error_based_pruning_matches_a_plain_recursive_version(raising, gaps, monkeypatch):
+    monkeypatch.setattr(error_based, "SLICE_CELLS", 100)
+
     def tests_of(tree, nested):
         node, children = nested
         return [tree.nodes["column"][node], [tests_of(tree, child) for child in children]] if children else []
@@ -209,5 +212,5 @@ def test_pruning_finds_a_simple_rule_under_noise(pruning):
 
 @pytest.mark.parametrize("pruning", ["error-based", "pessimistic", "mdl"])
 def test_pruning_that_needs_classes_refuses_a_number(pruning):
-    with pytest.raises(InputError, match="works on classes, and “y” is a number. Choose cost-complexity"):
+    with pytest.raises(InputError, match="works on classes, and “y” is a number"):
         fitted(CART, mixed(9, classes=0), pruning=pruning)

@@ -79,7 +79,7 @@ def test_cart_has_the_root_and_first_pruning_steps_of_rpart(entry):
 
     rows, risk = expected["cp_table"][:4], expected["root_risk"]
     alphas, leaves, errors = (part[::-1][: len(rows)] for part in pruning_path(tree.arrays))
-    if "vote" in entry["data"]:  # its small nodes, full of gaps and ties, are split differently
+    if "vote" in entry["data"]:  # further down, rpart strands rows with gaps at a node whose branches tie
         rows, alphas, leaves, errors = rows[:3], alphas[:3], leaves[:3], errors[:3]
     assert (leaves - 1).tolist() == [row["nsplit"] for row in rows]
     assert errors / risk == pytest.approx([row["rel_error"] for row in rows])
