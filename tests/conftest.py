@@ -5,11 +5,25 @@ import threading
 import pytest
 from hypothesis import settings
 
+from fivetribes_desktop import screen
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+QT_OBSTACLE = screen.obstacle()
+collect_ignore = ["desktop", "plugins"] if QT_OBSTACLE else []
 
 # Seeded and without deadlines: the first call of a kernel compiles it.
 settings.register_profile("fivetribes", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("fivetribes")
+
+
+def pytest_addoption(pluginmanager):
+    if QT_OBSTACLE:  # pytest-qt would crash on importing Qt
+        pluginmanager.set_blocked("pytest-qt")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if QT_OBSTACLE:
+        terminalreporter.write_line(f"The window's tests were left out. {QT_OBSTACLE}", yellow=True)
 
 
 @pytest.fixture(scope="session")
