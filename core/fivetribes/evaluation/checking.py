@@ -9,7 +9,6 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
-from fivetribes.evaluation.scores import naive_guess
 from fivetribes.evaluation.splits import fold_numbers, hold_out
 from fivetribes.words import counted, percent
 
@@ -62,11 +61,10 @@ class Check:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """For rows of a Dataset: what a model that had not seen them said, and what naive guessing said."""
+    """For rows of a Dataset: what a model that had not seen them said."""
 
     rows: np.ndarray
     predicted: np.ndarray
-    guessed: np.ndarray
 
 
 def unseen_predictions(
@@ -82,7 +80,7 @@ def unseen_predictions(
     def one_fold(deal: np.ndarray, fold: int, rng: np.random.Generator) -> Steps[tuple[np.ndarray, ...]]:
         training, held = data.take(np.flatnonzero(deal != fold)), np.flatnonzero(deal == fold)
         predicted = yield from learn_and_predict(training, data.take(held), rng)
-        return held, predicted, np.full(len(held), naive_guess(training))
+        return held, predicted
 
     jobs = [one_fold(deal, fold, *rng.spawn(1)) for deal in deals for fold in range(check.folds or 1)]
     folds = yield from together(jobs, STAGE)

@@ -15,7 +15,7 @@ def naive_guess(data: Dataset) -> float:
 
 
 def classification_scores(
-    truth: np.ndarray, predicted: np.ndarray, guess: np.ndarray | float, weights: np.ndarray | None
+    truth: np.ndarray, predicted: np.ndarray, guess: float, weights: np.ndarray | None
 ) -> Scores:
     accuracy = float(np.average(predicted == truth, weights=weights))
     baseline = float(np.average(guess == truth, weights=weights))
@@ -23,7 +23,7 @@ def classification_scores(
 
 
 def regression_scores(
-    truth: np.ndarray, predicted: np.ndarray, guess: np.ndarray | float, weights: np.ndarray | None
+    truth: np.ndarray, predicted: np.ndarray, guess: float, weights: np.ndarray | None
 ) -> Scores:
     def mean_square(values: np.ndarray | float) -> float:
         return float(np.average(np.square(truth - values), weights=weights))

@@ -94,7 +94,7 @@ class Run:
             unseen = yield from unseen_predictions(self._learn_and_predict, data, self.check, rng)
             weights = None if data.weights is None else data.weights[unseen.rows]
             truth = data.y[unseen.rows]
-            self.scores[self.check.key] = scoring.scores(truth, unseen.predicted, unseen.guessed, weights)
+            self.scores[self.check.key] = scoring.scores(truth, unseen.predicted, naive_guess(data), weights)
 
     def _learn_and_predict(self, data: Dataset, held: Dataset, rng: np.random.Generator) -> Steps[np.ndarray]:
         preparation, data = yield from preparing(data, self.recipe, self.algorithm, rng, [])

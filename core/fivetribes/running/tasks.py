@@ -22,7 +22,7 @@ Source = Table | Baskets
 class Scoring:
     """How a supervised task is scored, and how the score is put into words."""
 
-    scores: Callable[[np.ndarray, np.ndarray, np.ndarray | float, np.ndarray | None], Scores]
+    scores: Callable[[np.ndarray, np.ndarray, float, np.ndarray | None], Scores]
     main: str  # the key of the score that leads
     spell: Callable[[float], str]
     headline: str
