@@ -58,29 +58,32 @@ def pyfim(function, load, support, kind):
     return partial(getattr(fim, function), baskets, target=target, supp=-count), how_many
 
 
-def rusket(function, load, support):
+def rusket(load, support):
     import pandas as pd
+    import pyarrow  # noqa: F401 - rusket needs it, and finds that out only once it is timed
     import rusket
 
     baskets = load()
     held = np.zeros((len(baskets), max(map(max, filter(None, baskets))) + 1), dtype=bool)
     for row, basket in enumerate(baskets):
         held[row, basket] = True
-    return partial(getattr(rusket, function), pd.DataFrame(held).rename(columns=str), support), how_many
+    return partial(rusket.fpgrowth, pd.DataFrame(held).rename(columns=str), support), how_many
 
 
 def how_many(itemsets):
     return f"{len(itemsets):,} itemsets"
 
 
-def jobs(name, load, support, kind="all", extra=False):
+def jobs(name, load, support, kind="all", extra=False, many_items=False):
     """One job for each algorithm. The main ones have a floor, and the other miners for comparison."""
     for algorithm, title, same in (("fp-growth", "FP-Growth", "fpgrowth"), ("apriori", "Apriori", "apriori")):
         contenders = {OURS: partial(ours, algorithm, load, support, kind)}
-        contenders[f"pyfim {same}"] = partial(pyfim, same, load, support, kind)
+        # With very many items, an Apriori that keeps a counter for each pair could exhaust the memory.
+        peer = "fpgrowth" if many_items else same
+        contenders[f"pyfim {peer}"] = partial(pyfim, peer, load, support, kind)
         if not extra and algorithm == "fp-growth":
             contenders["pyfim eclat"] = partial(pyfim, "eclat", load, support, kind)
-            contenders |= {f"rusket {f}": partial(rusket, f, load, support) for f in ("fpgrowth", "eclat")}
+            contenders["rusket fpgrowth"] = partial(rusket, load, support)
         floors = {} if extra else {f"pyfim {same}": 2}
         yield Job(f"{title}, {kind} itemsets of {name} at {100 * support:g}%", contenders, floors, extra)
 
@@ -97,5 +100,6 @@ JOBS = [
         partial(sparse, 10**6, 10**5, 10**5),
         0.00002,
         extra=True,
+        many_items=True,
     ),
 ]

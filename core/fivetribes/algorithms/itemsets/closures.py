@@ -52,6 +52,9 @@ def _close(
     parents, items, counts, sizes = forest
     kept = used = work = 0
     while seed < end and kept < out.shape[1] and used < SLICE_ROWS and work < SLICE_WORK:
+        if maximal and seed + 1 < len(parents) and parents[seed + 1] == seed:
+            seed += 1  # the next seed is a frequent superset
+            continue
         size, node = int64(sizes[seed]), seed
         for depth in range(size - 1, -1, -1):
             path[depth], node = items[node], parents[node]

@@ -106,7 +106,7 @@ def _pack(starts: np.ndarray, holders: np.ndarray, index: Index, lengths: np.nda
     return item
 
 
-@kernel(**HELPER)
+@kernel(**HELPER, forceinline=True)
 def _seek(index: Index, item: int, place: int, position: int) -> tuple[int, int]:
     """The word of an item's cover at `place`, galloping on from `position`; and where that search ended."""
     end, stride = index.item_starts[item + 1], 1
@@ -151,22 +151,22 @@ def cover(index: Index, covers: Covers, items: np.ndarray, size: int) -> tuple[i
     return min(size, DEEPEST) - 1, work
 
 
-@kernel(**HELPER)
+@kernel(**HELPER, forceinline=True)
 def misses(index: Index, covers: Covers, row: int, item: int, most: int) -> int:
     """How many of a cover's baskets lack `item`. Gives up once that is above `most`."""
     places, words, length = covers.places[row], covers.words[row], covers.lengths[row]
     missing, position = 0, index.item_starts[item]
-    for block in range(0, length, 64):
+    block, end = 0, min(4, length)  # a short first block often settles it
+    while block < length and missing <= most:
         if item < len(index.spread):
             spread = index.spread[item]
-            for k in range(np.uint64(block), np.uint64(min(block + 64, length))):
+            for k in range(np.uint64(block), np.uint64(end)):
                 missing += count_bits(words[k] & ~spread[places[k]])
         else:
-            for j in range(block, min(block + 64, length)):
+            for j in range(block, end):
                 word, position = _seek(index, item, int64(places[j]), position)
                 missing += count_bits(words[j] & ~word)
-        if missing > most:
-            break
+        block, end = end, min(end + 64, length)
     return missing
 
 

@@ -13,6 +13,7 @@ from fivetribes.contract.algorithm import Steps
 
 _MOST_STEPS = 64  # per stage; with fewer items than this, each item is a step
 _MOST_NODES_SHOWN = 600
+_FEWEST_NODES_FOR_THREADS = 2000
 
 
 class FPGrowth(Miner):
@@ -38,6 +39,7 @@ class FPGrowth(Miner):
 
         # Mine each item's conditional tree. Going from the commonest item finds subsets before supersets.
         searches = for_each_lane(lambda: Search(tree, found.min_count, found.longest, found.seeds_only))
+        searches = searches[:1] if len(tree.nodes) < _FEWEST_NODES_FOR_THREADS else searches
         for batch, chunk in in_order(Search.itemsets, searches, split(0, len(items), _MOST_STEPS)):
             places = np.arange(len(found.forest), len(found.forest) + chunk.shape[1], dtype=np.int32)
             chunk[0] = np.where(chunk[0], places - chunk[0], -1)

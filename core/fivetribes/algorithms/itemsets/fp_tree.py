@@ -205,7 +205,7 @@ def _conditional_tree(
         scratch.paths[cursor], cursors[above] = scratch.steps[step, 1], cursor + (cursor != 0)
         scratch.tally[above] = 0
     made[0, _LAST_CHILD] = made[0, _ENTRY] = 0
-    first, position, size = source.header[entry, FIRST], 1, 1
+    first, position, size = source.header[entry, FIRST], 1, int64(1)
     for new_entry in range(1, entries):
         begin = new.header[new_entry, FIRST] = size
         above = scratch.kept[new_entry]

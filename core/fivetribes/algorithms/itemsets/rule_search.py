@@ -151,7 +151,7 @@ def _look_up(sets: _Sets, table: _Table, key: int) -> int:
 @kernel(**HELPER)
 def _count_side(index: Index, covers: Covers, scratch: _Scratch, size: int, moved: int) -> tuple[int, int]:
     """Count a rule's antecedent (`moved` is 0) or consequent (1) in the data. Also returns the work done."""
-    length = count = 0
+    length = count = int64(0)
     for position in range(size):
         if scratch.moved[position] == moved:
             scratch.side[length] = scratch.members[position]
