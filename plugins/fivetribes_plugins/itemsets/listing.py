@@ -16,6 +16,7 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist
 
 MOST_ROWS = 50_000
+_ARROW_ROOM = 44
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
@@ -38,6 +39,7 @@ class Listing(QWidget):
         super().__init__()
         self.model: Patterns | None = None
         self.rows = np.empty(0, dtype=np.int64)
+        self._question_shown: Hashable = None
         self.search = QLineEdit(placeholderText="Filter by item", clearButtonEnabled=True)
         self.search.setAccessibleName("Filter by item")
         self.search.setToolTip("Any part of an item's name. For several items, put commas between them.")
@@ -123,8 +125,8 @@ class Listing(QWidget):
             self._describe(answer)
 
     def show_answer(self, answer: Answer) -> None:
-        same = np.array_equal(answer.arranged, self.rows)
-        if not same or not self.table.model().columnCount():
+        if answer.request.question != self._question_shown or not np.array_equal(answer.arranged, self.rows):
+            self._question_shown = answer.request.question
             self.show_rows(answer.request.model, answer.arranged)
         self._describe(answer)
 
@@ -140,6 +142,9 @@ class Listing(QWidget):
 
         self.rows = rows
         self.table.show_records([cells(column) for column in self.columns], rows)
+        section = self._sorted_by[0]
+        with_arrow = self.table.fontMetrics().horizontalAdvance(self.columns[section].title) + _ARROW_ROOM
+        self.table.setColumnWidth(section, max(self.table.columnWidth(section), with_arrow))
 
     def _describe(self, answer: Answer) -> None:
         said = counted(answer.request.total, self.noun(answer.request.model))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fivetribes.contract.model import Record
-from fivetribes.words import counted, short_number
+from fivetribes.words import counted, percent
 
 Kind = Literal["all", "closed", "maximal"]
 
@@ -11,7 +11,7 @@ Kind = Literal["all", "closed", "maximal"]
 def share(fraction: float) -> str:
     """A percentage with enough digits to tell small supports apart, and never rounded up to 100%."""
     text = f"{100 * fraction:.3g}" if fraction >= 1e-6 else f"{100 * fraction:.8f}".rstrip("0").rstrip(".")
-    return (short_number(100 * fraction, 9) if text == "100" else text) + "%"
+    return percent(fraction) if text == "100" else text + "%"
 
 
 class Outcome(Record):
