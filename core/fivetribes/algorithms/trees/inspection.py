@@ -18,6 +18,7 @@ from fivetribes.algorithms.trees.sorting import (
     unsorted_sample,
 )
 from fivetribes.algorithms.trees.splitting import CHOOSE
+from fivetribes.algorithms.trees.thresholds import threshold_after
 from fivetribes.algorithms.trees.wording import threshold_text, values_text
 from fivetribes.algorithms.trees.workspace import NO_SPLIT, problem_for
 from fivetribes.contract.algorithm import finish
@@ -94,7 +95,8 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
 def _test_text(tree: Tree, sample: Sample, builder: Builder, column: int) -> str:
     categories = tree.features[column].categories
     if categories is None:
-        threshold = builder.search.found["threshold"][column]
+        place = builder.search.found["place"][column]
+        threshold = threshold_after(sample.entries[column], place, sample.columns[column])
         if tree.growth.criterion == "gain-ratio":
             values = np.delete(sample.columns[column], [] if tree.held_out is None else tree.held_out)
             threshold = values[values <= threshold].max()

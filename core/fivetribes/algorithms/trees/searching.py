@@ -12,7 +12,6 @@ from fivetribes.algorithms.trees.thresholds import (
     scan_entropy,
     scan_gini,
     scan_squares,
-    threshold_after,
     x_log_x,
 )
 from fivetribes.algorithms.trees.workspace import (
@@ -64,7 +63,7 @@ def search_columns(
                 totals[keys[size] >> LABEL_SHIFT & LABEL_MASK] -= search.weight[row]
         keys, least = keys[:size], rules.least_leaf
 
-        threshold, spread = np.nan, 0.0
+        place, spread = -1, 0.0
         if problem.offsets[column + 1] > problem.offsets[column]:
             count = group_by_value(keys, search.weight, search.pull, sums, scratch)
             if rules.multiway:
@@ -94,12 +93,10 @@ def search_columns(
                     keys, search.weight, unweighted, labels, totals, scratch.left, known, least
                 )
             allowed = place >= 0
-            if allowed:
-                threshold = threshold_after(keys, place, problem.columns[column])
         if not allowed:
             continue
 
-        found.threshold = threshold
+        found.place = place
         found.score = found.gain = max(gain, 0.0) * (2 if sums and rules.criterion == GINI else 1) / weight
         if c45:  # the rows with gaps count as one more branch
             information = x_log_x(weight, logs) - spread - x_log_x(weight - known, logs)

@@ -17,6 +17,7 @@ from fivetribes.algorithms.trees.layout import EVERY_BRANCH, Arrays
 from fivetribes.algorithms.trees.searching import best_column, search_columns, set_test
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.surrogates import keep_surrogates, mimic_columns, weigh_sides
+from fivetribes.algorithms.trees.thresholds import threshold_after
 from fivetribes.algorithms.trees.workspace import (
     C45_TIE,
     GAIN_RATIO,
@@ -167,10 +168,12 @@ def _choose(
     column = best_column(problem, search.found, node.weight)
     if column < 0:
         return TAKE
-    node.column, node.threshold, node.fallback = column, search.found[column].threshold, EVERY_BRANCH
+    keys = entries[column, task.start : task.stop]
+    node.column, node.fallback = column, EVERY_BRANCH
+    node.threshold = threshold_after(keys, search.found[column].place, problem.columns[column])
     sides = search.sides[problem.offsets[column] : problem.offsets[column + 1]]
     node.routes_start = task.routes
-    set_test(node, entries[column, task.start : task.stop], sides, multiway, tree.routes[task.routes :])
+    set_test(node, keys, sides, multiway, tree.routes[task.routes :])
     task.routes += node.routes_size
     members = rows.members[task.start : task.stop]
     assign_branches(tree, node, problem.columns, members, rows.branch)

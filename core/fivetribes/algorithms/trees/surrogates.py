@@ -35,7 +35,7 @@ def mimic_columns(
     pull = search.pull
     for column in range(first, last):
         found, keys = search.found[column], entries[column, task.start : task.stop]
-        found.gain, found.threshold, found.flipped = NO_SPLIT, np.nan, False
+        found.gain, found.place, found.flipped = NO_SPLIT, -1, False
         if column == node.column or keys[0] >> RANK_SHIFT == keys[-1] >> RANK_SHIFT:
             continue
         size, known, known_lead = len(keys), task.left + task.right, task.left - task.right
@@ -61,7 +61,6 @@ def mimic_columns(
             if min(sent_right, known - sent_right) < _LEAST_EACH_WAY:
                 continue
         else:
-            best_place = -1
             for place in range(size - 1):
                 lead += pull[keys[place] & ROW_MASK]
                 passed += abs(pull[keys[place] & ROW_MASK])
@@ -71,10 +70,9 @@ def mimic_columns(
                     and keys[place] >> RANK_SHIFT != keys[place + 1] >> RANK_SHIFT
                     and min(passed, known - passed) >= _LEAST_EACH_WAY
                 ):
-                    best, best_place, found.flipped = abs(margin), place, margin < 0
-            if best_place < 0:
+                    best, found.place, found.flipped = abs(margin), place, margin < 0
+            if found.place < 0:
                 continue
-            found.threshold = threshold_after(keys, best_place, problem.columns[column])
         found.gain = (known + best) / 2
 
 
@@ -92,13 +90,12 @@ def keep_surrogates(problem: Problem, search: Search, entries: np.ndarray, task:
             break
         found, test = search.found[best], tree.surrogates[task.surrogates]
         found.gain = NO_SPLIT
-        test.column, test.threshold, test.flipped = best, found.threshold, found.flipped
+        keys = entries[best, task.start : task.stop]
+        test.column, test.flipped = best, found.flipped
+        test.threshold = threshold_after(keys, found.place, problem.columns[best])
         test.routes_start, test.routes_size = task.routes, 0
-        if found.threshold != found.threshold:
-            keys, sides = (
-                entries[best, task.start : task.stop],
-                search.sides[problem.offsets[best] : problem.offsets[best + 1]],
-            )
+        if found.place < 0:
+            sides = search.sides[problem.offsets[best] : problem.offsets[best + 1]]
             test.routes_size = list_routes(keys, sides, tree.routes[task.routes :])
         task.routes += test.routes_size
         task.surrogates += 1

@@ -6,7 +6,7 @@ and the place of the last row on the left, or -1 if no cut is allowed.
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import inlined, inner
+from fivetribes.algorithms.trees.compiling import entry, inlined, inner
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.workspace import TIE
 
@@ -20,15 +20,17 @@ def x_log_x(x: float, logs: np.ndarray) -> float:
     return x * np.log2(x) if x > 0 else 0.0
 
 
-@inner
+@entry
 def threshold_after(keys: np.ndarray, place: int, values: np.ndarray) -> float:
     """Midway from the value at `place` to the next, unless there is no number between them."""
+    if place < 0:
+        return np.nan  # the mark of a test on categories
     low, high = values[keys[place] & ROW_MASK], values[keys[place + 1] & ROW_MASK]
     between = low / 2 + high / 2
     return between if low <= between < high else low
 
 
-@inner
+@inlined
 def scan_squares(
     keys: np.ndarray,
     weight: np.ndarray,

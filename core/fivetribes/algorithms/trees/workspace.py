@@ -75,7 +75,7 @@ FOUND = np.dtype(
         ("flipped", "?"),
         ("gain", "f8"),  # per unit of the node's weight, or NO_SPLIT; for a surrogate, the weight that agrees
         ("score", "f8"),
-        ("threshold", "f8"),
+        ("place", "i8"),  # in the node's sorted list, of the last row on the left; -1 for a category
     ],
     align=True,
 )
