@@ -148,7 +148,7 @@ class ArrayTable(QTableView):
             header.resizeSection(
                 section,
                 min(
-                    max(measure(column.title) + (42 if column.keys else 22), measure(longest) + 22),
+                    max(measure(column.title) + 24, measure(longest) + 22),
                     _WIDEST_COLUMN,
                 ),
             )
