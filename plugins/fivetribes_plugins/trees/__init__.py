@@ -33,6 +33,7 @@ def fivetribes_plugins() -> list[Plugin]:
             family=FAMILY,
             views=VIEWS,
             summary="Grows a decision tree, then prunes the branches that are unlikely to hold on new rows.",
+            recommended=True,
         ),
         Plugin(
             "cart",
