@@ -51,7 +51,7 @@ def category_ticks(names: Sequence[str], room: Room) -> list[Tick]:
     needed = max((room.needed(name) for name in names[first : first + 50]), default=1)
     stride = math.ceil(min(needed, _NARROWEST_NAME) / room.per_unit)
     if stride > 1:  # some go unnamed anyway, so the rest may as well be readable
-        stride = math.ceil(min(needed, _WIDEST_NAME) / room.per_unit)
+        stride = math.ceil((min(needed, _WIDEST_NAME) + _GAP) / room.per_unit)
     return [(place, room.fitted(names[place], stride)) for place in range(first, last + 1, stride)]
 
 
@@ -74,6 +74,9 @@ class TickedPlot(Plot):
         self.box = self.plotItem.vb
         self.ticks: list[list[Tick] | None] = [None, None]
         self._tickers: tuple[Ticker | None, Ticker | None] = (None, None)
+        for axis in (self.x_axis, self.y_axis):
+            axis.setZValue(self.box.zValue() - 1)  # grid lines go behind the data
+        self.y_axis.label.document().setDocumentMargin(10)  # keeps the title clear of long names
         self.box.disableAutoRange()
         self.box.sigRangeChanged.connect(self._place_ticks)
         self.box.sigResized.connect(self._place_ticks)

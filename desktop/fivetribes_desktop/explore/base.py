@@ -124,6 +124,8 @@ class Explorer(QWidget):
         self._stale, self.drawn = not self.isVisible(), False
         if self.table is None or self._stale:
             return
+        if self.message:
+            self._say_working()
         self._slow.start()
         self._work.run(self.job(self.table))
 

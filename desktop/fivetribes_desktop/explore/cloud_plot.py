@@ -1,6 +1,7 @@
 """Rows as dots, or as a density image when there are many, to hover over, select and zoom into."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,7 +16,7 @@ from fivetribes_desktop.explore.colours import colour_of, faded
 from fivetribes_desktop.explore.tips import row_lines, show_tip
 from fivetribes_desktop.workers.background import Background
 
-MOST_DOTS = 4_000
+MOST_DOTS = 3_000
 _REACH = 7  # pixels between the pointer and a row that it points at
 _SHORTEST_DRAG = 4
 _DEEPEST_ZOOM = 1e-7
@@ -23,6 +24,18 @@ _ZOOM_PER_NOTCH = 0.8
 _DOT_OPACITY = 0.8
 _LONE_ROW_OPACITY = 0.5
 _UNSELECTED_OPACITY = 0.16
+
+
+class _Dots(NamedTuple):
+    x: np.ndarray
+    y: np.ndarray
+    groups: np.ndarray
+    chosen: np.ndarray
+
+
+class _Image(NamedTuple):
+    pixels: np.ndarray  # RGBA
+    box: Box
 
 
 class CloudPlot(TickedPlot):
@@ -45,7 +58,7 @@ class CloudPlot(TickedPlot):
         self._colours: list[QColor] = []
         self._pressed_at: QPointF | None = None
         self.rendering = Background(self)
-        self.rendering.done.connect(self._show_image)
+        self.rendering.done.connect(self._show)
         self.box.sigRangeChanged.connect(self._render)
         self.box.sigResized.connect(self._render)
 
@@ -78,30 +91,32 @@ class CloudPlot(TickedPlot):
         self._selected = selected
         if self.is_dense:
             self._render()
-        elif (cloud := self.cloud) is not None:
-            chosen = np.ones(len(cloud.rows), bool) if selected is None else cloud.points_of(selected)
-            order = np.argsort(chosen, kind="stable")  # selected dots go on top
-            opacities = (_UNSELECTED_OPACITY, _DOT_OPACITY)
-            brushes = [[QBrush(faded(colour, opacity)) for colour in self._colours] for opacity in opacities]
-            pairs = zip(chosen[order].tolist(), cloud.groups[order].tolist(), strict=True)
-            size = round(np.interp(len(order), (200, MOST_DOTS // 2, MOST_DOTS), (8, 6, 5)))
-            self.dots.setData(
-                cloud.x[order], cloud.y[order], size=size, brush=[brushes[a][b] for a, b in pairs]
-            )
+        elif self.cloud is not None:
+            self._show(_dots(self.cloud, np.arange(len(self.cloud.rows)), selected))
 
     def _render(self) -> None:
         if self.cloud is not None and self.is_dense:
             cell = 3 if len(self.cloud.rows) < 50_000 else 2  # pixels
             size = (max(1, round(self.box.width() / cell)), max(1, round(self.box.height() / cell)))
             palette = np.array([colour.getRgb() for colour in self._colours], np.uint8)
-            self.rendering.run(
-                partial(_density_image, self.cloud, self.on_show, size, palette, self._selected)
-            )
+            self.rendering.run(partial(_picture, self.cloud, self.on_show, size, palette, self._selected))
 
-    def _show_image(self, result: tuple[np.ndarray, Box]) -> None:
-        pixels, box = result
-        area = QRectF(box.left, box.bottom, box.right - box.left, box.top - box.bottom)
-        self.image.setImage(pixels, autoLevels=False, rect=area)
+    def _show(self, picture: _Dots | _Image) -> None:
+        self.dots.setVisible(isinstance(picture, _Dots))
+        self.image.setVisible(isinstance(picture, _Image))
+        if isinstance(picture, _Image):
+            left, right, bottom, top = picture.box
+            self.image.setImage(
+                picture.pixels, autoLevels=False, rect=QRectF(left, bottom, right - left, top - bottom)
+            )
+            return
+        opacities = (_UNSELECTED_OPACITY, _DOT_OPACITY)
+        brushes = [[QBrush(faded(colour, opacity)) for colour in self._colours] for opacity in opacities]
+        pairs = zip(picture.chosen.tolist(), picture.groups.tolist(), strict=True)
+        size = round(np.interp(len(picture.x), (200, MOST_DOTS // 2, MOST_DOTS), (8, 6, 5)))
+        self.dots.setData(
+            picture.x, picture.y, size=size, brush=[brushes[chosen][group] for chosen, group in pairs]
+        )
 
     def _point_at(self, position: QPointF) -> int | None:
         if self.cloud is None or not self.is_inside(position):
@@ -168,11 +183,21 @@ def _ticker(dimension: Dimension) -> Ticker | None:
     return date_ticks if dimension.kind == "date" else None
 
 
-def _density_image(
+def _dots(cloud: Cloud, points: np.ndarray, selected: np.ndarray | None) -> _Dots:
+    chosen = np.ones(len(points), bool) if selected is None else cloud.points_of(selected)[points]
+    order = np.argsort(chosen, kind="stable")  # selected dots go on top
+    points = points[order]
+    return _Dots(cloud.x[points], cloud.y[points], cloud.groups[points], chosen[order])
+
+
+def _picture(
     cloud: Cloud, box: Box, size: tuple[int, int], palette: np.ndarray, selected: np.ndarray | None
-) -> tuple[np.ndarray, Box]:
-    """RGBA cells, more solid where more rows lie. A row on its own still shows."""
-    counts, groups = cloud.density(box, *size)
+) -> _Dots | _Image:
+    """Dots where zooming has left few; otherwise cells, more solid where more rows lie."""
+    points = cloud.points_in(box)
+    if len(points) <= MOST_DOTS:
+        return _dots(cloud, points, selected)
+    counts, groups = cloud.density(points, box, *size)
     fullest = np.log(max(counts.max(), 2))
 
     def opacity(counts: np.ndarray) -> np.ndarray:
@@ -181,9 +206,9 @@ def _density_image(
 
     opacities = opacity(counts)
     if selected is not None:
-        counts, chosen_groups = cloud.density(box, *size, among=cloud.points_of(selected))
+        counts, chosen_groups = cloud.density(points[cloud.points_of(selected)[points]], box, *size)
         groups = np.where(counts > 0, chosen_groups, groups)
         opacities = np.where(counts > 0, np.sqrt(opacity(counts)), opacities * _UNSELECTED_OPACITY)
     pixels = palette[groups]
     pixels[..., 3] = 255 * opacities
-    return pixels, box
+    return _Image(pixels, box)

@@ -8,7 +8,7 @@ from fivetribes_desktop.explore import DISTRIBUTIONS, SCATTER
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.explore.colours import ScaleKey
 from fivetribes_desktop.explore.heat_map import HeatMap, negative_to_positive
-from fivetribes_desktop.explore.tips import sample_note, sentences, weights_note
+from fivetribes_desktop.explore.tips import luck_note, sample_note, sentences, weights_note
 from fivetribes_desktop.forms.editors import Choice
 
 
@@ -36,6 +36,7 @@ class CorrelationExplorer(Explorer):
             sentences(
                 f"The {shown} most strongly correlated of {found.candidates:,} columns."
                 * (shown < found.candidates),
+                luck_note(found.candidates, found.rows),
                 sample_note(found.rows, found.sampled),
                 "Each pair uses the rows that have both values." * bool(found.shared.min() < found.rows),
                 weights_note(self.table),

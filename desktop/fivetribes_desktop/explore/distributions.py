@@ -54,20 +54,14 @@ class DistributionExplorer(Explorer):
         self.column.suggest(found.column.name)
         self.key.show_grouping(found.grouping)
         self.plot.show_bars(found, self.measure.value(), self.selected)
-        bars, missing = found.bars, found.column.missing
-        rows = len(bars.of_row)
-        rare = rows - int(self.plot.counts.sum())
-        self.note.setText(
-            sentences(
-                f"Missing in {counted(missing, 'row')} ({percent(missing / rows)})."
-                if missing
-                else "Nothing is missing.",
-                f"These are the {len(bars.ticks)} commonest values. Not shown: {counted(bars.left_out, 'other')}, "
-                f"in {percent(rare / rows)} of the rows." * bool(bars.left_out),
-                weights_note(self.table),
-                "Click a bar, or drag over several, to select rows.",
-            )
-        )
+        bars, missing, rows = found.bars, found.column.missing, len(found.bars.of_row)
+        notes = [f"Missing in {counted(missing, 'row')} ({percent(missing / rows)})."] if missing else []
+        if bars.left_out:
+            rare = percent(1 - self.plot.counts.sum() / rows)
+            notes.append(f"These are the {len(bars.ticks)} commonest values.")
+            notes.append(f"Not shown: {counted(bars.left_out, 'other')}, in {rare} of the rows.")
+        hint = "Click a bar, or drag over several, to select rows."
+        self.note.setText(sentences(*notes, weights_note(self.table), hint))
 
     def _chosen(self) -> None:
         self.focus([self.column.value()])

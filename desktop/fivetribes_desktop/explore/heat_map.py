@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.data.exploring import Correlations
@@ -76,18 +76,20 @@ class HeatMap(QWidget):
         if self.found is None:
             return
         with QPainter(self) as painter:
-            self._paint_cells(painter, self.found.matrix)
+            self._paint_cells(painter, self.found.matrix, event.region())
             self._paint_names(painter)
             if self._hovered is not None:
                 painter.setPen(QPen(QColor(theme.current().text), 2))
                 painter.drawRect(self.area_of(*self._hovered).toRect())
 
-    def _paint_cells(self, painter: QPainter, matrix: np.ndarray) -> None:
+    def _paint_cells(self, painter: QPainter, matrix: np.ndarray, wanted: QRegion) -> None:
         lettering, cell = Lettering(self.font(), 11), self.area_of(0, 0)
         numbered = cell.width() >= _SMALLEST_WITH_NUMBER[0] and cell.height() >= _SMALLEST_WITH_NUMBER[1]
         for row, values in enumerate(matrix.tolist()):
             for column, value in enumerate(values):
                 area = self.area_of(row, column).adjusted(0, 0, -1, -1)
+                if not wanted.intersects(area.toAlignedRect()):
+                    continue
                 if math.isnan(value):
                     lettering.write(painter, area, "–", theme.current().muted)
                     continue
@@ -128,9 +130,13 @@ class HeatMap(QWidget):
 
     def _hover(self, cell: Cell | None) -> None:
         if cell != self._hovered:
+            # Only the two cells and the names change, and numbering every cell again is slow.
+            changed = QRegion(self.rect()) - QRegion(self._grid.toRect())
+            for each in filter(None, (self._hovered, cell)):
+                changed += self.area_of(*each).toAlignedRect().adjusted(-2, -2, 2, 2)
             self._hovered = cell
             self.setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
-            self.update()
+            self.update(changed)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hover(cell := self._cell_at(event.position()))

@@ -30,9 +30,10 @@ class PcaExplorer(CloudExplorer):
         self.loadings.setText(
             f"Weighs most across: {_heaviest(found, 0)}\nWeighs most up: {_heaviest(found, 1)}"
         )
+        kept = percent(found.shares[:2].sum().round(9))
         self.show_cloud(
             cloud,
-            f"The map keeps {percent(min(found.shares[:2].sum().round(9), 1))} of the standardised inputs’ variance.",
+            f"The map keeps {kept} of the standardised inputs’ variance.",
             f"Its axes come from a random sample of {found.rows:,} rows." * found.sampled,
             weights_note(cloud.table),
         )
@@ -42,7 +43,9 @@ def _map(table: Table) -> tuple[Components, Cloud]:
     found = principal_components(table)
     across, up = (
         Dimension(
-            f"Component {i + 1} ({percent(found.shares[i])} of the variance)", "number", found.scores[i]
+            f"Component {i + 1} ({percent(found.shares[i].round(9))} of the variance)",
+            "number",
+            found.scores[i],
         )
         for i in range(2)
     )

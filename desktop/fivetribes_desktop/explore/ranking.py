@@ -12,7 +12,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.explore import DISTRIBUTIONS
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.explore.colours import shortened
-from fivetribes_desktop.explore.tips import sample_note, sentences, show_tip
+from fivetribes_desktop.explore.tips import luck_note, sample_note, sentences, show_tip
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
 
@@ -124,6 +124,7 @@ class RankingExplorer(Explorer):
         self.note.setText(
             sentences(
                 "Each column is judged alone, so a low one may still help together with others.",
+                luck_note(len(found.columns), found.rows),
                 sample_note(found.rows, found.sampled),
                 "Click a bar to see its distribution.",
             )

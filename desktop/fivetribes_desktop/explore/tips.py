@@ -37,6 +37,10 @@ def sample_note(rows: int, sampled: bool) -> str:
     return f"From a random sample of {rows:,} rows." if sampled else ""
 
 
+def luck_note(columns: int, rows: int) -> str:
+    return "With more columns than rows, some will stand out by luck." if columns > rows else ""
+
+
 def weights_note(table: Table | None) -> str:
     return "Row weights are not used." if table is not None and table.weights is not None else ""
 

@@ -49,7 +49,8 @@ def dimension_of(column: Column, seed: int) -> Dimension:
         names = tuple(column.categories[code] for code in codes.tolist())
     elif np.nanmax(places) - np.nanmin(places) > _WIDEST_JITTERED or (places > np.floor(places)).any():
         return Dimension(column.name, "number", places)
-    places += np.random.default_rng(seed).uniform(-_JITTER, _JITTER, len(places))
+    jitter = np.interp(len(places), (10, 300), (_JITTER / 4, _JITTER))  # a few rows need little room
+    places += np.random.default_rng(seed).uniform(-jitter, jitter, len(places))
     return Dimension(column.name, "category" if names else "whole", places, names)
 
 
@@ -83,16 +84,11 @@ class Cloud:
         marked[rows] = True
         return marked[self.rows]
 
-    def density(
-        self, box: Box, width: int, height: int, among: np.ndarray | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """For a (height, width) grid over `box`: the points in each cell, and the group of one of them.
+    def density(self, points: np.ndarray, box: Box, width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
+        """For points in `box` and a (height, width) grid on it: how many each cell has, and the group of one.
 
         A random point's group, rather than a blend, keeps the key's colours and shows a mix as a speckle.
         """
-        points = self.points_in(box)
-        if among is not None:
-            points = points[among[points]]
         across = ((self.x[points] - box.left) * (width / (box.right - box.left))).astype(np.int64)
         up = ((self.y[points] - box.bottom) * (height / (box.top - box.bottom))).astype(np.int64)
         cells = np.minimum(up, height - 1) * width + np.minimum(across, width - 1)

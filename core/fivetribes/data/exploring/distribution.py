@@ -62,7 +62,7 @@ def distribution(table: Table, name: str) -> Distribution:
 def _set_apart(bars: Bars, rows: np.ndarray, tick: str, name: str, before: bool = False) -> None:
     if not rows.any():
         return
-    distance = 1.4 + len(bars.ticks) // 12  # room for the tick's name among many narrow bars
+    distance = 1.5 + len(bars.ticks) // 25  # room for the tick's name among many narrow bars
     place = min(bars.places) - distance if before else max(bars.places, default=0) + distance
     bars.of_row[rows] = len(bars.names)
     bars.names.append(name)

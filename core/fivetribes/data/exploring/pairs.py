@@ -47,7 +47,7 @@ def telling_pair(table: Table) -> tuple[str, str]:
             replace(table, columns=tuple(numbers)), most_rows=_ROWS
         ).strongest(1):
             return first, second
-    columns.sort(key=lambda column: (column.role not in ("input", "target"), column.is_coded))
+    columns.sort(key=lambda c: (c.missing == len(table), c.role not in ("input", "target"), c.is_coded))
     return columns[0].name, columns[1].name
 
 
