@@ -18,6 +18,7 @@ from fivetribes.data.summary import summary_of
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.checking import Check
+from fivetribes.running.compiling import ready_mark
 from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns, plan
 from fivetribes.running.tasks import Source
 
@@ -171,7 +172,8 @@ def run(
     # People get a score on unseen rows unasked. Programs get what they ask for.
     if not as_json and cv is None and not job.check and test is None and len(job.source) > 1:
         job.check = Check.default_for(len(job.source))
-    output.with_progress(job.steps())
+    compiled = (mark := ready_mark(plugin)) is None or mark.parent.exists()
+    output.with_progress(job.steps(), "Starting" if compiled else "Compiling this algorithm, once only")
     output.notes(job.notes)
     if as_json:
         output.as_json(job.report())

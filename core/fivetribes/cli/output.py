@@ -90,7 +90,7 @@ def result(run: Run) -> None:
     print(_printable("\n".join(lines)))
 
 
-def with_progress(steps: Steps[Result]) -> Result:
+def with_progress(steps: Steps[Result], first: str = "Starting") -> Result:
     """Run to the end, with a progress bar where someone can see it."""
     if not sys.stderr.isatty():
         return finish(steps)
@@ -99,7 +99,7 @@ def with_progress(steps: Steps[Result]) -> Result:
     from rich.progress import Progress
 
     with closing(steps), Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Starting", total=None)
+        task = bar.add_task(first, total=None)
         try:
             while True:
                 now = next(steps)
