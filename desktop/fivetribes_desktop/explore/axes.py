@@ -111,8 +111,10 @@ class TickedPlot(Plot):
         for side, axis in enumerate((self.x_axis, self.y_axis)):
             low, high = self.box.viewRange()[side]
             ticker = self._tickers[side]
-            room = Room(low, high, lengths[side], side == 1, self.fontMetrics())
-            ticks = ticker and [tick for tick in ticker(room) if low <= tick[0] <= high]
+            ticks = None
+            if ticker is not None:
+                room = Room(low, high, lengths[side], side == 1, self.fontMetrics())
+                ticks = [tick for tick in ticker(room) if low <= tick[0] <= high]
             if ticks != self.ticks[side]:
                 self.ticks[side] = ticks
                 axis.setTicks(None if ticks is None else [ticks])

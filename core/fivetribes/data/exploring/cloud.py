@@ -34,6 +34,12 @@ class Dimension:
         return self.kind in ("whole", "category")
 
 
+def _are_few_whole_numbers(values: np.ndarray) -> bool:
+    low, high = np.nanmin(values), np.nanmax(values)
+    has_room = abs(high) < 1e12  # for the jitter, among a float's digits
+    return bool(high - low <= _WIDEST_JITTERED and has_room and not (values > np.floor(values)).any())
+
+
 def dimension_of(column: Column, seed: int) -> Dimension:
     """Give each axis its own seed, or the jitter would fall along diagonals."""
     places = numbers_of(column)
@@ -47,7 +53,7 @@ def dimension_of(column: Column, seed: int) -> Dimension:
         codes = np.sort(commonest(column, len(column.categories))[0])
         places = np.where(gaps, np.nan, positions_among(codes, column, 0))
         names = tuple(column.categories[code] for code in codes.tolist())
-    elif np.nanmax(places) - np.nanmin(places) > _WIDEST_JITTERED or (places > np.floor(places)).any():
+    elif not _are_few_whole_numbers(places):
         return Dimension(column.name, "number", places)
     jitter = np.interp(len(places), (10, 300), (_JITTER / 4, _JITTER))  # a few rows need little room
     places += np.random.default_rng(seed).uniform(-jitter, jitter, len(places))

@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fivetribes.data.exploring.sampling import mean_and_spread, need_rows, numbers_of, sample, varies
+from fivetribes.data.exploring.sampling import (
+    inner_products,
+    mean_and_spread,
+    need_rows,
+    numbers_of,
+    sample,
+    varies,
+)
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 
@@ -101,7 +108,7 @@ def principal_components(table: Table, count: int = 2) -> Components:
 def _directions(X: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Shares of variance and loadings for centred (terms, rows), by the smaller of the two Gram matrices."""
     wide = X.shape[0] > X.shape[1]
-    variances, vectors = np.linalg.eigh(X.T @ X if wide else X @ X.T)
+    variances, vectors = np.linalg.eigh(inner_products(X.T if wide else X))
     shares = variances[::-1] / variances.sum()
     shares[shares < _NOTHING] = 0
     loadings = vectors.T[::-1][:count]

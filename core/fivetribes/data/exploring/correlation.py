@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.data.exploring.sampling import (
     MOST_ROWS,
+    inner_products,
     mean_and_spread,
     need_rows,
     numbers_of,
@@ -128,7 +129,7 @@ def _strongest_columns(X: np.ndarray, target: int | None, count: int) -> list[in
         partners[block], strengths[block] = sizes.argmax(axis=1), sizes.max(axis=1)
     wanted: list[int] = []
     if target is not None:
-        closest = np.argsort(-np.abs(filled @ filled[target]), kind="stable")
+        closest = np.argsort(-np.abs(np.dot(filled, filled[target])), kind="stable")
         wanted = [target, *closest[: min(_KEPT_FOR_TARGET, count // 4)].tolist()]
     order = np.argsort(-strengths, kind="stable")
     wanted += np.column_stack([order, partners[order]]).ravel().tolist()
@@ -138,9 +139,8 @@ def _strongest_columns(X: np.ndarray, target: int | None, count: int) -> list[in
 def _pairwise(X: np.ndarray, method: Method) -> tuple[np.ndarray, np.ndarray]:
     """Correlations between the rows of `X`, which are standardised, and the values that each pair shares."""
     known = ~np.isnan(X)
-    shared = np.rint(known.astype(float) @ known.T).astype(np.int64)
-    filled = np.nan_to_num(X)
-    matrix = filled @ filled.T / np.maximum(shared, 1)
+    shared = np.rint(inner_products(known.astype(float))).astype(np.int64)
+    matrix = inner_products(np.nan_to_num(X)) / np.maximum(shared, 1)
     # That is right for columns with the same gaps. Other pairs are centred, or ranked, on their shared rows.
     uneven = np.argwhere(np.triu(shared < np.maximum.outer(shared.diagonal(), shared.diagonal())))
     places = {i: _places(X[i]) for i in np.unique(uneven)} if method == "spearman" else {}

@@ -1,4 +1,4 @@
-"""How many rows a measure looks at, so that it answers in about a second on a table of any size."""
+"""The numbers that a measure looks at: few enough rows to answer in about a second on any table."""
 
 import numpy as np
 
@@ -44,3 +44,8 @@ def mean_and_spread(values: np.ndarray) -> tuple[float, float]:
     size = np.abs(known).max()  # squares of very large or very small numbers would leave the float range
     known = known / size
     return float(known.mean() * size), float(known.std() * size)
+
+
+def inner_products(X: np.ndarray) -> np.ndarray:
+    """`X @ X.T`, except that `@` keeps the GIL when the result is small, however long the rows are."""
+    return np.dot(X, X.T)

@@ -128,4 +128,5 @@ def test_awkward_tables_are_drawn_whole_or_explained(data):
     with suppress(InputError):
         cloud = Cloud(data, *(dimension_of(data[name], seed) for seed, name in enumerate(telling_pair(data))))
         assert len(cloud.points_in(cloud.bounds)) == len(cloud.rows)
+        assert cloud.bounds.left < cloud.bounds.right and cloud.bounds.bottom < cloud.bounds.top
         assert cloud.groups.max() < len(cloud.grouping.groups)
