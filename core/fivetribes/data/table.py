@@ -28,6 +28,9 @@ class Column:
     values: np.ndarray
     categories: tuple[str, ...] = ()
     role: Role = "input"
+    # How the source wrote it, so that new rows can be read alike.
+    convention: str = ""  # the decimal mark or the order of dates, if one was settled
+    gap_words: frozenset[str] = frozenset()  # what was counted as missing among numbers or dates
 
     @property
     def is_coded(self) -> bool:
@@ -78,6 +81,8 @@ class Table:
     name: str = "table"
     notes: tuple[str, ...] = ()  # what the reader set aside or decided
     weights: np.ndarray | None = None
+    missing_marks: tuple[str, ...] | None = None  # those that the user gave the reader
+    subheadings: frozenset[str] = frozenset()  # the cells set aside below the header, such as units
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

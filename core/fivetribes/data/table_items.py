@@ -20,12 +20,14 @@ _NUMBERED = r"[ _.-]?(id|no\.?|nr|num|number|code|#|号|號|编号|編號)?"
 _ORDER = re.compile(
     rf"(order|transaction|trans|txn|basket|invoice|receipt|bill|cart|session|tid|订单|訂單|交易|小票){_NUMBERED}"
 )
-_BUYER = re.compile(rf"(customer|member|user|client|顾客|客户|用户|会员|){_NUMBERED}")
+_BUYERS = "customer|member|user|client|顾客|客户|用户|会员"
+_BUYER = re.compile(rf"({_BUYERS}|){_NUMBERED}")
 _ITEM = re.compile(
-    rf"(items?|products?|article|sku|goods|stock|description|商品|产品|產品|物品)"
+    rf"((line ?)?items?|products?|article|sku|goods|stock|description|商品|产品|產品|物品)"
     rf"([ _.-]?(name|description|名称|名稱)|{_NUMBERED})"
 )
 _ITEM_LIST = re.compile(r"(item|product)s?$|^(basket|transaction)s?$|商品|物品")
+_ORDER_NUMBER = re.compile(r"(#|[A-Za-z]{1,4}[#-]?)\d{3,}")
 _BETWEEN = re.compile("[,;|，；、]")
 
 
@@ -42,7 +44,7 @@ def table_baskets(table: Table, notes: list[str], layout: str | None = None) -> 
     columns = [column for column in table.columns if column.role in ("input", "target")]
     if not columns:
         raise InputError(f"{table.name} has no columns to make items from.")
-    if layout == "indicators" or all(map(_is_indicator, columns)):
+    if layout == "indicators" or all(map(_is_indicator, columns)) or _are_quantities(table, columns):
         return _from_indicators(table, columns, notes)
     return _from_values(table, columns, notes)
 
@@ -68,14 +70,39 @@ def _order_and_item(table: Table, insist: bool) -> tuple[Column, Column] | None:
         return max(found, key=lambda column: column.is_coded, default=None)
 
     order, item = named(_ORDER) or (named(_BUYER) if len(columns) <= 3 else None), named(_ITEM)
+    if order is None and item is not None and _numbers_orders(columns[0]):
+        order = columns[0]
     by_name = order is not None and item is not None
     if not by_name and not insist and len(columns) != 2:
         return None
     if len(columns) < 2:
         raise InputError(f"{table.name} needs a column of orders and a column of items.")
     order = order or next(column for column in columns if column is not item)
-    item = item or next(column for column in columns if column is not order)
-    return (order, item) if insist or _look_paired(order, item, by_name) else None
+    item = item or _likeliest_item(order, [column for column in columns if column is not order])
+    return (order, item) if insist or _look_paired(_filled_down(order), item, by_name) else None
+
+
+def _numbers_orders(column: Column) -> bool:
+    """Such as #1001, which shops head with "Name"."""
+    return bool(column.categories) and all(map(_ORDER_NUMBER.fullmatch, column.categories[:200]))
+
+
+def _likeliest_item(order: Column, others: list[Column]) -> Column:
+    """The words that vary most within an order. A buyer or a date is the same on all its lines."""
+    orders = _filled_down(order).values[:50_000]
+
+    def variety(column: Column) -> int:
+        return len(np.unique((orders + 1j * column.values[:50_000])[~column.gaps()[:50_000]]))
+
+    return max([column for column in others if column.is_coded] or others[:1], key=variety)
+
+
+def _filled_down(order: Column) -> Column:
+    """Where each order's number is written only once, the lines below it belong to it."""
+    known = ~order.gaps()
+    if not order.missing or not known[0] or len(np.unique(order.values[known])) < known.sum():
+        return order
+    return replace(order, values=order.values[known][np.cumsum(known) - 1])
 
 
 def _look_paired(order: Column, item: Column, by_name: bool) -> bool:
@@ -98,10 +125,21 @@ def _look_paired(order: Column, item: Column, by_name: bool) -> bool:
 
 
 def _from_pairs(table: Table, order: Column, item: Column, notes: list[str]) -> Baskets:
+    if (filled := _filled_down(order)) is not order:
+        notes.append(
+            f"Took {counted(order.missing, 'row')} with no “{order.name}” to belong to the one above."
+        )
+        order = filled
+    dates = [column for column in table.columns if column.kind == "date" and column not in (order, item)]
+    each = f"“{order.name}”"
+    if dates and re.match(_BUYERS, order.name.casefold()):
+        visits = np.unique(order.values + 1j * np.nan_to_num(dates[0].values), return_inverse=True)[1]
+        order = Column(order.name, "number", np.where(order.gaps(), np.nan, visits))
+        each += f" and “{dates[0].name}”"
     known = ~order.gaps()
     orders, owners = np.unique(order.values[known], return_inverse=True)
     item = item.as_category()
-    notes.append(f"Made a basket for each “{order.name}”, with the items in “{item.name}”.")
+    notes.append(f"Made a basket for each {each}, with the items in “{item.name}”.")
     if order.missing:
         notes.append(f"Left out {counted(order.missing, 'row')} with no value for “{order.name}”.")
     return _baskets(table, *grouped(owners, item.values[known], len(orders)), item.categories)
@@ -132,6 +170,17 @@ def _is_indicator(column: Column) -> bool:
     )
 
 
+def _are_quantities(table: Table, columns: list[Column]) -> bool:
+    """Counts of each item, mostly none. Beside order numbers, fewer need be none."""
+    if len(columns) < 3 or any(column.kind != "number" for column in columns):
+        return False
+    counts = np.nan_to_num([column.values[:5000] for column in columns])
+    if (counts < 0).any() or (counts % 1).any() or counts.all(axis=1).any():
+        return False
+    of_orders = any(_ORDER.fullmatch(column.name.casefold()) for column in table.columns)
+    return bool(np.mean(counts == 0) > (0.2 if of_orders else 0.5))
+
+
 def _from_indicators(table: Table, columns: list[Column], notes: list[str]) -> Baskets:
     present = np.empty((len(columns), len(table)), bool)
     for column, row in zip(columns, present, strict=True):
@@ -143,7 +192,7 @@ def _from_indicators(table: Table, columns: list[Column], notes: list[str]) -> B
             ]
         else:
             raise InputError(f"“{column.name}” should say whether an item is in each basket, as 1 or 0.")
-    notes.append("Took each column as an item, which is in the baskets that have 1 or yes for it.")
+    notes.append("Took each column as an item, which is in the baskets that have yes, or 1 or more, for it.")
     items = np.nonzero(present.T)[1].astype(np.int32)
     return _baskets(table, present.sum(axis=0), items, tuple(column.name for column in columns))
 

@@ -11,7 +11,17 @@ from fivetribes.data.readers.sources import name_of, read_source
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 
-__all__ = ["Ambiguous", "Pasted", "Preview", "ReadOptions", "preview", "read", "read_table", "reading"]
+__all__ = [
+    "Ambiguous",
+    "Pasted",
+    "Preview",
+    "ReadOptions",
+    "preview",
+    "read",
+    "read_like",
+    "read_table",
+    "reading",
+]
 
 _PREVIEW_ROWS = 100
 
@@ -31,15 +41,31 @@ def read(source: Any, **options: Any) -> Table | Baskets:
 
 def read_table(source: Any, **options: Any) -> Table:
     """Read a source as a table, whatever it looks like."""
-    table = read(source, **options | {"layout": "table"})
+    return _as_table(read(source, **options | {"layout": "table"}))
+
+
+def read_like(source: Any, like: Table | Baskets, every_row: bool = False) -> Table:
+    """Read new rows as `like` was read. With `every_row`, those that hold no values keep their places."""
+    return _as_table(finish(reading(source, ReadOptions(layout="table"), like, every_row)))
+
+
+def _as_table(table: Table | Baskets) -> Table:
     if not isinstance(table, Table):
         raise InputError(f"{table.name} holds baskets, and a table is needed here.")
     return table
 
 
-def reading(source: Any, options: ReadOptions | None = None) -> Steps[Table | Baskets]:
+def reading(
+    source: Any,
+    options: ReadOptions | None = None,
+    like: Table | Baskets | None = None,
+    every_row: bool = False,
+) -> Steps[Table | Baskets]:
     """`read`, with a chance to show progress and to cancel at least every 100 ms."""
-    return read_source(source, Job(name_of(source), options or ReadOptions()))
+    options, table = options or ReadOptions(), like if isinstance(like, Table) else None
+    if table is not None and options.missing is None:
+        options = options.changed(missing=table.missing_marks)
+    return read_source(source, Job(name_of(source), options, like=table, every_row=every_row))
 
 
 def preview(source: Any, options: ReadOptions | None = None) -> Preview:

@@ -19,7 +19,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.threads import thread_count
 from fivetribes.data.readers import numbers
-from fivetribes.data.readers.grid import Grid, Rows
+from fivetribes.data.readers.grid import Grid, Rows, extent
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.text import Text
 
@@ -36,6 +36,7 @@ class _Parsed:
     pieces: list[Piece]
     lines: np.ndarray
     uneven: dict[int, int]
+    marked: list[int]  # rows of nothing but missing marks
 
 
 class Bulk:
@@ -100,6 +101,7 @@ class Bulk:
 
     def _add(self, future: Future[_Parsed]) -> Steps[None]:
         parsed = yield from self.job.result_of(future)
+        self.grid.marked += [self.grid.rows + row for row in parsed.marked]
         self.grid.count(parsed.lines, parsed.uneven)
         for collector, piece in zip(self.grid.collectors, parsed.pieces, strict=True):
             if isinstance(piece, tuple):
@@ -111,7 +113,10 @@ class Bulk:
     def _parse(self, data: bytes, first_line: int, lines: int) -> _Parsed:
         is_simple = self.separator.isascii() and not (self.separator == " " and b"\t" in data)
         if is_simple and (pieces := self._pieces(data, self.separator, self.fields, lines)):
-            return _Parsed(pieces, np.arange(first_line, first_line + lines), {})
+            valueless = _valueless(pieces, lines)
+            written = data.split(b"\n") if valueless else []
+            marked = [row for row in valueless if written[row].strip(b' \t"' + self.separator.encode())]
+            return _Parsed(pieces, np.arange(first_line, first_line + lines), {}, marked)
         # Blank lines, uneven rows or cells that span lines: even them out, and parse that.
         rows = self.split(data.decode(), first_line)
         cells, uneven = self.grid.evened(rows.cells)
@@ -121,7 +126,8 @@ class Bulk:
             writer.writerow(row)
         pieces = self._pieces(rewritten.getvalue().encode(), "\t", self.grid.width, len(cells))
         assert pieces is not None
-        return _Parsed(pieces, np.asarray(rows.lines), uneven)
+        marked = [row for row in _valueless(pieces, len(cells)) if extent(cells[row])]
+        return _Parsed(pieces, np.asarray(rows.lines), uneven, marked)
 
     def _pieces(self, data: bytes, separator: str, fields: int, rows: int) -> list[Piece] | None:
         """Each column of a block, or None unless it has this many rows of this many fields."""
@@ -183,6 +189,19 @@ def _piece(series: Any) -> Piece:
         return series.to_numpy()
     codes, texts = series.factorize()
     return codes, texts.tolist() + [""] * bool((codes < 0).any())
+
+
+def _valueless(pieces: list[Piece], count: int) -> list[int]:
+    """The rows that have a gap in every column."""
+    rows = np.arange(count)
+    for piece in pieces:
+        if isinstance(piece, tuple):
+            rows = rows[np.array([not text.strip() for text in piece[1]], bool)[piece[0][rows]]]
+        else:
+            rows = rows[np.isnan(piece[rows])]
+        if not len(rows):
+            break
+    return rows.tolist()
 
 
 def _zero_padded(data: bytes, separator: str, fields: int, rows: int) -> set[int] | None:

@@ -1,13 +1,16 @@
 """From named cells to a Table: the last steps, which every format shares."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.readers.cells import Cells, tidy
+from fivetribes.data.readers.conventions import Habits, Undecided
 from fivetribes.data.readers.job import Job, listed, quoted
-from fivetribes.data.readers.meaning import Habits, Meaning, NeedsText, Undecided
+from fivetribes.data.readers.meaning import Meaning, NeedsText
+from fivetribes.data.readers.options import Ambiguous
 from fivetribes.data.readers.roles import with_roles
 from fivetribes.data.table import Column, Kind, Table
 from fivetribes.errors import InputError, unknown_name
@@ -48,6 +51,7 @@ def chosen_kinds(names: Sequence[str], job: Job) -> dict[int, Kind]:
 def interpreted(names: Sequence[str], gather: Gather, job: Job) -> Steps[list[Column]]:
     kinds = chosen_kinds(names, job)
     as_text = {position for position, kind in kinds.items() if kind != "number"}
+    as_text |= {position for position, name in enumerate(names) if _spelling_mattered(name, job)}
     notes_before = len(job.notes)
     while True:
         gathered = yield from gather(as_text)
@@ -55,6 +59,13 @@ def interpreted(names: Sequence[str], gather: Gather, job: Job) -> Steps[list[Co
             return [column for column in gathered if isinstance(column, Column)]
         as_text |= spelt
         del job.notes[notes_before:], gathered
+
+
+def _spelling_mattered(name: str, job: Job) -> bool:
+    """Whether training showed that a column's digits cannot be taken for plain numbers."""
+    if (trained := job.trained(name)) is None:
+        return False
+    return trained.kind != "number" or trained.convention == job.settled.get("separator") == ","
 
 
 def _interpret(
@@ -77,19 +88,36 @@ def _interpret(
                 del job.notes[notes_before:]
             except NeedsText:
                 spelt.add(position)
-    for option, shown in (("decimal", habits.decimal), ("date_order", habits.date_order)):
+            except Ambiguous:
+                if job.like is None or job.trained(names[position]):
+                    raise
+                kinds[position] = "text"  # the model has no use for it, so it is not worth a question
+                spelt.add(position)
+    for kind, option, shown in (
+        ("number", "decimal", habits.decimal),
+        ("date", "date_order", habits.date_order),
+    ):
         if len(shown) == 1:
             job.settled[option] = next(iter(shown))
+        # New rows may need a convention where these did not, as when whole numbers gain fractions.
+        if usual := getattr(job.options, option) or job.settled.get(option):
+            for position, column in enumerate(gathered):
+                if isinstance(column, Column) and column.kind == kind and not column.convention:
+                    gathered[position] = replace(column, convention=usual)
     return spelt
 
 
 def table_of(columns: Sequence[Column], job: Job, weights: np.ndarray | None = None) -> Steps[Table]:
+    if job.like is not None:  # the model says which columns it needs
+        return Table(tuple(columns), job.name, _shortened(job.notes), weights)
     chosen = {name.strip().casefold() for name in job.options.kinds or ()}
     with_kind = {column.name for column in columns if column.name.casefold() in chosen}
     columns = yield from with_roles(columns, with_kind, job)
     if job.lines is not None and all(column.role == "ignored" for column in columns):
         raise InputError(f"Every value in {job.name} is missing, from column {quoted(columns[0].name)} on.")
-    return Table(tuple(columns), job.name, _shortened(job.notes), weights)
+    return Table(
+        tuple(columns), job.name, _shortened(job.notes), weights, job.options.missing, job.subheadings
+    )
 
 
 def _shortened(notes: list[str]) -> tuple[str, ...]:

@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
 
-from fivetribes.data.readers.numbers import KEYBOARD
+from fivetribes.data.readers.numbers import KEYBOARD, is_number
 
 ORDERS = ("dmy", "mdy", "ymd")
 
@@ -80,6 +81,12 @@ def days_since_1970(moments: np.ndarray) -> np.ndarray:
 
 def is_date(text: str, compact: bool = False) -> bool:
     return not all(map(math.isnan, readings(text, compact)))
+
+
+@lru_cache(4096)
+def is_value(text: str) -> bool:
+    """Whether a cell is a number or a date, and so unlike a name."""
+    return is_number(text) or is_date(text)
 
 
 def _days(year: str, month: str, day: str, seconds: float) -> float:

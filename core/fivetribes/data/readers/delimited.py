@@ -87,6 +87,8 @@ def _separator(text: Text) -> str:
         return declared[1]
     lines = list(islice(filter(str.strip, text.first.split("\n")), _SAMPLE_LINES))
     fits = {mark: _fit(_split(lines, mark)) for mark in _SEPARATORS if mark in text.first}
+    if not fits:  # marks that part Chinese lists, and so are often inside a table's cells
+        fits = {mark: _fit(_split(lines, mark)) for mark in "、；" if mark in text.first}
     best = max(fits, key=fits.__getitem__, default=",")
     if best == "," and "," not in lines[0] and _are_decimal_commas(lines):
         return ";"

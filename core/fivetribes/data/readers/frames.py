@@ -28,8 +28,11 @@ def read_frame(frame: Any, job: Job) -> Steps[Table]:
         columns: list[Cells | Column] = []
         for position, (_, series) in enumerate(frame.items()):
             typed = _typed(names[position], series, job)
-            if typed is None or kinds.get(position, typed.kind) != typed.kind:
-                columns.append((yield from _cells(names[position], series, job)))
+            trained = job.trained(names[position])
+            wanted = kinds.get(position, trained.kind if trained and not trained.is_coded else None)
+            if typed is None or wanted not in (None, typed.kind):
+                keep_floats = wanted == "number" and position not in as_text
+                columns.append((yield from _cells(names[position], series, keep_floats, job)))
             else:
                 columns.append(typed)
             yield job.progress
@@ -72,16 +75,20 @@ def _typed(name: str, series: Any, job: Job) -> Column | None:
     return None
 
 
-def _cells(name: str, series: Any, job: Job) -> Steps[Cells]:
+def _cells(name: str, series: Any, keep_floats: bool, job: Job) -> Steps[Cells]:
     try:
         codes, distinct = series.factorize()
     except TypeError:
         raise InputError(
             f"{quoted(name)} holds lists or other collections. For baskets, pass that column's `.tolist()`."
         ) from None
-    texts = yield from job.in_slices(lambda part: map(_spelt, part), distinct.tolist())
-    collector = Collector()
-    collector.add_coded(codes, texts + [""] * bool((codes < 0).any()))
+    values, collector = distinct.tolist(), Collector()
+    texts = yield from job.in_slices(lambda part: map(_spelt, part), values)
+    if keep_floats and float in map(type, values):  # spelt out, 2.125 might be read as thousands
+        mixed = [value if type(value) is float else text for value, text in zip(values, texts, strict=True)]
+        collector.add_mixed(np.array([*mixed, ""], object)[codes].tolist())
+    else:
+        collector.add_coded(codes, texts + [""] * bool((codes < 0).any()))
     return (yield from collector.cells(job))
 
 

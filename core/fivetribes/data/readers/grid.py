@@ -33,6 +33,8 @@ class Grid:
         self.collectors = [Collector(expected_rows * 11 // 10) for _ in shape.header]
         self.lines: list[np.ndarray] = [np.empty(0, np.int64)]
         self.uneven: dict[int, int] = {}  # the cell counts of rows that have too few or too many
+        self.blank: list[int] = []  # rows without so much as a separator
+        self.marked: list[int] = []  # rows of missing marks that came as gaps, but were not written empty
         self.rows = 0
         self._above = shape.first
 
@@ -50,7 +52,8 @@ class Grid:
 
     def count(self, lines: np.ndarray, uneven: dict[int, int]) -> None:
         """Record where the next rows are, and which of them were uneven."""
-        self.uneven |= {self.rows + row: size for row, size in uneven.items()}
+        self.uneven |= {self.rows + row: size for row, size in uneven.items() if size}
+        self.blank += [self.rows + row for row, size in uneven.items() if not size]
         self.lines.append(lines)
         self.rows += len(lines)
         self.job.check_size(self.rows, self.width)
@@ -65,6 +68,8 @@ class Grid:
                     uneven[position] = used
                 elif used and len(row) < self.shape.needed:
                     uneven[position] = len(row)
+                elif not used and len(row) <= 1 < self.width:
+                    uneven[position] = 0
         return evened, uneven
 
 

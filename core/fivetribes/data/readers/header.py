@@ -2,20 +2,19 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 from itertools import pairwise
 
-from fivetribes.data.readers.dates import is_date
+from fivetribes.data.readers.dates import is_value
 from fivetribes.data.readers.grid import Shape, extent
-from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.job import Job, quoted
 from fivetribes.data.readers.numbers import is_gap, is_number, number
+from fivetribes.data.readers.subheadings import Heading
 from fivetribes.errors import InputError
 from fivetribes.words import counted
 
 _MOST_ROWS_ABOVE = 60
 _SAMPLE_ROWS = 150
 _SAMPLE_COLUMNS = 40  # from each end
-_UNIT = re.compile(r"[(\[（].*[)\]）]|:?-+:?|units?:?|单位|單位", re.IGNORECASE)
 
 
 def table_shape(job: Job) -> Shape:
@@ -26,30 +25,45 @@ def table_shape(job: Job) -> Shape:
     if wanted and wanted - 1 not in sample.rows:
         reason = "it is empty" if wanted <= len(job.head) else f"it must be among the first {len(job.head):,}"
         raise InputError(f"Row {wanted:,} of {job.name} cannot be the header: {reason}.")
-    header = sample.header() if wanted is None else wanted - 1 if wanted else None
+    header = _found_header(sample, job) if wanted is None else wanted - 1 if wanted else None
     job.settled["header_row"] = 0 if header is None else header + 1
-    top = sample.first_data() if header is None else header
+    heading = None if header is None else Heading(sample.rows, sample.valued, header, job)
+    top = sample.first_data() if heading is None else heading.top
     if above := [row for at, row in sample.rows.items() if at < top]:
         job.notes.append(
             f"Set aside {counted(len(above), 'row')} above the table, from {_opening(above[0])}."
         )
-    body = [row for at, row in sample.rows.items() if at >= top + (header is not None)]
-    if header is None:
+    body = [row for at, row in sample.rows.items() if at >= (heading.end if heading else top)]
+    if heading is None:
         if wanted is None:
             job.notes.append("Found no header row, so the columns are numbered.")
         width = Counter(map(len, body)).most_common(1)[0][0]
         return Shape([""] * width, top, max(extent(row) for row in body if len(row) == width))
-    names, first = sample.rows[header], header + 1
-    if first in sample.rows and sample.is_units(first):
-        job.notes.append(
-            f"Set aside the row below the header, with {listed(filter(None, sample.rows[first]))}."
-        )
-        first += 1
+    names = heading.names
     if _has_row_names(names, body):
         names = ["", *names]
     elif names[0] == "#" and body and all(len(row) == len(names) - 1 for row in body):
         names = names[1:]  # NumPy writes its header as a comment
-    return Shape(names, first, extent(names))
+    return Shape(names, heading.end, extent(names))
+
+
+def trained_header(job: Job) -> int | None:
+    """The first row with the most names from the training table. New rows may be too few to show a header."""
+    if job.like is None:
+        return None
+    known = [
+        len({job.trained(cell) for cell in row if cell.strip()} - {None})
+        for row in job.head[:_MOST_ROWS_ABOVE]
+    ]
+    return known.index(max(known)) if 2 * max(known, default=0) > len(job.like.inputs) else None
+
+
+def _found_header(sample: "_Sample", job: Job) -> int | None:
+    if (header := trained_header(job)) is not None:
+        return header
+    if job.like is not None and all(re.fullmatch(r"column \d+", column.name) for column in job.like.columns):
+        return None
+    return sample.header()
 
 
 def _opening(row: list[str]) -> str:
@@ -63,12 +77,6 @@ def _has_row_names(names: list[str], body: list[list[str]]) -> bool:
     firsts = [row[0] for row in body]
     counts_rows = all(map(str.isdecimal, firsts)) and firsts[:2] in (["1", "2"], ["0", "1"])
     return len(set(firsts)) == len(firsts) and (counts_rows or not any(map(is_number, firsts)))
-
-
-@lru_cache(4096)
-def is_value(text: str) -> bool:
-    """Whether a cell is a number or a date, and so unlike a name."""
-    return is_number(text) or is_date(text)
 
 
 class _Sample:
@@ -100,6 +108,8 @@ class _Sample:
     def votes(self, position: int) -> tuple[int, int]:
         """How many of a row's cells look like names, and how many like data."""
         row = self.rows[position]
+        if self._counts_columns(position):
+            return len(row), 0
         cells = {at: row[at] for at in self.used if at < len(row) and row[at]}
         valued = {at: cell for at, cell in cells.items() if at in self.valued and not is_gap(cell)}
         data = sum(map(is_value, valued.values()))
@@ -115,6 +125,19 @@ class _Sample:
             elif 2 * len(set(below)) <= len(below):
                 names += 1 if not valued or names else 0
         return names, data
+
+    def _counts_columns(self, position: int) -> bool:
+        """Whether the top row is 0, 1, 2, as pandas names columns. A blank may lead, and names follow."""
+        row = self.rows[position]
+        if position != next(iter(self.rows)) or list(self.rows.values()).count(row) > 1:
+            return False
+        start = int(not row[0])
+        end = next((at for at in range(start, len(row)) if row[at] != str(at - start)), len(row))
+        named = all(
+            not is_value(row[at]) and row[at] not in self._column(at, position)
+            for at in range(end, len(row))[:9]
+        )
+        return end - start >= (2 if start else 4) and named
 
     def _are_numbered_names(self, position: int, valued: dict[int, str]) -> bool:
         """Years, wavelengths, dates or 0, 1, 2 can head columns whose values are nothing like them."""
@@ -150,7 +173,8 @@ class _Sample:
             score = filled + len(set(row) - {""})
             if row[0].startswith("# ") and len(row) != self.width:
                 continue  # a comment, which may have any number of commas
-            if 2 * filled >= self.width and filled >= min(2, self.width):
+            indexed = len(row) == self.width == 2 and not row[0]  # one column beside a nameless index
+            if indexed or (2 * filled >= self.width and filled >= min(2, self.width)):
                 # Among words alone, a row of rare values also looks like names.
                 if best is not None and not self.valued and self.filled(best) >= max(3, self.width - 1):
                     break
@@ -181,13 +205,3 @@ class _Sample:
             if self.filled(position) > 1 or self.width == 1 or recurs or is_value(word) or is_gap(word):
                 return position
         return next(iter(self.rows))
-
-    def is_units(self, position: int) -> bool:
-        row = self.rows[position]
-        cells = {at: row[at] for at in self.used if at < len(row) and not is_gap(row[at])}
-        if all(_UNIT.fullmatch(cell) and not is_value(cell) for cell in row if cell):
-            return self.width > 1
-        words = [cell for at, cell in cells.items() if at in self.valued]
-        if not words or any(map(is_value, words)) or len(self.rows) < 3:
-            return False
-        return len(words) > 1 or (len(cells) == 1 and self.width > 1)

@@ -10,7 +10,9 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.data.readers.options import ReadOptions
+from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.words import counted
 
 Item = TypeVar("Item")
 
@@ -25,17 +27,28 @@ class Job:
     name: str
     options: ReadOptions
     glance: bool = False  # read only the first rows, for a preview
+    like: Table | None = None  # the training table, when these are new rows for its model
+    every_row: bool = False  # a row with no values keeps its place, so that predictions line up
     notes: list[str] = field(default_factory=list)
     settled: dict[str, Any] = field(default_factory=dict)  # options that the source itself decided
     head: list[list[str]] = field(default_factory=list)  # the first rows as written
     sheets: tuple[str, ...] = ()
+    subheadings: frozenset[str] = frozenset()
     line_word: str = "line"
     lines: np.ndarray | None = None  # where in the source each row of the table is
     progress: Progress = field(default_factory=lambda: Progress(stage="Reading"))
 
+    def trained(self, name: str) -> Column | None:
+        """The training table's column of this name."""
+        return None if self.like is None else self.like.find(" ".join(name.split()))
+
     def place(self, row: int) -> str:
         """Where a user finds this row of the table, such as "line 7"."""
         return f"{self.line_word} {row + 1 if self.lines is None else self.lines[row]:,}"
+
+    def some(self, rows: Sequence[int] | np.ndarray, what: str) -> str:
+        """Such as "2 empty rows, from line 7"."""
+        return f"{counted(len(rows), what)}, {'from' if len(rows) > 1 else 'at'} {self.place(rows[0])}"
 
     def check_size(self, rows: int, columns: int) -> None:
         if columns > MOST_COLUMNS:

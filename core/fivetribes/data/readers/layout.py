@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from fivetribes.data.readers.dates import is_value
 from fivetribes.data.readers.grid import extent
-from fivetribes.data.readers.header import is_value
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap
 from fivetribes.data.readers.options import TABLE_OR_BASKETS, Ambiguous

@@ -1,28 +1,20 @@
 """Rows that are not data: empty ones, copies of the header, totals, footnotes and misfits."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers.cells import Cells
+from fivetribes.data.readers.dates import is_value
 from fivetribes.data.readers.grid import Grid
-from fivetribes.data.readers.header import is_value
 from fivetribes.data.readers.job import Job, quoted
 from fivetribes.data.readers.numbers import is_gap, is_number
 from fivetribes.data.readers.options import TABLE_OR_BASKETS, UNEVEN_ROWS, Ambiguous
-from fivetribes.data.table import Column
+from fivetribes.data.readers.summaries import Labelled, drop_summaries, names_summary
 from fivetribes.errors import InputError
 from fivetribes.words import counted
 
-_TOTAL = re.compile(
-    r"((grand |sub-?)?totals?( \(.*\))?|sum|(gesamt)?summe|(ins)?gesamt|totale|totaal|итого|всего|"
-    r"[合总總小共] *[计計]|[总總]和|합계) *[:：]?",
-    re.IGNORECASE,
-)
-_AVERAGE = re.compile(r"(average|mean|平均值?) *[:：]?", re.IGNORECASE)
 _REMARK = re.compile(r"^(```|[#*©(]|(notes?|source|end of)\b)|[:：]", re.IGNORECASE)
 _MOST_FOOTER_ROWS = 20
 
@@ -32,16 +24,20 @@ def data_rows(grid: Grid, columns: list[Cells], job: Job) -> Steps[None]:
     job.lines = np.concatenate(grid.lines)
     keep = np.ones(grid.rows, bool)
     empty = yield from _rows_holding(columns, [""] * len(columns), job)
-    empty = np.setdiff1d(empty, list(grid.uneven))
+    empty = np.setdiff1d(empty, [*grid.uneven, *grid.marked])
     keep[empty] = False
-    if len(columns) > 1 and any(name and not is_value(name) for name in grid.shape.header):
-        copies = yield from _rows_holding(columns, grid.shape.header, job)
+    names = grid.shape.header
+    if len(columns) > 1 and any(name and not (is_value(name) or _is_category(name, job)) for name in names):
+        copies = yield from _rows_holding(columns, names, job)
         keep[copies] = False
         if len(copies):
-            job.notes.append(f"Set aside {_some(copies, 'repeated header row', job)}.")
-    _drop_footer(columns, keep, job)
-    if keep.any() and len(inner := empty[empty < np.flatnonzero(keep)[-1]]):
-        job.notes.append(f"Set aside {_some(inner, 'empty row', job)}.")
+            job.notes.append(f"Set aside {job.some(copies, 'repeated header row')}.")
+    yield from drop_summaries(columns, _footer(columns, names, keep, job), keep, job)
+    inner = empty[empty < np.flatnonzero(keep)[-1]] if keep.any() else empty[:0]
+    if job.every_row:
+        keep[np.setdiff1d(inner if keep.any() else empty, grid.blank)] = True
+    if len(inner := inner[~keep[inner]]):
+        job.notes.append(f"Set aside {job.some(inner, 'empty row')}.")
     _settle_uneven(grid, keep, job)
     if not keep.any():
         header = f"{job.line_word} {max(1, job.settled['header_row'])}"
@@ -54,10 +50,6 @@ def data_rows(grid: Grid, columns: list[Cells], job: Job) -> Steps[None]:
             yield job.progress
 
 
-def _some(rows: Sequence[int] | np.ndarray, what: str, job: Job) -> str:
-    return f"{counted(len(rows), what)}, {'from' if len(rows) > 1 else 'at'} {job.place(rows[0])}"
-
-
 def _rows_holding(columns: list[Cells], texts: list[str], job: Job) -> Steps[np.ndarray]:
     rows = np.flatnonzero(columns[0].holds(texts[0], slice(None)))
     for cells, text in zip(columns[1:], texts[1:], strict=True):
@@ -68,26 +60,41 @@ def _rows_holding(columns: list[Cells], texts: list[str], job: Job) -> Steps[np.
     return rows
 
 
-def _drop_footer(columns: list[Cells], keep: np.ndarray, job: Job) -> None:
-    """Closing rows with a single word, found nowhere else, that says "total" or begins a remark."""
+def _is_category(name: str, job: Job) -> bool:
+    """Whether a column's name was also one of its values in training."""
+    trained = job.trained(name)
+    return trained is not None and name in trained.categories
+
+
+def _footer(columns: list[Cells], names: list[str], keep: np.ndarray, job: Job) -> list[Labelled]:
+    """Drop closing remarks, and give the closing rows whose single word may name a summary."""
     last_rows = np.flatnonzero(keep)[1:][-_MOST_FOOTER_ROWS:].tolist() if len(columns) > 1 else []
-    notes = []
+    notes, labelled = [], []
     for row in reversed(last_rows):
-        written = [cells for cells in columns if cells.codes[row] >= 0]
-        words = [cells for cells in written if not (is_gap(cells.text(row)) or is_number(cells.text(row)))]
-        if len(words) != 1 or words[0].counts[words[0].codes[row]] > 1:
+        written = [(at, cells.text(row)) for at, cells in enumerate(columns) if cells.codes[row] >= 0]
+        words = [(at, text) for at, text in written if not (is_gap(text) or is_number(text))]
+        if len(words) != 1:
             break
-        cells, text = words[0], words[0].text(row)
-        filled = sum(bool(other.text(row)) for other in columns)
+        at, text = words[0]
+        cells, trained = columns[at], job.trained(names[at])
+        if cells.counts[cells.codes[row]] > 1 or (trained and text in trained.categories):
+            break
+        alone = sum(bool(other.text(row)) for other in columns) == 1
         stands_out = not keep[row - 1] or is_value(cells.text(int(keep.argmax())))
-        if _TOTAL.fullmatch(text) or (_AVERAGE.fullmatch(text) and (cells is columns[0] or stands_out)):
-            notes.append(f"Set aside {job.place(row)}, {quoted(text)}, as a row of totals.")
-        elif filled == 1 and not is_value(text) and (_REMARK.search(text) or (" " in text and stands_out)):
+        may_be_text = trained is not None and trained.kind == "text" and not stands_out
+        if names_summary(text):
+            labelled.append(Labelled(row, text, stands_out or (alone and not job.every_row)))
+        elif (
+            alone
+            and not (is_value(text) or may_be_text)
+            and (_REMARK.search(text) or (" " in text and stands_out))
+        ):
             notes.append(f"Set aside {job.place(row)}, {quoted(text)}, as a note below the table.")
+            keep[row] = False
         else:
             break
-        keep[row] = False
     job.notes += reversed(notes)
+    return labelled[::-1]
 
 
 def _settle_uneven(grid: Grid, keep: np.ndarray, job: Job) -> None:
@@ -97,10 +104,10 @@ def _settle_uneven(grid: Grid, keep: np.ndarray, job: Job) -> None:
     long = [row for row, size in uneven.items() if size > grid.width]
     if job.options.uneven_rows == "skip":
         keep[list(uneven)] = False
-        job.notes.append(f"Left out {_some(list(uneven), 'row', job)}, for having too few or too many cells.")
+        job.notes.append(f"Left out {job.some(list(uneven), 'row')}, for having too few or too many cells.")
         return
     if job.options.uneven_rows == "fill" and not long:
-        job.notes.append(f"Filled {_some(list(uneven), 'short row', job)}, with missing values.")
+        job.notes.append(f"Filled {job.some(list(uneven), 'short row')}, with missing values.")
         return
     row = long[0] if long else next(iter(uneven))
     question = (
@@ -116,21 +123,3 @@ def _settle_uneven(grid: Grid, keep: np.ndarray, job: Job) -> None:
     if len(uneven) >= max(2, keep.sum() / 5) and job.options.layout is None:
         raise Ambiguous(f"{question} Are the rows baskets of items?", "layout", TABLE_OR_BASKETS)
     raise Ambiguous(question, "uneven_rows", {"skip": UNEVEN_ROWS["skip"]} if long else UNEVEN_ROWS)
-
-
-def without_sums(columns: list[Column], job: Job) -> list[Column]:
-    """Set aside a last row that has no label, but holds nothing other than the sums of its columns."""
-    last = len(columns[0].values) - 1
-    filled = [column for column in columns if column.cell(last)]
-    if last < 3 or any(column.kind != "number" for column in filled):
-        return columns
-    telling = 0  # sums of several values, which are unlikely to be chance
-    for column in filled:
-        above = column.values[:last]
-        if not np.isclose(np.nansum(above), column.values[last], rtol=1e-6, atol=0):
-            return columns
-        telling += bool(np.count_nonzero(above > 0) >= 3 and column.values[last] > np.nanmax(above))
-    if telling < (2 if len(filled) == len(columns) else 1):
-        return columns
-    job.notes.append(f"Set aside {job.place(last)} as a row of totals.")
-    return [replace(column, values=column.values[:last]) for column in columns]

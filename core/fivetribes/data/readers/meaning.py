@@ -1,8 +1,7 @@
 """What a column holds, decided from all its rows: numbers, dates, categories or text."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -10,8 +9,8 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers import dates, numbers
 from fivetribes.data.readers.cells import Cells
+from fivetribes.data.readers.conventions import Conventions, Habits
 from fivetribes.data.readers.job import Job, listed, quoted
-from fivetribes.data.readers.options import DATE_ORDERS, DECIMALS, Ambiguous
 from fivetribes.data.readers.roles import is_id_name, names_each_row, words_of
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.table import Column, Kind
@@ -29,39 +28,37 @@ _SAMPLE = 100
 _MOST_STRAY_WORDS = 20
 
 
-@dataclass
-class Habits:
-    """The decimal marks and date orders that a file's columns have shown, for those that leave it open."""
-
-    decimal: set[str] = field(default_factory=set)
-    date_order: set[str] = field(default_factory=set)
-    final: bool = False  # every column has had its say
-
-
-class Undecided(Exception):
-    """The column should be read again when the others have shown their habits."""
-
-
 class NeedsText(Exception):
     """Cells that were taken as numbers turn out to be codes or categories, whose spelling matters."""
 
 
 class Meaning:
     def __init__(self, name: str, cells: Cells, kind: Kind | None, habits: Habits, job: Job) -> None:
-        self.name, self.cells, self.kind, self.habits, self.job = name, cells, kind, habits, job
-        self.label = quoted(name)
+        self.name, self.cells, self.kind, self.job = name, cells, kind, job
+        self.label, self.habits = quoted(name), habits
+        self.trained = job.trained(name)
+        if self.trained and not kind and self.trained.is_coded:
+            self.kind = self.trained.kind
+
+    @property
+    def conventions(self) -> Conventions:
+        trained = self.trained.convention if self.trained else ""
+        return Conventions(self.label, trained, self._example, self.habits, self.job)
 
     def column(self) -> Steps[Column]:
         if self.kind in ("category", "text"):
             return (yield from self._words())
         marks = self.job.options.missing
         self.gaps = yield from self._marked(numbers.are_gaps if marks is None else _among({"", *marks}))
+        if self.trained and self.trained.gap_words:
+            self.gaps = self.gaps | (yield from self._marked(_among(self.trained.gap_words)))
         self.known = np.flatnonzero(~self.gaps)
-        compact = self.kind == "date" or bool(_DATE_NAME.search(words_of(self.name)))
+        expected = self.kind or (self.trained and self.trained.kind)
+        compact = expected == "date" if expected else bool(_DATE_NAME.search(words_of(self.name)))
         column = None
         is_date = partial(dates.is_date, compact=compact)
         plain = not compact and numbers.plain_numbers(self.cells.texts[:_SAMPLE], ".") is not None
-        if self.kind == "date" or (not self.kind and not plain and self._seems(is_date)):
+        if self.kind == "date" or (expected != "number" and not plain and self._seems(is_date)):
             column = yield from self._dates(compact)
         if column is None and (
             self.kind or plain or self.cells.number_count or self._seems(numbers.is_number)
@@ -95,23 +92,23 @@ class Meaning:
 
     def _numbers(self) -> Steps[Column | None]:
         texts = self._known_texts()
-        if not self.kind and (yield from self._are_codes(texts)):
+        if not (self.kind or self.trained) and (yield from self._are_codes(texts)):
             return None
         point = comma = np.array((yield from self.job.in_slices(partial(numbers.numbers, mark="."), texts)))
-        joined = "\n".join(texts)
+        joined, mark = "\n".join(texts), ""
         if "," not in joined and not np.isnan(point).any() and numbers.shows(".", texts[:_SAMPLE]):
-            self.habits.decimal.add(".")
+            mark = self.conventions.proved(".")
         elif re.search("[.,．，]", joined):
             comma = np.array((yield from self.job.in_slices(partial(numbers.numbers, mark=","), texts)))
         values = np.where(np.isnan(point), comma, point)
         if not self.kind and (len(set(numbers.CURRENCY.findall(joined))) > 1 or not self._fits(values)):
             self._note_mixture(values)
             return None
-        if comma is not point and self._decimal(point, comma) == ",":
+        if comma is not point and (mark := self.conventions.decimal(point, comma)) == ",":
             values = np.where(np.isnan(comma), point, comma)
         if "%" in joined:
             self.job.notes.append(f"In {self.label}, read percentages as fractions, so that 50% is 0.5.")
-        return self._measured("number", values)
+        return self._measured("number", values, mark)
 
     def _are_codes(self, texts: list[str]) -> Steps[bool]:
         found = yield from self.job.in_slices(lambda part: numbers.codes_among(part)[:1], texts)
@@ -162,39 +159,6 @@ class Meaning:
                 f"Did not read {self.label} as numbers, because of {self._example(strays)}."
             )
 
-    def _decimal(self, point: np.ndarray, comma: np.ndarray) -> str:
-        """The mark for texts such as 1,234. Those that can be read in only one way do not need it."""
-        only = {".": np.isnan(comma) & ~np.isnan(point), ",": np.isnan(point) & ~np.isnan(comma)}
-        shown = [mark for mark, texts in only.items() if texts.any()]
-        self.habits.decimal.update(shown)
-        if len(shown) == 2:
-            examples = " and ".join(map(self._example, only.values()))
-            self.job.notes.append(f"{self.label} has both decimal marks: {examples}.")
-        doubtful = (point != comma) & ~np.isnan(point) & ~np.isnan(comma)
-        if len(shown) == 1 or not doubtful.any():
-            return shown[0] if shown else "."
-        if self.job.options.decimal:
-            return self.job.options.decimal
-        with_point = np.abs(point[doubtful]).max() < 1000 and not shown  # 1.234, and not 1,234
-        # Semicolons, and numbers that a workbook holds as text, are both signs of a foreign decimal mark.
-        separator = ";" if self.job.sheets else self.job.settled.get("separator", ",")
-        if with_point and separator == ",":
-            return "."
-        if not self.habits.final:
-            raise Undecided
-        likely = self.habits.decimal or (
-            {"."} if separator == "," or (with_point and separator != ";") else set()
-        )
-        example = self._example(doubtful)
-        if len(likely) != 1:
-            question = f"In {self.label}, {example} could have a decimal mark or a thousands mark."
-            raise Ambiguous(question, "decimal", DECIMALS)
-        if with_point != ("." in likely):
-            self.job.notes.append(f"In {self.label}, took {example} to have a thousands mark.")
-        elif with_point and not self.habits.decimal:
-            self.job.notes.append(f"In {self.label}, took {example} to have a decimal point.")
-        return next(iter(likely))
-
     def _dates(self, compact: bool) -> Steps[Column | None]:
         if self.cells.number_count:
             raise NeedsText
@@ -206,50 +170,11 @@ class Meaning:
         if not self.kind and not self._fits(np.fmax.reduce(readings), measured=True):
             return None
         by_order = dict(zip(dates.ORDERS, readings, strict=True))
-        order = self._date_order(by_order)
+        order = self.conventions.date_order(by_order, self._known_texts())
         yield self.job.progress
-        return self._measured("date", by_order[order])
+        return self._measured("date", by_order[order or "ymd"], order)
 
-    def _date_order(self, readings: Mapping[str, np.ndarray]) -> str:
-        read = {order: ~np.isnan(days) for order, days in readings.items()}
-        any_way = read["dmy"] | read["mdy"] | read["ymd"]
-        possible = [order for order in readings if (read[order] == any_way).all()]
-        wanted = self.job.options.date_order
-        if wanted and (wanted in possible or not possible):
-            return wanted
-        if not possible:
-            first, second = sorted(read, key=lambda order: -read[order].sum())[:2]
-            raise Ambiguous(
-                f"In {self.label}, {self._example(read[first] & ~read[second])} and "
-                f"{self._example(any_way & ~read[first])} have day and month in different orders. "
-                "Dates that do not fit the order you choose count as missing.",
-                "date_order",
-                {order: DATE_ORDERS[order] for order in (first, second)},
-            )
-        if all(np.array_equal(readings[possible[0]], readings[order], equal_nan=True) for order in possible):
-            if len(possible) == 1:
-                self.habits.date_order.add(possible[0])
-            if wanted and len(possible) == 1:
-                self.job.notes.append(f"{self.label} can only be {DATE_ORDERS[possible[0]].lower()}.")
-            return possible[0]
-        doubtful = any_way & np.logical_or.reduce([readings[possible[0]] != readings[o] for o in possible])
-        if not self.habits.final:
-            raise Undecided
-        likely = [order for order in possible if order in self.habits.date_order]
-        if len(likely) != 1:
-            dotted = re.match(r"\d+\.", self.cells.texts[self.known[doubtful.argmax()]])
-            likely = [order for order in possible if order == "dmy" or (order == "mdy" and not dotted)]
-        if len(likely) != 1:
-            question = (
-                f"In {self.label}, the order of day and month in {self._example(doubtful)} is ambiguous."
-            )
-            raise Ambiguous(question, "date_order", {order: DATE_ORDERS[order] for order in possible})
-        self.job.notes.append(
-            f"In {self.label}, read {self._example(doubtful)} as {DATE_ORDERS[likely[0]].lower()}."
-        )
-        return likely[0]
-
-    def _measured(self, kind: Kind, known_values: np.ndarray) -> Column:
+    def _measured(self, kind: Kind, known_values: np.ndarray, convention: str) -> Column:
         """A number or date column, with a note for each way in which a written cell became a gap."""
         if (strays := np.isnan(known_values)).any():
             if strays.all() and not self.cells.number_count:
@@ -264,7 +189,9 @@ class Meaning:
         self._note_marks(self.gaps)
         of_texts = np.full(len(self.cells.texts), np.nan)
         of_texts[self.known] = known_values
-        return Column(self.name, kind, finite(self.cells.values(of_texts), self.name, self.job))
+        values = finite(self.cells.values(of_texts), self.name, self.job)
+        words = frozenset(self.cells.texts[i] for i in self.known[strays][:_SAMPLE])
+        return Column(self.name, kind, values, convention=convention, gap_words=words)
 
     def _note_marks(self, gaps: np.ndarray) -> None:
         marks = [text for i in np.flatnonzero(gaps) if (text := self.cells.texts[i])]
@@ -289,7 +216,9 @@ class Meaning:
         given = self.job.options.missing
         marks = {"", *(_MISSING_WORDS if given is None else given)}
         texts = self.cells.texts
-        if given is None and "NA" in texts:
+        if self.trained:
+            marks -= marks.intersection(self.trained.categories) - {""}
+        elif given is None and "NA" in texts:
             peers = [text for text in texts[:300] if text not in marks]
             codes = [text for text in peers if re.fullmatch("[A-Z]{2,5}", text)]
             answers = {"YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH"}
@@ -309,7 +238,7 @@ class Meaning:
         return names_each_row(distinct, rows) or (2 * sentences > len(sample) and 2 * distinct > rows)
 
 
-def _among(marks: set[str]) -> Callable[[Sequence[str]], Iterable[bool]]:
+def _among(marks: Collection[str]) -> Callable[[Sequence[str]], Iterable[bool]]:
     return partial(map, marks.__contains__)
 
 

@@ -15,19 +15,34 @@ _TARGET_NAMES = (
     {"class", "target", "label", "类别", "類別", "标签", "標籤", "目标", "目標"},
     {"outcome", "response", "survived", "churn", "diagnosis", "species", "结果", "結果"},
 )
-_ID_NAME = re.compile(
-    r"(^| )(id|uuid|guid)$|^id |^(user|customer|patient|passenger|order|item|movie)id$|"
-    r"(编号|編號|序号|序號|学号|學號|工号|单号|證號|证号|账号)$"
+# Run together with "id", a word must be a known one: "paid", "lipid" and "humid" are measurements.
+_NUMBERED = (
+    "(user|cust(omer)?|client|member|student|stu|patient|pat|subj(ect)?|person|passenger|emp(loyee)?|"
+    "resp(ondent)?|participant|acc(oun)?t|order|invoice|trans(action)?|session|item|prod(uct)?|movie|case|"
+    "sample|record|row|device|loan|policy|card|ticket|serial|household|hh)"
 )
+_ID_NAME = re.compile(
+    rf"(^| )({_NUMBERED}?id|uuid|guid|seqn|ssn)$|^id |"
+    r"([编編序学學工单單证證账帳卡考户戶机機][号號][码碼]?|身份[证證])$"
+)
+_SERIAL_NAME = re.compile(rf"(^| ){_NUMBERED} ?(no|nr|num|number|code)$")
+_PHONE_NAME = re.compile(
+    r"\b((cell|tele)?phone|tel|mobile|fax|contact)( ?(no|nr|number))?$|(电话|電話|手机|手機|号码|號碼|方式)$"
+)
+_AMOUNT_NAME = re.compile(r"amount|revenue|sales|income|value|total|assets|gdp|bytes|[额額值量入产產元]")
 _COUNTER_NAME = re.compile(
     r" (no|nr|number|code|key)$|^(no|nr|index|idx|row|rownames|case|obs|key|code|unnamed 0|"
-    r"patient|subject|student|customer|sample|order|record|respondent|participant)$"
+    r"patient|subject|student|customer|sample|order|record|respondent|participant|user|member)$"
 )
 _PERSON_NAME = re.compile(r"(^| )name$|姓名|名称|名稱")
 # Measurements that often run 1, 2, 3.
 _STEP_NAME = re.compile(
     r"^[xtn]$|\b(time|hour|day|week|month|year|age|step|dose|size|level)s?\b|[年月日天周]|时间"
 )
+_NOTES = {
+    "label": "Took {} for row numbers, IDs, names or free text, which by default are not learnt from.",
+    "ignored": "Will not learn from {}: no values.",
+}
 _MOST_GROUPS = 20  # an ID with no more values than this, such as a shop's, is worth learning from
 _FIRST_ROWS = 200  # nearly always enough to show that a column repeats itself
 _FEWEST_DISTINCT = 8  # fewer rows can all differ by chance
@@ -48,9 +63,13 @@ def with_roles(columns: Sequence[Column], chosen: Collection[str], job: Job) -> 
     usable = [position for position, role in enumerate(roles) if role == "input"]
     if (target := _target(columns, usable)) is not None:
         roles[target] = "target"
-    for role, what in (("label", "row numbers, IDs, names or free text"), ("ignored", "no values")):
+    elif len(usable) == 1 and columns[usable[0]].kind != "date":  # such as reviews and their ratings
+        for position, column in enumerate(columns):
+            if roles[position] == "label" and _is_prose(column):
+                roles[position], roles[usable[0]] = "input", "target"
+    for role, note in _NOTES.items():
         if names := [column.name for column, its in zip(columns, roles, strict=True) if its == role]:
-            job.notes.append(f"Will not learn from {listed(names)}: {what}.")
+            job.notes.append(note.format(listed(names)))
     return tuple(c if c.role == r else replace(c, role=r) for c, r in zip(columns, roles, strict=True))
 
 
@@ -78,7 +97,7 @@ def _identifies_rows(column: Column, leads: bool) -> bool:
     if column.kind == "date" or len(head) < 3 or (column.kind == "number" and (head % 1 > 0).any()):
         return False
     name = words_of(column.name)
-    if _ID_NAME.search(name):
+    if _ID_NAME.search(name) or (column.kind == "number" and _are_serials(head[~np.isnan(head)], name)):
         distinct = len(np.unique(column.values[:20_000]))
         return distinct > min(_MOST_GROUPS, len(column.values) / 2)
     if column.is_coded:
@@ -97,6 +116,28 @@ def _identifies_rows(column: Column, leads: bool) -> bool:
         and (head[0] == 0 or head[0] % 100 == 1)
         and not _STEP_NAME.search(name)
     )
+
+
+def _are_serials(values: np.ndarray, name: str) -> bool:
+    """Long whole numbers that are phone numbers, or that a name such as "policy number" gives away."""
+    if not len(values) or np.mean(values % 100 == 0) > 0.5:  # round figures are amounts
+        return False
+    low, high = values.min(), values.max()
+    if _PHONE_NAME.search(name) and low >= 1e6:
+        return True
+    if _SERIAL_NAME.search(name):
+        return bool(low >= 1000 and len(f"{low:.0f}") == len(f"{high:.0f}"))
+    return bool(low >= 13e9 and high < 20e9 and not _AMOUNT_NAME.search(name))  # Chinese mobiles
+
+
+def _is_prose(column: Column) -> bool:
+    """Sentences, and not names or codes."""
+    name, texts = words_of(column.name), column.categories[:_FIRST_ROWS]
+    if column.kind != "text" or _ID_NAME.search(name) or _PERSON_NAME.search(name):
+        return False
+    return 2 * sum(
+        text.count(" ") >= 2 or len(re.findall("[\u3040-\u9fff]", text)) > 4 for text in texts
+    ) > len(texts)
 
 
 def _target(columns: Sequence[Column], usable: list[int]) -> int | None:

@@ -7,11 +7,12 @@ from fivetribes.data.baskets import Baskets
 from fivetribes.data.readers.cells import Cells
 from fivetribes.data.readers.columns import distinct_names, interpreted, table_of
 from fivetribes.data.readers.grid import Grid, Shape, Sheet, extent
-from fivetribes.data.readers.header import table_shape
+from fivetribes.data.readers.header import table_shape, trained_header
 from fivetribes.data.readers.items import baskets_in_sheet
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.layout import basket_rows
-from fivetribes.data.readers.margins import data_rows, without_sums
+from fivetribes.data.readers.margins import data_rows
+from fivetribes.data.readers.summaries import without_sums
 from fivetribes.data.table import Column, Table
 from fivetribes.words import counted
 
@@ -19,7 +20,8 @@ from fivetribes.words import counted
 def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
     job.check_size(1, max(map(len, job.head), default=0))
     wanted = job.options.layout
-    baskets = None if wanted in ("indicators", "pairs") else basket_rows(job, suffix)
+    is_table = wanted in ("indicators", "pairs") or trained_header(job) is not None
+    baskets = None if is_table else basket_rows(job, suffix)
     yield job.progress
     if baskets and wanted != "table":
         return (yield from baskets_in_sheet(sheet, baskets, job))
@@ -37,7 +39,11 @@ def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
         return list(columns)
 
     columns = yield from interpreted(names, gather, job)
-    kept = [c for c, name in zip(columns, shape.header, strict=True) if name or c.missing < len(c.values)]
+    kept = [
+        c
+        for c, name in zip(columns, shape.header, strict=True)
+        if name or c.missing < len(c.values) or job.trained(c.name)
+    ]
     if kept and len(kept) < len(columns):
         job.notes.append(f"Dropped {counted(len(columns) - len(kept), 'empty column')} with no name.")
     return (yield from table_of(without_sums(kept or columns, job), job))

@@ -1,7 +1,6 @@
 """Categories and items: one name for "Yes", "yes" and "YES.", and the order in which to list them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,16 +8,11 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.spelling import loosely
 
 _MOST_SORTED = 30_000  # nobody reads a longer list, and sorting it could not be cancelled
 _DIGITS = re.compile(r"([0-9]{1,30})")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-
-
-def loosely(text: str) -> str:
-    """What spellings of one word share."""
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return text[:-1] if text.endswith((".", "。")) and text[-2:-1].isalpha() else text
 
 
 def natural_key(text: str) -> tuple[float, str]:
