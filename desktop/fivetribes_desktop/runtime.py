@@ -15,7 +15,7 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        sys.setswitchinterval(0.001)  # the GUI thread gets the GIL back from Python workers sooner
+        sys.setswitchinterval(0.0002)  # the GUI thread gets the GIL back from Python workers sooner
         self._rounds = 0
         self._modules = 0
         self._timer = QTimer(self, interval=_COLLECT_MILLISECONDS)

@@ -83,13 +83,14 @@ def time_algorithm(window, watch, algorithm, parameters):
     watch(lambda: page.algorithms.choose(algorithm), lambda: not page.settings.loading)
     page.settings.panel.set_values(parameters)
     page.settings.check.set_value(None)
-    watched, unwatched, stalls, stops = [], [], [], []
-    for _ in range(3):
+    watched, unwatched, fits, stalls, stops = [], [], [], [], []
+    for _ in range(5):
         seconds, stall = watch(run, lambda: page.idle)
         watched.append(seconds)
         stalls += [stall, watch.rest(0.5)]
         started = time.perf_counter()
-        fivetribes.fit(algorithm, page.source, **parameters)
+        alone = fivetribes.fit(algorithm, page.source, **parameters)
+        fits.append(page.runs.selected.job.seconds / alone.seconds)
         unwatched.append(time.perf_counter() - started)
     for share in (0.05, 0.3, 0.6):
         run()
@@ -98,7 +99,9 @@ def time_algorithm(window, watch, algorithm, parameters):
         stops.append(watch(worker.stop, lambda worker=worker: worker.outcome)[0])
         watch.rest(0.2)
     print(
-        f"  {algorithm:<10} window {min(watched):6.2f} s, Python {min(unwatched):6.2f} s, "
+        f"  {algorithm:<10} window {statistics.median(watched):5.2f} s, "
+        f"Python {statistics.median(unwatched):5.2f} s, "
+        f"watched fit {statistics.median(fits) - 1:+4.0%}, "
         f"longest stall {max(stalls):4.0f} ms, slowest Stop {1000 * max(stops):4.0f} ms",
         flush=True,
     )

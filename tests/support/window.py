@@ -68,9 +68,11 @@ class Driver:
                 if card.tabs.tabText(tab) == title:
                     self.click(card.tabs, card.tabs.tabRect(tab).center())
                     card.tabs.setCurrentIndex(tab)  # in case it had scrolled out of sight
+                    self.until(lambda card=card, tab=tab: tab in card.views)
                     assert type(card.views[tab]).__name__ != "_Broken", card.views[tab].message
                     return card.views[tab]
         raise AssertionError(f"no view is titled {title!r}")
 
     def use_theme(self, name):
         next(a for a in self.window.commands.themes.actions() if a.data() == name).trigger()
+        self.until(lambda: not self.page or not (board := self.page.results.board) or board.up_to_date)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from fivetribes.data.exploring.groups import Group, Grouping
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import label
-from fivetribes_desktop.views.diagram.key import ColourKey
 from fivetribes_desktop.views.diagram.lettering import Lettering
+from fivetribes_desktop.views.key import Key
 
 # Lighter at every step, so the order survives colour blindness; no end fades into either theme's card.
 _LOW_TO_HIGH = ("#5f46c2", "#2f80c3", "#22a884", "#93c23c", "#f5c016")
@@ -75,7 +75,7 @@ class TargetKey(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.scale, self.classes = label(style="muted"), ScaleKey(), ColourKey()
+        self.title, self.scale, self.classes = label(style="muted"), ScaleKey(), Key()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.title)
@@ -89,4 +89,6 @@ class TargetKey(QWidget):
         self.scale.setVisible(bool(shades))
         if shades:
             self.scale.set_scale(_LOW_TO_HIGH, shades[0].name, shades[-1].name)
-        self.classes.set_entries([(group.name, colour_of(group)) for group in grouping.groups[len(shades) :]])
+        self.classes.show_colours(
+            [(group.name, colour_of(group)) for group in grouping.groups[len(shades) :]]
+        )

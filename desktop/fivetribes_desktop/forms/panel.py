@@ -145,4 +145,5 @@ def _limits(field: "FieldInfo") -> str:
         for rule in field.metadata
         if getattr(rule, key, None) is not None
     ]
-    return f"Must be {' and '.join(limits)}." if limits else ""
+    fraction = ", or a percentage such as 5%" if {"at most 1", "below 1"} & set(limits) else ""
+    return f"Must be {' and '.join(limits)}{fraction}." if limits else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyle,
@@ -18,6 +18,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.window.painting import Index, fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, show_text
+from fivetribes_resources import ICONS
 
 _TRIBE_COLOURS = {
     "Trees and rules": "#7c3aed",
@@ -44,8 +45,10 @@ class _Painter(QStyledItemDelegate):
         if is_family:
             dot = QRect(area.left() + 5, area.center().y() - 3, 8, 8)
             fill(painter, dot, _TRIBE_COLOURS.get(index.data(), colours.muted), 4)
-            arrow = "▾" if option.state & QStyle.StateFlag.State_Open else "▸"
-            write(painter, area.adjusted(0, 0, -6, 0), arrow, colours.muted, side=Qt.AlignmentFlag.AlignRight)
+            folded = not option.state & QStyle.StateFlag.State_Open
+            QIcon(str(ICONS / ("chevron.svg" if folded else "chevron-up.svg"))).paint(
+                painter, QRect(area.right() - 16, area.center().y() - 5, 12, 12)
+            )
         painter.setOpacity(0.42 if index.data(_UNSUITED) else 1)
         ink = colours.accent if selected else colours.text
         write(painter, area.adjusted(21, 0, -16 if is_family else 0, 0), index.data(), ink, bold=is_family)

@@ -18,7 +18,7 @@ from fivetribes_desktop.window.filter_bar import FilterBar
 from fivetribes_desktop.window.opener import Attempt, Opener
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, stack
 
-_MOST_NOTE_LINES = 4
+_MOST_NOTE_LINES = 6
 
 
 class DataPage(QWidget):
@@ -64,7 +64,7 @@ class DataPage(QWidget):
         self.notes.setText("\n".join(notes))
         self._notes_card.setVisible(bool(notes))
         needed = self.notes.heightForWidth(max(400, self.window().width() - 380))
-        self._notes_area.setFixedHeight(min(needed, _MOST_NOTE_LINES * self.fontMetrics().lineSpacing()) + 2)
+        self._notes_area.setFixedHeight(min(needed, _MOST_NOTE_LINES * self.fontMetrics().lineSpacing()) + 4)
         self.columns.setVisible(isinstance(source, Table))
         self.filters.setVisible(isinstance(source, Table))
         if isinstance(source, Table):

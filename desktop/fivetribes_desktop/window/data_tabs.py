@@ -36,7 +36,7 @@ class DataTabs(Card):
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages.addWidget(self.rows)
-        self.selection_bar, self._selection_text = QWidget(), Line()
+        self.selection_bar, self._selection_text = QWidget(), Line(style="muted")
         self.keep, self.remove, self.clear = map(QPushButton, ("Keep only these", "Remove these", "Clear"))
         stack(
             self.selection_bar, self._selection_text, self.keep, self.remove, self.clear, horizontal=True
@@ -66,11 +66,14 @@ class DataTabs(Card):
 
     def _select(self, rows: np.ndarray | None) -> None:
         self.selected = rows if rows is not None and len(rows) else None
-        self.selection_bar.setVisible(self.selected is not None)
+        # The bar stays, so that the plot does not move under the pointer.
+        self.selection_bar.setVisible(isinstance(self._source, Table))
+        said = "Drag over a plot to select rows"
         if self.selected is not None:
-            self._selection_text.setText(
-                f"{counted(len(self.selected), 'row')} selected, and listed under Rows"
-            )
+            said = f"{counted(len(self.selected), 'row')} selected, and listed under Rows"
+        self._selection_text.setText(said)
+        for button in (self.keep, self.remove, self.clear):
+            button.setEnabled(self.selected is not None)
         listed = np.arange(len(self._source)) if self.selected is None else self.selected
         self.rows.show_records(source_columns(self._source), listed)
         self._show_tab()

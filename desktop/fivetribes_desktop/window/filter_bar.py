@@ -56,7 +56,7 @@ class FilterBar(Card):
         self.add_button.clicked.connect(self._add)
 
     def show_filters(self, table: Table, filters: tuple[Filter, ...]) -> None:
-        if filters != self._filters:
+        if filters != self._filters or table.name != self._table.name:
             self.value.clear()
         self._table, self._filters = table, filters
         self.column.offer({column.name: column.name for column in table.columns}, self.column.value())

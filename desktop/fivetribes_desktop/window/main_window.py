@@ -106,7 +106,9 @@ class MainWindow(QMainWindow):
 
     def prepare_in_background(self) -> None:
         """Use the time that the user takes to choose a file."""
-        QTimer.singleShot(100, self, partial(Background(self).run, import_pages))
+        importer = Background(self)
+        importer.done.connect(self._build_workspace)
+        QTimer.singleShot(100, self, partial(importer.run, import_pages))
         self._compile_timer.start()
 
     def _compile_next(self) -> None:
@@ -123,15 +125,20 @@ class MainWindow(QMainWindow):
         if self.workspace is not None:
             self.workspace.show_page(PAGES[index])
 
-    def _show_data(self, document: "Document") -> None:
+    def _build_workspace(self) -> "Workspace":
         from fivetribes_desktop.window.workspace import Workspace
 
         if self.workspace is None:
             self.workspace = Workspace(self._catalogue, self.commands, self._compiler, self.opener)
             self.workspace.shown.connect(self._files.follow)
             self._pages.addWidget(self.workspace)
-        self.workspace.add(document)
-        self._pages.setCurrentWidget(self.workspace)
+            self.workspace.ensurePolished()
+        return self.workspace
+
+    def _show_data(self, document: "Document") -> None:
+        workspace = self._build_workspace()
+        workspace.add(document)
+        self._pages.setCurrentWidget(workspace)
         self.page_tabs.show()
 
     def _theme_chosen(self, choice: QAction) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.plugin import Plugin
@@ -17,7 +17,7 @@ from fivetribes.running.tasks import Source
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.data_card import DataCard
-from fivetribes_desktop.window.parts import show_text, stack
+from fivetribes_desktop.window.parts import GAP, show_text, stack
 from fivetribes_desktop.window.results import Results
 from fivetribes_desktop.window.run_list import RunList
 from fivetribes_desktop.window.settings_card import SettingsCard
@@ -25,6 +25,7 @@ from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.worker import Worker
 
 _FRAME_MILLISECONDS = 33
+_HURRIED_FRAME_MILLISECONDS = 200  # drawing takes cores from a fit that is going flat out
 
 
 class ModelPage(QWidget):
@@ -46,11 +47,12 @@ class ModelPage(QWidget):
         self._connect()
 
     def _lay_out(self) -> None:
-        left, right = QWidget(), QWidget()
+        left = QWidget()
+        right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         stack(left, self.data_card, self.algorithms).setStretch(1, 1)
-        column = stack(right, self.settings, self.runs)
-        column.setStretch(0, 3)
-        column.setStretch(1, 1)
+        right.addWidget(self.settings)
+        right.addWidget(self.runs)
+        right.setSizes([7000, 3000])
         letter = self.fontMetrics().horizontalAdvance("0")
         left.setFixedWidth(max(236, 29 * letter))
         right.setFixedWidth(max(268, 32 * letter))
@@ -63,9 +65,9 @@ class ModelPage(QWidget):
         commands.step.triggered.connect(self._step)
         commands.stop.triggered.connect(self._stop)
         commands.search.triggered.connect(self.algorithms.search.setFocus)
-        commands.search.setEnabled(True)
         self.data_card.task_changed.connect(self._data_changed)
         self.algorithms.chosen.connect(self._algorithm_chosen)
+        self.settings.loaded.connect(self._load_kernels)
         self.settings.changed.connect(self._settings_changed)
         self.runs.selection_changed.connect(self.restyle)
         self.runs.settings_wanted.connect(self._reuse_settings)
@@ -86,12 +88,14 @@ class ModelPage(QWidget):
 
     @property
     def idle(self) -> bool:
-        return not self._running and self._when_loaded is None
+        drawn = self.results.board is None or self.results.board.up_to_date
+        return drawn and not self._running and self._when_loaded is None
 
     def stop_everything(self) -> None:
         for worker in self._running:
             worker.stop()
         while self._running:
+            self._running[-1].finished.disconnect(self._tick)
             self._running.pop().wait()
 
     def _data_changed(self) -> None:
@@ -115,10 +119,11 @@ class ModelPage(QWidget):
         self._when_loaded = None
         self._compiler.start(plugin)
         self.settings.show_plugin(plugin)
+
+    def _load_kernels(self, plugin: Plugin) -> None:
+        """While the user reads the form, so that the first run is as quick as the rest."""
         if (mark := ready_mark(plugin)) and mark.exists():
-            self._warmer.run(
-                partial(rehearsing, plugin, {})
-            )  # loads its kernels while the user reads the form
+            self._warmer.run(partial(rehearsing, plugin, {}), after=0.1)
 
     def _reuse_settings(self, run: Run) -> None:
         self.algorithms.choose(run.plugin.id)
@@ -150,9 +155,10 @@ class ModelPage(QWidget):
         worker: Worker = (load(run.plugin.worker) if run.plugin.worker else Worker)(run, self._compiler)
         worker.pace, worker.paused = self.results.pace_bar.pace, paused
         self._running.append(worker)
-        self.runs.add(worker)
+        worker.finished.connect(self._tick)
         worker.start()
-        self._timer.start()
+        self.runs.add(worker)
+        self._timer.start(_FRAME_MILLISECONDS)
 
     @property
     def _controlled(self) -> Worker | None:
@@ -168,6 +174,7 @@ class ModelPage(QWidget):
     def _step(self) -> None:
         if (worker := self._controlled) is not None:
             worker.step()
+            self._timer.start(_FRAME_MILLISECONDS)
         elif self._commands.run.isEnabled():
             self._start(paused=True)
         self._update_controls()
@@ -186,6 +193,9 @@ class ModelPage(QWidget):
             self._running.remove(worker)
         if not self._running:
             self._timer.stop()
+        watched = self._controlled
+        hurried = watched is None or (watched.hurried and watched.frame().model is not None)
+        self._timer.setInterval(_HURRIED_FRAME_MILLISECONDS if hurried else _FRAME_MILLISECONDS)
         self.results.refresh()
         self.runs.list.viewport().update()
         self._update_controls()

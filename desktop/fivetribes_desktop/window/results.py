@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QWidget
 
+from fivetribes.data.table import Table
 from fivetribes.running.tasks import Source
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.source_table import source_columns
@@ -116,10 +117,9 @@ class Results(QWidget):
     def refresh(self) -> None:
         if self.board is None:
             if self._source is not None:
-                ready = Status(
-                    "Pick an algorithm and press Run",
-                    ("To plot, filter or correct these rows, open the Data page.",),
-                )
+                hint = "To plot, filter or correct these rows, open the Data page."
+                about = hint if isinstance(self._source, Table) else "Each row is a basket of items."
+                ready = Status("Pick an algorithm and press Run", (about,))
                 self.headline.say(ready, list(self._source.notes))
             self.pace_bar.show_progress(None)
             return
@@ -131,3 +131,5 @@ class Results(QWidget):
         self.headline.say(status, notes, worker.problem)
         self.pace_bar.show_progress(status.fraction)
         self.board.refresh()
+        if worker.outcome and worker.job.model is None and not worker.frame().history:
+            self._pages.setCurrentIndex(0)  # nothing was learnt, so the rows say more than empty views

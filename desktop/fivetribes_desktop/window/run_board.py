@@ -2,15 +2,15 @@
 
 import time
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
-from fivetribes_desktop.views.base import Selection
+from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.window.parts import GAP
 from fivetribes_desktop.window.view_card import ViewCard
 from fivetribes_desktop.workers.worker import Worker
 
-_REST_PER_DRAWING = 4  # a slow view is drawn less often, leaving the time to the fit and to clicks
+_REST_PER_DRAWING = 3  # a slow view is drawn less often, leaving the time to the fit and to clicks
 
 
 class RunBoard(QSplitter):
@@ -21,7 +21,10 @@ class RunBoard(QSplitter):
         self.selection = Selection(self)
         self.selection.changed.connect(self._redraw, Qt.ConnectionType.QueuedConnection)
         self._drawn_version = -1
-        self._next_drawing = 0.0
+        self._next_drawing = self._drawing_seconds = 0.0
+        self._undrawn: list[tuple[ViewCard, Frame]] = []
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self._draw_next)
         run = worker.job
         specs = [s for s in run.plugin.views if not s.tasks or run.task.name in s.tasks] or run.task.views
         self.cards = {
@@ -44,19 +47,27 @@ class RunBoard(QSplitter):
 
     @property
     def up_to_date(self) -> bool:
-        return self._drawn_version == self.worker.version
+        return self._drawn_version == self.worker.version and not self._undrawn
 
     def refresh(self) -> None:
-        started = time.perf_counter()
-        if started < self._next_drawing and self.worker.outcome is None:
+        if self.worker.outcome is None and (self._undrawn or time.perf_counter() < self._next_drawing):
             return
         self.worker.watch()
-        if not self.up_to_date:
+        if self._drawn_version != self.worker.version:
             self._drawn_version = self.worker.version
             frame = self.worker.frame()
-            for card in self.cards.values():
-                card.draw(frame)
-            self._next_drawing = started + _REST_PER_DRAWING * (time.perf_counter() - started)
+            self._undrawn, self._drawing_seconds = [(card, frame) for card in self.cards.values()], 0.0
+            self._turn.start()
+
+    def _draw_next(self) -> None:
+        """One card in each turn of the event loop, so that building three views is not one long stall."""
+        started = time.perf_counter()
+        card, frame = self._undrawn.pop(0)
+        card.draw(frame)
+        self._drawing_seconds += time.perf_counter() - started
+        self._next_drawing = started + _REST_PER_DRAWING * self._drawing_seconds
+        if self._undrawn:
+            self._turn.start()
 
     def _redraw(self) -> None:
         for card in self.cards.values():

@@ -43,7 +43,9 @@ class _Painter(QStyledItemDelegate):
         taken = write(painter, area, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
         area.adjust(0, 0, -taken - 6, -height)
         write(painter, area, worker.job.plugin.title, ink, not outdated)
-        caption = data_of(worker) if outdated else " · ".join([status.caption, *changed_settings(worker.job)])
+        caption = " · ".join([status.caption, *changed_settings(worker.job)])
+        if outdated:
+            caption = data_of(worker) if worker.outcome else f"{status.caption} · {data_of(worker)}"
         write(
             painter, area.translated(0, height), caption, colours.danger if worker.problem else colours.muted
         )

@@ -28,6 +28,7 @@ from fivetribes_desktop.workers.background import Background
 log = logging.getLogger(__name__)
 
 _CHECKS = (Check(10), Check(5), Check(None))
+_FIRST_PAINT_SECONDS = 0.1
 _PREPARATION = 1  # the second tab
 
 
@@ -43,6 +44,7 @@ def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
 
 class SettingsCard(Card):
     changed = Signal()
+    loaded = Signal(object)  # a Plugin whose code has just been imported
 
     def __init__(self, commands: Commands) -> None:
         super().__init__()
@@ -137,7 +139,7 @@ class SettingsCard(Card):
         if plugin.id in self.panels or plugin.id in self._faults:
             self._loader.cancel()
         else:
-            self._loader.run(partial(_import_code, plugin))
+            self._loader.run(partial(_import_code, plugin), after=0 if self.panels else _FIRST_PAINT_SECONDS)
         self._arrange()
 
     def restore(self, run: Run) -> None:
@@ -181,6 +183,7 @@ class SettingsCard(Card):
             return self._loading_failed(error)
         self.panels[plugin.id] = panel
         self._panel_box.addWidget(panel)
+        self.loaded.emit(plugin)
         self._arrange()
 
     def _loading_failed(self, error: Exception) -> None:
@@ -205,7 +208,7 @@ class SettingsCard(Card):
 
     def _arrange(self) -> None:
         advanced = self.more.isChecked()
-        self.more.setText("▾ Fewer settings" if advanced else "▸ More settings")
+        self.more.setText("Fewer settings" if advanced else "More settings…")
         self._seed_row.setVisible(advanced)
         for panel in self.panels.values():
             panel.setVisible(panel is self.panel)

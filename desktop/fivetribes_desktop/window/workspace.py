@@ -25,10 +25,11 @@ class Workspace(QStackedWidget):
         self.model_page.data_card.target_chosen.connect(self._change_target)
         commands.undo.triggered.connect(self._undo)
         commands.redo.triggered.connect(self._redo)
-        commands.pages.setEnabled(True)
 
     def add(self, document: Document) -> None:
         self.history.add(document)
+        self._commands.pages.setEnabled(True)
+        self._commands.search.setEnabled(True)
         self._show_current()
 
     def show_page(self, name: str) -> None:

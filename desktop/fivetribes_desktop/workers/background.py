@@ -1,6 +1,7 @@
 """Short jobs off the GUI thread, such as reading a file or working out what a view shows."""
 
 import threading
+import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -56,6 +57,7 @@ class Background(QObject):
         super().__init__(parent)
         self._job: _Job | None = None
         self._next: Callable[[], Any] | None = None
+        self._due = 0.0
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
 
@@ -63,9 +65,10 @@ class Background(QObject):
     def busy(self) -> bool:
         return self._next is not None or (self._job is not None and not self._job.cancelled)
 
-    def run(self, function: Callable[[], Any]) -> None:
+    def run(self, function: Callable[[], Any], after: float = 0) -> None:
+        """`after` seconds lets the window paint first, where the work would fight it for the GIL."""
         self.cancel()
-        self._next = function
+        self._next, self._due = function, time.perf_counter() + after
         self._poll()
 
     def cancel(self) -> None:
@@ -91,10 +94,11 @@ class Background(QObject):
         self._timer.stop()
         self._live.difference_update([job for job in self._live if not job.thread.is_alive()])
         if self._next is not None:
-            self._job, self._next = _Job(self._next), None
-            self._job.thread.start()
-            self._live.add(self._job)
             self._timer.start()
+            if time.perf_counter() >= self._due:
+                self._job, self._next = _Job(self._next), None
+                self._job.thread.start()
+                self._live.add(self._job)
         if ended is None or ended.cancelled:
             return
         if ended.error is None:

@@ -83,6 +83,11 @@ class Worker(QThread):
         """Ask for a fresh model at the next step. Unwatched runs build none."""
         self._model_wanted = True
 
+    @property
+    def hurried(self) -> bool:
+        """Whether it is working with no waits, rather than paused or slowed for watching."""
+        return not self.paused and not self.pace.shortest_step(len(self.job.source), 1, None, 0.0)
+
     def frame(self) -> Frame:
         learning = self._learning  # read first: once it is False the model is final
         return Frame(self.job, self._model, self._history[:], learning)

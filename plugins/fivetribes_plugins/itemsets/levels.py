@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
-from fivetribes_desktop.views.diagram import ColourKey
+from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_plugins.itemsets.bars import BarCells, Shares
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
@@ -24,9 +24,9 @@ class LevelsView(View):
         super().__init__(selection)
         self.figures = np.empty((0, len(_FIGURES)), dtype=np.int64)
         self._colours = (theme.class_colour(1), QColor(theme.current().line), theme.class_colour(0))
-        self.table, key = ArrayTable(), ColourKey()
+        self.table, key = ArrayTable(), Key()
         self.table.setItemDelegateForColumn(len(_FIGURES) + 1, BarCells(self.table, self._bar))
-        key.set_entries(
+        key.show_colours(
             list(zip(("pruned without counting", "too rare", "frequent"), self._colours, strict=True))
         )
         content = QWidget()

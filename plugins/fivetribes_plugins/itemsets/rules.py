@@ -110,7 +110,7 @@ class RuleListing(Listing):
         room = self.width() - self.table.verticalScrollBar().sizeHint().width() - 2 * self.table.frameWidth()
         most = room - sum(figures[: self.best_by - 1])
         words = max(room - sum(figures) if before + after + sum(figures) <= room else most, _NARROWEST_RULE)
-        self.table.setColumnWidth(1, min(after, words // 2))
+        self.table.setColumnWidth(1, min(after, max(words - before, words * 2 // 5)))
         self.table.setColumnWidth(0, words - self.table.columnWidth(1))
 
     def follow_selection(self) -> None:

@@ -13,13 +13,17 @@ from fivetribes.data.dataset import Dataset
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
-from fivetribes_plugins.neural.key import Key
 from fivetribes_plugins.neural.plane import Plane, affordable_points, sample_of, telling_inputs
 
 _MOST_CHOICES = 200
 _LEAST_CELLS = 150
 _PALEST, _DEEPEST = 25, 85  # a region's opacity, out of 255, where the model is least and most sure
+_SLICE_HELP = (
+    "The colours are a slice: the other inputs are given typical values.\n"
+    "So a row can lie on another class's colour and still be predicted rightly."
+)
 
 
 class DecisionMapView(View):
@@ -40,7 +44,7 @@ class DecisionMapView(View):
             self.plot.addItem(item)
         self.key = Key()
         self.choosers = (QComboBox(), QComboBox())
-        self._hint = label("Other inputs follow their trend", "muted")
+        self._hint = label("Only ringed rows are mistakes", "muted")
         self._controls = self._control_row()
         content = QWidget()
         column = QVBoxLayout(content)
@@ -101,6 +105,9 @@ class DecisionMapView(View):
         entries = [("dot", colour, name) for colour, name in zip(colours, data.classes, strict=True)]
         if self.roomy:
             entries.insert(0, ("ring", QColor(theme.current().text), "predicted wrongly"))
+        if len(data.features) > 2:
+            entries.insert(0, ("", QColor(), f"2 of {len(data.features):,} inputs"))
+            self.plot.setToolTip(_SLICE_HELP)
         if self.roomy and len(sample) < len(data):
             entries.insert(0, ("", QColor(), f"{len(sample):,} of {len(data):,} rows"))
         self.key.show_entries(entries)

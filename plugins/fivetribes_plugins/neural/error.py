@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.neural.history import History
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
-from fivetribes_plugins.neural.key import Key
 
 _AXIS_LABELS = {  # for a small card, and for a tall one
     "cross-entropy": ("loss", "loss (cross-entropy)"),

@@ -10,7 +10,7 @@ from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
-from fivetribes_plugins.neural.key import Key
+from fivetribes_desktop.views.key import Key
 from fivetribes_plugins.neural.wiring import Column, columns_of, describe_unit, heading, unit_name
 
 _RADIUS, _LABEL_GAP = 6.0, 12

@@ -9,8 +9,8 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
-from fivetribes_plugins.neural.key import Key
 from fivetribes_plugins.neural.plane import affordable_points, sample_of
 
 

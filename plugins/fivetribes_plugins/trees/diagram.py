@@ -12,7 +12,8 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.words import percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
-from fivetribes_desktop.views.diagram import ColourKey, NodeContent, Outline, TreeDiagram
+from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
+from fivetribes_desktop.views.key import Key
 from fivetribes_plugins.trees.parts import stacked
 from fivetribes_plugins.trees.selection import WAITING, rows_text
 
@@ -66,7 +67,7 @@ Colours = ClassColours | MeanColours
 class TreeView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.diagram, self.key = TreeDiagram(), ColourKey()
+        self.diagram, self.key = TreeDiagram(), Key()
         self.diagram.picked.connect(selection.set)
         self.set_content(stacked(self.diagram, self.key))
         self._tree: Tree | None = None
@@ -82,7 +83,7 @@ class TreeView(View):
             return
         if self._colours is None:
             self._colours = ClassColours(data) if data.classes else MeanColours(data)
-            self.key.set_entries(self._colours.key)
+            self.key.show_colours(self._colours.key)
         if tree is not self._tree:
             self._tree = tree
             self.diagram.show_tree(_outline(tree, self._colours))

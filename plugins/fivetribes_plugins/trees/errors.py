@@ -10,7 +10,7 @@ from fivetribes.algorithms.trees.model import Curve, Tree
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
-from fivetribes_desktop.views.diagram import ColourKey
+from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.trees.parts import stacked
 from fivetribes_plugins.trees.selection import WAITING
@@ -21,7 +21,8 @@ _KEY_TEXT_SIZE = 11
 _HELP = (
     "training: error on the training rows as leaves were added\n"
     "pruned: error on the training rows as leaves were cut\n"
-    "unseen: error on rows kept back from learning\n"
+    "tuning: error on rows kept back to choose the size, which flatters the size chosen\n"
+    "unseen: the finished run's error on rows that had no say in it\n"
     "dashed line: the size that was kept"
 )
 
@@ -38,10 +39,11 @@ class ErrorsView(View):
         self._colours = {
             "training": QColor(colours.accent),
             "pruned": theme.class_colour(2),
+            "tuning": theme.class_colour(3),
             "unseen": theme.class_colour(1),
         }
         # A legend would hide a third of so small a plot, so a key shares a line with the axis's name.
-        self.key, self.x_name = ColourKey(), label(style="muted")
+        self.key, self.x_name = Key(), label(style="muted")
         self.x_name.setStyleSheet(f"font-size: {_KEY_TEXT_SIZE}px")
         self.x_name.setToolTip(as_html(_HELP))
         foot = QWidget()
@@ -68,7 +70,7 @@ class ErrorsView(View):
             points = np.linspace(0, len(curve.leaves) - 1, min(len(curve.leaves), _MOST_POINTS)).astype(int)
             self.plot.set_line(name, place(curve.leaves[points]), curve.errors[points], self._colours[name])
         self.plot.plotItem.legend.hide()
-        self.key.set_entries([(name, self._colours[name]) for name in self.curves])
+        self.key.show_colours([(name, self._colours[name]) for name in self.curves])
         self.key.setToolTip(as_html(_HELP))
         highest = max(float(curve.errors.max()) for curve in self.curves.values())
         self.plot.setRange(xRange=place([1, max(largest, 2)]), yRange=(0, highest or 1), padding=0.09)
@@ -82,7 +84,9 @@ def _curves(frame: Frame) -> dict[str, Curve]:
     curves = {"training": history.growing}
     if history.pruning is not None and len(history.pruning.leaves) > 1:
         curves["pruned"] = history.pruning
-    if unseen := history.unseen or _checked(frame):
+    if history.unseen is not None:
+        curves["tuning"] = history.unseen
+    if unseen := _checked(frame):
         curves["unseen"] = unseen
     return curves
 

@@ -118,6 +118,7 @@ class GainsView(NodeView):
         self._scroll.verticalScrollBar().setValue(0)
         score = SCORE_NAMES[tree.growth.criterion]
         place = f"where {conditions_text(tree, node)}" if node else "at the root"
+        remark = "" if all(each.eligible for each in found) else " (hollow: too little gain)"
         self.caption.write(
-            f"{score[0].upper()}{score[1:]} {place}{'' if tree.branches[node] else ' (not split)'}"
+            f"{score[0].upper()}{score[1:]}{remark if tree.branches[node] else ' (not split)'} {place}"
         )

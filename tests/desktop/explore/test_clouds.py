@@ -28,7 +28,7 @@ def test_it_starts_on_the_petals_in_the_class_colours(user, iris):
     view = user.open("Scatter", iris)
     assert {view.across.value(), view.up.value()} == {"petal length", "petal width"}
     assert view.key.classes.entries == [
-        (name, theme.class_colour(i)) for i, name in enumerate(iris.target.categories)
+        ("dot", theme.class_colour(i), name) for i, name in enumerate(iris.target.categories)
     ]
     for row in (0, 60, 140):
         place = view.plot.position_of(

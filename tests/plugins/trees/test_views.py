@@ -64,7 +64,7 @@ def test_the_weather_tree_is_quinlans(driver):
         ("overcast", "yes", "4"),
         ("rainy", "windy", "5"),
     }
-    assert {name for name, _ in view.key.entries} == {"yes", "no"}
+    assert {name for _, _, name in view.key.entries} == {"yes", "no"}
     assert "yes: 9 (64%)" in view.diagram.tooltip_at(view.diagram.box_of(0).center())
 
 
@@ -140,7 +140,7 @@ def test_error_against_size_marks_the_size_kept(driver):
     run = run_on(driver, "iris", "cart")
     view = settled(driver, "Error against size")
     assert view.curves["training"].errors[:2] == pytest.approx([2 / 3, 1 / 3])
-    assert len(view.curves["unseen"].leaves) > 2
+    assert len(view.curves["tuning"].leaves) > 2 > len(view.curves["unseen"].leaves)
     assert view.chosen.isVisible() and view.chosen.value() == run.summary["leaves"]
 
 

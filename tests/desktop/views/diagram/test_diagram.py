@@ -4,9 +4,10 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from fivetribes_desktop.views.diagram import ColourKey, NodeContent, Outline, TreeDiagram
+from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
 from fivetribes_desktop.views.diagram.camera import READABLE
 from fivetribes_desktop.views.diagram.painting import badge_area, is_near
+from fivetribes_desktop.views.key import Key
 
 RED = QColor("#ff0000")
 LEFT = Qt.MouseButton.LeftButton
@@ -163,10 +164,10 @@ def test_a_tree_that_outruns_its_layout_ends_on_its_last_state(diagram, qtbot):
 
 
 def test_the_key_shows_colours_and_keeps_names_as_text(qtbot):
-    key = ColourKey()
+    key = Key()
     qtbot.addWidget(key)
     key.resize(200, key.height())
-    key.set_entries([(f"<={n}K", RED) for n in range(30)])
+    key.show_colours([(f"<={n}K", RED) for n in range(30)])
     assert shows_red(key)
     assert "&lt;=29K" in key.toolTip()
 

@@ -34,6 +34,9 @@ class Key(QWidget):
         column.addWidget(content, 1)
         return both
 
+    def show_colours(self, named: Sequence[tuple[str, QColor]]) -> None:
+        self.show_entries([("dot", colour, name) for name, colour in named])
+
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.setToolTip(as_html("\n".join(text for _, _, text in entries[:_MOST_IN_TOOLTIP])))
@@ -48,7 +51,7 @@ class Key(QWidget):
                 indent, others = _MARK if mark else 0, len(self.entries) - index - 1
                 right = left + indent + metrics.horizontalAdvance(text)
                 if right + (_ROOM_FOR_COUNT if others else 0) > self.width():
-                    self._write(painter, left, f"+{others + 1}")
+                    self._write(painter, left, f"+{others + 1:,}")
                     return
                 if mark:
                     _paint_mark(painter, QPointF(left + 6, self.height() / 2), mark, colour)
