@@ -21,7 +21,7 @@ from sklearn.utils.validation import (
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.model import Model
-from fivetribes.data.readers import read_table
+from fivetribes.data.readers import read_like, read_table
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class, plan
@@ -126,7 +126,10 @@ class Estimator(BaseEstimator):
     def _table(self, X: Any, reset: bool) -> Table:
         """Every column is an input, as scikit-learn expects, and is matched by position."""
         if isinstance(X, pd.DataFrame) and not all(dtype.kind in "fiu" for dtype in X.dtypes):
-            columns = read_table(X).columns
+            columns = (read_table(X) if reset else self._read_as_trained(X)).columns
+        elif isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "OU":
+            frame = pd.DataFrame(X).infer_objects()
+            columns = (read_table(frame) if reset else self._read_as_trained(frame)).columns
         else:
             numbers = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan")
             columns = tuple(Column("", "number", values) for values in numbers.T)
@@ -135,6 +138,12 @@ class Estimator(BaseEstimator):
         return Table(
             tuple(replace(c, name=name, role="input") for c, name in zip(columns, names, strict=True))
         )
+
+    def _read_as_trained(self, X: pd.DataFrame) -> Table:
+        validate_data(self, X, reset=False, skip_check_array=True)
+        trained = self.run_.source
+        assert isinstance(trained, Table)
+        return read_like(X.set_axis([column.name for column in trained.inputs], axis=1), trained)
 
     def _model_and_rows(self, X: Any) -> tuple[Model, np.ndarray]:
         check_is_fitted(self)

@@ -49,6 +49,7 @@ def test_frames_with_categories_and_gaps():
     X, y = frame.drop(columns="outcome"), frame["outcome"]
     fitted = estimator("c45").fit(X[:400], y[:400])
     assert fitted.score(X[400:], y[400:]) > 0.8
+    assert (estimator("c45").fit(X[:400].values, y[:400]).predict(X.values) == fitted.predict(X)).all()
     assert fitted.predict(X[400:401])[0] == fitted.predict(X[400:])[0]
 
 

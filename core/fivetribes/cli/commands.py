@@ -167,7 +167,7 @@ def run(
     source = _read(file, reading, as_table=names_columns(options))
     options |= Options(task=task, prepare=_values(prepare, "--prepare"), cv=cv, repeats=repeats, seed=seed)
     if test is not None:
-        options["test"] = _read(test, reading, as_table=True)
+        options["test"] = _read(test, reading, as_table=True, like=source)
     job = plan(algorithm, source, parameters, **options)
     # People get a score on unseen rows unasked. Programs get what they ask for.
     if not as_json and cv is None and not job.check and test is None and len(job.source) > 1:
@@ -181,9 +181,9 @@ def run(
         output.result(job)
 
 
-def _read(file: str, reading: dict[str, Any], as_table: bool) -> Source:
+def _read(file: str, reading: dict[str, Any], as_table: bool, like: Source | None = None) -> Source:
     options = ReadOptions.configured({"layout": "table" if as_table else None, **reading})
-    return output.with_progress(read_in_steps(resolve(file), options))
+    return output.with_progress(read_in_steps(resolve(file), options, like))
 
 
 def _values(texts: list[str] | None, option: str) -> dict[str, Any]:
@@ -192,6 +192,6 @@ def _values(texts: list[str] | None, option: str) -> dict[str, Any]:
 
 def _value(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads({"None": "null", "True": "true", "False": "false"}.get(text, text))
     except (ValueError, RecursionError):
         return text

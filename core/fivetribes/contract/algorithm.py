@@ -94,6 +94,8 @@ class Parameters(pydantic.BaseModel):
         except pydantic.ValidationError as error:
             problem = error.errors()[0]
             reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
+            if problem["type"] in ("tuple_type", "list_type"):
+                reason = "write a list in square brackets, such as [32,16]"
             if not problem["loc"]:
                 raise InputError(f"{reason}.") from None
             raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from fivetribes.contract.model import Feature
+from fivetribes.data.spelling import loosely
 from fivetribes.data.table import Column, Table
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
@@ -75,7 +76,8 @@ def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, 
     if not usable.any():
         raise InputError(f"No row of {table.name} has a value for “{target.name}”.")
     if target.categories is not None:
-        y = np.nan_to_num(y, nan=-1).astype(np.int64)  # a class that the model never saw is always missed
+        _report_unknown_classes(table, column, target, np.flatnonzero(np.isnan(y) & usable), notes)
+        y = np.nan_to_num(y, nan=-1).astype(np.int64)
     X, texts = matrix(table, features, notes)
     data = Dataset(X, y, features, target, table.weights, np.arange(len(y)), texts)
     return data if usable.all() else data.take(np.flatnonzero(usable))
@@ -108,14 +110,26 @@ def _check_classes(target: Column) -> None:
     present = np.flatnonzero(np.bincount(target.values[~target.gaps()]))
     if len(present) == 1:
         only = target.categories[present[0]]
-        raise InputError(
-            f"Every row has “{only}” for “{target.name}”. Choose a column with two or more classes."
-        )
+        raise InputError(f"“{target.name}” has only one class, “{only}”. Choose a column with two or more.")
     if len(target.categories) > MOST_CLASSES:
         raise InputError(
             f"“{target.name}” has {len(target.categories):,} different values, and the limit is "
             f"{MOST_CLASSES:,} classes. Choose another column to predict."
         )
+
+
+def _report_unknown_classes(
+    table: Table, column: Column, target: Feature, rows: np.ndarray, notes: list[str]
+) -> None:
+    if not len(rows):
+        return
+    example, known = column.cell(int(rows[0])), ", ".join((target.categories or ())[:5])
+    if len(rows) == len(table) - column.missing:
+        raise InputError(f"{table.name} has classes such as “{example}”, but the model knows {known}.")
+    notes.append(
+        f"{table.name} has {counted(len(rows), 'row')} of a class not seen in training, such as “{example}”. "
+        "Such rows count as wrong."
+    )
 
 
 def _column_for(feature: Feature, table: Table) -> Column:
@@ -139,7 +153,9 @@ def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
         lookup = [_number(text, column) for text in column.categories]
     else:
         codes = {text: code for code, text in enumerate(feature.categories)}
-        loose = {_loosely(text): code for text, code in codes.items()}
+        loose: dict[str | float, float] = {}
+        for text, code in codes.items():  # "aa" is neither of "AA" and "Aa"
+            loose[_loosely(text)] = np.nan if _loosely(text) in loose else code
         lookup = [codes.get(text, loose.get(_loosely(text), np.nan)) for text in column.categories]
     values = np.array([*lookup, np.nan])[column.values]
     if unseen := int(np.isnan(values).sum()) - column.missing:
@@ -154,7 +170,7 @@ def _loosely(text: str) -> str | float:
     try:
         return float(text)
     except ValueError:
-        return text.strip().casefold()
+        return loosely(text)
 
 
 def _number(text: str, column: Column) -> float:

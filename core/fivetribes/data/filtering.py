@@ -64,9 +64,11 @@ class Condition:
             return [wanted in text.casefold() for text in column.categories]
         if self.value in column.categories:
             return [text == self.value for text in column.categories]
-        if not any(matches := [text.casefold() == wanted for text in column.categories]):
-            raise unknown_name(f"“{column.name}” value", self.value, column.categories[:1000])
-        return matches
+        known = [text.casefold() for text in column.categories]
+        listed = {wanted} if wanted in known else {part.strip() for part in re.split("[,，]", wanted)}
+        for unknown in sorted(listed.difference(known)):
+            raise unknown_name(f"“{column.name}” value", unknown, column.categories[:1000])
+        return [text in listed for text in known]
 
     def _comparable(self, column: Column) -> tuple[np.ndarray, float]:
         try:

@@ -42,7 +42,7 @@ def relevance(groups: np.ndarray, target: np.ndarray, weights: np.ndarray | None
     # The shuffle is fixed, so the score depends on nothing but the column and the target.
     shuffled = np.random.default_rng(0).permutation(groups)
     chance = _entropy(shuffled, weights) + spread - _entropy(shuffled * width + target, weights)
-    return float(np.clip((gain - chance) / (spread - chance), 0, 1)) if spread - chance > 1e-9 else 0.0
+    return max(0.0, (gain - chance) / spread)
 
 
 def _entropy(codes: np.ndarray, weights: np.ndarray | None) -> float:

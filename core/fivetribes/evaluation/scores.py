@@ -25,13 +25,15 @@ def classification_scores(
 def regression_scores(
     truth: np.ndarray, predicted: np.ndarray, guess: float, weights: np.ndarray | None
 ) -> Scores:
-    def mean_square(values: np.ndarray | float) -> float:
-        return float(np.average(np.square(truth - values), weights=weights))
+    def root_mean_square(values: np.ndarray | float) -> float:
+        errors = truth - values
+        unit = float(np.abs(errors).max()) or 1.0  # so that squares of huge numbers stay finite
+        return unit * float(np.average(np.square(errors / unit), weights=weights)) ** 0.5
 
-    error, variance = mean_square(predicted), mean_square(np.average(truth, weights=weights))
+    error, spread = root_mean_square(predicted), root_mean_square(np.average(truth, weights=weights))
     return {
-        "rmse": error**0.5,
+        "rmse": error,
         "mae": float(np.average(np.abs(truth - predicted), weights=weights)),
-        "r2": 1 - error / variance if variance else float(error == 0),
-        "baseline_rmse": mean_square(guess) ** 0.5,
+        "r2": 1 - (error / spread) * (error / spread) if spread else float(error == 0),
+        "baseline_rmse": root_mean_square(guess),
     }

@@ -9,7 +9,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.filtering import filtered
 from fivetribes.data.preparation import Recipe
-from fivetribes.data.readers import read, read_table
+from fivetribes.data.readers import read, read_like, read_table
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.checking import DEFAULT_FOLDS, Check
@@ -62,9 +62,8 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
         raise InputError(f"{plugin.title} does not predict, so it cannot be checked on unseen rows.")
     if task.scoring is None and recipe != Recipe():
         raise InputError(f"{plugin.title} takes its data as it is: preparation is for predicting a column.")
-    return Run(
-        plugin, configured, task, source, int(seed), check, None if test is None else read_table(test), recipe
-    )
+    test = None if test is None else read_like(test, source)
+    return Run(plugin, configured, task, source, int(seed), check, test, recipe)
 
 
 def names_columns(options: Options) -> bool:
@@ -80,7 +79,11 @@ def chosen_data(source: Source, options: Options) -> Source:
     target, weights = options.get("target"), options.get("weights")
     ignore, use = _listed(options.get("ignore")), _listed(options.get("use"))
     table = source.with_roles(None if target is None else str(target), ignore, use)
-    return filtered(table if weights is None else table.with_weights(weights), _listed(options.get("where")))
+    table = table if weights is None else table.with_weights(weights)
+    others = [column.name for column in table.inputs if column.kind != "date" and column.name not in use]
+    if source.target is not None and table.target is None and len(others) > 1:  # the guess has another use
+        table = table.with_roles(target=others[-1])
+    return filtered(table, _listed(options.get("where")))
 
 
 def _listed(names: Any) -> list[str]:

@@ -14,7 +14,7 @@ from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.dataset import Dataset, labelled_rows, matrix
 from fivetribes.data.preparation import Preparation, Recipe, preparing
-from fivetribes.data.readers import read_table
+from fivetribes.data.readers import read_like
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.checking import STAGE, Check, unseen_predictions
@@ -105,6 +105,7 @@ class Run:
     def _test_rows(self) -> Dataset | None:
         if self.test is None:
             return None
+        self._notes += [f"{self.test.name}: {note}" for note in self.test.notes]
         return labelled_rows(self.test, self._dataset.features, self._dataset.target, self._notes)
 
     @property
@@ -161,9 +162,19 @@ class Run:
         return self._dataset.classes
 
     def predict(self, rows: Any) -> np.ndarray:
-        """A class name or a number for each row of a Table, a DataFrame or a file."""
+        """A class or a number for each row of a Table, a DataFrame or a file."""
         predicted = self._fitted.predict(self.prepare(rows))
-        return np.array(self.classes, dtype=object)[predicted] if self.classes else predicted
+        return self._class_values()[predicted] if self.classes else predicted
+
+    def _class_values(self) -> np.ndarray:
+        """The classes as the data had them, so that predictions compare equal to its column."""
+        assert isinstance(self.source, Table) and self.source.target is not None
+        if self.source.target.kind == "number":
+            numbers = np.array(self.classes, dtype=np.float64)
+            return numbers if (numbers % 1).any() or abs(numbers).max() > 2**53 else numbers.astype(np.int64)
+        if {name.casefold() for name in self.classes} == {"false", "true"}:
+            return np.array([name.casefold() == "true" for name in self.classes])
+        return np.array(self.classes, dtype=object)
 
     def predict_proba(self, rows: Any) -> np.ndarray:
         if not self.classes:
@@ -172,7 +183,8 @@ class Run:
 
     def prepare(self, rows: Any) -> np.ndarray:
         """New rows in the form that the model takes."""
-        return finish(self.preparation.transforming(*matrix(read_table(rows), self._dataset.features, [])))
+        features, table = self._dataset.features, read_like(rows, self.source, every_row=True)
+        return finish(self.preparation.transforming(*matrix(table, features, [])))
 
 
 def _predictions(model: Model, preparation: Preparation, data: Dataset) -> Steps[np.ndarray]:

@@ -41,7 +41,7 @@ class Task:
 def _needs_target(source: Source) -> str:
     if isinstance(source, Baskets):
         return "needs a table with a column to predict, and this data is baskets"
-    return "needs a column to predict" if source.target is None else ""
+    return "needs a target: the column to predict" if source.target is None else ""
 
 
 def _needs_classes(source: Source) -> str:

@@ -36,7 +36,7 @@ def test_new_rows_that_do_not_fit_are_refused(new, said):
 @pytest.mark.parametrize(
     ("bad", "said"),
     [
-        (table(x=[1, 2], y=["a", "a"]), "Every row has “a”"),
+        (table(x=[1, 2], y=["a", "a"]), "only one class, “a”"),
         (table(x=[1, 2], y=[None, None]), "has no values"),
         (table(y=["a", "b"]), "no input column"),
         (table(x=range(1001), y=range(1001)), "limit is 1,000 classes"),

@@ -21,6 +21,7 @@ PEOPLE = Table((*PLAIN.columns, Column("seen", "date", np.array([0, 0.5, 1, np.n
         ("pay is not missing", [0, 1, 3]),
         ("pay = <=50K", [0]),
         ("pay == '>50k'", [1, 3]),
+        ("pay != <=50K, >50K", [2]),
         ("pay contains 50", [0, 1, 3]),
         ("a<b > 0", [0, 2]),
         ("seen <= 1970-01-01", [0, 1]),

@@ -69,6 +69,7 @@ def test_a_test_table_with_an_unknown_class_counts_it_as_missed():
     train = table(x=[0, 0, 1, 1], y=["a", "a", "b", "b"])
     run = fivetribes.fit("cart", train, test=table(x=[1, 0, 1, 1], y=["b", "a", "c", None]), pruning="none")
     assert run.scores["test"]["accuracy"] == pytest.approx(2 / 3)
+    assert any("such as “c”" in note for note in run.notes)
 
 
 def test_few_rows_get_a_fold_each():
@@ -101,3 +102,18 @@ def test_whole_numbers_are_classes_unless_told_otherwise():
 def test_mistakes_are_named(algorithm, sample, options, said):
     with pytest.raises(InputError, match=said):
         fivetribes.fit(algorithm, SAMPLE[sample], **options)
+
+
+@pytest.mark.parametrize("labels", [[3, 7], [False, True], ["no", "yes"]])
+def test_predictions_compare_equal_to_the_frames_own_column(labels):
+    frame = pd.DataFrame({"x": [0.5, 1.5] * 10, "y": labels * 10})
+    assert (fivetribes.fit("c45", frame).predict(frame) == frame["y"]).all()
+
+
+def test_a_test_table_with_none_of_the_classes_is_refused():
+    with pytest.raises(InputError, match="such as “1”, but the model knows no, yes"):
+        fivetribes.fit("cart", table(x=[0, 1], y=["no", "yes"]), test=table(x=[1, 0], y=[1, 0]))
+
+
+def test_weights_in_the_last_column_leave_the_one_before_as_the_target():
+    assert fivetribes.fit("cart", table(x=[0, 1], y=["a", "b"], w=[1, 2]), weights="w").target == "y"
