@@ -68,7 +68,7 @@ class DataTabs(Card):
         self.selected = rows if rows is not None and len(rows) else None
         # The bar stays, so that the plot does not move under the pointer.
         self.selection_bar.setVisible(isinstance(self._source, Table))
-        said = "Drag over a plot to select rows"
+        said = "No rows are selected"
         if self.selected is not None:
             said = f"{counted(len(self.selected), 'row')} selected, and listed under Rows"
         self._selection_text.setText(said)
