@@ -53,6 +53,8 @@ class Meaning:
         if self.trained and self.trained.gap_words:
             self.gaps = self.gaps | (yield from self._marked(_among(self.trained.gap_words)))
         self.known = np.flatnonzero(~self.gaps)
+        if self.trained and not (len(self.known) or self.cells.number_count):
+            return self._measured(self.kind or self.trained.kind, np.empty(0), "")
         expected = self.kind or (self.trained and self.trained.kind)
         compact = expected == "date" if expected else bool(_DATE_NAME.search(words_of(self.name)))
         column = None

@@ -1,6 +1,7 @@
 """The rows beside a header that belong to it: a second level of names, units and descriptions."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import zip_longest
 
@@ -114,8 +115,10 @@ class Heading:
 
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
     """A group's name is written once, over its first column."""
-    names, group = [], ""
+    names, group, counts = [], "", Counter(lower)
+    complete = all(lower) and counts.keys().isdisjoint(_ANY_ANSWER)
     for above, below in zip_longest(upper, lower, fillvalue=""):
-        group = above or (group if below else "")
+        stands_alone = complete and counts[below] == 1  # such as a last column, after the last group
+        group = above or (group if below and not stands_alone else "")
         names.append(group if below in (group, *_ANY_ANSWER) else f"{group} {below}".strip())
     return names

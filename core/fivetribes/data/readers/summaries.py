@@ -57,22 +57,19 @@ def names_summary(text: str) -> bool:
 
 def drop_summaries(columns: list[Cells], closing: list[Labelled], keep: np.ndarray, job: Job) -> Steps[None]:
     """Clear `keep` for totals anywhere, and for other summaries among the `closing` rows."""
-    totals = yield from _named_totals(columns, keep, job)
-    totals |= {row: text for row, text, _ in closing if _TOTAL.fullmatch(text)}
-    labels = dict(sorted((totals | {row: text for row, text, _ in closing}).items()))
+    last = {row: text for row, text, _ in closing}
+    labels = dict(sorted(((yield from _named_totals(columns, keep, job)) | last).items()))
     if not labels:
         return
-    body = keep.copy()
-    body[list(labels)] = False
     figures = yield from _figures(columns, list(labels), job)
-    rows = np.array(sorted(totals), np.intp)
-    adds_up = _add_up(figures, rows, body)
-    # Where most do not add up, the word is a category and the rest are chance.
-    found = set(rows[adds_up].tolist()) if 2 * adds_up.sum() >= len(rows) else set()
-    if job.like is None and body.any():
-        found |= {
-            row for row, text in totals.items() if _SURE.fullmatch(text) and len(rows) <= body.sum() / 2
-        }
+    for tried in (labels, last):  # the word may be a category above, and still name a total at the end
+        body = keep.copy()
+        body[list(tried)] = False
+        totals = [row for row, text in tried.items() if row not in last or _TOTAL.fullmatch(text)]
+        if found := _adding_up(figures, np.array(totals, np.intp), body):
+            break
+    if job.like is None and 3 * len(labels) <= keep.sum():
+        found |= {row for row, text in labels.items() if _SURE.fullmatch(text)}
     for at, (row, text, stands_out) in enumerate(closing):
         if row in found or stands_out or _SURE.fullmatch(text) or _is_statistic(figures, row, text, body):
             found.update(later.row for later in closing[at:])
@@ -125,21 +122,23 @@ def _figures(columns: list[Cells], rows: list[int], job: Job) -> Steps[list[np.n
     return figures
 
 
-def _add_up(figures: list[np.ndarray], rows: np.ndarray, body: np.ndarray) -> np.ndarray:
-    """Whether each of `rows` sums the body since the one before it, all the body above it, or all of it."""
+def _adding_up(figures: list[np.ndarray], rows: np.ndarray, body: np.ndarray) -> set[int]:
+    """The `rows` that sum the body since the one before, or all above, or all of it. None unless most do."""
 
-    def spans(values: np.ndarray) -> np.ndarray:
-        running = np.cumsum(np.where(body, np.nan_to_num(values), 0))
+    def sums(values: np.ndarray) -> np.ndarray:
+        running = np.cumsum(np.where(body, values, 0))
         return np.array([np.diff(running[rows], prepend=0), running[rows], np.full(len(rows), running[-1])])
 
-    agreeing, given = np.zeros((3, len(rows))), np.zeros(len(rows))
+    lead, longest = np.zeros((2, 3, len(rows)))  # agreeing less differing columns; the most terms in a match
     for values in figures:
-        telling = np.nan_to_num(values[rows]) != 0
-        agreeing += telling & np.isclose(spans(values), values[rows], rtol=2e-3, atol=0)
-        given += telling
+        known = np.nan_to_num(values)
+        agrees = np.isclose(sums(known), values[rows], rtol=2e-3, atol=0)
+        lead += np.where(agrees, known[rows] != 0, -1 * ~np.isnan(values[rows]))
+        longest = np.maximum(longest, agrees * sums(known != 0))
     # Some columns of a true total hold rates or means, so one long sum is enough.
-    convincing = (2 * agreeing > given) | ((agreeing > 0) & (spans(body) >= _FEWEST_TELLING))
-    return np.asarray(convincing.any(axis=0))
+    adds_up = (lead > 0) | (longest >= _FEWEST_TELLING)
+    found = rows[adds_up.any(axis=0)]
+    return set(found.tolist()) if 2 * len(found) >= len(rows) and (longest[adds_up] > 1).any() else set()
 
 
 def _is_statistic(figures: list[np.ndarray], row: int, text: str, body: np.ndarray) -> bool:

@@ -16,6 +16,14 @@ _SAMPLE_BYTES = 1_000_000
 _FIRST_BLOCK = 64_000  # characters
 _FIRST_LINES = 16
 _MOST_QUOTED_LINES = 2000
+# Other names that the detector gives, and what to read them as.
+_FORMS = {
+    "ascii": "utf-8",
+    "utf-8-sig": "utf-8",
+    "utf-16-le": "utf-16-le",
+    "utf-16-be": "utf-16-be",
+    "big5hkscs": "big5",
+}
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19]")
 
 
@@ -88,21 +96,25 @@ def _block(stream: TextIO, size: int, is_first: bool, quotes: bool) -> str:
 
 
 def _encoding(path: Path, job: Job) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:
         sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]  # whole characters
-    # With ASCII on the list, the library accepts likely UTF-8 without trying the older encodings.
-    match = from_bytes(sample, cp_isolation=["ascii", *ENCODINGS]).best()
-    if match is None:
-        raise Ambiguous(
-            f"{job.name} is not a workbook, nor text in a known encoding.",
-            "encoding",
-            ENCODINGS,
+    found = chardet.detect(
+        sample,
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=[*ENCODINGS, *_FORMS],
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+    if found is None:
+        question = (
+            f"{job.name} is not a workbook, nor text in a known encoding: it may be binary data from line 1."
         )
-    encoding = match.encoding.replace("_", "-").replace("ascii", "utf-8")
+        raise Ambiguous(question, "encoding", ENCODINGS)
+    encoding = _FORMS.get(found, found)
     if not encoding.startswith("utf"):
         job.notes.append(
             f"Read the text as {ENCODINGS[encoding]}. If it looks garbled, choose another encoding."
