@@ -148,7 +148,7 @@ class Estimator(BaseEstimator):
     def _model_and_rows(self, X: Any) -> tuple[Model, np.ndarray]:
         check_is_fitted(self)
         assert self.run_.model is not None
-        return self.run_.model, self.run_.prepare(self._table(X, reset=False))
+        return self.run_.model, self.run_.prepare(self._table(X, reset=False), warn=False)
 
     def predict(self, X: Any) -> np.ndarray:
         model, rows = self._model_and_rows(X)

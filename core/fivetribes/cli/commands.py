@@ -49,6 +49,8 @@ def execute(arguments: Sequence[str]) -> int:
         return int(end.code or 0)
     except Ambiguous as error:
         ways = " or ".join(f"{error.flag} {_as_typed(v)} ({label})" for v, label in error.choices.items())
+        if len(error.choices) > 3:
+            ways = f"{error.flag} with one of: {', '.join(map(_as_typed, error.choices))}"
         output.tell(f"Error: {error.question} Add {ways}.")
     except InputError as error:
         output.tell(f"Error: {error}")

@@ -31,6 +31,7 @@ class Column:
     # How the source wrote it, so that new rows can be read alike.
     convention: str = ""  # the decimal mark or the order of dates, if one was settled
     gap_words: frozenset[str] = frozenset()  # what was counted as missing among numbers or dates
+    unit: str = ""  # written after each number, as in 150cm
 
     @property
     def is_coded(self) -> bool:

@@ -49,6 +49,11 @@ def table_baskets(table: Table, notes: list[str], layout: str | None = None) -> 
     return _from_values(table, columns, notes)
 
 
+def holds_orders(table: Table) -> bool:
+    """Whether each row is one item of an order."""
+    return _order_and_item(table, insist=False) is not None
+
+
 def grouped(owners: np.ndarray, items: np.ndarray, baskets: int) -> tuple[np.ndarray, np.ndarray]:
     """Each basket's size, and the items basket by basket, without repeats or gaps (-1)."""
     keys = owners.astype(np.int64) << 32 | items  # a gap makes the key negative

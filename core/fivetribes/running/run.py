@@ -1,6 +1,7 @@
 """A run: one algorithm, with its settings and seed, on one set of data."""
 
 import time
+import warnings
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -181,10 +182,14 @@ class Run:
             raise InputError("This run predicts numbers, so it has no class probabilities.")
         return self._fitted.predict_proba(self.prepare(rows))
 
-    def prepare(self, rows: Any) -> np.ndarray:
-        """New rows in the form that the model takes."""
+    def prepare(self, rows: Any, warn: bool = True) -> np.ndarray:
+        """New rows in the form that the model takes. What had to be assumed about them is a warning."""
         features, table = self._dataset.features, read_like(rows, self.source, every_row=True)
-        return finish(self.preparation.transforming(*matrix(table, features, [])))
+        notes = [] if table is rows else [note for note in table.notes if note not in self.source.notes]
+        prepared = finish(self.preparation.transforming(*matrix(table, features, notes)))
+        if notes and warn:
+            warnings.warn(" ".join(notes), stacklevel=3)
+        return prepared
 
 
 def _predictions(model: Model, preparation: Preparation, data: Dataset) -> Steps[np.ndarray]:

@@ -9,12 +9,14 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.filtering import Filter, Picked, filtered, rows_meeting
 from fivetribes.data.readers import Pasted, ReadOptions, reading
 from fivetribes.data.table import Kind, Role, Table
+from fivetribes.data.table_items import holds_orders
 from fivetribes.errors import InputError
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted
 
 Origin = str | Pasted
 
+_ORDERS_HINT = "These rows look like the items of orders. To see what goes together, look for itemsets."
 _MOST_UNDO_STEPS = 100
 _MOST_UNDO_BYTES = 1 << 30
 
@@ -89,6 +91,8 @@ class Document:
 def opening(origin: Origin, options: ReadOptions | None) -> Steps[Document]:
     options, stamp = options or ReadOptions(), _stamp(origin)
     source = yield from reading(origin, options)
+    if isinstance(source, Table) and holds_orders(source):
+        source = replace(source, notes=(_ORDERS_HINT, *source.notes))
     return Document(origin, options, stamp, source, source)
 
 

@@ -65,7 +65,7 @@ class ReadingDialog(QDialog):
         card, row = Card(), stack(None, horizontal=True)
         card.box.addWidget(label(question.question, "title", wrap=True))
         card.box.addLayout(row)
-        for value, text in list(question.choices.items())[:_MOST_ANSWERS]:
+        for value, text in question.choices.items() if len(question.choices) <= _MOST_ANSWERS else ():
             self.answers[value] = button = QPushButton(as_caption(text))
             button.setProperty("look", "primary")
             button.setAutoDefault(False)

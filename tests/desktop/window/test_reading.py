@@ -1,5 +1,7 @@
 """Questions about a file are asked in the window."""
 
+from pathlib import Path
+
 from PySide6.QtGui import QGuiApplication
 
 from fivetribes import Progress
@@ -67,3 +69,8 @@ def test_cancelling_leaves_the_open_data(driver, monkeypatch):
     monkeypatch.setattr(document, "reading", endless)
     driver.window.open_file(SAMPLE["wine"])
     assert finish_with(driver, driver.window.opener.cancel_button).name == "iris.csv"
+
+
+def test_order_lines_are_pointed_towards_itemsets(driver):
+    driver.open(Path(__file__).parents[2] / "fixtures" / "inputs" / "baskets-long.csv")
+    assert "look for itemsets" in driver.page.results.headline.notes.text()

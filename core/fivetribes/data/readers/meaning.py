@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -62,10 +63,13 @@ class Meaning:
         plain = not compact and numbers.plain_numbers(self.cells.texts[:_SAMPLE], ".") is not None
         if self.kind == "date" or (expected != "number" and not plain and self._seems(is_date)):
             column = yield from self._dates(compact)
+        # New rows in another unit must not pass for the training file's.
+        sample = [] if plain else [self.cells.texts[i] for i in self.known[:_SAMPLE]]
+        unit = self.trained.unit if self.trained else numbers.shared_unit(sample)
         if column is None and (
-            self.kind or plain or self.cells.number_count or self._seems(numbers.is_number)
+            self.kind or plain or unit or self.cells.number_count or self._seems(numbers.is_number)
         ):
-            column = yield from self._numbers()
+            column = yield from self._numbers(unit)
         return column or (yield from self._words())
 
     def _marked(self, test: Callable[[Sequence[str]], Iterable[bool]]) -> Steps[np.ndarray]:
@@ -92,8 +96,12 @@ class Meaning:
         row, text = self.cells.first(marked)
         return f"{quoted(text)} in {self.job.place(row)}"
 
-    def _numbers(self) -> Steps[Column | None]:
+    def _numbers(self, unit: str) -> Steps[Column | None]:
         texts = self._known_texts()
+        if unit:
+            texts = yield from self.job.in_slices(
+                lambda part: [t.removesuffix(unit).rstrip() for t in part], texts
+            )
         if not (self.kind or self.trained) and (yield from self._are_codes(texts)):
             return None
         point = comma = np.array((yield from self.job.in_slices(partial(numbers.numbers, mark="."), texts)))
@@ -110,7 +118,9 @@ class Meaning:
             values = np.where(np.isnan(comma), point, comma)
         if "%" in joined:
             self.job.notes.append(f"In {self.label}, read percentages as fractions, so that 50% is 0.5.")
-        return self._measured("number", values, mark)
+        if unit:
+            self.job.notes.append(f"Read {self.label} as numbers in {quoted(unit)}.")
+        return replace(self._measured("number", values, mark), unit=unit)
 
     def _are_codes(self, texts: list[str]) -> Steps[bool]:
         found = yield from self.job.in_slices(lambda part: numbers.codes_among(part)[:1], texts)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 # Cells that stand for no value among numbers or dates, in lower case.
@@ -18,6 +19,11 @@ KEYBOARD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketra
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _LOSS = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")  # as accountants write it
 _CODE = re.compile(r"^(?:0[0-9]+|[0-9]{16,}(?:\.0)?)$", re.MULTILINE)
+_WITH_UNIT = re.compile(
+    r"[+-]?\d[\d.,' ]*?\s*([cmk]?m[²³23]?|[mk]g|g|lbs?|oz|m[lL]|°[CF]?|℃|℉|km/h|mph|k?Wh?|[kMG]?Hz|"
+    r"mmHg|ms|min|hours?|days?|months?|years?|yrs?|"
+    r"厘米|毫米|米|公里|平米|平方米|㎡|千克|公斤|斤|克|毫升|岁|歲|分|分钟|小时|天|个|件|次|人|万元?)"
+)
 _UNUSUAL = {".": re.compile(r"[^0-9.eE+-]"), ",": re.compile(r"[^0-9,eE+-]")}
 
 
@@ -85,3 +91,9 @@ def are_gaps(texts: Sequence[str]) -> Iterator[bool]:
 def codes_among(texts: Sequence[str]) -> list[str]:
     """Digits that a number would not keep: leading zeros, or more than 15 of them."""
     return _CODE.findall("\n".join(texts))
+
+
+def shared_unit(texts: Sequence[str]) -> str:
+    """The unit that most of these texts end with, as in 150cm, if there is one."""
+    units = Counter(found[1] for text in texts if (found := _WITH_UNIT.fullmatch(text)))
+    return next((unit for unit, count in units.most_common(1) if 2 * count > len(texts)), "")

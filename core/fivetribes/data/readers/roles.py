@@ -35,6 +35,7 @@ _COUNTER_NAME = re.compile(
     r"patient|subject|student|customer|sample|order|record|respondent|participant|user|member)$"
 )
 _PERSON_NAME = re.compile(r"(^| )name$|姓名|名称|名稱")
+_REMARKS_NAME = re.compile(r"^(notes|comments?|remarks?|memo)$|备注|備註")
 # Measurements that often run 1, 2, 3.
 _STEP_NAME = re.compile(
     r"^[xtn]$|\b(time|hour|day|week|month|year|age|step|dose|size|level)s?\b|[年月日天周]|时间"
@@ -103,7 +104,9 @@ def _identifies_rows(column: Column, leads: bool) -> bool:
     if column.is_coded:
         distinct = int(np.count_nonzero(np.bincount(column.values[~column.gaps()])))
         rows = len(column.values) - column.missing
-        return names_each_row(distinct, rows) or (distinct == rows and bool(_PERSON_NAME.search(name)))
+        return names_each_row(distinct, rows) or (
+            distinct > min(rows - 1, max(rows / 2, _FEWEST_DISTINCT)) and bool(_PERSON_NAME.search(name))
+        )
     if leads and _COUNTER_NAME.search(name):
         return len(np.unique(head)) == len(head)
     if not ((np.diff(head) == 1).all() and (np.diff(column.values) == 1).all()):
@@ -149,4 +152,12 @@ def _target(columns: Sequence[Column], usable: list[int]) -> int | None:
     for telling in (*_TARGET_NAMES, y):
         if found := [position for position, name in names.items() if name in telling]:
             return found[-1]
-    return next((position for position in reversed(usable) if columns[position].kind != "date"), None)
+    last_first = [position for position in reversed(usable) if columns[position].kind != "date"]
+    return next((p for p in last_first if not _is_remarks(columns[p])), next(iter(last_first), None))
+
+
+def _is_remarks(column: Column) -> bool:
+    """A last column for the odd comment. Other mostly empty ones may be targets that few rows have yet."""
+    return bool(_REMARKS_NAME.search(words_of(column.name))) or (
+        len(column.categories) == 1 and 2 * column.missing > len(column.values)
+    )

@@ -188,7 +188,7 @@ def test_a_small_file_needs_no_heavy_import(inputs):
 
 
 @pytest.mark.parametrize("rows", [2, 30, 1000])
-@pytest.mark.parametrize("word", ["£5 off", "¥5 off", "37℃", "✓", "√", "≥60", "é"])
+@pytest.mark.parametrize("word", ["£5 off", "¥5 off", "high ℃", "✓", "√", "≥60", "é"])
 def test_utf_8_with_few_symbols_is_not_garbled(read_text, word, rows):
     table = read_text("bmi,group\n" + "".join(f"{20 + i % 9}.5,{word}\n" for i in range(rows)))
     assert table["group"].categories == (word,)
