@@ -29,7 +29,7 @@ def launch(code):
     said = subprocess.check_output(
         [sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[1]
     ).split()
-    return (float(said[0]) - started, float(said[1])) if said else (time.time() - started, 0)
+    return (float(said[0]) - started, float(said[-1])) if said else (time.time() - started, 0)
 
 
 def write_inputs(folder):

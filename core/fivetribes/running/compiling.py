@@ -29,7 +29,9 @@ def _kernel_folder(reference: str) -> Path | None:
         return None
     module = Path(next(iter(spec.submodule_search_locations)), *rest)
     package = module if module.is_dir() else module.parent
-    has_kernels = any(b"@kernel" in source.read_bytes() for source in package.glob("*.py"))
+    has_kernels = any(
+        b"fivetribes.contract.kernels" in source.read_bytes() for source in package.glob("*.py")
+    )
     return cache_folder(package) if has_kernels else None
 
 

@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         geometry: Any = settings.value("geometry")
         if geometry is None or not self.restoreGeometry(geometry):
             room = self.screen().availableSize()
-            self.resize(min(1440, room.width()), min(860, room.height() - 30))
+            self.resize(min(1440, room.width() - 16), min(860, room.height() - 40))
 
     @property
     def model_page(self) -> "ModelPage | None":

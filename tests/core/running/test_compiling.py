@@ -1,0 +1,43 @@
+import subprocess
+import sys
+
+import pytest
+
+from fivetribes import Plugin
+from fivetribes.contract.discovery import installed
+from fivetribes.running.compiling import Compiler, ready_mark
+
+PLUGINS = list(installed().plugins.values())
+
+# Fails if a default run on real data has to compile anything that the rehearsal did not.
+RUN_WITHOUT_COMPILING = """
+import sys, fivetribes
+from numba.core import event
+from support.samples import SAMPLE
+with event.install_recorder("numba:compile") as compiled:
+    for sample in sys.argv[2:]:
+        fivetribes.fit(sys.argv[1], SAMPLE[sample])
+assert not compiled.buffer, {e.data["dispatcher"] for _, e in compiled.buffer}
+"""
+SAMPLES = {
+    "classification": ["loans", "digits"],
+    "regression": ["diabetes"],
+    "itemsets": ["shopping", "loans"],
+}
+
+
+@pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.id)
+def test_a_child_process_compiles_each_built_in(plugin, request):
+    compiler = Compiler(PLUGINS)
+    while compiler.wait_briefly(plugin):
+        pass
+    compiler.close()
+    assert ready_mark(plugin).exists()
+    samples = [sample for task in plugin.tasks for sample in SAMPLES[task]]
+    command = [sys.executable, "-c", RUN_WITHOUT_COMPILING, plugin.id, *samples]
+    subprocess.run(command, cwd=request.config.rootpath / "tests", check=True)
+
+
+def test_a_plugin_without_kernels_needs_no_child():
+    plain = Plugin("acme.lms", "Least mean squares", ["regression"], "json.decoder:LMS")
+    assert not Compiler([plain]).start(plain)
