@@ -119,8 +119,9 @@ def time_window(folder):
     Collector(application)
     window = MainWindow(installed(), QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat))
     window.show()
+    window.prepare_in_background()
     watch = Watch()
-    watch.rest(0.5)
+    print(f"First screen: longest stall {watch.rest(2):.0f} ms")
     network = ("mlp", {"epochs": 10})
     miners = [(miner, {"min_support": 0.0005}) for miner in ("fp-growth", "apriori")]
     for name, jobs in (

@@ -46,10 +46,16 @@ class Run:
     model: Model | None = field(default=None, init=False)
     seconds: float = field(default=0.0, init=False)  # preparing and learning; not waiting or checking
     scores: dict[str, Scores] = field(default_factory=dict, init=False)
+    _data_notes: list[str] = field(default_factory=list, init=False)
     _notes: list[str] = field(default_factory=list, init=False)
 
     def __repr__(self) -> str:
         return f"<Run of {self.plugin.id} on {self.source.name}>"
+
+    def share_data(self, earlier: "Run") -> None:
+        """Use an earlier run's arrays where they would be the same, so that kept runs hold one copy."""
+        if earlier.source is self.source and earlier.task is self.task and earlier.data is not None:
+            self.data, self._data_notes = earlier.data, earlier._data_notes
 
     def steps(self) -> Steps[None]:
         yield from self.learning()
@@ -68,7 +74,9 @@ class Run:
         weighted = isinstance(self.source, Table) and self.source.weights is not None
         if weighted and not self.algorithm.accepts.weights:
             raise InputError(f"{self.plugin.title} cannot use row weights.")
-        self.data = data = self.task.arrange(self.source, self._notes)
+        if self.data is None:
+            self.data = self.task.arrange(self.source, self._data_notes)
+        data = self.data
         if isinstance(data, Dataset):
             self._test_rows  # noqa: B018 - a test file that does not fit is refused before the work
             rng = np.random.default_rng([self.seed, 2])
@@ -136,7 +144,7 @@ class Run:
     @property
     def own_notes(self) -> list[str]:
         """Those about the model and the run, without those about how the data was read."""
-        return [*(self.model.notes() if self.model else []), *self._notes]
+        return [*(self.model.notes() if self.model else []), *self._data_notes, *self._notes]
 
     def report(self) -> dict[str, Any]:
         """What `fivetribes run --json` prints."""

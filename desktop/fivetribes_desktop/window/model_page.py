@@ -152,6 +152,8 @@ class ModelPage(QWidget):
             self._when_loaded = lambda: self._start(paused)
             return
         self._warmer.cancel()
+        for earlier in self.runs.workers:
+            run.share_data(earlier.job)
         worker: Worker = (load(run.plugin.worker) if run.plugin.worker else Worker)(run, self._compiler)
         worker.pace, worker.paused = self.results.pace_bar.pace, paused
         self._running.append(worker)

@@ -91,3 +91,11 @@ def test_a_run_gives_its_settings_back(driver):
     driver.choose("mlp")
     driver.page.runs.reuse.trigger()
     assert driver.page.settings.new_run().algorithm == first.algorithm
+
+
+def test_runs_on_the_same_data_hold_one_copy_of_it(driver):
+    driver.open(SAMPLE["iris"])
+    first = driver.run("c45")
+    assert driver.run("cart").data is first.data
+    driver.page.data_card.target.set_value("petal width")
+    assert driver.run("cart").data.target.name == "petal width"

@@ -23,7 +23,7 @@ from fivetribes.data.readers.grid import Grid, Rows, extent
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.text import Text
 
-_BLOCK = 2_000_000  # characters
+_BLOCK = 4_000_000  # characters
 _LARGEST_BLOCK = 16_000_000
 _MOST_THREADS = 4
 _SAMPLE_ROWS = 300
@@ -143,7 +143,12 @@ class Bulk:
         may_be_short = "" in last[1] if isinstance(last, tuple) else np.isnan(last).any()
         if may_be_short and separator == " ":  # a run of spaces is one separator, so they cannot be counted
             return None
-        if self.whole or may_be_short:  # pandas pads a short row without a word
+        # pandas pads a short row without a word. With no quotes, counting the separators finds one.
+        if may_be_short and b'"' not in data:
+            if np.count_nonzero(np.frombuffer(data, np.uint8) == ord(separator)) != rows * (fields - 1):
+                return None
+            may_be_short = False
+        if self.whole or may_be_short:
             if (padded := _zero_padded(data, separator, fields, rows)) is None:
                 return None
             spoilt |= self.whole & padded

@@ -101,7 +101,7 @@ class Collector:
         self._add_codes(self._coder(texts))
 
     def add_coded(self, codes: np.ndarray, texts: Sequence[str]) -> None:
-        self._add_codes(self._coder(texts)[codes])
+        self._add_codes(self._coder(texts).take(codes))
 
     def add_numbers(self, numbers: np.ndarray) -> None:
         self._put(numbers)
