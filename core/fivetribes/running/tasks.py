@@ -41,6 +41,9 @@ class Task:
 def _needs_target(source: Source) -> str:
     if isinstance(source, Baskets):
         return "needs a table with a column to predict, and this data is baskets"
+    too_few = source.target is None and len(source.inputs) < 2
+    if too_few and (empty := [column for column in source.columns if column.missing == len(source)]):
+        return f"needs an input and a target, and “{empty[0].name}” has no values"
     return "needs a target: the column to predict" if source.target is None else ""
 
 

@@ -15,7 +15,7 @@ from fivetribes_desktop.workers.background import Background
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROWS_MEASURED = 30
-_COLUMNS_MEASURED = 70
+_COLUMNS_MEASURED = 40
 _WIDEST_COLUMN = 320
 _MOST_SORTED_IN_PLACE = 100_000  # more are sorted off the GUI thread
 

@@ -122,7 +122,7 @@ class ColumnList(Card):
     def show_table(self, table: Table) -> None:
         self.table, self.histograms = table, {}
         self.positions = {column.name: position for position, column in enumerate(table.columns)}
-        self._counter.run(partial(_histograms, table, self.histograms))
+        self._counter.run(partial(_histograms, table, self.histograms), after=0.03)
         self._list_names()
 
     def show_selected(self) -> None:

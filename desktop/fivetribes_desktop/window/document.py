@@ -47,7 +47,9 @@ class Document:
 
     def with_filters(self, filters: tuple[Filter, ...]) -> "Document":
         assert isinstance(self.whole, Table)
-        return replace(self, source=filtered(self.whole, filters), filters=filters, edit="filter")
+        source = filtered(self.whole, filters)
+        _count_gaps(source)
+        return replace(self, source=source, filters=filters, edit="filter")
 
     def with_picked(self, rows: np.ndarray, keep: bool) -> "Document":
         """Keep or remove these rows of `source`."""
@@ -91,9 +93,16 @@ class Document:
 def opening(origin: Origin, options: ReadOptions | None) -> Steps[Document]:
     options, stamp = options or ReadOptions(), _stamp(origin)
     source = yield from reading(origin, options)
+    _count_gaps(source)
     if isinstance(source, Table) and holds_orders(source):
         source = replace(source, notes=(_ORDERS_HINT, *source.notes))
     return Document(origin, options, stamp, source, source)
+
+
+def _count_gaps(source: Source) -> None:
+    """Columns remember the count, so the GUI thread need not go through them."""
+    for column in source.columns if isinstance(source, Table) else ():
+        _ = column.missing
 
 
 def _stamp(origin: Origin) -> tuple[int, int] | None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 from PySide6.QtGui import QGuiApplication
 
 from fivetribes import Progress
@@ -74,3 +75,16 @@ def test_cancelling_leaves_the_open_data(driver, monkeypatch):
 def test_order_lines_are_pointed_towards_itemsets(driver):
     driver.open(Path(__file__).parents[2] / "fixtures" / "inputs" / "baskets-long.csv")
     assert "look for itemsets" in driver.page.results.headline.notes.text()
+
+
+def test_another_sheet_can_be_chosen(driver, tmp_path):
+    with pd.ExcelWriter(tmp_path / "years.xlsx") as book:
+        for rows, sheet in enumerate(("2023", "R&D"), 8):
+            pd.DataFrame({"dose": [0.5] * rows, "outcome": "well"}).to_excel(
+                book, sheet_name=sheet, index=False
+            )
+    driver.open(tmp_path / "years.xlsx")
+    assert len(driver.page.source) == 8
+    driver.window.commands.reading.trigger()
+    dialog_of(driver).rows["sheet"].editor.setCurrentText("R&D")
+    assert len(finish_with(driver, dialog_of(driver).open_button)) == 9
