@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 from fivetribes_desktop.text import as_html, label
 
 GAP = 8
-DOT = "  ·  "
 
 
 class Card(QFrame):

@@ -9,7 +9,7 @@ from fivetribes.running.tasks import Source
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable
-from fivetribes_desktop.window.parts import DOT, Card, Line, show_text, stack
+from fivetribes_desktop.window.parts import Card, Line, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard
 from fivetribes_desktop.window.run_list import data_of
 from fivetribes_desktop.window.run_status import Status, status_of
@@ -33,7 +33,7 @@ class Headline(Card):
 
     def say(self, status: Status, notes: list[str], problem: str = "") -> None:
         self.sentence.setText(status.headline)
-        self.details.setText(DOT.join(filter(None, status.details)))
+        self.details.setText(" · ".join(filter(None, status.details)))
         self.details.setVisible(not problem)
         more = [f"({len(notes) - _MOST_NOTES} more: point here to read them)"] * (len(notes) > _MOST_NOTES)
         show_text(self.notes, " ".join(notes[:_MOST_NOTES] + more))

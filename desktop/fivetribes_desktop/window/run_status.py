@@ -31,9 +31,8 @@ def status_of(worker: Worker) -> Status:
         )
     if worker.outcome == "finished":
         said = verdict(run)
-        return Status(
-            said.headline, (*said.details, f"learnt in {duration(run.seconds)}"), caption, said.score
-        )
+        took = f"learnt in {duration(run.seconds)}".replace(" ", "\N{NO-BREAK SPACE}")
+        return Status(said.headline, (*said.details, took), caption, said.score)
     if worker.compiling:
         once = "This algorithm is being compiled for your computer. It happens only once."
         return Status("Getting ready…", (once,), "getting ready", fraction=0)

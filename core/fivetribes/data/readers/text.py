@@ -102,6 +102,7 @@ def _encoding(path: Path, job: Job) -> str:
         sample = file.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:
         sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]  # whole characters
+    # charset-normalizer is better on short Western files, but can take valid UTF-8 for Shift JIS.
     found = chardet.detect(
         sample,
         max_bytes=_SAMPLE_BYTES,
