@@ -1,12 +1,10 @@
 """How one column's values are spread, class by class."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from fivetribes.data.exploring import ranking
 from fivetribes.data.exploring.distribution import Distribution, distribution
+from fivetribes.data.exploring.pairs import telling_column
 from fivetribes.data.table import Table
-from fivetribes.errors import InputError
 from fivetribes.words import counted, percent
 from fivetribes_desktop.explore.bar_plot import MEASURES, BarPlot
 from fivetribes_desktop.explore.base import Explorer
@@ -14,8 +12,6 @@ from fivetribes_desktop.explore.colours import TargetKey
 from fivetribes_desktop.explore.column_choice import ColumnChoice
 from fivetribes_desktop.explore.tips import sentences, weights_note
 from fivetribes_desktop.forms.editors import Choice
-
-_ROWS_TO_SUGGEST_FROM = 5_000
 
 
 class DistributionExplorer(Explorer):
@@ -48,7 +44,7 @@ class DistributionExplorer(Explorer):
 
     def job(self, table: Table) -> Callable[[], Distribution]:
         name = self.column.value()
-        return lambda: distribution(table, _telling_column(table) if name is None else name)
+        return lambda: distribution(table, telling_column(table) if name is None else name)
 
     def draw(self, found: Distribution) -> None:
         self.column.suggest(found.column.name)
@@ -69,11 +65,3 @@ class DistributionExplorer(Explorer):
     def _measure_chosen(self) -> None:
         if self.drawn:
             self.selection_changed()
-
-
-def _telling_column(table: Table) -> str:
-    with suppress(InputError):
-        return ranking(table, _ROWS_TO_SUGGEST_FROM).columns[0]
-    if not table.columns:
-        raise InputError("This table has no columns. Open another file.")
-    return (table.inputs or table.columns)[0].name

@@ -1,4 +1,4 @@
-"""The two columns that a scatter plot starts on."""
+"""The columns that plots start on: two for a scatter plot, one for a distribution."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +19,15 @@ _CANDIDATES = 8
 
 def plottable(table: Table) -> list[Column]:
     return [column for column in table.columns if column.kind != "text"]
+
+
+def telling_column(table: Table) -> str:
+    """The input that tells most about the target, and failing that the first input or column."""
+    with suppress(InputError):
+        return ranking(table, _ROWS).columns[0]
+    if not table.columns:
+        raise InputError("This table has no columns. Open another file.")
+    return (table.inputs or table.columns)[0].name
 
 
 def telling_pair(table: Table) -> tuple[str, str]:
