@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.relevance import equal_count_cuts
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.words import counted
@@ -225,14 +226,9 @@ def _from_values(table: Table, columns: list[Column], notes: list[str]) -> Baske
 
 def _ranges(column: Column) -> tuple[np.ndarray, tuple[str, ...]]:
     """Each row's range, and the ranges named by their lowest and highest values."""
-    rows = np.argsort(column.values)[: len(column.values) - column.missing]
-    ordered = column.values[rows]
-    # A cut moves to the nearest change of value, so that equal values share a range.
-    changes = np.flatnonzero(np.diff(ordered)) + 1
-    cuts = sorted({changes[np.abs(changes - len(rows) * k / RANGES).argmin()] for k in range(1, RANGES)})
-    ends = [
-        (column.cell(rows[first]), column.cell(rows[end - 1]))
-        for first, end in pairwise([0, *cuts, len(rows)])
-    ]
+    ordered = replace(column, values=np.sort(column.values[~column.gaps()]))
+    cuts = equal_count_cuts(ordered.values, RANGES)
+    bounds = [0, *np.searchsorted(ordered.values, cuts, side="right"), len(ordered.values)]
+    ends = [(ordered.cell(first), ordered.cell(end - 1)) for first, end in pairwise(bounds)]
     names = tuple(low if low == high else f"{low} to {high}" for low, high in ends)
-    return np.searchsorted(ordered[cuts], column.values, side="right"), names
+    return np.searchsorted(cuts, column.values), names

@@ -143,15 +143,15 @@ class Bulk:
         may_be_short = "" in last[1] if isinstance(last, tuple) else np.isnan(last).any()
         if may_be_short and separator == " ":  # a run of spaces is one separator, so they cannot be counted
             return None
-        # pandas pads a short row without a word. With no quotes, counting the separators finds one.
-        if may_be_short and b'"' not in data:
-            if np.count_nonzero(np.frombuffer(data, np.uint8) == ord(separator)) != rows * (fields - 1):
-                return None
-            may_be_short = False
-        if self.whole or may_be_short:
+        # pandas pads a short row without a word. `_zero_padded` finds one; with no quotes, so does a count.
+        if self.whole or (may_be_short and b'"' in data):
             if (padded := _zero_padded(data, separator, fields, rows)) is None:
                 return None
             spoilt |= self.whole & padded
+        elif may_be_short:
+            separators = np.count_nonzero(np.frombuffer(data, np.uint8) == ord(separator))
+            if separators != rows * (fields - 1):
+                return None
         if spoilt:
             frame = self._frame(data, separator, fields, self.plain - spoilt)
             pieces = [_piece(series) for _, series in frame.items()]

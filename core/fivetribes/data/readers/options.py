@@ -7,9 +7,9 @@ from typing import Any, Literal, Self
 
 import pydantic
 
-from fivetribes.contract.algorithm import Field
+from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.data.table import Kind
-from fivetribes.errors import InputError, unknown_name
+from fivetribes.errors import InputError
 
 Decimal = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -37,10 +37,8 @@ TABLE_OR_BASKETS = {layout: LAYOUTS[layout] for layout in ("table", "baskets")}
 UNEVEN_ROWS = {"fill": "Fill short rows with missing values", "skip": "Leave such rows out"}
 
 
-class ReadOptions(pydantic.BaseModel):
+class ReadOptions(Parameters):
     """None means "decide from the file". The `labels` of a text field are its usual choices."""
-
-    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     encoding: str | None = Field(
         None, title="Encoding", description="Change it if letters look garbled.", labels=ENCODINGS
@@ -114,19 +112,6 @@ class ReadOptions(pydantic.BaseModel):
     def _marks(cls, marks: Any) -> Any:
         marks = marks.split(",") if isinstance(marks, str) else marks
         return [str(mark).strip() for mark in marks] if isinstance(marks, list | tuple | set) else marks
-
-    @classmethod
-    def configured(cls, options: Mapping[str, Any]) -> Self:
-        """These options, or an InputError that names the one at fault."""
-        for name in options:
-            if name not in cls.model_fields:
-                raise unknown_name("reading option", name, cls.model_fields)
-        try:
-            return cls.model_validate(dict(options))
-        except pydantic.ValidationError as error:
-            problem = error.errors()[0]
-            reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
-            raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: it {reason}.") from None
 
     def changed(self, **options: Any) -> Self:
         return self.configured(dict(self) | options)
