@@ -125,10 +125,7 @@ class Estimator(BaseEstimator):
 
     def _table(self, X: Any, reset: bool) -> Table:
         """Every column is an input, as scikit-learn expects, and is matched by position."""
-        if isinstance(X, pd.DataFrame) and not all(dtype.kind in "fiu" for dtype in X.dtypes):
-            columns = (read_table(X) if reset else self._read_as_trained(X)).columns
-        elif isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "OU":
-            frame = pd.DataFrame(X).infer_objects()
+        if (frame := _frame_with_words(X)) is not None:
             columns = (read_table(frame) if reset else self._read_as_trained(frame)).columns
         else:
             numbers = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan")
@@ -168,6 +165,15 @@ class Estimator(BaseEstimator):
         """Accuracy for classes, and R² for numbers."""
         predicted = self.predict(X)
         return (accuracy_score if self.run_.classes else r2_score)(y, predicted, sample_weight=sample_weight)
+
+
+def _frame_with_words(X: Any) -> pd.DataFrame | None:
+    """`X` as a frame for the reader, unless it is plain numbers."""
+    if isinstance(X, pd.DataFrame) and not all(dtype.kind in "fiu" for dtype in X.dtypes):
+        return X
+    if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "OU":
+        return pd.DataFrame(X).infer_objects()
+    return None
 
 
 def _unused_name(columns: tuple[Column, ...]) -> str:

@@ -1,4 +1,7 @@
-"""Counts and numbers as the window and the command line write them."""
+"""Counts and numbers as the window and the command line write and read them."""
+
+import json
+from typing import Any
 
 
 def counted(count: float, singular: str, plural: str = "") -> str:
@@ -23,3 +26,11 @@ def short_number(value: float, digits: int = 4) -> str:
 def exact_number(value: float) -> str:
     """The shortest text that reads back as `value`, with no ".0" on whole numbers."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def typed_value(text: str) -> Any:
+    """A parameter as someone typed it: JSON where it parses as JSON, otherwise text."""
+    try:
+        return json.loads({"None": "null", "True": "true", "False": "false"}.get(text, text))
+    except (ValueError, RecursionError):
+        return text

@@ -21,6 +21,7 @@ from fivetribes.evaluation.checking import Check
 from fivetribes.running.compiling import ready_mark
 from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns, plan
 from fivetribes.running.tasks import Source
+from fivetribes.words import typed_value
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -189,11 +190,4 @@ def _read(file: str, reading: dict[str, Any], as_table: bool, like: Source | Non
 
 
 def _values(texts: list[str] | None, option: str) -> dict[str, Any]:
-    return {name: _value(text) for name, text in assignments(texts, option).items()}
-
-
-def _value(text: str) -> Any:
-    try:
-        return json.loads({"None": "null", "True": "true", "False": "false"}.get(text, text))
-    except (ValueError, RecursionError):
-        return text
+    return {name: typed_value(text) for name, text in assignments(texts, option).items()}

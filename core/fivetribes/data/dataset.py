@@ -151,6 +151,8 @@ def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
     column = column.as_category()
     if feature.categories is None:
         lookup = [_number(text, column) for text in column.categories]
+    elif column.categories == feature.categories:
+        lookup = list(range(len(feature.categories)))
     else:
         codes = {text: code for code, text in enumerate(feature.categories)}
         loose: dict[str | float, float] = {}

@@ -33,21 +33,28 @@ def relevance(groups: np.ndarray, target: np.ndarray, weights: np.ndarray | None
     What shuffled groups remove is taken off first, so that a column of many rare values, which fits any
     target by chance, does not win.
     """
-    spread = _entropy(target, weights)
+    spread = _entropy_of_codes(target, weights)
     if spread < 1e-12:
         return 0.0
     width = int(target.max()) + 1
-    alone = _entropy(groups, weights)
-    gain = alone + spread - _entropy(groups * width + target, weights)
+    alone = _entropy_of_codes(groups, weights)
+    gain = alone + spread - _entropy_of_codes(groups * width + target, weights)
     # The shuffle is fixed, so the score depends on nothing but the column and the target.
     shuffled = np.random.default_rng(0).permutation(groups)
-    chance = _entropy(shuffled, weights) + spread - _entropy(shuffled * width + target, weights)
+    chance = (
+        _entropy_of_codes(shuffled, weights) + spread - _entropy_of_codes(shuffled * width + target, weights)
+    )
     return max(0.0, (gain - chance) / spread)
 
 
-def _entropy(codes: np.ndarray, weights: np.ndarray | None) -> float:
+def entropy(counts: np.ndarray) -> np.ndarray:
+    """In bits, of the counts along the last axis."""
+    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300)
+    return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
+
+
+def _entropy_of_codes(codes: np.ndarray, weights: np.ndarray | None) -> float:
     if codes.max() > 4 * len(codes) + 1000:  # a table of all pairs would be larger than the data
         codes = np.unique(codes, return_inverse=True)[1]
     counts = np.bincount(codes, weights)
-    shares = counts[counts > 0] / counts.sum()
-    return float(-(shares * np.log2(shares)).sum())
+    return float(entropy(counts[counts > 0]))

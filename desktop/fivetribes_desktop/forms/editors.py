@@ -10,7 +10,7 @@ from PySide6.QtGui import QRegularExpressionValidator, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from fivetribes.errors import InputError
-from fivetribes.words import exact_number
+from fivetribes.words import exact_number, typed_value
 from fivetribes_desktop.text import as_caption
 
 if TYPE_CHECKING:
@@ -132,10 +132,7 @@ class JsonEntry(Entry):
     """For every other type: JSON where it parses, otherwise text, as `--set` reads it."""
 
     def _parse(self, text: str) -> Any:
-        try:
-            return json.loads(text)
-        except ValueError:
-            return text
+        return typed_value(text)
 
     def _spell(self, value: Any) -> str:
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

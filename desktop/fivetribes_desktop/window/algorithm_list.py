@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 from fivetribes.contract.plugin import Plugin
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
-from fivetribes_desktop.window.painting import Index, fill, is_selected, write
+from fivetribes_desktop.views.table import Index
+from fivetribes_desktop.window.painting import fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, show_text
 from fivetribes_resources import ICONS
 

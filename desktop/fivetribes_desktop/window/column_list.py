@@ -21,7 +21,8 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import label
-from fivetribes_desktop.window.painting import Index, fill, is_selected, write
+from fivetribes_desktop.views.table import Index
+from fivetribes_desktop.window.painting import fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, stack
 from fivetribes_desktop.workers.background import Background
 
@@ -31,9 +32,9 @@ _ROLE_HELP = "Models learn from inputs to predict the target. A label is carried
 _HISTOGRAM_WIDTH = 72
 
 
-def _histograms(table: Table, found: dict[int, np.ndarray]) -> Iterator[int]:
+def _histograms(table: Table, found: dict[str, np.ndarray]) -> Iterator[int]:
     for position, column in enumerate(table.columns):
-        found[position] = histogram(column)
+        found[column.name] = histogram(column)
         yield position
 
 
@@ -53,7 +54,7 @@ class _Painter(QStyledItemDelegate):
         if is_selected(option):
             fill(painter, option.rect, colours.selected, 6)
         area, height = option.rect.adjusted(8, 6, -8, -6), option.fontMetrics.height()
-        counts = self._owner.histograms.get(self._owner.positions[column.name], ())
+        counts = self._owner.histograms.get(column.name, ())
         if len(counts) and (tallest := max(counts)):
             width = min(_HISTOGRAM_WIDTH / len(counts), 18)
             for position, count in enumerate(counts):
@@ -83,8 +84,7 @@ class ColumnList(Card):
     def __init__(self) -> None:
         super().__init__()
         self.table = Table(())
-        self.positions: dict[str, int] = {}
-        self.histograms: dict[int, np.ndarray] = {}
+        self.histograms: dict[str, np.ndarray] = {}
         self._names = QStringListModel(self)
         self.search = QLineEdit(placeholderText="Search columns", clearButtonEnabled=True)
         self.list = QListView(uniformItemSizes=True)
@@ -121,7 +121,6 @@ class ColumnList(Card):
 
     def show_table(self, table: Table) -> None:
         self.table, self.histograms = table, {}
-        self.positions = {column.name: position for position, column in enumerate(table.columns)}
         self._counter.run(partial(_histograms, table, self.histograms), after=0.03)
         self._list_names()
 
@@ -142,7 +141,7 @@ class ColumnList(Card):
 
     def _list_names(self) -> None:
         wanted = self.search.text().casefold()
-        names = [name for name in self.positions if wanted in name.casefold()]
+        names = [column.name for column in self.table.columns if wanted in column.name.casefold()]
         if names != self._names.stringList():  # otherwise the selection and the scroll position stay
             self._names.setStringList(names)
             if names:

@@ -1,10 +1,8 @@
 """What the lists that paint their own rows share."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 def is_selected(option: QStyleOptionViewItem) -> bool:

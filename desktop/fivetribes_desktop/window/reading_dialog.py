@@ -86,7 +86,7 @@ class ReadingDialog(QDialog):
                 continue
             given = getattr(self._given, name)
             editor: Choice | Entry = (
-                typed[name]() if name in typed else Choice({None: "Automatic", given: str(given)})
+                typed[name]() if name in typed else Choice({given: str(given), None: "Automatic"})
             )
             editor.set_value(given)
             editor.changed.connect(self._refresh)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate,
 from fivetribes.running.tasks import Source
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
-from fivetribes_desktop.window.painting import Index, fill, is_selected, write
+from fivetribes_desktop.views.table import Index
+from fivetribes_desktop.window.painting import fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, action
 from fivetribes_desktop.window.run_status import changed_settings, status_of
 from fivetribes_desktop.workers.worker import Worker

@@ -148,8 +148,8 @@ class SettingsCard(Card):
         self.seed.set_value(run.seed)
         if run.task.scoring:
             self.recipe.set_values(dict(run.recipe))
-        if run.task.scoring and (run.check is None or run.check in _CHECKS):
-            self.check.set_value(run.check)
+            if run.check is None or run.check in _CHECKS:  # few rows get fewer folds than were chosen
+                self.check.set_value(run.check)
 
     def task_of(self, plugin: Plugin) -> Task:
         assert self._source is not None
@@ -212,7 +212,8 @@ class SettingsCard(Card):
         self._seed_row.setVisible(advanced)
         for panel in self.panels.values():
             panel.setVisible(panel is self.panel)
-            panel.show_advanced(advanced)
+        if self.panel is not None:
+            self.panel.show_advanced(advanced)
         scored = False
         with suppress(InputError):
             scored = bool(self.plugin and self._source is not None and self.task_of(self.plugin).scoring)

@@ -48,8 +48,7 @@ class Worker(QThread):
         self._steps_allowed = 0
         self._learning = True
         self._model: Model | None = None
-        self._build_model: Callable[[], Model] | None = None
-        self._model_is_stale = False
+        self._build_model: Callable[[], Model] | None = None  # set while `_model` is behind
         self._model_wanted = False
         self._next_snapshot = 0.0
         self._history: list[Step] = []
@@ -116,7 +115,7 @@ class Worker(QThread):
         self.compiling = False
         if self._stopping or not self._drive(self.job.learning()):
             return False
-        self._model, self._build_model, self._model_is_stale = self.job.model, None, False
+        self._model, self._build_model = self.job.model, None
         self._learning = self.paused = False  # whoever stepped to the end wants the score too
         self.version += 1
         return self._drive(self.job.scoring())
@@ -136,7 +135,7 @@ class Worker(QThread):
     def _record(self, progress: "Progress") -> None:
         self.progress = progress
         if progress.model is not None:
-            self._build_model, self._model_is_stale = progress.model, True
+            self._build_model = progress.model
         if progress.metrics:
             if self._metric_steps % self._history_stride and progress.stage == self._history[-1].stage:
                 self._history[-1] = Step(progress.stage, progress.step, progress.metrics)
@@ -150,11 +149,11 @@ class Worker(QThread):
             self._snapshot()
 
     def _snapshot(self) -> None:
-        if self._build_model is None or not self._model_is_stale:
+        if self._build_model is None:
             return
         started = time.perf_counter()
         self._model = self._build_model()
-        self._model_is_stale = self._model_wanted = False
+        self._build_model, self._model_wanted = None, False
         self._next_snapshot = started + _WORK_PER_SNAPSHOT * (time.perf_counter() - started)
         self.version += 1
 

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.algorithm import Algorithm, Progress, Result, Steps
 from fivetribes.contract.model import Record
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.balancing import balanced
-from fivetribes.data.preparation.derived import Derived, Pauses, Result, derive, derive_data
+from fivetribes.data.preparation.derived import Derived, Pauses, derive, derive_data
 from fivetribes.data.preparation.discretising import discretisation
 from fivetribes.data.preparation.encoding import Encoding, Output
 from fivetribes.data.preparation.expanding import expansion

@@ -2,10 +2,10 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
+from fivetribes.contract.algorithm import Result
 from fivetribes.contract.model import Feature, Record
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.texts import Texts
@@ -13,7 +13,6 @@ from fivetribes.errors import InputError
 
 MOST_CELLS = 500_000_000  # 4 GB
 
-Result = TypeVar("Result")
 Pauses = Generator[None, None, Result]  # work with chances to stop, and nothing to show
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from fivetribes.contract.model import Feature
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import Derived, Pauses, known_values
-from fivetribes.data.relevance import equal_count_cuts
+from fivetribes.data.relevance import entropy, equal_count_cuts
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
 from fivetribes.words import exact_number, short_number
@@ -66,19 +66,12 @@ def _worthwhile_cut(counts: np.ndarray) -> int | None:
     running = counts.cumsum(axis=0)
     whole, left, right = running[-1], running[:-1], running[-1] - running[:-1]
     rows = whole.sum()
-    gains = _entropy(whole) - (left.sum(axis=1) * _entropy(left) + right.sum(axis=1) * _entropy(right)) / rows
+    gains = entropy(whole) - (left.sum(axis=1) * entropy(left) + right.sum(axis=1) * entropy(right)) / rows
     best = int(gains.argmax())
-    both, lower, upper = (
-        np.count_nonzero(part) * _entropy(part) for part in (whole, left[best], right[best])
-    )
+    both, lower, upper = (np.count_nonzero(part) * entropy(part) for part in (whole, left[best], right[best]))
     naming_classes = np.count_nonzero(whole) * np.log2(3) + np.log2(1 - 2 * 3.0 ** -np.count_nonzero(whole))
     cost = np.log2(max(rows - 1, 1)) + naming_classes - (both - lower - upper)
     return best if gains[best] > max(cost / rows, 1e-12) else None
-
-
-def _entropy(counts: np.ndarray) -> np.ndarray:
-    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300)
-    return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
 
 
 def _names(cuts: np.ndarray) -> tuple[str, ...]:
