@@ -16,7 +16,6 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist
 
 MOST_ROWS = 50_000
-_ARROW_ROOM = 44
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
@@ -142,9 +141,6 @@ class Listing(QWidget):
 
         self.rows = rows
         self.table.show_records([cells(column) for column in self.columns], rows)
-        section = self._sorted_by[0]
-        with_arrow = self.table.fontMetrics().horizontalAdvance(self.columns[section].title) + _ARROW_ROOM
-        self.table.setColumnWidth(section, max(self.table.columnWidth(section), with_arrow))
 
     def _describe(self, answer: Answer) -> None:
         said = counted(answer.request.total, self.noun(answer.request.model))

@@ -94,9 +94,9 @@ class RuleListing(Listing):
         super().show_rows(model, rows)
         self._fitted = [self.table.columnWidth(section) for section in range(len(self.columns))]
         self._share_width()
-        if len(places := np.flatnonzero(rows == self._marked)):
+        if self._marked is not None and (place := self.table.row_of(self._marked)) is not None:
             self.table.setAutoScroll(False)  # after a new sort the top rows matter, not the selected one
-            self.table.selectRow(int(places[0]))
+            self.table.selectRow(place)
             self.table.setAutoScroll(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -8,6 +8,7 @@ from fivetribes.algorithms.itemsets.findings import Findings
 from fivetribes.algorithms.itemsets.fp_tree import COUNT, FIRST, PARENT, Search, Tree, grow_tree
 from fivetribes.algorithms.itemsets.miner import Miner
 from fivetribes.algorithms.itemsets.model import FPTree
+from fivetribes.algorithms.itemsets.results import highest
 from fivetribes.algorithms.itemsets.slices import for_each_lane, in_order, split
 from fivetribes.contract.algorithm import Steps
 
@@ -51,11 +52,7 @@ def _heaviest_part(tree: Tree) -> FPTree:
     """The nodes with the highest counts. No node outweighs its parent, so they hang together."""
     counts = tree.nodes[:, COUNT]
     kept = np.flatnonzero(counts > 1) if len(counts) > 100 * _MOST_NODES_SHOWN else np.arange(len(counts))
-    if len(kept) > _MOST_NODES_SHOWN:
-        weights = counts[kept]
-        least = np.partition(weights, -_MOST_NODES_SHOWN)[-_MOST_NODES_SHOWN]
-        heavier, tied = kept[weights > least], kept[weights == least]
-        kept = np.union1d(heavier, tied[: _MOST_NODES_SHOWN - len(heavier)])
+    kept = np.sort(kept[highest(counts[kept], _MOST_NODES_SHOWN)])
     parent = np.searchsorted(kept, tree.nodes[kept, PARENT])
     parent[0] = -1
     item = np.searchsorted(tree.header[:, FIRST], kept, side="right") - 2
