@@ -127,11 +127,6 @@ class Tree(Model):
             path.append(int(parent[path[-1]]))
         return path[::-1]
 
-    def find(self, node_id: int) -> int | None:
-        """The number of the node with this id, if it is in this tree."""
-        found = np.flatnonzero(self.ids == node_id)
-        return int(found[0]) if len(found) else None
-
     def class_counts(self, nodes: int | np.ndarray) -> np.ndarray:
         """The weight of each class at one node, or a row of them for each of several nodes."""
         wanted = np.atleast_1d(nodes)

@@ -188,10 +188,8 @@ class Painting:
         lettering.write(self.painter, area, text, self.colours.accent)
 
     def _centres(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        camera = self.camera
-        return camera.x(self.scene.columns[places]), camera.y(self.scene.levels[places]) + camera.box_size[
-            1
-        ] / 2
+        scene, camera = self.scene, self.camera
+        return camera.x(scene.columns[places]), camera.y(scene.levels[places]) + camera.box_size[1] / 2
 
     def _lines(self, edges: np.ndarray) -> None:
         ends = np.column_stack([self.scene.above[edges], edges]).ravel()
