@@ -38,7 +38,7 @@ class Axis(pg.AxisItem):
 
 
 class Plot(pg.PlotWidget):
-    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+    def __init__(self, x_label: str = "", y_label: str = "", legend: bool = True) -> None:
         colours = theme.current()
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         axes = {"bottom": self.x_axis, "left": self.y_axis}
@@ -53,7 +53,8 @@ class Plot(pg.PlotWidget):
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(0, 8, 12, 0)
         self.setMinimumSize(120, 90)
-        self._lines: dict[str, pg.PlotDataItem] = {}
+        self._has_legend = legend
+        self.lines: dict[str, pg.PlotDataItem] = {}
         self.label_axes(x_label, y_label)
 
     def label_axes(self, x_label: str, y_label: str) -> None:
@@ -72,11 +73,12 @@ class Plot(pg.PlotWidget):
 
     def set_line(self, name: str, x: np.ndarray, y: np.ndarray, colour: QColor, dashed: bool = False) -> None:
         """Draw or update the line with this name, which is also its legend entry."""
-        if name not in self._lines:
-            self._lines[name] = self.plotItem.plot()
-            self.add_to_legend(self._lines[name], name)
+        if name not in self.lines:
+            self.lines[name] = self.plotItem.plot()
+            if self._has_legend:
+                self.add_to_legend(self.lines[name], name)
         bold = len(x) <= _MOST_POINTS_FOR_BOLD_LINES
         pen: QPen = pg.mkPen(colour, width=2 if bold else 1)
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         dot = {"symbol": "o" if len(x) == 1 else None, "symbolBrush": colour, "symbolPen": None}
-        self._lines[name].setData(x, y, pen=pen, antialias=bold, connect="finite", symbolSize=6, **dot)
+        self.lines[name].setData(x, y, pen=pen, antialias=bold, connect="finite", symbolSize=6, **dot)

@@ -18,7 +18,6 @@ _AXIS_LABELS = {  # for a small card, and for a tall one
 }
 _TALL = 220
 _MOST_POINTS = 1000
-_MOST_POINTS_FOR_BOLD_LINES = 300
 _HEADROOM = 3  # the untrained error may be off the top if it is more than this many times any later one
 
 
@@ -26,10 +25,12 @@ class ErrorView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         colours = theme.current()
-        self.plot = Plot("epoch")
+        self.plot = Plot("epoch", legend=False)
         self.plot.x_axis.whole = True
         self._colours = {"training": QColor(colours.accent), "validation": theme.class_colour(1)}
-        self.lines = {name: self.plot.plot() for name in self._colours}
+        for name, colour in self._colours.items():
+            self.plot.set_line(name, np.empty(0), np.empty(0), colour)
+        self.lines = self.plot.lines
         self.best = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.best)
         self.key = Key()
@@ -44,12 +45,8 @@ class ErrorView(View):
         curves = {"training": history.training, "validation": history.validation}
         curves = {name: errors for name, errors in curves.items() if len(errors)}
         epochs = np.linspace(0, history.epochs, min(history.epochs + 1, _MOST_POINTS)).round().astype(int)
-        bold = len(epochs) <= _MOST_POINTS_FOR_BOLD_LINES
         for name, errors in curves.items():
-            colour = self._colours[name]
-            dot = {"symbol": None if history.epochs else "o", "symbolBrush": colour, "symbolPen": None}
-            pen = pg.mkPen(colour, width=2 if bold else 1)
-            self.lines[name].setData(epochs, errors[epochs], pen=pen, antialias=bold, symbolSize=6, **dot)
+            self.plot.set_line(name, epochs, errors[epochs], self._colours[name])
 
         entries = [("line", self._colours[name], name) for name in curves]
         self.best.setVisible(history.best_epoch is not None)

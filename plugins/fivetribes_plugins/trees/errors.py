@@ -31,7 +31,7 @@ class ErrorsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         colours = theme.current()
-        self.plot = Plot(y_label="error")
+        self.plot = Plot(y_label="error", legend=False)
         self.plot.x_axis.whole = True
         self.chosen = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.chosen, ignoreBounds=True)
@@ -69,7 +69,6 @@ class ErrorsView(View):
         for name, curve in self.curves.items():
             points = np.linspace(0, len(curve.leaves) - 1, min(len(curve.leaves), _MOST_POINTS)).astype(int)
             self.plot.set_line(name, place(curve.leaves[points]), curve.errors[points], self._colours[name])
-        self.plot.plotItem.legend.hide()
         self.key.show_colours([(name, self._colours[name]) for name in self.curves])
         self.key.setToolTip(as_html(_HELP))
         highest = max(float(curve.errors.max()) for curve in self.curves.values())

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, prefetch, uint32
-from fivetribes.algorithms.itemsets.items import Items, Pauses, transposed
+from fivetribes.algorithms.itemsets.items import Items, transposed
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.pauses import Pauses
 
 # Every subset of a mined itemset is stored before it, so no cap allows a search this deep.
 DEEPEST = 40

@@ -8,12 +8,13 @@ import numpy as np
 
 from fivetribes.algorithms.itemsets.closures import closures
 from fivetribes.algorithms.itemsets.covers import Covers, Index, build_index, new_covers
-from fivetribes.algorithms.itemsets.items import Items, Pauses, Result
+from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.model import FPTree, Patterns
 from fivetribes.algorithms.itemsets.results import Itemsets, Rules
 from fivetribes.algorithms.itemsets.slices import Growing, for_each_lane, in_order, split_work
 from fivetribes.algorithms.itemsets.wording import Outcome
-from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.contract.pauses import Pauses, relayed
 
 # Closed and maximal itemsets are picked from many more seeds, so a small cap must not cut the search short.
 FEWEST_SEEDS_ALLOWED = 20_000_000
@@ -25,12 +26,7 @@ class _Full(Exception):
 
 
 def with_progress(work: Pauses[Result], progress: Callable[[], Progress]) -> Steps[Result]:
-    try:
-        while True:
-            next(work)
-            yield progress()
-    except StopIteration as end:
-        return end.value
+    return relayed(work, lambda _: progress())
 
 
 class Findings:

@@ -1,18 +1,14 @@
 """The frequent items, numbered from the commonest, and the baskets that hold each."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from fivetribes.algorithms.itemsets.bits import LOOP
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.pauses import Pauses
 from fivetribes.data.baskets import Baskets
-
-Result = TypeVar("Result")
-Pauses = Generator[None, None, Result]  # preparation, with chances to stop but nothing to show
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What Apriori and FP-Growth share: their parameters, and the steps before and after mining."""
 
-import time
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -11,11 +10,12 @@ import pydantic
 
 from fivetribes.algorithms.itemsets import thresholds
 from fivetribes.algorithms.itemsets.findings import Findings, with_progress
-from fivetribes.algorithms.itemsets.items import NO_ITEMS, Pauses, Result, count_items, frequent_items
+from fivetribes.algorithms.itemsets.items import NO_ITEMS, count_items, frequent_items
 from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes.algorithms.itemsets.rule_search import RuleSearch
 from fivetribes.algorithms.itemsets.wording import Kind, Outcome
-from fivetribes.contract.algorithm import Algorithm, Field, Progress, Steps
+from fivetribes.contract.algorithm import Algorithm, Field, Progress, Result, Steps
+from fivetribes.contract.pauses import Pauses, seldom
 from fivetribes.data.baskets import Baskets
 
 _RULES_STAGE = "Making rules"
@@ -170,12 +170,4 @@ class Miner(Algorithm):
 
 def _seldom(work: Pauses[Result]) -> Pauses[Result]:
     """Pause only as often as Stop needs: trial runs are not steps worth watching."""
-    last = time.perf_counter()
-    try:
-        while True:
-            next(work)
-            if time.perf_counter() - last > _SECONDS_BETWEEN_PAUSES:
-                yield
-                last = time.perf_counter()
-    except StopIteration as end:
-        return end.value
+    return seldom(work, _SECONDS_BETWEEN_PAUSES)

@@ -13,10 +13,11 @@ import numpy as np
 
 from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, int64, prefetch
 from fivetribes.algorithms.itemsets.covers import NO_INDEX, Covers, Index, cover, new_covers
-from fivetribes.algorithms.itemsets.items import Items, Pauses
+from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.results import Itemsets
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK, for_each_lane, in_order, split_work
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.pauses import Pauses
 
 _ITEMSET, _DEPTH, _POSITION, _EARLIER = range(4)  # where a search has got to
 

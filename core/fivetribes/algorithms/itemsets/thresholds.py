@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.items import Pauses
+from fivetribes.contract.pauses import Pauses
 
 MOST_COMBINATIONS = 2_000  # the automatic support gives up to this many itemsets of several items
 _FEWEST_COMBINATIONS = 20

@@ -1,7 +1,6 @@
 """Turning the engine's work into Progress that can be watched, and stopped with a tree in hand."""
 
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from time import perf_counter
 
@@ -14,6 +13,7 @@ from fivetribes.algorithms.trees.model import Curve, Growth, History, Tree
 from fivetribes.algorithms.trees.shaping import least_on_path, split_savings, tidied
 from fivetribes.algorithms.trees.sorting import Sample
 from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.contract.pauses import relayed
 
 GROWING, CROSS_VALIDATING, PRUNING = "Growing", "Cross-validating", "Pruning"
 
@@ -40,7 +40,7 @@ class Reporter:
 
     def meanwhile(self, steps: Steps[Result], stage: str) -> Steps[Result]:
         """Work that leaves the tree as it is."""
-        return _relabelled(
+        return relayed(
             steps, lambda inner: Progress(inner.step, inner.total, model=self._so_far, stage=stage)
         )
 
@@ -60,7 +60,7 @@ class Reporter:
             )
 
         steps = grower.grow()
-        tree = yield from self.meanwhile(steps, GROWING) if self._small else _relabelled(steps, slice_done)
+        tree = yield from self.meanwhile(steps, GROWING) if self._small else relayed(steps, slice_done)
         splits, leaves, errors = _level_by_level(tree.nodes)
 
         def up_to(last: int) -> Tree:
@@ -178,16 +178,6 @@ class Reporter:
             points = np.unique(np.concatenate([even, dense, points[-1] - dense, [include]]))
         losses = np.maximum(mean_losses[points], 0)
         return Curve(leaves=leaves[points], errors=losses if self._data.classes else np.sqrt(losses))
-
-
-def _relabelled(steps: Steps[Result], label: Callable[[Progress], Progress]) -> Steps[Result]:
-    with closing(steps):
-        while True:
-            try:
-                inner = next(steps)
-            except StopIteration as end:
-                return end.value
-            yield label(inner)
 
 
 def _level_by_level(nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,16 +1,15 @@
 """Preparation that learns from data. It is fitted on training rows only, and kept with the model."""
 
-import time
 from collections.abc import Mapping
-from contextlib import closing
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Progress, Result, Steps
 from fivetribes.contract.model import Record
+from fivetribes.contract.pauses import Pauses, relayed, seldom
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.balancing import balanced
-from fivetribes.data.preparation.derived import Derived, Pauses, derive, derive_data
+from fivetribes.data.preparation.derived import Derived, derive, derive_data
 from fivetribes.data.preparation.discretising import discretisation
 from fivetribes.data.preparation.encoding import Encoding, Output
 from fivetribes.data.preparation.expanding import expansion
@@ -76,13 +75,4 @@ def _prepare(
 
 def _now_and_then(pauses: Pauses[Result]) -> Steps[Result]:
     """Pass on a pause only when work takes long, so that Step goes straight to the learning on small data."""
-    due = time.perf_counter() + _SECONDS_PER_STEP
-    with closing(pauses):
-        try:
-            while True:
-                next(pauses)
-                if time.perf_counter() > due:
-                    yield Progress(stage="Preparing")
-                    due = time.perf_counter() + _SECONDS_PER_STEP
-        except StopIteration as end:
-            return end.value
+    return relayed(seldom(pauses, _SECONDS_PER_STEP), lambda _: Progress(stage="Preparing"))

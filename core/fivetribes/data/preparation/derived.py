@@ -1,19 +1,17 @@
 """Each stage of preparation is a list of columns, each derived from one column of the stage before."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Result
 from fivetribes.contract.model import Feature, Record
+from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
 
 MOST_CELLS = 500_000_000  # 4 GB
-
-Pauses = Generator[None, None, Result]  # work with chances to stop, and nothing to show
 
 
 class Derived(Record):

@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from fivetribes.contract.model import Feature
+from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
-from fivetribes.data.preparation.derived import Derived, Pauses, known_values
+from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.relevance import entropy, equal_count_cuts
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError

@@ -6,8 +6,9 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.model import Feature
+from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
-from fivetribes.data.preparation.derived import Derived, Pauses, known_values
+from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.preparation.recipe import Recipe
 from fivetribes.data.texts import Texts
 

@@ -1,7 +1,8 @@
 """Keeping the inputs that tell most about the target."""
 
+from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
-from fivetribes.data.preparation.derived import Derived, Pauses
+from fivetribes.data.preparation.derived import Derived
 from fivetribes.data.relevance import groups_of, relevance
 
 _MOST_NAMED = 8
