@@ -1,6 +1,6 @@
 """Five Tribes: open a data file, pick an algorithm and watch it learn.
 
-`read` and `fit` are for scripts. The other names are the plugin contract.
+The functions are for scripts; see docs/scripting.md. The classes are the plugin contract.
 """
 
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Algorithm,
         Classifier,
         Field,
+        Parameters,
         Progress,
         Regressor,
         Steps,
@@ -25,11 +26,12 @@ if TYPE_CHECKING:
     from fivetribes.data.readers import read
     from fivetribes.data.table import Table
     from fivetribes.errors import InputError
-    from fivetribes.running.fit import fit
+    from fivetribes.running.curves import learning_curve, validation_curve
+    from fivetribes.running.fit import fit, tune
     from fivetribes.running.run import Run
 
 _EXPORTS = {
-    "contract.algorithm": "Accepts Algorithm Classifier Field Progress Regressor Steps Supervised",
+    "contract.algorithm": "Accepts Algorithm Classifier Field Parameters Progress Regressor Steps Supervised",
     "contract.model": "Feature Model",
     "contract.plugin": "Plugin ViewSpec hookimpl",
     "data.baskets": "Baskets",
@@ -37,7 +39,8 @@ _EXPORTS = {
     "data.readers": "read",
     "data.table": "Table",
     "errors": "InputError",
-    "running.fit": "fit",
+    "running.curves": "learning_curve validation_curve",
+    "running.fit": "fit tune",
     "running.run": "Run",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

@@ -153,8 +153,7 @@ class Estimator(BaseEstimator):
 
     def _has_probabilities(self) -> bool:
         model = self.run_.model if hasattr(self, "run_") else None
-        offered = model is None or type(model).predict_proba is not Model.predict_proba
-        return offered and "classification" in self._tasks()
+        return (model is None or model.has_probabilities) and "classification" in self._tasks()
 
     @available_if(_has_probabilities)
     def predict_proba(self, X: Any) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Counts and numbers as the window and the command line write and read them."""
 
 import json
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 
@@ -34,3 +36,16 @@ def typed_value(text: str) -> Any:
         return json.loads({"None": "null", "True": "true", "False": "false"}.get(text, text))
     except (ValueError, RecursionError):
         return text
+
+
+def quoted(text: str) -> str:
+    """A user's text, short enough for a message."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def listed(texts: Iterable[str], most: int = 4) -> str:
+    shown = [quoted(text) for text in islice(texts, most + 1)]
+    if len(shown) > most:
+        return ", ".join(shown[:most]) + " and others"
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

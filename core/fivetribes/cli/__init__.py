@@ -4,7 +4,7 @@ import sys
 from importlib.metadata import entry_points
 from pathlib import Path
 
-_COMMANDS = ("list", "inspect", "run")
+_COMMANDS = ("list", "inspect", "run", "compare", "tune", "curve")
 
 
 def main() -> None:

@@ -12,9 +12,8 @@ from fivetribes.contract.algorithm import Algorithm, Result, Steps, finish
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.summary import describe
-from fivetribes.running.run import Run
+from fivetribes.running.compiling import ready_mark
 from fivetribes.running.tasks import Source
-from fivetribes.running.verdict import duration, verdict
 from fivetribes.words import counted, percent
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,6 +22,10 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def _printable(text: str) -> str:
     """Text from a file must not be able to drive the terminal."""
     return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def show(*lines: str) -> None:
+    print(_printable("\n".join(lines)))
 
 
 def tell(message: str) -> None:
@@ -80,14 +83,10 @@ def inspection(source: Source) -> None:
     columns([("column", "kind", "role", "missing", "values"), *rows])
 
 
-def result(run: Run) -> None:
-    said = verdict(run)
-    target = f", predicting {run.target}" if run.target else ""
-    lines = [f"{run.plugin.title} on {run.source.name}{target}", "", said.headline]
-    lines.append(" · ".join([*said.details, f"learnt in {duration(run.seconds)}"]))
-    if run.model is not None and (text := run.model.text()):
-        lines += ["", text]
-    print(_printable("\n".join(lines)))
+def starting(plugin: Plugin) -> str:
+    """What the progress bar says before the first step."""
+    compiled = (mark := ready_mark(plugin)) is None or mark.parent.exists()
+    return "Starting" if compiled else "Compiling this algorithm, once only"
 
 
 def with_progress(steps: Steps[Result], first: str = "Starting") -> Result:

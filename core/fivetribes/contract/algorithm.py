@@ -61,19 +61,22 @@ def Field(
     if_none: str = "Automatic",
     labels: Mapping[str, str] | None = None,
     shown_when: Mapping[str, Sequence[Any]] | None = None,
+    search: Sequence[Any] = (),
     **limits: Any,
 ) -> Any:
     """Declare a parameter once, for the form, `--set` and Python.
 
     `title` and `description` are its label and help. `advanced` folds it under "More settings". `if_none`
     says what None means, `labels` gives choices plain names, and `shown_when={"solver": ["sgd"]}` hides it
-    where it has no effect. `limits` are pydantic's `ge`, `gt`, `le` and `lt`.
+    where it has no effect. `search` lists the values that tuning tries unasked. `limits` are pydantic's `ge`,
+    `gt`, `le` and `lt`.
     """
     hints: dict[str, Any] = {
         "advanced": advanced,
         "if_none": if_none,
         "labels": dict(labels or {}),
         "shown_when": {name: list(values) for name, values in (shown_when or {}).items()},
+        "search": list(search),
     }
     return pydantic.Field(default, title=title, description=description, json_schema_extra=hints, **limits)
 
@@ -86,6 +89,10 @@ class Parameters(pydantic.BaseModel):
     @classmethod
     def configured(cls, parameters: Mapping[str, Any]) -> Self:
         """These settings, or an InputError that names the one at fault."""
+        if nested := {name: value for name, value in parameters.items() if "." in name}:
+            return cls.configured({n: v for n, v in parameters.items() if n not in nested}).with_values(
+                nested
+            )
         for name in parameters:
             if name not in cls.model_fields:
                 raise unknown_name("parameter", name, cls.model_fields)
@@ -99,6 +106,17 @@ class Parameters(pydantic.BaseModel):
             if not problem["loc"]:
                 raise InputError(f"{reason}.") from None
             raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """A copy with other values. One inside another is named with a dot, as in `base.max_depth`."""
+        own = {name: value for name, value in values.items() if "." not in name}
+        for outer in sorted({name.partition(".")[0] for name in values if name not in own}):
+            inner, prefix = own.get(outer, getattr(self, outer, None)), f"{outer}."
+            if not isinstance(inner, Parameters):
+                raise InputError(f"There are no parameters inside “{outer}”.")
+            inside = {name.removeprefix(prefix): v for name, v in values.items() if name.startswith(prefix)}
+            own[outer] = inner.with_values(inside)
+        return self.configured(dict(self) | own) if own else self
 
 
 class Algorithm(Parameters):

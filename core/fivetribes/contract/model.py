@@ -33,6 +33,10 @@ class Model(Record):
         """A probability for each prepared row and class."""
         raise InputError("This model gives no probabilities.")
 
+    @property
+    def has_probabilities(self) -> bool:
+        return type(self).predict_proba is not Model.predict_proba
+
     def work_per_row(self) -> int:
         """Roughly the multiplications that one prediction takes, where that is far more than the inputs."""
         return 0

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -46,30 +47,36 @@ def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
     The children pass on their chances to pause and stop, but not their metrics or models.
     """
     running, cancelled = threading.Event(), threading.Event()
+    waiting = deque(enumerate(jobs))
+    results: dict[int, Result] = {}
 
-    def drive(job: Steps[Result]) -> Result | None:
-        with closing(job):
+    def drive() -> None:
+        while running.wait() and not cancelled.is_set():
             try:
-                while running.wait() and not cancelled.is_set():
-                    next(job)
-            except StopIteration as end:
-                return end.value
-        return None
+                position, job = waiting.popleft()
+            except IndexError:
+                return
+            with closing(job):
+                try:
+                    while running.wait() and not cancelled.is_set():
+                        next(job)
+                except StopIteration as end:
+                    results[position] = end.value
 
     if not jobs:
         return []
     with _pool(len(jobs)) as pool:
-        futures = [pool.submit(drive, job) for job in jobs]
+        drivers = [pool.submit(drive) for _ in range(min(len(jobs), thread_count()))]
         try:
             while True:
                 running.set()
-                done, waiting = wait(futures, _POLL_SECONDS, FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                if not waiting:
-                    return [future.result() for future in futures]  # type: ignore[misc]
+                ended, busy = wait(drivers, _POLL_SECONDS, FIRST_EXCEPTION)
+                for driver in ended:
+                    driver.result()
+                if not busy:
+                    return [results[position] for position in range(len(jobs))]
                 running.clear()
-                yield Progress(len(done), len(jobs), stage=stage)
+                yield Progress(len(results), len(jobs), stage=stage)
         finally:
             cancelled.set()
             running.set()

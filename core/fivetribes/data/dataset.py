@@ -1,5 +1,6 @@
 """A table as arrays: what a supervised algorithm is given."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -49,8 +50,11 @@ class Dataset:
         )
 
 
-def training_data(table: Table, classify: bool, notes: list[str]) -> Dataset:
-    """The table's inputs and target, less the rows that can teach nothing."""
+def training_data(table: Table, classify: bool, notes: list[str], by_name: bool = True) -> Dataset:
+    """The table's inputs and target, less the rows that can teach nothing.
+
+    With the inputs in order of name, no algorithm's result can depend on the order of the file's columns.
+    """
     target = table.target
     if target is None:
         raise InputError("Choose a column to predict.")
@@ -65,6 +69,8 @@ def training_data(table: Table, classify: bool, notes: list[str]) -> Dataset:
         _check_classes(target)
     if target.missing:
         notes.append(f"Left out {counted(target.missing, 'row')} with no value for “{target.name}”.")
+    if by_name:
+        inputs = sorted(inputs, key=_name_order)
     return labelled_rows(table, tuple(map(_feature, inputs)), _feature(target), notes)
 
 
@@ -98,6 +104,11 @@ def matrix(
         else:
             X[:, position] = _coded(column, feature, notes)
     return X, texts
+
+
+def _name_order(column: Column) -> tuple[str, str]:
+    """Whatever the letter case, and with x2 before x10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), column.name.casefold()), column.name
 
 
 def _feature(column: Column) -> Feature:

@@ -1,1 +1,1 @@
-"""Scoring a model on rows that it has not seen."""
+"""Scoring, comparing and tuning models on rows that they have not seen. See docs/evaluation.md."""

@@ -1,87 +1,156 @@
-"""Cross-validation and hold-out: learn again without some rows, then predict those."""
+"""Learn without some rows, predict those, and score the predictions beside the baseline's."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.pauses import relayed, seldom
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
-from fivetribes.errors import InputError
-from fivetribes.evaluation.splits import fold_numbers, hold_out
-from fivetribes.words import counted, percent
+from fivetribes.evaluation.cautions import fold_cautions
+from fivetribes.evaluation.learner import Fitted
+from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
+from fivetribes.evaluation.scores import Metric, Scores, class_scores, metrics_for, scores_of
+from fivetribes.evaluation.splits import Split
 
-DEFAULT_FOLDS = 10
-MOST_ROWS_FOR_DEFAULT_FOLDS = 20_000  # above this, one hold-out is precise enough and ten times quicker
-HELD_OUT_FRACTION = 0.2
-MOST_REPEATS = 100
 STAGE = "Checking on unseen rows"
-
-# Learns from a Dataset and returns predictions for the rows of another.
-LearnAndPredict = Callable[[Dataset, Dataset, np.random.Generator], Steps[np.ndarray]]
-
-
-@dataclass(frozen=True)
-class Check:
-    """Cross-validation with `folds`, or a hold-out where that is None."""
-
-    folds: int | None = DEFAULT_FOLDS
-    repeats: int = 1
-
-    def __post_init__(self) -> None:
-        if self.folds is not None and self.folds < 2:
-            raise InputError(f"Cross-validation needs at least 2 folds, not {self.folds}.")
-        if not 1 <= self.repeats <= MOST_REPEATS:
-            raise InputError(f"Repeats must be from 1 to {MOST_REPEATS}, not {self.repeats}.")
-
-    @classmethod
-    def default_for(cls, rows: int) -> "Check":
-        return cls(DEFAULT_FOLDS if rows <= MOST_ROWS_FOR_DEFAULT_FOLDS else None)
-
-    @property
-    def key(self) -> str:
-        """Its place in a run's scores."""
-        return "cv" if self.folds else "test"
-
-    def __str__(self) -> str:
-        name = (
-            f"{self.folds}-fold cross-validation" if self.folds else f"{percent(HELD_OUT_FRACTION)} hold-out"
-        )
-        return name if self.repeats == 1 else f"{name}, {self.repeats} times"
-
-    def suited_to(self, rows: int, notes: list[str]) -> "Check":
-        if rows < 2:
-            raise InputError("A model cannot be checked on unseen rows when there is only one row.")
-        if self.folds is None or self.folds <= rows:
-            return self
-        notes.append(f"There are only {counted(rows, 'row')}, so each is a fold of its own.")
-        return Check(rows, self.repeats)
+BASELINE = "baseline_"  # before a score's key
+MOST_PROBABILITIES = 50_000_000  # rows times classes, 400 MB; past it, AUC and log loss are left out
+_MOST_TRAINING_ROWS_SCORED = 20_000  # in each fold
+_SECONDS_PER_STEP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
-    """For rows of a Dataset: what a model that had not seen them said."""
+class Fold:
+    number: int  # from 0, counting on through the repeats
+    predictions: Predictions  # of the rows that were kept back
+    guess: np.ndarray  # what the baseline learnt from the training rows
+    scores: Scores
+    training_rows: int
+    training_score: float = np.nan  # the leading score, on the rows that were learnt from
+    seconds: float = 0.0
+    notes: tuple[str, ...] = ()
 
-    rows: np.ndarray
-    predicted: np.ndarray
+
+@dataclass(eq=False)
+class Evaluation:
+    """Folds arrive on other threads as they finish. A test file, or the training rows, are one fold."""
+
+    title: str
+    total: int = 1
+    _folds: dict[int, Fold] = field(default_factory=dict, repr=False)
+    _pooled: tuple[int, Predictions] | None = field(default=None, repr=False)
+
+    def add(self, fold: Fold) -> None:
+        self._folds[fold.number] = fold
+
+    @property
+    def folds(self) -> list[Fold]:
+        """Those that have finished, in order."""
+        return [fold for _, fold in sorted(self._folds.copy().items())]
+
+    @property
+    def complete(self) -> bool:
+        return len(self._folds) == self.total
+
+    @property
+    def predictions(self) -> Predictions:
+        """Of all the folds so far, of which there must be one."""
+        folds, pooled = self.folds, self._pooled
+        if pooled is None or pooled[0] != len(folds):
+            self._pooled = pooled = len(folds), Predictions.joined([fold.predictions for fold in folds])
+        return pooled[1]
+
+    def scoring(self) -> Steps[Scores]:
+        """Of the pooled predictions so far, with the baseline's."""
+        folds = self.folds
+        if len(folds) == 1:
+            return folds[0].scores
+        naive = Predictions.joined([guessed(fold.predictions, fold.guess) for fold in folds])
+        return (yield from _scoring(self.predictions, naive))
+
+    def by_fold(self, key: str) -> np.ndarray:
+        """One score of each finished fold; NaN where it has none."""
+        return np.array([fold.scores.get(key, np.nan) for fold in self.folds])
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for fold in self.folds for note in fold.notes))
+
+    def report(self, classes: Sequence[str]) -> dict[str, Any]:
+        """JSON values: each fold's scores and, for classes, the confusion matrix and each class's scores."""
+        folds = [
+            {
+                "rows": len(f.predictions),
+                "training_rows": f.training_rows,
+                "training_score": f.training_score,
+                "scores": f.scores,
+            }
+            for f in self.folds
+        ]
+        report: dict[str, Any] = {"method": self.title, "folds": folds if self.total > 1 else []}
+        if classes and folds:
+            predictions = self.predictions
+            scores = class_scores(predictions) | {"rows": predictions.tallies[0]}
+            report["classes"] = {
+                name: {key: float(scores[key][code]) for key in scores} for code, name in enumerate(classes)
+            }
+            report["confusion"] = predictions.confusion()[:-1].tolist()
+        return report
 
 
-def unseen_predictions(
-    learn_and_predict: LearnAndPredict, data: Dataset, check: Check, rng: np.random.Generator
-) -> Steps[Predictions]:
-    # The splits have streams of their own, so that every algorithm gets the same ones from a seed.
-    dealers = rng.spawn(check.repeats)
-    if check.folds:
-        deals = [fold_numbers(data.y, check.folds, dealer) for dealer in dealers]
-    else:
-        deals = [~np.isin(np.arange(len(data)), hold_out(data.y, HELD_OUT_FRACTION, d)[1]) for d in dealers]
+def spread(values: Sequence[float] | np.ndarray) -> float:
+    """The standard deviation of those that are not NaN; NaN if there are not two."""
+    known = np.asarray(values)[np.isfinite(values)]
+    unit = np.abs(known).max(initial=0) or 1.0  # so that squares of huge numbers stay finite
+    return float(unit * (known / unit).std(ddof=1)) if len(known) > 1 else np.nan
 
-    def one_fold(deal: np.ndarray, fold: int, rng: np.random.Generator) -> Steps[tuple[np.ndarray, ...]]:
-        training, held = data.take(np.flatnonzero(deal != fold)), np.flatnonzero(deal == fold)
-        predicted = yield from learn_and_predict(training, data.take(held), rng)
-        return held, predicted
 
-    jobs = [one_fold(deal, fold, *rng.spawn(1)) for deal in deals for fold in range(check.folds or 1)]
-    folds = yield from together(jobs, STAGE)
-    return Predictions(*(np.concatenate(parts) for parts in zip(*folds, strict=True)))
+def evaluating(fitted: Fitted, learnt_from: Dataset, rows: Dataset, title: str) -> Steps[Evaluation]:
+    """Score a finished model on one set of rows."""
+    predictions = yield from fitted.predicting(rows, len(rows) * len(rows.classes) <= MOST_PROBABILITIES)
+    evaluation, guess = Evaluation(title), naive_guess(learnt_from)
+    scores = yield from _scoring(predictions, guessed(predictions, guess))
+    evaluation.add(Fold(0, predictions, guess, scores, len(learnt_from)))
+    return evaluation
+
+
+def cross_validating(
+    learning: Callable[[Dataset], Steps[Fitted]], data: Dataset, splits: Sequence[Split], into: Evaluation
+) -> Steps[None]:
+    """`learning` is given only a fold's training rows."""
+    repeats = len({id(split.deal) for split in splits})
+    probabilities = repeats * len(data) * len(data.classes) <= MOST_PROBABILITIES
+    leading = metrics_for(bool(data.classes))[0]
+
+    def one_fold(number: int, split: Split) -> Steps[None]:
+        training, held, started = data.take(split.training), data.take(split.held), time.perf_counter()
+        fitted = yield from learning(training)
+        seconds, guess = time.perf_counter() - started, naive_guess(training)
+        predictions = yield from fitted.predicting(held, probabilities)
+        scores = yield from _scoring(predictions, guessed(predictions, guess))
+        own = yield from training_score(fitted, training, leading)
+        into.add(
+            Fold(
+                number, predictions, guess, scores, len(training), own, seconds, fold_cautions(training, held)
+            )
+        )
+
+    yield Progress(0, len(splits), stage=STAGE)
+    yield from together([one_fold(number, split) for number, split in enumerate(splits)], STAGE)
+
+
+def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[float]:
+    if len(training) > _MOST_TRAINING_ROWS_SCORED:
+        sample = np.random.default_rng(0).choice(len(training), _MOST_TRAINING_ROWS_SCORED, replace=False)
+        training = training.take(np.sort(sample))
+    return metric.measure((yield from fitted.predicting(training, metric.needs_probabilities)))
+
+
+def _scoring(predictions: Predictions, naive: Predictions) -> Steps[Scores]:
+    yield from relayed(seldom(predictions.ranking(), _SECONDS_PER_STEP), lambda _: Progress(stage="Scoring"))
+    return scores_of(predictions) | scores_of(naive, BASELINE)

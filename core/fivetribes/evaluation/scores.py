@@ -1,39 +1,161 @@
-"""How good predictions are, beside what naive guessing scores."""
+"""How good predictions are. Each score is defined as in scikit-learn, and is NaN where there is none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from fivetribes.data.dataset import Dataset
+from fivetribes.errors import unknown_name
+from fivetribes.evaluation.predictions import Predictions
+from fivetribes.words import short_number
 
 Scores = dict[str, float]
 
-
-def naive_guess(data: Dataset) -> float:
-    """The commonest class, or the mean."""
-    if data.classes:
-        return int(np.bincount(data.y, data.weights).argmax())
-    return float(np.average(data.y, weights=data.weights))
+_LEAST_CHANCE = np.finfo(np.float64).eps  # so that one confident miss is not an infinite log loss
 
 
-def classification_scores(
-    truth: np.ndarray, predicted: np.ndarray, guess: float, weights: np.ndarray | None
-) -> Scores:
-    accuracy = float(np.average(predicted == truth, weights=weights))
-    baseline = float(np.average(guess == truth, weights=weights))
-    return {"accuracy": accuracy, "error": 1 - accuracy, "baseline_accuracy": baseline}
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    title: str
+    help: str
+    measure: Callable[[Predictions], float]
+    sign: int = 1  # -1 where lower is better
+    is_share: bool = False
+
+    @property
+    def needs_probabilities(self) -> bool:
+        return self.key in ("auc", "log_loss")
+
+    def spell(self, value: float | None) -> str:
+        if value is None or np.isnan(value):
+            return "–"
+        if self.is_share:
+            return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.1%}"  # 100% means all
+        in_target_units = self.key in ("rmse", "mae")
+        return (
+            f"{round(value, 3) + 0.0:.3f}" if abs(value) < 10 and not in_target_units else short_number(value)
+        )
 
 
-def regression_scores(
-    truth: np.ndarray, predicted: np.ndarray, guess: float, weights: np.ndarray | None
-) -> Scores:
-    def root_mean_square(values: np.ndarray | float) -> float:
-        errors = truth - values
-        unit = float(np.abs(errors).max()) or 1.0  # so that squares of huge numbers stay finite
-        return unit * float(np.average(np.square(errors / unit), weights=weights)) ** 0.5
+def class_scores(p: Predictions) -> dict[str, np.ndarray]:
+    """Precision, recall and F1 of each class, then of the unknown one; 0 in place of 0 / 0."""
+    actual, said, right = p.tallies
+    wholes = {"precision": said, "recall": actual, "f1": (actual + said) / 2}
+    return {key: right / np.where(whole > 0, whole, 1) for key, whole in wholes.items()}
 
-    error, spread = root_mean_square(predicted), root_mean_square(np.average(truth, weights=weights))
-    return {
-        "rmse": error,
-        "mae": float(np.average(np.abs(truth - predicted), weights=weights)),
-        "r2": 1 - (error / spread) * (error / spread) if spread else float(error == 0),
-        "baseline_rmse": root_mean_square(guess),
-    }
+
+def _accuracy(p: Predictions) -> float:
+    actual, _, right = p.tallies
+    return float(right.sum() / actual.sum())
+
+
+def _balanced_accuracy(p: Predictions) -> float:
+    actual, _, right = p.tallies
+    return float((right[actual > 0] / actual[actual > 0]).mean())
+
+
+def _over_classes(key: str) -> Callable[[Predictions], float]:
+    return lambda p: float(class_scores(p)[key].sum() / np.count_nonzero(p.tallies[0] + p.tallies[1]))
+
+
+def _kappa(p: Predictions) -> float:
+    actual, said, _ = p.tallies
+    by_chance = float((actual / actual.sum()) @ (said / said.sum()))
+    return (_accuracy(p) - by_chance) / (1 - by_chance) if by_chance < 1 else np.nan
+
+
+def _auc(p: Predictions) -> float:
+    areas = [p.area(code) for code in p.ranked_classes]
+    return sum(areas) / len(areas) if areas else np.nan
+
+
+def _log_loss(p: Predictions) -> float:
+    if p.probabilities is None:
+        return np.nan
+    given = np.where(p.truth < 0, 0, p.probabilities[np.arange(len(p)), p.truth])
+    return -p.mean(np.log(given.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)))
+
+
+def _root_mean_square(p: Predictions, errors: np.ndarray) -> float:
+    unit = float(np.abs(errors).max()) or 1.0  # so that squares of huge numbers stay finite
+    return unit * p.mean(np.square(errors / unit)) ** 0.5
+
+
+def _rmse(p: Predictions) -> float:
+    return _root_mean_square(p, p.truth - p.predicted)
+
+
+def _mae(p: Predictions) -> float:
+    return p.mean(np.abs(p.truth - p.predicted))
+
+
+def _r2(p: Predictions) -> float:
+    if len(p) < 2:
+        return np.nan
+    error = _rmse(p)
+    if p.truth.min() == p.truth.max():
+        return float(error <= 1e-12 * abs(p.truth[0]))
+    ratio = error / _root_mean_square(p, p.truth - p.mean(p.truth))
+    return 1 - ratio * ratio
+
+
+_AVERAGED = " Averaged over the classes."
+CLASSIFICATION = (
+    Metric("accuracy", "Accuracy", "The share of rows that it gets right.", _accuracy, 1, True),
+    Metric(
+        "error", "Error rate", "The share of rows that it gets wrong.", lambda p: 1 - _accuracy(p), -1, True
+    ),
+    Metric(
+        "balanced_accuracy",
+        "Balanced accuracy",
+        "Accuracy with every class counting equally, however rare.",
+        _balanced_accuracy,
+        is_share=True,
+    ),
+    Metric(
+        "precision",
+        "Precision",
+        "Of the rows said to be in a class, the share that are." + _AVERAGED,
+        _over_classes("precision"),
+        is_share=True,
+    ),
+    Metric(
+        "recall",
+        "Recall",
+        "Of the rows in a class, the share that it finds." + _AVERAGED,
+        _over_classes("recall"),
+        is_share=True,
+    ),
+    Metric("f1", "F1", "Precision and recall in one figure." + _AVERAGED, _over_classes("f1"), is_share=True),
+    Metric("kappa", "Kappa", "Agreement beyond chance: 0 is guessing, and 1 is perfect.", _kappa),
+    Metric(
+        "auc", "AUC", "How well probabilities rank the rows: 0.5 is guessing, 1 is perfect." + _AVERAGED, _auc
+    ),
+    Metric("log_loss", "Log loss", "Punishes confident mistakes. Lower is better.", _log_loss, -1),
+)
+REGRESSION = (
+    Metric("rmse", "RMSE", "The typical error, in the target's units. Large errors count more.", _rmse, -1),
+    Metric("mae", "MAE", "The average size of an error, in the target's units.", _mae, -1),
+    Metric("r2", "R²", "The share of the target's variation explained: 0 is guessing the mean.", _r2),
+)
+
+
+def metrics_for(classify: bool) -> tuple[Metric, ...]:
+    """The first is the one that leads."""
+    return CLASSIFICATION if classify else REGRESSION
+
+
+def metric_named(key: str | None, classify: bool) -> Metric:
+    """The leading one where `key` is None."""
+    known = {metric.key: metric for metric in metrics_for(classify)}
+    wanted = next(iter(known)) if key is None else key.lower().replace("-", "_")
+    if wanted not in known:
+        raise unknown_name(f"score for {'classes' if classify else 'numbers'}", wanted, known)
+    return known[wanted]
+
+
+def scores_of(predictions: Predictions, prefix: str = "") -> Scores:
+    """Every score that these predictions have."""
+    found = {prefix + m.key: m.measure(predictions) for m in metrics_for(bool(predictions.classes))}
+    return {key: value for key, value in found.items() if value == value}

@@ -1,7 +1,8 @@
 """`fivetribes.fit`: from an algorithm's id and some data to a finished run."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral
+from dataclasses import replace
+from numbers import Integral, Real
 from typing import Any, TypedDict, Unpack
 
 from fivetribes.contract.algorithm import Algorithm, finish
@@ -12,7 +13,8 @@ from fivetribes.data.preparation import Recipe
 from fivetribes.data.readers import read, read_like, read_table
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.checking import DEFAULT_FOLDS, Check
+from fivetribes.evaluation.check import Check
+from fivetribes.evaluation.tuning.search import OUTER_FOLDS, Search
 from fivetribes.lazy import load
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, task_for
@@ -28,8 +30,11 @@ class Options(TypedDict, total=False):
     weights: Iterable[float] | str | None  # numbers, or the name of a column
     task: str | None  # the target's kind decides by default
     prepare: Mapping[str, Any]  # the fields of a Recipe
-    cv: int | None
+    cv: int | str | None  # the number of folds, or "loo" to leave one out
+    holdout: float | None  # the share of rows to keep back instead
     repeats: int
+    group: str | None  # a column whose equal values share a fold
+    time: str | None  # a column that orders the folds
     test: Any
     seed: int
 
@@ -38,12 +43,41 @@ def fit(algorithm: str, data: Any, /, **keywords: Any) -> Run:
     """Learn from `data`: anything that `read` takes or returns.
 
     The keywords are the algorithm's parameters and the fields of `Options`: `target`, `ignore`, `use`,
-    `where`, `weights`, `task`, `prepare`, `cv`, `repeats`, `test` and `seed`.
+    `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test` and `seed`.
     """
-    options = {name: keywords.pop(name) for name in Options.__annotations__ if name in keywords}
-    run = plan(algorithm, data, keywords, **options)
+    parameters, options = split_keywords(keywords)
+    run = plan(algorithm, data, parameters, **options)
     finish(run.steps())
     return run
+
+
+def tune(algorithm: str, data: Any, /, search: Any = None, **keywords: Any) -> Run:
+    """Like `fit`, with the best settings that a search finds. Its scores come from rows that no search saw.
+
+    `search` maps parameters to the values to try, and is suggested if left out. It also takes `method`
+    ("grid", "random" or "halving"), `trials`, `inner_folds` and `metric`.
+    """
+    settings = {name: keywords.pop(name, None) for name in Search.model_fields if name != "space"}
+    parameters, options = split_keywords(keywords)
+    run = with_search(plan(algorithm, data, parameters, **options), search, **settings)
+    finish(run.steps())
+    return run
+
+
+def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
+    """A fresh run that tunes this one's settings. It is always checked on unseen rows."""
+    if run.task.scoring is None:
+        raise InputError(f"{run.plugin.title} does not predict, so it has no score to tune for.")
+    search = Search.over(run.learner, wanted, **settings)
+    search.aim(run.task.name == "classification")
+    check = run.check or (Check(folds=OUTER_FOLDS) if run.test is None else None)
+    return replace(run, search=search, check=check)
+
+
+def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], Options]:
+    """An algorithm's parameters, and the options."""
+    options: Any = {name: value for name, value in keywords.items() if name in Options.__annotations__}
+    return {name: value for name, value in keywords.items() if name not in options}, options
 
 
 def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Unpack[Options]) -> Run:
@@ -51,12 +85,11 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     plugin = installed().find(algorithm)
     configured = algorithm_class(plugin).configured(parameters)
     recipe = Recipe.configured(options.get("prepare") or {})
-    seed, cv, repeats = options.get("seed", 0), options.get("cv"), options.get("repeats", 1)
+    seed, check = options.get("seed", 0), check_for(options)
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
     source = chosen_data(read_table(data) if names_columns(options) else read(data), options)
     task = task_for(plugin, source, options.get("task"))
-    check = Check(cv or DEFAULT_FOLDS, repeats) if cv or repeats != 1 else None
     test = options.get("test")
     if task.scoring is None and (check or test is not None):
         raise InputError(f"{plugin.title} does not predict, so it cannot be checked on unseen rows.")
@@ -66,9 +99,33 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     return Run(plugin, configured, task, source, int(seed), check, test, recipe)
 
 
+def check_for(options: Options) -> Check | None:
+    cv, held_out = options.get("cv"), options.get("holdout")
+    asked: dict[str, Any] = {
+        name: str(v) for name in ("group", "time") if (v := options.get(name)) is not None
+    }
+    if options.get("repeats", 1) != 1:
+        asked["repeats"] = options["repeats"]
+    if cv and held_out is not None:
+        raise InputError("Choose cross-validation or a hold-out, not both.")
+    if held_out is not None:
+        if not (isinstance(held_out, Real) and 0 < held_out < 1):
+            raise InputError(f"A hold-out is a share between 0 and 1, such as 0.2, not {held_out!r}.")
+        asked |= {"method": "hold-out", "held_out": held_out}
+    elif isinstance(cv, str) and cv.lower() in ("loo", "leave-one-out"):
+        asked["method"] = "leave-one-out"
+    elif cv:
+        if not isinstance(cv, Integral) or int(cv) < 2:
+            raise InputError(
+                f"Cross-validation needs at least 2 folds, or “loo” to leave one out, not {cv!r}."
+            )
+        asked["folds"] = int(cv)
+    return Check.configured(asked) if asked else None
+
+
 def names_columns(options: Options) -> bool:
     """Naming a column says that a file is a table, whatever it looks like."""
-    named = options.get("target") is not None or options.get("weights") is not None
+    named = any(options.get(key) is not None for key in ("target", "weights", "group", "time"))
     return named or any(_listed(options.get(key)) for key in ("ignore", "use", "where"))
 
 

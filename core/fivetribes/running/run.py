@@ -9,27 +9,33 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Algorithm, Progress, Steps, finish
+from fivetribes.contract.algorithm import Algorithm, Steps, finish
+from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.dataset import Dataset, labelled_rows, matrix
-from fivetribes.data.preparation import Preparation, Recipe, preparing
+from fivetribes.data.preparation import Preparation, Recipe
 from fivetribes.data.readers import read_like
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.checking import STAGE, Check, unseen_predictions
-from fivetribes.evaluation.scores import Scores, naive_guess
+from fivetribes.evaluation.cautions import check_cautions, overlap_cautions
+from fivetribes.evaluation.check import Check, Dealer
+from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating
+from fivetribes.evaluation.learner import Fitted, Learner, Stream
+from fivetribes.evaluation.scores import Scores
+from fivetribes.evaluation.splits import Split
+from fivetribes.evaluation.tuning.search import Search
+from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.tasks import Source, Task
-
-_CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
-_FEWEST_ROWS_PER_SLICE = 1000
-_WORK_PER_SLICE = 500_000_000
 
 
 @dataclass(eq=False)
 class Run:
-    """`steps()` does the work and fills in the results. Close that generator to stop."""
+    """`steps()` does the work and fills in the results. Close that generator to stop.
+
+    `dataclasses.replace` gives a fresh run with the same settings.
+    """
 
     plugin: Plugin
     algorithm: Algorithm
@@ -39,13 +45,19 @@ class Run:
     check: Check | None = None
     test: Table | None = None
     recipe: Recipe = field(default_factory=Recipe)
+    search: Search | None = None  # tuning, which starts from `algorithm` and `recipe`
+    caution: str = ""  # why its score flatters, where its settings were picked on the same rows
 
     data: Dataset | Baskets | None = field(default=None, init=False)  # before preparation
+    trials: list[Trial] = field(default_factory=list, init=False)  # of the search on all the rows
+    tuned: Learner | None = field(default=None, init=False)  # the settings that the search chose
     prepared: Dataset | Baskets | None = field(default=None, init=False)  # as the algorithm gets it
     preparation: Preparation = field(default_factory=Preparation, init=False)
     model: Model | None = field(default=None, init=False)
-    seconds: float = field(default=0.0, init=False)  # preparing and learning; not waiting or checking
+    seconds: float = field(default=0.0, init=False)  # tuning, preparing and learning; not waiting or checking
+    # Both by "train", "cv" and "test". Scores appear when complete, and evaluations as soon as they begin.
     scores: dict[str, Scores] = field(default_factory=dict, init=False)
+    evaluations: dict[str, Evaluation] = field(default_factory=dict, init=False)
     _data_notes: list[str] = field(default_factory=list, init=False)
     _notes: list[str] = field(default_factory=list, init=False)
 
@@ -54,7 +66,8 @@ class Run:
 
     def share_data(self, earlier: "Run") -> None:
         """Use an earlier run's arrays where they would be the same, so that kept runs hold one copy."""
-        if earlier.source is self.source and earlier.task is self.task and earlier.data is not None:
+        alike = earlier.task is self.task and earlier.recipe.column_order == self.recipe.column_order
+        if earlier.source is self.source and alike and earlier.data is not None:
             self.data, self._data_notes = earlier.data, earlier._data_notes
 
     def steps(self) -> Steps[None]:
@@ -70,72 +83,126 @@ class Run:
                 started = time.perf_counter()
         self.seconds += time.perf_counter() - started
 
-    def _learn(self) -> Steps[None]:
-        weighted = isinstance(self.source, Table) and self.source.weights is not None
-        if weighted and not self.algorithm.accepts.weights:
-            raise InputError(f"{self.plugin.title} cannot use row weights.")
+    def arrange(self) -> Dataset | Baskets:
+        """The data as the task takes it. What cannot work is refused here, before the learning."""
         if self.data is None:
-            self.data = self.task.arrange(self.source, self._data_notes)
-        data = self.data
+            self.data = self.task.arrange(self.source, self.recipe, self._data_notes)
+        if (
+            isinstance(self.source, Table)
+            and self.source.weights is not None
+            and not self.algorithm.accepts.weights
+        ):
+            raise InputError(f"{self.plugin.title} cannot use row weights.")
+        if self.check is not None and self.check.key == "test" and self.test is not None:
+            raise InputError("Choose a hold-out or a test file, not both.")
+        if isinstance(self.data, Dataset):
+            _ = self.test_rows, self.splits
+        return self.data
+
+    def _learn(self) -> Steps[None]:
+        data = self.arrange()
         if isinstance(data, Dataset):
-            self._test_rows  # noqa: B018 - a test file that does not fit is refused before the work
-            rng = np.random.default_rng([self.seed, 2])
-            self.preparation, data = yield from preparing(data, self.recipe, self.algorithm, rng, self._notes)
+            if self.search is not None:
+                self.tuned = yield from self.search.searching(self._given, data, self._dealer, self.trials)
+            self.preparation, data = yield from self.learner.preparing(data, self._notes)
         self.prepared = data
-        model = yield from self.algorithm.fit(data, np.random.default_rng([self.seed, 0]))
-        if not isinstance(model, Model):
-            raise TypeError(f"{type(self.algorithm).__name__}.fit must return a Model")
-        self.model = model
+        self.model = yield from self.learner.fitting(data)
 
     def scoring(self) -> Steps[None]:
         """Score the model on its training rows, then on unseen ones as asked."""
-        data, scoring = self.data, self.task.scoring
-        if scoring is None or not isinstance(data, Dataset):
+        data = self.data
+        if self.task.scoring is None or not isinstance(data, Dataset):
             return
-        for key, rows in (("train", data), ("test", self._test_rows)):
-            if rows is not None:
-                predicted = yield from _predictions(self._fitted, self.preparation, rows)
-                self.scores[key] = scoring.scores(rows.y, predicted, naive_guess(data), rows.weights)
+        training = yield from evaluating(self.fitted, data, data, "training rows")
+        self.scores["train"] = yield from training.scoring()
+        if self.check is None and self.test is None:
+            self.evaluations["train"] = training
+        if self.test is not None and self.test_rows is not None:
+            self._notes += overlap_cautions(data, self.test_rows, self.test.name)
+            self.evaluations["test"] = yield from evaluating(
+                self.fitted, data, self.test_rows, f"tested on {self.test.name}"
+            )
+            self.scores["test"] = yield from self.evaluations["test"].scoring()
         if self.check is not None:
-            self.check = self.check.suited_to(len(data), self._notes)
-            yield Progress(stage=STAGE)
-            rng = np.random.default_rng([self.seed, 1])
-            unseen = yield from unseen_predictions(self._learn_and_predict, data, self.check, rng)
-            weights = None if data.weights is None else data.weights[unseen.rows]
-            truth = data.y[unseen.rows]
-            self.scores[self.check.key] = scoring.scores(truth, unseen.predicted, naive_guess(data), weights)
+            folds = len(self.splits) // self.check.repeats
+            self._notes += check_cautions(data, self.check, folds)
+            title = str(self.check.model_copy(update={"folds": folds}))
+            self.evaluations[self.check.key] = checked = Evaluation(title, len(self.splits))
+            yield from cross_validating(self._learn_fold, data, self.splits, checked)
+            self.scores[self.check.key] = yield from checked.scoring()
 
-    def _learn_and_predict(self, data: Dataset, held: Dataset, rng: np.random.Generator) -> Steps[np.ndarray]:
-        preparation, data = yield from preparing(data, self.recipe, self.algorithm, rng, [])
-        model = yield from self.algorithm.fit(data, rng)
-        return (yield from _predictions(model, preparation, held))
+    def _learn_fold(self, training: Dataset) -> Steps[Fitted]:
+        """A tuned run searches again in each fold, so its score comes from rows that no search saw."""
+        learner = self._given
+        if self.search is not None:
+            learner = yield from self.search.searching(learner, training, self._dealer, [])
+        return (yield from learner.learning(training))
 
     @cached_property
-    def _test_rows(self) -> Dataset | None:
+    def _dealer(self) -> Dealer:
+        assert isinstance(self.source, Table)
+        return (self.check or Check()).dealer(self.source)
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        """The check's folds, as positions in `data`."""
+        return (
+            self._dealer.splits(self.dataset, Stream.FOLDS.of(self.seed), self._notes) if self.check else []
+        )
+
+    @property
+    def folds(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The table's training and test rows in each fold, as scikit-learn's `cv` takes them."""
+        rows = self.dataset.rows
+        assert rows is not None
+        return [(rows[split.training], rows[split.held]) for split in self.splits]
+
+    @cached_property
+    def test_rows(self) -> Dataset | None:
         if self.test is None:
             return None
         self._notes += [f"{self.test.name}: {note}" for note in self.test.notes]
-        return labelled_rows(self.test, self._dataset.features, self._dataset.target, self._notes)
+        return labelled_rows(self.test, self.dataset.features, self.dataset.target, self._notes)
 
     @property
-    def _fitted(self) -> Model:
+    def leading(self) -> str:
+        """The key of the scores that the run is judged by."""
+        return "test" if self.test is not None else self.check.key if self.check else "train"
+
+    @property
+    def _given(self) -> Learner:
+        return Learner(self.algorithm, self.recipe, self.seed)
+
+    @property
+    def learner(self) -> Learner:
+        """The settings that the model is learnt with."""
+        return self.tuned or self._given
+
+    @property
+    def fitted(self) -> Fitted:
         if self.model is None:
             raise InputError("This run has no model yet.")
-        return self.model
+        return Fitted(self.preparation, self.model)
 
     @property
-    def _dataset(self) -> Dataset:
+    def dataset(self) -> Dataset:
         if not isinstance(self.data, Dataset):
             raise InputError(f"{self.plugin.title} does not predict.")
         return self.data
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return self.algorithm.model_dump(mode="json")
+        return self.learner.algorithm.model_dump(mode="json", serialize_as_any=True)
+
+    @property
+    def changes(self) -> list[str]:
+        """The settings that differ from the defaults, by their labels."""
+        changed = [*changed_settings(self.learner.algorithm), *changed_settings(self.learner.recipe)]
+        return changed if self.search is None else ["tuned", *changed]
 
     @property
     def summary(self) -> dict[str, Any]:
-        return self._fitted.summary()
+        return self.fitted.model.summary()
 
     @property
     def notes(self) -> list[str]:
@@ -144,20 +211,25 @@ class Run:
     @property
     def own_notes(self) -> list[str]:
         """Those about the model and the run, without those about how the data was read."""
-        return [*(self.model.notes() if self.model else []), *self._data_notes, *self._notes]
+        of_folds = [note for evaluation in list(self.evaluations.values()) for note in evaluation.notes]
+        of_model = self.model.notes() if self.model else []
+        return [*filter(None, [self.caution]), *of_model, *self._data_notes, *self._notes, *of_folds]
 
     def report(self) -> dict[str, Any]:
         """What `fivetribes run --json` prints."""
-        return {
+        report = {
             "algorithm": self.plugin.id,
             "parameters": self.parameters,
-            "preparation": self.recipe.model_dump(exclude_defaults=True),
+            "preparation": self.learner.recipe.model_dump(exclude_defaults=True),
             "seed": self.seed,
             "seconds": self.seconds,
             "notes": self.notes,
             "scores": self.scores,
             "model": self.summary,
         }
+        if evaluation := self.evaluations.get(self.leading):
+            report["evaluation"] = evaluation.report(self.classes)
+        return report if self.search is None else report | {"trials": [t.report() for t in self.trials]}
 
     @property
     def target(self) -> str | None:
@@ -168,11 +240,11 @@ class Run:
     @property
     def classes(self) -> tuple[str, ...]:
         """The class names, in the order of `predict_proba`'s columns."""
-        return self._dataset.classes
+        return self.dataset.classes
 
     def predict(self, rows: Any) -> np.ndarray:
         """A class or a number for each row of a Table, a DataFrame or a file."""
-        predicted = self._fitted.predict(self.prepare(rows))
+        predicted = self.fitted.model.predict(self.prepare(rows))
         return self._class_values()[predicted] if self.classes else predicted
 
     def _class_values(self) -> np.ndarray:
@@ -188,30 +260,13 @@ class Run:
     def predict_proba(self, rows: Any) -> np.ndarray:
         if not self.classes:
             raise InputError("This run predicts numbers, so it has no class probabilities.")
-        return self._fitted.predict_proba(self.prepare(rows))
+        return self.fitted.model.predict_proba(self.prepare(rows))
 
     def prepare(self, rows: Any, warn: bool = True) -> np.ndarray:
         """New rows in the form that the model takes. What had to be assumed about them is a warning."""
-        features, table = self._dataset.features, read_like(rows, self.source, every_row=True)
+        features, table = self.dataset.features, read_like(rows, self.source, every_row=True)
         notes = [] if table is rows else [note for note in table.notes if note not in self.source.notes]
         prepared = finish(self.preparation.transforming(*matrix(table, features, notes)))
         if notes and warn:
             warnings.warn(" ".join(notes), stacklevel=3)
         return prepared
-
-
-def _predictions(model: Model, preparation: Preparation, data: Dataset) -> Steps[np.ndarray]:
-    X = data.X
-    size = max(_FEWEST_ROWS_PER_SLICE, _CELLS_PER_SLICE // max(X.shape[1], preparation.widest))
-    size = max(1, min(size, _WORK_PER_SLICE // max(1, model.work_per_row())))
-    parts = []
-    for first in range(0, len(X), size):
-        if first:
-            yield Progress(first, len(X), stage="Scoring")
-        parts.append(
-            model.predict((yield from preparation.transforming(X[first : first + size], data.texts)))
-        )
-    predicted = np.concatenate(parts)
-    if not np.isfinite(predicted).all():
-        raise InputError("The model's predictions are not finite numbers. Try other settings.")
-    return predicted

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from fivetribes.contract.plugin import Plugin, ViewSpec
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.dataset import Dataset, training_data
+from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
 from fivetribes.errors import InputError, unknown_name
-from fivetribes.evaluation.scores import Scores, classification_scores, regression_scores
+from fivetribes.evaluation.scores import CLASSIFICATION, REGRESSION, Metric
 from fivetribes.words import percent, short_number
 
 Source = Table | Baskets
@@ -20,10 +19,9 @@ Source = Table | Baskets
 
 @dataclass(frozen=True)
 class Scoring:
-    """How a supervised task is scored, and how the score is put into words."""
+    """How a supervised task is scored, and how its leading score, the first, is put into words."""
 
-    scores: Callable[[np.ndarray, np.ndarray, float, np.ndarray | None], Scores]
-    main: str  # the key of the score that leads
+    metrics: tuple[Metric, ...]
     spell: Callable[[float], str]
     headline: str
     baseline: str
@@ -33,7 +31,7 @@ class Scoring:
 class Task:
     name: str
     obstacle: Callable[[Source], str]  # why the data does not suit the task; empty if it does
-    arrange: Callable[[Source, list[str]], Dataset | Baskets]  # may add notes
+    arrange: Callable[[Source, Recipe, list[str]], Dataset | Baskets]  # may add notes
     views: tuple[ViewSpec, ...]
     scoring: Scoring | None = None
 
@@ -59,9 +57,9 @@ def _needs_number(source: Source) -> str:
     return _needs_target(source)
 
 
-def _labelled(classify: bool, source: Source, notes: list[str]) -> Dataset:
+def _labelled(classify: bool, source: Source, recipe: Recipe, notes: list[str]) -> Dataset:
     assert isinstance(source, Table)
-    return training_data(source, classify, notes)
+    return training_data(source, classify, notes, by_name=recipe.column_order == "name")
 
 
 def _suits_anything(source: Source) -> str:
@@ -72,7 +70,7 @@ def _plus_or_minus(error: float) -> str:
     return "±" + short_number(error, 3)
 
 
-def _baskets(source: Source, notes: list[str]) -> Baskets:
+def _baskets(source: Source, recipe: Recipe, notes: list[str]) -> Baskets:
     baskets = source if isinstance(source, Baskets) else table_baskets(source, notes)
     if not len(baskets.items):
         raise InputError("There are no items in these baskets.")
@@ -81,15 +79,13 @@ def _baskets(source: Source, notes: list[str]) -> Baskets:
 
 _CURVES = (ViewSpec("Progress", "curves"),)
 _ACCURACY = Scoring(
-    classification_scores,
-    "accuracy",
+    CLASSIFICATION,
     percent,
     "Right on {score} of {rows}",
     "always guessing one class gives {}",
 )
 _ERROR = Scoring(
-    regression_scores,
-    "rmse",
+    REGRESSION,
     _plus_or_minus,
     "Typical error {score} on {rows}",
     "always guessing the mean gives {}",

@@ -93,9 +93,8 @@ def _curves(frame: Frame) -> dict[str, Curve]:
 def _checked(frame: Frame) -> Curve | None:
     """The run's own score on unseen rows, which is known for the finished tree only."""
     tree: Tree = frame.model
-    check = frame.run.check
-    scores = frame.run.scores.get(check.key) if check else None
-    if scores is None:
+    scores = frame.run.scores.get(frame.run.leading)
+    if scores is None or frame.run.leading == "train":
         return None
     error = 1 - scores["accuracy"] if tree.classes else scores["rmse"]
     return Curve(leaves=np.array([tree.history.chosen or tree.leaves]), errors=np.array([error]))

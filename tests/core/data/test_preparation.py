@@ -65,7 +65,7 @@ def test_thousands_of_values_do_not_become_thousands_of_columns():
 
 def test_an_algorithm_that_accepts_everything_gets_the_data_as_it_is():
     np.testing.assert_array_equal(
-        prepared(table(x=[1, None], c=["a", "b"], y=[0, 1]), Easy()).X, [[1, 0], [np.nan, 1]]
+        prepared(table(x=[1, None], c=["a", "b"], y=[0, 1]), Easy()).X, [[0, 1], [1, np.nan]]
     )
 
 
@@ -98,11 +98,13 @@ def test_selection_prefers_a_real_signal_to_noise_and_to_many_rare_values():
 
 
 def test_selection_and_balancing_see_only_training_rows():
-    rng = np.random.default_rng(1)
-    frame = pd.DataFrame(rng.normal(size=(100, 1000))).assign(label=rng.permutation(["a", "b"] * 50))
-    run = fivetribes.fit("mlp", frame, prepare={"select": 20, "balance": "weigh"}, cv=5)
-    assert run.scores["train"]["accuracy"] > 0.7
-    assert run.scores["cv"]["accuracy"] < 0.63
+    rng, unseen = np.random.default_rng(1), []
+    for _ in range(6):  # one small table can be far from chance by luck
+        frame = pd.DataFrame(rng.normal(size=(100, 500))).assign(label=rng.permutation(["a", "b"] * 50))
+        run = fivetribes.fit("mlp", frame, prepare={"select": 20, "balance": "weigh"}, cv=5)
+        assert run.scores["train"]["accuracy"] > 0.7
+        unseen.append(run.scores["cv"]["accuracy"])
+    assert np.mean(unseen) == pytest.approx(0.5, abs=0.06)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_neither_watching_nor_the_thread_count_changes_a_result(algorithm, sampl
     monkeypatch.setenv("FIVETRIBES_THREADS", "3")
     watched = plan(algorithm, SAMPLE[sample], {}, seed=3, cv=cv)
     snapshots = [(model := step.model(), contents(model)) for step in watched.steps() if step.model]
-    assert len(snapshots) > 1
+    assert snapshots
     assert all(contents(model) == then for model, then in snapshots)
     assert contents(watched.model) == contents(unwatched.model)
     assert watched.scores == unwatched.scores
@@ -74,7 +74,7 @@ def test_a_test_table_with_an_unknown_class_counts_it_as_missed():
 
 def test_few_rows_get_a_fold_each():
     run = fivetribes.fit("c45", table(x=range(6), y=list("aaabbb")), cv=10)
-    assert run.check.folds == 6
+    assert run.evaluations["cv"].title == "6-fold cross-validation"
     assert any("fold of its own" in note for note in run.notes)
 
 

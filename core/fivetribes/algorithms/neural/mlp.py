@@ -36,6 +36,7 @@ class MultiLayerPerceptron(Supervised):
         (100,),
         title="Hidden layers",
         description="The units in each hidden layer, such as 32, 16. With no layer, the model is linear.",
+        search=[[2], [8], [32], [100], [256]],
     )
     activation: Literal["relu", "tanh", "sigmoid"] = Field(
         "relu",
@@ -50,6 +51,7 @@ class MultiLayerPerceptron(Supervised):
         le=1e6,
         title="Learning rate",
         description="The size of each step. Too small is slow, and too large diverges.",
+        search=[0.0003, 0.001, 0.003, 0.01, 0.03],
     )
     learning_rate: Literal["adaptive", "constant"] = Field(
         "adaptive",
@@ -80,6 +82,7 @@ class MultiLayerPerceptron(Supervised):
         le=1e6,
         title="L2 penalty",
         description="Pulls the weights towards zero. More gives a smoother model, which overfits less.",
+        search=[0.0001, 0.001, 0.01, 0.1, 1.0],
         advanced=True,
     )
     batch_size: int | None = Field(

@@ -43,12 +43,16 @@ _MOST = 10**9
 
 def _pruning(default: Pruning) -> Any:
     description = "How the grown tree is cut back, so that it learns the pattern and not the noise."
-    return Field(default, title="Pruning", description=description, labels=_PRUNING_NAMES)
+    search = ["none", "cost-complexity"]
+    return Field(default, title="Pruning", description=description, labels=_PRUNING_NAMES, search=search)
 
 
 def _least_in_leaf(default: int) -> Any:
     description = "A split must send at least this many rows down each of two branches."
-    return Field(default, title="Fewest rows in a leaf", description=description, ge=1, le=_MOST)
+    search = [1, 2, 5, 10, 20, 50]
+    return Field(
+        default, title="Fewest rows in a leaf", description=description, search=search, ge=1, le=_MOST
+    )
 
 
 def _of_pruning(method: Pruning, default: Any, **options: Any) -> Any:
@@ -64,6 +68,7 @@ class TreeLearner(Supervised):
         title="Greatest depth",
         description="The most questions on the way from the root to a leaf.",
         if_none="No limit",
+        search=[1, 2, 3, 4, 6, 8, 12, 20],
         ge=1,
         le=_MOST,
     )

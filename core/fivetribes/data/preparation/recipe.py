@@ -83,3 +83,11 @@ class Recipe(Parameters):
         advanced=True,
         ge=1,
     )
+    column_order: Literal["name", "file"] = Field(
+        "name",
+        title="Order of the inputs",
+        description="Order settles ties between inputs. By name, moving a column changes nothing. As in the "
+        "file, trees settle ties as Weka and R do.",
+        labels={"name": "By name", "file": "As in the file"},
+        advanced=True,
+    )

@@ -13,9 +13,9 @@ def selection(data: Dataset, keep: int, notes: list[str]) -> Pauses[list[Derived
     ranked = []
     for source, feature in enumerate(data.features):
         score = relevance(groups_of(data.X[:, source], feature.categories is not None), target, data.weights)
-        ranked.append((-score, feature.name, source))  # ties go by name, so the columns' order has no say
+        ranked.append((-score, source, feature.name))
         yield
     best = sorted(ranked)[:keep]
-    names = ", ".join(name for _, name, _ in best[:_MOST_NAMED]) + (", …" if keep > _MOST_NAMED else "")
+    names = ", ".join(name for _, _, name in best[:_MOST_NAMED]) + (", …" if keep > _MOST_NAMED else "")
     notes.append(f"Kept {keep:,} of {len(ranked):,} inputs: {names}.")
-    return [Derived(feature=data.features[source], source=source) for source in sorted(s for _, _, s in best)]
+    return [Derived(feature=data.features[source], source=source) for source in sorted(s for _, s, _ in best)]

@@ -13,14 +13,14 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers import dates, numbers
 from fivetribes.data.readers.cells import Cells, Collector, tidy
 from fivetribes.data.readers.columns import chosen_kinds, distinct_names, interpreted, table_of
-from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.meaning import finite
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.readers.text import Text
 from fivetribes.data.spelling import loosely
 from fivetribes.data.table import Column, Kind, Table
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.words import counted, listed, quoted
 
 _BLOCK = 100_000  # characters
 _BATCH_CELLS = 30_000

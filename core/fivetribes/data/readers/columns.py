@@ -8,12 +8,13 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.readers.cells import Cells, tidy
 from fivetribes.data.readers.conventions import Habits, Undecided
-from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.meaning import Meaning, NeedsText
 from fivetribes.data.readers.options import Ambiguous
 from fivetribes.data.readers.roles import with_roles
 from fivetribes.data.table import Column, Kind, Table
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.words import listed, quoted
 
 # Gives every column, with the cells of those at the given positions as text even if they are numbers.
 Gather = Callable[[Collection[int]], Steps[list[Cells | Column]]]

@@ -9,11 +9,11 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers.cells import Cells, Collector
 from fivetribes.data.readers.columns import chosen_kinds, distinct_names, interpreted, table_of
 from fivetribes.data.readers.dates import days_since_1970
-from fivetribes.data.readers.job import Job, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.meaning import finite
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
-from fivetribes.words import exact_number
+from fivetribes.words import exact_number, quoted
 
 
 def read_frame(frame: Any, job: Job) -> Steps[Table]:

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from fivetribes.data.readers.dates import is_value
 from fivetribes.data.readers.grid import Shape, extent
-from fivetribes.data.readers.job import Job, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap, is_number, number
 from fivetribes.data.readers.subheadings import Heading
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.words import counted, quoted
 
 _MOST_ROWS_ABOVE = 60
 _SAMPLE_ROWS = 150

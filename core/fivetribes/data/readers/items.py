@@ -10,12 +10,12 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.readers.cells import Coder, tidied
 from fivetribes.data.readers.grid import Sheet
-from fivetribes.data.readers.job import Job, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.layout import COMMENT_MARKS, BasketRows
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.table_items import grouped
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.words import counted, quoted
 
 _BATCH = 10_000  # baskets
 _MISSING_ITEMS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null")  # what programs pad rows with

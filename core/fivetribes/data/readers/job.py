@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -83,16 +82,3 @@ class Job:
             return (yield from self.result_of(future))
         finally:
             pool.shutdown(wait=future.done())
-
-
-def quoted(text: str) -> str:
-    """A user's text, short enough for a message."""
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
-
-
-def listed(texts: Iterable[str], most: int = 4) -> str:
-    shown = [quoted(text) for text in islice(texts, most + 1)]
-    if len(shown) > most:
-        return ", ".join(shown[:most]) + " and others"
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

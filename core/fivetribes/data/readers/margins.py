@@ -8,12 +8,12 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers.cells import Cells
 from fivetribes.data.readers.dates import is_value
 from fivetribes.data.readers.grid import Grid
-from fivetribes.data.readers.job import Job, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap, is_number
 from fivetribes.data.readers.options import TABLE_OR_BASKETS, UNEVEN_ROWS, Ambiguous
 from fivetribes.data.readers.summaries import Labelled, drop_summaries, names_summary
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.words import counted, quoted
 
 _REMARK = re.compile(r"^(```|[#*©(]|(notes?|source|end of)\b)|[:：]", re.IGNORECASE)
 _MOST_FOOTER_ROWS = 20

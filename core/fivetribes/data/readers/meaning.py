@@ -11,12 +11,12 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers import dates, numbers
 from fivetribes.data.readers.cells import Cells
 from fivetribes.data.readers.conventions import Conventions, Habits
-from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.roles import is_id_name, names_each_row, words_of
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.table import Column, Kind
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.words import counted, listed, quoted
 
 # Among categories, "None" and "-" are answers, so fewer marks count than among numbers.
 _MISSING_WORDS = frozenset({"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N"})

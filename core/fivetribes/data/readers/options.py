@@ -114,7 +114,7 @@ class ReadOptions(Parameters):
         return [str(mark).strip() for mark in marks] if isinstance(marks, list | tuple | set) else marks
 
     def changed(self, **options: Any) -> Self:
-        return self.configured(dict(self) | options)
+        return self.with_values(options)
 
 
 @dataclass(frozen=True)

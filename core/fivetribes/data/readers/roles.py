@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
-from fivetribes.data.readers.job import Job, listed
+from fivetribes.data.readers.job import Job
 from fivetribes.data.table import Column, Role
+from fivetribes.words import listed
 
 # The more telling names come first.
 _TARGET_NAMES = (

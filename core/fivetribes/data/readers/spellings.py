@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
-from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.data.spelling import loosely
+from fivetribes.words import listed, quoted
 
 _MOST_SORTED = 30_000  # nobody reads a longer list, and sorting it could not be cancelled
 _DIGITS = re.compile(r"([0-9]{1,30})")

@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping
 from itertools import zip_longest
 
 from fivetribes.data.readers.dates import is_value
-from fivetribes.data.readers.job import Job, listed
+from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap
+from fivetribes.words import listed
 
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]|:?-+:?|units?:?|单位|單位", re.IGNORECASE)
 _UNIT = re.compile(

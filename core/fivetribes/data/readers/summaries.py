@@ -14,8 +14,9 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers import numbers
 from fivetribes.data.readers.cells import Cells
-from fivetribes.data.readers.job import Job, listed
+from fivetribes.data.readers.job import Job
 from fivetribes.data.table import Column
+from fivetribes.words import listed
 
 
 def _label(words: str) -> re.Pattern[str]:

@@ -21,9 +21,9 @@ from python_calamine import (
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.data.readers.grid import Grid, Rows
-from fivetribes.data.readers.job import Job, listed, quoted
+from fivetribes.data.readers.job import Job
 from fivetribes.errors import InputError, unknown_name
-from fivetribes.words import exact_number
+from fivetribes.words import exact_number, listed, quoted
 
 MOST_UNPACKED_BYTES = 2_000_000_000
 _BATCH_CELLS = 20_000

@@ -31,8 +31,9 @@ def as_j48_prints(tree, node=0):
 
 
 @pytest.mark.parametrize("entry", reference_answers("j48"))
-def test_c45_grows_the_very_tree_of_j48(entry):
-    run = fivetribes.fit("c45", table_of(entry), pruning="error-based" if entry["pruned"] else "none")
+def test_c45_grows_the_very_tree_of_j48_when_ties_go_by_the_files_order(entry):
+    pruning = "error-based" if entry["pruned"] else "none"
+    run = fivetribes.fit("c45", table_of(entry), pruning=pruning, prepare={"column_order": "file"})
     expected = entry["values"]
     assert [run.summary[key] for key in ("leaves", "size", "root")] == [
         expected[key] for key in ("leaves", "size", "root")

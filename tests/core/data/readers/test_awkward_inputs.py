@@ -97,7 +97,7 @@ def test_new_rows_match_by_name(inputs):
     features, notes = training_data(read(inputs / "clean.csv"), True, []).features, []
     new = read(inputs / "new-rows.csv")
     np.testing.assert_equal(
-        matrix(new, features, notes)[0], [[0.7, 70, 0], [0.1, 65, np.nan], [0.55, np.nan, 1]]
+        matrix(new, features, notes)[0], [[0.7, 0, 70], [0.1, np.nan, 65], [0.55, 1, np.nan]]
     )
     assert new["note"].cell(2) == "third"
     with pytest.raises(InputError, match="“dose”"):
@@ -106,7 +106,7 @@ def test_new_rows_match_by_name(inputs):
 
 @pytest.mark.parametrize("layout", ["ragged", "padded", "01", "long"])
 def test_every_basket_layout_gives_the_same_baskets(inputs, contents, layout):
-    baskets = contents(TASKS["itemsets"].arrange(read(inputs / f"baskets-{layout}.csv"), []))
+    baskets = contents(TASKS["itemsets"].arrange(read(inputs / f"baskets-{layout}.csv"), None, []))
     lines = (inputs / "baskets-ragged.csv").read_text(encoding="utf-8").splitlines()
     assert baskets == [sorted(set(line.split(","))) for line in lines]
     counts = Counter(part for basket in baskets for n in range(1, 6) for part in combinations(basket, n))

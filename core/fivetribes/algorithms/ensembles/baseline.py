@@ -1,0 +1,45 @@
+"""The model that never looks at the inputs."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Accepts, Progress, Steps, Supervised
+from fivetribes.contract.model import Feature, Model
+from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.predictions import naive_guess
+from fivetribes.words import percent, short_number
+
+
+class Guess(Model):
+    target: Feature
+    guess: np.ndarray  # each class's share, or the mean alone
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return np.full(len(X), self.guess.argmax() if self.target.categories else self.guess[0])
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return np.tile(self.guess, (len(X), 1)) if self.target.categories else super().predict_proba(X)
+
+    def summary(self) -> dict[str, Any]:
+        classes = self.target.categories
+        return {"prediction": classes[self.guess.argmax()] if classes else float(self.guess[0])}
+
+    def caption(self) -> str:
+        answer = self.summary()["prediction"]
+        return f"always {answer if self.target.categories else short_number(answer)}"
+
+    def text(self) -> str:
+        why = f"the class of {percent(self.guess.max())}" if self.target.categories else "the mean"
+        return f"{self.target.name} is {self.caption()}: {why} of the training rows."
+
+
+class Baseline(Supervised):
+    """Answers with the commonest class, and each class's share as its probability; or with the mean."""
+
+    accepts: ClassVar[Accepts] = Accepts(missing=True, categories=True, unscaled=True, weights=True)
+
+    def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
+        model = Guess(target=data.target, guess=naive_guess(data))
+        yield Progress(1, 1, model=lambda: model, stage="Counting")
+        return model

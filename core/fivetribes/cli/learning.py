@@ -1,0 +1,96 @@
+"""The commands `run`, `tune` and `curve`."""
+
+from typing import Annotated
+
+import typer
+
+from fivetribes.cli import output, scoring
+from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
+from fivetribes.contract.discovery import installed
+from fivetribes.errors import InputError
+from fivetribes.evaluation.check import Check
+from fivetribes.running.curves import Curve
+from fivetribes.running.fit import with_search
+from fivetribes.running.run import Run
+
+_VALUES_HELP = "such as max_depth=2,4,8 or alpha=0.001..1. A name alone takes the suggested values."
+
+
+@with_request
+def run(
+    algorithm: AlgorithmId,
+    file: Annotated[str | None, typer.Argument(help=FILE_HELP)] = None,
+    *,
+    request: Request,
+) -> None:
+    """Learn from a file and report the result."""
+    if file is None:
+        plugin = installed().find(algorithm)
+        raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
+    job = request.plan(algorithm, file)
+    # People get a score on unseen rows unasked. Programs get what they ask for.
+    unasked = request.cv is None and job.check is None and job.test is None
+    if unasked and not request.as_json and job.task.scoring and len(job.source) > 1:
+        job.check = Check.default_for(len(job.source))
+    _carry_out(job, request)
+
+
+@with_request
+def tune(
+    algorithm: AlgorithmId,
+    file: File,
+    search: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUES", help=f"A parameter to vary, {_VALUES_HELP}")
+    ] = None,
+    method: Annotated[str | None, typer.Option(metavar="NAME", help="grid, random or halving.")] = None,
+    trials: Annotated[
+        int | None, typer.Option(metavar="N", help="Combinations to draw; 25 by default.")
+    ] = None,
+    inner_folds: Annotated[int | None, typer.Option(metavar="N", help="Folds for each trial.")] = None,
+    metric: Aim = None,
+    *,
+    request: Request,
+) -> None:
+    """Search for the best settings, and score them on rows that the search never saw."""
+    wanted = dict(map(_name_and_values, search or ()))
+    job = request.plan(algorithm, file)
+    _carry_out(
+        with_search(job, wanted, method=method, trials=trials, inner_folds=inner_folds, metric=metric),
+        request,
+    )
+
+
+@with_request
+def curve(
+    algorithm: AlgorithmId,
+    file: File,
+    vary: Annotated[
+        str | None, typer.Option(metavar="NAME=VALUES", help=f"A numeric parameter, {_VALUES_HELP}")
+    ] = None,
+    metric: Aim = None,
+    *,
+    request: Request,
+) -> None:
+    """Training and test error against a parameter or, without --vary, against the number of rows."""
+    name, values = (None, None) if vary is None else _name_and_values(vary)
+    job = Curve.planned(request.plan(algorithm, file), name, values, metric)
+    output.with_progress(job.steps(), output.starting(job.run.plugin))
+    output.notes(job.run.notes)
+    if request.as_json:
+        output.as_json(job.report())
+    else:
+        scoring.curve(job)
+
+
+def _name_and_values(text: str) -> tuple[str, str]:
+    name, _, values = text.partition("=")
+    return name.strip(), values
+
+
+def _carry_out(job: Run, request: Request) -> None:
+    output.with_progress(job.steps(), output.starting(job.plugin))
+    output.notes(job.notes)
+    if request.as_json:
+        output.as_json(job.report())
+    else:
+        scoring.result(job)

@@ -1,0 +1,119 @@
+"""The options that every command which learns from a file takes."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from fivetribes.cli import output, resolve
+from fivetribes.cli.reading_options import assignments, with_reading_options
+from fivetribes.contract.discovery import installed
+from fivetribes.data.readers import ReadOptions
+from fivetribes.data.readers import reading as read_in_steps
+from fivetribes.running.fit import Options, algorithm_class, check_for, names_columns, plan
+from fivetribes.running.run import Run
+from fivetribes.running.tasks import Source
+from fivetribes.words import typed_value
+
+FILE_HELP = "A data file, or a sample such as sample:iris."
+_CHECKING = "Checking on unseen rows"
+
+
+def _option(help: str, metavar: str | None = None, *flags: str, panel: str | None = None) -> Any:
+    return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel=panel)
+
+
+AsJson = Annotated[bool, _option("Write JSON, for programs.", None, "--json")]
+AlgorithmId = Annotated[str, typer.Argument(help="An id from `fivetribes list`.")]
+File = Annotated[str, typer.Argument(help=FILE_HELP)]
+Target = Annotated[str | None, _option("The column to predict. Guessed if left out.", "COLUMN")]
+Ignore = Annotated[list[str] | None, _option("A column not to learn from.", "COLUMN")]
+Use = Annotated[list[str] | None, _option("A label, such as free text, to learn from.", "COLUMN")]
+Where = Annotated[list[str] | None, _option('Use only rows such as "age > 30".', "CONDITION")]
+Aim = Annotated[str | None, _option("The score to go by, such as f1, auc or mae.", "SCORE")]
+
+
+@dataclass
+class Request:
+    reading: dict[str, Any]
+    target: Target = None
+    ignore: Ignore = None
+    use: Use = None
+    where: Where = None
+    settings: Annotated[list[str] | None, _option("A parameter, as JSON or text.", "NAME=VALUE", "--set")] = (
+        None
+    )
+    prepare: Annotated[
+        list[str] | None, _option("A step of preparation, such as select=10.", "NAME=VALUE")
+    ] = None
+    cv: Annotated[
+        str | None,
+        _option("Cross-validate; loo leaves one out, and 0 skips the check.", "FOLDS", panel=_CHECKING),
+    ] = None
+    holdout: Annotated[
+        float | None, _option("Keep back a share of the rows, such as 0.2.", "SHARE", panel=_CHECKING)
+    ] = None
+    repeats: Annotated[int, _option("Deal the rows afresh this many times.", "N", panel=_CHECKING)] = 1
+    group: Annotated[
+        str | None, _option("Keep rows that share a value here in one fold.", "COLUMN", panel=_CHECKING)
+    ] = None
+    time: Annotated[
+        str | None,
+        _option(
+            'Predict later rows from earlier ones; "#" is the order of the rows.', "COLUMN", panel=_CHECKING
+        ),
+    ] = None
+    test: Annotated[str | None, _option("Score on this file's rows.", "FILE", panel=_CHECKING)] = None
+    seed: Annotated[int, _option("The same seed gives the same result.", "N")] = 0
+    weights: Annotated[str | None, _option("A column of row weights.", "COLUMN")] = None
+    task: Annotated[str | None, _option("classification or regression, if the guess is wrong.", "NAME")] = (
+        None
+    )
+    as_json: AsJson = False
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return _values(self.settings, "--set")
+
+    def read(self, file: str) -> tuple[Source, Options]:
+        """The data, and what `plan` takes with it."""
+        options: Any = {
+            name: value for name in Options.__annotations__ if (value := getattr(self, name)) is not None
+        }
+        options |= {"prepare": _values(self.prepare, "--prepare"), "cv": self.cv and typed_value(self.cv)}
+        check_for(options)  # a mistake should not wait for a large file
+        source = read(file, self.reading, as_table=names_columns(options))
+        if self.test is not None:
+            options["test"] = read(self.test, self.reading, as_table=True, like=source)
+        return source, options
+
+    def plan(self, algorithm: str, file: str) -> Run:
+        algorithm_class(installed().find(algorithm)).configured(self.parameters)
+        source, options = self.read(file)
+        return plan(algorithm, source, self.parameters, **options)
+
+
+def with_request(command: Callable[..., None]) -> Callable[..., None]:
+    """The command takes `request`, and gets an option for each of its fields and each way of reading."""
+
+    @wraps(command)
+    def wrapped(**arguments: Any) -> None:
+        request = Request(**{field.name: arguments.pop(field.name) for field in fields(Request)})
+        command(**arguments, request=request)
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "request"]
+    shared = [p.replace(kind=p.KEYWORD_ONLY) for p in inspect.signature(Request).parameters.values()]
+    wrapped.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    return with_reading_options(wrapped)
+
+
+def read(file: str, reading: dict[str, Any], as_table: bool, like: Source | None = None) -> Source:
+    options = ReadOptions.configured({"layout": "table" if as_table else None, **reading})
+    return output.with_progress(read_in_steps(resolve(file), options, like))
+
+
+def _values(texts: list[str] | None, option: str) -> dict[str, Any]:
+    return {name: typed_value(text) for name, text in assignments(texts, option).items()}

@@ -1,0 +1,86 @@
+"""Runs, trials and curves as text for the terminal."""
+
+from fivetribes.cli.output import columns, show
+from fivetribes.evaluation.checking import BASELINE, spread
+from fivetribes.evaluation.tuning.knobs import knobs_of
+from fivetribes.evaluation.tuning.trials import ranked
+from fivetribes.running.curves import Curve
+from fivetribes.running.run import Run
+from fivetribes.running.verdict import duration, verdict
+from fivetribes.words import counted, short_number
+
+_MOST_TRIALS_SHOWN = 10
+_MOST_CLASSES_SHOWN = 12
+
+
+def result(run: Run) -> None:
+    said = verdict(run)
+    show(_heading(run), "", said.headline, " · ".join([*said.details, f"learnt in {duration(run.seconds)}"]))
+    if run.task.scoring is not None:
+        _scores(run)
+    if run.search is not None:
+        _trials(run)
+    if run.model is not None and (text := run.model.text()):
+        show("", text)
+
+
+def curve(job: Curve) -> None:
+    spell, (headline, *details) = job.metric.spell, job.reading()
+    show(_heading(job.run), "", headline, *details, "", f"{job.metric.title}, by {job.run.check}")
+    rows = [
+        (
+            job.spell_x(p),
+            spell(p.training),
+            spell(p.score),
+            spell(p.spread),
+            "best" if p is job.best and job.knob else p.problem,
+        )
+        for p in job.points
+    ]
+    columns([(job.x_title, "training", "unseen", "spread", ""), *rows])
+
+
+def _heading(run: Run) -> str:
+    return f"{run.plugin.title} on {run.source.name}" + (f", predicting {run.target}" if run.target else "")
+
+
+def _scores(run: Run) -> None:
+    assert run.task.scoring is not None
+    evaluation, leading = run.evaluations[run.leading], run.scores[run.leading]
+    names = {"train": "training", "cv": "cross-validated", "test": "test"}
+    table = [("", *(names[key] for key in run.scores), *["spread"] * (evaluation.total > 1), "baseline")]
+    for metric in run.task.scoring.metrics:
+        if metric.key in leading:
+            figures = [scores.get(metric.key) for scores in run.scores.values()]
+            figures += [spread(evaluation.by_fold(metric.key))] * (evaluation.total > 1)
+            table.append((metric.title, *map(metric.spell, [*figures, leading.get(BASELINE + metric.key)])))
+    show("")
+    columns(table)
+    if 0 < len(run.classes) <= _MOST_CLASSES_SHOWN:
+        counts = evaluation.predictions.confusion()
+        rows = [
+            (name, *map(short_number, row))
+            for name, row in zip([*run.classes, "(other)"], counts, strict=True)
+            if row.any()
+        ]
+        show("")
+        columns([("actual ↓  predicted →", *run.classes), *rows])
+
+
+def _trials(run: Run) -> None:
+    assert run.search is not None
+    metric, knobs = run.search.aim(bool(run.classes)), knobs_of(run.learner)
+    best = ranked(run.trials, metric)[:_MOST_TRIALS_SHOWN]
+    show(
+        "",
+        f"The best of {counted(len(run.trials), 'trial')}. Picked for their scores, they flatter.",
+    )
+    rows = [
+        (
+            *(knobs[name].spell(t.values[name]) if name in t.values else "" for name in run.search.space),
+            f"{t.rows:,}",
+            metric.spell(t.score),
+        )
+        for t in best
+    ]
+    columns([(*run.search.space, "rows", metric.title), *rows])

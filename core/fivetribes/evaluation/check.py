@@ -1,0 +1,154 @@
+"""How rows are kept back, so that a model can be scored on rows that it has not seen."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pydantic
+
+from fivetribes.contract.algorithm import Field, Parameters
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.splits import Split, fold_numbers, hold_out, periods
+from fivetribes.words import counted, percent
+
+ROW_ORDER = "#"  # as `time`, where the rows are in order already
+MOST_FOLDS = 20_000  # with repeats
+MOST_ROWS_FOR_DEFAULT_FOLDS = 20_000  # above this, one hold-out is precise enough and ten times quicker
+
+
+class Check(Parameters):
+    method: Literal["folds", "leave-one-out", "hold-out"] = "folds"
+    folds: int = Field(
+        10,
+        title="Folds",
+        description="The rows are dealt into this many parts, and each is predicted from the others.",
+        ge=2,
+    )
+    held_out: float = Field(
+        0.2, title="Share kept back", description="These rows are scored and not learnt from.", gt=0, lt=1
+    )
+    repeats: int = Field(
+        1,
+        title="Repeats",
+        description="Deal the rows afresh this many times, for a steadier score.",
+        ge=1,
+        le=100,
+    )
+    group: str | None = Field(
+        None,
+        title="Keep together",
+        description="Rows that share a value here, such as a patient, share a fold.",
+    )
+    time: str | None = Field(
+        None, title="In order of", description="Each fold is predicted from earlier rows only."
+    )
+
+    @pydantic.model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.group is not None and self.time is not None:
+            raise ValueError("Folds can be grouped or in time order, but not both")
+        if self.time is not None and self.method == "leave-one-out":
+            raise ValueError("Time order needs a number of folds or a hold-out, not leave-one-out")
+        if self.repeats > 1 and (self.time is not None or self.method == "leave-one-out"):
+            raise ValueError("These folds involve no chance, so repeating them would add nothing")
+        return self
+
+    @classmethod
+    def default_for(cls, rows: int, folds: int = 10) -> "Check":
+        return cls(folds=folds) if rows <= MOST_ROWS_FOR_DEFAULT_FOLDS else cls(method="hold-out")
+
+    @property
+    def key(self) -> str:
+        """Its place in a run's scores."""
+        return "test" if self.method == "hold-out" else "cv"
+
+    def __str__(self) -> str:
+        name = {
+            "folds": f"{self.folds}-fold cross-validation",
+            "leave-one-out": "leave-one-out",
+            "hold-out": f"{percent(self.held_out)} hold-out",
+        }[self.method]
+        if self.group is not None:
+            name += f", grouped by {self.group}"
+        if self.time is not None:
+            name += " in row order" if self.time == ROW_ORDER else f" in order of {self.time}"
+        return name if self.repeats == 1 else f"{name}, {self.repeats} times"
+
+    def dealer(self, table: Table) -> "Dealer":
+        """Refuses a column that cannot group or order these rows."""
+        if self.time == ROW_ORDER:
+            return Dealer(self, np.arange(len(table), dtype=np.float64))
+        if (name := self.time if self.group is None else self.group) is None:
+            return Dealer(self, None)
+        column = table[name]
+        if column is table.target:
+            raise InputError(f"“{column.name}” is the column to predict, so it cannot also decide the folds.")
+        if self.time is not None and column.is_coded:
+            raise InputError(f"“{column.name}” cannot put the rows in time order: choose dates or numbers.")
+        return Dealer(self, np.where(column.gaps(), np.nan, column.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Dealer:
+    """Splits any rows of one table. A seed gives the same splits whatever the algorithm."""
+
+    check: Check
+    keys: np.ndarray | None  # the group or time of each row of the table; NaN for gaps
+
+    def splits(self, data: Dataset, rng: np.random.Generator, notes: list[str]) -> list[Split]:
+        if len(data) < 2:
+            raise InputError("A model cannot be checked on unseen rows when there is only one row.")
+        if self.keys is None:
+            return self._at_random(data.y, None, "row", rng, notes)
+        keys = self.keys[data.rows]
+        if self.check.time is not None:
+            return self._in_order(keys, notes)
+        if gaps := int(np.isnan(keys).sum()):
+            notes.append(f"The {counted(gaps, 'row')} with no “{self.check.group}” count as one group.")
+        _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+        if len(first) < 2:
+            raise InputError(f"“{self.check.group}” makes only one group, and folds need at least two.")
+        # A group is dealt as its first row would be, which spreads the classes where groups do not mix them.
+        order = np.argsort(first)
+        return self._at_random(data.y[first[order]], np.argsort(order)[groups], "group", rng, notes)
+
+    def _at_random(
+        self, y: np.ndarray, groups: np.ndarray | None, unit: str, rng: np.random.Generator, notes: list[str]
+    ) -> list[Split]:
+        check = self.check
+        folds = {"folds": min(check.folds, len(y)), "leave-one-out": len(y), "hold-out": 1}[check.method]
+        if check.method == "folds" and folds < check.folds:
+            notes.append(f"There are only {counted(folds, unit)}, so each is a fold of its own.")
+        if folds * check.repeats > MOST_FOLDS:
+            raise InputError(
+                f"That would be {folds * check.repeats:,} folds, and the limit is {MOST_FOLDS:,}. "
+                "With this many rows, 10-fold cross-validation is as good."
+            )
+        splits = []
+        deal: np.ndarray
+        for stream in rng.spawn(check.repeats):
+            if check.method == "hold-out":
+                deal = np.ones(len(y), np.int32)
+                deal[hold_out(y, check.held_out, stream)[1]] = 0
+            else:
+                deal = np.arange(folds) if check.method == "leave-one-out" else fold_numbers(y, folds, stream)
+            deal = (deal if groups is None else deal[groups]).astype(np.int32)
+            splits += [Split(deal, fold) for fold in range(folds)]
+        return splits
+
+    def _in_order(self, times: np.ndarray, notes: list[str]) -> list[Split]:
+        check = self.check
+        if gaps := int(np.isnan(times).sum()):
+            notes.append(f"The check leaves out {counted(gaps, 'row')} with no “{check.time}”.")
+        wanted = 1 if check.method == "hold-out" else min(check.folds, MOST_FOLDS)
+        starts = (
+            [1 - check.held_out] if check.method == "hold-out" else np.arange(1, wanted + 1) / (wanted + 1)
+        )
+        deal, folds = periods(times, np.asarray(starts))
+        if not folds:
+            raise InputError(f"“{check.time}” needs at least two different values to put the rows in order.")
+        if folds < wanted:
+            notes.append(f"Rows of the same time stay together, which leaves {counted(folds, 'fold')}.")
+        return [Split(deal, fold, ordered=True) for fold in range(1, folds + 1)]

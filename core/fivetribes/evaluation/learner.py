@@ -1,0 +1,95 @@
+"""Everything that learns from rows, as one unit, so that none of it can see a row that it is scored on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.model import Model
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation import Preparation, Recipe, preparing
+from fivetribes.data.texts import Texts
+from fivetribes.errors import InputError
+from fivetribes.evaluation.predictions import Predictions
+
+_CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
+_FEWEST_ROWS_PER_SLICE = 1000
+_WORK_PER_SLICE = 500_000_000
+
+
+class Stream(IntEnum):
+    """What a seed's random numbers are for. Each use has its own, so that none disturbs another."""
+
+    FIT = 0
+    FOLDS = 1
+    PREPARATION = 2
+    CANDIDATES = 3
+    INNER_FOLDS = 4
+    THINNING = 5
+    EXPLAINING = 6
+
+    def of(self, seed: int) -> np.random.Generator:
+        return np.random.default_rng([seed, self])
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """A fold's model is exactly the one that a run with this seed would learn from the fold's rows."""
+
+    algorithm: Algorithm
+    recipe: Recipe
+    seed: int
+
+    def preparing(self, data: Dataset, notes: list[str]) -> Steps[tuple[Preparation, Dataset]]:
+        return preparing(data, self.recipe, self.algorithm, Stream.PREPARATION.of(self.seed), notes)
+
+    def fitting(self, prepared: Any) -> Steps[Model]:
+        model = yield from self.algorithm.fit(prepared, Stream.FIT.of(self.seed))
+        if not isinstance(model, Model):
+            raise TypeError(f"{type(self.algorithm).__name__}.fit must return a Model")
+        return model
+
+    def learning(self, data: Dataset) -> Steps["Fitted"]:
+        preparation, prepared = yield from self.preparing(data, [])
+        return Fitted(preparation, (yield from self.fitting(prepared)))
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    preparation: Preparation
+    model: Model
+
+    def predicting(self, data: Dataset, probabilities: bool = True) -> Steps[Predictions]:
+        classes = len(data.classes)
+        predicted, chances = yield from self.answering(data.X, data.texts, classes, probabilities)
+        return Predictions(data.y, predicted, classes, chances, data.weights, data.rows)
+
+    def answering(
+        self, X: np.ndarray, texts: Mapping[int, Texts], classes: int, probabilities: bool = True
+    ) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
+        """A class code or a number for each unprepared row, and probabilities if wanted and offered."""
+        model = self.model
+        size = max(
+            _FEWEST_ROWS_PER_SLICE, _CELLS_PER_SLICE // max(X.shape[1], self.preparation.widest, classes)
+        )
+        size = max(1, min(size, _WORK_PER_SLICE // max(1, model.work_per_row())))
+        predicted = np.empty(len(X))
+        chances = (
+            np.empty((len(X), classes)) if classes and probabilities and model.has_probabilities else None
+        )
+        for first in range(0, len(X), size):
+            if first:
+                yield Progress(first, len(X), stage="Predicting")
+            rows = slice(first, first + size)
+            prepared = yield from self.preparation.transforming(X[rows], texts)
+            predicted[rows] = model.predict(prepared)
+            if chances is not None:
+                chances[rows] = model.predict_proba(prepared)
+        if not (np.isfinite(predicted).all() and (chances is None or np.isfinite(chances).all())):
+            raise InputError("The model's predictions are not finite numbers. Try other settings.")
+        if classes and len(X) and not 0 <= predicted.min() <= predicted.max() < classes:
+            raise InputError("The model predicted a class that does not exist.")
+        return predicted.astype(np.int64) if classes else predicted, chances

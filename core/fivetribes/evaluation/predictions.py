@@ -1,0 +1,121 @@
+"""What a model said about some rows, beside the truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from fivetribes.contract.pauses import Pauses
+from fivetribes.data.dataset import Dataset
+
+UNKNOWN_CLASS = -1  # in a test file, a class that the model never met
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    truth: np.ndarray  # class codes or numbers
+    predicted: np.ndarray
+    classes: int = 0  # how many; 0 for numbers
+    probabilities: np.ndarray | None = None  # rows by classes, where the model gives them
+    weights: np.ndarray | None = None
+    rows: np.ndarray | None = None  # positions in the table; with repeats, each comes up several times
+    _areas: dict[int, float] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        if len(parts) == 1:
+            return parts[0]
+        arrays = {
+            name: np.concatenate([getattr(part, name) for part in parts])
+            for name in ("truth", "predicted", "probabilities", "weights", "rows")
+            if all(getattr(part, name) is not None for part in parts)
+        }
+        return cls(classes=parts[0].classes, **arrays)
+
+    def take(self, positions: np.ndarray) -> "Predictions":
+        arrays = (self.probabilities, self.weights, self.rows)
+        optional = (None if array is None else array[positions] for array in arrays)
+        return Predictions(self.truth[positions], self.predicted[positions], self.classes, *optional)
+
+    def mean(self, values: np.ndarray) -> float:
+        return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
+
+    def by_class(self, codes: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """Totals for each class, and last for the unknown one."""
+        totals = np.bincount(codes + 1, weights, self.classes + 1).astype(np.float64)
+        return np.append(totals[1:], totals[0])
+
+    @cached_property
+    def tallies(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """By class: the rows that have it, those said to have it, and those rightly said to."""
+        right = self.predicted == self.truth
+        return (
+            self.by_class(self.truth, self.weights),
+            self.by_class(self.predicted, self.weights),
+            self.by_class(self.truth, right if self.weights is None else right * self.weights),
+        )
+
+    def confusion(self) -> np.ndarray:
+        """Actual classes by predicted ones. One more row holds the unknown class."""
+        cells = self.truth % (self.classes + 1) * self.classes + self.predicted
+        return np.bincount(cells, self.weights, (self.classes + 1) * self.classes).reshape(-1, self.classes)
+
+    def area(self, code: int) -> float:
+        """Under one class's ROC curve: the chance that one of its rows outranks another. Ties count half."""
+        if code not in self._areas:
+            assert self.probabilities is not None
+            chances, inside = self.probabilities[:, code], self.truth == code
+            (own, own_weights), (others, weights) = (
+                self._sorted(chances, part) for part in (inside, ~inside)
+            )
+            below = np.append(0, weights.cumsum())
+            beaten = below[np.searchsorted(others, own)] + below[np.searchsorted(others, own, side="right")]
+            pairs = own_weights.sum() * below[-1]
+            self._areas[code] = float((beaten * own_weights).sum() / 2 / pairs) if pairs else np.nan
+        return self._areas[code]
+
+    @property
+    def ranked_classes(self) -> list[int]:
+        """Those that have a ROC curve. Two classes share theirs."""
+        actual = self.tallies[0]
+        if self.probabilities is None or np.count_nonzero(actual) < 2:
+            return []
+        return [1] if self.classes == 2 and not actual[-1] else np.flatnonzero(actual[:-1]).tolist()
+
+    def ranking(self) -> Pauses[None]:
+        """Work out the areas ahead, with chances to stop."""
+        for code in self.ranked_classes if self.classes else ():
+            self.area(code)
+            yield
+
+    def _sorted(self, values: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        values = values.compress(wanted)
+        if self.weights is None:
+            return np.sort(values), np.ones(len(values))
+        order = values.argsort()
+        return values[order], self.weights[wanted][order]
+
+
+def naive_guess(data: Dataset) -> np.ndarray:
+    """All that the baseline learns: each class's share, or the mean alone."""
+    if data.classes:
+        totals = np.bincount(data.y, data.weights, len(data.classes))
+        return totals / totals.sum()
+    return np.array([np.average(data.y, weights=data.weights)])
+
+
+def guessed(predictions: Predictions, guess: np.ndarray) -> Predictions:
+    """What the baseline says about the same rows. One row stands for all those of its class."""
+    if not predictions.classes:
+        return Predictions(
+            predictions.truth, np.full(len(predictions), guess[0]), weights=predictions.weights
+        )
+    actual = predictions.tallies[0]
+    present = np.flatnonzero(actual)
+    truth = np.where(present == predictions.classes, UNKNOWN_CLASS, present)
+    chances = np.broadcast_to(guess, (len(truth), len(guess)))
+    return Predictions(truth, np.full(len(truth), guess.argmax()), len(guess), chances, actual[present])

@@ -1,0 +1,1 @@
+"""Trying other settings: which there are, how each is scored, and how the best is sought."""

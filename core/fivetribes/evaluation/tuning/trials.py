@@ -1,0 +1,124 @@
+"""Scoring many settings on the same folds."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.pauses import relayed
+from fivetribes.contract.threads import together
+from fivetribes.data.dataset import Dataset
+from fivetribes.errors import InputError
+from fivetribes.evaluation.checking import spread, training_score
+from fivetribes.evaluation.learner import Learner, Stream
+from fivetribes.evaluation.predictions import Predictions
+from fivetribes.evaluation.scores import Metric
+from fivetribes.evaluation.splits import Split, hold_out
+from fivetribes.evaluation.tuning.knobs import Values, with_values
+
+MOST_FITS = 200_000
+
+
+@dataclass(eq=False)
+class Trial:
+    """Filled in on another thread. `score` is set last, unless `problem` is."""
+
+    values: Values
+    share: float = 1.0  # of each fold's training rows
+    round: int = 1  # of successive halving
+    rows: int = 0  # learnt from, on average
+    seconds: float = 0.0  # for one fit, on average
+    training: float = np.nan  # the score on the rows learnt from, if that was asked for
+    spread: float = np.nan  # of the score, from fold to fold
+    score: float = np.nan  # of all the folds' predictions, pooled
+    problem: str = ""  # why these settings cannot be used
+
+    @property
+    def scored(self) -> bool:
+        return not np.isnan(self.score)
+
+    def report(self) -> dict[str, Any]:
+        if self.problem:
+            return {"parameters": dict(self.values), "round": self.round, "problem": self.problem}
+        figures = {name: getattr(self, name) for name in ("score", "spread", "training", "rows", "seconds")}
+        known = {name: figure for name, figure in figures.items() if not np.isnan(figure)}
+        return {"parameters": dict(self.values), "round": self.round, **known}
+
+
+def ranked(trials: Sequence[Trial], metric: Metric) -> list[Trial]:
+    """Those that have a score: the latest round first, then the best. The earlier wins a tie."""
+    scored = [trial for trial in trials if trial.scored]
+    return sorted(scored, key=lambda trial: (-trial.round, -metric.sign * float(f"{trial.score:.12g}")))
+
+
+class _Part(NamedTuple):
+    predictions: Predictions
+    rows: int
+    seconds: float
+    training: float
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """Where trials are run: the settings that they vary, the rows, the folds and the score."""
+
+    learner: Learner
+    data: Dataset
+    splits: Sequence[Split]
+    metric: Metric
+    with_training: bool = False
+    _parts: dict[Trial, dict[int, _Part]] = field(default_factory=dict, init=False)
+
+    def trying(self, trials: Sequence[Trial], stage: str) -> Steps[None]:
+        """Settings that do not suit the data fail alone, unless all do."""
+        if (fits := len(trials) * len(self.splits)) > MOST_FITS:
+            raise InputError(
+                f"That would be {fits:,} fits, and the limit is {MOST_FITS:,}. Use fewer folds or values."
+            )
+        self._parts.update({trial: {} for trial in trials})
+        jobs = [self._fold(trial, number) for trial in trials for number in range(len(self.splits))]
+        yield Progress(0, len(trials), stage=stage)
+        yield from relayed(
+            together(jobs, stage),
+            lambda fits: Progress(fits.step // len(self.splits), len(trials), stage=stage),
+        )
+        if not any(trial.scored for trial in trials):
+            raise InputError(trials[0].problem)
+
+    def _fold(self, trial: Trial, number: int) -> Steps[None]:
+        split, parts, metric = self.splits[number], self._parts[trial], self.metric
+        if trial.problem:
+            return
+        try:
+            training, started = self.data.take(self._thinned(split, trial.share)), time.perf_counter()
+            fitted = yield from with_values(self.learner, trial.values).learning(training)
+            seconds = time.perf_counter() - started
+            if metric.needs_probabilities and not fitted.model.has_probabilities:
+                raise InputError(f"{metric.title} needs probabilities, which this model does not give.")
+            predictions = yield from fitted.predicting(self.data.take(split.held), metric.needs_probabilities)
+            own = (yield from training_score(fitted, training, metric)) if self.with_training else np.nan
+        except InputError as error:
+            trial.problem = str(error)
+            return
+        parts[number] = _Part(predictions, len(training), seconds, own)
+        # Whichever thread takes the parts out concludes, and their memory is freed.
+        if len(parts) == len(self.splits) and self._parts.pop(trial, None) is not None:
+            self._conclude(trial, [parts[number] for number in range(len(parts))])
+
+    def _conclude(self, trial: Trial, parts: list[_Part]) -> None:
+        rows, trial.seconds, trial.training = np.mean([part[1:] for part in parts], axis=0).tolist()
+        trial.rows = round(rows)
+        trial.spread = spread([self.metric.measure(part.predictions) for part in parts])
+        trial.score = self.metric.measure(Predictions.joined([part.predictions for part in parts]))
+        if not trial.scored:
+            trial.problem = f"These rows have no {self.metric.title}. Choose another score."
+
+    def _thinned(self, split: Split, share: float) -> np.ndarray:
+        """Some of the training rows, with the classes in proportion."""
+        rows = split.training
+        if round(share * len(rows)) >= len(rows) or len(rows) < 2:
+            return rows
+        return rows[hold_out(self.data.y[rows], share, Stream.THINNING.of(self.learner.seed))[1]]

@@ -1,0 +1,1 @@
+"""Projects and exports. See docs/projects.md."""

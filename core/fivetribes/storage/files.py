@@ -1,0 +1,47 @@
+"""Writing a file so that a crash, a full disk or a slip never costs what was there."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from fivetribes.errors import InputError
+
+AnyPath = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: AnyPath) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` only once it is whole and on the disk."""
+    target = Path(path).expanduser().resolve()  # a link stays a link
+    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise InputError(
+                f"{path} is {'read-only' if target.is_file() else 'not a file'}. Choose another name."
+            )
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):  # a new file, or a disk that has no permissions
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"{path} could not be written: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def refuse_inputs(path: AnyPath, inputs: Iterable[AnyPath | None]) -> None:
+    """No export may overwrite a file that it came from, under any of that file's names."""
+    for source in filter(None, inputs):
+        with suppress(OSError):  # either does not exist
+            if Path(path).expanduser().samefile(Path(source).expanduser()):
+                raise InputError(
+                    f"{Path(source).name} is an input here, and would be lost. Choose another name."
+                )
