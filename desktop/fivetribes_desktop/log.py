@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from fivetribes.errors import InputError
+
 
 def log_path() -> Path:
     return platformdirs.user_log_path("fivetribes", appauthor=False) / "fivetribes.log"
@@ -23,3 +25,13 @@ def start_logging() -> None:
 
 def describe_fault(what: str, error: BaseException) -> str:
     return f"{what} hit a fault ({type(error).__name__}: {error}). The details are in {log_path()}."
+
+
+def explain(what: str, error: BaseException) -> str:
+    """Any failure in words for the user. One that is not the input's fault is logged."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Try less data or smaller settings."
+    logging.getLogger(__name__).error("%s failed", what, exc_info=error)
+    return describe_fault(what, error)

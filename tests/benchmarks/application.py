@@ -89,7 +89,7 @@ def time_algorithm(window, watch, algorithm, parameters):
         watched.append(seconds)
         stalls += [stall, watch.rest(0.5)]
         started = time.perf_counter()
-        alone = fivetribes.fit(algorithm, page.source, **parameters)
+        alone = fivetribes.fit(algorithm, page.workspace.source, **parameters)
         fits.append(page.runs.selected.job.seconds / alone.seconds)
         unwatched.append(time.perf_counter() - started)
     for share in (0.05, 0.3, 0.6):

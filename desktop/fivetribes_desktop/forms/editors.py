@@ -2,24 +2,19 @@
 
 import json
 import re
-from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from PySide6.QtCore import QRegularExpression, Qt, Signal
 from PySide6.QtGui import QRegularExpressionValidator, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
+from fivetribes.contract.fields import hints_of, spelt, type_of
 from fivetribes.errors import InputError
 from fivetribes.words import exact_number, typed_value
 from fivetribes_desktop.text import as_caption
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
-
-
-def hints_of(field: "FieldInfo") -> dict[str, Any]:
-    """What `fivetribes.Field` recorded; nothing for a plain pydantic field."""
-    return field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
 
 
 class Choice(QComboBox):
@@ -143,10 +138,8 @@ Editor = Choice | Switch | Entry
 
 def editor_for(title: str, field: "FieldInfo") -> Editor:
     hints = hints_of(field)
-    members = get_args(field.annotation) if get_origin(field.annotation) in (Union, UnionType) else ()
-    if_none = hints.get("if_none", "Automatic") if NoneType in members else None
-    others = [member for member in members if member is not NoneType]
-    kind = others[0] if len(others) == 1 else field.annotation
+    kind, optional = type_of(field)
+    if_none = spelt(field, None) if optional else None
     if get_origin(kind) is Literal:
         labels = hints.get("labels", {})
         choices = {choice: labels.get(choice, str(choice).capitalize()) for choice in get_args(kind)}

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from fivetribes.contract.fields import hints_of, limits_of, title_of
 from fivetribes.errors import InputError
 from fivetribes.words import exact_number
-from fivetribes_desktop.forms.editors import Editor, Switch, editor_for, hints_of
+from fivetribes_desktop.forms.editors import Editor, Switch, editor_for
 from fivetribes_desktop.text import as_html, label
 
 if TYPE_CHECKING:
@@ -43,18 +44,24 @@ class Row(QWidget):
 
     def __init__(self, title: str, editor: Editor, help: str = "") -> None:
         super().__init__()
-        self.title, self.editor = title, editor
+        self.editor = editor
+        self._label = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         if not isinstance(editor, Switch):
-            layout.addWidget(label(title, "muted", wrap=True))
+            layout.addWidget(self._label)
         layout.addWidget(editor)
         layout.addWidget(self.problem)
         self.problem.hide()
-        editor.setAccessibleName(title)
-        editor.setAccessibleDescription(help)
+        self.retitle(title, help)
+
+    def retitle(self, title: str, help: str) -> None:
+        self.title = title
+        self._label.setText(title)
+        self.editor.setAccessibleName(title)
+        self.editor.setAccessibleDescription(help)
         self.setToolTip(as_html(help) if help else "")
 
     def complain(self, problem: str) -> None:
@@ -74,7 +81,7 @@ class GeneratedPanel(Panel):
             algorithm.model_fields.items(), key=lambda item: bool(hints_of(item[1]).get("advanced"))
         )
         for name, field in fields:
-            title = field.title or name.replace("_", " ").capitalize()
+            title = title_of(name, field)
             editor = editor_for(title, field)
             if not field.is_required():
                 editor.set_value(field.get_default(call_default_factory=True))
@@ -101,7 +108,8 @@ class GeneratedPanel(Panel):
         self._arrange()
         self.changed.emit()
 
-    def _applies(self, name: str) -> bool:
+    def applies(self, name: str) -> bool:
+        """Whether a parameter has an effect, and so is shown and given."""
         for other, wanted in hints_of(self.algorithm.model_fields[name]).get("shown_when", {}).items():
             try:
                 if self.rows[other].editor.value() not in wanted:
@@ -114,7 +122,7 @@ class GeneratedPanel(Panel):
         from pydantic import ValidationError  # loaded by now, with the algorithm; too slow for launch
 
         values, problems = {}, {}
-        for name in filter(self._applies, self.rows):
+        for name in filter(self.applies, self.rows):
             try:
                 values[name] = self.rows[name].editor.value()
             except InputError as error:
@@ -134,16 +142,11 @@ class GeneratedPanel(Panel):
         problems = self._read()[1]
         for name, row in self.rows.items():
             folded = hints_of(self.algorithm.model_fields[name]).get("advanced") and not self._advanced_shown
-            row.setVisible(name in problems or (self._applies(name) and not folded))
+            row.setVisible(name in problems or (self.applies(name) and not folded))
             row.complain(problems.get(name, ""))
 
 
 def _limits(field: "FieldInfo") -> str:
-    limits = [
-        f"{words} {exact_number(getattr(rule, key))}"
-        for key, words in _LIMIT_WORDS.items()
-        for rule in field.metadata
-        if getattr(rule, key, None) is not None
-    ]
+    limits = [f"{_LIMIT_WORDS[key]} {exact_number(limit)}" for key, limit in limits_of(field).items()]
     fraction = ", or a percentage such as 5%" if {"at most 1", "below 1"} & set(limits) else ""
     return f"Must be {' and '.join(limits)}{fraction}." if limits else ""

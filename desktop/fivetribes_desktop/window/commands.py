@@ -8,7 +8,13 @@ from fivetribes_desktop.window.parts import action
 
 Key = QKeySequence.StandardKey
 
-PAGES = ("Data", "Model")
+PAGES = {
+    "Data": f"{__package__}.data_page:DataPage",
+    "Model": f"{__package__}.model_page:ModelPage",
+    "Compare": f"{__package__}.compare.page:ComparePage",
+    "Tune": f"{__package__}.tune.page:TunePage",
+    "Predict": f"{__package__}.predict.page:PredictPage",
+}
 
 
 class Commands(QObject):
@@ -35,6 +41,8 @@ class Commands(QObject):
         self.pause = action(self, "&Pause", None, "F6")
         self.step = action(self, "S&tep", None, "F7")
         self.stop = action(self, "&Stop", None, "Ctrl+.", "F8")
+        for control in (self.run, self.pause, self.step, self.stop):
+            control.setData(control.text())  # pages change the text
         self.search = action(self, "&Find an algorithm", None, Key.Find)
         self.about = action(self, "&About Five Tribes")
         self.themes = QActionGroup(self)

@@ -10,20 +10,22 @@ from fivetribes.data.filtering import Filter
 from fivetribes.data.table import Kind, Role, Table
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.column_list import ColumnList
-from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.data_card import facts_of
 from fivetribes_desktop.window.data_tabs import DataTabs
 from fivetribes_desktop.window.document import Document
 from fivetribes_desktop.window.filter_bar import FilterBar
-from fivetribes_desktop.window.opener import Attempt, Opener
+from fivetribes_desktop.window.opener import Attempt
+from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, stack
+from fivetribes_desktop.window.workspace import Workspace
 
 _MOST_NOTE_LINES = 6
 
 
-class DataPage(QWidget):
-    def __init__(self, commands: Commands, opener: Opener) -> None:
-        super().__init__()
+class DataPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        commands, opener = workspace.commands, workspace.opener
         self._opener = opener
         self.document: Document | None = None
         self._name, self.facts = Line(style="title"), label(style="muted", wrap=True)
@@ -52,8 +54,11 @@ class DataPage(QWidget):
         opener.refused.connect(self.columns.show_selected)
         opener.cancel_button.clicked.connect(self.columns.show_selected)
 
-    def show_document(self, document: Document) -> None:
-        if document is self.document:
+    def restyle(self) -> None:
+        self.tabs.restyle()
+
+    def enter(self) -> None:
+        if (document := self.workspace.history.current) is self.document:
             return
         self.document, source = document, document.source
         self._name.setText(source.name)

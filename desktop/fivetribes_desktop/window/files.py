@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from fivetribes.data.readers import Ambiguous
     from fivetribes_desktop.window.document import Document
 
-_FILE_TYPES = (
+FILE_TYPES = (
     "Data (*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.basket *.xlsx *.xlsm *.xls *.ods);;All files (*)"
 )
 _MOST_RECENT_FILES = 8
@@ -82,7 +82,7 @@ class Files(QObject):
 
     def _ask_for_file(self) -> None:
         folder = next((str(Path(path).parent) for path in self.recent()), "")
-        path, _ = QFileDialog.getOpenFileName(self._window, "Open a data file", folder, _FILE_TYPES)
+        path, _ = QFileDialog.getOpenFileName(self._window, "Open a data file", folder, FILE_TYPES)
         if path:
             self.open(path)
 

@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         self.page_tabs.setProperty("look", "pages")
         for page in PAGES:
             self.page_tabs.addTab(page)
-        self.page_tabs.setCurrentIndex(PAGES.index("Model"))
+        self._turn_to("Model")
         self.page_tabs.hide()
         self.welcome = Welcome(self.commands.open, self._files.recent())
         self._pages = QStackedWidget()
@@ -119,11 +119,14 @@ class MainWindow(QMainWindow):
         self._files.open(path)
 
     def _page_chosen(self, choice: QAction) -> None:
-        self.page_tabs.setCurrentIndex(PAGES.index(choice.data()))
+        self._turn_to(choice.data())
+
+    def _turn_to(self, page: str) -> None:
+        self.page_tabs.setCurrentIndex(list(PAGES).index(page))
 
     def _show_page(self, index: int) -> None:
         if self.workspace is not None:
-            self.workspace.show_page(PAGES[index])
+            self.workspace.show_page(list(PAGES)[index])
 
     def _build_workspace(self) -> "Workspace":
         from fivetribes_desktop.window.workspace import Workspace
@@ -131,6 +134,7 @@ class MainWindow(QMainWindow):
         if self.workspace is None:
             self.workspace = Workspace(self._catalogue, self.commands, self._compiler, self.opener)
             self.workspace.shown.connect(self._files.follow)
+            self.workspace.turned.connect(self._turn_to)
             self._pages.addWidget(self.workspace)
             self.workspace.ensurePolished()
         return self.workspace
@@ -172,6 +176,6 @@ class MainWindow(QMainWindow):
             timer.stop()
         self._compiler.close()
         if self.workspace is not None:
-            self.workspace.model_page.stop_everything()
+            self.workspace.stop_everything()
         Background.finish_all()
         super().closeEvent(event)

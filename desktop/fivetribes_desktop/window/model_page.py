@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QSplitter
 
-from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
-from fivetribes.running.compiling import Compiler, ready_mark
+from fivetribes.running.compiling import ready_mark
 from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
-from fivetribes.running.tasks import Source
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
-from fivetribes_desktop.window.commands import Commands
-from fivetribes_desktop.window.data_card import DataCard
+from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import GAP, show_text, stack
 from fivetribes_desktop.window.results import Results
 from fivetribes_desktop.window.run_list import RunList
@@ -24,61 +22,55 @@ from fivetribes_desktop.window.settings_card import SettingsCard
 from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.worker import Worker
 
+if TYPE_CHECKING:
+    from fivetribes_desktop.window.workspace import Workspace
+
 _FRAME_MILLISECONDS = 33
 _HURRIED_FRAME_MILLISECONDS = 200  # drawing takes cores from a fit that is going flat out
 
 
-class ModelPage(QWidget):
-    def __init__(self, catalogue: Catalogue, commands: Commands, compiler: Compiler) -> None:
-        super().__init__()
-        self._plugins = list(catalogue.plugins.values())
-        self._commands, self._compiler = commands, compiler
-        self.source: Source | None = None
+class ModelPage(Page):
+    runs_changed = Signal()  # one has been added, removed or has ended
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._plugins = list(workspace.catalogue.plugins.values())
+        self._compiler = workspace.compiler
         self._running: list[Worker] = []  # also those removed from the list but not yet stopped
         self._when_loaded: Callable[[], None] | None = None
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._warmer = Background(self)
-        self.data_card = DataCard()
         self.algorithms = AlgorithmList(self._plugins)
         self.results = Results()
-        self.settings = SettingsCard(commands)
+        self.settings = SettingsCard(self.controls, workspace.task_of)
         self.runs = RunList()
         self._lay_out()
         self._connect()
 
     def _lay_out(self) -> None:
-        left = QWidget()
+        left = self.left_column(self.algorithms)
         right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
-        stack(left, self.data_card, self.algorithms).setStretch(1, 1)
         right.addWidget(self.settings)
         right.addWidget(self.runs)
         right.setSizes([7000, 3000])
-        letter = self.fontMetrics().horizontalAdvance("0")
-        left.setFixedWidth(max(236, 29 * letter))
-        right.setFixedWidth(max(268, 32 * letter))
+        right.setFixedWidth(max(268, 32 * self.fontMetrics().horizontalAdvance("0")))
         stack(self, left, self.results, right, horizontal=True).setStretch(1, 1)
 
     def _connect(self) -> None:
-        commands = self._commands
-        commands.run.triggered.connect(self._run)
-        commands.pause.triggered.connect(self._pause_or_resume)
-        commands.step.triggered.connect(self._step)
-        commands.stop.triggered.connect(self._stop)
-        commands.search.triggered.connect(self.algorithms.search.setFocus)
-        self.data_card.task_changed.connect(self._data_changed)
+        controls = self.controls
+        controls.run.triggered.connect(self._run)
+        controls.pause.triggered.connect(self._pause_or_resume)
+        controls.step.triggered.connect(self._step)
+        controls.stop.triggered.connect(self._stop)
+        self.workspace.commands.search.triggered.connect(self._search)
+        self.runs.removed.connect(self.runs_changed)
         self.algorithms.chosen.connect(self._algorithm_chosen)
         self.settings.loaded.connect(self._load_kernels)
         self.settings.changed.connect(self._settings_changed)
         self.runs.selection_changed.connect(self.restyle)
-        self.runs.settings_wanted.connect(self._reuse_settings)
+        self.runs.settings_wanted.connect(self.use_settings)
         self.results.pace_bar.changed.connect(self._pace_changed)
         self._timer.timeout.connect(self._tick)
-
-    def use_data(self, source: Source) -> None:
-        self.source = source
-        self.data_card.show_source(source)
-        self.results.use_data(source)
-        self._data_changed()
 
     def restyle(self) -> None:
         """Build the selected run's views afresh."""
@@ -98,15 +90,15 @@ class ModelPage(QWidget):
             self._running[-1].finished.disconnect(self._tick)
             self._running.pop().wait()
 
-    def _data_changed(self) -> None:
-        assert self.source is not None
-        self._when_loaded = None
-        self.runs.use_data(self.source, self.data_card.task)
-        self.settings.use_data(self.source, self.data_card.task)
+    def use_data(self) -> None:
+        source, self._when_loaded = self.workspace.source, None
+        self.results.use_data(source)
+        self.runs.use_data(source, self.workspace.data_card.task)
+        self.settings.use_data(source)
         reasons = {}
         for plugin in self._plugins:
             try:
-                self.settings.task_of(plugin)
+                self.workspace.task_of(plugin)
             except InputError as error:
                 reasons[plugin.id] = str(error)
         self.algorithms.grey_out(reasons)
@@ -114,6 +106,10 @@ class ModelPage(QWidget):
         if suited and self.settings.plugin not in suited:
             family = [plugin for plugin in suited if plugin.family == suited[0].family]
             self.algorithms.choose(max(family, key=lambda plugin: plugin.recommended).id)
+
+    def _search(self) -> None:
+        self.workspace.show_page("Model")
+        self.algorithms.search.setFocus()
 
     def _algorithm_chosen(self, plugin: Plugin) -> None:
         self._when_loaded = None
@@ -125,7 +121,7 @@ class ModelPage(QWidget):
         if (mark := ready_mark(plugin)) and mark.exists():
             self._warmer.run(partial(rehearsing, plugin, {}), after=0.1)
 
-    def _reuse_settings(self, run: Run) -> None:
+    def use_settings(self, run: Run) -> None:
         self.algorithms.choose(run.plugin.id)
         self.settings.restore(run)
 
@@ -136,7 +132,7 @@ class ModelPage(QWidget):
         except InputError as error:
             problem = str(error)
         show_text(self.settings.problem, problem)
-        self._commands.run.setEnabled(not problem)
+        self.controls.run.setEnabled(not problem)
         self._update_controls()
         if self._when_loaded is not None and not self.settings.loading:
             start, self._when_loaded = self._when_loaded, None
@@ -150,7 +146,11 @@ class ModelPage(QWidget):
         run = self.settings.new_run()
         if run is None:
             self._when_loaded = lambda: self._start(paused)
-            return
+        else:
+            self.start(run, paused)
+
+    def start(self, run: Run, paused: bool = False) -> Worker:
+        """Add a run to the list and set it going."""
         self._warmer.cancel()
         for earlier in self.runs.workers:
             run.share_data(earlier.job)
@@ -161,6 +161,8 @@ class ModelPage(QWidget):
         worker.start()
         self.runs.add(worker)
         self._timer.start(_FRAME_MILLISECONDS)
+        self.runs_changed.emit()
+        return worker
 
     @property
     def _controlled(self) -> Worker | None:
@@ -177,7 +179,7 @@ class ModelPage(QWidget):
         if (worker := self._controlled) is not None:
             worker.step()
             self._timer.start(_FRAME_MILLISECONDS)
-        elif self._commands.run.isEnabled():
+        elif self.controls.run.isEnabled():
             self._start(paused=True)
         self._update_controls()
 
@@ -193,6 +195,7 @@ class ModelPage(QWidget):
         for worker in [worker for worker in self._running if worker.outcome is not None]:
             worker.wait()
             self._running.remove(worker)
+            self.runs_changed.emit()
         if not self._running:
             self._timer.stop()
         watched = self._controlled
@@ -203,8 +206,8 @@ class ModelPage(QWidget):
         self._update_controls()
 
     def _update_controls(self) -> None:
-        commands, worker = self._commands, self._controlled
-        commands.pause.setText("Res&ume" if worker is not None and worker.paused else "&Pause")
-        commands.pause.setEnabled(worker is not None)
-        commands.stop.setEnabled(worker is not None)
-        commands.step.setEnabled(worker is not None or commands.run.isEnabled())
+        controls, worker = self.controls, self._controlled
+        controls.pause.setText("Res&ume" if worker is not None and worker.paused else "&Pause")
+        controls.pause.setEnabled(worker is not None)
+        controls.stop.setEnabled(worker is not None)
+        controls.step.setEnabled(worker is not None or controls.run.isEnabled())

@@ -1,6 +1,5 @@
 """Reads or edits data off the GUI thread, with progress and Cancel."""
 
-import logging
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -11,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from fivetribes.errors import InputError
-from fivetribes_desktop.log import describe_fault
+from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.parts import Line, stack
 from fivetribes_desktop.workers.background import Background
 
@@ -99,7 +98,6 @@ class Opener(QWidget):
 
     def _failed(self, error: Exception) -> None:
         self.hide()
-        if not isinstance(error, InputError):
-            logging.getLogger(__name__).error("%s failed", self._label.text(), exc_info=error)
-            error = InputError(describe_fault(self._label.text(), error))
-        self.refused.emit(error)
+        self.refused.emit(
+            error if isinstance(error, InputError) else InputError(explain(self._label.text(), error))
+        )

@@ -10,9 +10,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPushButton, QWidget
 
+from fivetribes.contract.fields import hints_of
 from fivetribes.data.readers import Ambiguous, Preview, ReadOptions, preview
 from fivetribes.errors import InputError
-from fivetribes_desktop.forms.editors import Choice, Entry, ListEntry, NumberEntry, hints_of
+from fivetribes_desktop.forms.editors import Choice, Entry, ListEntry, NumberEntry
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import as_caption, label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn

@@ -10,7 +10,7 @@ from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.table import Index
 from fivetribes_desktop.window.painting import fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, action
-from fivetribes_desktop.window.run_status import changed_settings, status_of
+from fivetribes_desktop.window.run_status import status_of
 from fivetribes_desktop.workers.worker import Worker
 
 
@@ -44,7 +44,7 @@ class _Painter(QStyledItemDelegate):
         taken = write(painter, area, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
         area.adjust(0, 0, -taken - 6, -height)
         write(painter, area, worker.job.plugin.title, ink, not outdated)
-        caption = " · ".join([status.caption, *changed_settings(worker.job)])
+        caption = " · ".join([status.caption, *worker.job.changes])
         if outdated:
             caption = data_of(worker) if worker.outcome else f"{status.caption} · {data_of(worker)}"
         write(
@@ -55,6 +55,7 @@ class _Painter(QStyledItemDelegate):
 
 class RunList(Card):
     selection_changed = Signal()
+    removed = Signal()
     settings_wanted = Signal(object)
 
     def __init__(self) -> None:
@@ -84,7 +85,7 @@ class RunList(Card):
     def add(self, worker: Worker) -> None:
         run = worker.job
         item = QListWidgetItem(run.plugin.title)
-        settings = changed_settings(run) or ["Default settings"]
+        settings = run.changes or ["Default settings"]
         item.setToolTip(as_html("\n".join([data_of(worker), *settings, f"Random seed: {run.seed}"])))
         self.workers.insert(0, worker)
         self.list.insertItem(0, item)
@@ -112,3 +113,4 @@ class RunList(Card):
             self.list.takeItem(row)
             del self.workers[row]
             self._empty.setVisible(not self.workers)
+            self.removed.emit()

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from fivetribes.running.run import Run
 from fivetribes.running.verdict import duration, verdict
-from fivetribes_desktop.forms.editors import hints_of
 from fivetribes_desktop.workers.worker import Worker
 
 
@@ -50,18 +48,3 @@ def status_of(worker: Worker) -> Status:
     return Status(
         f"{stage}…", (run.plugin.title, count), f"{stage.lower()} · {count}".strip(" ·"), fraction=fraction
     )
-
-
-def changed_settings(run: Run) -> list[str]:
-    """The settings that differ from the defaults, by their labels."""
-    changed = []
-    for settings in (run.algorithm, run.recipe):
-        for name, field in type(settings).model_fields.items():
-            value, hints = getattr(settings, name), hints_of(field)
-            if value != field.get_default(call_default_factory=True):
-                spelt = ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-                spelt = (
-                    hints.get("if_none", "") if value is None else hints.get("labels", {}).get(spelt, spelt)
-                )
-                changed.append(f"{field.title or name}: {spelt or 'none'}")
-    return changed

@@ -1,6 +1,7 @@
 """The chosen algorithm's settings, and the buttons that run it."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -10,24 +11,24 @@ from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.preparation import Recipe
+from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.checking import Check
 from fivetribes.lazy import load
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
-from fivetribes.running.tasks import Source, Task, task_for
-from fivetribes_desktop.forms.editors import Choice, NumberEntry
+from fivetribes.running.tasks import Source, Task
+from fivetribes_desktop.forms.editors import NumberEntry
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel, Row
-from fivetribes_desktop.log import describe_fault
+from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.stock import view_class
-from fivetribes_desktop.window.commands import Commands
+from fivetribes_desktop.window.check_editor import CheckEditor
+from fivetribes_desktop.window.page import Controls
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, show_text, stack
 from fivetribes_desktop.workers.background import Background
 
 log = logging.getLogger(__name__)
 
-_CHECKS = (Check(10), Check(5), Check(None))
 _FIRST_PAINT_SECONDS = 0.1
 _PREPARATION = 1  # the second tab
 
@@ -46,14 +47,13 @@ class SettingsCard(Card):
     changed = Signal()
     loaded = Signal(object)  # a Plugin whose code has just been imported
 
-    def __init__(self, commands: Commands) -> None:
+    def __init__(self, controls: Controls, task_of: Callable[[Plugin], Task]) -> None:
         super().__init__()
+        self._task_of = task_of
         self.plugin: Plugin | None = None
         self.panels: dict[str, Panel] = {}
         self._faults: dict[str, str] = {}
         self._source: Source | None = None
-        self._wanted_task: str | None = None
-        self._check_was_chosen = False
         self._loader = Background(self)
         self._loader.done.connect(self._add_panel)
         self._loader.failed.connect(self._loading_failed)
@@ -68,8 +68,7 @@ class SettingsCard(Card):
         self.recipe = GeneratedPanel(Recipe)
         self._summary = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
-        self.check = Choice({**{check: str(check) for check in _CHECKS}, None: "Training rows only"})
-        self._check_row = Row("Check with", self.check, "How the score on unseen rows is measured.")
+        self.check = CheckEditor()
         self.seed = NumberEntry(whole=True)
         self.seed.set_value(0)
         self._seed_row = Row(
@@ -81,15 +80,15 @@ class SettingsCard(Card):
         self.defaults.setText("Reset")
         self.defaults.setToolTip("Put these settings back to their defaults")
         self.buttons = {
-            "run": ActionButton(commands.run, "primary"),
-            "pause": ActionButton(commands.pause),
-            "step": ActionButton(commands.step),
-            "stop": ActionButton(commands.stop),
+            "run": ActionButton(controls.run, "primary"),
+            "pause": ActionButton(controls.pause),
+            "step": ActionButton(controls.step),
+            "stop": ActionButton(controls.stop),
         }
         self._lay_out()
         self.more.toggled.connect(self._arrange)
         self.defaults.clicked.connect(self._reset)
-        self.check.activated.connect(self._check_chosen)
+        self.check.changed.connect(self.changed)
         self.seed.changed.connect(self.changed)
         self.recipe.changed.connect(self._arrange)
         self.tabs.currentChanged.connect(self._arrange)
@@ -100,7 +99,7 @@ class SettingsCard(Card):
         self._own_settings, content = QWidget(), QWidget()
         column = stack(self._own_settings, self._summary)
         column.addLayout(self._panel_box)
-        column.addWidget(self._check_row)
+        column.addWidget(self.check)
         column.addWidget(self._seed_row)
         column = stack(content, self._own_settings, self.recipe)
         column.setContentsMargins(0, 0, 2, 0)
@@ -126,10 +125,10 @@ class SettingsCard(Card):
     def loading(self) -> bool:
         return self._loader.busy
 
-    def use_data(self, source: Source, wanted_task: str | None) -> None:
-        self._source, self._wanted_task = source, wanted_task
-        if not self._check_was_chosen:
-            self.check.set_value(Check.default_for(len(source)))
+    def use_data(self, source: Source) -> None:
+        self._source = source
+        if isinstance(source, Table):
+            self.check.use_data(source)
         self._arrange()
 
     def show_plugin(self, plugin: Plugin) -> None:
@@ -144,23 +143,17 @@ class SettingsCard(Card):
 
     def restore(self, run: Run) -> None:
         """Show the settings that a run was made with. Its algorithm must be the chosen one."""
-        self.panels[run.plugin.id].set_values(dict(run.algorithm))
+        self.panels[run.plugin.id].set_values(dict(run.learner.algorithm))
         self.seed.set_value(run.seed)
         if run.task.scoring:
-            self.recipe.set_values(dict(run.recipe))
-            if run.check is None or run.check in _CHECKS:  # few rows get fewer folds than were chosen
-                self.check.set_value(run.check)
-
-    def task_of(self, plugin: Plugin) -> Task:
-        assert self._source is not None
-        predicts = {"classification", "regression"}.intersection(plugin.tasks)
-        return task_for(plugin, self._source, self._wanted_task if predicts else None)
+            self.recipe.set_values(dict(run.learner.recipe))
+            self.check.set_value(run.check, run.test)
 
     def new_run(self) -> Run | None:
         """A run with the settings on show, None while the algorithm loads, or an InputError."""
         if self.plugin is None or self._source is None:
             raise InputError("Choose an algorithm.")
-        task = self.task_of(self.plugin)
+        task = self._task_of(self.plugin)
         if self.plugin.id in self._faults:
             raise InputError(self._faults[self.plugin.id])
         if self.panel is None:
@@ -171,7 +164,8 @@ class SettingsCard(Card):
             raise InputError("Random seed: Enter a whole number from 0 up.")
         run = Run(self.plugin, algorithm, task, self._source, self.seed.value())
         if task.scoring:
-            run.check, run.recipe = self.check.value(), Recipe.configured(self.recipe.values())
+            run.check, run.test = self.check.value()
+            run.recipe = Recipe.configured(self.recipe.values())
         return run
 
     def _add_panel(self, loaded: tuple[Plugin, type[Algorithm]]) -> None:
@@ -189,12 +183,8 @@ class SettingsCard(Card):
     def _loading_failed(self, error: Exception) -> None:
         assert self.plugin is not None
         log.error("%s failed to load", self.plugin.id, exc_info=error)
-        known = isinstance(error, InputError)
-        self._faults[self.plugin.id] = str(error) if known else describe_fault(self.plugin.title, error)
+        self._faults[self.plugin.id] = explain(self.plugin.title, error)
         self._arrange()
-
-    def _check_chosen(self) -> None:
-        self._check_was_chosen = True
 
     def _reset(self) -> None:
         panel = self.recipe if self.recipe.isVisible() else self.panel
@@ -216,8 +206,8 @@ class SettingsCard(Card):
             self.panel.show_advanced(advanced)
         scored = False
         with suppress(InputError):
-            scored = bool(self.plugin and self._source is not None and self.task_of(self.plugin).scoring)
-        self._check_row.setVisible(scored)
+            scored = bool(self.plugin and self._source is not None and self._task_of(self.plugin).scoring)
+        self.check.setVisible(scored)
         self.tabs.setVisible(scored)
         preparing = scored and self.tabs.currentIndex() == _PREPARATION
         self._own_settings.setVisible(not preparing)

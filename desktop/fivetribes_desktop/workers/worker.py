@@ -1,6 +1,5 @@
 """The default worker: a thread that steps a run, and can be paused, stepped and stopped."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
@@ -9,8 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QThread
 
-from fivetribes.errors import InputError
-from fivetribes_desktop.log import describe_fault
+from fivetribes_desktop.log import explain
 from fivetribes_desktop.views.base import Frame, Step
 from fivetribes_desktop.workers.pace import DEFAULT_PACE
 
@@ -19,8 +17,6 @@ if TYPE_CHECKING:
     from fivetribes.contract.model import Model
     from fivetribes.running.compiling import Compiler
     from fivetribes.running.run import Run
-
-log = logging.getLogger(__name__)
 
 Outcome = Literal["finished", "stopped", "failed"]
 
@@ -97,13 +93,8 @@ class Worker(QThread):
         outcome: Outcome = "failed"
         try:
             outcome = "finished" if self._work() else "stopped"
-        except InputError as error:
-            self.problem = str(error)
-        except MemoryError:
-            self.problem = "There is not enough memory for this run. Try less data or smaller settings."
         except (Exception, SystemExit) as error:
-            log.exception("%s failed", self.job.plugin.id)
-            self.problem = describe_fault(self.job.plugin.title, error)
+            self.problem = explain(self.job.plugin.title, error)
         self._build_model = self.progress = None  # they hold the algorithm's working arrays
         self._learning = self.paused = False
         self.version += 1

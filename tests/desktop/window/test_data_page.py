@@ -13,12 +13,12 @@ def data_page(driver, path):
     driver.open(path)
     tabs = driver.window.page_tabs
     driver.click(tabs, tabs.tabRect(0).center())
-    return driver.window.workspace.data_page
+    return driver.window.workspace.pages["Data"]
 
 
 def settle(driver):
     driver.until(lambda: not driver.window.opener.busy)
-    return driver.page.source
+    return driver.page.workspace.source
 
 
 def add_filter(driver, page, column, test, value):
@@ -41,7 +41,7 @@ def test_filters_reach_the_run_and_can_be_removed_and_undone(driver):
     assert len(settle(driver)) > len(both)
     assert driver.page.runs.is_outdated(driver.page.runs.workers[0])
     driver.window.commands.undo.trigger()
-    assert driver.page.source is both
+    assert driver.page.workspace.source is both
     assert not driver.page.runs.is_outdated(driver.page.runs.workers[0])
     driver.window.commands.redo.trigger()
     assert [str(each) for each in page.document.filters] == ["home = rents"]
@@ -83,7 +83,7 @@ def test_several_columns_change_role_at_once(driver):
     page.columns.search.setText("SEPAL")
     page.columns.list.selectAll()
     page.columns.role.set_value("label")
-    assert [column.name for column in driver.page.source.inputs] == ["petal length", "petal width"]
+    assert [column.name for column in driver.page.workspace.source.inputs] == ["petal length", "petal width"]
 
 
 def test_selected_rows_are_listed_and_can_be_removed(driver):
@@ -125,7 +125,7 @@ def test_rows_sort_with_gaps_last(driver, tmp_path, rows):
 def test_baskets_show_their_items(driver):
     page = data_page(driver, SAMPLE["shopping"])
     assert not page.columns.isVisible()
-    assert page.tabs.rows.model().index(0, 2).data() == ", ".join(driver.page.source.basket(0))
+    assert page.tabs.rows.model().index(0, 2).data() == ", ".join(driver.page.workspace.source.basket(0))
 
 
 def test_the_preparation_tab_reaches_the_run(driver):

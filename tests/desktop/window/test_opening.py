@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog
 
-from fivetribes.evaluation.checking import MOST_ROWS_FOR_DEFAULT_FOLDS
+from fivetribes.evaluation.check import MOST_ROWS_FOR_DEFAULT_FOLDS
 from support.samples import SAMPLE
 
 
@@ -32,7 +32,7 @@ def test_four_clicks_from_a_file_to_a_result(driver, monkeypatch, tmp_path, samp
 def test_a_sample_runs_even_if_run_is_pressed_before_its_algorithm_has_loaded(driver):
     driver.click(driver.window.welcome.tiles["Iris flowers"])
     driver.until(lambda: driver.page)
-    assert driver.page.data_card.target.currentText() == "species  (3 classes)"
+    assert driver.page.workspace.data_card.target.currentText() == "species  (3 classes)"
     driver.page.algorithms.choose("perceptron")
     driver.press("run")
     driver.wait()
@@ -47,7 +47,7 @@ def test_dropping_a_file_opens_it(driver):
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, keys)
     )
     driver.until(lambda: driver.page)
-    assert driver.page.data_card.name.text() == "wine.csv"
+    assert driver.page.workspace.data_card.name.text() == "wine.csv"
 
 
 def test_a_bad_file_is_explained_and_leaves_the_work_alone(driver, tmp_path):
@@ -63,7 +63,7 @@ def test_a_bad_file_is_explained_and_leaves_the_work_alone(driver, tmp_path):
 def test_a_result_does_not_look_current_once_the_target_changes(driver):
     driver.open(SAMPLE["iris"])
     driver.run("c45")
-    driver.page.data_card.target.set_value("petal width")
+    driver.page.workspace.data_card.target.set_value("petal width")
     assert driver.page.results.board is None
     assert driver.page.settings.plugin.id == "cart"  # the first that can predict a number
     driver.page.runs.list.setCurrentRow(0)
@@ -80,7 +80,7 @@ def test_an_unsuited_algorithm_says_why(driver):
 def test_whole_numbers_can_be_classes_or_amounts(driver):
     driver.open(SAMPLE["digits"])
     assert driver.run("cart", max_depth=2).task.name == "classification"
-    driver.page.data_card.target_kind.set_value("regression")
+    driver.page.workspace.data_card.target_kind.set_value("regression")
     assert driver.worker is None
     assert driver.run("cart").task.name == "regression"
 

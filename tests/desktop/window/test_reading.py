@@ -20,7 +20,7 @@ def dialog_of(driver):
 def finish_with(driver, button):
     driver.click(button)
     driver.until(lambda: not driver.window.opener.busy)
-    return driver.page.source
+    return driver.page.workspace.source
 
 
 def test_a_clean_file_opens_with_no_dialog(driver):
@@ -58,7 +58,7 @@ def test_pasted_cells_become_the_data(driver):
     QGuiApplication.clipboard().setText("身高\t组\n1,62\t甲\n1,8\t乙\n")
     driver.window.commands.paste.trigger()
     driver.until(lambda: driver.page)
-    assert driver.page.source["身高"].values.tolist() == [1.62, 1.8]
+    assert driver.page.workspace.source["身高"].values.tolist() == [1.62, 1.8]
 
 
 def test_cancelling_leaves_the_open_data(driver, monkeypatch):
@@ -84,7 +84,7 @@ def test_another_sheet_can_be_chosen(driver, tmp_path):
                 book, sheet_name=sheet, index=False
             )
     driver.open(tmp_path / "years.xlsx")
-    assert len(driver.page.source) == 8
+    assert len(driver.page.workspace.source) == 8
     driver.window.commands.reading.trigger()
     dialog_of(driver).rows["sheet"].editor.setCurrentText("R&D")
     assert len(finish_with(driver, dialog_of(driver).open_button)) == 9

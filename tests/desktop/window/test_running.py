@@ -22,7 +22,8 @@ def test_stepping_then_stopping_keeps_the_model_so_far(driver, qtbot, algorithm,
     driver.open(SAMPLE[sample])
     driver.choose(algorithm)
     step_once(driver)
-    step_once(driver)
+    if algorithm != "baseline":  # which has only one
+        step_once(driver)
     paused_at = driver.worker.progress
     qtbot.wait(80)
     assert driver.worker.progress is paused_at
@@ -97,5 +98,5 @@ def test_runs_on_the_same_data_hold_one_copy_of_it(driver):
     driver.open(SAMPLE["iris"])
     first = driver.run("c45")
     assert driver.run("cart").data is first.data
-    driver.page.data_card.target.set_value("petal width")
+    driver.page.workspace.data_card.target.set_value("petal width")
     assert driver.run("cart").data.target.name == "petal width"

@@ -1,0 +1,126 @@
+"""Choosing how a score on unseen rows is measured."""
+
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from fivetribes.data.table import Column, Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.check import ROW_ORDER, Check
+from fivetribes_desktop.forms.editors import Choice
+from fivetribes_desktop.forms.panel import GeneratedPanel, Row
+from fivetribes_desktop.window.parts import stack
+from fivetribes_desktop.window.second_file import SecondFile
+
+WAYS = {
+    "folds": "Cross-validation",
+    "group": "Folds grouped by a column",
+    "time": "Folds in time order",
+    "leave-one-out": "Leave one out",
+    "hold-out": "Hold-out",
+    "file": "A separate test file",
+    "none": "Training rows only",
+}
+_NUMBERS = {
+    "folds": ("folds", "repeats"),
+    "group": ("folds", "repeats"),
+    "time": ("folds",),
+    "hold-out": ("held_out", "repeats"),
+}
+
+
+class _Numbers(GeneratedPanel):
+    wanted: tuple[str, ...] = ()
+
+    def applies(self, name: str) -> bool:
+        return name in self.wanted
+
+
+class CheckEditor(QWidget):
+    """Until the user chooses, it follows the size of the data."""
+
+    changed = Signal()
+
+    def __init__(self, folds: int = 10, without: tuple[str, ...] = ()) -> None:
+        """`without` names the `WAYS` not to offer."""
+        super().__init__()
+        self._folds = folds
+        self._table: Table | None = None
+        self._was_chosen = False
+        self.way = Choice({way: text for way, text in WAYS.items() if way not in without})
+        self.column = Choice()
+        self.file = SecondFile("Choose a test file…")
+        self.numbers = _Numbers(Check)
+        self.numbers.set_values({"folds": folds})
+        self._column_rows = Row("Column", self.column)
+        way_row = Row("Check with", self.way, "How the score on unseen rows is measured.")
+        stack(self, way_row, self._column_rows, self.file, self.numbers)
+        self.way.changed.connect(self._way_changed)
+        self.way.activated.connect(self._chosen)
+        for part in (self.column, self.file, self.numbers):
+            part.changed.connect(self.changed)
+        self._way_changed()
+
+    def use_data(self, table: Table) -> None:
+        earlier, self._table = self._table, table
+        if earlier is not None and earlier.name != table.name:
+            self.file.set_table(None)
+        self.file.read_like(table)
+        if not self._was_chosen:
+            self.way.set_value(Check.default_for(len(table), self._folds).method)
+        self._way_changed()
+
+    def value(self) -> tuple[Check | None, Table | None]:
+        """A run's `check` and `test`, or an InputError."""
+        way = self.way.value()
+        if way == "file" and self.file.table is None:
+            raise InputError("The test file is being read." if self.file.busy else "Choose a test file.")
+        if way in ("file", "none"):
+            return None, self.file.table if way == "file" else None
+        if way in ("group", "time") and self.column.value() is None:
+            raise InputError("Choose the column whose rows stay together.")
+        own: dict[str, Any] = {way: self.column.value()} if way in ("group", "time") else {"method": way}
+        return Check.configured(own | self.numbers.values()), None
+
+    def set_value(self, check: Check | None, test: Table | None = None) -> None:
+        way = "none" if check is None else "group" if check.group else "time" if check.time else check.method
+        with suppress(ValueError):  # a way or a column that is not on offer here
+            self.way.set_value(way if test is None else "file")
+            if test is not None:
+                self.file.set_table(test)
+            elif check is not None:
+                self.numbers.set_values({name: getattr(check, name) for name in _NUMBERS.get(way, ())})
+                self.column.set_value(check.group or check.time)
+
+    def _chosen(self) -> None:
+        self._was_chosen = True
+
+    def _way_changed(self) -> None:
+        way = self.way.value()
+        columns = [c for c in self._table.columns if c.role != "target"] if self._table is not None else []
+        if way == "group":
+            self.column.offer(
+                {None: "Choose a column"} | {c.name: c.name for c in columns}, self.column.value()
+            )
+        elif way == "time":
+            times = {
+                column.name: column.name for column in sorted(columns, key=_undated) if not column.is_coded
+            }
+            dated = any(column.kind == "date" for column in columns)
+            rows = {ROW_ORDER: "The order of the rows"}
+            self.column.offer(times | rows if dated else rows | times, self.column.value())
+        if way in ("group", "time"):
+            field = Check.model_fields[way]
+            self._column_rows.retitle(field.title or "", field.description or "")
+        self._column_rows.setVisible(way in ("group", "time"))
+        self.file.setVisible(way == "file")
+        self.numbers.wanted = _NUMBERS.get(way, ())
+        self.numbers.show_advanced(False)
+        self.numbers.setVisible(bool(self.numbers.wanted))
+        self.changed.emit()
+
+
+def _undated(column: Column) -> bool:
+    return column.kind != "date"

@@ -1,0 +1,5 @@
+from fivetribes_desktop.window.page import Page
+
+
+class ComparePage(Page):
+    pass
