@@ -70,7 +70,7 @@ class Predictions:
             assert self.probabilities is not None
             chances, inside = self.probabilities[:, code], self.truth == code
             (own, own_weights), (others, weights) = (
-                self._sorted(chances, part) for part in (inside, ~inside)
+                self.in_order(chances, part) for part in (inside, ~inside)
             )
             below = np.append(0, weights.cumsum())
             beaten = below[np.searchsorted(others, own)] + below[np.searchsorted(others, own, side="right")]
@@ -92,7 +92,8 @@ class Predictions:
             self.area(code)
             yield
 
-    def _sorted(self, values: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def in_order(self, values: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The wanted rows' values, rising, and their weights."""
         values = values.compress(wanted)
         if self.weights is None:
             return np.sort(values), np.ones(len(values))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 
-# A mark ("dot", "ring", "line", "thick line", "dashes" or ""), its colour and what it means.
+# A mark ("dot", "ring", "line", "thick line", "dashed line", "dashes" or ""), its colour and what it means.
 Entry = tuple[str, QColor, str]
 
 _MARK, _GAP, _WIDEST_TEXT, _ROOM_FOR_COUNT = 16, 10, 190, 36
@@ -72,5 +72,6 @@ def _paint_mark(painter: QPainter, centre: QPointF, mark: str, colour: QColor) -
         painter.setPen(QPen(colour, 1.2, Qt.PenStyle.DotLine))
         painter.drawLine(centre - QPointF(0, 6), centre + QPointF(0, 6))
     else:
-        painter.setPen(QPen(colour, 4 if mark == "thick line" else 2, c=Qt.PenCapStyle.FlatCap))
+        style = Qt.PenStyle.DotLine if mark == "dashed line" else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(colour, 4 if mark == "thick line" else 2, style, Qt.PenCapStyle.FlatCap))
         painter.drawLine(centre - QPointF(6, 0), centre + QPointF(6, 0))

@@ -1,0 +1,1 @@
+"""Views of how well any supervised model predicts."""
