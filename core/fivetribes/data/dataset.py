@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.model import Feature
-from fivetribes.data.spelling import loosely
+from fivetribes.data.spelling import loosely, truth_of
 from fivetribes.data.table import Column, Table
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.words import counted, listed
 
 MOST_CLASSES = 1000
+_MOST_NAMED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Dataset:
     weights: np.ndarray | None = None  # above zero; None means all one
     rows: np.ndarray | None = None  # each row's position in the table, where one was read
     texts: Mapping[int, Texts] = field(default_factory=dict)  # what text features code, until prepared
+    _extents: dict[int, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -38,6 +41,17 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         """The class names; empty for regression."""
         return self.target.categories or ()
+
+    def extent(self, position: int) -> np.ndarray:
+        """What one input was seen to hold: its least and greatest number, or the rows of each category."""
+        if position not in self._extents:
+            values, categories = self.X[:, position], self.features[position].categories
+            if categories is None:
+                self._extents[position] = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+            else:
+                codes = values[~np.isnan(values)].astype(np.int64)
+                self._extents[position] = np.bincount(codes, minlength=len(categories))
+        return self._extents[position]
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """The rows at these positions."""
@@ -76,7 +90,15 @@ def training_data(table: Table, classify: bool, notes: list[str], by_name: bool 
 
 def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, notes: list[str]) -> Dataset:
     """The rows that have a target value, coded as `features` and `target` say."""
-    column = _column_for(target, table)
+    y, usable = target_values(table, target, notes)
+    X, texts = matrix(table, features, notes)
+    data = Dataset(X, y, features, target, table.weights, np.arange(len(y)), texts)
+    return data if usable.all() else data.take(np.flatnonzero(usable))
+
+
+def target_values(table: Table, target: Feature, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's class code or number, and whether the row has one that counts."""
+    (column,) = _columns_for([target], table)
     y = _coded(column, target, [])
     usable = ~column.gaps() if table.weights is None else ~column.gaps() & (table.weights > 0)
     if not usable.any():
@@ -84,19 +106,25 @@ def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, 
     if target.categories is not None:
         _report_unknown_classes(table, column, target, np.flatnonzero(np.isnan(y) & usable), notes)
         y = np.nan_to_num(y, nan=-1).astype(np.int64)
-    X, texts = matrix(table, features, notes)
-    data = Dataset(X, y, features, target, table.weights, np.arange(len(y)), texts)
-    return data if usable.all() else data.take(np.flatnonzero(usable))
+    return y, usable
 
 
 def matrix(
     table: Table, features: Sequence[Feature], notes: list[str]
 ) -> tuple[np.ndarray, dict[int, Texts]]:
     """Any table coded for a model: columns are matched by name, and categories by their text."""
+    return finish(coding(table, features, notes))
+
+
+def coding(
+    table: Table, features: Sequence[Feature], notes: list[str]
+) -> Steps[tuple[np.ndarray, dict[int, Texts]]]:
+    """`matrix`, with chances to stop."""
+    columns = _columns_for(features, table)
     X = np.empty((len(table), len(features)), order="F")
     texts = {}
-    for position, feature in enumerate(features):
-        column = _column_for(feature, table)
+    for position, (feature, column) in enumerate(zip(features, columns, strict=True)):
+        yield Progress(position, len(features), stage="Matching columns")
         if feature.form == "text":
             column = column.as_category()
             X[:, position] = np.where(column.gaps(), np.nan, column.values)
@@ -143,10 +171,11 @@ def _report_unknown_classes(
     )
 
 
-def _column_for(feature: Feature, table: Table) -> Column:
-    if (column := table.find(feature.name)) is None:
-        raise InputError(f"{table.name} has no column “{feature.name}”, which the model needs.")
-    return column
+def _columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
+    if absent := [feature.name for feature in features if table.find(feature.name) is None]:
+        what = "no column" if len(absent) == 1 else f"none of the {len(absent):,} columns"
+        raise InputError(f"{table.name} has {what} {listed(absent, _MOST_NAMED)}, which the model needs.")
+    return [table[feature.name] for feature in features]
 
 
 def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
@@ -165,17 +194,26 @@ def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
     elif column.categories == feature.categories:
         lookup = list(range(len(feature.categories)))
     else:
-        codes = {text: code for code, text in enumerate(feature.categories)}
-        loose: dict[str | float, float] = {}
-        for text, code in codes.items():  # "aa" is neither of "AA" and "Aa"
-            loose[_loosely(text)] = np.nan if _loosely(text) in loose else code
-        lookup = [codes.get(text, loose.get(_loosely(text), np.nan)) for text in column.categories]
+        lookup = _codes(column.categories, feature.categories)
     values = np.array([*lookup, np.nan])[column.values]
     if unseen := int(np.isnan(values).sum()) - column.missing:
         notes.append(
             f"“{column.name}” has {counted(unseen, 'value')} not seen in training, treated as missing."
         )
     return values
+
+
+def _codes(texts: Sequence[str], categories: Sequence[str]) -> list[float]:
+    """Each text's position among the categories, in any spelling; NaN for one that has none."""
+    codes = {text: code for code, text in enumerate(categories)}
+    if all(text in codes for text in texts):
+        return [codes[text] for text in texts]
+    yes_or_no = all(truth_of(text) is not None for text in categories)
+    shared = truth_of if yes_or_no else _loosely
+    loose: dict[str | float | None, float] = {}
+    for text, code in codes.items():  # "aa" is neither of "AA" and "Aa"
+        loose[shared(text)] = np.nan if shared(text) in loose else code
+    return [codes.get(text, loose.get(shared(text), np.nan)) for text in texts]
 
 
 def _loosely(text: str) -> str | float:

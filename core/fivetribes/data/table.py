@@ -1,6 +1,6 @@
 """A table as it was read: named columns, each with a kind and a role."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -77,6 +77,26 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Written:
+    """A source's own cells, before anything was decided about them."""
+
+    header: tuple[str, ...]  # names may be blank or alike
+    names: tuple[str, ...]  # what the table calls these columns, if it kept them
+    rows: tuple[str, ...]  # each row's cells, parted by NULs: a string for every cell would take far more
+
+    @staticmethod
+    def joined(cells: Sequence[str], width: int) -> str:
+        row = "\0".join(cells)
+        if row.count("\0") + 1 == len(cells) == width:
+            return row
+        return "\0".join(cell.replace("\0", "") for cell in [*cells, *[""] * width][:width])
+
+    def cells(self, first: int, end: int) -> list[str]:
+        """Those of some rows, one row after another."""
+        return "\0".join(self.rows[first:end]).split("\0")
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
     name: str = "table"
@@ -84,6 +104,8 @@ class Table:
     weights: np.ndarray | None = None
     missing_marks: tuple[str, ...] | None = None  # those that the user gave the reader
     subheadings: frozenset[str] = frozenset()  # the cells set aside below the header, such as units
+    encoding: str = ""  # of the text file that it came from
+    written: Written | None = None  # only for rows to predict
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

@@ -60,12 +60,16 @@ def reading(
     options: ReadOptions | None = None,
     like: Table | Baskets | None = None,
     every_row: bool = False,
+    as_written: bool = False,
 ) -> Steps[Table | Baskets]:
-    """`read`, with a chance to show progress and to cancel at least every 100 ms."""
+    """`read`, with a chance to show progress and to cancel at least every 100 ms.
+
+    `as_written` keeps the cells of new rows in the table's `written` as well.
+    """
     options, table = options or ReadOptions(), like if isinstance(like, Table) else None
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
-    return read_source(source, Job(name_of(source), options, like=table, every_row=every_row))
+    return read_source(source, Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written))
 
 
 def preview(source: Any, options: ReadOptions | None = None) -> Preview:

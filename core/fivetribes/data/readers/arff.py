@@ -18,7 +18,7 @@ from fivetribes.data.readers.meaning import finite
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.readers.text import Text
 from fivetribes.data.spelling import loosely
-from fivetribes.data.table import Column, Kind, Table
+from fivetribes.data.table import Column, Kind, Table, Written
 from fivetribes.errors import InputError
 from fivetribes.words import counted, listed, quoted
 
@@ -126,9 +126,12 @@ class Arff:
         changed = {at for at, kind in kinds.items() if kind != self.attributes[at].kind}
         collectors = [Collector() for _ in self.attributes]
         places: list[int] = []
+        written: list[str] = []
         rows = self._rows(lines, places)
         while batch := list(islice(rows, max(20, _BATCH_CELLS // len(collectors)))):
             job.check_size(len(places), len(collectors))
+            if job.as_written:
+                written += [Written.joined([c.replace(_MISSING, "?") for c in r], len(r)) for r in batch]
             for at, cells in enumerate(zip(*batch, strict=True)):
                 if at in changed:
                     collectors[at].add_texts([cell.strip().replace(_MISSING, "") for cell in cells])
@@ -141,6 +144,8 @@ class Arff:
         if not places:
             raise _Damage("is the last, and there are no rows after @data")
         job.lines = np.array(places)
+        if job.as_written:
+            job.written = Written(tuple(a.name for a in self.attributes), tuple(self.names), tuple(written))
         columns: list[Cells | Column] = []
         for at, collector in enumerate(collectors):
             gathered = yield from collector.cells(job)

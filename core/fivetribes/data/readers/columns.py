@@ -10,7 +10,6 @@ from fivetribes.data.readers.cells import Cells, tidy
 from fivetribes.data.readers.conventions import Habits, Undecided
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.meaning import Meaning, NeedsText
-from fivetribes.data.readers.options import Ambiguous
 from fivetribes.data.readers.roles import with_roles
 from fivetribes.data.table import Column, Kind, Table
 from fivetribes.errors import InputError, unknown_name
@@ -89,8 +88,8 @@ def _interpret(
                 del job.notes[notes_before:]
             except NeedsText:
                 spelt.add(position)
-            except Ambiguous:
-                if job.like is None or job.trained(names[position]):
+            except InputError:
+                if job.needs(names[position]):
                     raise
                 kinds[position] = "text"  # the model has no use for it, so it is not worth a question
                 spelt.add(position)
@@ -110,15 +109,14 @@ def _interpret(
 
 def table_of(columns: Sequence[Column], job: Job, weights: np.ndarray | None = None) -> Steps[Table]:
     if job.like is not None:  # the model says which columns it needs
-        return Table(tuple(columns), job.name, _shortened(job.notes), weights)
+        return Table(tuple(columns), job.name, _shortened(job.notes), weights, written=job.written)
     chosen = {name.strip().casefold() for name in job.options.kinds or ()}
     with_kind = {column.name for column in columns if column.name.casefold() in chosen}
     columns = yield from with_roles(columns, with_kind, job)
     if job.lines is not None and all(column.role == "ignored" for column in columns):
         raise InputError(f"Every value in {job.name} is missing, from column {quoted(columns[0].name)} on.")
-    return Table(
-        tuple(columns), job.name, _shortened(job.notes), weights, job.options.missing, job.subheadings
-    )
+    notes, encoding = _shortened(job.notes), job.settled.get("encoding", "")
+    return Table(tuple(columns), job.name, notes, weights, job.options.missing, job.subheadings, encoding)
 
 
 def _shortened(notes: list[str]) -> tuple[str, ...]:

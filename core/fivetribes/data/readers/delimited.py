@@ -30,10 +30,12 @@ class Delimited:
         job.head = self.rows(text.first, 1).cells
         self.expected_rows = len(job.head) * text.size // len(text.first.encode(errors="replace"))
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self, exactly: bool = False) -> Iterator[Rows]:
         line = 1
+        padded_quote = re.compile(f'[{re.escape(self.separator)}\n] +"')  # opens a cell only once unpadded
         for block in self.text.blocks(_BLOCK):
-            yield self.rows(block, line)
+            padded = self.separator == " " or (' "' in block and padded_quote.search("\n" + block))
+            yield self.rows(block, line, trim=bool(padded) or not exactly)
             line += block.count("\n")
 
     def fill(self, grid: Grid) -> Steps[None]:
@@ -43,21 +45,21 @@ class Delimited:
             return
         yield from Bulk(grid, self.separator, self.rows, self.job).read(self.text)
 
-    def rows(self, block: str, first_line: int) -> Rows:
+    def rows(self, block: str, first_line: int, trim: bool = True) -> Rows:
         lines = _lines(block, self.separator)
         try:
             one_by_one = (line for line in [*lines, ""])  # lets other threads have the GIL between lines
-            cells = list(csv.reader(one_by_one, delimiter=self.separator, skipinitialspace=True))
+            cells = list(csv.reader(one_by_one, delimiter=self.separator, skipinitialspace=trim))
             if len(cells) == len(lines) + 1:
                 return Rows(cells[:-1], range(first_line, first_line + len(lines)))
         except csv.Error:
             pass
-        return self._rows_over_lines(lines, first_line)
+        return self._rows_over_lines(lines, first_line, trim)
 
-    def _rows_over_lines(self, lines: list[str], first_line: int) -> Rows:
+    def _rows_over_lines(self, lines: list[str], first_line: int, trim: bool) -> Rows:
         """A cell that spans lines must be quoted properly, or a stray quote would swallow rows."""
         ended = (line + "\n" for line in lines)
-        reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=trim, strict=True)
         cells, starts = [], [first_line]
         try:
             for row in reader:

@@ -78,8 +78,8 @@ class Sheet(Protocol):
 
     expected_rows: int
 
-    def batches(self) -> Iterator[Rows]:
-        """Every row as text."""
+    def batches(self, exactly: bool = False) -> Iterator[Rows]:
+        """Every row as text; `exactly` keeps even the spaces before a cell."""
 
     def fill(self, grid: Grid) -> Steps[None]:
         """Give every row to `grid`, by the quickest way."""

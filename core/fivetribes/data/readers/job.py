@@ -9,7 +9,7 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.data.readers.options import ReadOptions
-from fivetribes.data.table import Column, Table
+from fivetribes.data.table import Column, Table, Written
 from fivetribes.errors import InputError
 from fivetribes.words import counted
 
@@ -28,6 +28,8 @@ class Job:
     glance: bool = False  # read only the first rows, for a preview
     like: Table | None = None  # the training table, when these are new rows for its model
     every_row: bool = False  # a row with no values keeps its place, so that predictions line up
+    as_written: bool = False  # fill in `written`
+    written: Written | None = None
     notes: list[str] = field(default_factory=list)
     settled: dict[str, Any] = field(default_factory=dict)  # options that the source itself decided
     head: list[list[str]] = field(default_factory=list)  # the first rows as written
@@ -40,6 +42,14 @@ class Job:
     def trained(self, name: str) -> Column | None:
         """The training table's column of this name."""
         return None if self.like is None else self.like.find(" ".join(name.split()))
+
+    def needs(self, name: str) -> bool:
+        """Whether a column must be understood. In new rows, others are only carried along."""
+        if self.like is None:
+            return True
+        trained = self.trained(name)
+        role = trained.role if trained else None
+        return role == "input" or (role == "target" and not self.every_row)
 
     def place(self, row: int) -> str:
         """Where a user finds this row of the table, such as "line 7"."""

@@ -14,6 +14,7 @@ from fivetribes.data.readers.conventions import Conventions, Habits
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.roles import is_id_name, names_each_row, words_of
 from fivetribes.data.readers.spellings import named_once
+from fivetribes.data.spelling import truth_of
 from fivetribes.data.table import Column, Kind
 from fivetribes.errors import InputError
 from fivetribes.words import counted, listed, quoted
@@ -56,6 +57,8 @@ class Meaning:
         self.known = np.flatnonzero(~self.gaps)
         if self.trained and not (len(self.known) or self.cells.number_count):
             return self._measured(self.kind or self.trained.kind, np.empty(0), "")
+        if truths := self._truths():
+            return self._measured("number", np.array(truths), "")
         expected = self.kind or (self.trained and self.trained.kind)
         compact = expected == "date" if expected else bool(_DATE_NAME.search(words_of(self.name)))
         column = None
@@ -71,6 +74,15 @@ class Meaning:
         ):
             column = yield from self._numbers(unit)
         return column or (yield from self._words())
+
+    def _truths(self) -> list[float | None]:
+        """Yes and no as 1 and 0, where the column had only those numbers in training."""
+        if self.trained is None or self.trained.kind != "number" or len(self.known) > _SAMPLE:
+            return []
+        truths, trained = list(map(truth_of, self._known_texts())), self.trained.values
+        if None in truths or not any(text.isalpha() for text in self._known_texts()):
+            return []
+        return truths if ((trained == 0) | (trained == 1) | np.isnan(trained)).all() else []
 
     def _marked(self, test: Callable[[Sequence[str]], Iterable[bool]]) -> Steps[np.ndarray]:
         parts = yield from self.job.in_slices(lambda part: [bytes(test(part))], self.cells.texts)

@@ -13,6 +13,7 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.layout import basket_rows
 from fivetribes.data.readers.margins import data_rows
 from fivetribes.data.readers.summaries import without_sums
+from fivetribes.data.readers.written import written_rows
 from fivetribes.data.table import Column, Table
 from fivetribes.words import counted
 
@@ -46,6 +47,8 @@ def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
     ]
     if kept and len(kept) < len(columns):
         job.notes.append(f"Dropped {counted(len(columns) - len(kept), 'empty column')} with no name.")
+    if job.as_written:
+        job.written = yield from written_rows(sheet, shape, names, job)
     return (yield from table_of(without_sums(kept or columns, job), job))
 
 

@@ -1,6 +1,7 @@
 """Choosing the reader for a source. A file's content decides, not its extension."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import Pasted
 from fivetribes.data.readers.sheets import read_sheet
 from fivetribes.data.readers.text import Text
+from fivetribes.data.readers.typed_row import read_row
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
 from fivetribes.errors import InputError
@@ -44,6 +46,8 @@ def name_of(source: Any) -> str:
         return Path(source).name or str(source)
     if isinstance(source, Pasted | Table | Baskets):
         return source.name
+    if isinstance(source, Mapping):
+        return "The row"
     return "baskets" if isinstance(source, list | tuple) else "table"
 
 
@@ -62,6 +66,8 @@ def _read(source: Any, job: Job) -> Steps[Table | Baskets]:
     yield job.progress
     if isinstance(source, list | tuple):
         return (yield from baskets_in_lists(source, job))
+    if isinstance(source, Mapping) and job.like is not None:
+        return (yield from read_row(source, job))
     if isinstance(source, Pasted):
         return (yield from _read_text(Text(source, job), job))
     if isinstance(source, str | PathLike):

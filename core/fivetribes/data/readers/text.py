@@ -102,11 +102,15 @@ def _encoding(path: Path, job: Job) -> str:
         sample = file.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:
         sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]  # whole characters
+    known = [*ENCODINGS, *_FORMS]
+    if job.like is not None and (trained := job.like.encoding) and not trained.startswith("utf"):
+        # A few new rows say too little to choose among the older encodings.
+        known = [trained, *(name for name in known if _FORMS.get(name, name).startswith("utf"))]
     # charset-normalizer is better on short Western files, but can take valid UTF-8 for Shift JIS.
     found = chardet.detect(
         sample,
         max_bytes=_SAMPLE_BYTES,
-        include_encodings=[*ENCODINGS, *_FORMS],
+        include_encodings=known,
         compat_names=False,
         no_match_encoding=None,
     )["encoding"]
@@ -117,7 +121,6 @@ def _encoding(path: Path, job: Job) -> str:
         raise Ambiguous(question, "encoding", ENCODINGS)
     encoding = _FORMS.get(found, found)
     if not encoding.startswith("utf"):
-        job.notes.append(
-            f"Read the text as {ENCODINGS[encoding]}. If it looks garbled, choose another encoding."
-        )
+        name = ENCODINGS.get(encoding, encoding)
+        job.notes.append(f"Read the text as {name}. If it looks garbled, choose another encoding.")
     return encoding

@@ -42,7 +42,7 @@ class Worksheet:
         job.line_word = "row"
         job.head = next(self.batches()).cells
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self, exactly: bool = False) -> Iterator[Rows]:
         return self._batches(range(self.sheet.width))
 
     def fill(self, grid: Grid) -> Steps[None]:
