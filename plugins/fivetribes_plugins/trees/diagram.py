@@ -14,7 +14,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
 from fivetribes_desktop.views.key import Key
-from fivetribes_plugins.trees.parts import stacked
+from fivetribes_desktop.views.parts import stacked
 from fivetribes_plugins.trees.selection import WAITING, rows_text
 
 _SHADES = 12

@@ -11,8 +11,8 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.parts import stacked
 from fivetribes_desktop.views.plot import Plot
-from fivetribes_plugins.trees.parts import stacked
 from fivetribes_plugins.trees.selection import WAITING
 
 _MOST_LEAVES_ON_A_PLAIN_AXIS = 60  # beyond this, the small sizes that matter would be squeezed together

@@ -13,8 +13,8 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
+from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_plugins.trees.node_view import NodeView, Subject
-from fivetribes_plugins.trees.parts import Caption, stacked
 from fivetribes_plugins.trees.selection import conditions_text
 
 _ROW_HEIGHT = 19

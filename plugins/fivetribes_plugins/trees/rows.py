@@ -7,9 +7,9 @@ import numpy as np
 from fivetribes.data.table import Column
 from fivetribes.words import counted, percent
 from fivetribes_desktop.views.base import Selection
+from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_plugins.trees.node_view import NodeView, Subject
-from fivetribes_plugins.trees.parts import Caption, stacked
 from fivetribes_plugins.trees.selection import conditions_text
 
 _MOST_COLUMNS = 100

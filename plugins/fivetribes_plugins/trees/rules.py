@@ -9,8 +9,8 @@ from fivetribes.algorithms.trees import wording
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
-from fivetribes_plugins.trees.parts import Caption, stacked
 from fivetribes_plugins.trees.selection import WAITING, node_on, route_to, rows_text
 
 _ROWS_COLUMN = 2

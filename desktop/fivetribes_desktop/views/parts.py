@@ -1,4 +1,4 @@
-"""Small widgets that the tree views share."""
+"""Small widgets that views share."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
