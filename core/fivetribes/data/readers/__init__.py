@@ -69,7 +69,9 @@ def reading(
     options, table = options or ReadOptions(), like if isinstance(like, Table) else None
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
-    return read_source(source, Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written))
+    return read_source(
+        source, Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written)
+    )
 
 
 def preview(source: Any, options: ReadOptions | None = None) -> Preview:

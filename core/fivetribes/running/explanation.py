@@ -1,0 +1,102 @@
+"""Explaining a run: choosing the rows that its model did not learn from."""
+
+from dataclasses import replace
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.threads import together
+from fivetribes.data.dataset import Dataset, labelled_rows
+from fivetribes.data.readers import read_like
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError, unknown_name
+from fivetribes.evaluation.cautions import overlap_cautions
+from fivetribes.evaluation.check import Check
+from fivetribes.evaluation.explaining import (
+    Dependence,
+    Importance,
+    affordable_rows,
+    importance_passes,
+    sample_of,
+    shuffling,
+    varying,
+)
+from fivetribes.evaluation.learner import Fitted, Stream
+from fivetribes.evaluation.scores import metric_named
+from fivetribes.evaluation.splits import Split
+from fivetribes.running.prediction import FEW_ROWS
+from fivetribes.words import counted
+
+if TYPE_CHECKING:
+    from fivetribes.running.run import Run
+
+REPEATS = 5
+_MOST_REPEATS = 100
+_MOST_FOLDS = 10  # a run with more is dealt afresh
+_OWN_FOLDS = 5
+
+
+def importance_of(
+    run: "Run", rows: Any = None, metric: str | None = None, repeats: int = REPEATS
+) -> Steps[Importance]:
+    """On labelled `rows`, or else the run's test file, or else folds for which it learns afresh."""
+    data, fitted, rng = run.dataset, run.fitted, Stream.EXPLAINING.of(run.seed)
+    measure, notes = metric_named(metric, bool(data.classes)), []
+    if not (isinstance(repeats, Integral) and 1 <= repeats <= _MOST_REPEATS):
+        raise InputError(f"Repeats must be a whole number from 1 to {_MOST_REPEATS}, not {repeats!r}.")
+    most = affordable_rows(fitted, data, importance_passes(fitted, data, repeats), repeats + _MOST_FOLDS)
+    if (table := run.test if rows is None else read_like(rows, run.source)) is not None:
+        labelled = labelled_rows(table, data.features, data.target, notes)
+        notes += yield from overlap_cautions(data, labelled, table.name)
+        held = labelled.take(sample_of(np.arange(len(labelled)), most, rng))
+        models, method = [(fitted, len(held))], f"{counted(len(held), 'row')} of {table.name}"
+    else:
+        models, held = yield from _refitting(run, most, rng)
+        learnt = "a model" if len(models) == 1 else f"{len(models)} models"
+        method = f"{counted(len(held), 'row')} kept back from {learnt} learnt afresh with these settings"
+    if len(held) < 2:
+        raise InputError("Importance needs at least two labelled rows, to shuffle values between them.")
+    if len(held) < FEW_ROWS:
+        notes.append(f"With only {len(held)} rows, the order owes much to chance.")
+    orders = np.array([rng.permutation(len(held)) for _ in range(repeats)])
+    found = yield from shuffling(models, held, orders, measure)
+    return replace(found, method=method, notes=(*notes, *found.notes))
+
+
+def _refitting(
+    run: "Run", most: int, rng: np.random.Generator
+) -> Steps[tuple[list[tuple[Fitted, int]], Dataset]]:
+    """Only as many folds as give `most` rows. In time order, the last have learnt from the most."""
+    data, chosen = run.dataset, []
+    for split in reversed(_splits(run, rng)):
+        chosen.append((split, held := sample_of(split.held, most, rng)))
+        if not (most := most - len(held)):
+            break
+
+    def learning(split: Split) -> Steps[Fitted]:
+        return (yield from run.learner.learning(data.take(split.training)))
+
+    fits = yield from together([learning(split) for split, _ in chosen], "Learning without some rows")
+    models = [(fitted, len(held)) for fitted, (_, held) in zip(fits, chosen, strict=True)]
+    return models, data.take(np.concatenate([held for _, held in chosen]))
+
+
+def _splits(run: "Run", rng: np.random.Generator) -> list[Split]:
+    assert isinstance(run.source, Table)
+    check = run.check or Check()
+    if 0 < (folds := len(run.splits) // check.repeats) <= _MOST_FOLDS:
+        return run.splits[:folds]
+    return (
+        Check(folds=_OWN_FOLDS, group=check.group, time=check.time)
+        .dealer(run.source)
+        .splits(run.dataset, rng, [])
+    )
+
+
+def dependence_of(run: "Run", column: str) -> Steps[Dependence]:
+    names = [feature.name for feature in run.dataset.features]
+    if column not in names:
+        raise unknown_name("input", column, names)
+    return varying(run.fitted, run.dataset, names.index(column), Stream.EXPLAINING.of(run.seed))

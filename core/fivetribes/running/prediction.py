@@ -1,0 +1,228 @@
+"""A run applied to new rows. See docs/predicting.md."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from numbers import Real
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Steps, finish
+from fivetribes.contract.pauses import relayed
+from fivetribes.data.dataset import Dataset, coding, matrix, target_values
+from fivetribes.data.readers import ReadOptions, read_like, reading
+from fivetribes.data.table import Table
+from fivetribes.data.texts import Texts
+from fivetribes.errors import InputError, unknown_name
+from fivetribes.evaluation.cautions import overlap_cautions
+from fivetribes.evaluation.checking import MOST_PROBABILITIES
+from fivetribes.evaluation.predictions import Predictions
+from fivetribes.evaluation.scores import Scores, scores_of
+from fivetribes.running.carried import as_frame, frame_columns, table_columns
+from fivetribes.running.flags import Flags, flagging
+from fivetribes.storage.files import AnyPath, refuse_inputs
+from fivetribes.storage.sheets import Sheet, coded_column, lazy_column, number_column, writing
+from fivetribes.words import counted, quoted
+
+if TYPE_CHECKING:
+    from fivetribes.running.run import Run
+
+FEW_ROWS = 30  # a score on fewer is mostly chance
+
+
+@dataclass(eq=False, repr=False)
+class Prediction:
+    table: Table  # the new rows
+    classes: tuple[str, ...]  # empty where numbers are predicted
+    answers: np.ndarray  # a class code or a number for each row
+    predictions: np.ndarray  # the same, with classes as `Run.predict` gives them
+    probabilities: np.ndarray | None  # rows by classes, where the model gives them
+    flags: Flags
+    notes: list[str]
+    scores: Scores = field(default_factory=dict)  # of the rows that have a target value
+    scored: int = 0  # how many those are
+    seen: bool = False  # whether the model learnt from a telling share of them
+    inputs: tuple[AnyPath, ...] = ()  # the files that an export must not replace
+    frame: Any = None  # the DataFrame, where the rows came as one
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def __repr__(self) -> str:
+        return f"<Prediction of {counted(len(self), 'row')} of {self.table.name}>"
+
+    def sheet(self, flags: bool = False) -> Sheet:
+        """The rows' own columns unchanged, then `prediction`, class probabilities and, if wanted, `flags`."""
+        own = table_columns(self.table) if self.frame is None else frame_columns(self.frame)
+        answer, *of_classes, of_flags = self._names(column.name for column in own)
+        added = [
+            coded_column(answer, self.answers, self.classes)
+            if self.classes
+            else number_column(answer, self.answers),
+            *map(number_column, of_classes, self._by_class),
+            *[lazy_column(of_flags, self.flags.describe)] * flags,
+        ]
+        return Sheet([*own, *added], len(self), "Predictions")
+
+    def saving(self, path: AnyPath, flags: bool = False, inputs: Iterable[AnyPath] = ()) -> Steps[None]:
+        refuse_inputs(path, [*self.inputs, *inputs])
+        yield from writing(self.sheet(flags), path)
+
+    def save(self, path: AnyPath, flags: bool = False) -> None:
+        """Write a .csv, .tsv or .xlsx file."""
+        finish(self.saving(path, flags))
+
+    def to_frame(self, flags: bool = False) -> Any:
+        """The columns of `sheet` as a pandas DataFrame. Rows that came as one keep their index and types."""
+        import pandas as pd
+
+        own = as_frame(self.table) if self.frame is None else self.frame
+        answer, *of_classes, of_flags = self._names(map(str, own.columns))
+        added = {answer: self.predictions, **dict(zip(of_classes, self._by_class, strict=True))}
+        if flags:
+            added[of_flags] = np.array(list(map(self.flags.describe, range(len(self)))), object)
+        return pd.concat([own, pd.DataFrame(added, index=own.index)], axis=1)
+
+    @property
+    def _by_class(self) -> list[np.ndarray]:
+        return [] if self.probabilities is None else list(self.probabilities.T)
+
+    def _names(self, own: Iterable[str]) -> list[str]:
+        """Of the added columns. Beside the file's own `prediction`, the new one is `prediction (2)`."""
+        taken = {name.strip().casefold() for name in own}
+
+        def unused(name: str) -> str:
+            tried = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
+            return next(each for each in tried if each.casefold() not in taken)
+
+        classes = () if self.probabilities is None else self.classes
+        return [unused(name) for name in ("prediction", *map(probability_title, classes), "flags")]
+
+
+def probability_title(name: str) -> str:
+    return f"P({name})"
+
+
+def predicting(
+    run: "Run",
+    rows: Any,
+    threshold: float | None = None,
+    positive: Any = None,
+    options: ReadOptions | None = None,
+) -> Steps[Prediction]:
+    """`rows` is a file, a DataFrame, a Table, or one row as a dict of cells by column name.
+
+    With a `threshold`, the class `positive` (by default the second) is predicted wherever its probability
+    reaches that. `options` say how to read a file, where that differs from the training file.
+    """
+    training, fitted = run.dataset, run.fitted
+    chosen = _threshold_class(run, threshold, positive)
+    options = (options or ReadOptions()).changed(layout="table")
+    table = read_like((yield from reading(rows, options, run.source, True, as_written=True)), run.source)
+    X, texts = yield from coding(table, training.features, [])
+    flags = yield from flagging(table, X, training)
+    notes = [*flags.notes, *_reading_notes(run, table)]
+    fits = threshold is not None or len(table) * len(training.classes) <= MOST_PROBABILITIES
+    if not fits and fitted.model.has_probabilities:
+        notes.append(f"Probabilities are left out: there would be over {MOST_PROBABILITIES:,}.")
+    answers, probabilities = yield from fitted.answering(X, texts, len(training.classes), fits)
+    if threshold is not None and probabilities is not None:
+        answers = np.where(probabilities[:, chosen] >= threshold, chosen, 1 - chosen)
+    paths = [rows]
+    result = Prediction(
+        table,
+        training.classes,
+        answers,
+        _as_in_training(run, answers),
+        probabilities,
+        flags,
+        notes,
+        inputs=tuple(path for path in paths if isinstance(path, str | PathLike)),
+        frame=rows.copy(deep=False) if hasattr(rows, "iloc") else None,
+    )
+    if (target := table.find(training.target.name)) is not None and target.missing < len(table):
+        yield from _scoring(result, X, texts, training)
+    return result
+
+
+def _scoring(result: Prediction, X: np.ndarray, texts: Mapping[int, Texts], training: Dataset) -> Steps[None]:
+    """A target that makes no sense costs the score, and not the predictions."""
+    table, notes = result.table, result.notes
+    try:
+        truth, usable = target_values(table, training.target, notes)
+    except InputError as error:
+        notes.append(f"There is no score. {error}")
+        return
+    said = Predictions(truth, result.answers, len(result.classes), result.probabilities, table.weights)
+    labelled = Dataset(X, truth, training.features, training.target, texts=texts)
+    if not usable.all():
+        said, labelled = said.take(np.flatnonzero(usable)), labelled.take(np.flatnonzero(usable))
+        notes.append(f"The score is of the {counted(len(said), 'row')} whose answer is given.")
+    result.scored = len(said)
+    yield from relayed(said.ranking(), lambda _: Progress(stage="Scoring"))
+    result.scores = scores_of(said)
+    overlap = yield from overlap_cautions(training, labelled, table.name)
+    notes += overlap
+    result.seen = bool(overlap)
+    if len(said) == 1:
+        notes.append("The score is of one row, so it has no spread and says little about the model.")
+    elif len(said) < FEW_ROWS:
+        notes.append(f"The score is of only {len(said)} rows, so it owes much to chance.")
+
+
+def _threshold_class(run: "Run", threshold: float | None, positive: Any) -> int:
+    if threshold is None:
+        if positive is not None:
+            raise InputError("Give a threshold too: the probability from which that class is predicted.")
+        return 1
+    if len(run.classes) != 2 or not run.fitted.model.has_probabilities:
+        raise InputError("A threshold needs a model that gives the probabilities of two classes.")
+    if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise InputError(f"A threshold is a probability from 0 to 1, such as 0.3, not {threshold!r}.")
+    if positive is None:
+        return 1
+    for values in (run.classes, _as_in_training(run, np.arange(2)).tolist()):
+        if positive in values:
+            return values.index(positive)
+    raise unknown_name(f"{quoted(run.dataset.target.name)} class", str(positive), run.classes)
+
+
+def prepared_rows(run: "Run", rows: Any, warn: bool = True) -> np.ndarray:
+    """New rows in the form that the model takes. What had to be assumed about them is a warning."""
+    features, table = run.dataset.features, read_like(rows, run.source, every_row=True)
+    notes = [] if table is rows else _reading_notes(run, table)
+    prepared = finish(run.preparation.transforming(*matrix(table, features, notes)))
+    if notes and warn:
+        warnings.warn(" ".join(notes), stacklevel=4)  # the caller of `Run.predict`
+    return prepared
+
+
+def predicted_values(run: "Run", rows: Any) -> np.ndarray:
+    return _as_in_training(run, run.fitted.model.predict(prepared_rows(run, rows)))
+
+
+def predicted_probabilities(run: "Run", rows: Any) -> np.ndarray:
+    if not run.classes:
+        raise InputError("This run predicts numbers, so it has no class probabilities.")
+    return run.fitted.model.predict_proba(prepared_rows(run, rows))
+
+
+def _reading_notes(run: "Run", table: Table) -> list[str]:
+    return [note for note in table.notes if note not in run.source.notes]
+
+
+def _as_in_training(run: "Run", answers: np.ndarray) -> np.ndarray:
+    """Classes as the data had them, so that predictions compare equal to its column."""
+    if not (classes := run.classes):
+        return answers
+    assert isinstance(run.source, Table) and run.source.target is not None
+    if run.source.target.kind == "number":
+        numbers = np.array(classes, dtype=np.float64)
+        whole = not (numbers % 1).any() and abs(numbers).max() <= 2**53
+        return (numbers.astype(np.int64) if whole else numbers)[answers]
+    if {name.casefold() for name in classes} == {"false", "true"}:
+        return np.array([name.casefold() == "true" for name in classes])[answers]
+    return np.array(classes, dtype=object)[answers]

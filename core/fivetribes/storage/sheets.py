@@ -1,0 +1,209 @@
+"""The one writer of tables, as CSV or as an Excel workbook. It holds only a slice of rows at a time."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, TextIO
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.errors import InputError
+from fivetribes.storage.files import AnyPath, replacing
+from fivetribes.words import quoted
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CELL = 32_767  # UTF-16 units
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_CSV_SLICE = 20_000  # cells between chances to stop
+_WORKBOOK_SLICE = 4000
+_FEWEST_SLICE_ROWS = 10
+_POLL_SECONDS = 0.04
+_STAGE = "Exporting"
+_PADDED_FRACTION = re.compile(r"-?\d+[.,](\d{0,14}0)")
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    """Both functions take a slice of rows. Where `numbers` gives one, a workbook holds it, not the text."""
+
+    name: str
+    texts: Callable[[slice], Sequence[str]]
+    numbers: Callable[[slice], np.ndarray] | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: Sequence[SheetColumn]
+    rows: int
+    title: str = "Table"
+
+    def slices(self, cells: int, first: int = 0, end: int | None = None) -> Iterator[slice]:
+        size = max(_FEWEST_SLICE_ROWS, cells // max(1, len(self.columns)))
+        end = self.rows if end is None else min(end, self.rows)
+        return (slice(start, min(start + size, end)) for start in range(first, end, size))
+
+
+def number_column(name: str, values: np.ndarray) -> SheetColumn:
+    """NaN is an empty cell. Whole numbers too long for a workbook's 15 digits are text there."""
+
+    def texts(rows: slice) -> list[str]:
+        # As `exact_number` spells them, but in a few calls for the whole slice.
+        spelt = repr((values[rows] + 0).tolist())[1:-1] + ", "
+        return spelt.replace(".0,", ",").replace("nan", "").split(", ")[:-1]
+
+    def numbers(rows: slice) -> np.ndarray:
+        some = values[rows].astype(np.float64)
+        return some if values.dtype.kind == "f" else np.where(np.abs(some) < 1e15, some, np.nan)
+
+    return SheetColumn(name, texts, numbers)
+
+
+def coded_column(name: str, codes: np.ndarray, texts: Sequence[str]) -> SheetColumn:
+    """Each code is a position in `texts`, or -1 for an empty cell."""
+    return SheetColumn(name, lambda rows: [texts[code] if code >= 0 else "" for code in codes[rows].tolist()])
+
+
+def lazy_column(name: str, cell: Callable[[int], str]) -> SheetColumn:
+    return SheetColumn(name, lambda rows: list(map(cell, range(rows.start, rows.stop))))
+
+
+def writing(sheet: Sheet, path: AnyPath) -> Steps[None]:
+    """The extension chooses the format. If this fails or is stopped, any file that was there stays."""
+    suffix = Path(path).suffix.lower()
+    if suffix != ".xlsx" and suffix not in _SEPARATORS:
+        raise InputError(f"{Path(path).name} should end in .xlsx, .csv or .tsv, to say what to write.")
+    with replacing(path) as file:
+        if suffix == ".xlsx":
+            yield from _workbook(sheet, file)
+        else:
+            file.write("\ufeff".encode())  # without it, Excel assumes an older encoding
+            yield from _delimited(sheet, lambda text: file.write(text.encode()), _SEPARATORS[suffix])
+
+
+def streaming(sheet: Sheet, stream: TextIO) -> Steps[None]:
+    """CSV, as for standard output."""
+    return _delimited(sheet, stream.write, ",")
+
+
+def _delimited(sheet: Sheet, write: Callable[[str], object], separator: str) -> Steps[None]:
+    """Quoting is settled a column at a time, which is several times quicker than the `csv` module."""
+    marks = (separator, '"', "\n", "\r")
+
+    def has_marks(text: str) -> bool:
+        return any(mark in text for mark in marks)
+
+    def safe(texts: Sequence[str]) -> Sequence[str]:
+        if not has_marks("".join(texts)):
+            return texts
+        spelt = {text: '"' + text.replace('"', '""') + '"' for text in set(texts) if has_marks(text)}
+        return list(map(spelt.get, texts, texts))
+
+    write(separator.join(safe([column.name for column in sheet.columns])) + "\n")
+    for rows in sheet.slices(_CSV_SLICE):
+        yield Progress(rows.start, sheet.rows, stage=_STAGE)
+        lines = map(separator.join, zip(*(safe(c.texts(rows)) for c in sheet.columns), strict=True))
+        write("\n".join([line or '""' for line in lines]) + "\n")  # a blank line would not be a row
+
+
+def _workbook(sheet: Sheet, file: BinaryIO) -> Steps[None]:
+    import xlsxwriter
+
+    if len(sheet.columns) > EXCEL_COLUMNS:
+        raise InputError(
+            f"This table has {len(sheet.columns):,} columns, and a workbook holds {EXCEL_COLUMNS:,}. "
+            "Export it as CSV."
+        )
+    title, outlet = re.sub(r"[][:*?/\\']", " ", sheet.title)[:25].strip() or "Table", _Outlet(file)
+    with TemporaryDirectory(prefix="fivetribes", ignore_cleanup_errors=True) as folder:
+        book = xlsxwriter.Workbook(outlet, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        try:
+            for number, first in enumerate(range(0, max(1, sheet.rows), EXCEL_ROWS - 1), 1):
+                yield from _worksheet(sheet, first, book, f"{title} ({number})" if first else title)
+            yield from _packing(book, outlet)
+        finally:
+            for page in book.worksheets():
+                page.row_data_fh.close()  # Windows deletes no open file
+
+
+def _worksheet(sheet: Sheet, first: int, book: Any, title: str) -> Steps[None]:
+    """As many rows as fit, under the header. `write_string` makes no formula, link or number of a text."""
+    page, bold = book.add_worksheet(title), book.add_format({"bold": True})
+    decimals = [None, *(book.add_format({"num_format": "0." + "0" * places}) for places in range(1, 16))]
+
+    def write_text(row: int, at: int, text: str, look: Any = None) -> None:
+        if page.write_string(row, at, text, look):
+            raise InputError(
+                f"{quoted(sheet.columns[at].name)} has a text of over {EXCEL_CELL:,} characters in row "
+                f"{first + row:,}, which a workbook cannot hold. Export it as CSV."
+            )
+
+    page.freeze_panes(1, 0)
+    for at, column in enumerate(sheet.columns):
+        sample = column.texts(slice(0, min(sheet.rows, _FEWEST_SLICE_ROWS))) if sheet.rows else []
+        longest = max(map(len, sample), default=0)
+        page.set_column(at, at, min(max(len(column.name) + 3, longest + 2, 9), 40))
+        write_text(0, at, column.name, bold)
+    for rows in sheet.slices(_WORKBOOK_SLICE, first, first + EXCEL_ROWS - 1):
+        yield Progress(rows.start, sheet.rows, stage=_STAGE)
+        columns = [_cells(column, rows) for column in sheet.columns]
+        for row, cells in enumerate(zip(*columns, strict=True), rows.start - first + 1):
+            for at, (text, number) in enumerate(cells):
+                if number == number:
+                    page.write_number(row, at, number, decimals[_places(text, number)])
+                elif text:
+                    write_text(row, at, text)
+
+
+def _cells(column: SheetColumn, rows: slice) -> Iterator[tuple[str, float]]:
+    texts = column.texts(rows)
+    numbers = np.full(len(texts), np.nan) if column.numbers is None else column.numbers(rows)
+    return zip(texts, np.where(np.isinf(numbers), np.nan, numbers).tolist(), strict=True)
+
+
+def _places(text: str, number: float) -> int:
+    """The decimals that must be asked for, so that 1.50 shows as it was written."""
+    padded = text.endswith("0") and _PADDED_FRACTION.fullmatch(text)
+    return len(padded[1]) if padded and float(text.replace(",", ".")) == number else 0
+
+
+def _packing(book: Any, outlet: "_Outlet") -> Steps[None]:
+    """Zipping is one long call, so it runs on a thread, and is stopped by cutting off its file."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    with ThreadPoolExecutor(1, "fivetribes") as pool:
+        packed = pool.submit(book.close)
+        try:
+            while not wait([packed], _POLL_SECONDS).done:
+                yield Progress(stage="Packing the workbook")
+            packed.result()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            outlet.cut = True
+
+
+class _Outlet:
+    """A file that fails once when cut, then ignores all: an abandoned ZipFile writes as it is collected."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.cut, self._failed = file, False, False
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        method = getattr(self._file, name)
+
+        def call(*arguments: Any) -> int:
+            if self._failed or self._file.closed:
+                return 0
+            self._failed = True  # unless the call comes back
+            if self.cut:
+                raise OSError("the export was stopped")
+            result, self._failed = method(*arguments), False
+            return result
+
+        return call
