@@ -61,6 +61,11 @@ class Driver:
         assert self.worker.outcome == "finished", self.worker.problem
         return self.worker.job
 
+    def switch_to(self, side):
+        """Click "Model" or "Scores" in the headline."""
+        switch = self.page.results.headline.switch
+        self.click(switch, switch.tabRect(["Model", "Scores"].index(side)).center())
+
     def view(self, title):
         """Click the tab with this title and return its view."""
         for card in self.page.results.board.cards.values():
@@ -72,6 +77,25 @@ class Driver:
                     assert type(card.views[tab]).__name__ != "_Broken", card.views[tab].message
                     return card.views[tab]
         raise AssertionError(f"no view is titled {title!r}")
+
+    def studied(self, title):
+        """A view, once it has drawn all that there is so far."""
+        view = self.view(title)
+        self.qtbot.wait(1)  # a change of selection is queued
+        self.until(lambda: self.page.results.board.up_to_date and not view.busy)
+        return view
+
+    def check_with(self, way):
+        """Pick one of `check_editor.WAYS` from the list, and return the editor."""
+        from fivetribes_desktop.window.check_editor import WAYS
+
+        editor = self.page.settings.check
+        editor.way.showPopup()
+        choices = editor.way.view()
+        choices.setCurrentIndex(choices.model().index(editor.way.findText(WAYS[way]), 0))
+        self.qtbot.keyClick(choices, Qt.Key.Key_Return)
+        assert editor.way.value() == way
+        return editor
 
     def use_theme(self, name):
         next(a for a in self.window.commands.themes.actions() if a.data() == name).trigger()

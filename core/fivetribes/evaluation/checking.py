@@ -11,7 +11,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.pauses import relayed, seldom
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
-from fivetribes.evaluation.cautions import fold_cautions
+from fivetribes.evaluation.cautions import fold_cautions, gathered, untested_cautions
 from fivetribes.evaluation.learner import Fitted
 from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, Scores, class_scores, metrics_for, scores_of
@@ -20,8 +20,13 @@ from fivetribes.evaluation.splits import Split
 STAGE = "Checking on unseen rows"
 BASELINE = "baseline_"  # before a score's key
 MOST_PROBABILITIES = 50_000_000  # rows times classes, 400 MB; past it, AUC and log loss are left out
+_NO_PROBABILITIES = (
+    "AUC and log loss are left out: there are too many rows and classes to keep probabilities."
+)
 _MOST_TRAINING_ROWS_SCORED = 20_000  # in each fold
+_SCORING = "Scoring"
 _SECONDS_PER_STEP = 0.05
+_FOLDS_PER_STEP = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +59,20 @@ class Evaluation:
         return [fold for _, fold in sorted(self._folds.copy().items())]
 
     @property
+    def finished(self) -> int:
+        return len(self._folds)
+
+    @property
     def complete(self) -> bool:
-        return len(self._folds) == self.total
+        return self.finished == self.total
 
     @property
     def predictions(self) -> Predictions:
         """Of all the folds so far, of which there must be one."""
-        folds, pooled = self.folds, self._pooled
+        return self._pool(self.folds)
+
+    def _pool(self, folds: list[Fold]) -> Predictions:
+        pooled = self._pooled
         if pooled is None or pooled[0] != len(folds):
             self._pooled = pooled = len(folds), Predictions.joined([fold.predictions for fold in folds])
         return pooled[1]
@@ -70,8 +82,13 @@ class Evaluation:
         folds = self.folds
         if len(folds) == 1:
             return folds[0].scores
-        naive = Predictions.joined([guessed(fold.predictions, fold.guess) for fold in folds])
-        return (yield from _scoring(self.predictions, naive))
+        pooled, naive = self._pool(folds), []
+        probabilities = len(pooled) * pooled.classes <= MOST_PROBABILITIES
+        for fold in folds:
+            naive.append(guessed(fold.predictions, fold.guess, probabilities))
+            if len(naive) % _FOLDS_PER_STEP == 0:
+                yield Progress(stage=_SCORING)
+        return (yield from _scoring(pooled, Predictions.joined(naive)))
 
     def by_fold(self, key: str) -> np.ndarray:
         """One score of each finished fold; NaN where it has none."""
@@ -79,7 +96,7 @@ class Evaluation:
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for fold in self.folds for note in fold.notes))
+        return gathered(note for fold in self.folds for note in fold.notes)
 
     def report(self, classes: Sequence[str]) -> dict[str, Any]:
         """JSON values: each fold's scores and, for classes, the confusion matrix and each class's scores."""
@@ -112,10 +129,12 @@ def spread(values: Sequence[float] | np.ndarray) -> float:
 
 def evaluating(fitted: Fitted, learnt_from: Dataset, rows: Dataset, title: str) -> Steps[Evaluation]:
     """Score a finished model on one set of rows."""
-    predictions = yield from fitted.predicting(rows, len(rows) * len(rows.classes) <= MOST_PROBABILITIES)
+    probabilities = len(rows) * len(rows.classes) <= MOST_PROBABILITIES
+    predictions = yield from fitted.predicting(rows, probabilities)
     evaluation, guess = Evaluation(title), naive_guess(learnt_from)
-    scores = yield from _scoring(predictions, guessed(predictions, guess))
-    evaluation.add(Fold(0, predictions, guess, scores, len(learnt_from)))
+    scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
+    notes = () if probabilities else (_NO_PROBABILITIES,)
+    evaluation.add(Fold(0, predictions, guess, scores, len(learnt_from), notes=notes))
     return evaluation
 
 
@@ -132,13 +151,12 @@ def cross_validating(
         fitted = yield from learning(training)
         seconds, guess = time.perf_counter() - started, naive_guess(training)
         predictions = yield from fitted.predicting(held, probabilities)
-        scores = yield from _scoring(predictions, guessed(predictions, guess))
+        scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
         own = yield from training_score(fitted, training, leading)
-        into.add(
-            Fold(
-                number, predictions, guess, scores, len(training), own, seconds, fold_cautions(training, held)
-            )
-        )
+        notes = fold_cautions(training, held)
+        notes += untested_cautions(training, held) if len(splits) == 1 else ()
+        notes += () if probabilities else (_NO_PROBABILITIES,)
+        into.add(Fold(number, predictions, guess, scores, len(training), own, seconds, notes))
 
     yield Progress(0, len(splits), stage=STAGE)
     yield from together([one_fold(number, split) for number, split in enumerate(splits)], STAGE)
@@ -152,5 +170,6 @@ def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[f
 
 
 def _scoring(predictions: Predictions, naive: Predictions) -> Steps[Scores]:
-    yield from relayed(seldom(predictions.ranking(), _SECONDS_PER_STEP), lambda _: Progress(stage="Scoring"))
+    for each in (predictions, naive):
+        yield from relayed(seldom(each.ranking(), _SECONDS_PER_STEP), lambda _: Progress(stage=_SCORING))
     return scores_of(predictions) | scores_of(naive, BASELINE)

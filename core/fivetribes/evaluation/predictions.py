@@ -41,13 +41,18 @@ class Predictions:
         optional = (None if array is None else array[positions] for array in arrays)
         return Predictions(self.truth[positions], self.predicted[positions], self.classes, *optional)
 
+    @cached_property
+    def weight(self) -> float:
+        """Of all the rows."""
+        return len(self) if self.weights is None else float(self.weights.sum())
+
     def mean(self, values: np.ndarray) -> float:
-        return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
+        return _mean(values, self.weights)
 
     def by_class(self, codes: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         """Totals for each class, and last for the unknown one."""
-        totals = np.bincount(codes + 1, weights, self.classes + 1).astype(np.float64)
-        return np.append(totals[1:], totals[0])
+        totals = np.bincount(codes + 1, weights, self.classes + 1)
+        return np.concatenate((totals[1:], totals[:1]), dtype=np.float64)
 
     @cached_property
     def tallies(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -101,22 +106,27 @@ class Predictions:
         return values[order], self.weights[wanted][order]
 
 
+def _mean(values: np.ndarray, weights: np.ndarray | None) -> float:
+    """Sharing out first keeps huge sums finite. A BLAS product would round differently on more threads."""
+    return float((values / len(values) if weights is None else values * (weights / weights.sum())).sum())
+
+
 def naive_guess(data: Dataset) -> np.ndarray:
     """All that the baseline learns: each class's share, or the mean alone."""
     if data.classes:
         totals = np.bincount(data.y, data.weights, len(data.classes))
         return totals / totals.sum()
-    return np.array([np.average(data.y, weights=data.weights)])
+    return np.clip([_mean(data.y, data.weights)], data.y.min(), data.y.max())  # exact for a constant
 
 
-def guessed(predictions: Predictions, guess: np.ndarray) -> Predictions:
+def guessed(predictions: Predictions, guess: np.ndarray, probabilities: bool = True) -> Predictions:
     """What the baseline says about the same rows. One row stands for all those of its class."""
     if not predictions.classes:
         return Predictions(
             predictions.truth, np.full(len(predictions), guess[0]), weights=predictions.weights
         )
     actual = predictions.tallies[0]
-    present = np.flatnonzero(actual)
+    present = actual.nonzero()[0]
     truth = np.where(present == predictions.classes, UNKNOWN_CLASS, present)
-    chances = np.broadcast_to(guess, (len(truth), len(guess)))
+    chances = guess[None].repeat(len(truth), axis=0) if probabilities else None
     return Predictions(truth, np.full(len(truth), guess.argmax()), len(guess), chances, actual[present])

@@ -9,6 +9,7 @@ from fivetribes.evaluation.predictions import Predictions
 
 MOST_POINTS = 300
 CALIBRATION_BINS = 10
+_ROUNDING = 1e-12  # a probability of a half that was added up from parts still reaches a half
 
 
 class Points(NamedTuple):
@@ -60,7 +61,7 @@ class Sweep:
 
     def counts(self, threshold: float) -> Counts:
         """If the class is named wherever its probability is at least `threshold`."""
-        at = len(self.thresholds) - 1 - np.searchsorted(self.thresholds[::-1], threshold)
+        at = len(self.thresholds) - 1 - np.searchsorted(self.thresholds[::-1], threshold - _ROUNDING)
         found, false_alarms = float(self.found[at]), float(self.false_alarms[at])
         return Counts(found, false_alarms, self.found[-1] - found, self.false_alarms[-1] - false_alarms)
 
@@ -103,6 +104,15 @@ def precision_recall_points(predictions: Predictions, code: int) -> Points:
 
 def calibration_points(predictions: Predictions, code: int) -> Points:
     return Sweep.of(predictions, code).calibration()
+
+
+def error_points(predictions: Predictions) -> Points:
+    """For numbers: the share of rows whose error is no larger, against the size of the error."""
+    errors = np.abs(predictions.truth - predictions.predicted)
+    errors, weights = predictions.in_order(errors, np.ones(len(errors), dtype=bool))
+    shares = weights.cumsum() / weights.sum()
+    kept = np.unique(np.searchsorted(shares, np.linspace(0, shares[-1], MOST_POINTS - 1)))
+    return Points(np.append(0, errors[kept]), np.append(0, shares[kept]))
 
 
 def rarest_class(predictions: Predictions) -> int:

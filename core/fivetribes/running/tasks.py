@@ -1,8 +1,11 @@
 """What differs between tasks, so that the runner and the window need not know."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from fivetribes.contract.plugin import Plugin, ViewSpec
 from fivetribes.data.baskets import Baskets
@@ -11,10 +14,13 @@ from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.evaluation.checking import Fold
 from fivetribes.evaluation.scores import CLASSIFICATION, REGRESSION, Metric
 from fivetribes.words import percent, short_number
 
 Source = Table | Baskets
+
+ROWS_VIEW = "Rows"  # the title of the view that a confusion matrix opens
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,18 @@ class Scoring:
     spell: Callable[[float], str]
     headline: str
     baseline: str
+    power: int = 1  # the leading score is this root of a mean over the rows
+
+    def pooled(self, folds: Sequence[Fold], prefix: str = "") -> float:
+        """The leading score of these folds' rows together, without going through the rows again."""
+        scores = np.array([fold.scores[prefix + self.metrics[0].key] for fold in folds])
+        unit = scores.max() or 1.0  # so that squares of huge numbers stay finite
+        mean = np.average((scores / unit) ** self.power, weights=[fold.predictions.weight for fold in folds])
+        return float(unit * mean ** (1 / self.power))
+
+    def as_error(self, score: Any) -> Any:
+        """The leading score, or an array of them, turned so that lower is better."""
+        return 1 - score if self.metrics[0].sign > 0 else score
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,7 @@ class Task:
     arrange: Callable[[Source, Recipe, list[str]], Dataset | Baskets]  # may add notes
     views: tuple[ViewSpec, ...]
     scoring: Scoring | None = None
+    score_views: tuple[ViewSpec, ...] = ()  # every plugin has these, beside its own
 
 
 def _needs_target(source: Source) -> str:
@@ -78,6 +97,25 @@ def _baskets(source: Source, recipe: Recipe, notes: list[str]) -> Baskets:
 
 
 _CURVES = (ViewSpec("Progress", "curves"),)
+_FOLDS = ViewSpec("Error by fold", "folds", "left")
+_CLASS_VIEWS = (
+    ViewSpec("Summary", "scores"),
+    ViewSpec("Classes", "class-scores"),
+    ViewSpec("Confusion matrix", "confusion"),
+    ViewSpec(ROWS_VIEW, "class-rows"),
+    ViewSpec("ROC", "roc"),
+    ViewSpec("Precision-recall", "precision-recall"),
+    ViewSpec("Calibration", "calibration"),
+    _FOLDS,
+    ViewSpec("Actual (down) and predicted (across)", "small-confusion", "right"),
+)
+_NUMBER_VIEWS = (
+    ViewSpec("Predicted against actual", "fit"),
+    ViewSpec("Residuals", "residuals"),
+    ViewSpec(ROWS_VIEW, "number-rows"),
+    ViewSpec("Summary", "scores", "left"),
+    _FOLDS,
+)
 _ACCURACY = Scoring(
     CLASSIFICATION,
     percent,
@@ -89,14 +127,15 @@ _ERROR = Scoring(
     _plus_or_minus,
     "Typical error {score} on {rows}",
     "always guessing the mean gives {}",
+    power=2,
 )
 
 # In order of preference, where an algorithm could do several with the same data.
 TASKS = {
     task.name: task
     for task in (
-        Task("classification", _needs_classes, partial(_labelled, True), _CURVES, _ACCURACY),
-        Task("regression", _needs_number, partial(_labelled, False), _CURVES, _ERROR),
+        Task("classification", _needs_classes, partial(_labelled, True), _CURVES, _ACCURACY, _CLASS_VIEWS),
+        Task("regression", _needs_number, partial(_labelled, False), _CURVES, _ERROR, _NUMBER_VIEWS),
         Task("itemsets", _suits_anything, _baskets, _CURVES),
     )
 }

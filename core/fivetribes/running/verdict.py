@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fivetribes.evaluation.checking import BASELINE
+from fivetribes.evaluation.checking import BASELINE, Evaluation
 from fivetribes.evaluation.predictions import naive_guess
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
@@ -13,35 +13,58 @@ class Verdict:
     headline: str
     details: tuple[str, ...] = ()
     score: str = ""  # on unseen rows only
+    provisional: bool = False  # its score is from only some of the folds
 
 
 def verdict(run: Run) -> Verdict:
+    """While folds are still to come, it is of those that have finished."""
     scoring = run.task.scoring
     caption = run.model.caption() if run.model else ""
     if scoring is None or "train" not in run.scores:
         return Verdict(caption[:1].upper() + caption[1:] or f"{run.plugin.title} finished")
-    main, key = scoring.metrics[0].key, next(key for key in ("test", "cv", "train") if key in run.scores)
-    spelt = {key: scoring.spell(scores[main]) for key, scores in run.scores.items()}
-    baseline = scoring.baseline.format(scoring.spell(_naive_score(run, key, main)))
-    if key == "train":
-        headline = scoring.headline.format(score=spelt[key], rows="training rows")
+    main, unseen = scoring.metrics[0].key, checked(run)
+    training = scoring.spell(run.scores["train"][main])
+    baseline = scoring.baseline.format(scoring.spell(naive_score(run, next(iter(unseen), "train"))))
+    if not unseen:
+        headline = scoring.headline.format(score=training, rows="training rows")
         return Verdict(headline, ("not checked on unseen rows, where it will usually do worse", baseline))
-    details = [
-        run.evaluations[key].title + (", tuned afresh in each fold" if run.search and key == "cv" else "")
-    ]
-    if key == "test" and "cv" in spelt:
-        details.append(f"{spelt['cv']} by {run.evaluations['cv'].title}")
-    details += [f"{spelt['train']} on training rows", baseline]
-    return Verdict(scoring.headline.format(score=spelt[key], rows="unseen rows"), tuple(details), spelt[key])
+    scores, ways = [], []
+    for key, evaluation in unseen.items():
+        score = run.scores[key][main] if key in run.scores else scoring.pooled(evaluation.folds)
+        scores.append(scoring.spell(score))
+        ways.append(
+            extent(evaluation) + (", tuned afresh in each fold" if run.search and key == "cv" else "")
+        )
+    others = (f"{score} by {way}" for score, way in zip(scores[1:], ways[1:], strict=True))
+    headline = scoring.headline.format(score=scores[0], rows="unseen rows")
+    details = (ways[0], *others, f"{training} on training rows", baseline)
+    return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
 
 
-def _naive_score(run: Run, key: str, main: str) -> float:
+def checked(run: Run) -> dict[str, Evaluation]:
+    """The evaluations on unseen rows that have a fold to show, the leading one first."""
+    return {key: each for key in ("test", "cv") if (each := run.evaluations.get(key)) and each.finished}
+
+
+def extent(evaluation: Evaluation) -> str:
+    """How the rows were kept back, or how far that has got."""
+    return (
+        evaluation.title if evaluation.complete else f"{evaluation.finished:,} of {evaluation.total:,} folds"
+    )
+
+
+def naive_score(run: Run, key: str) -> float:
     """In tiny folds the baseline keeps changing its guess for the worse, which would flatter any model."""
-    score = run.scores[key][BASELINE + main]
+    scoring = run.task.scoring
+    assert scoring is not None
+    naive = BASELINE + scoring.metrics[0].key
+    if key not in run.scores:
+        so_far = scoring.pooled(run.evaluations[key].folds, BASELINE)
+        return max(so_far, run.scores["train"][naive]) if run.classes else so_far
     if key != "cv" or not run.classes:
-        return score
+        return run.scores[key][naive]
     actual = run.evaluations[key].predictions.tallies[0]
-    return max(score, float(actual[naive_guess(run.dataset).argmax()] / actual.sum()))
+    return max(run.scores[key][naive], float(actual[naive_guess(run.dataset).argmax()] / actual.sum()))
 
 
 def duration(seconds: float) -> str:

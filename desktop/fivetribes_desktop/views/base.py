@@ -28,12 +28,14 @@ class Frame:
     model: Any  # the model so far; None until there is one
     history: Sequence[Step]  # the steps that had metrics, thinned evenly on very long runs
     learning: bool  # False once the model will not change again
+    ended: bool = False  # True once no more scores will come either
 
 
 class Selection(QObject):
     """What the user picked, shared by one run's views. Those on show are redrawn when it changes."""
 
     changed = Signal()
+    view_wanted = Signal(str)  # emit a view's title to bring it to the front
     value: Any = None
 
     def set(self, value: Any) -> None:

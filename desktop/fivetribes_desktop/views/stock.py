@@ -1,10 +1,24 @@
-"""The views that a plugin can name instead of supplying its own."""
+"""The views that a plugin or a task can name instead of supplying its own."""
 
 from fivetribes.lazy import load
 from fivetribes_desktop.views.base import View
 
-STOCK_VIEWS = {"curves": "fivetribes_desktop.views.curves:CurvesView"}
+STOCK_VIEWS = {
+    "curves": "curves:CurvesView",
+    "scores": "scores.tables:SummaryView",
+    "class-scores": "scores.tables:ClassesView",
+    "folds": "scores.folds:FoldsView",
+    "confusion": "scores.confusion:ConfusionView",
+    "small-confusion": "scores.confusion:SmallConfusionView",
+    "class-rows": "scores.rows:RowsView",
+    "number-rows": "scores.rows:NumberRowsView",
+    "roc": "scores.thresholds:RocView",
+    "precision-recall": "scores.thresholds:PrecisionRecallView",
+    "calibration": "scores.thresholds:CalibrationView",
+    "fit": "scores.fit:FitView",
+    "residuals": "scores.fit:ResidualsView",
+}
 
 
 def view_class(widget: str) -> type[View]:
-    return load(STOCK_VIEWS.get(widget, widget))
+    return load(f"{__package__}.{STOCK_VIEWS[widget]}" if widget in STOCK_VIEWS else widget)

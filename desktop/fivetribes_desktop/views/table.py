@@ -28,6 +28,7 @@ class TableColumn:
     numeric: bool = False  # aligned right
     stretch: bool = False  # shares the spare width
     help: str = ""
+    centred: bool = False
 
 
 class _Records(QAbstractTableModel):
@@ -48,7 +49,9 @@ class _Records(QAbstractTableModel):
         return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+        if orientation == Qt.Orientation.Vertical:  # a row goes by its first cell
+            return self.data(self.index(section, 0), role) if section < len(self.records) else None
+        if section >= len(self.columns):
             return None
         column = self.columns[section]
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -58,6 +61,8 @@ class _Records(QAbstractTableModel):
         return column.title if role == Qt.ItemDataRole.DisplayRole else None
 
     def _alignment(self, section: int) -> Qt.AlignmentFlag:
+        if self.columns[section].centred:
+            return Qt.AlignmentFlag.AlignCenter
         side = Qt.AlignmentFlag.AlignRight if self.columns[section].numeric else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter
 
@@ -106,7 +111,7 @@ class ArrayTable(QTableView):
         self._model.beginResetModel()
         self._model.columns, self._model.records = columns, records
         self._model.endResetModel()
-        self._fit_columns()
+        self.fit_columns()
         self.horizontalScrollBar().setValue(scrolled if same_columns else 0)
 
     def record_at(self, row: int) -> int:
@@ -136,7 +141,7 @@ class ArrayTable(QTableView):
             first, second = second, first
         self.sort_by(section, second if self._sorted_by == (section, first) else first)
 
-    def _fit_columns(self) -> None:
+    def fit_columns(self) -> None:
         header, measure = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
         sample = self._model.records[:_ROWS_MEASURED].tolist()
         for section, column in enumerate(self._model.columns[:_COLUMNS_MEASURED]):

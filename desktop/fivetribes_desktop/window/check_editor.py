@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
@@ -32,7 +32,18 @@ _NUMBERS = {
 
 
 class _Numbers(GeneratedPanel):
+    """Side by side, since no way has more than two."""
+
     wanted: tuple[str, ...] = ()
+
+    def __init__(self) -> None:
+        super().__init__(Check)
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.setDirection(QBoxLayout.Direction.LeftToRight)
+        for index, row in enumerate(self.rows.values()):
+            layout.setStretch(index, 1)
+            layout.setAlignment(row, Qt.AlignmentFlag.AlignTop)
 
     def applies(self, name: str) -> bool:
         return name in self.wanted
@@ -43,16 +54,16 @@ class CheckEditor(QWidget):
 
     changed = Signal()
 
-    def __init__(self, folds: int = 10, without: tuple[str, ...] = ()) -> None:
-        """`without` names the `WAYS` not to offer."""
+    def __init__(self, folds: int = 10, without: tuple[str, ...] = (), at_any_size: bool = False) -> None:
+        """`without` names the `WAYS` not to offer. `at_any_size` starts on folds even for large data."""
         super().__init__()
         self._folds = folds
         self._table: Table | None = None
-        self._was_chosen = False
+        self._was_chosen = at_any_size
         self.way = Choice({way: text for way, text in WAYS.items() if way not in without})
         self.column = Choice()
         self.file = SecondFile("Choose a test file…")
-        self.numbers = _Numbers(Check)
+        self.numbers = _Numbers()
         self.numbers.set_values({"folds": folds})
         self._column_rows = Row("Column", self.column)
         way_row = Row("Check with", self.way, "How the score on unseen rows is measured.")

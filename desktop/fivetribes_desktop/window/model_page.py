@@ -11,6 +11,7 @@ from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
 from fivetribes.running.compiling import ready_mark
+from fivetribes.running.picks import Pick, caution_for
 from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
@@ -44,6 +45,7 @@ class ModelPage(Page):
         self.results = Results()
         self.settings = SettingsCard(self.controls, workspace.task_of)
         self.runs = RunList()
+        self.picks: list[Pick] = []  # those that the run list may not hold, such as a curve's best value
         self._lay_out()
         self._connect()
 
@@ -52,7 +54,7 @@ class ModelPage(Page):
         right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         right.addWidget(self.settings)
         right.addWidget(self.runs)
-        right.setSizes([7000, 3000])
+        right.setSizes([7300, 2700])
         right.setFixedWidth(max(268, 32 * self.fontMetrics().horizontalAdvance("0")))
         stack(self, left, self.results, right, horizontal=True).setStretch(1, 1)
 
@@ -123,7 +125,10 @@ class ModelPage(Page):
 
     def use_settings(self, run: Run) -> None:
         self.algorithms.choose(run.plugin.id)
-        self.settings.restore(run)
+        if self.settings.panel is None:
+            self._when_loaded = partial(self.use_settings, run)
+        else:
+            self.settings.restore(run)
 
     def _settings_changed(self) -> None:
         problem = ""
@@ -152,6 +157,8 @@ class ModelPage(Page):
     def start(self, run: Run, paused: bool = False) -> Worker:
         """Add a run to the list and set it going."""
         self._warmer.cancel()
+        picks = [*self.picks, *(Pick.of_search(worker.job) for worker in self.runs.workers)]
+        run.caution = run.caution or caution_for(run, picks)
         for earlier in self.runs.workers:
             run.share_data(earlier.job)
         worker: Worker = (load(run.plugin.worker) if run.plugin.worker else Worker)(run, self._compiler)

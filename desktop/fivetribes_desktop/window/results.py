@@ -1,8 +1,10 @@
 """The middle of the model page: the answer in a sentence, the views, and the pace."""
 
+from collections.abc import Hashable, Sequence
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QWidget
+from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QTabBar, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.running.tasks import Source
@@ -10,9 +12,9 @@ from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.parts import Card, Line, show_text, stack
-from fivetribes_desktop.window.run_board import RunBoard
+from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard, own_views
 from fivetribes_desktop.window.run_list import data_of
-from fivetribes_desktop.window.run_status import Status, status_of
+from fivetribes_desktop.window.run_status import Status, is_searching, status_of
 from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
 from fivetribes_desktop.workers.worker import Worker
 
@@ -27,8 +29,19 @@ class Headline(Card):
         self.notes = label(style="warning", wrap=True)
         self.problem = label(style="error", wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.switch = QTabBar(expanding=False, usesScrollButtons=False)
+        self.switch.setProperty("look", "switch")
+        self.switch.setAccessibleName("Show the model or its scores")
+        self.switch.setTabToolTip(self.switch.addTab("Model"), "What it learnt, and how")
+        self.switch.setTabToolTip(
+            self.switch.addTab("Scores"), "How well it predicts, and where it goes wrong"
+        )
         self.box.setSpacing(1)
-        for widget in (self.sentence, self.details, self.problem, self.notes):
+        top = stack(None, self.sentence, self.switch, horizontal=True)
+        top.setStretch(0, 1)
+        self.box.addLayout(top)
+        self.switch.hide()  # other pages have no use for it
+        for widget in (self.details, self.problem, self.notes):
             self.box.addWidget(widget)
 
     def say(self, status: Status, notes: list[str], problem: str = "") -> None:
@@ -84,18 +97,19 @@ class Results(QWidget):
         super().__init__()
         self.headline = Headline()
         self.pace_bar = PaceBar()
-        self.board: RunBoard | None = None
+        self.board: RunBoard | None = None  # the one on show
+        self._worker: Worker | None = None
+        self._boards: dict[type[RunBoard], RunBoard] = {}  # each is built when first shown
         self._source: Source | None = None
         self._outdated = False
-        self._open_tabs: dict[
-            str, dict[str, int]
-        ] = {}  # by plugin, so that a new run opens where the last was
+        self._open_tabs: dict[Hashable, dict[str, int]] = {}  # so that a new run opens where the last was
         self.glance = ArrayTable()
         glance_card = Card()
         glance_card.box.addWidget(self.glance)
         self._pages = QStackedWidget()
         self._pages.addWidget(glance_card)
         stack(self, self.headline, self._pages, self.pace_bar).setStretch(1, 1)
+        self.headline.switch.currentChanged.connect(self.refresh)
 
     def use_data(self, source: Source) -> None:
         self._source = source
@@ -103,19 +117,17 @@ class Results(QWidget):
         self.refresh()
 
     def show_run(self, worker: Worker | None, outdated: bool = False) -> None:
-        self._outdated = outdated
-        if self.board is not None:
-            self._open_tabs[self.board.worker.job.plugin.id] = self.board.tabs()
-            self._pages.removeWidget(self.board)
-            self.board.deleteLater()
-            self.board = None
-        if worker is not None:
-            self.board = RunBoard(worker, self._open_tabs.get(worker.job.plugin.id, {}))
-            self._pages.setCurrentIndex(self._pages.addWidget(self.board))
+        for kind, board in self._boards.items():
+            self._open_tabs[_subject(kind, board.worker)] = board.tabs()
+            self._pages.removeWidget(board)
+            board.deleteLater()
+        self._worker, self._outdated, self._boards = worker, outdated, {}
         self.refresh()
 
     def refresh(self) -> None:
-        if self.board is None:
+        worker = self._worker
+        self._show_board()
+        if worker is None:
             if self._source is not None:
                 hint = "To plot, filter or correct these rows, open the Data page."
                 about = hint if isinstance(self._source, Table) else "Each row is a basket of items."
@@ -123,13 +135,42 @@ class Results(QWidget):
                 self.headline.say(ready, list(self._source.notes))
             self.pace_bar.show_progress(None)
             return
-        worker = self.board.worker
         status = status_of(worker)
         notes = worker.job.own_notes if worker.outcome else []
         if self._outdated:
             notes.insert(0, f"This run used earlier data: {data_of(worker)}.")
         self.headline.say(status, notes, worker.problem)
         self.pace_bar.show_progress(status.fraction)
+
+    def _show_board(self) -> None:
+        worker, switch = self._worker, self.headline.switch
+        kinds = _boards_for(worker) if worker is not None else ()
+        switch.setVisible(len(kinds) > 1)
+        if worker is None or not kinds:
+            self.board = None
+            self._pages.setCurrentIndex(0)
+            return
+        kind = kinds[switch.currentIndex() if len(kinds) > 1 else 0]
+        if kind not in self._boards:
+            self._boards[kind] = kind(worker, self._open_tabs.get(_subject(kind, worker), {}))
+            self._pages.addWidget(self._boards[kind])
+        self.board = self._boards[kind]
+        self._pages.setCurrentWidget(self.board)
         self.board.refresh()
-        if worker.outcome and worker.job.model is None and not worker.frame().history:
-            self._pages.setCurrentIndex(0)  # nothing was learnt, so the rows say more than empty views
+
+
+def _boards_for(worker: Worker) -> Sequence[type[RunBoard]]:
+    """In the order of the switch. With nothing to draw there is none: the rows say more than empty views."""
+    run, history = worker.job, worker.frame().history
+    if is_searching(run) or (worker.outcome and run.model is None and not history):
+        return ()
+    if not run.task.score_views:
+        return (RunBoard,)
+    if own_views(run) or history:
+        return RunBoard, ScoreBoard
+    return (ScoreBoard,) if run.model is not None else ()
+
+
+def _subject(kind: type[RunBoard], worker: Worker) -> Hashable:
+    """Boards with the same subject have the same tabs."""
+    return worker.job.task.name, worker.job.plugin.id if kind is RunBoard else None

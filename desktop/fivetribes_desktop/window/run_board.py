@@ -1,10 +1,13 @@
 """One run's views: a large card above two small ones."""
 
 import time
+from collections.abc import Hashable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
+from fivetribes.contract.plugin import ViewSpec
+from fivetribes.running.run import Run
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.window.parts import GAP
 from fivetribes_desktop.window.view_card import ViewCard
@@ -13,25 +16,32 @@ from fivetribes_desktop.workers.worker import Worker
 _REST_PER_DRAWING = 3  # a slow view is drawn less often, leaving the time to the fit and to clicks
 
 
+def own_views(run: Run) -> list[ViewSpec]:
+    return [spec for spec in run.plugin.views if not spec.tasks or run.task.name in spec.tasks]
+
+
 class RunBoard(QSplitter):
+    """The algorithm's views, which follow the model as it is learnt."""
+
     def __init__(self, worker: Worker, tabs: dict[str, int]) -> None:
         """`tabs` says which tab to open in each place."""
         super().__init__(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         self.worker = worker
         self.selection = Selection(self)
         self.selection.changed.connect(self._redraw, Qt.ConnectionType.QueuedConnection)
-        self._drawn_version = -1
+        self._drawn_version: Hashable = None
         self._next_drawing = self._drawing_seconds = 0.0
         self._undrawn: list[tuple[ViewCard, Frame]] = []
         self._turn = QTimer(self, singleShot=True, interval=1)
         self._turn.timeout.connect(self._draw_next)
-        run = worker.job
-        specs = [s for s in run.plugin.views if not s.tasks or run.task.name in s.tasks] or run.task.views
+        specs = self._specs()
         self.cards = {
             place: ViewCard(placed, self.selection, tabs.get(place, 0))
             for place in ("main", "left", "right")
             if (placed := [spec for spec in specs if spec.place == place])
         }
+        for card in self.cards.values():
+            self.selection.view_wanted.connect(card.open)
         if "main" in self.cards:
             self.addWidget(self.cards["main"])
         if small := [card for place, card in self.cards.items() if place != "main"]:
@@ -42,19 +52,29 @@ class RunBoard(QSplitter):
             self.addWidget(below)
         self.setSizes([1850, 1000][: self.count()])
 
+    def _specs(self) -> Sequence[ViewSpec]:
+        return own_views(self.worker.job) or self.worker.job.task.views
+
+    def _version(self) -> Hashable:
+        """It changes whenever there is something new to draw."""
+        return self.worker.version
+
+    def _ask_for_news(self) -> None:
+        self.worker.watch()
+
     def tabs(self) -> dict[str, int]:
         return {place: card.tabs.currentIndex() for place, card in self.cards.items()}
 
     @property
     def up_to_date(self) -> bool:
-        return self._drawn_version == self.worker.version and not self._undrawn
+        return self._drawn_version == self._version() and not self._undrawn
 
     def refresh(self) -> None:
         if self.worker.outcome is None and (self._undrawn or time.perf_counter() < self._next_drawing):
             return
-        self.worker.watch()
-        if self._drawn_version != self.worker.version:
-            self._drawn_version = self.worker.version
+        self._ask_for_news()
+        if self._drawn_version != (version := self._version()):
+            self._drawn_version = version
             frame = self.worker.frame()
             self._undrawn, self._drawing_seconds = [(card, frame) for card in self.cards.values()], 0.0
             self._turn.start()
@@ -72,3 +92,18 @@ class RunBoard(QSplitter):
     def _redraw(self) -> None:
         for card in self.cards.values():
             card.redraw()
+
+
+class ScoreBoard(RunBoard):
+    """The task's views of the scores, which follow the folds."""
+
+    def _specs(self) -> Sequence[ViewSpec]:
+        return self.worker.job.task.score_views
+
+    def _version(self) -> Hashable:
+        worker, run = self.worker, self.worker.job
+        folds = sum(evaluation.finished for evaluation in list(run.evaluations.values()))
+        return worker.outcome, worker.learnt, len(run.scores), folds
+
+    def _ask_for_news(self) -> None:
+        """Folds come unasked, and no model need be built for these views."""

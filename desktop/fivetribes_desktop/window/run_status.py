@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from fivetribes.running.verdict import duration, verdict
+from fivetribes.running.run import Run
+from fivetribes.running.verdict import checked, duration, verdict
 from fivetribes_desktop.workers.worker import Worker
 
 
@@ -17,34 +18,59 @@ class Status:
 
 def status_of(worker: Worker) -> Status:
     run = worker.job
-    caption = run.model.caption() if run.model and worker.outcome else ""
+    if worker.outcome is None:
+        return _running(worker)
     if worker.outcome == "failed":
         return Status(f"{run.plugin.title} could not finish", caption="failed")
-    if worker.outcome == "stopped" and run.model is None:
-        return Status("Stopped before there was a model", ("Press Run to start again.",), "stopped")
     if worker.outcome == "stopped":
-        unchecked = ("not checked on unseen rows",) if run.task.scoring else ()
-        return Status(
-            "Stopped: this is the model so far", (caption, *unchecked), f"stopped · {caption}".strip(" ·")
-        )
-    if worker.outcome == "finished":
+        return _stopped(worker)
+    said, took = verdict(run), f"learnt in {duration(run.seconds)}".replace(" ", "\N{NO-BREAK SPACE}")
+    return Status(said.headline, (*said.details, took), run.fitted.model.caption(), said.score)
+
+
+def is_searching(run: Run) -> bool:
+    return run.search is not None and run.tuned is None
+
+
+def _stopped(worker: Worker) -> Status:
+    run = worker.job
+    if run.model is None:
+        return Status("Stopped before there was a model", ("Press Run to start again.",), "stopped")
+    if checked(run):
         said = verdict(run)
-        took = f"learnt in {duration(run.seconds)}".replace(" ", "\N{NO-BREAK SPACE}")
-        return Status(said.headline, (*said.details, took), caption, said.score)
+        source = f"the score so far is from {said.details[0]}" if said.provisional else said.details[0]
+        details = ("the model is finished", source, *said.details[1:])
+        return Status(_after("Stopped", said.headline), details, f"stopped · {said.details[0]}", said.score)
+    caption = run.model.caption()
+    headline = "the model is finished, but not checked" if worker.learnt else "this is the model so far"
+    unchecked = ("not checked on unseen rows",) if run.task.scoring else ()
+    return Status(f"Stopped: {headline}", (caption, *unchecked), f"stopped · {caption}".strip(" ·"))
+
+
+def _running(worker: Worker) -> Status:
+    run, progress = worker.job, worker.progress
     if worker.compiling:
         once = "This algorithm is being compiled for your computer. It happens only once."
         return Status("Getting ready…", (once,), "getting ready", fraction=0)
-    progress = worker.progress
     stage = (progress and progress.stage) or "Learning"
     count = ""
     if progress and (progress.step or progress.total):
         count = f"{progress.step:,} of {progress.total:,}" if progress.total else f"step {progress.step:,}"
     fraction = min(1.0, progress.step / progress.total) if progress and progress.total else 0
+    if checked(run):
+        said = verdict(run)
+        headline = (
+            _after("Paused", said.headline) if worker.paused else said.headline + " so far" * said.provisional
+        )
+        caption = f"{'paused' if worker.paused else 'checking'} · {said.details[0]}"
+        return Status(headline, said.details, caption, said.score, fraction)
     if worker.paused:
         hint = "Step takes one more step; Resume carries on"
-        return Status(
-            f"Paused: {stage.lower()}", (count, hint), f"paused · {count}".strip(" ·"), fraction=fraction
-        )
-    return Status(
-        f"{stage}…", (run.plugin.title, count), f"{stage.lower()} · {count}".strip(" ·"), fraction=fraction
-    )
+        return Status(_after("Paused", stage), (count, hint), f"paused · {count}".strip(" ·"), "", fraction)
+    afterwards = "the best will then be learnt from all the rows, and checked" if is_searching(run) else ""
+    caption = f"{stage.lower()} · {count}".strip(" ·")
+    return Status(f"{stage}…", (run.plugin.title, count, afterwards), caption, fraction=fraction)
+
+
+def _after(word: str, sentence: str) -> str:
+    return f"{word}: {sentence[0].lower()}{sentence[1:]}"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Algorithm
@@ -21,7 +21,7 @@ from fivetribes_desktop.forms.editors import NumberEntry
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel, Row
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
-from fivetribes_desktop.views.stock import view_class
+from fivetribes_desktop.views.stock import STOCK_VIEWS, view_class
 from fivetribes_desktop.window.check_editor import CheckEditor
 from fivetribes_desktop.window.page import Controls
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, show_text, stack
@@ -30,6 +30,7 @@ from fivetribes_desktop.workers.background import Background
 log = logging.getLogger(__name__)
 
 _FIRST_PAINT_SECONDS = 0.1
+_LAYOUT_MILLISECONDS = 30  # for nested layouts to take in a new row
 _PREPARATION = 1  # the second tab
 
 
@@ -37,10 +38,17 @@ def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
     """All of a plugin's slow imports, off the GUI thread."""
     algorithm = algorithm_class(plugin)
     algorithm.model_rebuild()
-    for widget in ("curves", *(spec.widget for spec in plugin.views)):
+    for widget in (*STOCK_VIEWS, *(spec.widget for spec in plugin.views)):
         with suppress(Exception):  # the view's own card reports it
             view_class(widget)
     return plugin, algorithm
+
+
+class _RecipePanel(GeneratedPanel):
+    has_classes = True
+
+    def applies(self, name: str) -> bool:
+        return super().applies(name) and (self.has_classes or name != "balance")
 
 
 class SettingsCard(Card):
@@ -65,7 +73,7 @@ class SettingsCard(Card):
         self.tabs.setTabToolTip(
             _PREPARATION, "Steps that are learnt from the training rows and kept with the model"
         )
-        self.recipe = GeneratedPanel(Recipe)
+        self.recipe = _RecipePanel(Recipe)
         self._summary = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
         self.check = CheckEditor()
@@ -89,6 +97,7 @@ class SettingsCard(Card):
         self.more.toggled.connect(self._arrange)
         self.defaults.clicked.connect(self._reset)
         self.check.changed.connect(self.changed)
+        self.check.way.activated.connect(self._bring_check_into_sight)
         self.seed.changed.connect(self.changed)
         self.recipe.changed.connect(self._arrange)
         self.tabs.currentChanged.connect(self._arrange)
@@ -104,6 +113,7 @@ class SettingsCard(Card):
         column = stack(content, self._own_settings, self.recipe)
         column.setContentsMargins(0, 0, 2, 0)
         column.addStretch()
+        self._scroller = scrolling(content)
         switches = stack(None, self.more, horizontal=True)
         switches.addStretch()
         switches.addWidget(self.defaults)
@@ -112,7 +122,7 @@ class SettingsCard(Card):
         self.box.setSpacing(4)
         self.box.addWidget(self.title)
         self.box.addWidget(self.tabs)
-        self.box.addWidget(scrolling(content), 1)
+        self.box.addWidget(self._scroller, 1)
         self.box.addLayout(switches)
         self.box.addWidget(self.problem)
         self.box.addLayout(stack(None, *self.buttons.values(), horizontal=True, gap=4))
@@ -186,6 +196,11 @@ class SettingsCard(Card):
         self._faults[self.plugin.id] = explain(self.plugin.title, error)
         self._arrange()
 
+    def _bring_check_into_sight(self) -> None:
+        QTimer.singleShot(
+            _LAYOUT_MILLISECONDS, self, lambda: self._scroller.ensureWidgetVisible(self.check, 0, 0)
+        )
+
     def _reset(self) -> None:
         panel = self.recipe if self.recipe.isVisible() else self.panel
         if panel is not None:
@@ -206,7 +221,9 @@ class SettingsCard(Card):
             self.panel.show_advanced(advanced)
         scored = False
         with suppress(InputError):
-            scored = bool(self.plugin and self._source is not None and self._task_of(self.plugin).scoring)
+            if self.plugin is not None and self._source is not None:
+                task = self._task_of(self.plugin)
+                scored, self.recipe.has_classes = bool(task.scoring), task.name == "classification"
         self.check.setVisible(scored)
         self.tabs.setVisible(scored)
         preparing = scored and self.tabs.currentIndex() == _PREPARATION

@@ -46,6 +46,12 @@ class ViewCard(Card):
         self._frame = frame
         self.redraw()
 
+    def open(self, title: str) -> None:
+        """Bring the view with this title to the front, if it is here."""
+        for tab, spec in enumerate(self._specs):
+            if spec.title == title:
+                self.tabs.setCurrentIndex(tab)
+
     def redraw(self) -> None:
         tab = self.tabs.currentIndex()
         try:

@@ -35,6 +35,7 @@ class Worker(QThread):
         self.progress: Progress | None = None
         self.compiling = False
         self.paused = False
+        self.learnt = False  # the model is finished, though it may still be being checked
         self.outcome: Outcome | None = None
         self.problem = ""
         self.version = 0  # rises whenever there is something new to draw
@@ -84,8 +85,8 @@ class Worker(QThread):
         return not self.paused and not self.pace.shortest_step(len(self.job.source), 1, None, 0.0)
 
     def frame(self) -> Frame:
-        learning = self._learning  # read first: once it is False the model is final
-        return Frame(self.job, self._model, self._history[:], learning)
+        ended, learning = self.outcome is not None, self._learning  # read first: the rest is then final
+        return Frame(self.job, self._model, self._history[:], learning, ended)
 
     # The rest runs on the worker thread.
 
@@ -107,6 +108,7 @@ class Worker(QThread):
         if self._stopping or not self._drive(self.job.learning()):
             return False
         self._model, self._build_model = self.job.model, None
+        self.learnt = True
         self._learning = self.paused = False  # whoever stepped to the end wants the score too
         self.version += 1
         return self._drive(self.job.scoring())

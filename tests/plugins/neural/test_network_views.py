@@ -139,7 +139,7 @@ def test_regression_shows_predicted_against_actual(driver, open_frame, iris):
     frame = iris[["kind", "a<b", "花瓣"]]
     open_frame(frame)
     run = driver.run("mlp")
-    actual, predicted = driver.view("Predicted against actual").rows.getData()
+    actual, predicted = driver.view("Predicted against actual").fit.rows.getData()
     np.testing.assert_allclose(actual, frame["花瓣"])
     np.testing.assert_allclose(predicted, run.predict(frame))
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from fivetribes.contract.pauses import Pauses
 from fivetribes.evaluation.predictions import Predictions
-from fivetribes.evaluation.thresholds import Points, Sweep, rarest_class
+from fivetribes.evaluation.thresholds import MOST_POINTS, Points, Sweep, rarest_class
 from fivetribes.words import listed
 from fivetribes_desktop import theme
 from fivetribes_desktop.forms.editors import Choice
@@ -34,7 +34,7 @@ class Kind:
 
 
 def _in_steps(sweep: Sweep) -> Points:
-    recall, precision = sweep.precision_recall()
+    recall, precision = sweep.precision_recall(MOST_POINTS // 2)
     return Points(np.append(0, recall.repeat(2))[:-1], precision.repeat(2))
 
 
@@ -72,7 +72,7 @@ class CurvePlot(QWidget):
         super().__init__()
         self.key, self.plot = Key(), Plot(legend=False)
         self.plot.x_axis.percent = self.plot.y_axis.percent = True
-        self.plot.plotItem.setRange(xRange=_ENDS, yRange=_ENDS, padding=0.04)
+        self.plot.plotItem.setRange(xRange=_ENDS, yRange=_ENDS, padding=0.06)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.key.above(self.plot))
@@ -130,7 +130,7 @@ class ClassCurves(QWidget):
         self.kind.setVisible(len(kinds) > 1)
         self._sorter = Background(self)
         self._sorter.done.connect(self._show)
-        self.kind.changed.connect(lambda: self._show(self.sweeps))
+        self.kind.changed.connect(self._kind_changed)
         self.positive.changed.connect(self._sort)
 
     @property
@@ -151,6 +151,10 @@ class ClassCurves(QWidget):
             self.positive.offer(dict(enumerate(classes)), rarest_class(next(iter(predictions.values()))))
         self._sort()
 
+    def _kind_changed(self) -> None:
+        if not self.busy:
+            self._show(self.sweeps)
+
     def _sort(self) -> None:
         self._sorter.run(partial(_sweeping, dict(self._predictions), self.positive.value()))
 
@@ -158,7 +162,7 @@ class ClassCurves(QWidget):
         self.sweeps = sweeps
         without = [name for name, each in self._predictions.items() if each.probabilities is None]
         message = f"Left out for want of probabilities: {listed(without)}." if without else ""
-        if problem := no_curve_reason(next(iter(sweeps.values()))) if sweeps else "":
+        if problem := _no_curve_reason(next(iter(sweeps.values()))) if sweeps else "":
             message = problem
         elif sweeps:
             self.curves.show_sweeps(self.kind.value(), sweeps, self._colours)
@@ -168,7 +172,7 @@ class ClassCurves(QWidget):
         self.drawn.emit()
 
 
-def no_curve_reason(sweep: Sweep) -> str:
+def _no_curve_reason(sweep: Sweep) -> str:
     if 0 < sweep.share < 1:
         return ""
     return f"{'All' if sweep.share else 'None'} of these rows are in this class, so it has no curve."

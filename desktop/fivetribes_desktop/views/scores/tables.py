@@ -1,0 +1,110 @@
+"""Every score on training rows, on unseen rows and for the baseline; and each class's scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.evaluation.checking import BASELINE, Evaluation, spread
+from fivetribes.evaluation.predictions import Predictions
+from fivetribes.evaluation.scores import Metric, Scores, class_scores, metric_named, metrics_for
+from fivetribes.running.run import Run
+from fivetribes.running.verdict import naive_score
+from fivetribes_desktop.views.base import Selection
+from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting_of, share_text
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+
+_BASELINE_HELP = "What always guessing the commonest class, or the mean, scores on the same rows."
+_SPREAD_HELP = "How much the score differs from fold to fold: its standard deviation."
+_CLASS_HELP = {
+    "precision": "Of the rows said to be in this class, the share that are.",
+    "recall": "Of the rows in this class, the share that it finds.",
+    "f1": "Precision and recall in one figure.",
+}
+
+
+class SummaryView(ScoreView):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.table = ArrayTable()
+        self.table.setAccessibleName("Scores")
+        self.table.selectionModel().currentRowChanged.connect(self._explain)
+        self._metrics: Sequence[Metric] = ()
+        self.set_content(self.table)
+
+    @staticmethod
+    def study(run: Run, evaluation: Evaluation, question: Any) -> Steps[tuple[list[TableColumn], str]]:
+        metrics = metrics_for(bool(run.classes))
+        columns = [
+            TableColumn("Score", lambda row: metrics[row].title),
+            _figures("Training", metrics, run.scores["train"], "On the rows that the model learnt from."),
+        ]
+        begun = {key: each for key in ("train", "cv", "test") if (each := run.evaluations.get(key))}
+        shown = {key: each for key, each in begun.items() if each.finished}
+        for key, each in shown.items():
+            scores = run.scores.get(key) or (yield from each.scoring())
+            name = "Unseen" if len(shown) == 1 else {"cv": "Folds", "test": "Test file"}[key]
+            if key != "train":
+                columns.append(_figures(name, metrics, scores, f"On unseen rows: {each.title}."))
+            # One row's score says nothing about spread.
+            if each.finished > 1 and any(len(fold.predictions) > 1 for fold in each.folds):
+                spreads = {metric.key: spread(each.by_fold(metric.key)) for metric in metrics}
+                columns.append(_figures("Spread", metrics, spreads, _SPREAD_HELP, "±"))
+            naive = {metric.key: scores.get(BASELINE + metric.key, np.nan) for metric in metrics}
+            title = "Baseline" if each is evaluation else "Folds' baseline"
+            columns.append(_figures(title, metrics, naive, _BASELINE_HELP))
+        columns.append(TableColumn("What it means", lambda row: metrics[row].help, stretch=True))
+        return columns, _baseline_remark(run, metrics[0])
+
+    def present(self, run: Run, found: tuple[list[TableColumn], str]) -> None:
+        columns, remark = found
+        self._metrics = metrics_for(bool(run.classes))
+        self.table.show_records(columns, np.arange(len(self._metrics)))
+        self.remark(remark or "Click a score to read what it means.")
+
+    def _explain(self, index: Index) -> None:
+        if index.isValid():
+            self.caption.write(self._metrics[index.row()].help)
+
+
+def _figures(title: str, metrics: Sequence[Metric], scores: Scores, help: str, sign: str = "") -> TableColumn:
+    def text(row: int) -> str:
+        score = scores.get(metrics[row].key, np.nan)
+        return ("" if np.isnan(score) else sign) + metrics[row].spell(score)
+
+    return TableColumn(title, text, numeric=True, help=help)
+
+
+def _baseline_remark(run: Run, metric: Metric) -> str:
+    if run.leading not in run.scores:
+        return ""
+    fixed = metric.spell(naive_score(run, run.leading))
+    if fixed == metric.spell(run.scores[run.leading][BASELINE + metric.key]):
+        return ""
+    return f"The baseline's guess changes from fold to fold; one fixed guess gives {fixed}."
+
+
+class ClassesView(ScoreView):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.table = ArrayTable()
+        self.table.setAccessibleName("Scores of each class")
+        self.set_content(self.table)
+
+    def present(self, run: Run, found: Predictions) -> None:
+        names, actual = run.classes, found.tallies[0]
+        columns = [
+            TableColumn("Class", names.__getitem__, lambda: np.arange(len(names)), stretch=True),
+            TableColumn("Rows", lambda code: count_text(actual[code]), lambda: actual, numeric=True),
+        ]
+        for key, scores in class_scores(found).items():
+            columns.append(_shares(metric_named(key, True).title, scores, _CLASS_HELP[key]))
+        guessing = "The precision of naming this class at random: its share of the rows."
+        columns.append(_shares("Baseline precision", actual / actual.sum(), guessing))
+        self.table.show_records(columns, np.arange(len(names)))
+        self.remark(counting_of(run))
+
+
+def _shares(title: str, shares: np.ndarray, help: str) -> TableColumn:
+    return TableColumn(title, lambda code: share_text(shares[code]), lambda: shares, numeric=True, help=help)
