@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from fivetribes.data.readers import read
     from fivetribes.data.table import Table
     from fivetribes.errors import InputError
+    from fivetribes.running.comparison import compare
     from fivetribes.running.curves import learning_curve, validation_curve
     from fivetribes.running.fit import fit, tune
     from fivetribes.running.run import Run
@@ -39,6 +40,7 @@ _EXPORTS = {
     "data.readers": "read",
     "data.table": "Table",
     "errors": "InputError",
+    "running.comparison": "compare",
     "running.curves": "learning_curve validation_curve",
     "running.fit": "fit tune",
     "running.run": "Run",

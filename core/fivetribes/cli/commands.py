@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from fivetribes.cli import learning, looking, output
+from fivetribes.cli import comparing, learning, looking, output
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError
 
@@ -19,6 +19,7 @@ for name, command in {
     "list": looking.list_algorithms,
     "inspect": looking.inspect,
     "run": learning.run,
+    "compare": comparing.compare,
     "tune": learning.tune,
     "curve": learning.curve,
 }.items():

@@ -56,6 +56,7 @@ class Plugin:
     panel: str = ""
     worker: str = ""
     recommended: bool = False
+    baseline: bool = False  # it is the naive guess, which comparisons show anyway
 
 
 @hookspec

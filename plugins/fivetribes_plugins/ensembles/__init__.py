@@ -13,5 +13,6 @@ def fivetribes_plugins() -> list[Plugin]:
             algorithm="fivetribes.algorithms.ensembles.baseline:Baseline",
             family="Ensembles",
             summary="Always guesses the commonest class, or the mean. A useful model has to beat it.",
+            baseline=True,
         )
     ]

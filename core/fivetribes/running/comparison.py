@@ -1,0 +1,277 @@
+"""Several runs on the same folds, and `fivetribes.compare`."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Unpack
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Steps, finish
+from fivetribes.contract.discovery import installed
+from fivetribes.contract.pauses import relayed
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.readers import read_table
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError, unknown_name
+from fivetribes.evaluation.check import Check
+from fivetribes.evaluation.scores import Metric, metric_named, metrics_for
+from fivetribes.evaluation.significance import Pair
+from fivetribes.running.entries import Entry, baseline_beside, entering, is_finished
+from fivetribes.running.fit import Options, algorithm_class, plan
+from fivetribes.running.run import Run
+from fivetribes.running.standing import Standing
+from fivetribes.running.tasks import TASKS, Source, task_for
+
+log = logging.getLogger(__name__)
+
+Contender = str | tuple[str, Mapping[str, Any]] | Run  # an id, an id with parameters, or an earlier run
+
+MOST_RUNS = 100
+_BASELINE = "Baseline"
+_ONE_SPLIT = (
+    "With one split, the tests compare these particular models. Other training rows might rank the "
+    "algorithms differently; cross-validation allows for that."
+)
+
+
+@dataclass(eq=False)
+class Comparison:
+    """Runs that share their data, task, check, test file and seed, and so their folds.
+
+    `steps()` carries out those that have not finished. `metric` may be changed at any time.
+    """
+
+    runs: list[Run]
+    metric: Metric
+    problems: dict[int, str] = field(default_factory=dict)  # why runs failed, by position
+    _entries: dict[int, Entry] = field(default_factory=dict, init=False)  # of those that have finished
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {', '.join(self.names)} on {self.runs[0].source.name}>"
+
+    @classmethod
+    def planned(cls, runs: Sequence[Run], terms: Run, metric: str | None = None) -> "Comparison":
+        """The settings of `runs`, on the data and folds of `terms`. Results that still hold are kept."""
+        if len(runs) > MOST_RUNS:
+            raise InputError(f"That is {len(runs):,} algorithms to compare, and the limit is {MOST_RUNS}.")
+        check = terms.check or (Check() if terms.test is None else None)
+        shared: dict[str, Any] = {name: getattr(terms, name) for name in ("task", "source", "seed", "test")}
+        fresh = [replace(run, check=check, **shared) for run in runs]
+        kept = [run if _stands_for(run, new) else new for run, new in zip(runs, fresh, strict=True)]
+        return cls(kept, metric_named(metric, terms.task.name == "classification"))
+
+    def steps(self, waiting: Callable[[Plugin], bool] = lambda _: False) -> Steps[None]:
+        """A run that fails is recorded and the others go on. `waiting` holds one back while it compiles."""
+        errors = []
+        for position, (name, run) in enumerate(zip(self.names, self.runs, strict=True)):
+            if is_finished(run):
+                continue
+            for other in self.runs:
+                run.share_data(other)
+            while waiting(run.plugin):
+                yield Progress(stage=f"{name}: compiling, once only")
+            try:
+                yield from _named(run.steps(), name)
+            except (Exception, SystemExit) as error:
+                log.info("%s failed", name, exc_info=error)
+                errors.append(error)
+                self.problems[position] = str(error) if isinstance(error, InputError) else repr(error)
+        if len(errors) == len(self.runs):  # then it is most likely the data or the check
+            raise errors[0]
+
+    def judging(self) -> Steps[Standing]:
+        """The standing so far. The runs may be going on in another thread."""
+        metric, asked = self.metric, []
+        for position, (name, run) in enumerate(zip(self.names, self.runs, strict=True)):
+            if position in self.problems:
+                asked.append(Entry(name, run))
+                continue
+            asked.append(self._entries.get(position) or (yield from entering(name, run)))
+            if asked[-1].finished:
+                self._entries[position] = asked[-1]
+        done = [entry for entry in asked if entry.finished]
+        if not done:
+            return Standing.of(metric, asked, None)
+        ticked = next((entry for entry in asked if entry.run and _is_baseline(entry.run)), None)
+        baseline = baseline_beside(done[0], ticked or Entry(_BASELINE, None))
+        return Standing.of(metric, [baseline if entry is ticked else entry for entry in asked], baseline)
+
+    @property
+    def standing(self) -> Standing:
+        return finish(self.judging())
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        return metrics_for(self.runs[0].task.name == "classification")
+
+    @property
+    def method(self) -> str:
+        """How the rows were kept back."""
+        titles = (run.evaluations[run.leading].title for run in self.runs if run.leading in run.evaluations)
+        return next(titles, "")
+
+    @property
+    def names(self) -> list[str]:
+        """Titles, told apart where need be by the settings that differ, and failing that by a number."""
+        changes = [["tuned"] if run.search else run.changes for run in self.runs]
+        names = [] if any(_is_baseline(run) for run in self.runs) else [_BASELINE]
+        for run, own in zip(self.runs, changes, strict=True):
+            alike = [c for r, c in zip(self.runs, changes, strict=True) if r.plugin.title == run.plugin.title]
+            telling = [change for change in own if any(change not in other for other in alike)]
+            name = plain = f"{run.plugin.title} ({'; '.join(telling)})" if telling else run.plugin.title
+            number = 1
+            while name in names:
+                number += 1
+                name = f"{plain} #{number}"
+            names.append(name)
+        return names[-len(self.runs) :]
+
+    def notes(self, standing: Standing) -> list[str]:
+        """Cautions first. A note that not every run has says whose it is."""
+        done = {e.name: e.run for e in standing.asked if e.finished and e.run and e is not standing.baseline}
+        notes = [f"{name}: {run.caution}" for name, run in done.items() if run.caution]
+        own = {name: [note for note in run.own_notes if note != run.caution] for name, run in done.items()}
+        for name, found in own.items():
+            if standing.metric.key not in done[name].scores[done[name].leading]:
+                notes.append(f"{name} has no {standing.metric.title}, so it is not ranked.")
+            notes += [n if all(n in other for other in own.values()) else f"{name}: {n}" for n in found]
+        if (baseline := standing.baseline) is not None:
+            notes += [baseline.note, "" if baseline.overlap else _ONE_SPLIT]
+        return list(dict.fromkeys(filter(None, notes)))
+
+    @property
+    def failures(self) -> list[str]:
+        names = self.names
+        return [
+            f"{names[position]} could not finish: {why}" for position, why in self.problems.copy().items()
+        ]
+
+    def report(self) -> dict[str, Any]:
+        """What `fivetribes compare --json` prints."""
+        standing, names = self.standing, self.names
+        results = [
+            {"name": name}
+            | (run.report() if is_finished(run) else {"algorithm": run.plugin.id, "scores": {}})
+            | ({"problem": self.problems[position]} if position in self.problems else {})
+            for position, (name, run) in enumerate(zip(names, self.runs, strict=True))
+        ]
+        return {
+            "verdict": standing.verdict.headline,
+            "metric": self.metric.key,
+            "method": self.method,
+            "best": standing.best and standing.best.name,
+            "tied": [entry.name for entry in standing.tied],
+            "notes": self.notes(standing),
+            "results": results,
+            "pairs": [_pair_report(pair) for pair in standing.pairs],
+            "baseline": {
+                "scores": standing.baseline.scores if standing.baseline else {},
+                "pairs": [_pair_report(pair) for pair in standing.against_baseline],
+            },
+        }
+
+
+def compare(
+    data: Any, algorithms: Iterable[Contender], /, metric: str | None = None, **options: Unpack[Options]
+) -> Comparison:
+    """Score algorithms on the same folds, and test whether their differences could be luck.
+
+    Each is an id, an `(id, parameters)` pair or an earlier run. The options are those of `fit`, but the check
+    is 10-fold cross-validation unless another is asked for.
+    """
+    comparison = plan_comparison(data, algorithms, metric, **options)
+    finish(comparison.steps())
+    return comparison
+
+
+def plan_comparison(
+    data: Any, algorithms: Iterable[Contender], metric: str | None = None, **options: Unpack[Options]
+) -> Comparison:
+    """A comparison that has been checked for mistakes but not started."""
+    for name in options.keys() - Options.__annotations__.keys():
+        raise InputError(
+            f"{unknown_name('option', name, Options.__annotations__)} "
+            'A parameter goes with its algorithm, as in ("cart", {"max_depth": 3}).'
+        )
+    if options.get("cv") == 0 and options.get("test") is None and options.get("holdout") is None:
+        raise InputError("Scores on training rows reward memorising, so a comparison needs unseen ones.")
+    wanted = [algorithms] if isinstance(algorithms, str) else list(algorithms)
+    if not wanted:
+        raise InputError("Name the algorithms to compare.")
+    plugins, parameters = zip(*map(_plugin_and_parameters, wanted), strict=True)
+    # Whole numbers can be classes or amounts, so an algorithm that does only one decides for all.
+    decider = min(range(len(plugins)), key=lambda position: len(plugins[position].tasks))
+    terms = plan(plugins[decider].id, read_table(data), parameters[decider], **options)
+    runs = []
+    for contender, plugin, own in zip(wanted, plugins, parameters, strict=True):
+        task_for(plugin, terms.source, terms.task.name)
+        if not isinstance(contender, Run):
+            contender = replace(terms, plugin=plugin, algorithm=algorithm_class(plugin).configured(own))
+        runs.append(contender)
+    return Comparison.planned(runs, terms, metric)
+
+
+def _plugin_and_parameters(contender: Contender) -> tuple[Plugin, Mapping[str, Any]]:
+    match contender:
+        case Run():
+            plugin, parameters = contender.plugin, dict(contender.algorithm)
+        case str():
+            plugin, parameters = installed().find(contender), {}
+        case (str(name), Mapping() as given):
+            plugin, parameters = installed().find(name), dict(given)
+        case _:
+            raise InputError(f"Give an id, an (id, parameters) pair or a run to compare, not {contender!r}.")
+    if not predicts(plugin):
+        raise InputError(f"{plugin.title} does not predict, so it has no score to compare.")
+    return plugin, parameters
+
+
+def predicts(plugin: Plugin) -> bool:
+    return any(TASKS[name].scoring for name in plugin.tasks if name in TASKS)
+
+
+def _is_baseline(run: Run) -> bool:
+    return run.plugin.baseline and run.recipe.balance == "none"
+
+
+def _named(steps: Steps[None], name: str) -> Steps[None]:
+    return relayed(
+        steps, lambda p: Progress(p.step, p.total, stage=f"{name}: {(p.stage or 'learning').lower()}")
+    )
+
+
+def _stands_for(earlier: Run, fresh: Run) -> bool:
+    alike = all(getattr(earlier, name) == getattr(fresh, name) for name in ("task", "seed", "check"))
+    tables = [(earlier.source, fresh.source), (earlier.test, fresh.test)]
+    return alike and is_finished(earlier) and all(_same_table(*two) for two in tables)
+
+
+def _same_table(one: Source | None, other: Source | None) -> bool:
+    """By content, since each call of `fit` makes a table of its own."""
+    if one is other or not (isinstance(one, Table) and isinstance(other, Table)):
+        return one is other
+    layouts = [[(c.name, c.kind, c.role, c.categories) for c in table.columns] for table in (one, other)]
+    arrays = [
+        [np.empty(0) if t.weights is None else t.weights, *(c.values for c in t.columns)]
+        for t in (one, other)
+    ]
+    return layouts[0] == layouts[1] and all(
+        np.array_equal(a, b, equal_nan=True) for a, b in zip(*arrays, strict=True)
+    )
+
+
+def _pair_report(pair: Pair) -> dict[str, Any]:
+    found = pair.difference
+    return {
+        "first": pair.first,
+        "second": pair.second,
+        "difference": found.mean,
+        "interval": [found.low, found.high],
+        "t": found.t,
+        "parts": found.parts,
+        "p": found.p,
+        "adjusted_p": pair.adjusted_p,
+        "winner": pair.winner,
+        "words": str(pair),
+    }

@@ -1,0 +1,122 @@
+"""Where a comparison stands on one score: who leads, and which differences could be luck."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from fivetribes.evaluation.scores import Metric
+from fivetribes.evaluation.significance import Pair, holm, paired_test
+from fivetribes.running.entries import Entry
+from fivetribes.running.verdict import Verdict
+
+_MOST_IN_HEADLINE = 2
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    metric: Metric
+    asked: list[Entry]  # one for each run, in order
+    baseline: Entry | None  # once a run has finished; it may be among `asked`
+    pairs: list[Pair]  # of `asked`
+    against_baseline: list[Pair]
+
+    @classmethod
+    def of(cls, metric: Metric, asked: list[Entry], baseline: Entry | None) -> "Standing":
+        pairs = _tested(combinations(asked, 2), metric)
+        if baseline is None:
+            against = []
+        elif baseline in asked:
+            against = [pair for pair in pairs if baseline.name in (pair.first, pair.second)]
+        else:
+            against = _tested([(entry, baseline) for entry in asked], metric)
+        return cls(metric, asked, baseline, pairs, against)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Those that were asked for, and then the baseline if it was not."""
+        return list(dict.fromkeys(filter(None, [*self.asked, self.baseline])))
+
+    @cached_property
+    def ranked(self) -> list[Entry]:
+        """Best first, and last those that have no score."""
+        entries = self.entries
+        lead = np.array([self.metric.sign * entry.score(self.metric) for entry in entries])
+        return [entries[position] for position in np.argsort(-lead, kind="stable")]
+
+    @cached_property
+    def tests(self) -> list[Pair]:
+        """Each test of two finished entries once, beginning with the leader's."""
+        places = {entry.name: place for place, entry in enumerate(self.ranked) if entry.finished}
+        tests = [pair for names, pair in self._by_names.items() if places.keys() >= names]
+        return sorted(tests, key=lambda pair: sorted([places[pair.first], places[pair.second]]))
+
+    @cached_property
+    def rivals(self) -> list[Entry]:
+        """The finished entries that have this score, best first, without the baseline."""
+        scored = [entry for entry in self.ranked if entry.finished and self.metric.key in entry.scores]
+        return [entry for entry in scored if entry is not self.baseline]
+
+    @property
+    def best(self) -> Entry | None:
+        return next(iter(self.rivals), None)
+
+    @cached_property
+    def tied(self) -> list[Entry]:
+        """Those that the best has not been shown to beat."""
+        rivals = self.rivals
+        return [entry for entry in rivals[1:] if self.pair(rivals[0], entry).winner != rivals[0].name]
+
+    def pair(self, one: Entry, other: Entry) -> Pair:
+        return self._by_names[frozenset([one.name, other.name])]
+
+    @cached_property
+    def _by_names(self) -> dict[frozenset[str], Pair]:
+        return {frozenset([pair.first, pair.second]): pair for pair in [*self.pairs, *self.against_baseline]}
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        best, metric, baseline = self.best, self.metric, self.baseline
+        if best is None or baseline is None:
+            return Verdict("There is only the baseline to rank" if baseline else "Nothing has finished")
+        tied, guessing, score = self.tied, self.pair(best, baseline), metric.spell(best.score(metric))
+        beaten = [entry for entry in self.rivals[1:] if entry not in tied]
+        if np.isnan(guessing.difference.p):
+            headline = f"{best.name} leads, but there is too little to tell whether that is luck"
+        elif guessing.winner != best.name:
+            headline = f"{best.name} leads, but does not clearly beat guessing"
+            if all(pair.winner in (None, baseline.name) for pair in self.against_baseline):
+                headline = "Nothing here clearly beats guessing"
+        elif tied:
+            others = _names(tied) if len(tied) <= _MOST_IN_HEADLINE else f"{len(tied)} others"
+            headline = f"{best.name} leads, but {others} may be as good"
+        else:
+            headline = f"{best.name} is best" if beaten else f"{best.name} beats guessing"
+        details = [f"{metric.title} on unseen rows is {score} for {best.name}"]
+        groups = {"it cannot be told apart from": tied, "it beats": beaten}
+        details += [f"{words} {_names(entries)}" for words, entries in groups.items() if entries]
+        beats = "beats" if guessing.winner == best.name else "does not clearly beat"
+        details.append(f"it {beats} the baseline's {metric.spell(baseline.score(metric))}")
+        return Verdict(headline, tuple(details), score)
+
+
+def _tested(couples: Iterable[tuple[Entry, Entry]], metric: Metric) -> list[Pair]:
+    """One family of tests, adjusted together."""
+    names, differences = [], []
+    for first, second in couples:
+        ready = first.finished and second.finished
+        scores = [entry.by_part(metric) if ready else np.empty(0) for entry in (first, second)]
+        names.append((first.name, second.name))
+        differences.append(paired_test(scores[0], scores[1], first.overlap, first.rows, first.sizes))
+    adjusted = holm([difference.p for difference in differences])
+    return [Pair(*two, metric, d, p) for two, d, p in zip(names, differences, adjusted, strict=True)]
+
+
+def _names(entries: list[Entry]) -> str:
+    *most, last = (entry.name for entry in entries)
+    if len(most) > _MOST_NAMED:
+        most, last = most[:_MOST_NAMED], f"{len(entries) - _MOST_NAMED} others"
+    return f"{', '.join(most)} and {last}" if most else last
