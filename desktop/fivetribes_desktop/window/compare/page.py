@@ -1,5 +1,283 @@
+"""The page where algorithms and earlier runs are compared on the same folds."""
+
+import time
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.scores import metrics_for
+from fivetribes.lazy import load
+from fivetribes.running.comparison import Comparison, predicts
+from fivetribes.running.fit import algorithm_class
+from fivetribes.running.run import Run
+from fivetribes.running.standing import Standing
+from fivetribes.running.tasks import Task
+from fivetribes_desktop.log import explain
+from fivetribes_desktop.text import label
+from fivetribes_desktop.window.compare.chooser import Chooser
 from fivetribes_desktop.window.page import Page
+from fivetribes_desktop.window.parts import Card, show_text, stack
+from fivetribes_desktop.window.results import Headline
+from fivetribes_desktop.window.run_status import Status
+from fivetribes_desktop.workers.background import Background
+
+if TYPE_CHECKING:
+    from fivetribes_desktop.window.compare.board import Board
+    from fivetribes_desktop.window.workspace import Workspace
+
+Kept = dict[str | Run, Run]  # the last comparison's run for each tick, so that one more tick runs one more
+
+_BOARD = f"{__package__}.board:Board"
+_REST_MILLISECONDS = 200
+_REST_PER_JUDGING = 4  # scoring many rows again and again would take the cores from the folds
+_INVITATION = Status(
+    "Tick some algorithms and press Compare",
+    ("Each is scored on the same unseen rows, and beside a baseline that only guesses.",),
+)
+_HINT = (
+    "You will see which is best, and whether its lead could be luck.\n"
+    "To compare other settings, run them on the Model page: they then appear on the left."
+)
 
 
 class ComparePage(Page):
-    pass
+    comparison_changed = Signal()  # `comparison` is another one, or has ended
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self.comparison: Comparison | None = None
+        self.board: Board | None = None
+        self._plugins = [plugin for plugin in workspace.catalogue.plugins.values() if predicts(plugin)]
+        self._task: Task | None = None
+        self._kept: Kept = {}
+        self._progress = Progress(stage="Getting ready")
+        self._problem = ""
+        self._judging_since = 0.0
+        self._planner, self._runner, self._judge = Background(self), Background(self), Background(self)
+        self._next_judging = QTimer(self, singleShot=True)
+        self.controls.run.setText("&Compare")
+        self.controls.run.setToolTip(self.controls.run.toolTip().replace("Run", "Compare"))
+        self.chooser = Chooser(self._plugins, self.controls)
+        self.headline = Headline()
+        self._boards = QStackedWidget()
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        hint, empty, middle = label(_HINT, "muted", wrap=True), Card(), QWidget()
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        empty.box.addWidget(hint)
+        self._boards.addWidget(empty)
+        stack(middle, self.headline, self._boards).setStretch(1, 1)
+        stack(self, self.left_column(self.chooser), middle, horizontal=True).setStretch(1, 1)
+
+    def _connect(self) -> None:
+        self.controls.run.triggered.connect(self._compare)
+        self.controls.stop.triggered.connect(self._stop)
+        self.chooser.changed.connect(self._update_controls)
+        self.chooser.aim.changed.connect(self._metric_chosen)
+        self.workspace.model_page.runs_changed.connect(self._offer_runs)
+        self._planner.done.connect(self._start)
+        self._planner.failed.connect(self._failed)
+        self._runner.progressed.connect(self._progressed)
+        self._runner.done.connect(self._ended)
+        self._runner.failed.connect(self._failed)
+        self._judge.done.connect(self._show_standing)
+        self._next_judging.timeout.connect(self._ask_standing)
+
+    @property
+    def running(self) -> bool:
+        return self._planner.busy or self._runner.busy
+
+    @property
+    def idle(self) -> bool:
+        return not self.running and not self._judge.busy and (self.board is None or self.board.up_to_date)
+
+    def enter(self) -> None:
+        source, reasons, self._task = self.workspace.source, {}, None
+        for plugin in self._plugins:
+            try:
+                self._task = self.workspace.task_of(plugin)
+            except InputError as error:
+                reasons[plugin.id] = str(error)
+        self.chooser.grey_out(reasons)
+        if isinstance(source, Table):
+            self.chooser.check.use_data(source)
+        metrics = metrics_for(self._task.name == "classification") if self._task else ()
+        self.chooser.aim.offer({metric: metric.title for metric in metrics}, self.chooser.aim.value())
+        self._offer_runs()
+        self._say()
+
+    def restyle(self) -> None:
+        self._clear_board()
+        self._ask_standing()
+
+    def show_comparison(self, comparison: Comparison | None) -> None:
+        """Show one that has been carried out, in place of any other."""
+        self._planner.cancel()
+        self._runner.cancel()
+        self._judge.cancel()
+        self._clear_board()
+        self.comparison, self._problem = comparison, ""
+        if comparison is not None and self.chooser.aim.value() in comparison.metrics:
+            self.chooser.aim.set_value(comparison.metric)
+        self._ended()
+
+    def _offer_runs(self) -> None:
+        runs = self.workspace.model_page.runs
+        usable = [w.job for w in runs.workers if w.outcome == "finished" and not runs.is_outdated(w)]
+        self.chooser.offer_runs([run for run in reversed(usable) if run.task.scoring])
+
+    def _terms(self) -> dict[str, Any]:
+        """What all the runs share, or an InputError."""
+        chooser = self.chooser
+        if self._task is None:
+            raise InputError("Comparing needs a table with a column to predict.")
+        if not chooser.seed.text().strip().isdecimal():
+            raise InputError("Random seed: Enter a whole number from 0 up.")
+        check, test = chooser.check.value()
+        source, seed = self.workspace.source, chooser.seed.value()
+        return {"task": self._task, "source": source, "seed": seed, "check": check, "test": test}
+
+    def _update_controls(self) -> None:
+        problem = ""
+        try:
+            self._terms()
+        except InputError as error:
+            problem = str(error)
+        show_text(self.chooser.problem, problem)
+        self.controls.run.setEnabled(bool(self.chooser.plugins or self.chooser.runs) and not problem)
+        self.controls.stop.setEnabled(self.running)
+
+    def _compare(self) -> None:
+        plugins, runs = self.chooser.plugins, self.chooser.runs
+        self.show_comparison(None)
+        self._progress = Progress(stage="Getting ready")
+        self._planner.run(
+            partial(_planning, plugins, runs, self._kept, self._terms(), self.chooser.aim.value().key)
+        )
+        self._update_controls()
+        self._say()
+
+    def _start(self, planned: tuple[Comparison, Kept]) -> None:
+        self.comparison, self._kept = planned
+        for run in self.comparison.runs:
+            for worker in self.workspace.model_page.runs.workers:
+                run.share_data(worker.job)
+        self._runner.run(partial(self.comparison.steps, self.workspace.compiler.wait_briefly))
+        self._metric_chosen()
+        self.comparison_changed.emit()
+
+    def _stop(self) -> None:
+        self._planner.cancel()
+        self._runner.cancel()
+        self._ended()
+
+    def _failed(self, error: Exception) -> None:
+        self._problem = explain("The comparison", error)
+        self._ended()
+
+    def _ended(self) -> None:
+        self._ask_standing()
+        self._update_controls()
+        self._say()
+        self.comparison_changed.emit()
+
+    def _progressed(self, progress: Progress) -> None:
+        if progress is not self._progress:
+            self._progress = progress
+            self._say()
+
+    def _metric_chosen(self) -> None:
+        if self.comparison is not None:
+            if self.chooser.aim.value() in self.comparison.metrics:
+                self.comparison.metric = self.chooser.aim.value()
+            self._ask_standing()
+
+    def _ask_standing(self) -> None:
+        self._next_judging.stop()
+        if self.comparison is not None:
+            self._judging_since = time.perf_counter()
+            self._judge.run(partial(_judging, self.comparison))
+
+    def _show_standing(self, standing: Standing) -> None:
+        if self.board is None:
+            self.board = board = load(_BOARD)(self.comparison)
+            board.opened.connect(self._open_on_model_page)
+            self._boards.setCurrentIndex(self._boards.addWidget(board))
+        self.board.show_standing(standing)
+        self._say()
+        if self.running:
+            took = time.perf_counter() - self._judging_since
+            self._next_judging.start(max(_REST_MILLISECONDS, round(1000 * _REST_PER_JUDGING * took)))
+
+    def _clear_board(self) -> None:
+        if self.board is not None:
+            self._boards.removeWidget(self.board)
+            self.board.deleteLater()
+            self.board = None
+
+    def _open_on_model_page(self, run: Run) -> None:
+        self.workspace.show_page("Model")
+        self.workspace.model_page.use_settings(run)
+
+    def _say(self) -> None:
+        comparison, standing = self.comparison, self.board.standing if self.board else None
+        status, notes, problem = _INVITATION, [], self._problem
+        if self.running:
+            step, total = self._progress.step, self._progress.total
+            status = Status("Comparing…", (self._progress.stage, f"{step:,} of {total:,}" if total else ""))
+        elif problem:
+            status = Status("The comparison could not be made")
+        elif comparison is not None and self._judge.busy:
+            status = Status("Comparing…", ("Testing the differences",))
+        elif comparison is not None and standing is not None:
+            status, notes = _outcome(comparison, standing), comparison.notes(standing)
+            notes[:0] = comparison.failures
+        if comparison is not None and self._is_outdated(run := comparison.runs[0]):
+            status = replace(status, headline=f"On earlier data: {status.headline}")
+            notes.insert(
+                0, f"This compares {run.source.name} as it was, predicting {run.target}. Compare again."
+            )
+        self.headline.say(status, notes, problem)
+
+    def _is_outdated(self, run: Run) -> bool:
+        return run.source is not self.workspace.source or run.task is not self._task
+
+
+def _outcome(comparison: Comparison, standing: Standing) -> Status:
+    said, finished = standing.verdict, sum(entry.finished for entry in standing.asked)
+    if finished + len(comparison.problems) >= len(comparison.runs):
+        return Status(said.headline, (comparison.method, *said.details))
+    details = said.details or ("Press Compare to start again.",)
+    return Status(f"Stopped with {finished} of {len(comparison.runs)} finished", details)
+
+
+def _planning(
+    plugins: list[Plugin], earlier: list[Run], kept: Kept, terms: dict[str, Any], metric: str
+) -> Steps[tuple[Comparison, Kept]]:
+    """Importing algorithms is slow."""
+    runs = []
+    for plugin in plugins:
+        runs.append(kept.get(plugin.id) or Run(plugin, algorithm_class(plugin).configured({}), **terms))
+        yield Progress()
+    runs += [kept.get(run, run) for run in earlier]
+    comparison = Comparison.planned(runs, replace(runs[0], **terms), metric)
+    ticks: list[str | Run] = [*(plugin.id for plugin in plugins), *earlier]
+    return comparison, dict(zip(ticks, comparison.runs, strict=True))
+
+
+def _judging(comparison: Comparison) -> Steps[Standing]:
+    load(_BOARD)  # with pyqtgraph, which is slow to import
+    standing = yield from comparison.judging()
+    for entry in standing.asked:
+        if entry.finished and entry.evaluation is not None:
+            _ = entry.evaluation.predictions  # pooled here, and kept for the curves
+    return standing

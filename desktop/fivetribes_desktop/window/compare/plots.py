@@ -1,0 +1,114 @@
+"""Each fold's scores as dots, and for numbers the share of rows within each size of error."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from fivetribes.contract.pauses import Pauses
+from fivetribes.evaluation.checking import Evaluation
+from fivetribes.evaluation.predictions import Predictions, guessed
+from fivetribes.evaluation.scores import Metric
+from fivetribes.evaluation.thresholds import Points, error_points
+from fivetribes.running.entries import Entry
+from fivetribes_desktop import theme
+from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.plot import Plot
+from fivetribes_desktop.window.parts import scrolling, stack
+from fivetribes_desktop.workers.background import Background
+
+_MOST_DOTS = 2000
+_WIDEST_NAME = 180
+_AXIS_HEIGHT = 55
+_SHARE_SHOWN = 0.98  # of each model's rows, so that one wild error does not squash the curves
+
+
+class FoldPlot(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.key, self.plot = Key(), Plot(legend=False)
+        self.plot.setAccessibleName("The score in each fold")
+        self.plot.plotItem.showGrid(x=True, y=False)
+        self.plot.plotItem.invertY()
+        self.plot.y_axis.setStyle(tickLength=0, textFillLimits=[(0, 1.0)])
+        self.dots = pg.ScatterPlotItem(pen=None, size=8)
+        self.means = pg.PlotCurveItem(connect="pairs", pen=pg.mkPen(theme.current().text, width=2))
+        self.plot.addItem(self.dots)
+        self.plot.addItem(self.means)
+        stack(self, self.key.above(scrolling(self.plot)))
+
+    def show_entries(self, entries: Sequence[Entry], metric: Metric, colours: Mapping[str, QColor]) -> None:
+        plot, fonts = self.plot, self.fontMetrics()
+        self.key.show_colours([(f"one {entries[0].unit}; a bar is the mean", QColor(theme.current().muted))])
+        self.dots.clear()
+        means = np.full(len(entries), np.nan)
+        for row, entry in enumerate(entries):
+            scores = entry.by_part(metric)
+            if len(scores := scores[np.isfinite(scores)]):
+                means[row] = scores.mean()
+                scores = scores[:: 1 + len(scores) * len(entries) // _MOST_DOTS]
+                ink = QColor(colours[entry.name])
+                ink.setAlpha(170)
+                # Spread across the row, so that equal scores do not hide each other.
+                self.dots.addPoints(x=scores, y=row + np.linspace(-0.22, 0.22, len(scores)), brush=ink)
+        rows = np.flatnonzero(np.isfinite(means))
+        self.means.setData(means[rows].repeat(2), (rows[:, None] + [-0.34, 0.34]).ravel())
+        names = [fonts.elidedText(e.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for e in entries]
+        plot.y_axis.setTicks([list(enumerate(names))])
+        plot.y_axis.setWidth(max(map(fonts.horizontalAdvance, names)) + 12)
+        plot.x_axis.percent = metric.is_share
+        plot.label_axes(f"{metric.title} ({'higher' if metric.sign > 0 else 'lower'} is better)", "")
+        plot.plotItem.setYRange(-0.5, len(entries) - 0.5, padding=0)
+        plot.setMinimumHeight(_AXIS_HEIGHT + len(entries) * (fonts.height() + 4))
+
+
+class ErrorCurves(QWidget):
+    """Rows are sorted off the GUI thread."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.key, self.plot = Key(), Plot(y_label="rows within it", legend=False)
+        self.plot.y_axis.percent = True
+        self.plot.setAccessibleName("The share of rows within each size of error")
+        self.plot.setToolTip("The nearer the top left corner, the better.")
+        self.plot.plotItem.setYRange(0, 1, padding=0.04)
+        self._colours: Mapping[str, QColor] = {}
+        self._sorter = Background(self)
+        self._sorter.done.connect(self._show)
+        stack(self, self.key.above(self.plot))
+
+    @property
+    def busy(self) -> bool:
+        return self._sorter.busy
+
+    def show_evaluations(
+        self, evaluations: Mapping[str, Evaluation], target: str, colours: Mapping[str, QColor]
+    ) -> None:
+        self._colours = colours
+        self.plot.label_axes(f"size of error in {target}", "")
+        self._sorter.run(partial(_sorting, evaluations))
+
+    def _show(self, found: tuple[dict[str, Points], Points]) -> None:
+        (curves, baseline), muted = found, QColor(theme.current().muted)
+        for line in self.plot.lines.values():
+            line.setData([], [])
+        self.plot.set_line("baseline", *baseline, muted, dashed=True)
+        for index, (name, points) in enumerate(curves.items()):
+            self.plot.set_line(str(index), *points, self._colours[name])
+        widest = max(float(x[np.searchsorted(y, _SHARE_SHOWN)]) for x, y in [baseline, *curves.values()])
+        self.plot.plotItem.setXRange(0, widest or 1, padding=0.02)
+        lines = [("line", self._colours[name], name) for name in curves]
+        self.key.show_entries([*lines, ("dashed line", muted, "baseline")])
+
+
+def _sorting(evaluations: Mapping[str, Evaluation]) -> Pauses[tuple[dict[str, Points], Points]]:
+    curves = {}
+    for name, evaluation in evaluations.items():
+        curves[name] = error_points(evaluation.predictions)
+        yield
+    guesses = [guessed(fold.predictions, fold.guess) for fold in evaluation.folds]
+    return curves, error_points(Predictions.joined(guesses))

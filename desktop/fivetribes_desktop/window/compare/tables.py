@@ -1,0 +1,75 @@
+"""The columns of a comparison's two tables."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from fivetribes.evaluation.checking import spread
+from fivetribes.evaluation.scores import Metric
+from fivetribes.evaluation.significance import Pair, spell_p
+from fivetribes.running.comparison import Comparison
+from fivetribes.running.entries import Entry, spell_time
+from fivetribes.running.standing import Standing
+from fivetribes_desktop.views.table import TableColumn
+
+
+def score_columns(comparison: Comparison, standing: Standing) -> list[TableColumn]:
+    """The records are positions in `standing.ranked`. The score to go by comes first."""
+    entries, leading = standing.ranked, standing.metric
+    failed = [standing.asked[position] for position in comparison.problems.copy()]
+    results = _results(standing) | dict.fromkeys(failed, "failed")
+    spreads = [spread(entry.by_part(leading)) for entry in entries]
+
+    def score(metric: Metric) -> TableColumn:
+        return _numbers(metric.title, [entry.score(metric) for entry in entries], metric.spell, metric.help)
+
+    return [
+        _texts("Algorithm", [entry.name for entry in entries]),
+        _texts("Result", [results.get(entry) or _progress(entry) for entry in entries]),
+        score(leading),
+        _numbers("Spread", spreads, leading.spell, f"The standard deviation over the {entries[0].unit}s."),
+        _numbers("Time", [entry.seconds for entry in entries], spell_time, "The typical time to learn once."),
+        *(score(metric) for metric in comparison.metrics if metric is not leading),
+        _texts("Settings", [" · ".join(entry.run.changes) if entry.run else "" for entry in entries]),
+    ]
+
+
+def pair_columns(tests: Sequence[Pair]) -> list[TableColumn]:
+    return [
+        TableColumn("Finding", lambda row: str(tests[row]), stretch=True),
+        TableColumn(
+            "95% interval",
+            lambda row: tests[row].interval,
+            numeric=True,
+            help="Where the true lead probably lies. It does not allow for the number of pairs.",
+        ),
+        _numbers(
+            "Raw p", [t.difference.p for t in tests], spell_p, "For this pair, had it been the only one."
+        ),
+        _numbers(
+            "Adjusted p",
+            [test.adjusted_p for test in tests],
+            spell_p,
+            "Allowing for the number of pairs, by Holm's method. Below 0.05 is unlikely to be luck.",
+        ),
+    ]
+
+
+def _results(standing: Standing) -> dict[Entry | None, str]:
+    tied = standing.tied
+    results = {standing.baseline: "guessing"} | dict.fromkeys(standing.rivals, "beaten")
+    return results | dict.fromkeys(tied, "may be as good") | {standing.best: "leads" if tied else "best"}
+
+
+def _progress(entry: Entry) -> str:
+    if entry.finished:
+        return "not ranked"
+    return f"{entry.folds:,} of {entry.evaluation.total:,} folds" if entry.evaluation else "not yet scored"
+
+
+def _texts(title: str, texts: list[str]) -> TableColumn:
+    return TableColumn(title, texts.__getitem__, lambda: np.array(texts))
+
+
+def _numbers(title: str, values: list[float], spell: Callable[[float], str], help: str) -> TableColumn:
+    return TableColumn(title, lambda row: spell(values[row]), lambda: np.array(values), True, help=help)
