@@ -16,6 +16,12 @@ def as_caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def shortened(text: str, most: int) -> str:
+    """On one line, and no longer than `most` characters."""
+    line = " ".join(text.splitlines())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     """A plain-text label. `style` is "headline", "title", "muted", "warning" or "error"."""
     widget = QLabel()

@@ -10,9 +10,9 @@ from PySide6.QtGui import QMouseEvent
 
 from fivetribes.data.exploring.distribution import Distribution
 from fivetribes.words import counted, percent
-from fivetribes_desktop.explore.axes import Room, Tick, TickedPlot, spaced_ticks
 from fivetribes_desktop.explore.colours import colour_of, faded
 from fivetribes_desktop.explore.tips import show_tip
+from fivetribes_desktop.views.axes import Room, Tick, TickedPlot, spaced_ticks
 
 Measure = Literal["rows", "of_bar", "of_class"]
 MEASURES: dict[Measure, str] = {

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QGraphicsRectItem
 
 from fivetribes.data.exploring.cloud import Box, Cloud, Dimension
 from fivetribes_desktop import theme
-from fivetribes_desktop.explore.axes import TickedPlot, Ticker, category_ticks, date_ticks
 from fivetribes_desktop.explore.colours import colour_of, faded
 from fivetribes_desktop.explore.tips import row_lines, show_tip
+from fivetribes_desktop.views.axes import TickedPlot, Ticker, category_ticks, date_ticks
 from fivetribes_desktop.workers.background import Background
 
 MOST_DOTS = 3_000

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fivetribes.data.exploring.groups import Group, Grouping
 from fivetribes_desktop import theme
-from fivetribes_desktop.text import label
+from fivetribes_desktop.text import label, shortened
 from fivetribes_desktop.views.diagram.lettering import Lettering
 from fivetribes_desktop.views.key import Key
 
@@ -36,12 +36,6 @@ def colour_of(group: Group) -> QColor:
 
 def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
-
-
-def shortened(text: str, most: int) -> str:
-    """On one line, and no longer than `most` characters."""
-    line = " ".join(text.splitlines())
-    return line if len(line) <= most else line[: most - 1] + "…"
 
 
 class ScaleKey(QWidget):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QListView
 
 from fivetribes.data.table import Column, Table
-from fivetribes_desktop.explore.colours import shortened
 from fivetribes_desktop.forms.editors import Choice
+from fivetribes_desktop.text import shortened
 
 
 class ColumnChoice(Choice):

@@ -11,8 +11,9 @@ from fivetribes.data.exploring import Correlations
 from fivetribes.data.exploring.correlation import METHODS
 from fivetribes.words import counted
 from fivetribes_desktop import theme
-from fivetribes_desktop.explore.colours import blend, shortened
+from fivetribes_desktop.explore.colours import blend
 from fivetribes_desktop.explore.tips import show_tip, signed
+from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.diagram.lettering import RIGHT, SMALLEST_TEXT, Lettering
 
 Cell = tuple[int, int]  # row, column

@@ -7,9 +7,8 @@ from fivetribes.data.exploring.cloud import Cloud, Dimension
 from fivetribes.data.table import Table
 from fivetribes.words import percent
 from fivetribes_desktop.explore.cloud_explorer import CloudExplorer
-from fivetribes_desktop.explore.colours import shortened
 from fivetribes_desktop.explore.tips import signed, weights_note
-from fivetribes_desktop.text import label
+from fivetribes_desktop.text import label, shortened
 
 _TERMS_NAMED = 4
 _LONGEST_TERM = 28  # characters

@@ -11,9 +11,8 @@ from fivetribes.data.table import Table
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore import DISTRIBUTIONS
 from fivetribes_desktop.explore.base import Explorer
-from fivetribes_desktop.explore.colours import shortened
 from fivetribes_desktop.explore.tips import luck_note, sample_note, sentences, show_tip
-from fivetribes_desktop.text import label
+from fivetribes_desktop.text import label, shortened
 from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
 
 _ROW = 28  # pixels, as are the next two

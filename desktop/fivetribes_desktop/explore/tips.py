@@ -6,8 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from fivetribes.data.table import Table
-from fivetribes_desktop.explore.colours import shortened
-from fivetribes_desktop.text import as_html
+from fivetribes_desktop.text import as_html, shortened
 
 _MOST_CELLS = 12
 _LONGEST = 40  # characters

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes.algorithms.itemsets.wording import share
 from fivetribes_desktop import theme
+from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
-from fivetribes_plugins.itemsets.bars import BarCells, Shares
 from fivetribes_plugins.itemsets.listing import Column, Listing
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
 

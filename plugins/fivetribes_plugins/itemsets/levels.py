@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fivetribes_desktop import theme
+from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
-from fivetribes_plugins.itemsets.bars import BarCells, Shares
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
 
 _FIGURES = {

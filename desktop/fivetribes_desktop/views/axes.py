@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent
 
 from fivetribes.data.exploring.steps import date_steps
-from fivetribes_desktop.explore.colours import shortened
+from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.plot import Plot
 
 Tick = tuple[float, str]
