@@ -168,7 +168,8 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := file_in(event.mimeData()):
             event.acceptProposedAction()
-            self.open_file(path)
+            if self.workspace is None or not self.workspace.page.take_file(path):
+                self.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._settings.setValue("geometry", self.saveGeometry())

@@ -51,6 +51,10 @@ class Page(QWidget):
     def enter(self) -> None:
         """Called as it is shown, and whenever the data or the task changes while it is."""
 
+    def take_file(self, path: str) -> bool:
+        """Whether the page has its own use for a dropped file. If not, it is opened as the data."""
+        return False
+
     def restyle(self) -> None:
         """The theme has changed: build plots afresh."""
 

@@ -51,7 +51,8 @@ class SecondFile(QWidget):
         self.path, self._options, like, every_row = path, options, self._like, self._every_row
 
         def job() -> Steps[object]:
-            return reading(path, (options or ReadOptions()).changed(layout="table"), like, every_row)
+            as_table = (options or ReadOptions()).changed(layout="table")
+            return reading(path, as_table, like, every_row, as_written=every_row)
 
         self._reader.run(job)
         self._show(None)
