@@ -47,17 +47,23 @@ def tune(
         int | None, typer.Option(metavar="N", help="Combinations to draw; 25 by default.")
     ] = None,
     inner_folds: Annotated[int | None, typer.Option(metavar="N", help="Folds for each trial.")] = None,
+    cautious: Annotated[
+        bool | None,
+        typer.Option(help="Change settings only for a clear gain. The default without --search."),
+    ] = None,
     metric: Aim = None,
     *,
     request: Request,
 ) -> None:
     """Search for the best settings, and score them on rows that the search never saw."""
     wanted = dict(map(_name_and_values, search or ()))
+    if len(wanted) < len(search or ()):
+        raise InputError("Name each parameter once, with all its values, as in --search max_depth=2,4,8.")
     job = request.plan(algorithm, file)
-    _carry_out(
-        with_search(job, wanted, method=method, trials=trials, inner_folds=inner_folds, metric=metric),
-        request,
+    job = with_search(
+        job, wanted, method=method, trials=trials, inner_folds=inner_folds, cautious=cautious, metric=metric
     )
+    _carry_out(job, request)
 
 
 @with_request
@@ -75,7 +81,7 @@ def curve(
     name, values = (None, None) if vary is None else _name_and_values(vary)
     job = Curve.planned(request.plan(algorithm, file), name, values, metric)
     output.with_progress(job.steps(), output.starting(job.run.plugin))
-    output.notes(job.run.notes)
+    output.notes([*job.run.source.notes, *job.notes])
     if request.as_json:
         output.as_json(job.report())
     else:
@@ -91,6 +97,9 @@ def _carry_out(job: Run, request: Request) -> None:
     output.with_progress(job.steps(), output.starting(job.plugin))
     output.notes(job.notes)
     if request.as_json:
-        output.as_json(job.report())
+        report = job.report()
+        if job.search is not None and job.check is not None:  # a hold-out is one outer fold
+            report["scores"] = job.scores | {"cv": job.scores[job.check.key]}
+        output.as_json(report)
     else:
         scoring.result(job)

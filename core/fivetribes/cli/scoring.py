@@ -5,6 +5,7 @@ from fivetribes.evaluation.checking import BASELINE, spread
 from fivetribes.evaluation.tuning.knobs import knobs_of
 from fivetribes.evaluation.tuning.trials import ranked
 from fivetribes.running.curves import Curve
+from fivetribes.running.picks import choice_in_words, chosen_trial
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import duration, verdict
 from fivetribes.words import counted, short_number
@@ -33,7 +34,7 @@ def curve(job: Curve) -> None:
             spell(p.training),
             spell(p.score),
             spell(p.spread),
-            "best" if p is job.best and job.knob else p.problem,
+            "best" if p is job.best else "",
         )
         for p in job.points
     ]
@@ -68,10 +69,13 @@ def _scores(run: Run) -> None:
 
 
 def _trials(run: Run) -> None:
-    assert run.search is not None
+    chosen = chosen_trial(run)
+    assert run.search is not None and chosen is not None
     metric, knobs = run.search.aim(bool(run.classes)), knobs_of(run.learner)
     best = ranked(run.trials, metric)[:_MOST_TRIALS_SHOWN]
     show(
+        "",
+        choice_in_words(run, chosen),
         "",
         f"The best of {counted(len(run.trials), 'trial')}. Picked for their scores, they flatter.",
     )

@@ -8,10 +8,11 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps, finish
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
+from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, metric_named
 from fivetribes.evaluation.tuning.knobs import Knob, knob_named
-from fivetribes.evaluation.tuning.space import grid, space_for
-from fivetribes.evaluation.tuning.trials import Bench, Trial, ranked
+from fivetribes.evaluation.tuning.space import choices_for, points
+from fivetribes.evaluation.tuning.trials import Bench, Trial, folds_in, ranked
 from fivetribes.running.fit import plan, split_keywords
 from fivetribes.running.run import Run
 from fivetribes.words import counted
@@ -19,6 +20,8 @@ from fivetribes.words import counted
 _FOLDS = 5
 _SIZES = 8
 _FEWEST_ROWS = 5
+_MOST_FOLDS_MEASURED = 100
+_LEAST_GAIN = 0.01  # of the score
 
 
 @dataclass(eq=False)
@@ -29,15 +32,19 @@ class Curve:
     knob: Knob | None  # None for a learning curve
     metric: Metric
     points: list[Trial] = field(default_factory=list)
+    baseline: float = np.nan  # what always giving the commonest class, or the mean, scores
 
     @classmethod
     def planned(cls, run: Run, name: str | None, values: Any = None, metric: str | None = None) -> "Curve":
-        """Against the named setting, or against the number of rows if `name` is None."""
+        """Against the named setting, or against the number of rows if `name` is None.
+
+        A setting that has an effect only under another brings that one with it.
+        """
         if run.task.scoring is None:
             raise InputError(f"{run.plugin.title} does not predict, so it has no error to plot.")
         if run.test is not None:
             raise InputError("A curve is for choosing settings, which would spoil a test file. Use folds.")
-        run = replace(run, check=run.check or Check.default_for(len(run.source), _FOLDS))
+        run = replace(run, search=None, check=run.check or Check.default_for(len(run.source), _FOLDS))
         classify = run.task.name == "classification"
         aim = metric_named(metric or ("error" if classify else None), classify)
         if name is None:
@@ -47,84 +54,105 @@ class Curve:
             raise InputError(
                 f"“{knob.title}” is not a number, so it has no curve. Tuning can try its values."
             )
-        settings = grid(run.learner, space_for(run.learner, {name: values}))
-        curve = cls(run, knob, aim, [Trial(each) for each in settings if each[knob.name] is not None])
-        if not curve.points:
+        tried = [
+            v for v in knob.in_order(points(knob, choices_for(knob, values))) if knob.size(v) is not None
+        ]
+        if not tried:
             raise InputError(f"Give numbers to try for “{knob.title}”.")
-        curve.points.sort(key=curve.x)
-        return curve
+        needed = knob.needs({})
+        return cls(run, knob, aim, [Trial({knob.name: value} | needed) for value in tried])
 
     def steps(self) -> Steps[None]:
         run = self.run
         run.arrange()
+        data = run.dataset
+        everything = Predictions(data.y, data.y, len(data.classes), weights=data.weights)
+        self.baseline = self.metric.measure(guessed(everything, naive_guess(data)))
         if self.knob is None:
-            rows = np.mean([len(split.training) for split in run.splits[:100]])
+            rows = np.mean([len(split.training) for split in run.splits[:_MOST_FOLDS_MEASURED]])
             fewest = min(rows, max(_FEWEST_ROWS, 2 * len(run.classes), rows / 100))
-            sizes = np.unique(np.linspace(fewest**0.5, rows**0.5, _SIZES) ** 2 // 1)[:-1]
+            sizes = np.unique((np.linspace(fewest**0.5, rows**0.5, _SIZES) ** 2).round())[:-1]
             self.points = [Trial({}, share) for share in [*(sizes / rows).tolist(), 1.0]]
-        bench = Bench(run.learner, run.dataset, run.splits, self.metric, with_training=True)
+        bench = Bench(run.learner, data, run.splits, self.metric, with_training=True)
         yield from bench.trying(self.points, "Trying sizes" if self.knob is None else "Trying values")
+
+    @property
+    def fits(self) -> int:
+        """About how many models it learns."""
+        assert self.run.check is not None
+        return (len(self.points) or _SIZES) * folds_in(self.run.check, len(self.run.source))
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.points) and all(point.scored or point.problem for point in self.points)
 
     @property
     def x_title(self) -> str:
         return "Training rows" if self.knob is None else self.knob.title
 
     def x(self, point: Trial) -> float:
-        if self.knob is None:
-            return point.rows
-        value = point.values[self.knob.name]
-        return sum(value) if isinstance(value, tuple) else value
+        return point.rows if self.knob is None else self.knob.size(point.values[self.knob.name]) or 0
 
     def spell_x(self, point: Trial) -> str:
         return f"{point.rows:,}" if self.knob is None else self.knob.spell(point.values[self.knob.name])
 
     @property
     def best(self) -> Trial | None:
-        """So far."""
-        return next(iter(ranked(self.points, self.metric)), None)
+        """The value that does best so far. A learning curve has none."""
+        return next(iter(ranked(self.points, self.metric)), None) if self.knob else None
+
+    @property
+    def notes(self) -> list[str]:
+        notes = self.run.own_notes
+        if self.knob is not None:
+            notes += [f"{self.knob.condition(name)} The curve sets that." for name in self.knob.needs({})]
+        if failed := [point for point in self.points if point.problem]:
+            notes.append(f"{counted(len(failed), 'point')} could not be scored. {failed[0].problem}")
+        return notes
 
     def reading(self) -> list[str]:
         """What the points so far say, the main thing first."""
-        scored, best, metric = [point for point in self.points if point.scored], self.best, self.metric
-        if best is None:
+        scored, best = [point for point in self.points if point.scored], self.best
+        if not scored:
             return []
+        return self._on_rows(scored) if best is None else self._on_values(scored, best)
 
-        def noise(point: Trial) -> float:
-            return float(np.nan_to_num(point.spread)) / len(self.run.splits) ** 0.5
+    def _on_rows(self, scored: list[Trial]) -> list[str]:
+        last, spell = scored[-1], self.metric.spell
+        if len(scored) < 2:
+            return ["There are too few rows to tell", self._scores_at(last)]
+        half = min(scored[:-1], key=lambda point: abs(point.rows - last.rows / 2))
+        return [
+            "More rows would probably help" if self._beats(last, half) else "More rows would help little",
+            f"{self.metric.title} goes from {spell(half.score)} with {counted(half.rows, 'row')} to "
+            f"{spell(last.score)} with {last.rows:,}. On training rows it is {spell(last.training)}, and "
+            f"guessing gives {spell(self.baseline)}.",
+        ]
 
-        def lead(better: float, worse: float) -> float:
-            return metric.sign * (better - worse)
-
-        if self.knob is None:
-            last, earlier = scored[-1], scored[len(scored) * 5 // 8 - 1]
-            rising = lead(last.score, earlier.score) > max(noise(last), 0.01 * abs(last.score))
-            said = ["More rows would probably help" if rising else "More rows would help little"]
-            said.append(
-                f"{metric.title} goes from {metric.spell(earlier.score)} with {counted(earlier.rows, 'row')} "
-                f"to {metric.spell(last.score)} with {last.rows:,}. "
-                f"On training rows it is {metric.spell(last.training)}."
-            )
-            return said
-        said = [f"Best at {self.knob.title}: {self.spell_x(best)}"]
-        worse = [point for point in scored if lead(best.score, point.score) > max(noise(best), noise(point))]
-        for verb, why, points in (
-            (
-                "underfits",
-                "is worse on training rows too",
-                [p for p in worse if lead(best.training, p.training) > 0],
-            ),
-            (
-                "overfits",
-                "is no worse on training rows, but worse on unseen ones",
-                [p for p in worse if lead(best.training, p.training) <= 0],
-            ),
-        ):
-            if points:
-                worst = ranked(points, metric)[-1]
-                said.append(f"At {self.spell_x(worst)} it {verb}: it {why}.")
-        if not worse:
+    def _on_values(self, scored: list[Trial], best: Trial) -> list[str]:
+        said = [f"Best with “{self.x_title}” at {self.spell_x(best)}", self._scores_at(best)]
+        worse = ranked([point for point in scored if self._beats(best, point)], self.metric)
+        under = [point for point in worse if self.metric.sign * (best.training - point.training) > 0]
+        over = [point for point in worse if point not in under]
+        if under:
+            said.append(f"At {self.spell_x(under[-1])} it underfits: it is worse on training rows too.")
+        if over:
+            said.append(f"At {self.spell_x(over[-1])} it overfits: it is worse on unseen rows only.")
+        if not worse and len(scored) > 1:
             said.append("The other values are about as good.")
         return said
+
+    def _scores_at(self, point: Trial) -> str:
+        spell = self.metric.spell
+        return (
+            f"{self.metric.title} is {spell(point.score)} on unseen rows and {spell(point.training)} on "
+            f"training rows, and guessing gives {spell(self.baseline)}."
+        )
+
+    def _beats(self, one: Trial, other: Trial) -> bool:
+        """By more than a standard error, and by enough to matter."""
+        lead = self.metric.sign * (one.score - other.score)
+        return lead > max(one.noise, other.noise, _LEAST_GAIN * abs(one.score))
 
     def report(self) -> dict[str, Any]:
         """What `fivetribes curve --json` prints."""
@@ -132,7 +160,9 @@ class Curve:
             "algorithm": self.run.plugin.id,
             "parameter": self.knob and self.knob.name,
             "metric": self.metric.key,
-            "notes": self.run.notes,
+            "baseline": self.baseline,
+            "reading": self.reading(),
+            "notes": [*self.run.source.notes, *self.notes],
             "points": [point.report() for point in self.points],
             "best": self.best and self.best.report(),
         }

@@ -80,6 +80,7 @@ class Recipe(Parameters):
         None,
         title="Most words per text",
         description="A text input becomes counts of its commonest words: 500, or fewer above 50,000 rows.",
+        search=[50, 100, 200, 500, 1000, 2000],
         advanced=True,
         ge=1,
     )

@@ -1,7 +1,8 @@
 """Grid search, random search and successive halving."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, Literal
 
 from fivetribes.contract.algorithm import Field, Parameters, Steps
@@ -9,9 +10,20 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.check import Check, Dealer
 from fivetribes.evaluation.learner import Learner, Stream
 from fivetribes.evaluation.scores import Metric, metric_named
+from fivetribes.evaluation.splits import Split
 from fivetribes.evaluation.tuning.knobs import Values, with_values
-from fivetribes.evaluation.tuning.space import MOST_TRIALS, Space, Span, drawn, grid, grid_size, space_for
-from fivetribes.evaluation.tuning.trials import Bench, Trial, ranked
+from fivetribes.evaluation.tuning.space import (
+    MOST_TRIALS,
+    Space,
+    count_of,
+    drawn,
+    grid,
+    grid_size,
+    is_listed,
+    space_for,
+    unchanged,
+)
+from fivetribes.evaluation.tuning.trials import Bench, Trial, folds_in, ranked
 
 STAGE = "Trying settings"
 OUTER_FOLDS = 5  # by default, since each repeats the whole search
@@ -53,24 +65,32 @@ class Search(Parameters):
     metric: str | None = Field(
         None, title="Aim for", description="Accuracy or RMSE, unless you name another."
     )
+    cautious: bool = Field(
+        False,
+        title="Change only for a clear gain",
+        description="Keep the current settings unless a trial beats them by more than a standard error. "
+        "On small data the top trial is often just lucky.",
+    )
     space: Space = Field({})
 
     @classmethod
     def over(
         cls, learner: Learner, wanted: Mapping[str, Any] | Iterable[str] | str | None = None, **settings: Any
     ) -> "Search":
-        """A search that has been checked for mistakes. A short list of given values is a grid by default."""
+        """A search that has been checked for mistakes.
+
+        By default a short list of given values is a grid, and a search that names nothing is cautious.
+        """
         space = space_for(learner, wanted)
         settings = {name: value for name, value in settings.items() if value is not None}
-        listed = (
-            wanted
-            and "trials" not in settings
-            and not any(isinstance(c, Span) and not c.whole for c in space.values())
-        )
-        usual = "grid" if listed and grid_size(space) <= _MOST_FOR_DEFAULT_GRID else "random"
-        search = cls.configured({"method": usual, **settings, "space": space})
-        search.candidates(learner)
+        short = wanted and is_listed(space) and grid_size(space) <= _MOST_FOR_DEFAULT_GRID
+        usual = "grid" if short and "trials" not in settings else "random"
+        search = cls.configured({"method": usual, "cautious": not wanted, **settings, "space": space})
+        search.count(learner)
         return search
+
+    def count(self, learner: Learner) -> int:
+        return count_of(learner, self.space, None if self.method == "grid" else self.trials)
 
     def candidates(self, learner: Learner) -> list[Values]:
         if self.method == "grid":
@@ -80,30 +100,63 @@ class Search(Parameters):
     def aim(self, classify: bool) -> Metric:
         return metric_named(self.metric, classify)
 
+    def fits(self, learner: Learner, rows: int, outer: Check) -> int:
+        """About how many models a tuned run learns: a search and its winner in each fold, and on all rows."""
+        batches = self._batches(self.count(learner), rows, classes=0)
+        return (1 + folds_in(outer, rows)) * (1 + sum(batches) * folds_in(self._inner_check(rows), rows))
+
     def searching(
         self, learner: Learner, data: Dataset, outer: Dealer, trials: list[Trial]
     ) -> Steps[Learner]:
-        """The settings that do best on these rows. Its folds keep to the outer groups or times."""
-        check = (
-            Check(folds=self.inner_folds) if self.inner_folds else Check.default_for(len(data), _INNER_FOLDS)
-        )
-        check = check.with_values({"group": outer.check.group, "time": outer.check.time})
-        splits = Dealer(check, outer.keys).splits(data, Stream.INNER_FOLDS.of(learner.seed), [])
-        bench = Bench(learner, data, splits, self.aim(bool(data.classes)))
+        """The settings that do best on these rows. Each round's trials join `trials` as it begins."""
+        bench = Bench(learner, data, self._splits(data, outer, learner.seed), self.aim(bool(data.classes)))
         candidates = self.candidates(learner)
-        rounds = _rounds(len(candidates), data) if self.method == "halving" else 1
-        for number in range(1, rounds + 1):
-            batch = [Trial(values, _KEPT_PER_ROUND ** (number - rounds), number) for values in candidates]
+        batches = self._batches(len(candidates), len(data), len(data.classes))
+        rounds = len(batches)
+        for number, size in enumerate(batches, 1):
+            share = _KEPT_PER_ROUND ** (number - rounds)
+            candidates = candidates[:size]
+            if (
+                self.cautious
+                and number == rounds
+                and (start := unchanged(learner, self.space)) not in candidates
+            ):
+                candidates.insert(0, start)
+            batch = [Trial(values, share, number) for values in candidates]
             trials += batch
             yield from bench.trying(batch, STAGE if rounds == 1 else f"{STAGE}, round {number} of {rounds}")
-            best = ranked(batch, bench.metric)[: math.ceil(len(batch) / _KEPT_PER_ROUND)]
-            candidates = [trial.values for trial in best]
-        return with_values(learner, candidates[0])
+            candidates = [trial.values for trial in ranked(batch, bench.metric)]
+        chosen = self.chosen(trials, learner, bench.metric)
+        assert chosen is not None
+        return with_values(learner, chosen.values)
 
+    def chosen(self, trials: Sequence[Trial], start: Learner, metric: Metric) -> Trial | None:
+        """The winner so far of a search that began from the settings `start`."""
+        order = ranked(trials, metric)
+        if not order or not self.cautious:
+            return next(iter(order), None)
+        best, current = order[0], unchanged(start, self.space)
+        close = takewhile(
+            lambda t: t.round == best.round and metric.sign * (best.score - t.score) <= best.noise, order
+        )
+        return next((trial for trial in close if trial.values == current), best)
 
-def _rounds(candidates: int, data: Dataset) -> int:
-    """Until three or fewer are left for the last round, as far as the first round has rows enough."""
-    fewest, rounds = max(_FEWEST_ROWS, _FEWEST_ROWS_PER_CLASS * len(data.classes)), 1
-    while candidates > _KEPT_PER_ROUND**rounds and len(data) >= fewest * _KEPT_PER_ROUND**rounds:
-        rounds += 1
-    return rounds
+    def _inner_check(self, rows: int) -> Check:
+        return Check(folds=self.inner_folds) if self.inner_folds else Check.default_for(rows, _INNER_FOLDS)
+
+    def _splits(self, data: Dataset, outer: Dealer, seed: int) -> list[Split]:
+        """These keep to the outer groups or times."""
+        order = {"group": outer.check.group, "time": outer.check.time}
+        dealer = Dealer(self._inner_check(len(data)).with_values(order), outer.keys)
+        return dealer.splits(data, Stream.INNER_FOLDS.of(seed), [])
+
+    def _batches(self, candidates: int, rows: int, classes: int) -> list[int]:
+        """The trials in each round. Halving ends with three or fewer, if the first round has rows enough."""
+        fewest, sizes = max(_FEWEST_ROWS, _FEWEST_ROWS_PER_CLASS * classes), [candidates]
+        while (
+            self.method == "halving"
+            and sizes[-1] > _KEPT_PER_ROUND
+            and rows >= fewest * _KEPT_PER_ROUND ** len(sizes)
+        ):
+            sizes.append(math.ceil(sizes[-1] / _KEPT_PER_ROUND))
+        return sizes

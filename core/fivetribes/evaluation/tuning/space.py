@@ -1,9 +1,11 @@
 """The values to try for each knob: a list, or a span such as 1..20."""
 
 import itertools
+import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,13 +13,16 @@ import numpy as np
 from fivetribes.contract.model import Record
 from fivetribes.errors import InputError
 from fivetribes.evaluation.learner import Learner
-from fivetribes.evaluation.tuning.knobs import Knob, Values, idle, knob_named, usual_knobs, with_values
+from fivetribes.evaluation.tuning.knobs import Knob, Values, knob_named, usual_knobs
 from fivetribes.words import exact_number, typed_value
 
 MOST_TRIALS = 10_000
-_GRID_POINTS = 10
 _MOST_WHOLE_POINTS = 30  # a span of whole numbers up to this long is tried in full
-_DRAWS_PER_TRIAL = 20
+_WIDE = 50  # a span that covers this factor is spread by ratio
+_LARGEST_END = 1e15
+_DRAWS_PER_TRIAL = 3  # some repeat an earlier one
+_SPAN = re.compile(r"([^,\[]+?)(?:\.\.\.?|…|:| to )([^,]+)")
+_SEPARATORS = ",，;"
 
 
 class Span(Record):
@@ -30,16 +35,28 @@ class Span(Record):
     def __str__(self) -> str:
         return f"{exact_number(self.low)}..{exact_number(self.high)}"
 
+    @property
+    def by_ratio(self) -> bool:
+        return 0 < _WIDE * self.low <= self.high
+
+    @property
+    def is_short(self) -> bool:
+        """Whether `points` lists every value in it."""
+        return self.high - self.low < _MOST_WHOLE_POINTS if self.whole else self.high == self.low
+
     def at(self, share: float) -> float:
-        low, high = (self.low - 0.499, self.high + 0.499) if self.whole else (self.low, self.high)
-        by_ratio = self.low > 0 and self.high >= 50 * self.low
-        value = low * (high / low) ** share if by_ratio else low + (high - low) * share
-        return round(value) if self.whole else min(max(float(f"{value:.4g}"), low), high)
+        low, high = self.low, self.high
+        value = low ** (1 - share) * high**share if self.by_ratio else low + (high - low) * share
+        if self.whole:
+            return round(value)
+        scale = value if self.by_ratio else high - low or 1
+        return min(max(round(value, 3 - math.floor(math.log10(scale))), low), high)
 
     def points(self) -> list[float]:
-        if self.whole and self.high - self.low < _MOST_WHOLE_POINTS:
+        if self.whole and self.is_short:
             return list(range(int(self.low), int(self.high) + 1))
-        return list(dict.fromkeys(self.at(share) for share in np.linspace(0, 1, _GRID_POINTS).tolist()))
+        steps = 9 if self.by_ratio else 10  # so that 0.001..1 and 0..1 both meet round numbers
+        return list(dict.fromkeys(self.at(step / steps) for step in range(steps + 1)))
 
 
 Choices = Span | tuple[Any, ...]
@@ -49,125 +66,182 @@ Space = dict[str, Choices]
 def space_for(learner: Learner, wanted: Mapping[str, Any] | Iterable[str] | str | None) -> Space:
     """`wanted` names knobs, perhaps with values. Suggestions fill in whatever it leaves open."""
     wanted = [wanted] if isinstance(wanted, str) else wanted or [knob.name for knob in usual_knobs(learner)]
-    given = wanted if isinstance(wanted, Mapping) else dict.fromkeys(wanted)
-    if not given:
+    names = list(wanted) if isinstance(wanted, Iterable) else [wanted]
+    if not names:
         raise InputError(
             "This algorithm has no settings to tune. Name a step of preparation, or choose another."
         )
-    space = {}
-    for name, values in given.items():
+    space: Space = {}
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError('Give the values to try by name, as in {"max_depth": [2, 4, 8]}.')
         knob = knob_named(name, learner)
-        space[knob.name] = choices = choices_for(knob, values)
-        for value in (choices.at(0), choices.at(1)) if isinstance(choices, Span) else choices:
-            with_values(learner, {knob.name: knob.tidy(value)})
+        if knob.name in space:
+            raise InputError(f"“{knob.title}” is named twice. Give all its values together.")
+        space[knob.name] = choices_for(knob, wanted[name] if isinstance(wanted, Mapping) else None)
     return space
 
 
 def choices_for(knob: Knob, given: Any) -> Choices:
     """From text such as "1, 2, 4", "[1, null]" or "0.01..10", or any values. None takes the suggestions."""
     if isinstance(given, Span):
-        return given
+        return _span(knob, given.low, given.high)
     if given is None or (isinstance(given, str) and not given.strip()):
-        given = knob.suggested()
-    elif isinstance(given, str):
-        if (
-            ends := re.fullmatch(r"\s*([^,\[]+?)\s*(?:\.\.\.?|…|:|\bto\b)\s*([^,]+?)\s*", given)
-        ) and knob.is_numeric:
-            return _span(knob, *map(typed_value, ends.groups()))
+        return tuple(knob.suggested())
+    if isinstance(given, str):
+        if knob.is_numeric and (ends := _SPAN.fullmatch(given)):
+            return _span(knob, *map(_number, ends.groups()))
         given = _parsed(knob, given)
     values = list(itertools.islice(given, MOST_TRIALS + 1)) if isinstance(given, Iterable) else [given]
     if not 0 < len(values) <= MOST_TRIALS:
         raise InputError(f"Give from 1 to {MOST_TRIALS:,} values to try for “{knob.title}”.")
-    return tuple(map(knob.tidy, values))
+    return tuple({repr(value): value for value in map(knob.checked, values)}.values())
 
 
 def typed(knob: Knob, choices: Choices) -> str:
-    """The text that `choices_for` reads as these."""
+    """The text that `choices_for` reads as these: the form's own words where they can be read back."""
     if isinstance(choices, Span):
         return str(choices)
 
     def word(value: Any) -> str:
         if isinstance(value, tuple):
             return str(value[0] if len(value) == 1 else list(value))
-        return exact_number(value) if isinstance(value, float) else knob.spell(value)
+        text = exact_number(value) if isinstance(value, float) else knob.spell(value)
+        return str(value) if set(text) & set(_SEPARATORS) else text
 
-    return ", ".join(map(word, choices))
+    values = points(knob, choices)
+    with suppress(InputError):
+        if choices_for(knob, text := ", ".join(map(word, values))) == tuple(values):
+            return text
+    return json.dumps(values, ensure_ascii=False, default=str)
 
 
 def points(knob: Knob, choices: Choices) -> list[Any]:
     return list(map(knob.tidy, choices.points() if isinstance(choices, Span) else choices))
 
 
+def is_listed(space: Space) -> bool:
+    """Whether its grid holds every combination that it allows."""
+    return all(choices.is_short for choices in space.values() if isinstance(choices, Span))
+
+
 def grid_size(space: Space) -> int:
     return math.prod(len(c.points() if isinstance(c, Span) else c) for c in space.values())
 
 
+def count_of(learner: Learner, space: Space, most: int | None) -> int:
+    """The combinations in the whole grid, or in a draw of `most`. It refuses a search that cannot work."""
+    knobs = _knobs(learner, space)
+    if most is not None and not _can_be_shuffled(space):
+        return most
+    _refuse_vast(space)
+    merged = any(name in space for knob in knobs for name in knob.depends_on)
+    count = len(grid(learner, space)) if merged else grid_size(space)
+    return min(count, most or count)
+
+
 def grid(learner: Learner, space: Space) -> list[Values]:
+    _refuse_vast(space)
+    knobs = _knobs(learner, space)
+    return list(_distinct(knobs, _product(knobs, space)))
+
+
+def drawn(learner: Learner, space: Space, count: int, rng: np.random.Generator) -> list[Values]:
+    """Up to `count` different combinations. The current settings come first if the space holds them."""
+    knobs = _knobs(learner, space)
+    draws: Iterable[Iterable[Any]]
+    if _can_be_shuffled(space):
+        every = list(_product(knobs, space))
+        draws = (every[position] for position in rng.permutation(len(every)))
+    else:
+        draws = (
+            [_draw(knob, space[knob.name], rng) for knob in knobs] for _ in range(_DRAWS_PER_TRIAL * count)
+        )
+    if all(_holds_current(knob, space[knob.name]) for knob in knobs):
+        draws = itertools.chain([[knob.current for knob in knobs]], draws)
+    return list(itertools.islice(_distinct(knobs, draws), count))
+
+
+def unchanged(learner: Learner, space: Space) -> Values:
+    """The combination that leaves the settings as they are."""
+    knobs = [knob_named(name, learner) for name in space]
+    return next(_distinct(knobs, [[knob.current for knob in knobs]]))
+
+
+def _can_be_shuffled(space: Space) -> bool:
+    return is_listed(space) and grid_size(space) <= MOST_TRIALS
+
+
+def _refuse_vast(space: Space) -> None:
     if grid_size(space) > MOST_TRIALS:
         raise InputError(
             f"That grid has {grid_size(space):,} combinations, and the limit is {MOST_TRIALS:,}. "
             "Give fewer values, or search at random."
         )
-    axes = [points(knob_named(name, learner), choices) for name, choices in space.items()]
-    return _distinct(learner, space, itertools.product(*axes), MOST_TRIALS)
 
 
-def drawn(learner: Learner, space: Space, count: int, rng: np.random.Generator) -> list[Values]:
-    """Up to `count` different combinations. The current settings come first if the lists hold them."""
-    knobs = [knob_named(name, learner) for name in space]
-
-    def draws() -> Iterator[Iterable[Any]]:
-        if all(isinstance(c := space[knob.name], tuple) and knob.current in c for knob in knobs):
-            yield [knob.current for knob in knobs]
-        for _ in range(_DRAWS_PER_TRIAL * count):
-            yield [
-                knob.tidy(c.at(rng.random())) if isinstance(c, Span) else c[rng.integers(len(c))]
-                for knob, c in zip(knobs, space.values(), strict=True)
-            ]
-
-    return _distinct(learner, space, draws(), count)
+def _product(knobs: Sequence[Knob], space: Space) -> Iterator[tuple[Any, ...]]:
+    return itertools.product(*(points(knob, space[knob.name]) for knob in knobs))
 
 
-def _distinct(
-    learner: Learner, space: Space, combinations: Iterable[Iterable[Any]], most: int
-) -> list[Values]:
+def _draw(knob: Knob, choices: Choices, rng: np.random.Generator) -> Any:
+    share = rng.random()
+    return knob.tidy(choices.at(share) if isinstance(choices, Span) else choices[int(share * len(choices))])
+
+
+def _holds_current(knob: Knob, choices: Choices) -> bool:
+    if isinstance(choices, Span):
+        size = knob.size(knob.current)
+        return size is not None and knob.tidy(size) == knob.current and choices.low <= size <= choices.high
+    return knob.current in points(knob, choices)
+
+
+def _distinct(knobs: Sequence[Knob], combinations: Iterable[Iterable[Any]]) -> Iterator[Values]:
     """Combinations that differ only in a knob with no effect are one."""
-    found: dict[str, Values] = {}
-    reasons: dict[str, str] = {}
+    seen = set()
     for combination in combinations:
-        values = dict(zip(space, combination, strict=True))
-        try:
-            changed = with_values(learner, values)
-        except InputError:  # each value is allowed, but not together: its trial will say so
-            changed = learner
-        reasons |= {name: reason for name in values if (reason := idle(name, changed))}
-        values = {name: value for name, value in values.items() if not idle(name, changed)}
-        found.setdefault(repr(values), values)
-        if len(found) == most:
-            return list(found.values())
-    for name in space.keys() - {name for values in found.values() for name in values}:
-        raise InputError(reasons[name])
-    return list(found.values())
+        every = {knob.name: value for knob, value in zip(knobs, combination, strict=True)}
+        values = {k.name: every[k.name] for k in knobs if not (k.depends_on and k.needs(every))}
+        if (key := repr(values)) not in seen:
+            seen.add(key)
+            yield values
 
 
-def _span(knob: Knob, low: Any, high: Any) -> Span:
+def _knobs(learner: Learner, space: Space) -> list[Knob]:
+    """Refuses one that would have no effect in any combination."""
+    knobs = [knob_named(name, learner) for name in space]
+    tried = {knob.name: points(knob, space[knob.name]) for knob in knobs}
+    for knob in knobs:
+        for name, wanted in knob.depends_on.items():
+            if not any(value in wanted for value in tried.get(name, [knob.neighbour(name).current])):
+                raise InputError(f"{knob.condition(name)} Set that, or vary it too.")
+    return knobs
+
+
+def _span(knob: Knob, low: float, high: float) -> Span:
     whole = knob.kind != "number"
-    sound = all(
-        type(end) in (int, float) and math.isfinite(end) and not (whole and end % 1) for end in (low, high)
-    )
-    if not sound or low > high:
+    if not -_LARGEST_END <= low <= high <= _LARGEST_END or (whole and (low % 1 or high % 1)):
         raise InputError(
             f"For “{knob.title}”, write a range from low to high, such as {'1..20' if whole else '0.01..1'}."
         )
+    for end in (low, high):
+        knob.checked(int(end) if whole else end)
     return Span(low=low, high=high, whole=whole)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
 
 
 def _parsed(knob: Knob, text: str) -> list[Any]:
     """Values may also be typed as the form shows them, such as "No limit"."""
     if isinstance(whole := typed_value(text), list):
         return whole
-    words = [*knob.suggested(), None, *knob.choices]
-    known = {"none": None} | {knob.spell(v).casefold(): v for v in words if not isinstance(v, tuple)}
-    known |= {value.casefold(): value for value in words if isinstance(value, str)}
-    parts = [part.strip() for part in re.findall(r"\s*\[[^\]]*\]|[^,，;]+", text)]
+    known: dict[str, Any] = {"none": () if knob.kind == "sizes" else None}
+    known |= {knob.spell(value).casefold(): value for value in knob.choices}
+    known |= {value.casefold(): value for value in knob.choices if isinstance(value, str)}
+    parts = [part.strip() for part in re.findall(rf"\s*\[[^\]]*\]|[^{_SEPARATORS}]+", text)]
     return [known.get(part.casefold(), typed_value(part)) for part in parts if part]

@@ -1,6 +1,5 @@
 """Scoring many settings on the same folds."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -12,12 +11,14 @@ from fivetribes.contract.pauses import relayed
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.checking import spread, training_score
 from fivetribes.evaluation.learner import Learner, Stream
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.scores import Metric
 from fivetribes.evaluation.splits import Split, hold_out
 from fivetribes.evaluation.tuning.knobs import Values, with_values
+from fivetribes.evaluation.tuning.sharing import SharedPreparation
 
 MOST_FITS = 200_000
 
@@ -30,6 +31,7 @@ class Trial:
     share: float = 1.0  # of each fold's training rows
     round: int = 1  # of successive halving
     rows: int = 0  # learnt from, on average
+    folds: int = 1
     seconds: float = 0.0  # for one fit, on average
     training: float = np.nan  # the score on the rows learnt from, if that was asked for
     spread: float = np.nan  # of the score, from fold to fold
@@ -39,6 +41,11 @@ class Trial:
     @property
     def scored(self) -> bool:
         return not np.isnan(self.score)
+
+    @property
+    def noise(self) -> float:
+        """The score's standard error; 0 with one fold."""
+        return 0.0 if np.isnan(self.spread) else self.spread / self.folds**0.5
 
     def report(self) -> dict[str, Any]:
         if self.problem:
@@ -51,7 +58,21 @@ class Trial:
 def ranked(trials: Sequence[Trial], metric: Metric) -> list[Trial]:
     """Those that have a score: the latest round first, then the best. The earlier wins a tie."""
     scored = [trial for trial in trials if trial.scored]
-    return sorted(scored, key=lambda trial: (-trial.round, -metric.sign * float(f"{trial.score:.12g}")))
+    fractions, powers = np.frexp([-metric.sign * trial.score for trial in scored])
+    losses = np.ldexp(fractions.round(12), powers)  # so that rounding errors break no ties
+    return [scored[position] for position in np.lexsort((losses, [-trial.round for trial in scored]))]
+
+
+def folds_in(check: Check, rows: int) -> int:
+    """Before the rows are dealt. Few groups or times may leave fewer."""
+    return check.repeats * {"folds": min(check.folds, rows), "leave-one-out": rows}.get(check.method, 1)
+
+
+def limit_fits(fits: int) -> None:
+    if fits > MOST_FITS:
+        raise InputError(
+            f"That would be {fits:,} fits, and the limit is {MOST_FITS:,}. Use fewer folds or values."
+        )
 
 
 class _Part(NamedTuple):
@@ -70,14 +91,13 @@ class Bench:
     splits: Sequence[Split]
     metric: Metric
     with_training: bool = False
-    _parts: dict[Trial, dict[int, _Part]] = field(default_factory=dict, init=False)
+    # By fold: what it gave, or what was wrong.
+    _parts: dict[Trial, dict[int, _Part | str]] = field(default_factory=dict, init=False)
+    _shared: SharedPreparation = field(default_factory=SharedPreparation, init=False)
 
     def trying(self, trials: Sequence[Trial], stage: str) -> Steps[None]:
         """Settings that do not suit the data fail alone, unless all do."""
-        if (fits := len(trials) * len(self.splits)) > MOST_FITS:
-            raise InputError(
-                f"That would be {fits:,} fits, and the limit is {MOST_FITS:,}. Use fewer folds or values."
-            )
+        limit_fits(len(trials) * len(self.splits))
         self._parts.update({trial: {} for trial in trials})
         jobs = [self._fold(trial, number) for trial in trials for number in range(len(self.splits))]
         yield Progress(0, len(trials), stage=stage)
@@ -89,28 +109,35 @@ class Bench:
             raise InputError(trials[0].problem)
 
     def _fold(self, trial: Trial, number: int) -> Steps[None]:
-        split, parts, metric = self.splits[number], self._parts[trial], self.metric
-        if trial.problem:
-            return
+        parts = self._parts[trial]
         try:
-            training, started = self.data.take(self._thinned(split, trial.share)), time.perf_counter()
-            fitted = yield from with_values(self.learner, trial.values).learning(training)
-            seconds = time.perf_counter() - started
-            if metric.needs_probabilities and not fitted.model.has_probabilities:
-                raise InputError(f"{metric.title} needs probabilities, which this model does not give.")
-            predictions = yield from fitted.predicting(self.data.take(split.held), metric.needs_probabilities)
-            own = (yield from training_score(fitted, training, metric)) if self.with_training else np.nan
+            parts[number] = yield from self._part(trial, number)
         except InputError as error:
-            trial.problem = str(error)
-            return
-        parts[number] = _Part(predictions, len(training), seconds, own)
+            parts[number] = str(error)
         # Whichever thread takes the parts out concludes, and their memory is freed.
         if len(parts) == len(self.splits) and self._parts.pop(trial, None) is not None:
             self._conclude(trial, [parts[number] for number in range(len(parts))])
 
-    def _conclude(self, trial: Trial, parts: list[_Part]) -> None:
+    def _part(self, trial: Trial, number: int) -> Steps[_Part]:
+        metric, split, learner = self.metric, self.splits[number], with_values(self.learner, trial.values)
+
+        def training() -> Dataset:
+            return self.data.take(self._thinned(split, trial.share))
+
+        fitted, rows, seconds = yield from self._shared.learning(learner, (number, trial.share), training)
+        if metric.needs_probabilities and not fitted.model.has_probabilities:
+            raise InputError(f"{metric.title} needs probabilities, which this model does not give.")
+        predictions = yield from fitted.predicting(self.data.take(split.held), metric.needs_probabilities)
+        own = (yield from training_score(fitted, training(), metric)) if self.with_training else np.nan
+        return _Part(predictions, rows, seconds, own)
+
+    def _conclude(self, trial: Trial, outcomes: list[_Part | str]) -> None:
+        parts = [part for part in outcomes if isinstance(part, _Part)]
+        if len(parts) < len(outcomes):
+            trial.problem = next(problem for problem in outcomes if isinstance(problem, str))
+            return
         rows, trial.seconds, trial.training = np.mean([part[1:] for part in parts], axis=0).tolist()
-        trial.rows = round(rows)
+        trial.rows, trial.folds = round(rows), len(parts)
         trial.spread = spread([self.metric.measure(part.predictions) for part in parts])
         trial.score = self.metric.measure(Predictions.joined([part.predictions for part in parts]))
         if not trial.scored:
