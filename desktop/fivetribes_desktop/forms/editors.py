@@ -130,7 +130,12 @@ class JsonEntry(Entry):
         return typed_value(text)
 
     def _spell(self, value: Any) -> str:
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=_as_json)
+
+
+def _as_json(value: Any) -> Any:
+    """Parameters held inside others are written as an object."""
+    return dict(value) if hasattr(value, "model_dump") else str(value)
 
 
 Editor = Choice | Switch | Entry

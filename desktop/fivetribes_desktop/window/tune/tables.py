@@ -1,0 +1,80 @@
+"""The trials of a search, or the points of a curve, as columns."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fivetribes.evaluation.scores import Metric
+from fivetribes.evaluation.tuning.knobs import Knob, knobs_of
+from fivetribes.evaluation.tuning.trials import Trial
+from fivetribes.running.curves import Curve
+from fivetribes.running.run import Run
+from fivetribes.running.verdict import duration
+from fivetribes_desktop.views.table import TableColumn
+
+_FLATTERS = "Measured on rows that the search chooses by, so the best of these flatter."
+_SPREAD = "The standard deviation of the score from fold to fold."
+
+
+def trial_columns(run: Run, trials: Sequence[Trial], metric: Metric, chosen: Trial) -> list[TableColumn]:
+    assert run.search is not None
+    knobs = knobs_of(run.learner)
+    halving = [_figure("Round", trials, "round", str), _figure("Rows", trials, "rows", "{:,}".format)]
+    return [
+        _naming("Trial", trials, lambda n: f"{n + 1:,}", chosen),
+        _figure(metric.title, trials, "score", metric.spell, _FLATTERS),
+        *(_setting(knobs[name], trials) for name in run.search.space),
+        *(halving if trials[0].share < 1 else []),
+        _figure("Spread", trials, "spread", metric.spell, _SPREAD),
+        *_closing(trials),
+    ]
+
+
+def point_columns(curve: Curve) -> list[TableColumn]:
+    points, spell = curve.points, curve.metric.spell
+    return [
+        _naming(curve.x_title, points, lambda n: curve.spell_x(points[n]), curve.best),
+        _figure("On unseen rows", points, "score", spell, curve.metric.help),
+        _figure("Spread", points, "spread", spell, _SPREAD),
+        _figure("On training rows", points, "training", spell, curve.metric.help),
+        *_closing(points),
+    ]
+
+
+def _closing(trials: Sequence[Trial]) -> list[TableColumn]:
+    problems = [TableColumn("Problem", lambda n: trials[n].problem)] * any(trial.problem for trial in trials)
+    return [_figure("Time", trials, "seconds", duration, "To learn one model."), *problems]
+
+
+def _naming(
+    title: str, trials: Sequence[Trial], text: Callable[[int], str], ringed: Trial | None
+) -> TableColumn:
+    """The one with a ring in the plot has one here too."""
+    return TableColumn(
+        title, lambda n: "○ " * (trials[n] is ringed) + text(n), lambda: np.arange(len(trials)), numeric=True
+    )
+
+
+def _figure(
+    title: str, trials: Sequence[Trial], name: str, spell: Callable[[Any], str], help: str = ""
+) -> TableColumn:
+    return TableColumn(
+        title,
+        lambda n: spell(getattr(trials[n], name)) if trials[n].scored else "–",
+        lambda: np.array([getattr(trial, name) if trial.scored else np.nan for trial in trials], float),
+        numeric=True,
+        help=help,
+    )
+
+
+def _setting(knob: Knob, trials: Sequence[Trial]) -> TableColumn:
+    def text(n: int) -> str:
+        return knob.spell(trials[n].values[knob.name]) if knob.name in trials[n].values else "–"
+
+    def keys() -> np.ndarray:
+        if not knob.is_numeric:
+            return np.array([text(n) for n in range(len(trials))])
+        return np.array([knob.size(trial.values.get(knob.name)) for trial in trials], float)
+
+    return TableColumn(knob.title, text, keys, knob.is_numeric, help=knob.field.description or "")
