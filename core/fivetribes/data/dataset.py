@@ -173,8 +173,10 @@ def _report_unknown_classes(
 
 def _columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
     if absent := [feature.name for feature in features if table.find(feature.name) is None]:
-        what = "no column" if len(absent) == 1 else f"none of the {len(absent):,} columns"
-        raise InputError(f"{table.name} has {what} {listed(absent, _MOST_NAMED)}, which the model needs.")
+        if len(absent) == 1:
+            raise InputError(f"{table.name} has no column “{absent[0]}”, which the model needs.")
+        names = listed(absent, _MOST_NAMED)
+        raise InputError(f"{table.name} lacks {len(absent):,} columns that the model needs: {names}.")
     return [table[feature.name] for feature in features]
 
 

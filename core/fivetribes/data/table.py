@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from fivetribes.data.origin import Origin
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.words import exact_number
 
@@ -104,6 +105,7 @@ class Table:
     weights: np.ndarray | None = None
     missing_marks: tuple[str, ...] | None = None  # those that the user gave the reader
     subheadings: frozenset[str] = frozenset()  # the cells set aside below the header, such as units
+    origin: Origin | None = None  # None for a DataFrame
     encoding: str = ""  # of the text file that it came from
     written: Written | None = None  # only for rows to predict
 

@@ -262,5 +262,6 @@ def _grid(data: Dataset, position: int) -> tuple[np.ndarray, list[str]]:
     if len(distinct := np.unique(known)) <= GRID_POINTS:
         return distinct, []
     low, high = np.quantile(known, _TAILS)
-    steps = np.linspace(*((low, high) if low < high else distinct[[0, -1]]), GRID_POINTS)
+    low, high = (low, high) if low < high else distinct[[0, -1]]
+    steps = np.linspace(low, high, GRID_POINTS)
     return steps if (distinct % 1).any() else np.unique(steps.round()), []

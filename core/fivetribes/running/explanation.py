@@ -43,7 +43,8 @@ def importance_of(
 ) -> Steps[Importance]:
     """On labelled `rows`, or else the run's test file, or else folds for which it learns afresh."""
     data, fitted, rng = run.dataset, run.fitted, Stream.EXPLAINING.of(run.seed)
-    measure, notes = metric_named(metric, bool(data.classes)), []
+    measure = metric_named(metric, bool(data.classes))
+    notes: list[str] = []
     if not (isinstance(repeats, Integral) and 1 <= repeats <= _MOST_REPEATS):
         raise InputError(f"Repeats must be a whole number from 1 to {_MOST_REPEATS}, not {repeats!r}.")
     most = affordable_rows(fitted, data, importance_passes(fitted, data, repeats), repeats + _MOST_FOLDS)

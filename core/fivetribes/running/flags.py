@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Column, Table
-from fivetribes.words import counted, listed, quoted, short_number
+from fivetribes.words import counted, quoted, short_number
 
 FAR = 0.5  # of the training range, beyond either end of it
 _MOST_COLUMNS_NOTED = 3  # for each flag; more share one note
+_MOST_COUNTED = 8  # in that note
 _MOST_NAMED_IN_ROW = 20
 
 
@@ -52,31 +54,30 @@ class Flags:
         return "; ".join(f"{Flag(flag).words}: {_some(names[flag])}" for flag in sorted(names))
 
 
+class _Remark(NamedTuple):
+    column: str
+    cells: int
+    example: str
+    extent: np.ndarray
+
+
 def flagging(table: Table, X: np.ndarray, training: Dataset) -> Steps[Flags]:
     """`X` is the table as it was coded for the training data's features."""
     cells, rows = {}, np.zeros(len(table), bool)
-    remarks: dict[Flag, dict[str, str]] = {flag: {} for flag in Flag}
+    remarks: dict[Flag, list[_Remark]] = {flag: [] for flag in Flag}
     for position, feature in enumerate(training.features):
         yield Progress(position, len(training.features), stage="Checking the rows")
         column = table[feature.name]
         flags = np.zeros(len(table), np.int8)
         for flag, found in _found(column, X[:, position], training, position).items():
-            if count := np.count_nonzero(found):
+            if count := int(np.count_nonzero(found)):
                 flags[found] = flag
                 example = column.cell(int(found.argmax()))
-                remarks[flag][column.name] = _remark(flag, int(count), example, training.extent(position))
+                remarks[flag].append(_Remark(column.name, count, example, training.extent(position)))
         if flags.any():
             cells[column.name] = flags
             rows |= flags > 0
-    notes = []
-    for flag, by_column in remarks.items():
-        if len(by_column) > _MOST_COLUMNS_NOTED:
-            notes.append(
-                f"{len(by_column):,} columns have values that are {flag.words}: {listed(by_column)}."
-            )
-        else:
-            notes += [f"{quoted(name)} has {remark}." for name, remark in by_column.items()]
-    return Flags(cells, rows, tuple(notes))
+    return Flags(cells, rows, tuple(note for flag in Flag for note in _notes(flag, remarks[flag])))
 
 
 def _found(column: Column, values: np.ndarray, training: Dataset, position: int) -> dict[Flag, np.ndarray]:
@@ -91,14 +92,22 @@ def _found(column: Column, values: np.ndarray, training: Dataset, position: int)
     return {Flag.MISSING: gaps, Flag.FAR: (values < low - margin) | (values > high + margin)}
 
 
-def _remark(flag: Flag, count: int, example: str, extent: np.ndarray) -> str:
+def _notes(flag: Flag, remarks: list[_Remark]) -> list[str]:
+    if len(remarks) <= _MOST_COLUMNS_NOTED:
+        return [f"{quoted(remark.column)} has {_described(flag, remark)}." for remark in remarks]
+    worst = sorted(remarks, key=lambda remark: -remark.cells)
+    counts = _some([f"{remark.cells:,} in {quoted(remark.column)}" for remark in worst], _MOST_COUNTED)
+    return [f"{len(remarks):,} columns have values that are {flag.words}: {counts}."]
+
+
+def _described(flag: Flag, remark: _Remark) -> str:
     if flag is Flag.MISSING:
-        return counted(count, "missing value")
-    limits = f" of {short_number(extent[0])} to {short_number(extent[1])}" if flag is Flag.FAR else ""
-    such_as = ", such as" if count > 1 else ":"
-    return f"{counted(count, 'value')} {flag.words}{limits}{such_as} {quoted(example)}"
+        return counted(remark.cells, "missing value")
+    limits = " of " + " to ".join(map(short_number, remark.extent)) if flag is Flag.FAR else ""
+    such_as = ", such as" if remark.cells > 1 else ":"
+    return f"{counted(remark.cells, 'value')} {flag.words}{limits}{such_as} {quoted(remark.example)}"
 
 
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED_IN_ROW
-    return ", ".join(names[:_MOST_NAMED_IN_ROW]) + (f" and {more:,} more" if more > 0 else "")
+def _some(parts: list[str], most: int = _MOST_NAMED_IN_ROW) -> str:
+    more = len(parts) - most
+    return ", ".join(parts[:most]) + (f" and {counted(more, 'other column')}" if more > 0 else "")

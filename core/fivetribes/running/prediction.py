@@ -165,7 +165,7 @@ def _scoring(result: Prediction, X: np.ndarray, texts: Mapping[int, Texts], trai
     yield from relayed(said.ranking(), lambda _: Progress(stage="Scoring"))
     result.scores = scores_of(said)
     overlap = yield from overlap_cautions(training, labelled, table.name)
-    notes += overlap
+    notes[:0] = overlap
     result.seen = bool(overlap)
     if len(said) == 1:
         notes.append("The score is of one row, so it has no spread and says little about the model.")

@@ -1,5 +1,146 @@
+"""The page where a run is put to use: on a file, on one typed row, or to explain itself."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QTabBar, QWidget
+
+from fivetribes_desktop.forms.editors import Choice
+from fivetribes_desktop.text import label
 from fivetribes_desktop.window.page import Page
+from fivetribes_desktop.window.parts import ActionButton, Card, Line, stack
+from fivetribes_desktop.window.predict.explain_tab import ExplainTab
+from fivetribes_desktop.window.predict.file_tab import FileTab
+from fivetribes_desktop.window.predict.row_tab import RowTab
+from fivetribes_desktop.window.predict.tab import Tab, message
+from fivetribes_desktop.window.run_list import data_of
+from fivetribes_desktop.window.run_status import status_of
+from fivetribes_desktop.workers.worker import Worker
+
+if TYPE_CHECKING:
+    from fivetribes_desktop.window.workspace import Workspace
 
 
 class PredictPage(Page):
-    pass
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._runs = workspace.model_page.runs
+        self._followed: Worker | None = None  # the Model page's selection, as last taken up
+        compiler = workspace.compiler
+        self.file, self.row, self.explain = FileTab(compiler), RowTab(compiler), ExplainTab(compiler)
+        self.tabs, self._tabs = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
+        self.tabs.setAccessibleName("What to predict")
+        for title, tab in (("A file", self.file), ("One row", self.row), ("Explain", self.explain)):
+            self.tabs.addTab(title)
+            self._tabs.addWidget(tab)
+            tab.changed.connect(self._show_work)
+        self.choice = Choice()
+        self.choice.setAccessibleName("The run to predict with")
+        self.to_model = QPushButton("Go to the Model page")
+        self._stage, self._bar = Line(style="muted"), QProgressBar(textVisible=False, maximum=1000)
+        self.again, self.stop = ActionButton(self.controls.run), ActionButton(self.controls.stop)
+        self._states = QStackedWidget()
+        self._states.addWidget(self._empty_card())
+        self._states.addWidget(self._in_use())
+        stack(self, self._states)
+        self.tabs.currentChanged.connect(self._tabs.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._show_work)
+        self.file.predicted.connect(self.explain.use_rows)
+        self.choice.changed.connect(self._use_choice)
+        self.to_model.clicked.connect(lambda: workspace.show_page("Model"))
+        self.controls.run.triggered.connect(lambda: self.tab.refresh())
+        self.controls.stop.triggered.connect(lambda: self.tab.stop())
+        workspace.model_page.runs_changed.connect(self._runs_changed)
+
+    def _empty_card(self) -> Card:
+        card = Card()
+        self.advice = message()
+        self.to_model.setProperty("look", "primary")
+        card.box.setSpacing(12)
+        card.box.addStretch(2)
+        card.box.addWidget(
+            label("There is no model to predict with yet", "headline"), 0, Qt.AlignmentFlag.AlignCenter
+        )
+        card.box.addWidget(self.advice)
+        card.box.addWidget(self.to_model, 0, Qt.AlignmentFlag.AlignCenter)
+        card.box.addStretch(3)
+        return card
+
+    def _in_use(self) -> QWidget:
+        bar, both = Card(horizontal=True), QWidget()
+        bar.box.setContentsMargins(12, 6, 12, 6)
+        self._stage.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._bar.setFixedWidth(100)
+        self.choice.setMinimumContentsLength(20)
+        for widget in (
+            self.tabs,
+            self._stage,
+            self._bar,
+            label("With", "muted"),
+            self.choice,
+            self.again,
+            self.stop,
+        ):
+            bar.box.addWidget(widget, {self._stage: 1, self.choice: 2}.get(widget, 0))
+        stack(both, bar, self._tabs).setStretch(1, 1)
+        return both
+
+    @property
+    def tab(self) -> Tab:
+        return (self.file, self.row, self.explain)[self.tabs.currentIndex()]
+
+    def enter(self) -> None:
+        self._list_runs()
+
+    def take_file(self, path: str) -> bool:
+        self.tabs.setCurrentIndex(0)
+        self.file.open(path)
+        self._list_runs()
+        return True
+
+    def restyle(self) -> None:
+        for tab in (self.file, self.row, self.explain):
+            tab.restyle()
+
+    def _runs_changed(self) -> None:
+        if self.isVisible():
+            self._list_runs()
+
+    def _list_runs(self) -> None:
+        """A run that has been selected on the Model page since takes over from the one chosen here."""
+        usable = [w for w in self._runs.workers if w.outcome in ("finished", "stopped") and _predicts(w)]
+        chosen = self.choice.value()
+        if self._runs.selected in usable and self._runs.selected is not self._followed:
+            chosen = self._followed = self._runs.selected
+        self.choice.offer({worker: self._title(worker) for worker in usable}, chosen)
+        waiting = f" {self.file.waiting} will be predicted then." if self.file.waiting else ""
+        self.advice.setText(
+            f"Pick an algorithm that predicts a column, press Run, and come back here.{waiting}"
+        )
+        self._states.setCurrentIndex(bool(usable))
+        self._use_choice()
+
+    def _title(self, worker: Worker) -> str:
+        run, status = worker.job, status_of(worker)
+        data = ("earlier data: " if self._runs.is_outdated(worker) else "") + data_of(worker)
+        score = "stopped" if worker.outcome == "stopped" else status.score
+        return " · ".join(filter(None, [run.plugin.title, score, data, *run.changes]))
+
+    def _use_choice(self) -> None:
+        if (worker := self.choice.value()) is not self.file.worker:
+            for tab in (self.explain, self.row, self.file):  # the last hands its rows to the first
+                tab.use_run(worker)
+        self._show_work()
+
+    def _show_work(self) -> None:
+        busy, progress = self.tab.busy, self.tab.progress
+        self.controls.run.setEnabled(self.tab.can_start and not busy)
+        self.controls.stop.setEnabled(busy)
+        self._stage.setText(f"{progress.stage}…" if busy and progress else "")
+        self._bar.setVisible(bool(busy and progress and progress.total))
+        if progress and progress.total:
+            self._bar.setValue(1000 * progress.step // progress.total)
+
+
+def _predicts(worker: Worker) -> bool:
+    return worker.job.task.scoring is not None and worker.job.model is not None

@@ -1,0 +1,97 @@
+"""A file's predictions as a table, with the answers first, where they are in sight."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from fivetribes.data.table import Written
+from fivetribes.running.prediction import Prediction, probability_title
+from fivetribes.words import percent, short_number
+from fivetribes_desktop import theme
+from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+
+_MOST_CLASSES_SHOWN = 4  # of more, only the predicted one's probability is
+_ANSWER = 1  # the column
+_TINT = 50  # of 255
+
+
+class _Marks(QStyledItemDelegate):
+    def __init__(self, table: "AnswerTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.font.setBold(index.column() == _ANSWER)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if (colour := self._table.tint(self._table.record_at(index.row()), index.column())) is not None:
+            colour.setAlpha(_TINT)
+            painter.fillRect(option.rect.adjusted(1, 1, -1, -1), colour)
+
+
+class AnswerTable(ArrayTable):
+    """An answer has its class's colour, and a flagged cell is marked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: list[TableColumn] = []
+        self._found: Prediction | None = None
+        self._flags: dict[int, np.ndarray] = {}
+        self.setAccessibleName("Predictions")
+        self.setItemDelegate(_Marks(self))
+
+    def show_prediction(self, found: Prediction, only_flagged: bool) -> None:
+        if found is not self._found:
+            number, *own = source_columns(found.table)
+            names = [column.name for column in found.table.columns]
+            if (written := found.table.written) is not None:
+                places = {name: position for position, name in enumerate(written.names)}
+                own = [_as_written(c, written, places[name]) for c, name in zip(own, names, strict=True)]
+            added = [number, *_answer_columns(found)]
+            flags = found.flags.cells
+            self._flags = {at: flags[name] for at, name in enumerate(names, len(added)) if name in flags}
+            self._found, self.columns = found, [*added, *own]
+        self.show_records(
+            self.columns, np.flatnonzero(found.flags.rows) if only_flagged else np.arange(len(found))
+        )
+        self.setColumnWidth(_ANSWER, self.columnWidth(_ANSWER) * 8 // 7)  # it is bold
+
+    def tint(self, record: int, column: int) -> QColor | None:
+        if column == _ANSWER and self._found is not None and self._found.classes:
+            return theme.class_colour(int(self._found.answers[record]))
+        return (
+            QColor(theme.current().danger) if column in self._flags and self._flags[column][record] else None
+        )
+
+
+def answer_text(found: Prediction, row: int) -> str:
+    return found.classes[found.answers[row]] if found.classes else short_number(found.answers[row])
+
+
+def _answer_columns(found: Prediction) -> list[TableColumn]:
+    answers, chances = found.answers, found.probabilities
+    columns = [TableColumn("Prediction", partial(answer_text, found), lambda: answers, not found.classes)]
+    if chances is not None and len(found.classes) <= _MOST_CLASSES_SHOWN:
+        columns += map(_shares, map(probability_title, found.classes), chances.T)
+    elif chances is not None:
+        columns.append(_shares("Its probability", chances[np.arange(len(found)), answers]))
+    if found.flags.cells:
+        flags, help = found.flags, "Why an answer is less sure"
+        columns.append(TableColumn("Flags", flags.describe, lambda: ~flags.rows, help=help))
+    return columns
+
+
+def _shares(title: str, values: np.ndarray) -> TableColumn:
+    return TableColumn(title, lambda row: percent(values[row]), lambda: values, numeric=True)
+
+
+def _as_written(column: TableColumn, written: Written, position: int) -> TableColumn:
+    def text(row: int) -> str:
+        return written.rows[row].split("\0", position + 1)[position]
+
+    return TableColumn(column.title, text, column.keys, column.numeric)

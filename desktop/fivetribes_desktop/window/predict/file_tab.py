@@ -1,0 +1,216 @@
+"""Predicting every row of a file, and exporting the answers."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QPushButton, QSpinBox, QWidget
+
+from fivetribes.data.table import Table
+from fivetribes.running.compiling import Compiler
+from fivetribes.running.prediction import Prediction, predicting
+from fivetribes.words import counted, listed, quoted, short_number
+from fivetribes_desktop.forms.editors import Choice, Switch
+from fivetribes_desktop.log import explain
+from fivetribes_desktop.text import label, shortened
+from fivetribes_desktop.window.parts import Card, Line, show_text, stack
+from fivetribes_desktop.window.predict.answers import AnswerTable, answer_text
+from fivetribes_desktop.window.predict.tab import Tab, message
+from fivetribes_desktop.window.second_file import SecondFile
+
+FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
+_MOST_CLASSES_COUNTED = 6
+
+
+class FileTab(Tab):
+    eager = True  # the Explain tab uses its rows
+    predicted = Signal(object)  # a Prediction, or None while there is none
+
+    def __init__(self, compiler: Compiler) -> None:
+        super().__init__(compiler)
+        self.found: Prediction | None = None
+        self._waiting = ""  # a file that was dropped before there was a run
+        self._export_name = ""
+        self.chooser = SecondFile("Choose a file to predict…", every_row=True)
+        self.table, self.hint = AnswerTable(), message()
+        self.only_flagged = Switch("Only flagged rows")
+        self.positive, self.threshold = Choice(), QSpinBox(suffix="%", minimum=1, maximum=99, value=50)
+        self.export = QPushButton("Export…")
+        self.exported, self.export_problem = Line(style="muted"), label(style="error", wrap=True)
+        self._lay_out()
+        self._predictor = self.background(self._show)
+        self._exporter = self.background(self._export_done, self._export_failed)
+        self.chooser.changed.connect(self._predict)
+        self.positive.changed.connect(self._predict)
+        self.threshold.valueChanged.connect(self._predict)
+        self.only_flagged.changed.connect(self._fill_table)
+        self.export.clicked.connect(self._ask_where)
+
+    def _lay_out(self) -> None:
+        self._rule = QWidget()
+        self.positive.setAccessibleName("The class that the threshold is for")
+        self.positive.setMinimumContentsLength(10)
+        self.threshold.setAccessibleName("The probability from which that class is predicted")
+        self.threshold.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.threshold.setKeyboardTracking(False)
+        words = label("Predict", "muted"), label("from a probability of", "muted")
+        stack(self._rule, words[0], self.positive, words[1], self.threshold, horizontal=True, gap=6)
+        self.export.setProperty("look", "primary")
+        self.exported.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        tools = stack(
+            None, self.chooser, self._rule, self.only_flagged, self.exported, horizontal=True, gap=16
+        )
+        tools.addWidget(self.export, 0, Qt.AlignmentFlag.AlignTop)
+        tools.setStretch(3, 1)
+        card = Card()
+        card.box.addLayout(tools)
+        card.box.addWidget(self.export_problem)
+        card.box.addWidget(self.table, 1)
+        card.box.addWidget(self.hint, 1)
+        stack(self, self.headline, card).setStretch(1, 1)
+
+    @property
+    def waiting(self) -> str:
+        return Path(self._waiting).name
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or self.chooser.busy
+
+    @property
+    def can_start(self) -> bool:
+        return super().can_start and bool(self.chooser.path)
+
+    def open(self, path: str) -> None:
+        self._waiting = path
+        if self.worker is not None:
+            self.refresh()
+
+    def refresh(self) -> None:
+        run, path = self.run, self._waiting
+        assert isinstance(run.source, Table)
+        self.positive.offer(
+            {name: shortened(name, 40) for name in run.classes[:2][::-1]}, self.positive.value()
+        )
+        self._waiting = ""
+        self.chooser.read_like(run.source)
+        if path or (self.chooser.path and self.chooser.table is None and not self.chooser.busy):
+            self.chooser.open(path or self.chooser.path)
+        self._predict()
+
+    def cancel(self) -> None:
+        """An export goes on, whichever run is chosen meanwhile."""
+        self._predictor.cancel()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        if self._exporter.busy:
+            self._exporter.cancel()
+            self.exported.setText("The export was stopped, and nothing was written.")
+            self.changed.emit()
+        elif self.chooser.busy:
+            self.chooser.set_table(None)
+        else:
+            super().stop()
+
+    def _predict(self) -> None:
+        self._predictor.cancel()
+        self._show(None)
+        if self.worker is None:
+            return
+        run, table, name = self.run, self.chooser.table, Path(self.chooser.path).name
+        self._rule.setVisible(table is not None and self._has_threshold)
+        if table is not None:
+            threshold = self.threshold.value() / 100
+            rule = (threshold, self.positive.value()) if self._has_threshold and threshold != 0.5 else ()
+            self.say(f"Predicting {counted(len(table), 'row')}…", table.name)
+            self.start(self._predictor, partial(predicting, run, table, *rule))
+        elif self.chooser.busy:
+            self.say(f"Reading {name}…", "It is read as the training file was.")
+        elif name:
+            self.say(f"{name} could not be read", "Choose how to read it, or choose another file.")
+        else:
+            self.say(f"Choose a file to predict {self._subject} for", "Or drop one on the window.")
+        inputs = [feature.name for feature in run.dataset.features]
+        self.hint.setText(
+            f"The file needs {counted(len(inputs), 'column')}, in any order: {listed(inputs, 12)}.\n"
+            f"Other columns are carried along. If {self._subject} is one, the answers are scored."
+        )
+        self.changed.emit()
+
+    @property
+    def _subject(self) -> str:
+        return quoted(self.run.dataset.target.name)
+
+    @property
+    def _has_threshold(self) -> bool:
+        return len(self.run.classes) == 2 and self.run.fitted.model.has_probabilities
+
+    def _show(self, found: Prediction | None) -> None:
+        self.found = found
+        self.predicted.emit(found)
+        self.hint.setVisible(found is None)
+        self.table.setVisible(found is not None)
+        self.export.setEnabled(found is not None)
+        self.only_flagged.setVisible(found is not None and bool(found.flags.cells))
+        self.exported.setText("")
+        show_text(self.export_problem, "")
+        if found is None:
+            return
+        self._fill_table()
+        headline = f"Predicted {self._subject} for {counted(len(found), 'row')}"
+        if found.scored and (scoring := self.run.task.scoring):
+            rows = counted(found.scored, "row") if found.scored < len(found) else "them"
+            score = scoring.headline.format(
+                score=scoring.spell(found.scores[scoring.metrics[0].key]), rows=rows
+            )
+            headline += f": {score[0].lower()}{score[1:]}"
+        flagged = int(np.count_nonzero(found.flags.rows))
+        flags = f"{counted(flagged, 'row')} flagged" if flagged else "no rows flagged"
+        self.say(headline, *_counts(found), flags, notes=found.notes)
+
+    def _fill_table(self) -> None:
+        if self.found is not None:
+            self.table.show_prediction(self.found, self.only_flagged.value() and bool(self.found.flags.cells))
+
+    def _ask_where(self) -> None:
+        source = Path(self.chooser.path)
+        dialog = QFileDialog(self, "Export the predictions", str(source.parent), ";;".join(FORMATS))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(".xlsx")  # so that the question about replacing is of the real name
+        dialog.selectFile(f"{source.stem.replace('.', ' ')} predictions")
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(FORMATS[chosen]))
+        dialog.fileSelected.connect(self.export_to)
+        dialog.open()
+
+    def export_to(self, path: str) -> None:
+        if self.found is not None:
+            self._export_name = Path(path).name
+            self.exported.setText(f"Exporting to {self._export_name}…")
+            show_text(self.export_problem, "")
+            self.start(self._exporter, partial(self.found.saving, path, True, [self.chooser.path]))
+
+    def _export_done(self) -> None:
+        self.exported.setText(f"Exported to {self._export_name}")
+
+    def _export_failed(self, error: Exception) -> None:
+        self.exported.setText("")
+        show_text(self.export_problem, explain("Exporting", error))
+
+
+def _counts(found: Prediction) -> list[str]:
+    answers = found.answers
+    if not found.classes and len(found) == 1:
+        return [answer_text(found, 0)]
+    if not found.classes:
+        low, high, mean = map(short_number, (answers.min(), answers.max(), answers.mean()))
+        return [f"from {low} to {high}", f"mean {mean}"]
+    counts = np.bincount(answers)
+    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    said = [
+        f"{quoted(found.classes[code])} for {counts[code]:,}" for code in commonest[:_MOST_CLASSES_COUNTED]
+    ]
+    others = len(commonest) - len(said)
+    return [*said, counted(others, "other class", "other classes")] if others else said

@@ -1,0 +1,123 @@
+"""One row, typed into a form, and its answer as it is typed."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from fivetribes.data.readers import Ambiguous
+from fivetribes.running.compiling import Compiler
+from fivetribes.running.prediction import Prediction
+from fivetribes.running.typical import TypicalRow, typical_row
+from fivetribes.words import percent, quoted, short_number
+from fivetribes_desktop import theme
+from fivetribes_desktop.text import label
+from fivetribes_desktop.views.bars import BarCells, Shares
+from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_desktop.window.parts import Card, stack
+from fivetribes_desktop.window.predict.answers import answer_text
+from fivetribes_desktop.window.predict.row_form import RowForm
+from fivetribes_desktop.window.predict.tab import Tab, message
+from fivetribes_desktop.window.run_status import status_of
+
+_MOST_IN_FIXED_ORDER = 12  # so that a few bars keep their places as they change; more are sorted
+_REFERENCES = ("This row", "Lowest", "Mean", "Highest")
+
+
+class RowTab(Tab):
+    def __init__(self, compiler: Compiler) -> None:
+        super().__init__(compiler)
+        self.found: Prediction | None = None
+        self._typical: TypicalRow | None = None
+        self._lengths = np.empty(0)  # of the bars
+        self.form, self.bars, self.hint, self._title = (
+            RowForm(),
+            ArrayTable(),
+            message(),
+            label(style="title"),
+        )
+        self.bars.setAccessibleName("The answer in detail")
+        self.bars.horizontalHeader().hide()
+        self.bars.setItemDelegateForColumn(2, BarCells(self.bars, self._bar))
+        card = Card()
+        for widget in (self._title, self.bars, self.hint):
+            card.box.addWidget(widget, widget is not self._title)
+        below = stack(None, self.form, card, horizontal=True)
+        below.setStretch(0, 3)
+        below.setStretch(1, 2)
+        # Room for a note, so that the form does not jump while the user types.
+        self.headline.setMinimumHeight(5 * self.fontMetrics().height() + 8)
+        self.headline.box.addStretch()
+        stack(self, self.headline).addLayout(below, 1)
+        self._starter = self.background(self._show_form)
+        self._predictor = self.background(self._show)
+        self.form.changed.connect(self._predict)
+
+    def refresh(self) -> None:
+        self._typical = None
+        self.form.show_row(None)
+        self._clear()
+        self._title.setText("Probabilities" if self.run.classes else "Beside the training rows")
+        self.say("Finding typical values…")
+        self.start(self._starter, partial(typical_row, self.run))
+
+    def refuse(self, error: Exception) -> None:
+        self._clear()
+        if isinstance(error, Ambiguous):
+            remedy = "Write dates as 2024-03-31, and numbers as 1234.5."
+            self.say("There is no prediction", problem=f"{error.question} {remedy}")
+        else:
+            super().refuse(error)
+
+    def _clear(self, why: str = "The answer will be shown here.") -> None:
+        self.found = None
+        self.hint.setText(why)
+        self.hint.show()
+        self.bars.hide()
+
+    def _show_form(self, typical: TypicalRow) -> None:
+        self._typical = typical
+        self.form.show_row(typical)
+        self._predict()
+
+    def _predict(self) -> None:
+        if self._typical is not None:
+            self.start(self._predictor, partial(self._typical.predicting, dict(self.form.typed)))
+
+    def _show(self, found: Prediction) -> None:
+        assert self.worker is not None
+        answer, chances = answer_text(found, 0), found.probabilities
+        headline = f"{self.run.target}: {quoted(answer) if found.classes else answer}"
+        if chances is not None:
+            headline += f", with a probability of {percent(chances[0, found.answers[0]])}"
+            self._show_bars(found.classes, chances[0], chances[0], percent)
+        elif found.classes:
+            self._clear(f"{self.run.plugin.title} names a class, and gives no probabilities.")
+        else:
+            y = self.run.dataset.y
+            values = np.array([found.answers[0], y.min(), y.mean(), y.max()])
+            lengths = values - min(0, values.min())
+            self._show_bars(_REFERENCES, values, lengths / (lengths.max() or 1), short_number)
+        self.found = found
+        self.say(headline, self.run.plugin.title, status_of(self.worker).headline, notes=found.notes)
+
+    def _show_bars(
+        self, names: Sequence[str], values: np.ndarray, lengths: np.ndarray, spell: Callable[[float], str]
+    ) -> None:
+        self._lengths = lengths
+        columns = [
+            TableColumn("Name", names.__getitem__),
+            TableColumn("Value", lambda at: spell(values[at]), numeric=True),
+            TableColumn("", lambda _: "", stretch=True),
+        ]
+        few = len(names) <= _MOST_IN_FIXED_ORDER
+        self.bars.show_records(columns, np.arange(len(names)) if few else np.argsort(-values, kind="stable"))
+        self.hint.hide()
+        self.bars.show()
+
+    def _bar(self, at: int) -> Shares:
+        colours = theme.current()
+        if self.found is not None and self.found.classes:
+            return [(self._lengths[at], theme.class_colour(at))]
+        return [(self._lengths[at], QColor(colours.line if at else colours.accent))]
