@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler
+from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, StandardScaler
 
 import fivetribes
 from fivetribes import Accepts, InputError, Supervised
@@ -170,3 +170,30 @@ def test_a_model_of_chinese_text_predicts_sentences_that_it_has_not_seen(algorit
     run = fivetribes.fit(algorithm, reviews(texts, labels), cv=4)
     assert run.scores["cv"]["accuracy"] > 0.9
     assert run.predict(table(review=["酒店让人满意", "酒店令我失望"])).tolist() == ["好", "差"]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("recipe", [{}, {"impute": "median", "scale": "range"}])
+def test_a_wide_table_is_encoded_column_by_column_with_weights_as_repeated_rows(recipe, weighted):
+    rng = np.random.default_rng(0)
+    X, repeats = rng.normal(size=(100, 700)), rng.integers(1, 4 if weighted else 2, 100)
+    X[:, 650:][rng.random((100, 50)) < 0.2] = np.nan  # only the second block has gaps
+    source = table(**{f"x{n}": column for n, column in enumerate(X.T)}, y=range(100))
+    every = X.repeat(repeats, axis=0)
+    filled = SimpleImputer(strategy=recipe.get("impute", "mean")).fit(every).transform(X)
+    expected = (MinMaxScaler() if recipe else StandardScaler()).fit(every).transform(filled)
+    found = prepared(source.with_weights(repeats) if weighted else source, Fussy(), **recipe)
+    np.testing.assert_allclose(found.X, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_extreme_numbers_are_standardised_like_any_others(unit):
+    np.testing.assert_allclose(prepared(table(x=[unit, 3 * unit], y=[0, 1]), Fussy()).X, [[-1], [1]])
+
+
+def test_a_column_that_never_varied_stays_constant_in_new_rows():
+    data = training_data(table(empty=[None] * 3, same=[4, None, 4], y=range(3)), False, [])
+    preparation, _ = finish(preparing(data, Recipe(), Fussy(), np.random.default_rng(0), []))
+    assert [output.values(np.array([1e9, np.nan]), None).tolist() for output in preparation.outputs] == [
+        [0, 0]
+    ] * 2

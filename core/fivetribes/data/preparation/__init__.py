@@ -1,12 +1,13 @@
 """Preparation that learns from data. It is fitted on training rows only, and kept with the model."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Progress, Result, Steps
-from fivetribes.contract.model import Record
+from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses, relayed, seldom
+from fivetribes.contract.soundness import require
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.balancing import balanced
 from fivetribes.data.preparation.derived import Derived, derive, derive_data
@@ -29,6 +30,13 @@ class Preparation(Record):
     def widest(self) -> int:
         return max(map(len, (*self.stages, self.outputs)))
 
+    def verified_for(self, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
+        """The features that it makes of these. Raises `Damaged` if it cannot."""
+        for stage in filter(None, (*self.stages, self.outputs)):
+            require(all(0 <= each.source < len(features) for each in stage), "its preparation is garbled")
+            features = tuple(each.feature for each in stage)
+        return features
+
     def transforming(self, X: np.ndarray, texts: Mapping[int, Texts]) -> Steps[np.ndarray]:
         return _now_and_then(self._transform(X, texts))
 
@@ -43,6 +51,11 @@ def preparing(
 ) -> Steps[tuple[Preparation, Dataset]]:
     """Fit the preparation to these training rows, and give them as the algorithm should get them."""
     return _now_and_then(_prepare(data, recipe, algorithm, rng, notes))
+
+
+def preparation_key(recipe: Recipe, algorithm: Algorithm) -> Hashable:
+    """All that preparation takes from the settings: with equal keys, the same rows are prepared alike."""
+    return recipe, Encoding.settle(recipe, algorithm), algorithm.accepts.weights
 
 
 def _prepare(

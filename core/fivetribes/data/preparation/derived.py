@@ -1,7 +1,9 @@
 """Each stage of preparation is a list of columns, each derived from one column of the stage before."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
 
 MOST_CELLS = 500_000_000  # 4 GB
+_CELLS_PER_BLOCK = 60_000  # enough to hide the cost of each NumPy call, and few enough to stay in the cache
 
 
 class Derived(Record):
@@ -23,6 +26,18 @@ class Derived(Record):
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
         return column
 
+    @classmethod
+    def convert(cls, records: Sequence[Self], block: np.ndarray, texts: Mapping[int, Texts]) -> None:
+        """Turn the records' source columns into their own, in place. `block` is columns by rows."""
+        for record, column in zip(records, block, strict=True):
+            column[:] = record.values(column, texts.get(record.source))
+
+
+def blocks(columns: Any, rows: int) -> Iterator[Any]:
+    """A list or an array with an entry per column, in slices that are quick to work on at once."""
+    size = max(1, _CELLS_PER_BLOCK // max(1, rows))
+    return (columns[first : first + size] for first in range(0, len(columns), size))
+
 
 def derive(stage: Sequence[Derived], X: np.ndarray, texts: Mapping[int, Texts]) -> Pauses[np.ndarray]:
     if len(X) * len(stage) > MOST_CELLS:
@@ -32,11 +47,18 @@ def derive(stage: Sequence[Derived], X: np.ndarray, texts: Mapping[int, Texts]) 
         )
     for column_texts in texts.values():
         yield from column_texts.indexing()
-    made = np.empty((len(X), len(stage)), order="F")
-    for position, derived in enumerate(stage):
-        made[:, position] = derived.values(X[:, derived.source], texts.get(derived.source))
-        yield
-    return made
+    made, filled = np.empty((len(stage), len(X))), 0
+    for kind, alike in groupby(stage, type):
+        for records in blocks(list(alike), len(X)):
+            block, sources = made[filled : filled + len(records)], [record.source for record in records]
+            first, end = sources[0], sources[0] + len(sources)
+            block[:] = (
+                X.T[first:end] if sources == list(range(first, end)) else X.T[sources]
+            )  # a view if it can
+            kind.convert(records, block, texts)
+            filled += len(records)
+            yield
+    return made.T
 
 
 def derive_data(stage: Sequence[Derived], data: Dataset) -> Pauses[Dataset]:

@@ -1,6 +1,9 @@
 """The last stage: filling gaps, turning categories into numbers, and scaling."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import Self
 
 import numpy as np
 
@@ -8,7 +11,7 @@ from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
-from fivetribes.data.preparation.derived import Derived, known_values
+from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe
 from fivetribes.data.texts import Texts
 
@@ -20,19 +23,28 @@ class Output(Derived):
     centre: float = 0.0
     spread: float = 1.0
     category: int | None = None
-    lookup: np.ndarray | None = None  # by category code, then one entry for gaps
+    lookup: np.ndarray | None = None  # by category code, then one entry for gaps; a lone entry is for all
 
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
-        if self.fill is not None and (gaps := np.isnan(column)).any():
-            column = np.where(gaps, self.fill, column)
-        if self.category is not None:
-            return column == self.category
-        if self.lookup is not None:
-            return self.lookup[np.nan_to_num(column, nan=-1).astype(np.int64)]
-        if self.centre or self.spread != 1:
-            column = column - self.centre
-            column *= 1 / self.spread
-        return column
+        self.convert([self], block := np.array([column]), {})
+        return block[0]
+
+    @classmethod
+    def convert(cls, records: Sequence[Self], block: np.ndarray, texts: Mapping[int, Texts]) -> None:
+        if (gaps := np.isnan(block)).any():
+            fills = np.array([record.fill for record in records], np.float64)  # NaN for None
+            np.copyto(block, fills[:, None], where=gaps)
+        for position, record in enumerate(records):
+            if record.category is not None:
+                block[position] = block[position] == record.category
+            elif (lookup := record.lookup) is not None:
+                block[position] = lookup[
+                    np.fmax(block[position], -1).astype(np.int64) if len(lookup) > 1 else 0
+                ]
+        centres, spreads = np.array([r.centre for r in records]), np.array([r.spread for r in records])
+        if centres.any() or (spreads != 1).any():
+            block -= centres[:, None]
+            block *= 1 / spreads[:, None]
 
 
 @dataclass(frozen=True)
@@ -60,38 +72,54 @@ class Encoding:
         return {self.impute, self.scale, self.encode} != {"none"}
 
     def outputs(self, data: Dataset, notes: list[str]) -> Pauses[list[Output]]:
-        outputs: list[Output] = []
-        for source, feature in enumerate(data.features):
-            values, weights = known_values(data, source)
-            if feature.categories is None:
-                outputs.append(self._number(feature, source, values if len(values) else np.zeros(1), weights))
-            else:
-                counts = np.bincount(values.astype(np.int64), weights, max(1, len(feature.categories)))
-                outputs += self._category(feature, source, counts, notes)
+        outputs: dict[int, list[Output]] = {}
+        numbers = [source for source, feature in enumerate(data.features) if feature.categories is None]
+        for sources in blocks(numbers, len(data)):
+            figures = self._numbers(data.X.T[sources], data.weights)
+            for source, fill, centre, spread, constant in zip(sources, *figures, strict=True):
+                # What never varied taught nothing, so new values must not meet, say, untrained weights.
+                lookup = np.array([fill]) if constant and fill is not None else None
+                feature = data.features[source]
+                outputs[source] = [
+                    Output(
+                        feature=feature, source=source, fill=fill, centre=centre, spread=spread, lookup=lookup
+                    )
+                ]
             yield
-        return outputs
+        for source, feature in enumerate(data.features):
+            if feature.categories is not None:
+                values, weights = known_values(data, source)
+                counts = np.bincount(values.astype(np.int64), weights, max(1, len(feature.categories)))
+                outputs[source] = self._category(feature, source, counts, notes)
+                yield
+        return list(chain.from_iterable(outputs[source] for source in range(len(outputs))))
 
-    def _number(
-        self, feature: Feature, source: int, values: np.ndarray, weights: np.ndarray | None
-    ) -> Output:
-        weights = weights if weights is not None and len(weights) else None
-        mean = float(np.average(values, weights=weights))
-        fill = None if self.impute == "none" else mean
-        if self.impute == "median":
-            weighted = {} if weights is None else {"weights": weights, "method": "inverted_cdf"}
-            fill = float(np.quantile(values, 0.5, **weighted))  # type: ignore[call-overload]
-        centre, spread = 0.0, 1.0
+    def _numbers(self, block: np.ndarray, weights: np.ndarray | None) -> tuple[list, list, list, list]:
+        """Each column's fill, centre and spread, and whether it is constant. `block` is used up."""
+        low, high = block.min(axis=1), block.max(axis=1)
+        if np.isnan(low).any():
+            block[np.isnan(block).all(axis=1)] = 0
+            low, high, gaps = np.fmin.reduce(block, axis=1), np.fmax.reduce(block, axis=1), np.isnan(block)
+            weights = ~gaps if weights is None else ~gaps * weights
+            np.copyto(block, low[:, None], where=gaps)
+        medians = _medians(block, weights) if self.impute == "median" else None
+        # In these units no sum or square overflows. As powers of two, they lose no digits.
+        units = np.ldexp(1.0, np.frexp(np.maximum(-low, high))[1].clip(-1000, 1000))
+        block *= 1 / units[:, None]
+        middles = _means(block, weights)
+        means = (middles * units).clip(low, high)
+        centres, spreads = np.zeros(len(block)), np.ones(len(block))
         if self.scale == "standard":
-            deviations = values - mean
-            centre, spread = (
-                mean,
-                float(np.average(np.square(deviations, out=deviations), weights=weights)) ** 0.5,
-            )
+            block -= middles[:, None]
+            centres, spreads = means, np.sqrt(_means(np.square(block, out=block), weights)) * units
         elif self.scale == "range":
-            centre, spread = float(values.min()), float(np.ptp(values))
+            centres, spreads = low, high - low
         # Rounding leaves a constant column a tiny spread, which scaling would blow up.
-        spread = spread if spread > 1e-13 * abs(centre) else 1.0
-        return Output(feature=feature, source=source, fill=fill, centre=centre, spread=spread)
+        spreads[spreads <= np.maximum(1e-13 * np.abs(centres), 1e-300)] = 1
+        fills = (
+            [None] * len(block) if self.impute == "none" else (means if medians is None else medians).tolist()
+        )
+        return fills, centres.tolist(), spreads.tolist(), (low == high).tolist()
 
     def _category(self, feature: Feature, source: int, counts: np.ndarray, notes: list[str]) -> list[Output]:
         assert feature.categories is not None
@@ -122,3 +150,20 @@ class Encoding:
             for c in (chosen[1:] if len(present) == len(chosen) == 2 else chosen)  # of two, one says it all
         ]
         return [*indicators, frequency] if overflows else indicators
+
+
+def _means(block: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    return block.mean(axis=1) if weights is None else (block * weights).sum(axis=1) / weights.sum(axis=-1)
+
+
+def _medians(block: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """A weight counts as that many rows."""
+    if weights is None:
+        return np.median(block, axis=1)
+    order, columns = block.argsort(), np.arange(len(block))
+    below = np.take_along_axis(np.broadcast_to(weights, block.shape), order, axis=1).cumsum(axis=1)
+    half = below[:, -1:] / 2
+    lower, upper = (
+        block[columns, order[columns, past.argmax(axis=1)]] for past in (below >= half, below > half)
+    )
+    return lower / 2 + upper / 2

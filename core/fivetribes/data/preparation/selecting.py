@@ -1,21 +1,24 @@
 """Keeping the inputs that tell most about the target."""
 
+import numpy as np
+
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
-from fivetribes.data.preparation.derived import Derived
-from fivetribes.data.relevance import groups_of, relevance
+from fivetribes.data.preparation.derived import Derived, blocks
+from fivetribes.data.relevance import Relevance, groups_of
 
 _MOST_NAMED = 8
 
 
 def selection(data: Dataset, keep: int, notes: list[str]) -> Pauses[list[Derived]]:
-    target = data.y if data.classes else groups_of(data.y, is_category=False)
-    ranked = []
-    for source, feature in enumerate(data.features):
-        score = relevance(groups_of(data.X[:, source], feature.categories is not None), target, data.weights)
-        ranked.append((-score, source, feature.name))
-        yield
-    best = sorted(ranked)[:keep]
-    names = ", ".join(name for _, _, name in best[:_MOST_NAMED]) + (", …" if keep > _MOST_NAMED else "")
-    notes.append(f"Kept {keep:,} of {len(ranked):,} inputs: {names}.")
-    return [Derived(feature=data.features[source], source=source) for source in sorted(s for _, s, _ in best)]
+    relevance = Relevance(data.y if data.classes else groups_of(data.y, is_category=False), data.weights)
+    coded = np.array([feature.categories is not None for feature in data.features])
+    scores = np.empty(len(coded))
+    for is_category in (False, True):
+        for sources in blocks(np.flatnonzero(coded == is_category), len(data)):
+            scores[sources] = relevance.of(groups_of(data.X.T[sources], is_category))
+            yield
+    best = np.argsort(-scores, kind="stable")[:keep].tolist()
+    names = ", ".join(data.features[source].name for source in best[:_MOST_NAMED])
+    notes.append(f"Kept {keep:,} of {len(scores):,} inputs: {names}{', …' if keep > _MOST_NAMED else ''}.")
+    return [Derived(feature=data.features[source], source=source) for source in sorted(best)]
