@@ -13,7 +13,10 @@ from fivetribes.contract.algorithm import Progress, Result, Steps
 Item = TypeVar("Item")
 
 _POLL_SECONDS = 0.04
+_PROBE_SECONDS = 0.01  # before the first look at whether more threads would help
+_BUSY_STEPS_PER_SECOND = 6000  # steps this short are mostly Python, and more threads only fight over the GIL
 _share = threading.local()
+_steps = 0  # of all children in the process, since they share one GIL; a lost count does no harm
 
 
 def thread_count() -> int:
@@ -44,13 +47,15 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
     """Run child fits on threads and return their results in order.
 
-    The children pass on their chances to pause and stop, but not their metrics or models.
+    The children pass on their chances to pause and stop, but not their metrics or models. It starts
+    with one thread, and adds the others once the children's steps prove long enough to gain by them.
     """
     running, cancelled = threading.Event(), threading.Event()
     waiting = deque(enumerate(jobs))
     results: dict[int, Result] = {}
 
     def drive() -> None:
+        global _steps
         while running.wait() and not cancelled.is_set():
             try:
                 position, job = waiting.popleft()
@@ -59,6 +64,7 @@ def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
             with closing(job):
                 try:
                     while running.wait() and not cancelled.is_set():
+                        _steps += 1
                         next(job)
                 except StopIteration as end:
                     results[position] = end.value
@@ -66,15 +72,19 @@ def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
     if not jobs:
         return []
     with _pool(len(jobs)) as pool:
-        drivers = [pool.submit(drive) for _ in range(min(len(jobs), thread_count()))]
+        drivers, seconds = [pool.submit(drive)], _PROBE_SECONDS
         try:
             while True:
                 running.set()
-                ended, busy = wait(drivers, _POLL_SECONDS, FIRST_EXCEPTION)
+                steps = _steps
+                ended, busy = wait(drivers, seconds, FIRST_EXCEPTION)
                 for driver in ended:
                     driver.result()
                 if not busy:
                     return [results[position] for position in range(len(jobs))]
+                if len(drivers) == 1 and _steps - steps < _BUSY_STEPS_PER_SECOND * seconds:
+                    drivers += [pool.submit(drive) for _ in range(min(len(waiting), thread_count() - 1))]
+                seconds = _POLL_SECONDS
                 running.clear()
                 yield Progress(len(results), len(jobs), stage=stage)
         finally:

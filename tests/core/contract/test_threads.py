@@ -60,3 +60,15 @@ def test_a_failing_child_stops_the_others(monkeypatch):
 
     with pytest.raises(KeyError, match="lost"):
         finish(together([endless([], []), failing()], "Waiting"))
+
+
+@pytest.mark.parametrize(("busy", "expected"), [(0, 1), (float("inf"), 3)])
+def test_threads_are_added_only_while_the_gil_has_room(monkeypatch, busy, expected):
+    monkeypatch.setenv("FIVETRIBES_THREADS", "3")
+    monkeypatch.setattr("fivetribes.contract.threads._BUSY_STEPS_PER_SECOND", busy)
+    ticks = [[], [], []]
+    steps = together([endless(own, []) for own in ticks], "Waiting")
+    while sum(map(len, ticks)) < 50 or sum(map(bool, ticks)) < expected:
+        next(steps)
+    steps.close()
+    assert sum(map(bool, ticks)) == expected
