@@ -32,6 +32,9 @@ class Texts:
     def __len__(self) -> int:
         return len(self._texts)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
     def indexing(self) -> Iterator[None]:
         """Build the index, with chances to stop. The other methods need it."""
         if self._numbers is not None:

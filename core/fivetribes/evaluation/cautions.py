@@ -1,29 +1,49 @@
 """Notes on what would make a score mislead."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 import numpy as np
 
+from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.check import Check
-from fivetribes.words import counted, listed, percent
+from fivetribes.words import counted, listed, percent, quoted
 
+UNTUNED = "Where a fold had too little to learn from to be split again, it kept the starting settings."
+_ONE_FOLD = "One fold"  # begins each note on what a fold lacked
+_MOST_LACKS_NAMED = 3
 _TELLING_COPIES = 0.05  # iris has a chance pair in 150 rows
+_EXTREME = 1e70  # the spread of squared errors takes fourth powers, which must fit a float
 _ROWS_LOOKED_AT = 200
+_CELLS_PER_STEP = 5_000_000
 
 
-def check_cautions(data: Dataset, check: Check, folds: int) -> list[str]:
-    notes = []
-    if data.classes and check.method == "folds" and check.group is None and check.time is None:
-        counts = np.bincount(data.y)
-        rare = [data.classes[code] for code in np.flatnonzero((counts > 0) & (counts < folds))]
-        if rare and folds < len(data):
-            subject = (
-                f"The class {listed(rare)} has" if len(rare) == 1 else f"The classes {listed(rare)} have"
-            )
-            notes.append(f"{subject} fewer rows than the {folds} folds, so some folds test none of them.")
-    if data.classes and check.method == "leave-one-out":
+def target_cautions(data: Dataset) -> list[str]:
+    if data.classes:
+        return []
+    name, low, high = quoted(data.target.name), data.y.min(), data.y.max()
+    if low == high:
+        return [f"{name} is the same in every row, so even a guess gets a perfect score."]
+    if not 1 / _EXTREME < max(-low, high) < _EXTREME:
+        size = "large" if max(-low, high) > 1 else "small"
+        return [f"{name} holds numbers so {size} that an algorithm's arithmetic may fail. Use other units."]
+    return []
+
+
+def check_cautions(data: Dataset, check: Check, folds: int) -> Steps[list[str]]:
+    notes: list[str] = []
+    if check.group is not None or check.time is not None:
+        return notes
+    if data.classes and folds == len(data):
         notes.append("Leaving a row out makes its class rarer, which lowers AUC and the baseline's scores.")
-    if check.group is None and check.time is None and _copies_would_be_no_chance(data):
-        copies = len(data) - len(np.unique(_fingerprints(data)))
+    elif data.classes:
+        counts = np.bincount(data.y)
+        if rare := _classes(data, (counts > 0) & (counts < folds)):
+            subject = f"class {listed(rare)} has" if len(rare) == 1 else f"classes {listed(rare)} have"
+            notes.append(f"The {subject} fewer rows than the {folds} folds, so some folds test none of them.")
+    if _copies_would_be_no_chance(data):
+        copies = _copies((yield from _fingerprints(data)))
         if copies > _TELLING_COPIES * len(data):
             notes.append(
                 f"{percent(copies / len(data))} of the rows are exact copies of others, so “unseen” rows may "
@@ -32,43 +52,88 @@ def check_cautions(data: Dataset, check: Check, folds: int) -> list[str]:
     return notes
 
 
-def overlap_cautions(training: Dataset, test: Dataset, name: str) -> list[str]:
-    if training.texts:  # each table numbers its texts in its own way
-        return []
-    seen, asked = _fingerprints(training), _fingerprints(test)
-    shared = int(np.isin(asked, seen).sum())
+def overlap_cautions(training: Dataset, test: Dataset, name: str) -> Steps[list[str]]:
+    seen, asked = (yield from _fingerprints(training)), (yield from _fingerprints(test))
+    shared = np.count_nonzero(seen.take(seen.searchsorted(asked), mode="clip") == asked)
     telling = shared > _TELLING_COPIES * len(test) and _copies_would_be_no_chance(training)
-    if telling or (shared == len(test) and 2 * len(np.unique(seen)) > len(seen)):
+    if telling or (shared == len(test) and 2 * _copies(seen) < len(seen)):
         return [f"{name} shares {counted(shared, 'row')} with the training data, so its score flatters."]
     return []
 
 
 def fold_cautions(training: Dataset, held: Dataset) -> tuple[str, ...]:
     notes = []
-    suspects = np.flatnonzero(np.isnan(training.X[0]) & np.isnan(training.X[-1]))
-    empty = [c for c in suspects if np.isnan(training.X[:, c]).all() and not np.isnan(held.X[:, c]).all()]
+    suspects = np.isnan(_sample(training)).all(axis=0).nonzero()[0]
+    empty = [c for c in suspects if not np.isnan(held.X[:, c]).all() and np.isnan(training.X[:, c]).all()]
     if empty:
         names = listed(training.features[column].name for column in empty)
-        notes.append(f"One fold had no value of {names} to learn from, and did without.")
+        notes.append(f"{_ONE_FOLD} had no value of {names} to learn from, and did without.")
     if training.classes:
-        learnt, tested = (np.bincount(part.y, minlength=len(part.classes)) > 0 for part in (training, held))
-        if unlearnt := [training.classes[code] for code in np.flatnonzero(tested & ~learnt)]:
+        learnt = _present(training)
+        if np.count_nonzero(learnt) == 1:
             notes.append(
-                f"One fold had no row of {listed(unlearnt)} to learn from, so it could not predict that."
+                f"{_ONE_FOLD} had only the class {listed(_classes(training, learnt))} to learn from."
+            )
+        elif unlearnt := _classes(training, _present(held) & ~learnt):
+            notes.append(
+                f"{_ONE_FOLD} had no row of {listed(unlearnt)} to learn from, and could not predict it."
             )
     return tuple(notes)
 
 
+def untested_cautions(training: Dataset, held: Dataset) -> tuple[str, ...]:
+    """For a hold-out, where no other fold makes up for it."""
+    untested = _classes(training, _present(training) & ~_present(held)) if training.classes else []
+    return (f"No row of {listed(untested)} was kept back, so the scores leave that out.",) if untested else ()
+
+
+def gathered(notes: Iterable[str]) -> list[str]:
+    """The notes of any number of folds, in a few sentences."""
+    counts = Counter(notes)
+    lacks = [(note, count) for note, count in counts.most_common() if note.startswith(_ONE_FOLD)]
+    said = [
+        note if count == 1 else counted(count, "fold") + note.removeprefix(_ONE_FOLD)
+        for note, count in lacks[:_MOST_LACKS_NAMED]
+    ]
+    if len(lacks) > _MOST_LACKS_NAMED:
+        said.append("Other classes or columns were missing from a fold's training rows too.")
+    return said + [note for note in counts if not note.startswith(_ONE_FOLD)]
+
+
+def _present(data: Dataset) -> np.ndarray:
+    return np.bincount(data.y, minlength=len(data.classes)) > 0
+
+
+def _classes(data: Dataset, wanted: np.ndarray) -> list[str]:
+    return [data.classes[code] for code in wanted.nonzero()[0]]
+
+
+def _sample(data: Dataset) -> np.ndarray:
+    return data.X[:: max(1, len(data) // _ROWS_LOOKED_AT)]
+
+
 def _copies_would_be_no_chance(data: Dataset) -> bool:
     """With a few categories and small counts, different cases often look alike. With measurements, seldom."""
-    sample = np.sort(data.X[:: max(1, len(data) // _ROWS_LOOKED_AT)], axis=0)
+    sample = np.sort(_sample(data), axis=0)
     values = 1 + (sample[1:] > sample[:-1]).sum(axis=0)
     return bool(values.max() >= 10 and np.log(values).sum() > np.log(1000.0 * len(data)))
 
 
-def _fingerprints(data: Dataset) -> np.ndarray:
-    """Equal for equal rows, and all but certainly not for others."""
-    prints = data.y.astype(np.float64).view(np.uint64)
-    for column in data.X.T:
-        prints = (prints ^ prints >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15) + column.view(np.uint64)
-    return prints
+def _copies(fingerprints: np.ndarray) -> int:
+    return int(np.count_nonzero(fingerprints[1:] == fingerprints[:-1]))
+
+
+def _fingerprints(data: Dataset) -> Steps[np.ndarray]:
+    """Sorted. They are equal for equal rows, and all but certainly not for others."""
+    prints, columns_per_step = (data.y + 0.0).view(np.uint64), max(1, _CELLS_PER_STEP // len(data))
+    for position, column in enumerate(data.X.T):
+        if (texts := data.texts.get(position)) is None:
+            bits = np.where(np.isnan(column), np.nan, column + 0.0)  # one kind of gap, and of zero
+        else:  # each table numbers its texts in its own way
+            bits = np.array([*map(hash, texts), 0], np.int64)[np.fmax(column, -1).astype(np.int64)]
+        prints ^= prints >> np.uint64(31)
+        prints *= np.uint64(0x9E3779B97F4A7C15)
+        prints += bits.view(np.uint64)
+        if (position + 1) % columns_per_step == 0:
+            yield Progress(stage="Looking for copied rows")
+    return np.sort(prints)

@@ -97,6 +97,15 @@ class Dealer:
     check: Check
     keys: np.ndarray | None  # the group or time of each row of the table; NaN for gaps
 
+    def can_split(self, data: Dataset) -> bool:
+        """Whether these rows hold two of whatever is dealt: rows, groups or times."""
+        if self.keys is None:
+            return len(data) > 1
+        keys = self.keys[data.rows]
+        known = keys[~np.isnan(keys)]
+        gaps_are_a_group = self.check.time is None and len(known) < len(keys)
+        return bool(len(known)) and (gaps_are_a_group or known.min() < known.max())
+
     def splits(self, data: Dataset, rng: np.random.Generator, notes: list[str]) -> list[Split]:
         if len(data) < 2:
             raise InputError("A model cannot be checked on unseen rows when there is only one row.")

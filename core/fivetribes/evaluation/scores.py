@@ -40,9 +40,13 @@ class Metric:
 
 def class_scores(p: Predictions) -> dict[str, np.ndarray]:
     """Precision, recall and F1 of each class, then of the unknown one; 0 in place of 0 / 0."""
+    return {key: _class_score(p, key) for key in ("precision", "recall", "f1")}
+
+
+def _class_score(p: Predictions, key: str) -> np.ndarray:
     actual, said, right = p.tallies
-    wholes = {"precision": said, "recall": actual, "f1": (actual + said) / 2}
-    return {key: right / np.where(whole > 0, whole, 1) for key, whole in wholes.items()}
+    whole = said if key == "precision" else actual if key == "recall" else (actual + said) / 2
+    return right / (whole + (whole == 0))
 
 
 def _accuracy(p: Predictions) -> float:
@@ -51,12 +55,11 @@ def _accuracy(p: Predictions) -> float:
 
 
 def _balanced_accuracy(p: Predictions) -> float:
-    actual, _, right = p.tallies
-    return float((right[actual > 0] / actual[actual > 0]).mean())
+    return float(_class_score(p, "recall").sum() / np.count_nonzero(p.tallies[0]))
 
 
 def _over_classes(key: str) -> Callable[[Predictions], float]:
-    return lambda p: float(class_scores(p)[key].sum() / np.count_nonzero(p.tallies[0] + p.tallies[1]))
+    return lambda p: float(_class_score(p, key).sum() / np.count_nonzero(p.tallies[0] + p.tallies[1]))
 
 
 def _kappa(p: Predictions) -> float:
@@ -77,27 +80,33 @@ def _log_loss(p: Predictions) -> float:
     return -p.mean(np.log(given.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)))
 
 
-def _root_mean_square(p: Predictions, errors: np.ndarray) -> float:
-    unit = float(np.abs(errors).max()) or 1.0  # so that squares of huge numbers stay finite
-    return unit * p.mean(np.square(errors / unit)) ** 0.5
+def _half_errors(p: Predictions, predicted: np.ndarray | float) -> np.ndarray:
+    """Halved, the distance between any two finite numbers is finite."""
+    return np.abs(p.truth / 2 - predicted / 2)
+
+
+def _root_mean_square(p: Predictions, sizes: np.ndarray) -> float:
+    unit = float(sizes.max()) or 1.0  # so that squares of huge numbers stay finite
+    return unit * p.mean(np.square(sizes / unit)) ** 0.5
 
 
 def _rmse(p: Predictions) -> float:
-    return _root_mean_square(p, p.truth - p.predicted)
+    return 2 * _root_mean_square(p, _half_errors(p, p.predicted))
 
 
 def _mae(p: Predictions) -> float:
-    return p.mean(np.abs(p.truth - p.predicted))
+    return 2 * p.mean(_half_errors(p, p.predicted))
 
 
 def _r2(p: Predictions) -> float:
     if len(p) < 2:
         return np.nan
-    error = _rmse(p)
     if p.truth.min() == p.truth.max():
-        return float(error <= 1e-12 * abs(p.truth[0]))
-    ratio = error / _root_mean_square(p, p.truth - p.mean(p.truth))
-    return 1 - ratio * ratio
+        return float(_rmse(p) <= 1e-12 * abs(p.truth[0]))
+    error, variation = (
+        _root_mean_square(p, _half_errors(p, each)) for each in (p.predicted, p.mean(p.truth))
+    )
+    return 1 - (error / variation) * (error / variation)
 
 
 _AVERAGED = " Averaged over the classes."

@@ -11,10 +11,12 @@ from fivetribes.contract.plugin import Plugin
 from fivetribes.data.filtering import filtered
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.readers import read, read_like, read_table
+from fivetribes.data.readers.roles import guessed_target
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.tuning.search import OUTER_FOLDS, Search
+from fivetribes.evaluation.tuning.trials import limit_fits
 from fivetribes.lazy import load
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, task_for
@@ -55,7 +57,7 @@ def tune(algorithm: str, data: Any, /, search: Any = None, **keywords: Any) -> R
     """Like `fit`, with the best settings that a search finds. Its scores come from rows that no search saw.
 
     `search` maps parameters to the values to try, and is suggested if left out. It also takes `method`
-    ("grid", "random" or "halving"), `trials`, `inner_folds` and `metric`.
+    ("grid", "random" or "halving"), `trials`, `inner_folds`, `cautious` and `metric`.
     """
     settings = {name: keywords.pop(name, None) for name in Search.model_fields if name != "space"}
     parameters, options = split_keywords(keywords)
@@ -68,9 +70,9 @@ def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
     """A fresh run that tunes this one's settings. It is always checked on unseen rows."""
     if run.task.scoring is None:
         raise InputError(f"{run.plugin.title} does not predict, so it has no score to tune for.")
-    search = Search.over(run.learner, wanted, **settings)
+    search, check = Search.over(run.learner, wanted, **settings), run.check or Check(folds=OUTER_FOLDS)
     search.aim(run.task.name == "classification")
-    check = run.check or (Check(folds=OUTER_FOLDS) if run.test is None else None)
+    limit_fits(search.fits(run.learner, len(run.source), check))
     return replace(run, search=search, check=check)
 
 
@@ -137,14 +139,32 @@ def chosen_data(source: Source, options: Options) -> Source:
     ignore, use = _listed(options.get("ignore")), _listed(options.get("use"))
     table = source.with_roles(None if target is None else str(target), ignore, use)
     table = table if weights is None else table.with_weights(weights)
-    others = [column.name for column in table.inputs if column.kind != "date" and column.name not in use]
-    if source.target is not None and table.target is None and len(others) > 1:  # the guess has another use
-        table = table.with_roles(target=others[-1])
+    if target is None and source.target is not None:
+        table = _with_free_target(
+            table, [*use, *_listed(options.get("group")), *_listed(options.get("time"))]
+        )
     return filtered(table, _listed(options.get("where")))
 
 
+def _with_free_target(table: Table, named: list[str]) -> Table:
+    """Guess the target again if the first guess turns out to have another use."""
+    taken = {table.find(name) for name in named}
+    if table.target is not None and table.target not in taken:
+        return table
+    columns = table.columns
+    usable = [position for position, column in enumerate(columns) if column.role in ("input", "target")]
+    guess = guessed_target(columns, usable, [position for position in usable if columns[position] in taken])
+    return table if guess is None else table.with_roles(target=columns[guess].name)
+
+
 def _listed(names: Any) -> list[str]:
-    return [] if names is None else [names] if isinstance(names, str) else [str(name) for name in names]
+    return (
+        []
+        if names is None
+        else [str(names)]
+        if isinstance(names, str | int)
+        else [str(name) for name in names]
+    )
 
 
 def algorithm_class(plugin: Plugin) -> type[Algorithm]:

@@ -1,9 +1,8 @@
 """A run: one algorithm, with its settings and seed, on one set of data."""
 
 import time
-import warnings
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,20 +13,25 @@ from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
-from fivetribes.data.dataset import Dataset, labelled_rows, matrix
+from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.preparation import Preparation, Recipe
-from fivetribes.data.readers import read_like
+from fivetribes.data.preparation.balancing import balanced
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.cautions import check_cautions, overlap_cautions
+from fivetribes.evaluation.cautions import UNTUNED, check_cautions, overlap_cautions, target_cautions
 from fivetribes.evaluation.check import Check, Dealer
 from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating
+from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.evaluation.learner import Fitted, Learner, Stream
 from fivetribes.evaluation.scores import Scores
 from fivetribes.evaluation.splits import Split
 from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.trials import Trial
+from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
+from fivetribes.running.history import History
+from fivetribes.running.prediction import Prediction, predicted_probabilities, predicted_values, predicting
 from fivetribes.running.tasks import Source, Task
+from fivetribes.words import counted
 
 
 @dataclass(eq=False)
@@ -48,6 +52,11 @@ class Run:
     search: Search | None = None  # tuning, which starts from `algorithm` and `recipe`
     caution: str = ""  # why its score flatters, where its settings were picked on the same rows
 
+    name: str = field(default="", init=False)  # its own within a project
+    learnt: bool = field(default=False, init=False)  # the model is final, though it may not be scored yet
+    finished: bool = field(default=False, init=False)
+    problem: str = field(default="", init=False)  # why it failed, for a run that is kept all the same
+    history: History = field(default_factory=History, init=False)
     data: Dataset | Baskets | None = field(default=None, init=False)  # before preparation
     trials: list[Trial] = field(default_factory=list, init=False)  # of the search on all the rows
     tuned: Learner | None = field(default=None, init=False)  # the settings that the search chose
@@ -79,6 +88,8 @@ class Run:
         with closing(self._learn()) as steps:
             for progress in steps:
                 self.seconds += time.perf_counter() - started
+                if progress.metrics:
+                    self.history.add(progress)
                 yield progress
                 started = time.perf_counter()
         self.seconds += time.perf_counter() - started
@@ -107,25 +118,47 @@ class Run:
             self.preparation, data = yield from self.learner.preparing(data, self._notes)
         self.prepared = data
         self.model = yield from self.learner.fitting(data)
+        self.learnt = True
+
+    def restoring(self) -> Steps[None]:
+        """Give a loaded run its `prepared` rows again, for its views. Nothing is learnt."""
+        if self.prepared is not None or self.model is None:
+            return
+        if not isinstance(data := self.data, Dataset):
+            self.prepared = self.task.arrange(self.source, self.recipe, [])
+            return
+        X = yield from self.preparation.transforming(data.X, data.texts)
+        data = replace(data, X=X, features=self.preparation.verified_for(data.features), texts={})
+        if (method := self.learner.recipe.balance) != "none":
+            data = balanced(data, method, self.algorithm.accepts.weights, Stream.PREPARATION.of(self.seed))
+        self.prepared = data
 
     def scoring(self) -> Steps[None]:
         """Score the model on its training rows, then on unseen ones as asked."""
+        yield from self._score()
+        self.finished = True
+
+    def _score(self) -> Steps[None]:
         data = self.data
         if self.task.scoring is None or not isinstance(data, Dataset):
             return
-        training = yield from evaluating(self.fitted, data, data, "training rows")
+        self._notes += target_cautions(data)
+        fitted, rows = self.fitted, data
+        if isinstance(self.prepared, Dataset) and self.learner.recipe.balance == "none":  # the same rows
+            fitted, rows = Fitted(Preparation(), fitted.model), self.prepared
+        training = yield from evaluating(fitted, data, rows, "training rows")
         self.scores["train"] = yield from training.scoring()
         if self.check is None and self.test is None:
             self.evaluations["train"] = training
         if self.test is not None and self.test_rows is not None:
-            self._notes += overlap_cautions(data, self.test_rows, self.test.name)
+            self._notes += yield from overlap_cautions(data, self.test_rows, self.test.name)
             self.evaluations["test"] = yield from evaluating(
                 self.fitted, data, self.test_rows, f"tested on {self.test.name}"
             )
             self.scores["test"] = yield from self.evaluations["test"].scoring()
         if self.check is not None:
             folds = len(self.splits) // self.check.repeats
-            self._notes += check_cautions(data, self.check, folds)
+            self._notes += yield from check_cautions(data, self.check, folds)
             title = str(self.check.model_copy(update={"folds": folds}))
             self.evaluations[self.check.key] = checked = Evaluation(title, len(self.splits))
             yield from cross_validating(self._learn_fold, data, self.splits, checked)
@@ -134,8 +167,10 @@ class Run:
     def _learn_fold(self, training: Dataset) -> Steps[Fitted]:
         """A tuned run searches again in each fold, so its score comes from rows that no search saw."""
         learner = self._given
-        if self.search is not None:
+        if self.search is not None and self._dealer.can_split(training):
             learner = yield from self.search.searching(learner, training, self._dealer, [])
+        elif self.search is not None:
+            self._notes.append(UNTUNED)
         return (yield from learner.learning(training))
 
     @cached_property
@@ -162,6 +197,9 @@ class Run:
         if self.test is None:
             return None
         self._notes += [f"{self.test.name}: {note}" for note in self.test.notes]
+        if (target := self.test.find(self.dataset.target.name)) is not None and target.missing:
+            left_out = f"left out {counted(target.missing, 'row')} with no value for “{target.name}”"
+            self._notes.append(f"{self.test.name}: {left_out}.")
         return labelled_rows(self.test, self.dataset.features, self.dataset.target, self._notes)
 
     @property
@@ -213,7 +251,16 @@ class Run:
         """Those about the model and the run, without those about how the data was read."""
         of_folds = [note for evaluation in list(self.evaluations.values()) for note in evaluation.notes]
         of_model = self.model.notes() if self.model else []
-        return [*filter(None, [self.caution]), *of_model, *self._data_notes, *self._notes, *of_folds]
+        notes = [*filter(None, [self.caution]), *of_model, *self.remarks, *of_folds]
+        return list(dict.fromkeys(notes))
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes that came up along the way, which nothing else holds."""
+        return [*self._data_notes, *self._notes]
+
+    def remark(self, *notes: str) -> None:
+        self._notes += notes
 
     def report(self) -> dict[str, Any]:
         """What `fivetribes run --json` prints."""
@@ -242,31 +289,21 @@ class Run:
         """The class names, in the order of `predict_proba`'s columns."""
         return self.dataset.classes
 
-    def predict(self, rows: Any) -> np.ndarray:
-        """A class or a number for each row of a Table, a DataFrame or a file."""
-        predicted = self.fitted.model.predict(self.prepare(rows))
-        return self._class_values()[predicted] if self.classes else predicted
+    def predictions(self, rows: Any, threshold: float | None = None, positive: Any = None) -> Prediction:
+        """Answers for a file, a DataFrame, a Table or one row as a dict, with flags, notes and exports."""
+        return finish(predicting(self, rows, threshold, positive))
 
-    def _class_values(self) -> np.ndarray:
-        """The classes as the data had them, so that predictions compare equal to its column."""
-        assert isinstance(self.source, Table) and self.source.target is not None
-        if self.source.target.kind == "number":
-            numbers = np.array(self.classes, dtype=np.float64)
-            return numbers if (numbers % 1).any() or abs(numbers).max() > 2**53 else numbers.astype(np.int64)
-        if {name.casefold() for name in self.classes} == {"false", "true"}:
-            return np.array([name.casefold() == "true" for name in self.classes])
-        return np.array(self.classes, dtype=object)
+    def predict(self, rows: Any) -> np.ndarray:
+        """Only the class or the number for each row."""
+        return predicted_values(self, rows)
 
     def predict_proba(self, rows: Any) -> np.ndarray:
-        if not self.classes:
-            raise InputError("This run predicts numbers, so it has no class probabilities.")
-        return self.fitted.model.predict_proba(self.prepare(rows))
+        return predicted_probabilities(self, rows)
 
-    def prepare(self, rows: Any, warn: bool = True) -> np.ndarray:
-        """New rows in the form that the model takes. What had to be assumed about them is a warning."""
-        features, table = self.dataset.features, read_like(rows, self.source, every_row=True)
-        notes = [] if table is rows else [note for note in table.notes if note not in self.source.notes]
-        prepared = finish(self.preparation.transforming(*matrix(table, features, notes)))
-        if notes and warn:
-            warnings.warn(" ".join(notes), stacklevel=3)
-        return prepared
+    def importance(self, rows: Any = None, metric: str | None = None, repeats: int = REPEATS) -> Importance:
+        """How much the score suffers when each column is shuffled, on rows that were not learnt from."""
+        return finish(importance_of(self, rows, metric, repeats))
+
+    def dependence(self, column: str) -> Dependence:
+        """How the average answer changes with one column."""
+        return finish(dependence_of(self, column))

@@ -63,7 +63,7 @@ def with_roles(columns: Sequence[Column], chosen: Collection[str], job: Job) -> 
         )
         yield job.progress
     usable = [position for position, role in enumerate(roles) if role == "input"]
-    if (target := _target(columns, usable)) is not None:
+    if (target := guessed_target(columns, usable)) is not None:
         roles[target] = "target"
     elif len(usable) == 1 and columns[usable[0]].kind != "date":  # such as reviews and their ratings
         for position, column in enumerate(columns):
@@ -144,9 +144,11 @@ def _is_prose(column: Column) -> bool:
     ) > len(texts)
 
 
-def _target(columns: Sequence[Column], usable: list[int]) -> int | None:
+def guessed_target(columns: Sequence[Column], usable: list[int], taken: Collection[int] = ()) -> int | None:
+    """Which of the usable columns to predict. Those `taken` for another purpose can only be inputs."""
     if len(usable) < 2:
         return None
+    usable = [position for position in usable if position not in taken]
     names = {position: columns[position].name.strip().casefold() for position in usable}
     # Beside "x" and nothing like "x1", "y" is a coordinate or already last.
     y = {"y"} if len(usable) == 2 or "x" not in names.values() else set()
