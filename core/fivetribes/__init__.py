@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from fivetribes.running.curves import learning_curve, validation_curve
     from fivetribes.running.fit import fit, tune
     from fivetribes.running.run import Run
+    from fivetribes.storage.project import Project, load, save
 
 _EXPORTS = {
     "contract.algorithm": "Accepts Algorithm Classifier Field Parameters Progress Regressor Steps Supervised",
@@ -44,6 +45,7 @@ _EXPORTS = {
     "running.curves": "learning_curve validation_curve",
     "running.fit": "fit tune",
     "running.run": "Run",
+    "storage.project": "Project load save",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = [*_MODULES]

@@ -1,5 +1,6 @@
 """What an algorithm learns."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,9 @@ class Record(BaseModel):
     """Holds arrays, JSON values and other records, nothing else, so that it can be saved without pickle."""
 
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, extra="forbid", defer_build=True)
+
+    def verify(self) -> None:
+        """Called as it is loaded. Raise `Damaged` for arrays that would crash a kernel or loop for ever."""
 
 
 class Feature(Record):
@@ -36,6 +40,9 @@ class Model(Record):
     @property
     def has_probabilities(self) -> bool:
         return type(self).predict_proba is not Model.predict_proba
+
+    def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
+        """Called as it is loaded. Raise `Damaged` unless it takes these inputs and predicts this target."""
 
     def work_per_row(self) -> int:
         """Roughly the multiplications that one prediction takes, where that is far more than the inputs."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fivetribes.data.origin import Origin
+
 
 @dataclass(frozen=True, eq=False)
 class Baskets:
@@ -15,6 +17,7 @@ class Baskets:
     names: tuple[str, ...]
     name: str = "baskets"
     notes: tuple[str, ...] = ()
+    origin: Origin | None = None  # None for lists
 
     def __len__(self) -> int:
         return len(self.starts) - 1

@@ -119,8 +119,14 @@ def filtered(table: Table, where: Iterable[Filter | str] | str) -> Table:
         return table
     rows = rows_meeting(table, filters)
     note = f"Using {len(rows):,} of {len(table):,} rows: {'; '.join(map(str, filters))}."
+    origin = table.origin and replace(
+        table.origin,
+        where=(*table.origin.where, *(str(each) for each in filters if isinstance(each, Condition))),
+        picked=table.origin.picked or any(isinstance(each, Picked) for each in filters),
+    )
     return replace(
         table,
+        origin=origin,
         columns=tuple(replace(column, values=column.values[rows]) for column in table.columns),
         weights=None if table.weights is None else table.weights[rows],
         notes=(*table.notes, note),

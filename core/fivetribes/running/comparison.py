@@ -17,7 +17,7 @@ from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.scores import Metric, metric_named, metrics_for
 from fivetribes.evaluation.significance import Pair
-from fivetribes.running.entries import Entry, baseline_beside, entering, is_finished
+from fivetribes.running.entries import Entry, baseline_beside, entering
 from fivetribes.running.fit import Options, algorithm_class, plan
 from fivetribes.running.run import Run
 from fivetribes.running.standing import Standing
@@ -65,7 +65,7 @@ class Comparison:
         """A run that fails is recorded and the others go on. `waiting` holds one back while it compiles."""
         errors = []
         for position, (name, run) in enumerate(zip(self.names, self.runs, strict=True)):
-            if is_finished(run):
+            if run.finished:
                 continue
             for other in self.runs:
                 run.share_data(other)
@@ -152,7 +152,7 @@ class Comparison:
         standing, names = self.standing, self.names
         results = [
             {"name": name}
-            | (run.report() if is_finished(run) else {"algorithm": run.plugin.id, "scores": {}})
+            | (run.report() if run.finished else {"algorithm": run.plugin.id, "scores": {}})
             | ({"problem": self.problems[position]} if position in self.problems else {})
             for position, (name, run) in enumerate(zip(names, self.runs, strict=True))
         ]
@@ -244,7 +244,7 @@ def _named(steps: Steps[None], name: str) -> Steps[None]:
 def _stands_for(earlier: Run, fresh: Run) -> bool:
     alike = all(getattr(earlier, name) == getattr(fresh, name) for name in ("task", "seed", "check"))
     tables = [(earlier.source, fresh.source), (earlier.test, fresh.test)]
-    return alike and is_finished(earlier) and all(_same_table(*two) for two in tables)
+    return alike and earlier.finished and all(_same_table(*two) for two in tables)
 
 
 def _same_table(one: Source | None, other: Source | None) -> bool:

@@ -47,14 +47,9 @@ class Entry:
         return np.array([part.get(metric.key, np.nan) for part in self.parts])
 
 
-def is_finished(run: Run) -> bool:
-    wanted = ["test"] * (run.test is not None) + ([run.check.key] if run.check else [])
-    return all(key in run.scores for key in ["train", *wanted])
-
-
 def entering(name: str, run: Run) -> Steps[Entry]:
     """A run as far as it has got. It may be going on in another thread."""
-    finished, evaluation = is_finished(run), run.evaluations.get(run.leading)
+    finished, evaluation = run.finished, run.evaluations.get(run.leading)
     if evaluation is None or not (folds := evaluation.folds):
         return Entry(name, run)
     scores = run.scores[run.leading] if finished else (yield from evaluation.scoring())

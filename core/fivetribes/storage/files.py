@@ -1,14 +1,19 @@
 """Writing a file so that a crash, a full disk or a slip never costs what was there."""
 
 import os
+import re
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from fivetribes.errors import InputError
+
+SUFFIX = ".tribes"
+_PARTIAL = re.compile(r"\.[0-9a-f]{8}\.partial")
 
 AnyPath = str | os.PathLike[str]
 
@@ -17,7 +22,7 @@ AnyPath = str | os.PathLike[str]
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` only once it is whole and on the disk."""
     target = Path(path).expanduser().resolve()  # a link stays a link
-    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    partial = target.with_name(f"{_mark(target)}.{secrets.token_hex(4)}.partial")
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise InputError(
@@ -35,6 +40,19 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def remove_leftovers(target: Path) -> None:
+    """What killed saves of this file left behind. No other save of it may be under way."""
+    with suppress(OSError):
+        for path in target.parent.iterdir():
+            if path.name.startswith(_mark(target)) and _PARTIAL.fullmatch(path.name, len(_mark(target))):
+                path.unlink()
+
+
+def _mark(target: Path) -> str:
+    """Short enough for any name, and different for each."""
+    return f".{target.name[:30]}-{zlib.crc32(os.fsencode(target.name)):08x}"
 
 
 def refuse_inputs(path: AnyPath, inputs: Iterable[AnyPath | None]) -> None:

@@ -1,8 +1,8 @@
 """What a view is, and what it is given to draw."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
@@ -11,13 +11,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from fivetribes_desktop.text import label
 
 if TYPE_CHECKING:
+    from fivetribes.running.history import Step
     from fivetribes.running.run import Run
-
-
-class Step(NamedTuple):
-    stage: str
-    step: int
-    metrics: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Frame:
 
     run: "Run"  # `run.prepared` is the data that the algorithm was given
     model: Any  # the model so far; None until there is one
-    history: Sequence[Step]  # the steps that had metrics, thinned evenly on very long runs
+    history: Sequence["Step"]  # the steps that had metrics, thinned evenly on very long runs
     learning: bool  # False once the model will not change again
     ended: bool = False  # True once no more scores will come either
 

@@ -103,7 +103,7 @@ class ScoreBoard(RunBoard):
     def _version(self) -> Hashable:
         worker, run = self.worker, self.worker.job
         folds = sum(evaluation.finished for evaluation in list(run.evaluations.values()))
-        return worker.outcome, worker.learnt, len(run.scores), folds
+        return worker.outcome, run.learnt, len(run.scores), folds
 
     def _ask_for_news(self) -> None:
         """Folds come unasked, and no model need be built for these views."""

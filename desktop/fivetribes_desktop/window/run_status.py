@@ -42,7 +42,7 @@ def _stopped(worker: Worker) -> Status:
         details = ("the model is finished", source, *said.details[1:])
         return Status(_after("Stopped", said.headline), details, f"stopped · {said.details[0]}", said.score)
     caption = run.model.caption()
-    headline = "the model is finished, but not checked" if worker.learnt else "this is the model so far"
+    headline = "the model is finished, but not checked" if worker.job.learnt else "this is the model so far"
     unchecked = ("not checked on unseen rows",) if run.task.scoring else ()
     return Status(f"Stopped: {headline}", (caption, *unchecked), f"stopped · {caption}".strip(" ·"))
 

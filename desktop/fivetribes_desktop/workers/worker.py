@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from PySide6.QtCore import QThread
 
 from fivetribes_desktop.log import explain
-from fivetribes_desktop.views.base import Frame, Step
+from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.workers.pace import DEFAULT_PACE
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 Outcome = Literal["finished", "stopped", "failed"]
 
-_MOST_HISTORY = 4000
 _WORK_PER_SNAPSHOT = 20  # building models for the views may take one part in this many
 _SHORTEST_WAIT = 0.004  # shorter waits are saved up, since timers are coarse
 
@@ -35,7 +34,6 @@ class Worker(QThread):
         self.progress: Progress | None = None
         self.compiling = False
         self.paused = False
-        self.learnt = False  # the model is finished, though it may still be being checked
         self.outcome: Outcome | None = None
         self.problem = ""
         self.version = 0  # rises whenever there is something new to draw
@@ -48,9 +46,6 @@ class Worker(QThread):
         self._build_model: Callable[[], Model] | None = None  # set while `_model` is behind
         self._model_wanted = False
         self._next_snapshot = 0.0
-        self._history: list[Step] = []
-        self._history_stride = 1
-        self._metric_steps = 0
         self._stage, self._stage_steps, self._stage_start, self._step_start = "", 0, 0.0, 0.0
 
     # Called on the GUI thread.
@@ -86,7 +81,7 @@ class Worker(QThread):
 
     def frame(self) -> Frame:
         ended, learning = self.outcome is not None, self._learning  # read first: the rest is then final
-        return Frame(self.job, self._model, self._history[:], learning, ended)
+        return Frame(self.job, self._model, self.job.history.steps[:], learning, ended)
 
     # The rest runs on the worker thread.
 
@@ -108,7 +103,6 @@ class Worker(QThread):
         if self._stopping or not self._drive(self.job.learning()):
             return False
         self._model, self._build_model = self.job.model, None
-        self.learnt = True
         self._learning = self.paused = False  # whoever stepped to the end wants the score too
         self.version += 1
         return self._drive(self.job.scoring())
@@ -130,14 +124,7 @@ class Worker(QThread):
         if progress.model is not None:
             self._build_model = progress.model
         if progress.metrics:
-            if self._metric_steps % self._history_stride and progress.stage == self._history[-1].stage:
-                self._history[-1] = Step(progress.stage, progress.step, progress.metrics)
-            else:
-                self._history.append(Step(progress.stage, progress.step, progress.metrics))
-            self._metric_steps += 1
             self.version += 1
-            if len(self._history) > _MOST_HISTORY:
-                self._history, self._history_stride = self._history[::2], 2 * self._history_stride
         if self._model_wanted and time.perf_counter() >= self._next_snapshot:
             self._snapshot()
 

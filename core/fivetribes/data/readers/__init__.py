@@ -1,10 +1,13 @@
 """Turns files, pasted cells, DataFrames and lists into a Table or Baskets. See docs/files.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from fivetribes.contract.algorithm import Steps, finish
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.origin import Origin, stamp_of
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import Ambiguous, Pasted, ReadOptions
 from fivetribes.data.readers.sources import name_of, read_source
@@ -67,11 +70,26 @@ def reading(
     `as_written` keeps the cells of new rows in the table's `written` as well.
     """
     options, table = options or ReadOptions(), like if isinstance(like, Table) else None
+    origin = _origin_of(source, options)
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
-    return read_source(
-        source, Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written)
-    )
+    job = Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written)
+    data = yield from read_source(source, job)
+    if origin is None:
+        return data
+    columns = data.columns if isinstance(data, Table) else ()
+    unused = tuple(column.name for column in columns if column.role not in ("input", "target"))
+    return replace(data, origin=replace(origin, unused=unused))
+
+
+def _origin_of(source: Any, options: ReadOptions) -> Origin | None:
+    given = options.model_dump(mode="json", exclude_none=True)
+    if isinstance(source, Pasted):
+        return Origin(pasted=tuple(source.text.splitlines(keepends=True)), options=given)
+    if isinstance(source, str | PathLike):
+        path = Path(source).expanduser().absolute()
+        return Origin(str(path), options=given, stamp=stamp_of(path))
+    return None
 
 
 def preview(source: Any, options: ReadOptions | None = None) -> Preview:

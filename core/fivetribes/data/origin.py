@@ -1,0 +1,32 @@
+"""Where some data came from and how it was read, so that it can be read again."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Stamp = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Origin:
+    path: str = ""  # absolute; empty for pasted cells
+    pasted: tuple[str, ...] = ()  # their lines
+    options: dict[str, Any] = field(default_factory=dict)  # the ReadOptions that were given
+    stamp: Stamp | None = None  # of the file when it was read
+    unused: tuple[str, ...] = ()  # the columns that the reader made neither inputs nor the target
+    where: tuple[str, ...] = ()  # the conditions that rows have had to meet since
+    picked: bool = False  # whether rows have been picked by hand since
+
+    @property
+    def unchanged(self) -> bool:
+        """Whether reading it again would give the same."""
+        return not self.path or (self.stamp is not None and stamp_of(self.path) == self.stamp)
+
+
+def stamp_of(path: str | Path) -> Stamp | None:
+    """What changes when a file does; None if there is no such file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_size, status.st_mtime_ns

@@ -1,0 +1,63 @@
+"""Comparisons and curves in a project."""
+
+from typing import Any, Literal
+
+from fivetribes.contract.soundness import Damaged, require
+from fivetribes.evaluation.scores import metric_named
+from fivetribes.evaluation.tuning.knobs import knobs_of
+from fivetribes.evaluation.tuning.trials import Trial
+from fivetribes.running.comparison import Comparison
+from fivetribes.running.curves import Curve
+from fivetribes.running.run import Run
+from fivetribes.storage.packing import Stored, garbled_as_damage
+from fivetribes.storage.runs import Shelved, restored_trials
+
+
+class StoredStudy(Stored):
+    kind: Literal["comparison", "curve"]
+    runs: list[Any]  # a curve has one, which gives its settings and folds
+    metric: str
+    problems: dict[int, str] = {}  # noqa: RUF012 - pydantic copies defaults
+    parameter: str | None = None
+    points: list[Trial] = []  # noqa: RUF012
+    baseline: float = 0.0
+
+
+def stored_study(study: Any) -> Any:
+    if isinstance(study, Comparison):
+        return {
+            "kind": "comparison",
+            "runs": study.runs,
+            "metric": study.metric.key,
+            "problems": dict(study.problems),
+        }
+    if isinstance(study, Curve):
+        own = {
+            "parameter": study.knob and study.knob.name,
+            "points": study.points[:],
+            "baseline": study.baseline,
+        }
+        return {"kind": "curve", "runs": [study.run], "metric": study.metric.key, **own}
+    return study
+
+
+def restored_study(values: Any, problems: list[str]) -> Any:
+    """One that cannot be opened is given back as it is, to be saved again."""
+    try:
+        stored = StoredStudy.checked(values)
+        if shelved := [run for run in stored.runs if isinstance(run, Shelved)]:
+            problems.append(
+                f"A {stored.kind} cannot be shown without {shelved[0].title}. {shelved[0].reason}"
+            )
+            return values
+        require(stored.runs and all(isinstance(run, Run) for run in stored.runs), "it has no runs")
+        with garbled_as_damage():
+            run = stored.runs[0]
+            metric = metric_named(stored.metric, run.task.name == "classification")
+            if stored.kind == "comparison":
+                return Comparison(stored.runs, metric, stored.problems)
+            knob = None if stored.parameter is None else knobs_of(run.learner)[stored.parameter]
+            return Curve(run, knob, metric, restored_trials(stored.points, run.learner), stored.baseline)
+    except Damaged as damage:
+        problems.append(f"A comparison or curve is damaged: {damage}.")
+        return values
