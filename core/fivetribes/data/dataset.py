@@ -15,6 +15,7 @@ from fivetribes.errors import InputError
 from fivetribes.words import counted, listed
 
 MOST_CLASSES = 1000
+_CELLS_PER_STEP = 2_000_000
 _MOST_NAMED = 100
 
 
@@ -55,9 +56,18 @@ class Dataset:
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """The rows at these positions."""
+        return finish(self.taking(rows))
+
+    def taking(self, rows: np.ndarray) -> Steps["Dataset"]:
+        """`take`, with chances to stop."""
+        columns, size = np.empty((self.X.shape[1], len(rows))), max(1, _CELLS_PER_STEP // max(1, len(rows)))
+        for first in range(0, len(columns), size):
+            part = slice(first, first + size)
+            self.X.T[part].take(rows, axis=1, out=columns[part], mode="wrap")  # "raise" would copy twice
+            yield Progress()
         return replace(
             self,
-            X=self.X.T.take(rows, axis=1).T,
+            X=columns.T,
             y=self.y[rows],
             weights=None if self.weights is None else self.weights[rows],
             rows=None if self.rows is None else self.rows[rows],

@@ -54,7 +54,7 @@ def check_cautions(data: Dataset, check: Check, folds: int) -> Steps[list[str]]:
 
 def overlap_cautions(training: Dataset, test: Dataset, name: str) -> Steps[list[str]]:
     seen, asked = (yield from _fingerprints(training)), (yield from _fingerprints(test))
-    shared = np.count_nonzero(seen.take(seen.searchsorted(asked), mode="clip") == asked)
+    shared = int(np.count_nonzero(seen.take(seen.searchsorted(asked), mode="clip") == asked))
     telling = shared > _TELLING_COPIES * len(test) and _copies_would_be_no_chance(training)
     if telling or (shared == len(test) and 2 * _copies(seen) < len(seen)):
         return [f"{name} shares {counted(shared, 'row')} with the training data, so its score flatters."]

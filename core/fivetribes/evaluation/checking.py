@@ -147,9 +147,10 @@ def cross_validating(
     leading = metrics_for(bool(data.classes))[0]
 
     def one_fold(number: int, split: Split) -> Steps[None]:
-        training, held, started = data.take(split.training), data.take(split.held), time.perf_counter()
+        training, started = (yield from data.taking(split.training)), time.perf_counter()
         fitted = yield from learning(training)
         seconds, guess = time.perf_counter() - started, naive_guess(training)
+        held = yield from data.taking(split.held)
         predictions = yield from fitted.predicting(held, probabilities)
         scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
         own = yield from training_score(fitted, training, leading)
@@ -165,7 +166,7 @@ def cross_validating(
 def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[float]:
     if len(training) > _MOST_TRAINING_ROWS_SCORED:
         sample = np.random.default_rng(0).choice(len(training), _MOST_TRAINING_ROWS_SCORED, replace=False)
-        training = training.take(np.sort(sample))
+        training = yield from training.taking(np.sort(sample))
     return metric.measure((yield from fitted.predicting(training, metric.needs_probabilities)))
 
 

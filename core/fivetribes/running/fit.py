@@ -140,9 +140,8 @@ def chosen_data(source: Source, options: Options) -> Source:
     table = source.with_roles(None if target is None else str(target), ignore, use)
     table = table if weights is None else table.with_weights(weights)
     if target is None and source.target is not None:
-        table = _with_free_target(
-            table, [*use, *_listed(options.get("group")), *_listed(options.get("time"))]
-        )
+        dealing = _listed(options.get("group")) + _listed(options.get("time"))
+        table = _with_free_target(table, use + dealing)
     return filtered(table, _listed(options.get("where")))
 
 
@@ -158,13 +157,8 @@ def _with_free_target(table: Table, named: list[str]) -> Table:
 
 
 def _listed(names: Any) -> list[str]:
-    return (
-        []
-        if names is None
-        else [str(names)]
-        if isinstance(names, str | int)
-        else [str(name) for name in names]
-    )
+    names = [] if names is None else [names] if isinstance(names, str | Integral) else names
+    return [str(name) for name in names]
 
 
 def algorithm_class(plugin: Plugin) -> type[Algorithm]:

@@ -48,14 +48,13 @@ def derive(stage: Sequence[Derived], X: np.ndarray, texts: Mapping[int, Texts]) 
     for column_texts in texts.values():
         yield from column_texts.indexing()
     made, filled = np.empty((len(stage), len(X))), 0
-    for kind, alike in groupby(stage, type):
+    for _, alike in groupby(stage, type):
         for records in blocks(list(alike), len(X)):
             block, sources = made[filled : filled + len(records)], [record.source for record in records]
             first, end = sources[0], sources[0] + len(sources)
-            block[:] = (
-                X.T[first:end] if sources == list(range(first, end)) else X.T[sources]
-            )  # a view if it can
-            kind.convert(records, block, texts)
+            is_run = sources == list(range(first, end))  # which needs no second copy
+            block[:] = X.T[first:end] if is_run else X.T[sources]
+            records[0].convert(records, block, texts)
             filled += len(records)
             yield
     return made.T

@@ -33,11 +33,13 @@ class SharedPreparation:
         self._kept: dict[Hashable, _Prepared] = {}
         self._cells = 0
 
-    def learning(self, learner: Learner, name: Hashable, training: Callable[[], Dataset]) -> Steps[Learnt]:
-        """As `learner.learning(training())`. Equal names must stand for the same rows."""
+    def learning(
+        self, learner: Learner, name: Hashable, training: Callable[[], Steps[Dataset]]
+    ) -> Steps[Learnt]:
+        """As `learner.learning` on the training rows. Equal names must stand for the same rows."""
         key = name, preparation_key(learner.recipe, learner.algorithm)
         if (ready := self._kept.get(key)) is None:
-            rows, started = training(), time.perf_counter()
+            rows, started = (yield from training()), time.perf_counter()
             preparation, data = yield from learner.preparing(rows, [])
             ready = _Prepared(preparation, data, len(rows), time.perf_counter() - started)
             del rows

@@ -1,5 +1,6 @@
 """Scoring many settings on the same folds."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -40,7 +41,7 @@ class Trial:
 
     @property
     def scored(self) -> bool:
-        return not np.isnan(self.score)
+        return not math.isnan(self.score)
 
     @property
     def noise(self) -> float:
@@ -60,7 +61,8 @@ def ranked(trials: Sequence[Trial], metric: Metric) -> list[Trial]:
     scored = [trial for trial in trials if trial.scored]
     fractions, powers = np.frexp([-metric.sign * trial.score for trial in scored])
     losses = np.ldexp(fractions.round(12), powers)  # so that rounding errors break no ties
-    return [scored[position] for position in np.lexsort((losses, [-trial.round for trial in scored]))]
+    rounds = np.array([trial.round for trial in scored])
+    return [scored[position] for position in np.lexsort((losses, -rounds))]
 
 
 def folds_in(check: Check, rows: int) -> int:
@@ -121,14 +123,16 @@ class Bench:
     def _part(self, trial: Trial, number: int) -> Steps[_Part]:
         metric, split, learner = self.metric, self.splits[number], with_values(self.learner, trial.values)
 
-        def training() -> Dataset:
-            return self.data.take(self._thinned(split, trial.share))
+        def training() -> Steps[Dataset]:
+            return self.data.taking(self._thinned(split, trial.share))
 
         fitted, rows, seconds = yield from self._shared.learning(learner, (number, trial.share), training)
         if metric.needs_probabilities and not fitted.model.has_probabilities:
             raise InputError(f"{metric.title} needs probabilities, which this model does not give.")
         predictions = yield from fitted.predicting(self.data.take(split.held), metric.needs_probabilities)
-        own = (yield from training_score(fitted, training(), metric)) if self.with_training else np.nan
+        own = np.nan
+        if self.with_training:
+            own = yield from training_score(fitted, (yield from training()), metric)
         return _Part(predictions, rows, seconds, own)
 
     def _conclude(self, trial: Trial, outcomes: list[_Part | str]) -> None:
