@@ -25,6 +25,7 @@ from fivetribes.data.readers import read_like, read_table
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class, plan
+from fivetribes.running.prediction import prepared_rows
 
 _OWN_PARAMETERS = ("algorithm", "task", "random_state")
 
@@ -145,7 +146,7 @@ class Estimator(BaseEstimator):
     def _model_and_rows(self, X: Any) -> tuple[Model, np.ndarray]:
         check_is_fitted(self)
         assert self.run_.model is not None
-        return self.run_.model, self.run_.prepare(self._table(X, reset=False), warn=False)
+        return self.run_.model, prepared_rows(self.run_, self._table(X, reset=False), warn=False)
 
     def predict(self, X: Any) -> np.ndarray:
         model, rows = self._model_and_rows(X)

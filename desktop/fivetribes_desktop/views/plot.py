@@ -33,7 +33,8 @@ class Axis(pg.AxisItem):
         if self.percent:
             return [f"{100 * value:.6g}%" for value in values]
         return [
-            f"{value:,.0f}" if value % 1 == 0 and value < 1e9 else short_number(value, 7) for value in values
+            f"{value:,.0f}" if value % 1 == 0 and abs(value) < 1e9 else short_number(value, 7)
+            for value in values
         ]
 
 

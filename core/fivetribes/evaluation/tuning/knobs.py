@@ -148,7 +148,8 @@ def knob_named(name: str, learner: Learner) -> Knob:
 
 def usual_knobs(learner: Learner) -> list[Knob]:
     """What tuning varies unasked: those with `search` values or, failing any, the everyday settings."""
-    own = [k for k in _inside(learner.algorithm, "", "") if len(k.suggested()) > 1 and not k.needs({})]
+    own = [knob for knob in _inside(learner.algorithm, "", "") if not knob.needs({})]
+    own = [knob for knob in own if knob.kind != "other" or hints_of(knob.field).get("search")]
     chosen = [knob for knob in own if hints_of(knob.field).get("search")]
     return chosen or [knob for knob in own if not hints_of(knob.field).get("advanced")] or own
 

@@ -68,7 +68,6 @@ class Matrix(ArrayTable):
         self.setAccessibleDescription("Actual classes down, predicted across. Enter opens a cell's rows.")
         self.setItemDelegate(_Cells(self))
         self.setAlternatingRowColors(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.verticalHeader().show()

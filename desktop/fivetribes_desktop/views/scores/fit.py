@@ -34,11 +34,8 @@ class FitPlot(QWidget):
         self.plot.setAccessibleName("Residuals" if residuals else "Predicted against actual")
         self.rows = pg.ScatterPlotItem(pen=None, brush=pg.mkBrush(self._colour))
         self.baseline = pg.InfiniteLine(angle=0, pen=pg.mkPen(self._muted, style=Qt.PenStyle.DashLine))
-        for item in (
-            pg.InfiniteLine(angle=0 if residuals else 45, pen=self._muted),
-            self.baseline,
-            self.rows,
-        ):
+        self._exact = pg.PlotCurveItem(pen=self._muted, antialias=True)
+        for item in (self._exact, self.baseline, self.rows):
             self.plot.addItem(item)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -51,14 +48,16 @@ class FitPlot(QWidget):
         actual, predicted = shown.truth, shown.predicted
         target = self.fontMetrics().elidedText(target, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
         if self._residuals:
-            x, y, exact = predicted, actual - predicted, predicted - actual
+            x, y, reach = predicted, actual - predicted, predicted - actual  # zero stays in the middle
             self.plot.label_axes(f"predicted {target}", "actual − predicted")
         else:
-            x, y, exact = actual, predicted, actual
+            x, y, reach = actual, predicted, actual
             self.plot.label_axes(f"actual {target}", "predicted")
         self.rows.setData(x, y, size=6 if len(x) < MOST_DOTS / 2 else 4)
-        self.plot.setXRange(x.min(), x.max(), padding=0.05)
-        self.plot.setYRange(min(y.min(), exact.min()), max(y.max(), exact.max()), padding=0.06)
+        ends = np.array([x.min(), x.max()])
+        self._exact.setData(ends, np.zeros(2) if self._residuals else ends)
+        self.plot.setXRange(*ends, padding=0.05)
+        self.plot.setYRange(min(y.min(), reach.min()), max(y.max(), reach.max()), padding=0.06)
         rows = counted(total, unit) if len(x) == total else f"{len(x):,} of {counted(total, unit)}"
         entries = [("dot", self._colour, rows), ("line", self._muted, "exact")]
         self.baseline.setVisible(mean is not None)

@@ -1,5 +1,6 @@
 """A run's ROC, precision-recall and calibration curves, and the threshold that moves along the first two."""
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QWidget
@@ -118,7 +119,8 @@ class ThresholdView(CurveView):
         for sweep in self.curves.sweeps.values():
             counts = sweep.counts(self.picked.threshold)
             self.panel.show_counts(self.picked.threshold, counts)
-            self.point.setData(pos=[self.place(counts)])
+            place = self.place(counts)
+            self.point.setData(pos=[] if np.isnan(place).any() else [place])  # no rows, so no precision
 
 
 class RocView(ThresholdView):

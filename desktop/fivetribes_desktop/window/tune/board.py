@@ -1,6 +1,7 @@
 """A plot above a table, or a sentence while there is nothing to draw."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -18,17 +19,27 @@ class Board(QStackedWidget):
         self.hint = label(style="muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.picture: QWidget | None = None
-        self.table = ArrayTable()
-        self.table.setAccessibleName(table_name)
-        empty, self._above, below = Card(), Card(), Card()
+        self._table_name = table_name
+        empty = Card()
         empty.box.addWidget(self.hint)
-        below.box.addWidget(self.table)
-        cards = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
-        cards.addWidget(self._above)
-        cards.addWidget(below)
-        cards.setSizes([1700, 1000])
         self.addWidget(empty)
-        self.addWidget(cards)
+
+    @cached_property
+    def _cards(self) -> tuple[Card, Card]:
+        """Built when first needed, like the table, so that the page opens quickly."""
+        above, below = Card(), Card()
+        both = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        both.addWidget(above)
+        both.addWidget(below)
+        both.setSizes([1700, 1000])
+        self.addWidget(both)
+        return above, below
+
+    @cached_property
+    def table(self) -> ArrayTable:
+        self._cards[1].box.addWidget(table := ArrayTable())
+        table.setAccessibleName(self._table_name)
+        return table
 
     def say(self, hint: str) -> None:
         self.hint.setText(hint)
@@ -40,7 +51,7 @@ class Board(QStackedWidget):
             self.picture.deleteLater()
         self.picture = picture
         if picture is not None:
-            self._above.box.addWidget(picture)
+            self._cards[0].box.addWidget(picture)
 
     def show_table(
         self, columns: Sequence[TableColumn], trials: Sequence[Trial], order: Sequence[Trial]

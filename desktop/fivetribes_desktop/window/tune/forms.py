@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from fivetribes.contract.fields import hints_of
@@ -54,16 +54,25 @@ class KnobRow(QWidget):
 
     def __init__(self, knob: Knob, ticked: bool) -> None:
         super().__init__()
+        self._knob = knob
         self.is_everyday = not (hints_of(knob.field).get("advanced") or knob.name.startswith(PREPARE))
         self.tick, self.values = Switch(knob.title), ValuesEntry()
         self.tick.setToolTip(as_html(knob.field.description or knob.title))
         self.tick.setMinimumWidth(1)  # a long title must not widen the form
         stack(self, self.tick, self.values, gap=2)
         self.tick.setChecked(ticked)
-        self.values.setVisible(ticked)
-        self.tick.toggled.connect(self.values.setVisible)
+        self.tick.changed.connect(self._suggest)
         self.tick.changed.connect(self.changed)
         self.values.changed.connect(self.changed)
+
+    def start_from(self, knob: Knob) -> None:
+        self._knob = knob
+        self._suggest()
+
+    def _suggest(self) -> None:
+        self.values.setVisible(self.tick.isChecked())
+        if self.tick.isChecked():
+            self.values.suggest(self._knob, self._knob.suggested())
 
 
 class _Method(GeneratedPanel):
@@ -111,7 +120,7 @@ class SearchForm(Form):
             self._algorithm = type(run.algorithm)
             self._build(list(knobs.values()), {knob.name for knob in usual_knobs(run.learner)})
         for name, knob in knobs.items():
-            self.rows[name].values.suggest(knob, knob.suggested())
+            self.rows[name].start_from(knob)
         self._arrange()
 
     def planned(self, run: Run) -> Run:
@@ -128,11 +137,14 @@ class SearchForm(Form):
         self.rows = {knob.name: KnobRow(knob, knob.name in usual) for knob in knobs}
         column = stack(self._list, *self.rows.values(), gap=5)
         column.insertWidget(sum(not name.startswith(PREPARE) for name in self.rows), self._preparation)
-        after = self.more.previousInFocusChain() or self
+        # New widgets would come last for the Tab key, after Run and Stop.
+        after = self.more.previousInFocusChain()
+        while after is not None and after.focusPolicy() != Qt.FocusPolicy.StrongFocus:
+            after = after.previousInFocusChain()
         for row in self.rows.values():
             row.changed.connect(self.changed)
             for widget in (row.tick, row.values):
-                self.setTabOrder(after, widget)
+                self.setTabOrder(after or self, widget)
                 after = widget
 
     def _arrange(self) -> None:

@@ -59,6 +59,7 @@ class TunePage(Page):
 
     def _lay_out(self) -> None:
         middle, forms, right = QWidget(), QWidget(), Card()
+        self.headline.box.addSpacing(2)
         self.headline.box.addWidget(self.progress)
         self.progress.setAccessibleName("Progress")
         self._pick_card.box.addWidget(self.choice, 1)

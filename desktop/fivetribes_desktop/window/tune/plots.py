@@ -60,10 +60,11 @@ class TrialPlot(_ScorePlot):
             [metric.sign * np.fmax.accumulate(metric.sign * scores[rounds == r]) for r in np.unique(rounds)]
         )
         blue, green = QColor(theme.current().accent), theme.class_colour(2)
-        some = np.flatnonzero(~np.isnan(scores))[:: 1 + len(scores) // _MOST_DOTS]
+        scored = np.flatnonzero(~np.isnan(scores))
+        some = scored[:: 1 + len(scored) // _MOST_DOTS]
         self.dots.setData(x=x[some], y=scores[some], brush=blue)
         self.ring.setData(x=[trials.index(chosen) + 1], y=[chosen.score])
-        self.plot.set_line("best so far", *_stairs(x, leading, rounds), green)
+        self.plot.set_line("best so far", *_stairs(x[scored], leading[scored], rounds[scored]), green)
         ends = 0.5, len(trials) + 0.5
         self.plot.set_line("honest", np.array(ends), np.full(2, honest), theme.class_colour(1), dashed=True)
         self._mark_rounds(trials, np.flatnonzero(np.diff(rounds, prepend=0)) if trials[0].share < 1 else [])
@@ -180,9 +181,9 @@ def _stairs(x: np.ndarray, y: np.ndarray, rounds: np.ndarray) -> tuple[np.ndarra
     """A line that steps where `y` changes, and breaks between rounds."""
     corners: list[tuple[float, float]] = []
     for number in np.unique(rounds):
-        part = np.flatnonzero((rounds == number) & ~np.isnan(y))
+        part = np.flatnonzero(rounds == number)
         steps = part[np.diff(y[part], prepend=np.inf) != 0]
-        for first, last in zip(steps, [*steps[1:], *part[-1:]], strict=True):
+        for first, last in zip(steps, [*steps[1:], part[-1]], strict=True):
             corners += [(x[first], y[first]), (x[last], y[first])]
         corners.append((x[-1], np.nan))
     across, up = np.array(corners).T
