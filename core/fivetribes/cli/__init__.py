@@ -4,6 +4,8 @@ import sys
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from fivetribes_resources.samples import resolve
+
 _COMMANDS = ("list", "inspect", "run", "compare", "tune", "curve")
 
 
@@ -17,13 +19,6 @@ def main() -> None:
     from fivetribes.cli.commands import execute
 
     sys.exit(execute(arguments))
-
-
-def resolve(file: str) -> str:
-    """`sample:iris` names a bundled sample. An unknown one is left to fail as a missing file."""
-    from fivetribes_resources.samples import SAMPLES
-
-    return next((str(sample.path) for sample in SAMPLES if file == f"sample:{sample.name}"), file)
 
 
 def _is_file(argument: str) -> bool:

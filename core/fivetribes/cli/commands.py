@@ -12,6 +12,7 @@ import typer
 from fivetribes.cli import comparing, learning, looking, output
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError
+from fivetribes.storage.scripts_quoting import unescaped
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -32,7 +33,7 @@ def execute(arguments: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise reject most names
     try:
-        app(list(arguments), prog_name="fivetribes")
+        app(unescaped(arguments), prog_name="fivetribes")
     except SystemExit as end:
         return int(end.code or 0)
     except Ambiguous as error:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fivetribes.cli import output, resolve
+from fivetribes.cli import output
 from fivetribes.cli.reading_options import assignments, with_reading_options
 from fivetribes.contract.discovery import installed
 from fivetribes.data.readers import ReadOptions
@@ -32,6 +32,7 @@ File = Annotated[str, typer.Argument(help=FILE_HELP)]
 Target = Annotated[str | None, _option("The column to predict. Guessed if left out.", "COLUMN")]
 Ignore = Annotated[list[str] | None, _option("A column not to learn from.", "COLUMN")]
 Use = Annotated[list[str] | None, _option("A label, such as free text, to learn from.", "COLUMN")]
+Label = Annotated[list[str] | None, _option("A column that only names the rows.", "COLUMN")]
 Where = Annotated[list[str] | None, _option('Use only rows such as "age > 30".', "CONDITION")]
 Aim = Annotated[str | None, _option("The score to go by, such as f1, auc or mae.", "SCORE")]
 
@@ -42,6 +43,7 @@ class Request:
     target: Target = None
     ignore: Ignore = None
     use: Use = None
+    label: Label = None
     where: Where = None
     settings: Annotated[list[str] | None, _option("A parameter, as JSON or text.", "NAME=VALUE", "--set")] = (
         None
@@ -112,7 +114,7 @@ def with_request(command: Callable[..., None]) -> Callable[..., None]:
 
 def read(file: str, reading: dict[str, Any], as_table: bool, like: Source | None = None) -> Source:
     options = ReadOptions.configured({"layout": "table" if as_table else None, **reading})
-    return output.with_progress(read_in_steps(resolve(file), options, like))
+    return output.with_progress(read_in_steps(file, options, like))
 
 
 def _values(texts: list[str] | None, option: str) -> dict[str, Any]:

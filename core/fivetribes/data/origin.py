@@ -15,7 +15,8 @@ class Origin:
     stamp: Stamp | None = None  # of the file when it was read
     unused: tuple[str, ...] = ()  # the columns that the reader made neither inputs nor the target
     where: tuple[str, ...] = ()  # the conditions that rows have had to meet since
-    picked: bool = False  # whether rows have been picked by hand since
+    picked: bool = False  # whether rows have been picked or weighed by hand since
+    weights: str | None = None  # the column that has weighed the rows since
 
     @property
     def unchanged(self) -> bool:

@@ -163,8 +163,10 @@ class Table:
 
     def with_weights(self, weights: Iterable[float] | str) -> "Table":
         """Weigh the rows by an array, or by a number column, which then stops being an input."""
-        table = self
+        table, origin = self, self.origin and replace(self.origin, picked=True)
         if isinstance(weights, str):
+            if self.origin is not None and not self.origin.where:  # a script weighs before it filters
+                origin = replace(self.origin, weights=self[weights].name)
             if self[weights].kind != "number":
                 raise InputError(f"“{weights}” cannot weigh the rows, because it does not hold numbers.")
             table, weights = self.with_roles(ignore=[weights]), self[weights].values
@@ -173,4 +175,4 @@ class Table:
             raise InputError(f"There are {array.size:,} weights for {len(self):,} rows.")
         if not (np.isfinite(array).all() and (array >= 0).all() and array.any()):
             raise InputError("Row weights must be numbers from zero up, with no gaps, and not all zero.")
-        return replace(table, weights=array)
+        return replace(table, weights=array, origin=origin)

@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     target: str | None  # defaults to the column that `read` guessed
     ignore: Iterable[str]
     use: Iterable[str]  # labels, such as free text, to learn from as well
+    label: Iterable[str]  # columns that only name the rows
     where: Iterable[str]  # conditions that rows must meet, such as "age > 30"
     weights: Iterable[float] | str | None  # numbers, or the name of a column
     task: str | None  # the target's kind decides by default
@@ -41,11 +42,15 @@ class Options(TypedDict, total=False):
     seed: int
 
 
+KEYWORDS = {*Options.__annotations__, *Search.model_fields, "search", "parameters"}  # of `fit` and `tune`
+
+
 def fit(algorithm: str, data: Any, /, **keywords: Any) -> Run:
     """Learn from `data`: anything that `read` takes or returns.
 
     The keywords are the algorithm's parameters and the fields of `Options`: `target`, `ignore`, `use`,
-    `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test` and `seed`.
+    `label`, `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test` and
+    `seed`. A parameter that shares its name with one of these goes in the dict `parameters`.
     """
     parameters, options = split_keywords(keywords)
     run = plan(algorithm, data, parameters, **options)
@@ -79,7 +84,10 @@ def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
 def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], Options]:
     """An algorithm's parameters, and the options."""
     options: Any = {name: value for name, value in keywords.items() if name in Options.__annotations__}
-    return {name: value for name, value in keywords.items() if name not in options}, options
+    parameters = {name: value for name, value in keywords.items() if name not in options}
+    if isinstance(parameters.get("parameters"), Mapping):
+        parameters |= parameters.pop("parameters")
+    return parameters, options
 
 
 def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Unpack[Options]) -> Run:
@@ -128,7 +136,7 @@ def check_for(options: Options) -> Check | None:
 def names_columns(options: Options) -> bool:
     """Naming a column says that a file is a table, whatever it looks like."""
     named = any(options.get(key) is not None for key in ("target", "weights", "group", "time"))
-    return named or any(_listed(options.get(key)) for key in ("ignore", "use", "where"))
+    return named or any(_listed(options.get(key)) for key in ("ignore", "use", "label", "where"))
 
 
 def chosen_data(source: Source, options: Options) -> Source:
@@ -136,8 +144,8 @@ def chosen_data(source: Source, options: Options) -> Source:
     if not isinstance(source, Table):
         return source
     target, weights = options.get("target"), options.get("weights")
-    ignore, use = _listed(options.get("ignore")), _listed(options.get("use"))
-    table = source.with_roles(None if target is None else str(target), ignore, use)
+    ignore, use, label = (_listed(options.get(key)) for key in ("ignore", "use", "label"))
+    table = source.with_roles(None if target is None else str(target), ignore, use, label)
     table = table if weights is None else table.with_weights(weights)
     if target is None and source.target is not None:
         dealing = _listed(options.get("group")) + _listed(options.get("time"))

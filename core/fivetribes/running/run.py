@@ -27,10 +27,12 @@ from fivetribes.evaluation.scores import Scores
 from fivetribes.evaluation.splits import Split
 from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.trials import Trial
+from fivetribes.lazy import load
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
 from fivetribes.running.history import History
 from fivetribes.running.prediction import Prediction, predicted_probabilities, predicted_values, predicting
 from fivetribes.running.tasks import Source, Task
+from fivetribes.storage.files import AnyPath
 from fivetribes.words import counted
 
 
@@ -307,3 +309,10 @@ class Run:
     def dependence(self, column: str) -> Dependence:
         """How the average answer changes with one column."""
         return finish(dependence_of(self, column))
+
+    def as_python(self, project: AnyPath | None = None) -> str:
+        """A script that repeats it. One whose data cannot be read again needs the project that holds it."""
+        return load("fivetribes.storage.scripts:as_python")(self, project)
+
+    def as_command(self, project: AnyPath | None = None) -> str:
+        return load("fivetribes.storage.scripts:as_command")(self, project)

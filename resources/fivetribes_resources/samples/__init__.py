@@ -50,3 +50,8 @@ SAMPLES = (
         f"E. Alpaydin and C. Kaynak, 1998. {_UCI}",
     ),
 )
+
+
+def resolve(file: str) -> str:
+    """`sample:iris` names a bundled sample. An unknown one is left to fail as a missing file."""
+    return next((str(sample.path) for sample in SAMPLES if file == f"sample:{sample.name}"), file)

@@ -13,12 +13,15 @@ from fivetribes.data.readers.options import Ambiguous, Pasted, ReadOptions
 from fivetribes.data.readers.sources import name_of, read_source
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.storage.files import SUFFIX
+from fivetribes_resources.samples import resolve
 
 __all__ = [
     "Ambiguous",
     "Pasted",
     "Preview",
     "ReadOptions",
+    "is_project",
     "preview",
     "read",
     "read_like",
@@ -37,9 +40,13 @@ class Preview:
     problem: InputError | None = None  # later rows may settle it, or bring another
 
 
-def read(source: Any, **options: Any) -> Table | Baskets:
-    """Read a path, `Pasted` cells, a pandas DataFrame or a list of baskets. See `ReadOptions`."""
-    return finish(reading(source, ReadOptions.configured(options)))
+def read(source: Any, like: Table | None = None, **options: Any) -> Table | Baskets:
+    """Read a path, `Pasted` cells, a pandas DataFrame or a list of baskets. See `ReadOptions`.
+
+    A path may be a project's, or `sample:NAME`. With `like`, they are new rows for that table's model.
+    """
+    layout = {} if like is None else {"layout": "table"}
+    return finish(reading(source, ReadOptions.configured(layout | options), like))
 
 
 def read_table(source: Any, **options: Any) -> Table:
@@ -70,6 +77,9 @@ def reading(
     `as_written` keeps the cells of new rows in the table's `written` as well.
     """
     options, table = options or ReadOptions(), like if isinstance(like, Table) else None
+    source = resolve(source) if isinstance(source, str) else source
+    if is_project(source):
+        source = yield from _project_data(source, options)
     origin = _origin_of(source, options)
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
@@ -80,6 +90,20 @@ def reading(
     columns = data.columns if isinstance(data, Table) else ()
     unused = tuple(column.name for column in columns if column.role not in ("input", "target"))
     return replace(data, origin=replace(origin, unused=unused))
+
+
+def is_project(source: Any) -> bool:
+    return isinstance(source, str | PathLike) and Path(source).suffix.lower() == SUFFIX
+
+
+def _project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Table | Baskets]:
+    from fivetribes.storage.project import loading  # which needs the readers
+
+    for name in options.model_dump(exclude_none=True, exclude={"layout"}):
+        raise InputError(f"{Path(path).name} holds data that has been read already. Leave out “{name}”.")
+    project = yield from loading(path)
+    data = project.data
+    return replace(data, notes=(*project.problems, *data.notes)) if project.problems else data
 
 
 def _origin_of(source: Any, options: ReadOptions) -> Origin | None:
