@@ -9,8 +9,10 @@ from pickle import UnpicklingError
 from typing import Any, TypeVar, overload
 
 import numba
+from numba.core import event
 from numba.core.caching import FunctionCache
 
+from fivetribes.contract.clock import work_clock
 from fivetribes.contract.kernel_cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,6 +27,17 @@ class _Cache(FunctionCache):
         except (EOFError, UnpicklingError):  # cut short by a crash or a full disk: compile again
             self.flush()
             return None
+
+
+class _ClockHolder(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        work_clock.hold()
+
+    def on_end(self, _: event.Event) -> None:
+        work_clock.release()
+
+
+event.register("numba:compiler_lock", _ClockHolder())  # it is held for loading as well as compiling
 
 
 @overload

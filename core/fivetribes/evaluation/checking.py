@@ -1,6 +1,5 @@
 """Learn without some rows, predict those, and score the predictions beside the baseline's."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.clock import work_clock
 from fivetribes.contract.pauses import relayed, seldom
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
@@ -147,9 +147,9 @@ def cross_validating(
     leading = metrics_for(bool(data.classes))[0]
 
     def one_fold(number: int, split: Split) -> Steps[None]:
-        training, started = (yield from data.taking(split.training)), time.perf_counter()
+        training, started = (yield from data.taking(split.training)), work_clock()
         fitted = yield from learning(training)
-        seconds, guess = time.perf_counter() - started, naive_guess(training)
+        seconds, guess = work_clock() - started, naive_guess(training)
         held = yield from data.taking(split.held)
         predictions = yield from fitted.predicting(held, probabilities)
         scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))

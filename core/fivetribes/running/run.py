@@ -1,6 +1,5 @@
 """A run: one algorithm, with its settings and seed, on one set of data."""
 
-import time
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Steps, finish
+from fivetribes.contract.clock import work_clock
 from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
@@ -86,15 +86,15 @@ class Run:
         yield from self.scoring()
 
     def learning(self) -> Steps[None]:
-        started = time.perf_counter()
+        started = work_clock()
         with closing(self._learn()) as steps:
             for progress in steps:
-                self.seconds += time.perf_counter() - started
+                self.seconds += work_clock() - started
                 if progress.metrics:
                     self.history.add(progress)
                 yield progress
-                started = time.perf_counter()
-        self.seconds += time.perf_counter() - started
+                started = work_clock()
+        self.seconds += work_clock() - started
 
     def arrange(self) -> Dataset | Baskets:
         """The data as the task takes it. What cannot work is refused here, before the learning."""

@@ -1,10 +1,10 @@
 """Most trials differ only in the algorithm's settings, so a fold's rows are prepared once for all of them."""
 
-import time
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.clock import work_clock
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation, preparation_key
 from fivetribes.evaluation.learner import Fitted, Learner
@@ -39,17 +39,15 @@ class SharedPreparation:
         """As `learner.learning` on the training rows. Equal names must stand for the same rows."""
         key = name, preparation_key(learner.recipe, learner.algorithm)
         if (ready := self._kept.get(key)) is None:
-            rows, started = (yield from training()), time.perf_counter()
+            rows, started = (yield from training()), work_clock()
             preparation, data = yield from learner.preparing(rows, [])
-            ready = _Prepared(preparation, data, len(rows), time.perf_counter() - started)
+            ready = _Prepared(preparation, data, len(rows), work_clock() - started)
             del rows
             cells = (len(data) + _CELLS_PER_RECORD) * (
                 len(data.features) + 2
             )  # with the target and row numbers
             if self._cells + cells <= _MOST_CELLS_KEPT:
                 self._kept[key], self._cells = ready, self._cells + cells
-        started = time.perf_counter()
+        started = work_clock()
         model = yield from learner.fitting(ready.data)
-        return Learnt(
-            Fitted(ready.preparation, model), ready.rows, ready.seconds + time.perf_counter() - started
-        )
+        return Learnt(Fitted(ready.preparation, model), ready.rows, ready.seconds + work_clock() - started)
