@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
@@ -13,7 +13,7 @@ from fivetribes_desktop.text import as_html
 Entry = tuple[str, QColor, str]
 
 _MARK, _GAP, _WIDEST_TEXT, _ROOM_FOR_COUNT = 16, 10, 190, 36
-_MOST_IN_TOOLTIP = 30
+_MOST_IN_TOOLTIP, _MOST_IN_PICTURE = 30, 100
 
 
 class Key(QWidget):
@@ -45,7 +45,6 @@ class Key(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, left = self.fontMetrics(), 2
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, (mark, colour, text) in enumerate(self.entries):
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
                 indent, others = _MARK if mark else 0, len(self.entries) - index - 1
@@ -53,10 +52,29 @@ class Key(QWidget):
                 if right + (_ROOM_FOR_COUNT if others else 0) > self.width():
                     self._write(painter, left, f"+{others + 1:,}")
                     return
-                if mark:
-                    _paint_mark(painter, QPointF(left + 6, self.height() / 2), mark, colour)
-                self._write(painter, left + indent, text)
+                self._paint_entry(painter, left, (mark, colour, text))
                 left = right + _GAP
+
+    def paint_whole(self, painter: QPainter) -> QSize:
+        """A picture has no tooltip, so there the entries run on to more lines."""
+        metrics, left, lines = self.fontMetrics(), 2, 1
+        entries, others = list(self.entries[:_MOST_IN_PICTURE]), len(self.entries) - _MOST_IN_PICTURE
+        for mark, colour, text in entries + [("", QColor(), f"+{others:,}")] * (others > 0):
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() - _MARK - 2)
+            width = (_MARK if mark else 0) + metrics.horizontalAdvance(text)
+            if left + width > self.width():
+                left, lines = 2, lines + 1
+                painter.translate(0, self.height())
+            self._paint_entry(painter, left, (mark, colour, text))
+            left += width + _GAP
+        return QSize(self.width(), lines * self.height())
+
+    def _paint_entry(self, painter: QPainter, left: int, entry: Entry) -> None:
+        mark, colour, text = entry
+        if mark:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _paint_mark(painter, QPointF(left + 6, self.height() / 2), mark, colour)
+        self._write(painter, left + (_MARK if mark else 0), text)
 
     def _write(self, painter: QPainter, left: int, text: str) -> None:
         painter.setPen(theme.current().muted)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import as_html
 
 
@@ -27,11 +28,16 @@ class Caption(QLabel):
         self.setProperty("look", "muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def write(self, sentence: str) -> None:
-        self.sentence = sentence
-        self.setToolTip(as_html(sentence))
-        line = " ".join(sentence.split())
+    def write(self, sentence: str, hint: str = "") -> None:
+        """A hint says what to click, so pictures leave it out."""
+        self.sentence = f"{sentence} {hint}".strip()
+        self.setToolTip(as_html(self.sentence))
+        print_as(self, " ".join(sentence.split()))
+        self._fit()
+
+    def _fit(self) -> None:
+        line = " ".join(self.sentence.split())
         self.setText(self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.write(self.sentence)
+        self._fit()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,7 @@ from fivetribes_desktop.views.diagram.camera import READABLE, Camera
 from fivetribes_desktop.views.diagram.outline import NodeContent, Outline, Route
 from fivetribes_desktop.views.diagram.painting import NARROWEST_BOX, Painting, box_width_for, is_near
 from fivetribes_desktop.views.diagram.scene import Folds, Scene, arrange
+from fivetribes_desktop.views.diagram.whole import paint_tree
 from fivetribes_desktop.workers.background import Background
 
 _MOST_NODES_AT_ONCE = 3000  # larger trees are arranged off the GUI thread
@@ -185,6 +186,9 @@ class Canvas(QWidget):
             self._follow()
         if not self._folds.everything:
             self._rearrange()
+
+    def paint_whole(self, painter: QPainter) -> QSize:
+        return QSize(0, 0) if self._outline is None else paint_tree(painter, self._outline, self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

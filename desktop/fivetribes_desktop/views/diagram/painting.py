@@ -25,7 +25,7 @@ _WIDEST_BOX = 150
 _MOST_SMOOTH_LINES = 1500
 
 
-def box_width_for(contents: list[NodeContent], font: QFont) -> float:
+def box_width_for(contents: list[NodeContent], font: QFont, widest: float = _WIDEST_BOX) -> float:
     """The width, within limits, that lets these nodes show all their words."""
     small = Lettering(font, _SMALL_SIZE)
     titles = {bold: Lettering(font, _TITLE_SIZE, bold) for bold in (False, True)}
@@ -34,7 +34,7 @@ def box_width_for(contents: list[NodeContent], font: QFont) -> float:
         beside = 0 if node.bar else small.width(node.count) + _PADDING
         return max(titles[node.bold].width(node.title) + beside + 2.5 * _PADDING, small.width(node.branch))
 
-    return min(max(NARROWEST_BOX, *map(needed, contents)), _WIDEST_BOX)
+    return min(max(NARROWEST_BOX, *map(needed, contents)), widest)
 
 
 def is_near(camera: Camera) -> bool:

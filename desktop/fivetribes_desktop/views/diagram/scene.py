@@ -1,6 +1,7 @@
 """Decides which nodes are unfolded, and places them in columns and levels."""
 
 import heapq
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -72,7 +73,26 @@ def arrange(outline: Outline, folds: Folds, room: tuple[float, float]) -> Scene:
         if len(passed := outline.along(route)) > len(route):
             chosen[passed[-1]] = unfolded
     readable = set() if folds.everything else _readable(outline, room)
-    nodes, counts = _walk(outline, lambda node: chosen.get(node, folds.everything or node in readable))
+    return _scene(outline, lambda node: chosen.get(node, folds.everything or node in readable))
+
+
+def arrange_most(outline: Outline, nodes: int, levels: int, columns: float = np.inf) -> Scene:
+    """All of the tree, or as many of its heaviest branches as keep within these limits."""
+    opened, waiting, shown = [], [(0.0, 0, 1)], 1
+    while waiting:
+        _, node, level = heapq.heappop(waiting)
+        children = outline.children(node)
+        if node == 0 or (level < levels and shown + len(children) <= nodes):
+            opened.append(node)
+            shown += len(children)
+            _queue(waiting, outline, children, level + 1)
+    counts = range(2, len(opened) + 1)
+    fitting = 1 + bisect_right(counts, columns, key=lambda count: _width(outline, set(opened[:count])))
+    return _scene(outline, set(opened[:fitting]).__contains__)
+
+
+def _scene(outline: Outline, is_unfolded: Callable[[int], bool]) -> Scene:
+    nodes, counts = _walk(outline, is_unfolded)
     columns = tidy_columns(counts)
     columns -= columns.min()
     shown, child_counts = np.array(nodes), np.array(counts)
@@ -120,10 +140,15 @@ def _readable(outline: Outline, room: tuple[float, float]) -> set[int]:
         if len(children) > columns or level + 1 > levels or _width(outline, unfolded) > columns:
             unfolded.remove(node)
             continue
-        for child in children.tolist():
-            if outline.descendants[child]:
-                heapq.heappush(waiting, (-float(outline.weights[child]), child, level + 1))
+        _queue(waiting, outline, children, level + 1)
     return unfolded | {0}
+
+
+def _queue(waiting: list[tuple[float, int, int]], outline: Outline, nodes: np.ndarray, level: int) -> None:
+    """Those that have branches join a heap, the heaviest on top."""
+    for node in nodes.tolist():
+        if outline.descendants[node]:
+            heapq.heappush(waiting, (-float(outline.weights[node]), node, level))
 
 
 def _width(outline: Outline, unfolded: set[int]) -> float:

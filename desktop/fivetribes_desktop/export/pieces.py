@@ -1,0 +1,57 @@
+"""Recorded parts of a picture, and how a widget has a say in its own."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPicture
+from PySide6.QtWidgets import QWidget
+
+_PRINTED = "printed"
+
+
+class Piece(NamedTuple):
+    recording: QPicture
+    size: QSize
+
+
+def print_as(widget: QWidget, text: str) -> None:
+    """Pictures get this text in place of the widget. With none, they leave the widget out."""
+    widget.setProperty(_PRINTED, text)
+
+
+def printed_as(widget: QWidget) -> str | None:
+    return widget.property(_PRINTED)
+
+
+def recorded(paint: Callable[[QPainter], QSize], font: QFont) -> Piece:
+    """`paint` starts at the origin and returns the size that it took."""
+    recording = QPicture()
+    with QPainter(recording) as painter:
+        painter.setFont(font)
+        size = paint(painter)
+    return Piece(recording, size)
+
+
+def joined(placed: Sequence[tuple[QPoint, Piece]]) -> Piece:
+    def paint(painter: QPainter) -> QSize:
+        whole = QRect(0, 0, 1, 1)
+        for corner, piece in placed:
+            painter.save()
+            painter.translate(corner)
+            painter.setClipRect(QRect(QPoint(), piece.size))
+            piece.recording.play(painter)
+            painter.restore()
+            whole |= QRect(corner, piece.size)
+        return whole.size()
+
+    return recorded(paint, QFont())
+
+
+def write_wrapped(painter: QPainter, area: QRect, text: str, colour: str | QColor, flags: int = 0) -> int:
+    """Plain text from the top of `area`, on as many lines as it needs. Returns their height."""
+    flags |= Qt.TextFlag.TextWordWrap
+    height = painter.fontMetrics().boundingRect(area, flags, text).height()
+    painter.setPen(QColor(colour))
+    painter.drawText(QRect(area.topLeft(), QSize(area.width(), height)), flags, text)
+    return height
