@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fivetribes_resources.samples import resolve
 
-_COMMANDS = ("list", "inspect", "run", "compare", "tune", "curve")
+_COMMANDS = ("list", "inspect", "run", "compare", "tune", "curve", "predict", "explain", "rerun", "report")
 
 
 def main() -> None:

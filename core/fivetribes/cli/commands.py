@@ -3,27 +3,32 @@
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from fivetribes.cli import comparing, learning, looking, output
+from fivetribes.cli import comparing, learning, looking, output, predicting, reporting, rerunning
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError
 from fivetribes.storage.scripts_quoting import unescaped
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-for name, command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "list": looking.list_algorithms,
     "inspect": looking.inspect,
     "run": learning.run,
     "compare": comparing.compare,
     "tune": learning.tune,
     "curve": learning.curve,
-}.items():
+    "predict": predicting.predict,
+    "explain": predicting.explain,
+    "rerun": rerunning.rerun,
+    "report": reporting.report,
+}
+for name, command in _COMMANDS.items():
     app.command(name)(command)
 
 
@@ -31,7 +36,8 @@ def execute(arguments: Sequence[str]) -> int:
     """Run a command and give its exit status: 2 for bad input, 1 for anything else that fails."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise reject most names
+            # A pipe on Windows would otherwise reject most names, and change the line breaks in cells.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         app(unescaped(arguments), prog_name="fivetribes")
     except SystemExit as end:
@@ -52,13 +58,18 @@ def _as_typed(value: object) -> str:
     return text if text.isalnum() else json.dumps(text, ensure_ascii=False)
 
 
+def _flush(*_: object, **__: object) -> None:
+    """While Typer is still there to take a closed pipe quietly."""
+    sys.stdout.flush()
+
+
 def _show_version(asked: bool) -> None:
     if asked:
         print(f"Five Tribes {version('fivetribes')}")
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(result_callback=_flush)
 def _about(
     _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fivetribes.cli import output
+from fivetribes.cli.projects import saving
 from fivetribes.cli.request import Aim, File, Request, with_request
 from fivetribes.contract.discovery import installed
 from fivetribes.errors import InputError, unknown_name
@@ -36,10 +37,14 @@ def compare(
     output.with_progress(job.steps(), output.starting(job.runs[0].plugin))
     standing = job.standing
     output.notes([*job.failures, *job.runs[0].source.notes, *job.notes(standing)])
-    if request.as_json:
-        output.as_json(job.report())
-    else:
-        _show(job, standing)
+    for position, (name, run) in enumerate(zip(job.names, job.runs, strict=True)):
+        run.name = name if request.name is None else f"{request.name}: {name}"
+        run.problem = job.problems.get(position, "")
+    with saving(request.save, [job]):
+        if request.as_json:
+            output.as_json(job.report())
+        else:
+            _show(job, standing)
 
 
 def _with_parameters(ids: Sequence[str], settings: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from fivetribes.cli import output, scoring
+from fivetribes.cli.projects import saving
 from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
 from fivetribes.contract.discovery import installed
 from fivetribes.errors import InputError
@@ -82,10 +83,12 @@ def curve(
     job = Curve.planned(request.plan(algorithm, file), name, values, metric)
     output.with_progress(job.steps(), output.starting(job.run.plugin))
     output.notes([*job.run.source.notes, *job.notes])
-    if request.as_json:
-        output.as_json(job.report())
-    else:
-        scoring.curve(job)
+    job.run.name = request.name or ""
+    with saving(request.save, [job]):
+        if request.as_json:
+            output.as_json(job.report())
+        else:
+            scoring.curve(job)
 
 
 def _name_and_values(text: str) -> tuple[str, str]:
@@ -96,10 +99,12 @@ def _name_and_values(text: str) -> tuple[str, str]:
 def _carry_out(job: Run, request: Request) -> None:
     output.with_progress(job.steps(), output.starting(job.plugin))
     output.notes(job.notes)
-    if request.as_json:
-        report = job.report()
-        if job.search is not None and job.check is not None:  # a hold-out is one outer fold
-            report["scores"] = job.scores | {"cv": job.scores[job.check.key]}
-        output.as_json(report)
-    else:
-        scoring.result(job)
+    job.name = request.name or ""
+    with saving(request.save, [job]):
+        if request.as_json:
+            report = job.report()
+            if job.search is not None and job.check is not None:  # a hold-out is one outer fold
+                report["scores"] = job.scores | {"cv": job.scores[job.check.key]}
+            output.as_json(report)
+        else:
+            scoring.result(job)

@@ -4,10 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
-from fivetribes.cli import output
+from fivetribes.cli import output, projects
 from fivetribes.cli.reading_options import with_reading_options
-from fivetribes.cli.request import AsJson, File, Ignore, Target, Use, Where, read
+from fivetribes.cli.request import AsJson, File, Ignore, Label, Target, Use, Where, read
 from fivetribes.contract.discovery import installed
+from fivetribes.data.readers import is_project
 from fivetribes.data.summary import summary_of
 from fivetribes.data.table import Table
 from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns
@@ -37,6 +38,7 @@ def inspect(
     target: Target = None,
     ignore: Ignore = None,
     use: Use = None,
+    label: Label = None,
     where: Where = None,
     explore: Annotated[
         bool, typer.Option("--explore", help="Add the column ranking, correlations and PCA.")
@@ -45,18 +47,23 @@ def inspect(
     *,
     reading: dict[str, Any],
 ) -> None:
-    """How a file is read."""
-    options = Options(target=target, ignore=ignore or (), use=use or (), where=where or ())
-    source = chosen_data(read(file, reading, as_table=explore or names_columns(options)), options)
+    """How a file is read, or what a project holds."""
+    options = Options(target=target, ignore=ignore or (), use=use or (), label=label or (), where=where or ())
+    project = projects.opened(file) if is_project(file) and not reading else None
+    source = read(file, reading, explore or names_columns(options)) if project is None else project.data
+    source = chosen_data(source, options)
     explored = {}
     if explore and isinstance(source, Table):
         from fivetribes.data.exploring import overview
 
         explored = overview(source)
     if as_json:
-        output.as_json(summary_of(source) | ({"explore": explored} if explored else {}))
+        held = {} if project is None else projects.contents(project)
+        output.as_json(summary_of(source) | held | ({"explore": explored} if explored else {}))
     else:
         output.notes(source.notes)
         output.inspection(source)
+        if project is not None:
+            projects.show_contents(project)
         if explored:
             output.exploration(explored)

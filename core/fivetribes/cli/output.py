@@ -1,5 +1,6 @@
 """Results go to standard output; progress and notes go to standard error."""
 
+import io
 import json
 import math
 import re
@@ -24,6 +25,13 @@ def _printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
+class Terminal(io.StringIO):
+    """Standard output, for cells that a person will read."""
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(_printable(text))
+
+
 def show(*lines: str) -> None:
     print(_printable("\n".join(lines)))
 
@@ -38,17 +46,17 @@ def notes(sentences: Iterable[str]) -> None:
 
 
 def as_json(value: Any) -> None:
-    print(json.dumps(_plain(value), indent=2))
+    print(json.dumps(plain(value), indent=2))
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """JSON has no NumPy types, no NaN and no infinity."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
+        return {key: plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
+        return [plain(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

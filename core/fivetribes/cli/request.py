@@ -9,10 +9,12 @@ from typing import Annotated, Any
 import typer
 
 from fivetribes.cli import output
+from fivetribes.cli.projects import check_destination
 from fivetribes.cli.reading_options import assignments, with_reading_options
 from fivetribes.contract.discovery import installed
-from fivetribes.data.readers import ReadOptions
+from fivetribes.data.readers import ReadOptions, is_project
 from fivetribes.data.readers import reading as read_in_steps
+from fivetribes.errors import InputError
 from fivetribes.running.fit import Options, algorithm_class, check_for, names_columns, plan
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
@@ -35,6 +37,7 @@ Use = Annotated[list[str] | None, _option("A label, such as free text, to learn 
 Label = Annotated[list[str] | None, _option("A column that only names the rows.", "COLUMN")]
 Where = Annotated[list[str] | None, _option('Use only rows such as "age > 30".', "CONDITION")]
 Aim = Annotated[str | None, _option("The score to go by, such as f1, auc or mae.", "SCORE")]
+Save = Annotated[str | None, _option("Add the result to this .tribes file, which may be new.", "PROJECT")]
 
 
 @dataclass
@@ -74,6 +77,8 @@ class Request:
     task: Annotated[str | None, _option("classification or regression, if the guess is wrong.", "NAME")] = (
         None
     )
+    save: Save = None
+    name: Annotated[str | None, _option("What to call it in the project.", "NAME", "--name")] = None
     as_json: AsJson = False
 
     @property
@@ -87,10 +92,20 @@ class Request:
         }
         options |= {"prepare": _values(self.prepare, "--prepare"), "cv": self.cv and typed_value(self.cv)}
         check_for(options)  # a mistake should not wait for a large file
-        source = read(file, self.reading, as_table=names_columns(options))
+        self._check_saving()
+        # Beside a project, whose data has been read already, the reading options are for the other file.
+        mixed = self.test is not None and is_project(file) != is_project(self.test)
+        reading = {each: {} if mixed and is_project(each) else self.reading for each in (file, self.test)}
+        source = read(file, reading[file], as_table=names_columns(options))
         if self.test is not None:
-            options["test"] = read(self.test, self.reading, as_table=True, like=source)
+            options["test"] = read(self.test, reading[self.test], as_table=True, like=source)
         return source, options
+
+    def _check_saving(self) -> None:
+        if self.name is not None and (self.save is None or not self.name.strip()):
+            raise InputError("--name takes a name for the run that --save PROJECT keeps. Give both.")
+        if self.save is not None:
+            check_destination(self.save, self.name)
 
     def plan(self, algorithm: str, file: str) -> Run:
         algorithm_class(installed().find(algorithm)).configured(self.parameters)

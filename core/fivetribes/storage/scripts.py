@@ -47,7 +47,7 @@ def as_python(run: Run, project: AnyPath | None = None) -> str:
         lines = [f"saved = fivetribes.load({literal(_holding(run, project, reason))})[{literal(run.name)}]"]
         data, tested = "saved.source", None if run.test is None else "saved.test"
     else:
-        lines, data, tested = [], literal(file.name), test and literal(test.name)
+        lines, data, tested = [], literal(file.name), None if test is None else literal(test.name)
         if _needed_reading(file, options) or (test and test.reading):
             lines, data = [_call("data = fivetribes.read", [data], file.reading)], "data"
         if test and test.reading:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from fivetribes.contract.algorithm import Parameters
 from fivetribes.data.filtering import Condition
 from fivetribes.data.origin import Origin
@@ -134,7 +136,7 @@ def search_options(search: Search, start: Learner) -> tuple[Space, dict[str, Any
     """The values to try, unless they are the suggested ones, and the search's other settings."""
     space = search.space
     with suppress(InputError):
-        if repr(Search.over(start).space) == repr(space):  # the order counts
+        if to_json(Search.over(start).space) == to_json(space):  # the order counts
             space = {}
     settings = changed_values(search) | {"method": search.method, "cautious": search.cautious}
     settings.pop("space", None)

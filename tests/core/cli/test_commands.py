@@ -2,25 +2,11 @@ import json
 import os
 import subprocess
 import sys
-import sysconfig
-from pathlib import Path
 
 import pytest
 
-from fivetribes.cli.commands import execute
+from support.commands import PROGRAM
 from support.samples import SAMPLE
-
-PROGRAM = Path(sysconfig.get_path("scripts")) / "fivetribes"
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*arguments, status=0):
-        assert execute([str(argument) for argument in arguments]) == status, capsys.readouterr().err
-        out, err = capsys.readouterr()
-        return (json.loads(out) if "--json" in arguments and not status else out), err
-
-    return run
 
 
 def test_list(command):

@@ -111,8 +111,8 @@ def test_predictions_compare_equal_to_the_frames_own_column(labels):
 
 
 def test_a_test_table_with_none_of_the_classes_is_refused():
-    with pytest.raises(InputError, match="such as “1”, but the model knows no, yes"):
-        fivetribes.fit("cart", table(x=[0, 1], y=["no", "yes"]), test=table(x=[1, 0], y=[1, 0]))
+    with pytest.raises(InputError, match="such as “7”, but the model knows no, yes"):
+        fivetribes.fit("cart", table(x=[0, 1], y=["no", "yes"]), test=table(x=[1, 0], y=[7, 3]))
 
 
 def test_weights_in_the_last_column_leave_the_one_before_as_the_target():

@@ -51,7 +51,7 @@ def read(source: Any, like: Table | None = None, **options: Any) -> Table | Bask
 
 def read_table(source: Any, **options: Any) -> Table:
     """Read a source as a table, whatever it looks like."""
-    return _as_table(read(source, **options | {"layout": "table"}))
+    return _as_table(read(source, None, **options | {"layout": "table"}))
 
 
 def read_like(source: Any, like: Table | Baskets, every_row: bool = False) -> Table:

@@ -116,7 +116,8 @@ def table_of(columns: Sequence[Column], job: Job, weights: np.ndarray | None = N
     if job.lines is not None and all(column.role == "ignored" for column in columns):
         raise InputError(f"Every value in {job.name} is missing, from column {quoted(columns[0].name)} on.")
     notes, encoding = _shortened(job.notes), job.settled.get("encoding", "")
-    return Table(tuple(columns), job.name, notes, weights, job.options.missing, job.subheadings, encoding)
+    marks = job.options.missing
+    return Table(tuple(columns), job.name, notes, weights, marks, job.subheadings, encoding=encoding)
 
 
 def _shortened(notes: list[str]) -> tuple[str, ...]:

@@ -1,0 +1,157 @@
+"""The commands `predict` and `explain`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fivetribes.cli import output
+from fivetribes.cli.projects import ProjectFile, RunName, check_writable, opened, predictor
+from fivetribes.cli.reading_options import with_reading_options
+from fivetribes.cli.request import Aim, AsJson, File, read
+from fivetribes.contract.algorithm import finish
+from fivetribes.data.readers import ReadOptions
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.explaining import Dependence, Importance
+from fivetribes.evaluation.scores import metric_named
+from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
+from fivetribes.running.prediction import Prediction, predicting
+from fivetribes.running.run import Run
+from fivetribes.storage.files import refuse_inputs
+from fivetribes.storage.sheets import check_suffix, streaming
+from fivetribes.words import counted, short_number
+from fivetribes_resources.samples import resolve
+
+
+@with_reading_options
+def predict(
+    project: ProjectFile,
+    file: File,
+    run_name: RunName = None,
+    destination: Annotated[
+        str | None,
+        typer.Option(
+            "--output", metavar="FILE", help="A .csv, .tsv or .xlsx file, in place of standard output."
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Of two classes, predict the second from this probability up."),
+    ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="The class that --threshold is for.")
+    ] = None,
+    flags: Annotated[
+        bool, typer.Option("--flags", help="Add a column that says what is unusual about each row.")
+    ] = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Predict a file's rows with a saved run: the file's own columns, then prediction and probabilities."""
+    options, file = ReadOptions.configured(reading), resolve(file)
+    if destination is not None:
+        refuse_inputs(destination, [project, file])
+        check_suffix(destination)
+        check_writable(destination)
+    saved = opened(project)
+    run = predictor(saved, run_name)
+    if destination is not None:
+        sources = [s for each in saved.runs if isinstance(each, Run) for s in (each.source, each.test)]
+        refuse_inputs(destination, [s.origin.path for s in (saved.data, *sources) if s and s.origin])
+    found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
+    output.notes([*_score(found, run), *found.notes])
+    if destination is None:
+        _print(found, flags)
+    else:
+        output.with_progress(found.saving(destination, flags), "Exporting")
+        output.notes([f"Wrote {counted(len(found), 'row')} to {Path(destination).name}."])
+
+
+def _score(found: Prediction, run: Run) -> list[str]:
+    metric = metric_named(None, bool(run.classes))
+    if not found.scored:
+        return []
+    score = metric.spell(found.scores[metric.key])
+    return [f"{metric.title} is {score} on the {counted(found.scored, 'row')} with a known “{run.target}”."]
+
+
+def _print(found: Prediction, flags: bool) -> None:
+    if sys.stdout.isatty():
+        finish(streaming(found.sheet(flags), output.Terminal()))
+        return
+    try:
+        output.with_progress(streaming(found.sheet(flags), sys.stdout), "Writing")
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"The predictions could not be written: {error.strerror or error}.") from None
+
+
+@with_reading_options
+def explain(
+    project: ProjectFile,
+    run_name: RunName = None,
+    column: Annotated[
+        str | None, typer.Option("--column", metavar="COLUMN", help="Show how the answer changes with it.")
+    ] = None,
+    test: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Measure importance on this file's rows.")
+    ] = None,
+    metric: Aim = None,
+    repeats: Annotated[int, typer.Option(metavar="N", help="Shuffles of each column.")] = REPEATS,
+    as_json: AsJson = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Which columns a saved run relies on or, with --column, how its answer depends on one."""
+    if column is not None and (test or metric or repeats != REPEATS):
+        raise InputError("--test, --metric and --repeats are for importance. Leave them out, or --column.")
+    if reading and test is None:
+        raise InputError("Reading options are for the file given with --test.")
+    run = predictor(opened(project), run_name)
+    if column is not None:
+        assert isinstance(run.source, Table)
+        _dependence(output.with_progress(dependence_of(run, run.source[column].name)), run, as_json)
+    else:
+        rows = None if test is None else read(test, reading, as_table=True, like=run.source)
+        _importance(output.with_progress(importance_of(run, rows, metric, repeats)), run, as_json)
+
+
+def _importance(found: Importance, run: Run, as_json: bool) -> None:
+    output.notes(found.notes)
+    rows = list(zip(found.columns, found.means, found.spreads, strict=True))
+    if as_json:
+        columns = [dict(zip(("column", "loss", "spread"), row, strict=True)) for row in rows]
+        facts = {name: getattr(found, name) for name in ("metric", "score", "rows", "method", "notes")}
+        output.as_json({"run": run.name, **facts, "importance": columns})
+        return
+    metric = metric_named(found.metric, bool(run.classes))
+    output.show(f"{run.name}: {metric.title} is {metric.spell(found.score)} on {found.method}.", "")
+    spelt = [(name, metric.spell(loss), metric.spell(spread)) for name, loss, spread in rows]
+    output.columns([("column", "worse when shuffled by", "spread"), *spelt])
+
+
+def _dependence(found: Dependence, run: Run, as_json: bool) -> None:
+    output.notes(found.notes)
+    assert isinstance(run.source, Table)
+    column, values = run.source[found.feature.name], found.names or found.values.tolist()
+    if column.kind == "date":
+        dates = replace(column, values=found.values)
+        values = [dates.cell(row) for row in range(len(values))]
+    if as_json:
+        facts = {name: getattr(found, name) for name in ("measure", "rows", "notes", "averages")}
+        output.as_json(
+            {"run": run.name, "column": column.name, "values": values, "classes": run.classes} | facts
+        )
+        return
+    what = found.measure
+    output.show(f"{run.name}: average {what} when {counted(found.rows, 'row')} all take the same value.", "")
+    rows = [
+        (value if isinstance(value, str) else short_number(value), *map(short_number, averages))
+        for value, averages in zip(values, found.averages, strict=True)
+    ]
+    output.columns([(column.name, *(run.classes or [what])), *rows])
