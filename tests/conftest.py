@@ -54,7 +54,7 @@ def window(qtbot, tmp_path, catalogue, gui_thread_collection):
     made.resize(1280, 720)
     made.show()
     yield made
-    made.close()
+    made.close_unasked()
     workers = made.model_page.runs.workers if made.model_page else []
     assert not any(worker.isRunning() for worker in workers)
     assert not {thread for thread in threading.enumerate() if thread.name.startswith("fivetribes")} - threads

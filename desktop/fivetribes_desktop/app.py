@@ -21,13 +21,14 @@ def main(path: str | None = None) -> int:
     from fivetribes_desktop.log import describe_fault, start_logging
     from fivetribes_desktop.runtime import Collector
     from fivetribes_desktop.window.main_window import MainWindow
+    from fivetribes_desktop.window.project.recovery import recovery_root
 
     start_logging()
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Five Tribes")
     Collector(application)
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fivetribes", "window")
-    window = MainWindow(installed(), settings)
+    window = MainWindow(installed(), settings, recovery_root())
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.getLogger(__name__).error("Unexpected fault", exc_info=error)

@@ -137,7 +137,7 @@ def time_window(folder):
         )
         for job in jobs:
             time_algorithm(window, watch, *job)
-    window.close()
+    window.close_unasked()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """The views that a plugin or a task can name instead of supplying its own."""
 
+from contextlib import suppress
+
+from fivetribes.contract.plugin import Plugin
 from fivetribes.lazy import load
 from fivetribes_desktop.views.base import View
 
@@ -22,3 +25,10 @@ STOCK_VIEWS = {
 
 def view_class(widget: str) -> type[View]:
     return load(f"{__package__}.{STOCK_VIEWS[widget]}" if widget in STOCK_VIEWS else widget)
+
+
+def import_views(plugin: Plugin) -> None:
+    """The slow imports, for a thread other than the GUI's."""
+    for widget in (*STOCK_VIEWS, *(spec.widget for spec in plugin.views)):
+        with suppress(Exception):  # the view's own card reports it
+            view_class(widget)

@@ -22,6 +22,12 @@ class Commands(QObject):
         super().__init__(bar)
         self.open = action(self, "&Open…", None, Key.Open)
         self.open.setIconText("Open…")
+        self.new = action(self, "&New project", None, Key.New)
+        self.save = action(self, "&Save", None, Key.Save)
+        self.save_as = action(self, "Save &as…", None, "Ctrl+Shift+S")
+        self.report = action(self, "Write a re&port…")
+        self.copy_python = action(self, "Copy as P&ython")
+        self.copy_command = action(self, "Copy as co&mmand")
         self.paste = action(self, "&Paste cells as data", None, Key.Paste)
         self.reading = action(self, "&How the file is read…")
         self.reading.setIconText("Read again…")
@@ -35,7 +41,7 @@ class Commands(QObject):
             self.pages.addAction(action(self, f"&{page}", None, f"Ctrl+{number}")).setData(page)
         self.pages.setExclusive(False)
         self.quit = action(self, "&Quit", None, "Ctrl+Q")
-        self.samples = QMenu("&Samples", bar)
+        self.samples = QMenu("Samp&les", bar)
         self.recent = QMenu("Open &recent", bar)
         self.run = action(self, "&Run", None, "Ctrl+R", "F5", "Ctrl+Return")
         self.pause = action(self, "&Pause", None, "F6")
@@ -49,29 +55,43 @@ class Commands(QObject):
         for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
             choice = QAction(text, self.themes, checkable=True)
             choice.setData(name)
-        for waiting in (
-            self.run,
-            self.pause,
-            self.step,
-            self.stop,
-            self.search,
-            self.reading,
-            self.undo,
-            self.redo,
-        ):
-            waiting.setEnabled(False)
+        self.share = QMenu(bar)
+        self.share.addActions([self.report, self.copy_python, self.copy_command])
+        self.offer_work(False)
 
         file = bar.addMenu("&File")
-        file.addAction(self.open)
+        file.addActions([self.new, self.open])
         file.addMenu(self.recent)
         file.addMenu(self.samples)
         file.addAction(self.reading)
         file.addSeparator()
+        file.addActions([self.save, self.save_as, self.report])
+        file.addSeparator()
         file.addAction(self.quit)
-        bar.addMenu("&Edit").addActions([self.undo, self.redo, self.paste])
+        edit = bar.addMenu("&Edit")
+        edit.addActions([self.undo, self.redo])
+        edit.addSeparator()
+        edit.addActions([self.copy_python, self.copy_command, self.paste])
         bar.addMenu("&Run").addActions([self.run, self.pause, self.step, self.stop, self.search])
         view = bar.addMenu("&View")
         view.addActions(self.pages.actions())
         view.addSeparator()
         view.addActions(self.themes.actions())
         bar.addMenu("&Help").addAction(self.about)
+
+    def offer_work(self, there_is_data: bool) -> None:
+        """The rest are switched on by whatever carries them out."""
+        self.pages.setEnabled(there_is_data)
+        for command in (self.new, self.save, self.save_as, self.report, self.search):
+            command.setEnabled(there_is_data)
+        if not there_is_data:
+            controls = self.run, self.pause, self.step, self.stop
+            for command in (
+                *controls,
+                self.reading,
+                self.undo,
+                self.redo,
+                self.copy_python,
+                self.copy_command,
+            ):
+                command.setEnabled(False)

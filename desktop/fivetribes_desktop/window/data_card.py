@@ -52,6 +52,10 @@ class DataCard(Card):
         )
         self.target_kind.setVisible(either)
 
+    def choose_task(self, task: str | None) -> None:
+        if self.task is not None and task in ("classification", "regression"):
+            self.target_kind.set_value(task)
+
     def _target_changed(self) -> None:
         self.target_chosen.emit(self.target.value())
 

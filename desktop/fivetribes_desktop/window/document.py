@@ -1,7 +1,6 @@
-"""The open data with the user's edits, and the history that lets them be undone. No Qt."""
+"""The open data with the user's edits. No Qt."""
 
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,19 +16,24 @@ from fivetribes.words import counted
 Origin = str | Pasted
 
 _ORDERS_HINT = "These rows look like the items of orders. To see what goes together, look for itemsets."
-_MOST_UNDO_STEPS = 100
-_MOST_UNDO_BYTES = 1 << 30
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    origin: Origin
-    options: ReadOptions
-    stamp: tuple[int, int] | None  # of the file when it was read
     whole: Source  # every row
     source: Source  # what the filters leave: the data that runs use
     filters: tuple[Filter, ...] = ()
     edit: str = "open"  # what made it, for the Undo menu
+
+    @property
+    def origin(self) -> Origin | None:
+        """None for data that a script saved from a DataFrame."""
+        origin = self.whole.origin
+        return None if origin is None else origin.path or Pasted("".join(origin.pasted), self.whole.name)
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions.configured(self.whole.origin.options if self.whole.origin else {})
 
     def with_role(self, names: list[str], role: Role) -> "Document":
         def edited(table: Source) -> Table:
@@ -48,7 +52,7 @@ class Document:
     def with_filters(self, filters: tuple[Filter, ...]) -> "Document":
         assert isinstance(self.whole, Table)
         source = filtered(self.whole, filters)
-        _count_gaps(source)
+        count_gaps(source)
         return replace(self, source=source, filters=filters, edit="filter")
 
     def with_picked(self, rows: np.ndarray, keep: bool) -> "Document":
@@ -65,16 +69,20 @@ class Document:
     def with_columns_reread(self, names: list[str], options: ReadOptions | None) -> Steps["Document"]:
         """Read these columns again from their original text, and keep every other edit."""
         assert isinstance(self.whole, Table) and options is not None
-        if _stamp(self.origin) != self.stamp:
+        origin = self.whole.origin
+        if origin is None or origin.where or origin.picked or self.whole.weights is not None:
             raise InputError(
-                f"{self.whole.name} has changed or moved since it was opened. Open it again first."
+                "A script made, filtered or weighed this data, so kinds must be set in that script."
+            )
+        if not origin.unchanged:
+            raise InputError(
+                f"A kind is changed by reading {self.whole.name} again, but it has changed or moved since "
+                "it was opened. Open it again first."
             )
         fresh = yield from reading(self.origin, options.changed(layout="table"))
         assert isinstance(fresh, Table)
         if len(fresh) != len(self.whole) or any(fresh.find(name) is None for name in names):
-            return Document(
-                self.origin, options, self.stamp, fresh, fresh, edit="change kind"
-            )  # other rows: start anew
+            return Document(fresh, fresh, edit="change kind")  # other rows: start anew
         columns = []
         for column in self.whole.columns:
             if column.name in names:
@@ -84,60 +92,19 @@ class Document:
                 )
                 column = replace(fresh[column.name], role=role)
             columns.append(column)
-        edited = replace(
-            self, options=options, whole=replace(self.whole, columns=tuple(columns), notes=fresh.notes)
-        )
+        edited = replace(self, whole=replace(fresh, columns=tuple(columns)))
         return replace(edited.with_filters(self.filters), edit="change kind")
 
 
 def opening(origin: Origin, options: ReadOptions | None) -> Steps[Document]:
-    options, stamp = options or ReadOptions(), _stamp(origin)
     source = yield from reading(origin, options)
-    _count_gaps(source)
+    count_gaps(source)
     if isinstance(source, Table) and holds_orders(source):
         source = replace(source, notes=(_ORDERS_HINT, *source.notes))
-    return Document(origin, options, stamp, source, source)
+    return Document(source, source)
 
 
-def _count_gaps(source: Source) -> None:
+def count_gaps(source: Source) -> None:
     """Columns remember the count, so the GUI thread need not go through them."""
     for column in source.columns if isinstance(source, Table) else ():
         _ = column.missing
-
-
-def _stamp(origin: Origin) -> tuple[int, int] | None:
-    try:
-        status = Path(origin).stat() if isinstance(origin, str) else None
-    except OSError:  # the reader words the reason
-        return None
-    return status and (status.st_size, status.st_mtime_ns)
-
-
-@dataclass
-class History:
-    past: list[Document] = field(default_factory=list)  # ends with the current one
-    future: list[Document] = field(default_factory=list)
-
-    @property
-    def current(self) -> Document:
-        return self.past[-1]
-
-    def add(self, document: Document) -> None:
-        self.past.append(document)
-        self.future.clear()
-        while len(self.past) > 2 and (len(self.past) > _MOST_UNDO_STEPS or self._bytes() > _MOST_UNDO_BYTES):
-            del self.past[0]
-
-    def undo(self) -> None:
-        self.future.append(self.past.pop())
-
-    def redo(self) -> None:
-        self.past.append(self.future.pop())
-
-    def _bytes(self) -> int:
-        """Edits share most arrays, so each is counted once."""
-        sources = {source for document in self.past for source in (document.whole, document.source)}
-        arrays = [
-            a for s in sources for a in ([c.values for c in s.columns] if isinstance(s, Table) else [s.items])
-        ]
-        return sum({id(array): array.nbytes for array in arrays}.values())

@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QMimeData, QObject, QSettings
+from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fivetribes.errors import InputError
+from fivetribes.storage.files import SUFFIX
 from fivetribes_desktop.text import as_caption
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.opener import Attempt, Opener
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from fivetribes.data.readers import Ambiguous
     from fivetribes_desktop.window.document import Document
 
-FILE_TYPES = (
-    "Data (*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.basket *.xlsx *.xlsm *.xls *.ods);;All files (*)"
-)
+_DATA = "*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.basket *.xlsx *.xlsm *.xls *.ods"
+FILE_TYPES = f"Data ({_DATA});;All files (*)"
+_ALL_TYPES = f"Data and projects ({_DATA} *{SUFFIX});;Projects (*{SUFFIX});;All files (*)"
 _MOST_RECENT_FILES = 8
 
 
@@ -30,8 +31,14 @@ def file_in(data: QMimeData | None) -> str:
     return next((url.toLocalFile() for url in (data.urls() if data else ()) if url.isLocalFile()), "")
 
 
+def is_project(path: str) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
 class Files(QObject):
     """The readers are imported inside the methods, because the first paint does not need them."""
+
+    project_wanted = Signal(str)
 
     def __init__(
         self, window: QWidget, commands: Commands, opener: Opener, banner: Banner, settings: QSettings
@@ -39,6 +46,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._commands, self._settings = window, commands, settings
         self._opener, self._banner = opener, banner
+        self.opened: set[str] = set()
         self._current: Document | None = None
         self._refused: Attempt | None = None
         for sample in SAMPLES:
@@ -53,7 +61,7 @@ class Files(QObject):
         opener.refused.connect(self._explain)
 
     def open(self, path: str) -> None:
-        self._opener.open(str(Path(path).absolute()))
+        (self.project_wanted.emit if is_project(path) else self._opener.open)(str(Path(path).absolute()))
 
     def recent(self) -> list[str]:
         paths: Any = self._settings.value("recent", [], list)
@@ -62,13 +70,15 @@ class Files(QObject):
     def follow(self, document: "Document") -> None:
         """This is now the open data."""
         self._current, path = document, document.origin
-        self._commands.reading.setEnabled(True)
+        self._commands.reading.setEnabled(path is not None)
         self._banner.say("")
         if document.edit == "open" and isinstance(path, str) and all(Path(path) != s.path for s in SAMPLES):
-            self._settings.setValue(
-                "recent", list(dict.fromkeys([path, *self.recent()]))[:_MOST_RECENT_FILES]
-            )
-            self._list_recent()
+            self.remember(path)
+
+    def remember(self, path: str) -> None:
+        self.opened.add(path)
+        self._settings.setValue("recent", list(dict.fromkeys([path, *self.recent()]))[:_MOST_RECENT_FILES])
+        self._list_recent()
 
     def _list_recent(self) -> None:
         menu = self._commands.recent
@@ -82,7 +92,7 @@ class Files(QObject):
 
     def _ask_for_file(self) -> None:
         folder = next((str(Path(path).parent) for path in self.recent()), "")
-        path, _ = QFileDialog.getOpenFileName(self._window, "Open a data file", folder, FILE_TYPES)
+        path, _ = QFileDialog.getOpenFileName(self._window, "Open data or a project", folder, _ALL_TYPES)
         if path:
             self.open(path)
 
@@ -101,7 +111,8 @@ class Files(QObject):
         from fivetribes.data.readers import Ambiguous
 
         self._refused = attempt = self._opener.attempt
-        if attempt is None or (isinstance(attempt.origin, str) and not Path(attempt.origin).is_file()):
+        origin = attempt and attempt.origin
+        if attempt is None or origin is None or (isinstance(origin, str) and not Path(origin).is_file()):
             self._banner.say(str(error))
         elif isinstance(error, Ambiguous):
             self._ask_how_to_read(attempt, error)
@@ -115,7 +126,7 @@ class Files(QObject):
     def _read_again(self) -> None:
         from fivetribes_desktop.window.document import opening
 
-        assert self._current is not None
+        assert self._current is not None and self._current.origin is not None
         origin = self._current.origin
         # Kinds are dropped: with another sheet or header row, the columns that they name may be gone.
         self._ask_how_to_read(
@@ -125,6 +136,7 @@ class Files(QObject):
     def _ask_how_to_read(self, attempt: Attempt, question: "Ambiguous | None" = None) -> None:
         from fivetribes_desktop.window.reading_dialog import ReadingDialog
 
+        assert attempt.origin is not None
         dialog = ReadingDialog(self._window, attempt.origin, attempt.options, question)
         dialog.chosen.connect(lambda options: self._opener.read("Reading", attempt._replace(options=options)))
         dialog.open()

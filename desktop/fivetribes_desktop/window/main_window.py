@@ -1,28 +1,27 @@
-"""The frame around the pages: menus, themes and closing cleanly."""
+"""The frame around the pages: it joins the menus, the project and the workspace, and closes cleanly."""
 
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import (
-    QMainWindow,
-    QMessageBox,
-    QPushButton,
-    QStackedWidget,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.running.compiling import Compiler
 from fivetribes_desktop import theme
 from fivetribes_desktop.style import apply_theme
 from fivetribes_desktop.window.commands import PAGES, Commands
-from fivetribes_desktop.window.files import Files, file_in
+from fivetribes_desktop.window.files import Files, file_in, is_project
 from fivetribes_desktop.window.opener import Opener, import_pages
-from fivetribes_desktop.window.parts import GAP, ActionButton, Banner, Card, stack
+from fivetribes_desktop.window.parts import GAP, Banner, stack
+from fivetribes_desktop.window.project.keeper import Keeper
+from fivetribes_desktop.window.project.loader import Loader, Opened
+from fivetribes_desktop.window.project.offer import Offer
+from fivetribes_desktop.window.project.sharing import Sharing
+from fivetribes_desktop.window.top_bar import TopBar
 from fivetribes_desktop.window.welcome import Welcome
 from fivetribes_desktop.workers.background import Background
 from fivetribes_resources import ICONS
@@ -35,30 +34,27 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, catalogue: Catalogue, settings: QSettings) -> None:
+    def __init__(self, catalogue: Catalogue, settings: QSettings, recovery: Path | None = None) -> None:
+        """Unsaved work is kept under `recovery`, which by default is beside the settings."""
         super().__init__()
         self._catalogue, self._settings = catalogue, settings
         self._compiler = Compiler(list(catalogue.plugins.values()))
         self._compile_timer = QTimer(self, interval=1000)
+        self._may_close = False
         self.workspace: Workspace | None = None
         self._apply_theme()
-        self.setWindowTitle("Five Tribes")
         self.setWindowIcon(QIcon(str(ICONS / "app.svg")))
         self.setAcceptDrops(True)
-        self.commands = Commands(self.menuBar())
-        self.opener = Opener()
-        self.banner = Banner()
+        recovery = recovery or Path(settings.fileName()).with_name("recovery")
+        self.commands, self.opener, self.banner = Commands(self.menuBar()), Opener(), Banner()
+        self.bar, self.offer = TopBar(self.commands, self.opener), Offer(recovery)
+        self.page_tabs = self.bar.tabs
+        self.keeper = Keeper(self, recovery)
+        self._loader = Loader(self.keeper, self.opener, catalogue)
         self._files = Files(self, self.commands, self.opener, self.banner, settings)
-        self.page_tabs = QTabBar(expanding=False)
-        self.page_tabs.setProperty("look", "pages")
-        for page in PAGES:
-            self.page_tabs.addTab(page)
-        self._turn_to("Model")
-        self.page_tabs.hide()
-        self.welcome = Welcome(self.commands.open, self._files.recent())
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
         self._lay_out()
+        self._greet()
         self._connect()
         self.banner.say("\n".join(catalogue.problems))
         geometry: Any = settings.value("geometry")
@@ -70,37 +66,39 @@ class MainWindow(QMainWindow):
     def model_page(self) -> "ModelPage | None":
         return None if self.workspace is None else self.workspace.model_page
 
+    def input_files(self) -> list[str]:
+        """Those that no export may overwrite."""
+        return [*(self.workspace.input_files() if self.workspace else ()), *self._files.opened]
+
     def _lay_out(self) -> None:
-        samples = QPushButton("Samples")
-        samples.setProperty("look", "menu")
-        samples.setMenu(self.commands.samples)
-        bar = Card("bar", horizontal=True)
-        bar.box.setContentsMargins(GAP, 0, GAP, 1)
-        bar.setMinimumHeight(samples.sizeHint().height() + 14)
-        left, right = QWidget(), QWidget()
-        stack(left, ActionButton(self.commands.open), samples, horizontal=True, gap=6).addStretch()
-        stack(right, horizontal=True).addWidget(self.opener, 0, Qt.AlignmentFlag.AlignRight)
-        bar.box.addWidget(left, 1)
-        bar.box.addWidget(self.page_tabs, 0, Qt.AlignmentFlag.AlignBottom)
-        bar.box.addWidget(right, 1)
-        body = stack(None, self.banner, self._pages)
-        body.setStretch(1, 1)
+        body = stack(None, self.offer, self.banner, self._pages)
+        body.setStretch(2, 1)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         centre = QWidget()
-        stack(centre, bar, gap=0).addLayout(body, 1)
+        stack(centre, self.bar, gap=0).addLayout(body, 1)
         self.setCentralWidget(centre)
 
     def _connect(self) -> None:
-        commands = self.commands
+        commands, keeper = self.commands, self.keeper
+        commands.new.triggered.connect(lambda: keeper.when_safe(self._start_afresh))
+        commands.save.triggered.connect(lambda: keeper.save())
+        commands.save_as.triggered.connect(lambda: keeper.save_as())
         commands.quit.triggered.connect(self.close)
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():
             choice.setChecked(choice.data() == self._settings.value("theme", "system"))
-        self.welcome.chosen.connect(self.open_file)
         commands.pages.triggered.connect(self._page_chosen)
         self.page_tabs.currentChanged.connect(self._show_page)
         self.opener.ready.connect(self._show_data)
+        self._files.project_wanted.connect(self._loader.open)
+        self.offer.accepted.connect(self._loader.recover)
+        self._loader.ready.connect(self._show_project)
+        keeper.changed.connect(self._show_title)
+        keeper.saved.connect(self._files.remember)
+        for speaker in (keeper, Sharing(self, commands, keeper)):
+            speaker.said.connect(self.bar.notice.say)
+            speaker.failed.connect(self.banner.say)
         self._compile_timer.timeout.connect(self._compile_next)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
@@ -119,10 +117,7 @@ class MainWindow(QMainWindow):
         self._files.open(path)
 
     def _page_chosen(self, choice: QAction) -> None:
-        self._turn_to(choice.data())
-
-    def _turn_to(self, page: str) -> None:
-        self.page_tabs.setCurrentIndex(list(PAGES).index(page))
+        self.bar.turn_to(choice.data())
 
     def _show_page(self, index: int) -> None:
         if self.workspace is not None:
@@ -134,16 +129,71 @@ class MainWindow(QMainWindow):
         if self.workspace is None:
             self.workspace = Workspace(self._catalogue, self.commands, self._compiler, self.opener)
             self.workspace.shown.connect(self._files.follow)
-            self.workspace.turned.connect(self._turn_to)
+            self.workspace.turned.connect(self.bar.turn_to)
+            self.workspace.changed.connect(self.keeper.notice_change)
             self._pages.addWidget(self.workspace)
             self.workspace.ensurePolished()
         return self.workspace
 
+    def _drop_workspace(self) -> None:
+        if (used := self.keeper.workspace) is not None:
+            self.workspace = self.keeper.workspace = None
+            used.stop_everything()
+            used.deleteLater()
+            QGuiApplication.sendPostedEvents(used, QEvent.Type.DeferredDelete)  # it listens to the menus
+            self._offer_work(False)
+
+    def _offer_work(self, there_is_data: bool) -> None:
+        self.commands.offer_work(there_is_data)
+        self.bar.offer_work(there_is_data)
+        if there_is_data:
+            self._pages.setCurrentWidget(self._build_workspace())
+        else:
+            self.bar.turn_to("Model")
+
+    def _greet(self) -> None:
+        self.welcome = Welcome(self.commands.open, self._files.recent())
+        self.welcome.chosen.connect(self.open_file)
+        self._pages.setCurrentIndex(self._pages.addWidget(self.welcome))
+        self._offer_work(False)
+        self._show_title()
+
+    def _start_afresh(self) -> None:
+        self.opener.cancel()
+        self._drop_workspace()
+        self.keeper.follow(None)
+        self.welcome.deleteLater()
+        self._greet()
+
     def _show_data(self, document: "Document") -> None:
         workspace = self._build_workspace()
-        workspace.add(document)
-        self._pages.setCurrentWidget(workspace)
-        self.page_tabs.show()
+        if self.keeper.workspace is None or (document.edit == "open" and not workspace.has_results):
+            # No run holds the earlier data, so saving this onto the same project would lose it.
+            self.keeper.workspace = None
+            workspace.add(document)
+            self.keeper.follow(workspace)
+        else:
+            workspace.add(document)
+        self._offer_work(True)
+
+    def _show_project(self, opened: Opened) -> None:
+        project, shelter = opened
+        self._drop_workspace()
+        (workspace := self._build_workspace()).take(project)
+        self._offer_work(True)
+        if shelter is not None:
+            self.keeper.autosave.adopt(shelter)
+            self.offer.look()
+        else:
+            self._files.remember(str(project.path))
+        self.keeper.follow(workspace, project, saved=shelter is None)
+        self.banner.say("\n".join(project.problems))
+
+    def _show_title(self) -> None:
+        path, workspace = self.keeper.path, self.keeper.workspace
+        name = path.name if path else workspace.source.name if workspace else ""
+        self.setWindowTitle(f"{name}[*] – Five Tribes" if name else "Five Tribes")
+        self.setWindowModified(self.keeper.unsaved)
 
     def _theme_chosen(self, choice: QAction) -> None:
         self._settings.setValue("theme", choice.data())
@@ -168,10 +218,17 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := file_in(event.mimeData()):
             event.acceptProposedAction()
-            if self.workspace is None or not self.workspace.page.take_file(path):
+            if self.workspace is None or is_project(path) or not self.workspace.page.take_file(path):
                 self.open_file(path)
 
+    def close_unasked(self) -> None:
+        self._may_close = True
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and (self.keeper.unsaved or self.keeper.busy):
+            event.ignore()
+            return self.keeper.when_safe(self.close_unasked)
         self._settings.setValue("geometry", self.saveGeometry())
         for timer in self.findChildren(QTimer):
             timer.stop()
@@ -179,4 +236,5 @@ class MainWindow(QMainWindow):
         if self.workspace is not None:
             self.workspace.stop_everything()
         Background.finish_all()
+        self.keeper.autosave.close()
         super().closeEvent(event)

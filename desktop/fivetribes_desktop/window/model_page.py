@@ -1,6 +1,6 @@
 """The page where an algorithm is picked, run and watched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,13 +14,16 @@ from fivetribes.running.compiling import ready_mark
 from fivetribes.running.picks import Pick, caution_for
 from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
+from fivetribes.storage.runs import Shelved
+from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import GAP, show_text, stack
 from fivetribes_desktop.window.results import Results
-from fivetribes_desktop.window.run_list import RunList
+from fivetribes_desktop.window.run_list import RunList, run_of
 from fivetribes_desktop.window.settings_card import SettingsCard
 from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.loaded import Loaded
 from fivetribes_desktop.workers.worker import Worker
 
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ _HURRIED_FRAME_MILLISECONDS = 200  # drawing takes cores from a fit that is goin
 
 
 class ModelPage(Page):
-    runs_changed = Signal()  # one has been added, removed or has ended
+    runs_changed = Signal()  # one has been added, removed or renamed, or has ended
 
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
@@ -40,11 +43,11 @@ class ModelPage(Page):
         self._running: list[Worker] = []  # also those removed from the list but not yet stopped
         self._when_loaded: Callable[[], None] | None = None
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
-        self._warmer = Background(self)
+        self._warmer, self._restorer = Background(self), Background(self)
         self.algorithms = AlgorithmList(self._plugins)
         self.results = Results()
         self.settings = SettingsCard(self.controls, workspace.task_of)
-        self.runs = RunList()
+        self.runs = RunList([workspace.commands.copy_python, workspace.commands.copy_command])
         self.picks: list[Pick] = []  # those that the run list may not hold, such as a curve's best value
         self._lay_out()
         self._connect()
@@ -65,7 +68,9 @@ class ModelPage(Page):
         controls.step.triggered.connect(self._step)
         controls.stop.triggered.connect(self._stop)
         self.workspace.commands.search.triggered.connect(self._search)
-        self.runs.removed.connect(self.runs_changed)
+        self.runs.changed.connect(self.runs_changed)
+        self._restorer.done.connect(self.results.refresh)
+        self._restorer.failed.connect(self._not_restored)
         self.algorithms.chosen.connect(self._algorithm_chosen)
         self.settings.loaded.connect(self._load_kernels)
         self.settings.changed.connect(self._settings_changed)
@@ -77,13 +82,29 @@ class ModelPage(Page):
     def restyle(self) -> None:
         """Build the selected run's views afresh."""
         worker = self.runs.selected
-        self.results.show_run(worker, worker is not None and self.runs.is_outdated(worker))
+        self.results.show_run(self.runs.selected_entry, worker is not None and self.runs.is_outdated(worker))
+        self._restorer.cancel()
+        if isinstance(worker, Loaded) and not worker.drawable:
+            self._restorer.run(worker.restoring)
         self._update_controls()
+
+    def _not_restored(self, error: Exception) -> None:
+        show_text(self.results.headline.problem, explain("Drawing this run", error))
+
+    def take_runs(self, runs: Iterable[Run | Shelved], chosen: str | None) -> None:
+        """Those of a project, oldest first. The one of the `chosen` name is shown, or else the latest."""
+        for run in runs:
+            self.runs.add(run if isinstance(run, Shelved) else Loaded(run, self._compiler))
+        entries = [entry for entry in self.runs.entries if chosen in (None, run_of(entry).name)]
+        self.runs.select(next(iter(entries), None))
+        if (worker := self.runs.selected) is not None and not self.runs.is_outdated(worker):
+            self.use_settings(worker.job)
+        self.runs_changed.emit()
 
     @property
     def idle(self) -> bool:
         drawn = self.results.board is None or self.results.board.up_to_date
-        return drawn and not self._running and self._when_loaded is None
+        return drawn and not self._running and not self._restorer.busy and self._when_loaded is None
 
     def stop_everything(self) -> None:
         for worker in self._running:
@@ -167,6 +188,7 @@ class ModelPage(Page):
         worker.finished.connect(self._tick)
         worker.start()
         self.runs.add(worker)
+        self.runs.select(worker)
         self._timer.start(_FRAME_MILLISECONDS)
         self.runs_changed.emit()
         return worker

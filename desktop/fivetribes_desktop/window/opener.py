@@ -28,13 +28,14 @@ def import_pages() -> None:
 class Attempt(NamedTuple):
     """Work that reads a file, kept so that it can be tried again with other options."""
 
-    origin: "Origin"
+    origin: "Origin | None"
     options: "ReadOptions | None"
     job: Callable[["ReadOptions | None"], "Steps[Document]"]
 
 
 class Opener(QWidget):
     ready = Signal(object)  # a Document
+    opened = Signal(object)  # anything else that a job gave, such as a project
     refused = Signal(object)  # an InputError; `attempt` is set if it came from reading
 
     def __init__(self) -> None:
@@ -92,9 +93,11 @@ class Opener(QWidget):
         self._bar.setRange(0, 1000 if progress.total else 0)
         self._bar.setValue(1000 * progress.step // (progress.total or progress.step + 1))
 
-    def _done(self, document: object) -> None:
+    def _done(self, result: object) -> None:
+        from fivetribes_desktop.window.document import Document
+
         self.hide()
-        self.ready.emit(document)
+        (self.ready if isinstance(result, Document) else self.opened).emit(result)
 
     def _failed(self, error: Exception) -> None:
         self.hide()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from fivetribes_desktop.text import as_html, label
 
 GAP = 8
+_NOTICE_MILLISECONDS = 5000
 
 
 class Card(QFrame):
@@ -51,6 +52,20 @@ class Line(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Notice(Line):
+    """Says for a moment that something was done."""
+
+    def __init__(self) -> None:
+        super().__init__(style="muted")
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._timer = QTimer(self, singleShot=True, interval=_NOTICE_MILLISECONDS)
+        self._timer.timeout.connect(self.clear)
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self._timer.start()
 
 
 class Banner(Card):

@@ -1,6 +1,6 @@
 """The middle of the model page: the answer in a sentence, the views, and the pace."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QTabBar, QW
 
 from fivetribes.data.table import Table
 from fivetribes.running.tasks import Source
+from fivetribes.storage.runs import Shelved
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable
@@ -37,7 +38,7 @@ class Headline(Card):
             self.switch.addTab("Scores"), "How well it predicts, and where it goes wrong"
         )
         self.box.setSpacing(1)
-        top = stack(None, self.sentence, self.switch, horizontal=True)
+        self.top = top = stack(None, self.sentence, self.switch, horizontal=True)
         top.setStretch(0, 1)
         self.box.addLayout(top)
         self.switch.hide()  # other pages have no use for it
@@ -102,7 +103,8 @@ class Results(QWidget):
         self._boards: dict[type[RunBoard], RunBoard] = {}  # each is built when first shown
         self._source: Source | None = None
         self._outdated = False
-        self._open_tabs: dict[Hashable, dict[str, int]] = {}  # so that a new run opens where the last was
+        self._shelved: Shelved | None = None
+        self._open_tabs: dict[str, dict[str, int]] = {}  # so that a new run opens where the last was
         self.glance = ArrayTable()
         glance_card = Card()
         glance_card.box.addWidget(self.glance)
@@ -116,19 +118,34 @@ class Results(QWidget):
         self.glance.show_records(source_columns(source), np.arange(len(source)))
         self.refresh()
 
-    def show_run(self, worker: Worker | None, outdated: bool = False) -> None:
-        for kind, board in self._boards.items():
-            self._open_tabs[_subject(kind, board.worker)] = board.tabs()
+    @property
+    def open_tabs(self) -> dict[str, dict[str, int]]:
+        return self._open_tabs | {_subject(kind, b.worker): b.tabs() for kind, b in self._boards.items()}
+
+    @open_tabs.setter
+    def open_tabs(self, tabs: dict[str, dict[str, int]]) -> None:
+        self._open_tabs = tabs
+
+    def show_run(self, entry: Worker | Shelved | None, outdated: bool = False) -> None:
+        self._open_tabs = self.open_tabs
+        for board in self._boards.values():
             self._pages.removeWidget(board)
             board.deleteLater()
-        self._worker, self._outdated, self._boards = worker, outdated, {}
+        self._worker, self._shelved = (None, entry) if isinstance(entry, Shelved) else (entry, None)
+        self._outdated, self._boards = outdated, {}
         self.refresh()
 
     def refresh(self) -> None:
         worker = self._worker
         self._show_board()
         if worker is None:
-            if self._source is not None:
+            if (shelved := self._shelved) is not None:
+                result = [f"Its result was: {shelved.headline}."] * bool(shelved.headline)
+                kept = "It stays in the project when you save."
+                self.headline.say(
+                    Status(f"“{shelved.name}” cannot be opened here"), [*result, kept], shelved.reason
+                )
+            elif self._source is not None:
                 hint = "To plot, filter or correct these rows, open the Data page."
                 about = hint if isinstance(self._source, Table) else "Each row is a basket of items."
                 ready = Status("Pick an algorithm and press Run", (about,))
@@ -162,7 +179,7 @@ class Results(QWidget):
 def _boards_for(worker: Worker) -> Sequence[type[RunBoard]]:
     """In the order of the switch. With nothing to draw there is none: the rows say more than empty views."""
     run, history = worker.job, worker.frame().history
-    if is_searching(run) or (worker.outcome and run.model is None and not history):
+    if not worker.drawable or is_searching(run) or (worker.outcome and run.model is None and not history):
         return ()
     if not run.task.score_views:
         return (RunBoard,)
@@ -171,6 +188,6 @@ def _boards_for(worker: Worker) -> Sequence[type[RunBoard]]:
     return (ScoreBoard,) if run.model is not None else ()
 
 
-def _subject(kind: type[RunBoard], worker: Worker) -> Hashable:
+def _subject(kind: type[RunBoard], worker: Worker) -> str:
     """Boards with the same subject have the same tabs."""
-    return worker.job.task.name, worker.job.plugin.id if kind is RunBoard else None
+    return f"{worker.job.task.name} {worker.job.plugin.id}" if kind is RunBoard else worker.job.task.name

@@ -21,7 +21,7 @@ from fivetribes_desktop.forms.editors import NumberEntry
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel, Row
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
-from fivetribes_desktop.views.stock import STOCK_VIEWS, view_class
+from fivetribes_desktop.views.stock import import_views
 from fivetribes_desktop.window.check_editor import CheckEditor
 from fivetribes_desktop.window.page import Controls
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, show_text, stack
@@ -38,9 +38,7 @@ def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
     """All of a plugin's slow imports, off the GUI thread."""
     algorithm = algorithm_class(plugin)
     algorithm.model_rebuild()
-    for widget in (*STOCK_VIEWS, *(spec.widget for spec in plugin.views)):
-        with suppress(Exception):  # the view's own card reports it
-            view_class(widget)
+    import_views(plugin)
     return plugin, algorithm
 
 

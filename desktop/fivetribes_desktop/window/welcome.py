@@ -42,7 +42,7 @@ class Welcome(QWidget):
         drop.box.setContentsMargins(20, 26, 20, 26)
         drop.box.addWidget(label("Open a data file and watch it learn", "headline"), 0, centre)
         drop.box.addWidget(
-            label("Drop a CSV, Excel, ARFF or basket file anywhere in this window", "muted"), 0, centre
+            label("Drop a CSV, Excel, ARFF, basket or project file in this window", "muted"), 0, centre
         )
         drop.box.addSpacing(GAP)
         drop.box.addWidget(self.open_button, 0, centre)
@@ -52,7 +52,7 @@ class Welcome(QWidget):
         column = stack(middle, drop)
         self.tiles: dict[str, Tile] = {}
         groups = {
-            "Recent files": [
+            "Recent projects and files": [
                 (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent[:3]
             ],
             "Or try a sample": [(s.path, s.title, s.about, s.credit) for s in SAMPLES],

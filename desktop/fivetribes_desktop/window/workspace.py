@@ -1,6 +1,6 @@
-"""The pages, and the data that they share."""
+"""The pages, and the work that they share. Each project gets a new one."""
 
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -10,23 +10,36 @@ from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.plugin import Plugin
 from fivetribes.lazy import load
 from fivetribes.running.compiling import Compiler
+from fivetribes.running.curves import Curve
+from fivetribes.running.picks import Pick
+from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, Task, task_for
+from fivetribes.storage.manifest import Contents
 from fivetribes_desktop.window.commands import PAGES, Commands
 from fivetribes_desktop.window.data_card import DataCard
-from fivetribes_desktop.window.document import Document, History
+from fivetribes_desktop.window.document import Document
+from fivetribes_desktop.window.history import History, Removal
 from fivetribes_desktop.window.model_page import ModelPage
 from fivetribes_desktop.window.opener import Opener
 from fivetribes_desktop.window.page import CONTROLS, Page
+from fivetribes_desktop.window.project.view_state import ViewState
+from fivetribes_desktop.window.run_list import run_of
+from fivetribes_desktop.window.second_file import SecondFile
+from fivetribes_desktop.window.studies import Studies
+from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.worker import Worker
 
 
 class Workspace(QStackedWidget):
     shown = Signal(object)  # the Document that has become current
     turned = Signal(str)  # to this page
+    changed = Signal()  # `state` may have
 
     def __init__(self, catalogue: Catalogue, commands: Commands, compiler: Compiler, opener: Opener) -> None:
         super().__init__()
         self.catalogue, self.commands, self.compiler, self.opener = catalogue, commands, compiler, opener
         self.history = History()
+        self.studies = Studies(self)
         self.data_card = DataCard()
         self.pages: dict[str, Any] = {}
         self.model_page: ModelPage = self._page_named("Model")
@@ -36,7 +49,12 @@ class Workspace(QStackedWidget):
         commands.undo.triggered.connect(self._undo)
         commands.redo.triggered.connect(self._redo)
         for name in CONTROLS:
-            getattr(commands, name).triggered.connect(partial(self._pass_on, name))
+            getattr(commands, name).triggered.connect(self._pass_on)
+        self.model_page.runs.data_wanted.connect(self._go_back_to)
+        self.model_page.runs_changed.connect(self.changed)
+        self.studies.changed.connect(self.changed)
+        for holder in (self.model_page.runs, self.studies):
+            holder.removed.connect(self._note_removal)
 
     @property
     def source(self) -> Source:
@@ -48,6 +66,58 @@ class Workspace(QStackedWidget):
         assert isinstance(page, Page)
         return page
 
+    @property
+    def page_name(self) -> str:
+        return next(name for name, page in self.pages.items() if page is self.page)
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.model_page.runs.entries or self.studies.items)
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether there is anything that opening the data file again would not bring back."""
+        document = self.history.current
+        return self.has_results or document.edit != "open" or not isinstance(document.origin, str)
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self.studies.under_way) or not all(w.outcome for w in self.model_page.runs.workers)
+
+    def state(self) -> Any:
+        """Equal whenever a save would hold the same work."""
+        entries = self.model_page.runs.entries
+        runs = [(entry, run_of(entry).name, getattr(entry, "outcome", None)) for entry in entries]
+        return self.history.current, runs, self.studies.items[:], set(self.studies.under_way)
+
+    def contents(self) -> Contents:
+        document, runs = self.history.current, list(map(run_of, reversed(self.model_page.runs.entries)))
+        whole, window = document.whole if document.filters else None, ViewState.of(self).model_dump()
+        return Contents(document.source, whole, document.filters, runs, self.studies.items[:], window)
+
+    def input_files(self) -> list[str]:
+        runs = [worker.job for worker in self.model_page.runs.workers]
+        tables = [*(run.source for run in runs), *(run.test for run in runs if run.test is not None)]
+        tables += [step.whole for step in self.history.past if isinstance(step, Document)]
+        seconds = [second.path for second in self.findChildren(SecondFile)]
+        return [*(table.origin.path for table in tables if table.origin), *seconds]
+
+    def take(self, contents: Contents) -> None:
+        """Begin with a project's work, shown as it was."""
+        state, page = ViewState.stored_as(contents.window), self.model_page
+        whole = contents.data if contents.whole is None else contents.whole
+        self.add(Document(whole, contents.data, contents.filters, "open project"))
+        tasks = [
+            run.task.name for run in contents.runs if isinstance(run, Run) and run.source is contents.data
+        ]
+        self.data_card.choose_task(state.task or next(reversed(tasks), None))
+        self.studies.items = contents.studies[:]
+        page.picks += filter(None, map(Pick.of_curve, self.studies.of_kind(Curve)))
+        page.results.open_tabs = state.tabs
+        page.results.headline.switch.setCurrentIndex(state.scores)
+        page.take_runs(contents.runs, state.run)
+        self.show_page(state.page)
+
     def task_of(self, plugin: Plugin) -> Task:
         """What it would do with the open data, or an InputError that says why it does not suit."""
         predicts = {"classification", "regression"}.intersection(plugin.tasks)
@@ -55,9 +125,7 @@ class Workspace(QStackedWidget):
 
     def add(self, document: Document) -> None:
         self.history.add(document)
-        self.commands.pages.setEnabled(True)
-        self.commands.search.setEnabled(True)
-        self._show_current()
+        self._stepped(document)
 
     def show_page(self, name: str) -> None:
         if (page := self._page_named(name)) is not self.page:
@@ -74,6 +142,8 @@ class Workspace(QStackedWidget):
     def stop_everything(self) -> None:
         for page in self.pages.values():
             page.stop_everything()
+        for background in self.findChildren(Background):
+            background.cancel()
 
     def _page_named(self, name: str) -> Any:
         if name not in self.pages:
@@ -86,7 +156,8 @@ class Workspace(QStackedWidget):
         if self.page.left is not None and isinstance(column := self.page.left.layout(), QBoxLayout):
             column.insertWidget(0, self.data_card)
 
-    def _pass_on(self, name: str) -> None:
+    def _pass_on(self) -> None:
+        name = next(name for name in CONTROLS if getattr(self.commands, name) is self.sender())
         getattr(self.page.controls, name).trigger()
 
     def _follow_controls(self) -> None:
@@ -98,25 +169,36 @@ class Workspace(QStackedWidget):
     def _change_target(self, name: str) -> None:
         self.opener.give(self.history.current.with_role([name], "target"))
 
+    def _go_back_to(self, worker: Worker) -> None:
+        source = worker.job.source
+        known = [step for step in self.history.past if isinstance(step, Document) and step.source is source]
+        if source is not self.source:
+            self.add(replace(known[-1] if known else Document(source, source), edit="go back"))
+        self.data_card.choose_task(worker.job.task.name)
+        self.model_page.runs.select(worker)
+
+    def _note_removal(self, removal: Removal) -> None:
+        self.history.add(removal)
+        self._stepped(removal)
+
     def _undo(self) -> None:
-        self.history.undo()
-        self._show_current()
+        self._stepped(self.history.undo())
 
     def _redo(self) -> None:
-        self.history.redo()
-        self._show_current()
+        self._stepped(self.history.redo())
 
-    def _show_current(self) -> None:
-        self.opener.cancel()  # an edit under way began from data that is no longer current
-        document, past, future = self.history.current, self.history.past, self.history.future
+    def _stepped(self, step: Document | Removal) -> None:
+        past, future = self.history.past, self.history.future
         self.commands.undo.setEnabled(len(past) > 1)
-        self.commands.undo.setText(f"&Undo {document.edit}" if len(past) > 1 else "&Undo")
+        self.commands.undo.setText(f"&Undo {past[-1].edit}" if len(past) > 1 else "&Undo")
         self.commands.redo.setEnabled(bool(future))
         self.commands.redo.setText(f"&Redo {future[-1].edit}" if future else "&Redo")
-        self.window().setWindowTitle(f"{document.source.name} – Five Tribes")
-        self.shown.emit(document)
-        self.data_card.show_source(document.source)
-        self._data_changed()
+        if isinstance(step, Document):
+            self.opener.cancel()  # an edit under way began from data that is no longer current
+            self.shown.emit(self.history.current)
+            self.data_card.show_source(self.source)
+            self._data_changed()
+        self.changed.emit()
 
     def _data_changed(self) -> None:
         self.model_page.use_data()  # even while hidden: the other pages start from its settings and runs

@@ -36,6 +36,7 @@ class Worker(QThread):
         self.paused = False
         self.outcome: Outcome | None = None
         self.problem = ""
+        self.drawable = True
         self.version = 0  # rises whenever there is something new to draw
         self._compiler = compiler
         self._wake = threading.Condition()
@@ -90,7 +91,7 @@ class Worker(QThread):
         try:
             outcome = "finished" if self._work() else "stopped"
         except (Exception, SystemExit) as error:
-            self.problem = explain(self.job.plugin.title, error)
+            self.problem = self.job.problem = explain(self.job.plugin.title, error)
         self._build_model = self.progress = None  # they hold the algorithm's working arrays
         self._learning = self.paused = False
         self.version += 1

@@ -37,7 +37,7 @@ def test_200_start_stop_and_close_cycles_leave_nothing_behind(
         qtbot.wait(chance.randrange(1, 50))
         for name in chance.choice([[], ["stop"], ["pause"], ["pause", "stop"]]):
             driver.click(driver.page.settings.buttons[name])
-        window.close()
+        window.close_unasked()
         assert all(w.isFinished() and w.outcome != "failed" for w in driver.page.runs.workers)
         assert {thread for thread in threading.enumerate() if not thread.daemon} <= threads
         window.deleteLater()

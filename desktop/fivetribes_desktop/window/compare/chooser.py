@@ -107,7 +107,7 @@ class Chooser(Card):
             self.earlier.pop(gone).deleteLater()
         for run in runs:
             if run not in self.earlier:
-                self.earlier[run] = tick = self._tick(run.plugin.title, run.caution)
+                self.earlier[run] = tick = self._tick(run.name, run.caution)
                 tick.say(
                     " · ".join(filter(None, [verdict(run).score, *(run.changes or ["default settings"])]))
                 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from fivetribes.contract.algorithm import Progress, Steps
@@ -26,6 +26,7 @@ from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import Card, show_text, stack
 from fivetribes_desktop.window.results import Headline
 from fivetribes_desktop.window.run_status import Status
+from fivetribes_desktop.window.studies import StudyMenu
 from fivetribes_desktop.workers.background import Background
 
 if TYPE_CHECKING:
@@ -48,8 +49,6 @@ _HINT = (
 
 
 class ComparePage(Page):
-    comparison_changed = Signal()  # `comparison` is another one, or has ended
-
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
         self.comparison: Comparison | None = None
@@ -67,13 +66,17 @@ class ComparePage(Page):
         self.chooser = Chooser(self._plugins, self.controls)
         self.headline = Headline()
         self._boards = QStackedWidget()
+        self.kept = StudyMenu(workspace.studies, Comparison, lambda: self.comparison)
         self._lay_out()
         self._connect()
+        for comparison in workspace.studies.of_kind(Comparison)[-1:]:
+            self.show_comparison(comparison)
 
     def _lay_out(self) -> None:
         hint, empty, middle = label(_HINT, "muted", wrap=True), Card(), QWidget()
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         empty.box.addWidget(hint)
+        self.headline.top.addWidget(self.kept)
         self._boards.addWidget(empty)
         stack(middle, self.headline, self._boards).setStretch(1, 1)
         stack(self, self.left_column(self.chooser), middle, horizontal=True).setStretch(1, 1)
@@ -84,6 +87,7 @@ class ComparePage(Page):
         self.chooser.changed.connect(self._update_controls)
         self.chooser.aim.changed.connect(self._metric_chosen)
         self.workspace.model_page.runs_changed.connect(self._offer_runs)
+        self.kept.chosen.connect(self.show_comparison)
         self._planner.done.connect(self._start)
         self._planner.failed.connect(self._failed)
         self._runner.progressed.connect(self._progressed)
@@ -111,7 +115,8 @@ class ComparePage(Page):
         if isinstance(source, Table):
             self.chooser.check.use_data(source)
         metrics = metrics_for(self._task.name == "classification") if self._task else ()
-        self.chooser.aim.offer({metric: metric.title for metric in metrics}, self.chooser.aim.value())
+        aim = self.chooser.aim.value() or (self.comparison and self.comparison.metric)
+        self.chooser.aim.offer({metric: metric.title for metric in metrics}, aim)
         self._offer_runs()
         self._say()
 
@@ -125,6 +130,7 @@ class ComparePage(Page):
         self._runner.cancel()
         self._judge.cancel()
         self._clear_board()
+        self.workspace.studies.end(self.comparison)
         self.comparison, self._problem = comparison, ""
         if comparison is not None and self.chooser.aim.value() in comparison.metrics:
             self.chooser.aim.set_value(comparison.metric)
@@ -173,7 +179,7 @@ class ComparePage(Page):
                 run.share_data(worker.job)
         self._runner.run(partial(self.comparison.steps, self.workspace.compiler.wait_briefly))
         self._metric_chosen()
-        self.comparison_changed.emit()
+        self.workspace.studies.begin(self.comparison)
 
     def _stop(self) -> None:
         self._planner.cancel()
@@ -188,7 +194,7 @@ class ComparePage(Page):
         self._ask_standing()
         self._update_controls()
         self._say()
-        self.comparison_changed.emit()
+        self.workspace.studies.end(self.comparison)
 
     def _progressed(self, progress: Progress) -> None:
         if progress is not self._progress:

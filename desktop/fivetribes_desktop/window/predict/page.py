@@ -124,7 +124,7 @@ class PredictPage(Page):
         run, status = worker.job, status_of(worker)
         data = ("earlier data: " if self._runs.is_outdated(worker) else "") + data_of(worker)
         score = "stopped" if worker.outcome == "stopped" else status.score
-        return " · ".join(filter(None, [run.plugin.title, score, data, *run.changes]))
+        return " · ".join(filter(None, [run.name, score, data, *run.changes]))
 
     def _use_choice(self) -> None:
         if (worker := self.choice.value()) is not self.file.worker:

@@ -161,7 +161,7 @@ class Searching(Errand):
 
 
 class Plotting(Errand):
-    """Keeps the latest curve of one kind."""
+    """Shows one curve of its kind at a time."""
 
     form: CurveForm
 
@@ -204,6 +204,7 @@ class Plotting(Errand):
         for worker in self._workspace.model_page.runs.workers:
             self.curve.run.share_data(worker.job)
         self._runner.run(partial(_plotting, self.curve, self._workspace.compiler))
+        self._workspace.studies.begin(self.curve)
         self.changed.emit()
 
     def stop(self) -> None:
@@ -259,6 +260,7 @@ class Plotting(Errand):
         # Typing its best value by hand would flatter a run just as adopting it does.
         if self.curve is not None and (pick := Pick.of_curve(self.curve)) is not None:
             self._workspace.model_page.picks.append(pick)
+        self._workspace.studies.end(self.curve)
         self.changed.emit()
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from fivetribes.data.table import Table
@@ -19,6 +19,7 @@ from fivetribes_desktop.window.check_editor import CheckEditor
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, show_text, stack
 from fivetribes_desktop.window.results import Headline
+from fivetribes_desktop.window.studies import StudyMenu
 from fivetribes_desktop.window.tune.chooser import Chooser
 from fivetribes_desktop.window.tune.errands import Errand, Plotting, Searching
 
@@ -29,8 +30,6 @@ _FRAME_MILLISECONDS = 120
 
 
 class TunePage(Page):
-    curves_changed = Signal()
-
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
         self.searching = Searching(self, workspace)
@@ -54,11 +53,15 @@ class TunePage(Page):
             "stop": ActionButton(self.controls.stop),
         }
         self._boards, self._pick_card = QStackedWidget(), Card(horizontal=True)
+        self.kept = StudyMenu(workspace.studies, Curve, lambda: getattr(self.errand, "curve", None))
         self._lay_out()
         self._connect()
+        for curve in workspace.studies.of_kind(Curve):
+            self.show_curve(curve)
 
     def _lay_out(self) -> None:
         middle, forms, right = QWidget(), QWidget(), Card()
+        self.headline.top.addWidget(self.kept)
         self.headline.box.addSpacing(2)
         self.headline.box.addWidget(self.progress)
         self.progress.setAccessibleName("Progress")
@@ -87,21 +90,16 @@ class TunePage(Page):
         for errand in self.errands:
             errand.form.changed.connect(self._update_controls)
             errand.changed.connect(self._errand_changed)
-        for errand in (self.varying, self.growing):
-            errand.changed.connect(self.curves_changed)
+        self.kept.chosen.connect(self.show_curve)
 
     @property
     def errand(self) -> Errand:
         return self.errands[self.chooser.errand]
 
-    @property
-    def curves(self) -> list[Curve]:
-        """The latest of each kind, unless it is still being worked out."""
-        return [each.curve for each in (self.varying, self.growing) if each.curve and not each.running]
-
-    def show_curve(self, curve: Curve) -> None:
-        """Show one that has been worked out, in place of any other of its kind."""
-        errand = self.growing if curve.knob is None else self.varying
+    def show_curve(self, curve: Curve | None) -> None:
+        """Show one that has been worked out, in place of any other of its kind. None clears the board."""
+        errand = self.errand if curve is None else self.growing if curve.knob is None else self.varying
+        assert isinstance(errand, Plotting)
         errand.show_curve(curve)
         self.chooser.choose_errand(self.errands.index(errand))
 

@@ -9,7 +9,7 @@ def test_a_curve_is_drawn_read_and_adopted(tuner, driver):
     page = tuner.open("loans", "cart", pruning="none")
     tuner.choose(page.varying)
     tuner.run()
-    (curve,), plot = page.curves, page.varying.board.picture
+    (curve,), plot = page.workspace.studies.items, page.varying.board.picture
     same = fivetribes.validation_curve("cart", SAMPLE["loans"], "max_depth", pruning="none")
     assert plot.plot.lines["unseen"].yData.tolist() == [point.score for point in same.points]
     assert plot.plot.lines["training"].yData.tolist() == [point.training for point in same.points]
@@ -39,7 +39,7 @@ def test_points_arrive_live_and_stop_keeps_them(tuner, driver):
     page.varying.form.values.setText(", ".join(map(str, np.arange(900) / 1000)))
     tuner.press("run")
     driver.until(lambda: page.varying.board.table.model().rowCount())
-    assert tuner.headline == "Trying values…" and not page.curves
+    assert tuner.headline == "Trying values…" and not page.kept.isEnabled()
     tuner.press("stop")
     tuner.wait()
     assert tuner.headline.startswith("Stopped after") and "Optimiser" in page.headline.notes.text()
@@ -68,7 +68,8 @@ def test_a_finished_curve_can_be_given_to_the_page(tuner, driver, values):
     for curve in curves:
         page.show_curve(curve)
         assert tuner.headline.endswith(curve.reading()[0])
-    assert page.curves == curves[::-1] and len(tuner.column("Greatest depth")) == len(values)
+    assert [page.growing.curve, page.varying.curve] == curves
+    assert len(tuner.column("Greatest depth")) == len(values)
 
 
 def test_a_curve_that_fails_says_why(tuner):

@@ -1,0 +1,1 @@
+"""Saving the window's work, getting it back, and passing it on."""

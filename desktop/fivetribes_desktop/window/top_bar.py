@@ -1,0 +1,43 @@
+"""The bar above the pages: opening and saving, the pages' tabs, and word of what is going on."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QPushButton, QTabBar, QWidget
+
+from fivetribes_desktop.window.commands import PAGES, Commands
+from fivetribes_desktop.window.opener import Opener
+from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Notice, stack
+
+
+class TopBar(Card):
+    def __init__(self, commands: Commands, opener: Opener) -> None:
+        super().__init__("bar", horizontal=True)
+        self.notice, self.tabs = Notice(), QTabBar(expanding=False)
+        self.tabs.setProperty("look", "pages")
+        for page in PAGES:
+            self.tabs.addTab(page)
+        self.save, self.share = ActionButton(commands.save), _menu_button("Share", commands.share)
+        samples = _menu_button("Samples", commands.samples)
+        self.box.setContentsMargins(GAP, 0, GAP, 1)
+        self.setMinimumHeight(samples.sizeHint().height() + 14)
+        left, right = QWidget(), QWidget()
+        buttons = ActionButton(commands.open), samples, self.save, self.share
+        stack(left, *buttons, horizontal=True, gap=6).addStretch()
+        stack(right, self.notice, opener, horizontal=True).setStretch(0, 1)
+        self.box.addWidget(left, 1)
+        self.box.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
+        self.box.addWidget(right, 1)
+        self.offer_work(False)
+
+    def offer_work(self, there_is_data: bool) -> None:
+        for widget in (self.tabs, self.save, self.share):
+            widget.setVisible(there_is_data)
+
+    def turn_to(self, page: str) -> None:
+        self.tabs.setCurrentIndex(list(PAGES).index(page))
+
+
+def _menu_button(title: str, menu: QMenu) -> QPushButton:
+    button = QPushButton(title)
+    button.setProperty("look", "menu")
+    button.setMenu(menu)
+    return button
