@@ -1,7 +1,7 @@
 """What an algorithm learns."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +13,9 @@ class Record(BaseModel):
     """Holds arrays, JSON values and other records, nothing else, so that it can be saved without pickle."""
 
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, extra="forbid", defer_build=True)
+
+    # Projects name a record by its class, without the module. One that is renamed keeps its old name here.
+    stored_as: ClassVar[str] = ""
 
     def verify(self) -> None:
         """Called as it is loaded. Raise `Damaged` for arrays that would crash a kernel or loop for ever."""

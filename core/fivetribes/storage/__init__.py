@@ -1,1 +1,1 @@
-"""Projects and exports. See docs/projects.md."""
+"""Projects and exports. See docs/projects.md and docs/format.md."""

@@ -1,13 +1,12 @@
 """A run's folds in a project. However many there are, they take a few arrays."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from fivetribes.contract.soundness import is_array, require, within
+from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.evaluation.check import MOST_FOLDS
 from fivetribes.evaluation.checking import Evaluation, Fold
 from fivetribes.evaluation.predictions import UNKNOWN_CLASS, Predictions
-from fivetribes.storage.packing import Stored
+from fivetribes.storage.unpacking import Stored
 
 _FIGURES = ("number", "training_rows", "training_score", "seconds")
 
@@ -15,9 +14,9 @@ _FIGURES = ("number", "training_rows", "training_score", "seconds")
 class StoredEvaluation(Stored):
     title: str
     total: int
-    notes: list[str]
     predictions: Predictions  # of all the finished folds, one after another
     # The rest have an entry for each of those folds.
+    notes: list[list[str]]
     sizes: np.ndarray
     guesses: np.ndarray
     figures: dict[str, np.ndarray]
@@ -35,7 +34,7 @@ class StoredEvaluation(Stored):
         return cls.model_construct(
             title=evaluation.title,
             total=evaluation.total,
-            notes=evaluation.notes,
+            notes=[list(fold.notes) for fold in folds],
             predictions=whole,
             sizes=np.array([len(fold.predictions) for fold in folds], np.int64),
             guesses=np.array([fold.guess for fold in folds]),
@@ -47,15 +46,18 @@ class StoredEvaluation(Stored):
 
     def restored(self, classes: int, table_rows: int) -> Evaluation:
         self._verify(classes, table_rows)
-        evaluation, ends = Evaluation(self.title, self.total), self.sizes.cumsum().tolist()
+        ends = self.sizes.cumsum().tolist()
+        evaluation = Evaluation(self.title, self.total, {}, (len(ends), self.predictions))  # pooled already
         scores = {key: values.tolist() for key, values in self.scores.items()}
         for index, (number, rows, score, seconds) in enumerate(
             zip(*(self.figures[n].tolist() for n in _FIGURES), strict=True)
         ):
             own = {key: values[index] for key, values in scores.items() if values[index] == values[index]}
             part = self.predictions.take(slice(ends[index - 1] if index else 0, ends[index]))  # type: ignore[arg-type]
-            fold = Fold(int(number), part, self.guesses[index], own, int(rows), score, seconds)
-            evaluation.add(fold if index else replace(fold, notes=tuple(self.notes)))
+            notes = tuple(self.notes[index])
+            evaluation.add(
+                Fold(int(number), part, self.guesses[index], own, int(rows), score, seconds, notes)
+            )
         return evaluation
 
     def _verify(self, classes: int, table_rows: int) -> None:
@@ -63,7 +65,8 @@ class StoredEvaluation(Stored):
         rows, kind = said.truth.size, np.int64 if classes else np.float64
         shaped = (
             said.classes == classes
-            and 0 < folds <= self.total
+            and 0 < folds <= self.total <= MOST_FOLDS
+            and said.rows is not None
             and is_array(self.sizes, np.int64, folds)
             and is_array(self.guesses, np.float64, folds, classes or 1)
             and all(
@@ -85,5 +88,8 @@ class StoredEvaluation(Stored):
             and within(said.rows, 0, table_rows)
             and within(said.weights, 0, np.inf)
             and within(self.figures["number"], 0, self.total)
+            and within(np.diff(self.figures["number"]), 1, np.inf)
+            and within(self.figures["training_rows"], 1, np.inf)
+            and finite(said.truth, said.predicted, said.probabilities, self.guesses)
         )
         require(in_range, "its folds name rows or classes that do not exist")

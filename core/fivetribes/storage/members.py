@@ -4,11 +4,9 @@ import json
 import math
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -16,46 +14,58 @@ from numpy.lib import format as npy
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.soundness import Damaged, require
-from fivetribes.storage.files import replacing
+from fivetribes.storage.archive import Archive
+from fivetribes.storage.files import remove_leftovers, replacing
 
 Member = bytes | np.ndarray
 
 MANIFEST = "project.json"
 ARRAY_KINDS = "biufcSUMm"  # never objects, which would need pickle
-MOST_JSON_BYTES = 64 << 20
+MOST_JSON_BYTES = 256 << 20
 
-_NAME = re.compile(r"project\.json|[a-z]+/[0-9a-z]+\.(json|npy)")
-# A reader lets members swell only so far, and a writer compresses only so much, so a small file stays small.
-_MOST_SWELLING = 20
+_FOLDERS = ("arrays", "data", "runs")
+_NAME = re.compile(r"project\.json|(data|runs)/[0-9a-z]+\.json|arrays/[0-9a-z]+\.npy")
+_BYTES_AT_ONCE = 1 << 20
+# A small file cannot take much memory: the reader lets it swell only so far. The writer compresses so little
+# that whatever it writes stays inside that.
+_MOST_SWELLING = 20  # which is also about what JSON can take once it is parsed
 _SPARE_FOR_ONE, _SPARE_FOR_ALL = 16 << 20, 256 << 20
-_LARGEST_COMPRESSED, _MOST_COMPRESSED = 1 << 20, 128 << 20
+_LARGEST_COMPRESSED, _MOST_COMPRESSED = 1 << 20, 8 << 20
 
 
 def writing_archive(path: Path, members: Mapping[str, Member]) -> Steps[None]:
     """Closing the generator early leaves the old file as it was."""
-    written, total = 0, sum(map(_size, members.values()))
+    written, compressed, total = 0, 0, sum(map(_size, members.values()))
     with replacing(path) as file, zipfile.ZipFile(file, "w", compresslevel=1) as archive:
         for name in sorted(members, key=lambda name: name != MANIFEST):
             size = _size(members[name])
-            small = size <= _LARGEST_COMPRESSED and written + size <= _MOST_COMPRESSED
+            small = size <= min(_LARGEST_COMPRESSED, _MOST_COMPRESSED - compressed)
             archive.compression = zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED
             with archive.open(name, "w", force_zip64=size > zipfile.ZIP64_LIMIT // 2) as stream:
                 _write(stream, members[name])
-            written += size
+            written, compressed = written + size, compressed + size * small
             yield Progress(written, total, stage="Saving")
 
 
 def writing_folder(folder: Path, members: Mapping[str, Member]) -> Steps[None]:
     """Members are named after their contents, so those that are there already need no writing."""
-    for name in sorted(members, key=lambda name: name == MANIFEST):
-        if name == MANIFEST or not (folder / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(folder / name) as file:
-                _write(file, members[name])
-            yield Progress(stage="Saving")
-    for path in list(folder.glob("*/*")):
-        if path.relative_to(folder).as_posix() not in members:
-            path.unlink()
+    present = {f"{inner}/{path.name}" for inner in _FOLDERS for path in (folder / inner).glob("*")}
+    for inner in _FOLDERS:
+        with suppress(OSError):  # writing there will say what is wrong
+            (folder / inner).mkdir(parents=True, exist_ok=True)
+    remove_leftovers(folder / MANIFEST)
+    for name in [*members.keys() - present - {MANIFEST}, MANIFEST]:
+        with replacing(folder / name) as file:
+            _write(file, members[name])
+        yield Progress(stage="Saving")
+    for name in present - members.keys():
+        with suppress(OSError):
+            (folder / name).unlink()
+
+
+def cells_of(array: np.ndarray) -> np.ndarray:
+    """Its bytes in the order of a .npy file; a copy only where they are scattered."""
+    return array.ravel("F" if array.flags.fnc else "C").view(np.uint8)
 
 
 def _size(member: Member) -> int:
@@ -63,37 +73,49 @@ def _size(member: Member) -> int:
 
 
 def _write(stream: IO[bytes], member: Member) -> None:
-    if isinstance(member, bytes):
-        stream.write(member)
-    else:
-        npy.write_array(stream, member, (1, 0), allow_pickle=False)
+    if isinstance(member, np.ndarray):
+        npy.write_array_header_1_0(stream, npy.header_data_from_array_1_0(member))
+    cells = memoryview(member) if isinstance(member, bytes) else cells_of(member).data
+    for first in range(0, len(cells), _BYTES_AT_ONCE):
+        stream.write(cells[first : first + _BYTES_AT_ONCE])
 
 
 class Members:
     """Reads from an archive or a folder. Nothing is allocated before its size has been checked."""
 
-    def __init__(self, place: zipfile.ZipFile | Path, size: int = 0) -> None:
+    def __init__(self, place: Archive | Path) -> None:
         self._place = place
-        self._allowance = _SPARE_FOR_ALL + _MOST_SWELLING * size
+        # A folder is this program's own, and holds nothing compressed.
+        self._allowance = (
+            math.inf if isinstance(place, Path) else _SPARE_FOR_ALL + _MOST_SWELLING * place.size
+        )
+        self.all_read = True  # whoever has to pass over something clears this
+
+    def allow(self, size: int, what: str) -> None:
+        """Called before taking this many bytes."""
+        require(size <= self._allowance, f"{what} would unpack to far more than a project of this size holds")
+        self._allowance -= size
 
     def json(self, name: str) -> Any:
         with self._opened(name) as (stream, size):
             require(size <= MOST_JSON_BYTES, f"{name} is too large")
-            return json.loads(stream.read(size))
+            self.allow(size * _MOST_SWELLING, name)
+            # Calling back into Python gives other threads a turn.
+            return json.loads(stream.read(size), object_hook=lambda parsed: parsed)
 
     def array(self, name: str) -> np.ndarray:
         with self._opened(name) as (stream, size):
             require(npy.read_magic(stream) == (1, 0), f"{name} is not an array")
-            shape, _, dtype = npy.read_array_header_1_0(stream)
+            shape, by_column, dtype = npy.read_array_header_1_0(stream)
             require(dtype.kind in ARRAY_KINDS and dtype.itemsize, f"{name} is not a plain array")
             whole = math.prod(shape) * dtype.itemsize == size - stream.tell()
-            require(
-                whole and all(0 <= side <= 2**31 for side in shape),
-                f"{name} has the wrong size for its shape",
-            )
-            stream.seek(0)
-            array = npy.read_array(stream, allow_pickle=False)
-        return array.astype(array.dtype.newbyteorder("="), copy=False)
+            require(whole and all(side >= 0 for side in shape), f"{name} has the wrong size for its shape")
+            self.allow(size, name)
+            array = np.empty(shape, dtype, "F" if by_column else "C")
+            cells = cells_of(array).data
+            for first in range(0, len(cells), _BYTES_AT_ONCE):
+                cells[first : first + _BYTES_AT_ONCE] = stream.read(_BYTES_AT_ONCE)
+        return array.astype(dtype.newbyteorder("="), copy=False)
 
     @contextmanager
     def _opened(self, name: str) -> Iterator[tuple[IO[bytes], int]]:
@@ -103,29 +125,14 @@ class Members:
                 with (self._place / name).open("rb") as file:
                     yield file, (self._place / name).stat().st_size
                 return
-            entry = self._place.getinfo(name)
-            require(
-                entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), f"{name} is packed oddly"
-            )
-            most = min(self._allowance, _SPARE_FOR_ONE + _MOST_SWELLING * entry.compress_size)
-            require(
-                entry.file_size <= most, f"{name} would unpack to far more than a project of this size holds"
-            )
-            self._allowance -= entry.file_size
+            entry = self._place.entries[name]
+            believable = entry.file_size <= _SPARE_FOR_ONE + _MOST_SWELLING * entry.compress_size
+            require(believable, f"{name} would unpack to far more than its size suggests")
             with self._place.open(entry) as stream:
                 yield stream, entry.file_size
         except (KeyError, FileNotFoundError):
             raise Damaged(f"{name} is missing") from None
-        except Damaged:
+        except (Damaged, MemoryError):
             raise
-        except (
-            ValueError,
-            EOFError,
-            OSError,
-            RuntimeError,
-            zipfile.BadZipFile,
-            zlib.error,
-            SyntaxError,
-            TokenError,
-        ):
+        except Exception:  # zipfile, zlib, json and NumPy each have several kinds
             raise Damaged(f"{name} cannot be read") from None

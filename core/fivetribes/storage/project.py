@@ -1,29 +1,34 @@
 """A project: data and runs in one `.tribes` file."""
 
 import hashlib
+import os
+import shutil
 import tempfile
-import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.discovery import Catalogue, installed
-from fivetribes.contract.soundness import Damaged
+from fivetribes.contract.soundness import Damaged, require
 from fivetribes.data.origin import Stamp, stamp_of
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
 from fivetribes.running.run import Run
-from fivetribes.storage.files import SUFFIX, AnyPath, remove_leftovers
+from fivetribes.storage.archive import Archive
+from fivetribes.storage.files import SUFFIX, AnyPath, remove_leftovers, replacing
 from fivetribes.storage.manifest import Contents, checked_manifest, members_of, reading_contents
-from fivetribes.storage.members import MANIFEST, Members, writing_archive
+from fivetribes.storage.members import Members, writing_archive
 from fivetribes.storage.packing import Unstorable
 from fivetribes.storage.runs import Shelved
 
 _SECONDS_TO_WAIT = 120  # for another program that is saving the same project
+
+_partly_read: set[tuple[Path, Stamp | None]] = set()  # files that hold more than could be opened
 
 
 class ChangedMeanwhile(InputError):
@@ -78,6 +83,12 @@ class Project(Contents):
         if not isinstance(work, Run):
             self.studies.append(work)
 
+    def report(self, path: AnyPath, title: str = "", author: str = "", runs: Iterable[str] = ()) -> list[str]:
+        """Write a report as .html or .pdf, on all the runs or those named. It gives notes on what it lacks."""
+        from fivetribes.storage.report import reporting
+
+        return finish(reporting(self, path, title, author, runs))
+
     def save(self, path: AnyPath | None = None, overwrite: bool = False) -> None:
         finish(self.saving(path, overwrite))
 
@@ -103,10 +114,14 @@ class Project(Contents):
                 )
         yield Progress(stage="Saving")
         try:
-            contents = members_of(self, target.parent)
+            contents = members_of(self, target.parent, private=False)
         except Unstorable as error:
             raise InputError(f"{target.name} could not be saved, since it would hold {error}.") from None
         remove_leftovers(target)
+        if (target, found) in _partly_read:
+            copy = _kept_aside(target)
+            _partly_read.discard((target, found))
+            self.problems.append(f"Some of {target.name} could not be read, so it was kept as {copy.name}.")
         yield from writing_archive(target, contents)
         self.path, self.stamp = target, stamp_of(target)
 
@@ -128,6 +143,8 @@ def loading(path: AnyPath, catalogue: Catalogue | None = None) -> Steps[Project]
         raise InputError(f"{source.name} is damaged, or is not a project: {damage}.") from None
     except MemoryError:
         raise InputError(f"There is not enough memory to open {source.name}.") from None
+    if not members.all_read:
+        _partly_read.add((source, stamp))
     return Project(**vars(contents), path=source, stamp=stamp)
 
 
@@ -195,15 +212,22 @@ def _opened(path: Path) -> Iterator[Members]:
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     try:
-        archive = zipfile.ZipFile(path)
-    except PermissionError as error:
+        file = path.open("rb")
+    except OSError as error:
         raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
-    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
-        raise Damaged("it is cut short or is not a ZIP archive") from None
-    with archive:
-        if MANIFEST not in archive.namelist():
-            raise Damaged(f"it has no {MANIFEST}")
-        yield Members(archive, path.stat().st_size)
+    with file:
+        archive = Archive(file)
+        require(archive.entries, "it is not a ZIP archive")
+        yield Members(archive)
+
+
+def _kept_aside(path: Path) -> Path:
+    """A copy of a file that is about to be replaced by only the part of it that could be read."""
+    endings = (f" (damaged{f' {number}' * (number > 1)})" for number in count(1))
+    copy = next(each for ending in endings if not (each := path.with_stem(path.stem + ending)).exists())
+    with replacing(copy) as file, path.open("rb") as original:
+        shutil.copyfileobj(original, file)
+    return copy
 
 
 @contextmanager
@@ -211,11 +235,15 @@ def _alone_with(target: Path) -> Iterator[None]:
     """Two programs that add to one project take turns, so that neither loses the other's run."""
     from filelock import FileLock, Timeout  # slow to import, and needed only to save
 
-    key = hashlib.sha256(repr((Path.home(), target)).encode()).hexdigest()[:24]
-    try:
-        with FileLock(
-            Path(tempfile.gettempdir(), f"fivetribes-{key}.lock"), _SECONDS_TO_WAIT, thread_local=False
-        ):
-            yield
-    except Timeout:
-        raise InputError(f"Another program is still saving {target.name}. Try again in a while.") from None
+    key = hashlib.sha256(repr((Path.home(), os.path.normcase(target))).encode()).hexdigest()[:24]
+    with ExitStack() as held:
+        try:
+            mark = Path(tempfile.gettempdir(), f"fivetribes-{key}.lock")
+            held.enter_context(FileLock(mark, _SECONDS_TO_WAIT, thread_local=False))
+        except Timeout:
+            raise InputError(
+                f"Another program is still saving {target.name}. Try again in a while."
+            ) from None
+        except OSError as error:
+            raise InputError(f"{target.name} could not be saved: {error.strerror or error}.") from None
+        yield

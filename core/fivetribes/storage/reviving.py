@@ -5,31 +5,50 @@ from itertools import takewhile
 from typing import Any, get_args
 
 from fivetribes.contract.model import Record
-from fivetribes.storage.packing import Tagged
+from fivetribes.storage.packing import Tagged, stored_name
+from fivetribes.storage.unpacking import Unfamiliar
 
 
-class UnknownRecord(Exception):
-    """The plugin that is installed has no such record. It may be another version."""
+class Reviver:
+    """Of namesakes, the class closest to the module `near` wins."""
+
+    def __init__(self, near: str) -> None:
+        self._near = near
+        self._classes: dict[tuple[Any, ...], type[Record]] = {}
+
+    def revived(self, value: Any, declared: Any) -> Any:
+        """`declared` is the type that it should have."""
+        if isinstance(value, Tagged):
+            if (key := (value.kind, id(declared), *value.fields)) not in self._classes:
+                self._classes[key] = self._class_for(value, declared)
+            kind = self._classes[key]
+            known = kind.model_fields
+            fields = {name: self.revived(each, known[name].annotation) for name, each in value.fields.items()}
+            record = kind.model_validate(fields, by_name=True)
+            record.verify()
+            return record
+        if isinstance(value, list):
+            return [self.revived(each, declared) for each in value]
+        if isinstance(value, dict):
+            return {key: self.revived(each, declared) for key, each in value.items()}
+        return value
+
+    def _class_for(self, stored: Tagged, declared: Any) -> type[Record]:
+        named, waiting = [], list(_records_in(declared)) or [Record]
+        while waiting:
+            named += [kind for kind in waiting if stored_name(kind) == stored.kind]
+            waiting = [child for kind in waiting for child in kind.__subclasses__()]
+        if not (fitting := [kind for kind in named if _takes(kind, stored)]):
+            name = f"“{stored.kind[:60]}”"
+            raise Unfamiliar(
+                f"its part {name} has other fields" if named else f"it has an unknown part, {name}"
+            )
+        return max(fitting, key=lambda kind: _shared_parts(kind.__module__, self._near))
 
 
-def revived(value: Any, declared: Any, near: str) -> Any:
-    """`declared` is the type that it should have. Of namesakes, the one closest to module `near` wins."""
-    if isinstance(value, Tagged):
-        kind = _class_named(value.kind, tuple(_records_in(declared)) or (Record,), near)
-        if not value.fields.keys() <= kind.model_fields.keys():
-            raise UnknownRecord(f"Its {value.kind} has other fields.")
-        fields = {
-            name: revived(each, kind.model_fields[name].annotation, near)
-            for name, each in value.fields.items()
-        }
-        record = kind.model_validate(fields)
-        record.verify()
-        return record
-    if isinstance(value, list):
-        return [revived(each, declared, near) for each in value]
-    if isinstance(value, dict):
-        return {key: revived(each, declared, near) for key, each in value.items()}
-    return value
+def _takes(kind: type[Record], stored: Tagged) -> bool:
+    needed = {name for name, field in kind.model_fields.items() if field.is_required()}
+    return needed <= stored.fields.keys() <= kind.model_fields.keys()
 
 
 def _records_in(annotation: Any) -> Iterator[type[Record]]:
@@ -37,16 +56,6 @@ def _records_in(annotation: Any) -> Iterator[type[Record]]:
         yield annotation
     for inner in get_args(annotation):
         yield from _records_in(inner)
-
-
-def _class_named(name: str, bases: tuple[type[Record], ...], near: str) -> type[Record]:
-    found, waiting = [], list(bases)
-    while waiting:
-        found += [kind for kind in waiting if kind.__name__ == name]
-        waiting = [child for kind in waiting for child in kind.__subclasses__()]
-    if not found:
-        raise UnknownRecord(f"There is no model part “{name[:60]}”.")
-    return max(found, key=lambda kind: _shared_parts(kind.__module__, near))
 
 
 def _shared_parts(module: str, other: str) -> int:

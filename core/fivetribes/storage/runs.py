@@ -1,32 +1,26 @@
 """A run in a project."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from pydantic import Field
 
 from fivetribes.contract.algorithm import Algorithm
-from fivetribes.contract.discovery import Catalogue
-from fivetribes.contract.model import Feature, Model
-from fivetribes.contract.soundness import require
-from fivetribes.data.dataset import Dataset, labelled_rows
-from fivetribes.data.preparation import Preparation, Recipe
-from fivetribes.data.table import Table
-from fivetribes.errors import InputError
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation import Recipe
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.scores import Scores
-from fivetribes.evaluation.tuning.knobs import knobs_of
 from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.trials import Trial
-from fivetribes.running.fit import algorithm_class
-from fivetribes.running.history import History, Step
+from fivetribes.running.history import Step
 from fivetribes.running.run import Run
-from fivetribes.running.tasks import TASKS, Source
 from fivetribes.running.verdict import verdict
 from fivetribes.storage.evaluations import StoredEvaluation
-from fivetribes.storage.packing import Stored, garbled_as_damage
-from fivetribes.storage.reviving import UnknownRecord, revived
+from fivetribes.storage.unpacking import Stored
+
+Rows = Literal["train", "cv", "test"]
 
 
 @dataclass(eq=False)
@@ -66,7 +60,7 @@ class StoredRun(Stored):
     learnt: bool
     finished: bool
     problem: str
-    seconds: float
+    seconds: float = Field(ge=0, allow_inf_nan=False)
     notes: list[str]
     history: list[Step]
     trials: list[Trial]
@@ -74,16 +68,44 @@ class StoredRun(Stored):
     features: Any  # those that the preparation takes, then the target; None where nothing is predicted
     preparation: Any
     model: Any
-    scores: dict[str, Scores]
-    evaluations: dict[str, StoredEvaluation]
+    scores: dict[Rows, Scores]
+    evaluations: dict[Rows, StoredEvaluation]
 
 
 def label_of(run: Run | Shelved) -> dict[str, str]:
     """What a list shows of a run, even one that cannot be opened."""
     if isinstance(run, Shelved):
         return {"name": run.name, "algorithm": run.algorithm, "title": run.title, "headline": run.headline}
-    headline = verdict(run).headline if run.finished else ""
+    headline = ""
+    with suppress(Exception):  # a fault in a plugin's caption must not stop the save
+        headline = verdict(run).headline if run.finished else ""
     return {"name": run.name, "algorithm": run.plugin.id, "title": run.plugin.title, "headline": headline}
+
+
+def progress_of(run: Run | Shelved) -> Any:
+    """Something that changes whenever what is stored of the run would."""
+    if isinstance(run, Shelved):
+        return None
+    folds = [each.finished for each in list(run.evaluations.values())]
+    tried = [trial.scored or trial.problem for trial in run.trials[:]]
+    parts = [id(part) for part in (run.data, run.tuned, run.preparation, run.model)]
+    words = run.problem, run.caution, run.remarks
+    return (
+        run.learnt,
+        run.finished,
+        run.seconds,
+        len(run.history.steps),
+        len(run.scores),
+        folds,
+        tried,
+        parts,
+        words,
+    )
+
+
+def stored_trials(trials: list[Trial]) -> list[Trial]:
+    """Copies, since another thread may be filling them in."""
+    return [replace(trial, share=float(trial.share)) for trial in trials[:]]
 
 
 def stored_run(run: Run) -> dict[str, Any]:
@@ -106,9 +128,9 @@ def stored_run(run: Run) -> dict[str, Any]:
         "finished": finished,
         "problem": run.problem,
         "seconds": run.seconds,
-        "notes": run.remarks,
+        "notes": list(dict.fromkeys(run.remarks)),
         "history": run.history.steps[:],
-        "trials": run.trials[:],
+        "trials": stored_trials(run.trials),
         "tuned": run.tuned and Settings.of(run.tuned),
         "features": [*run.data.features, run.data.target] if isinstance(run.data, Dataset) else None,
         "preparation": run.preparation,
@@ -116,72 +138,3 @@ def stored_run(run: Run) -> dict[str, Any]:
         "scores": scores,
         "evaluations": evaluations,
     }
-
-
-class Restorer:
-    """Makes runs, which share their arrays where they had the same data."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-        self._datasets: dict[tuple[Table, tuple[Feature, ...]], Dataset] = {}
-
-    def restored(self, label: dict[str, str], values: Any) -> Run:
-        """Raises an InputError where its plugin is missing or is another version, and otherwise Damaged."""
-        if (plugin := self._catalogue.plugins.get(label["algorithm"])) is None:
-            raise InputError(f"Its plugin, “{label['algorithm']}”, is not installed.")
-        kind, stored = algorithm_class(plugin), StoredRun.checked(values)
-        require(stored.task in TASKS, "its task is unknown")
-        require(
-            isinstance(stored.data, Source) and isinstance(stored.test, Table | None), "its data is missing"
-        )
-        try:
-            given = stored.settings.learner(kind, stored.seed)
-            tuned = None if stored.tuned is None else stored.tuned.learner(kind, stored.seed)
-            with garbled_as_damage():
-                model = revived(stored.model, Model, kind.__module__)
-        except (InputError, UnknownRecord) as error:
-            raise InputError(f"It may need another version of “{plugin.id}”. {error}") from None
-        require(isinstance(model, Model | None), "its model is garbled")
-        alike = {name: getattr(stored, name) for name in ("seed", "check", "test", "search", "caution")}
-        run = Run(plugin, given.algorithm, TASKS[stored.task], stored.data, recipe=given.recipe, **alike)
-        run.name, run.finished, run.problem = label["name"], stored.finished, stored.problem
-        run.seconds, run.tuned, run.model, run.scores = stored.seconds, tuned, model, stored.scores
-        run.learnt, run.history = stored.learnt, History(stored.history)
-        run.remark(*stored.notes)
-        with garbled_as_damage(UnknownRecord):
-            run.trials = restored_trials(stored.trials, given)
-            if stored.features is not None:
-                self._restore_table_parts(run, stored)
-            _verify_results(run)
-        return run
-
-    def _restore_table_parts(self, run: Run, stored: StoredRun) -> None:
-        table, named = run.source, tuple(revived(stored.features, Feature, __name__))
-        assert isinstance(table, Table)
-        if (table, named) not in self._datasets:
-            self._datasets[table, named] = labelled_rows(table, named[:-1], named[-1], [])
-        run.data = data = self._datasets[table, named]
-        require(
-            bool(data.classes) == (run.task.name == "classification") and table.target is not None,
-            "its target is garbled",
-        )
-        run.preparation = revived(stored.preparation, Preparation, __name__)
-        if run.model is not None:
-            run.model.verify_for(run.preparation.verified_for(data.features), data.target)
-        for key, evaluation in stored.evaluations.items():
-            rows = len(run.test if key == "test" and run.test is not None else table)
-            run.evaluations[key] = evaluation.restored(len(data.classes), rows)
-
-
-def restored_trials(trials: list[Trial], learner: Learner) -> list[Trial]:
-    knobs = knobs_of(learner)
-    for trial in trials:
-        trial.values = {name: knobs[name].tidy(value) for name, value in trial.values.items()}
-    return trials
-
-
-def _verify_results(run: Run) -> None:
-    require(run.model is None or run.task.scoring is None or run.data is not None, "its columns are missing")
-    if run.finished:
-        run.report()
-        verdict(run)

@@ -1,8 +1,6 @@
 """Tables and baskets in a project."""
 
-import os
 from dataclasses import replace
-from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,10 @@ from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
-from fivetribes.storage.packing import Stored, fields_of
+from fivetribes.storage.packing import fields_of
+from fivetribes.storage.unpacking import Stored
+
+_FURTHEST_DAY = 1e12  # from 1970; its seconds still fit a whole number
 
 
 class StoredSource(Stored):
@@ -19,18 +20,16 @@ class StoredSource(Stored):
     baskets: Baskets | None = None
 
 
-def stored_source(source: Source, folder: Path) -> dict[str, Any]:
-    """The original file is named from the project's folder, so that the two can move together."""
-    if source.origin is not None and source.origin.path:
-        try:
-            path = Path(os.path.relpath(source.origin.path, folder)).as_posix()
-        except ValueError:  # on another drive
-            path = Path(source.origin.path).name
-        source = replace(source, origin=replace(source.origin, path=path))
-    return {"table" if isinstance(source, Table) else "baskets": fields_of(source)}
+def stored_source(source: Source) -> dict[str, Any]:
+    """The manifest names the original file, since that alone changes when the project moves."""
+    return {"table" if isinstance(source, Table) else "baskets": fields_of(_from_file(source, ""))}
 
 
-def restored_source(stored: Any, folder: Path) -> Source:
+def _from_file(source: Source, path: str) -> Source:
+    return source if source.origin is None else replace(source, origin=replace(source.origin, path=path))
+
+
+def restored_source(stored: Any, path: str) -> Source:
     both = StoredSource.checked(stored)
     source = both.baskets if both.table is None else both.table
     if isinstance(source, Table):
@@ -39,11 +38,7 @@ def restored_source(stored: Any, folder: Path) -> Source:
         require(source is not None, "its data is missing")
         assert source is not None
         _verify_baskets(source)
-    if source.origin is not None and (path := source.origin.path):
-        # A project must not be able to point at another machine.
-        path = PurePosixPath(path).name if PureWindowsPath(path).anchor else path
-        source = replace(source, origin=replace(source.origin, path=os.path.normpath(folder / path)))
-    return source
+    return _from_file(source, path)
 
 
 def _verify_table(table: Table) -> None:
@@ -61,7 +56,8 @@ def _verify_table(table: Table) -> None:
 def _is_sound(column: Column, rows: int) -> bool:
     if column.is_coded:
         return is_array(column.values, np.int32, rows) and within(column.values, -1, len(column.categories))
-    return is_array(column.values, np.float64, rows) and not np.isinf(column.values).any()
+    end = _FURTHEST_DAY if column.kind == "date" else np.inf
+    return is_array(column.values, np.float64, rows) and not (np.abs(column.values) >= end).any()
 
 
 def _verify_baskets(baskets: Baskets) -> None:

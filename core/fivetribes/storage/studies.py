@@ -9,8 +9,9 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
 from fivetribes.running.run import Run
-from fivetribes.storage.packing import Stored, garbled_as_damage
-from fivetribes.storage.runs import Shelved, restored_trials
+from fivetribes.storage.restoring import restored_trials
+from fivetribes.storage.runs import Shelved, stored_trials
+from fivetribes.storage.unpacking import Stored, garbled_as_damage
 
 
 class StoredStudy(Stored):
@@ -34,7 +35,7 @@ def stored_study(study: Any) -> Any:
     if isinstance(study, Curve):
         own = {
             "parameter": study.knob and study.knob.name,
-            "points": study.points[:],
+            "points": stored_trials(study.points),
             "baseline": study.baseline,
         }
         return {"kind": "curve", "runs": [study.run], "metric": study.metric.key, **own}
@@ -52,12 +53,21 @@ def restored_study(values: Any, problems: list[str]) -> Any:
             return values
         require(stored.runs and all(isinstance(run, Run) for run in stored.runs), "it has no runs")
         with garbled_as_damage():
-            run = stored.runs[0]
-            metric = metric_named(stored.metric, run.task.name == "classification")
-            if stored.kind == "comparison":
-                return Comparison(stored.runs, metric, stored.problems)
-            knob = None if stored.parameter is None else knobs_of(run.learner)[stored.parameter]
-            return Curve(run, knob, metric, restored_trials(stored.points, run.learner), stored.baseline)
+            return _study(stored)
     except Damaged as damage:
         problems.append(f"A comparison or curve is damaged: {damage}.")
         return values
+
+
+def _study(stored: StoredStudy) -> Comparison | Curve:
+    run = stored.runs[0]
+    terms = {(each.task.name, each.check, each.seed, len(each.source)) for each in stored.runs}
+    require(len(terms) == 1 and run.task.scoring, "its runs do not share their folds")
+    metric = metric_named(stored.metric, run.task.name == "classification")
+    if stored.kind == "comparison":
+        require(stored.problems.keys() <= set(range(len(stored.runs))), "it names a run that it lacks")
+        return Comparison(stored.runs, metric, stored.problems)
+    knob = None if stored.parameter is None else knobs_of(run.learner)[stored.parameter]
+    curve = Curve(run, knob, metric, restored_trials(stored.points, run.learner), stored.baseline)
+    curve.report()
+    return curve

@@ -1,11 +1,13 @@
 """The model that never looks at the inputs."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Accepts, Progress, Steps, Supervised
 from fivetribes.contract.model import Feature, Model
+from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.predictions import naive_guess
 from fivetribes.words import percent, short_number
@@ -14,6 +16,10 @@ from fivetribes.words import percent, short_number
 class Guess(Model):
     target: Feature
     guess: np.ndarray  # each class's share, or the mean alone
+
+    def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
+        shaped = is_array(self.guess, np.float64, len(target.categories or ()) or 1)
+        require(shaped and finite(self.guess) and self.target == target, "its guess does not suit its target")
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return np.full(len(X), self.guess.argmax() if self.target.categories else self.guess[0])

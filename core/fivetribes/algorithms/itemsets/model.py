@@ -7,6 +7,7 @@ import numpy as np
 from fivetribes.algorithms.itemsets.results import Itemsets, Rules
 from fivetribes.algorithms.itemsets.wording import Outcome, share
 from fivetribes.contract.model import Model, Record
+from fivetribes.contract.soundness import are_lists, is_array, point_back, require, within
 from fivetribes.words import counted, short_number
 
 _LINES = 15
@@ -20,6 +21,15 @@ class FPTree(Record):
     count: np.ndarray
     size: int  # the nodes in the whole tree
 
+    def verify(self) -> None:
+        require(
+            are_lists(np.int64, self.parent, self.item, self.count)
+            and 0 < len(self.parent) <= self.size
+            and point_back(self.parent)
+            and all(within(each, 0, np.inf) for each in (self.parent[1:], self.item[1:], self.count)),
+            "its FP-tree is garbled",
+        )
+
 
 class Patterns(Model):
     """Frequent itemsets and their rules. Each is true, with exact counts, even where some are missing."""
@@ -29,6 +39,16 @@ class Patterns(Model):
     levels: np.ndarray  # Apriori: the candidates, pruned and frequent, for each size of itemset
     tree: FPTree | None = None  # FP-Growth
     mining: int | None = None  # FP-Growth: the item whose conditional tree was mined last, while running
+
+    def verify(self) -> None:
+        items = len(self.itemsets.names)
+        require(
+            is_array(self.levels, np.int64, self.levels.size // 3, 3)
+            and within(self.levels, 0, np.inf)
+            and within(self.mining, 0, items)
+            and (self.tree is None or within(self.tree.item, -1, items)),
+            "the record of its search is garbled",
+        )
 
     @property
     def itemsets(self) -> Itemsets:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from fivetribes.contract.model import Record
+from fivetribes.contract.soundness import are_lists, chains_end, require, within
 from fivetribes.errors import unknown_name
 
 Measure = Literal["support", "confidence", "lift", "leverage", "conviction"]
@@ -13,6 +14,7 @@ MEASURES: tuple[Measure, ...] = get_args(Measure)
 Which = np.ndarray | slice
 EVERY = slice(None)
 _BATCH = 1 << 18
+_MISSHAPEN = "its itemsets or rules have arrays of the wrong shape or type"
 
 
 class Itemset(NamedTuple):
@@ -52,6 +54,28 @@ class Itemsets(Record):
     node: np.ndarray
     added_ends: np.ndarray
     added: np.ndarray
+
+    def verify(self) -> None:
+        together = (
+            (self.count, self.size),
+            (self.parent, self.item),
+            (self.node, self.added_ends),
+            [self.added],
+        )
+        shaped = all(are_lists(np.int32, *arrays) for arrays in together)
+        require(shaped and len(self) == len(self.node if len(self.node) else self.item), _MISSHAPEN)
+        items = len(self.names)
+        require(
+            chains_end(self.parent, items)
+            and all(within(each, 0, items) for each in (self.item, self.added))
+            and within(self.node, 0, len(self.parent))
+            and within(np.diff(self.added_ends, prepend=0), 0, items)
+            and within(self.added_ends, 0, len(self.added) + 1)
+            and within(self.size, 1, items + 1)
+            and within(self.baskets, 0, 2**31)
+            and within(self.count, 1, self.baskets + 1),
+            "its itemsets have impossible items or counts",
+        )
 
     def __len__(self) -> int:
         return len(self.count)
@@ -126,6 +150,19 @@ class Rules(Record):
     back: np.ndarray
     antecedent_count: np.ndarray
     consequent_count: np.ndarray
+
+    def verify(self) -> None:
+        counts = self.antecedent_count, self.consequent_count
+        require(are_lists(np.int32, self.itemset, self.item, self.back, *counts), _MISSHAPEN)
+        positions = np.arange(len(self), dtype=np.int32)
+        require(
+            within(self.itemset, 0, len(self.itemsets))
+            and within(self.item, 0, len(self.itemsets.names))
+            and within(self.back, 0, positions + 1)
+            and chains_end(np.where(self.back, positions - self.back, -1), len(self.itemsets.names))
+            and all(within(each, 1, self.itemsets.baskets + 1) for each in counts),
+            "its rules have impossible items or counts",
+        )
 
     def __len__(self) -> int:
         return len(self.itemset)

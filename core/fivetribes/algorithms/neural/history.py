@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from fivetribes.contract.model import Record
+from fivetribes.contract.soundness import are_lists, is_array, require, within
 
 Measure = Literal["cross-entropy", "rmse", "share wrong"]
 Ending = Literal["unfinished", "out of epochs", "no longer improving", "nothing left to learn"]
@@ -19,6 +20,15 @@ class History(Record):
     validation_rows: int
     best_epoch: int | None  # None where the last weights are kept, however good the earlier ones were
     ending: Ending
+
+    def verify(self) -> None:
+        require(
+            are_lists(np.float64, self.training)
+            and is_array(self.validation, np.float64, len(self.training) if self.validation_rows else 0)
+            and within(self.best_epoch, 0, len(self.training))
+            and (len(self.training) or self.ending == "unfinished"),
+            "its errors by epoch are garbled",
+        )
 
     @property
     def epochs(self) -> int:

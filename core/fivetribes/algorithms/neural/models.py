@@ -1,6 +1,6 @@
 """What the perceptron and the back-propagation network learn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from fivetribes.algorithms.neural.examples import LARGEST_INPUT
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.layers import INPUTS, empty_layers, forward, matrices, values_of
 from fivetribes.contract.model import Feature, Model, Record
+from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.words import counted, percent, short_number
 
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid"}
@@ -24,6 +25,19 @@ class DenseModel(Model):
     target: Feature
     weights: tuple[np.ndarray, ...]  # for each layer, inputs by units, with the biases as one more row
     history: History
+
+    def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
+        names = tuple(feature.name for feature in features)
+        require((self.inputs, self.target) == (names, target), "its network is for other columns")
+
+    def _verify_layers(self, dtype: Any, outputs: int) -> None:
+        require(self.weights and all(each.ndim == 2 for each in self.weights), "its weights are not matrices")
+        sizes = self.sizes
+        layers = zip(self.weights, sizes, sizes[1:], strict=False)
+        joined = all(units and is_array(matrix, dtype, fan_in + 1, units) for matrix, fan_in, units in layers)
+        require(joined and sizes[-1] == outputs, "its layers do not fit together")
+        # A run that failed may have been left with weights that had overflowed.
+        require(self.history.ending == "unfinished" or finite(*self.weights), "its weights are not numbers")
 
     @property
     def sizes(self) -> list[int]:
@@ -46,6 +60,11 @@ class DenseModel(Model):
 
 
 class PerceptronModel(DenseModel):
+    def verify(self) -> None:
+        classes = len(self.target.categories or ())
+        self._verify_layers(np.float64, 1 if classes == 2 else classes)
+        require(len(self.weights) == 1, "its perceptron has hidden layers")
+
     def predict(self, X: np.ndarray) -> np.ndarray:
         answers, weights = np.empty(len(X), np.int64), self.weights[0]
         for rows in _blocks(len(X), _ROWS_PER_PREDICTION):
@@ -112,6 +131,10 @@ class NetworkModel(DenseModel):
     spread: float = 1.0
     naive_error: float  # of guessing without looking at the inputs, in the history's measure
     recipe: Recipe
+
+    def verify(self) -> None:
+        self._verify_layers(np.float32, len(self.target.categories or ()) or 1)
+        require(self.activation in ACTIVATION_NAMES, "its activation is unknown")
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         classify = bool(self.target.categories)

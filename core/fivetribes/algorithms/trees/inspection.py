@@ -65,7 +65,7 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
     weights = np.zeros(len(data))
     rows, shares = rows_at(tree, data, node)
     weights[rows] = row_weights(data)[rows] * shares
-    sample = unsorted_sample(data, weights, tree.held_out)
+    sample = unsorted_sample(data, weights, _held_out(tree, data))
     if not len(sample.members):
         return []
     finish(sort_columns(sample))
@@ -92,13 +92,18 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
     return sorted(offers, key=lambda offer: (-float(f"{offer.score:.9g}"), not offer.chosen))
 
 
+def _held_out(tree: Tree, data: Dataset) -> np.ndarray:
+    """A tree from a file could name rows that the data lacks."""
+    return np.empty(0, np.int64) if tree.held_out is None else tree.held_out[tree.held_out < len(data)]
+
+
 def _test_text(tree: Tree, sample: Sample, builder: Builder, column: int) -> str:
     categories = tree.features[column].categories
     if categories is None:
         place = builder.search.found["place"][column]
         threshold = threshold_after(sample.entries[column], place, sample.columns[column])
         if tree.growth.criterion == "gain-ratio":
-            values = np.delete(sample.columns[column], [] if tree.held_out is None else tree.held_out)
+            values = np.delete(sample.columns[column], _held_out(tree, sample.data))
             threshold = values[values <= threshold].max()
         return f"≤ {threshold_text(threshold)}"
     codes = np.unique(sample.entries[column] >> RANK_SHIFT)

@@ -5,27 +5,32 @@ are consecutive, and every node is part of the tree. Numbers change as a tree gr
 not. `wording` puts a tree into words, and `inspection` relates it to data.
 """
 
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
 import numpy as np
+import pydantic
 
 from fivetribes.algorithms.trees import routing, wording
 from fivetribes.algorithms.trees.layout import Arrays, leaves_added, ranges
+from fivetribes.algorithms.trees.verifying import verify_tree
 from fivetribes.contract.model import Feature, Model, Record
+from fivetribes.contract.soundness import are_lists, is_array, require, within
 from fivetribes.words import counted
 
 Criterion = Literal["gain", "gain-ratio", "gini", "squared-error"]
+Count = Annotated[int, pydantic.Field(ge=1, lt=2**31)]
 
 
 class Growth(Record):
     """How a tree is grown."""
 
     criterion: Criterion
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
-    min_samples_split: int = 2
-    min_impurity_decrease: float = 0.0
-    max_features: int | None = None  # how many columns each node draws at random to choose from
+    max_depth: Count | None = None
+    min_samples_leaf: Count = 1
+    min_samples_split: Count = 2
+    min_impurity_decrease: pydantic.NonNegativeFloat = 0.0
+    max_features: Count | None = None  # how many columns each node draws at random to choose from
 
     @property
     def multiway(self) -> bool:
@@ -39,6 +44,10 @@ class Curve(Record):
     leaves: np.ndarray
     errors: np.ndarray
 
+    def verify(self) -> None:
+        shaped = are_lists(np.int64, self.leaves) and is_array(self.errors, np.float64, len(self.leaves))
+        require(shaped and len(self.leaves) and within(self.leaves, 1, 2**31), "its error curve is garbled")
+
 
 class History(Record):
     """The sizes that a fit has been through so far, each curve thinned to a few hundred points."""
@@ -46,7 +55,7 @@ class History(Record):
     growing: Curve | None = None  # on training rows, as leaves were added
     pruning: Curve | None = None  # on training rows, as leaves were cut
     unseen: Curve | None = None  # by cross-validation or on the pruning rows, where the method has them
-    chosen: int | None = None  # the final number of leaves, once it is known
+    chosen: Count | None = None  # the final number of leaves, once it is known
     alpha: float | None = None  # the price of a leaf in cost-complexity pruning
 
 
@@ -63,6 +72,19 @@ class Tree(Model):
     history: History = History()
     doomed: np.ndarray | None = None  # while pruning: for each node, whether the next step removes it
     held_out: np.ndarray | None = None  # positions of the training rows that were kept back for pruning
+
+    def verify(self) -> None:
+        verify_tree(self.arrays, self.features, len(self.classes))
+        require(
+            (self.growth.criterion == "squared-error") != bool(self.classes)
+            and is_array(self.doomed, bool, len(self.nodes))
+            and are_lists(np.int64, self.held_out)
+            and within(self.held_out, 0, np.inf),
+            "the record of how its tree was grown is garbled",
+        )
+
+    def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
+        require((self.features, self.target) == (tuple(features), target), "its tree is for other columns")
 
     @property
     def arrays(self) -> Arrays:

@@ -33,8 +33,10 @@ class Preparation(Record):
     def verified_for(self, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
         """The features that it makes of these. Raises `Damaged` if it cannot."""
         for stage in filter(None, (*self.stages, self.outputs)):
-            require(all(0 <= each.source < len(features) for each in stage), "its preparation is garbled")
+            sound = (0 <= each.source < len(features) and each.suits(features[each.source]) for each in stage)
+            require(all(sound), "its preparation does not suit its columns")
             features = tuple(each.feature for each in stage)
+        require(not any(each.form for each in features), "its preparation leaves dates or text")
         return features
 
     def transforming(self, X: np.ndarray, texts: Mapping[int, Texts]) -> Steps[np.ndarray]:

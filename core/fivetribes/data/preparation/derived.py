@@ -23,6 +23,10 @@ class Derived(Record):
     feature: Feature
     source: int
 
+    def suits(self, source: Feature) -> bool:
+        """Asked of one that is loaded: whether from that column it makes only what `feature` allows."""
+        return self.feature == source and source.form is None
+
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
         return column
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.soundness import is_array
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.relevance import entropy, equal_count_cuts
@@ -18,6 +19,9 @@ _MOST_CANDIDATES = 1024  # the search is exact for columns with no more values t
 
 class Ranges(Derived):
     cuts: np.ndarray  # a value equal to a cut falls below it
+
+    def suits(self, source: Feature) -> bool:
+        return is_array(self.cuts, np.float64, len(self.feature.categories or ()) - 1)
 
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
         return np.where(np.isnan(column), np.nan, np.searchsorted(self.cuts, column))

@@ -10,6 +10,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe
@@ -24,6 +25,18 @@ class Output(Derived):
     spread: float = 1.0
     category: int | None = None
     lookup: np.ndarray | None = None  # by category code, then one entry for gaps; a lone entry is for all
+
+    def suits(self, source: Feature) -> bool:
+        codes, lookup = max(1, len(source.categories or ())), self.lookup
+        if source.categories is not None and not within(self.fill, 0, codes):
+            return False
+        if self.feature.categories is not None:
+            unchanged = (self.centre, self.spread, self.category) == (0, 1, None) and lookup is None
+            return unchanged and self.feature == source
+        if lookup is None:
+            return self.spread > 0 and within(self.category, 0, codes) and finite(self.fill, self.centre)
+        size = 1 if source.categories is None else codes + 1
+        return self.spread > 0 and is_array(lookup, np.float64, size) and finite(lookup)
 
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
         self.convert([self], block := np.array([column]), {})

@@ -23,6 +23,10 @@ class DatePart(Derived):
 
     part: Part
 
+    def suits(self, source: Feature) -> bool:
+        categories = _WEEKDAYS if self.part == "weekday" else None
+        return source.form == "date" and self.feature.categories == categories
+
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
         if self.part == "hour":
             return np.round(column % 1 * 86400) / 3600
@@ -38,6 +42,9 @@ class DatePart(Derived):
 
 class WordCount(Derived):
     word: str
+
+    def suits(self, source: Feature) -> bool:
+        return source.form == "text" and self.feature.categories is None
 
     def values(self, column: np.ndarray, texts: Texts | None) -> np.ndarray:
         assert texts is not None
