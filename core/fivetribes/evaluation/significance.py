@@ -1,5 +1,6 @@
 """Whether a difference between two learners' scores on the same rows could be luck."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,7 +27,12 @@ class Difference:
 
 
 def paired_test(
-    first: np.ndarray, second: np.ndarray, overlap: float, rows: float, sizes: np.ndarray | None = None
+    first: np.ndarray,
+    second: np.ndarray,
+    overlap: float,
+    rows: float,
+    sizes: np.ndarray | None = None,
+    slack: float = 0.0,
 ) -> Difference:
     """The corrected resampled t-test (Nadeau and Bengio 2003) on the scores of J folds of `rows` rows each.
 
@@ -34,7 +40,8 @@ def paired_test(
 
     `overlap` is test rows over training rows. It allows for folds that learn from much the same rows, and so
     agree more than fresh data would. At 0, for parts of one model's test rows, this is the paired t-test.
-    Parts that cannot be equal count by their `sizes`, so that the mean is that of the rows.
+    Parts that cannot be equal count by their `sizes`, so that the mean is that of the rows. `slack` is as
+    much of the difference as the folds themselves may have caused, and does not count.
     """
     from scipy.special import stdtr, stdtrit
 
@@ -54,7 +61,8 @@ def paired_test(
         # Small folds can agree exactly by chance, so suppose that one row in one had gone the other way.
         deviation = min(abs(mean), 1 / rows) / parts**0.5
     error = deviation * (1 / parts + overlap) ** 0.5
-    t, reach = mean / error, error * float(stdtrit(parts - 1, 1 - LEVEL / 2))
+    t = math.copysign(max(abs(mean) - slack, 0.0), mean) / error
+    reach = slack + error * float(stdtrit(parts - 1, 1 - LEVEL / 2))
     return Difference(parts, mean, mean - reach, mean + reach, t, 2 * float(stdtr(parts - 1, -abs(t))))
 
 
@@ -99,7 +107,7 @@ class Pair:
 
     def __str__(self) -> str:
         (ahead, behind), found = self.ranked, self.difference
-        if np.isnan(found.p):
+        if np.isnan(found.p) and found.parts < 2:
             why = f"fewer than two folds or parts give {self.metric.title} for both"
             return f"There is no telling {self.first} from {self.second}: {why}"
         if not found.mean:
@@ -107,6 +115,8 @@ class Pair:
         unit = "points" if self.metric.is_share else f"in {self.metric.title}"
         lead, p = f"{behind} by {self._amount(abs(found.mean))} {unit}", spell_p(self.adjusted_p)
         p = f"p {p}" if p.startswith("<") else f"p = {p}"
+        if np.isnan(found.p):
+            return f"{ahead} is ahead of {lead}; these folds cannot tell whether that is luck"
         if self.winner:
             return f"{ahead} is better than {lead}; that is unlikely to be luck ({p})"
         return f"{ahead} is ahead of {lead}; that could be luck ({p})"

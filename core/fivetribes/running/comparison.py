@@ -33,6 +33,10 @@ _ONE_SPLIT = (
     "With one split, the tests compare these particular models. Other training rows might rank the "
     "algorithms differently; cross-validation allows for that."
 )
+_TINY_FOLDS = (
+    "Folds this small all learn nearly the same model and repeat its luck, so no difference is tested. "
+    "Compare with 10 folds or fewer to find out which are real."
+)
 
 
 @dataclass(eq=False)
@@ -137,6 +141,7 @@ class Comparison:
                 notes.append(f"{name} has no {standing.metric.title}, so it is not ranked.")
             notes += [n if all(n in other for other in own.values()) else f"{name}: {n}" for n in found]
         if (baseline := standing.baseline) is not None:
+            notes.insert(0, "" if baseline.testable else _TINY_FOLDS)
             notes += [baseline.note, "" if baseline.overlap else _ONE_SPLIT]
         return list(dict.fromkeys(filter(None, notes)))
 

@@ -15,9 +15,10 @@ from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, Scores, scores_of
 from fivetribes.evaluation.splits import fold_numbers, periods
 from fivetribes.running.run import Run
-from fivetribes.running.verdict import duration
+from fivetribes.running.verdict import duration, naive_score
 
 PARTS = 10
+_FEWEST_ROWS = 10  # in each of many folds, and in a stretch of time
 _STEADIED = (
     "These folds lead the baseline to guess the wrong class, so it is held to the commonest one. They also "
     "mark down any algorithm that does little more than guess."
@@ -38,6 +39,7 @@ class Entry:
     overlap: float = 0.0  # test rows over training rows; 0 where one model predicts every part
     rows: float = 1.0  # in an average part
     sizes: np.ndarray | None = None  # the weight of each part; folds count equally
+    testable: bool = True  # whether its parts can tell a difference from luck
     note: str = ""
 
     def score(self, metric: Metric) -> float:
@@ -55,9 +57,8 @@ def entering(name: str, run: Run) -> Steps[Entry]:
     scores = run.scores[run.leading] if finished else (yield from evaluation.scoring())
     rows = sum(len(fold.predictions) for fold in folds)
     overlap = rows / sum(fold.training_rows for fold in folds) if evaluation.total > 1 else 0.0
-    # The median, since an algorithm's first fit also loads its kernels.
     seconds = median_low([run.seconds, *(fold.seconds for fold in folds if fold.seconds)])
-    entry = Entry(name, run, evaluation, len(folds), scores, finished, seconds)
+    entry = Entry(name, run, evaluation, len(folds), scores, finished, seconds, testable=_testable(run))
     if not _needs_parts(run, evaluation):
         return replace(entry, parts=[fold.scores for fold in folds], overlap=overlap, rows=rows / len(folds))
     if not finished:
@@ -76,22 +77,18 @@ def entering(name: str, run: Run) -> Steps[Entry]:
 
 def baseline_beside(entry: Entry, line: Entry) -> Entry:
     """The baseline's `line`, filled with what guessing scores on the same rows as a finished entry."""
-    assert entry.run is not None and entry.evaluation is not None
+    run, evaluation = entry.run, entry.evaluation
+    assert run is not None and evaluation is not None
     scores, parts = _of_baseline(entry.scores), [_of_baseline(part) for part in entry.parts]
-    baseline = replace(
-        entry, name=line.name, run=line.run, evaluation=None, scores=scores, parts=parts, seconds=np.nan
-    )
-    if entry.run.leading != "cv" or not entry.run.classes:
-        return baseline
-    # Taking a small fold away makes its classes rarer, so the baseline guesses others, and anything beats it.
-    evaluation, guess = entry.evaluation, naive_guess(entry.run.dataset)
-    steady = scores_of(guessed(evaluation.predictions, guess))
-    note = _STEADIED if steady["accuracy"] > scores["accuracy"] + 1e-12 else ""
-    if entry.unit == "fold":  # parts have the steady guess already
-        if not note:
-            return baseline
-        parts = [scores_of(guessed(fold.predictions, guess)) for fold in evaluation.folds]
-    return replace(baseline, scores=steady, parts=parts, note=note)
+    misled = bool(run.classes) and naive_score(run, run.leading) > scores["accuracy"] + 1e-12
+    pooled = bool(run.classes) and run.leading == "cv" and entry.unit == "part"
+    if misled or pooled:
+        guess = naive_guess(run.dataset)
+        scores = scores_of(guessed(evaluation.predictions, guess))
+        if not pooled:  # parts have this guess already
+            parts = [scores_of(guessed(fold.predictions, guess)) for fold in evaluation.folds]
+    own = replace(entry, name=line.name, run=line.run, evaluation=None, seconds=np.nan)
+    return replace(own, scores=scores, parts=parts, note=_STEADIED if misled else "")
 
 
 def spell_time(seconds: float) -> str:
@@ -100,6 +97,14 @@ def spell_time(seconds: float) -> str:
 
 def _of_baseline(scores: Scores) -> Scores:
     return {key.removeprefix(BASELINE): value for key, value in scores.items() if key.startswith(BASELINE)}
+
+
+def _testable(run: Run) -> bool:
+    """Tiny folds all learn nearly the same model, so they repeat its luck, and no test can allow for that."""
+    if run.check is None or run.leading != "cv" or run.check.time is not None:
+        return True
+    folds, rows = run.evaluations["cv"].total // run.check.repeats, len(run.dataset)
+    return folds < rows and (folds <= PARTS or rows >= folds * _FEWEST_ROWS)
 
 
 def _needs_parts(run: Run, evaluation: Evaluation) -> bool:
@@ -118,7 +123,9 @@ def _cut(run: Run, predictions: Predictions) -> list[Predictions]:
     if keys is None:
         deal = fold_numbers(predictions.truth, PARTS, rng)
     elif check.time is not None:
-        deal, _ = periods(keys[predictions.rows], np.arange(1, PARTS) / PARTS)
+        # Neighbours in time err together, so short stretches would repeat each other's luck.
+        count = np.clip(len(predictions) // _FEWEST_ROWS, 3, PARTS)
+        deal, _ = periods(keys[predictions.rows], np.arange(1, count) / count)
     else:
         values, groups = np.unique(keys[predictions.rows], return_inverse=True)
         deal = fold_numbers(np.zeros(len(values)), PARTS, rng)[groups]

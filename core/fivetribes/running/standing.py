@@ -7,13 +7,14 @@ from itertools import combinations
 
 import numpy as np
 
-from fivetribes.evaluation.scores import Metric
-from fivetribes.evaluation.significance import Pair, holm, paired_test
+from fivetribes.evaluation.scores import Metric, metric_named
+from fivetribes.evaluation.significance import Difference, Pair, holm, paired_test
 from fivetribes.running.entries import Entry
 from fivetribes.running.verdict import Verdict
 
 _MOST_IN_HEADLINE = 2
 _MOST_NAMED = 5
+_REWARDING_VARIETY = ("precision", "f1")  # a coin beats the baseline on these, as it names every class
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +27,13 @@ class Standing:
 
     @classmethod
     def of(cls, metric: Metric, asked: list[Entry], baseline: Entry | None) -> "Standing":
-        pairs = _tested(combinations(asked, 2), metric)
+        pairs = _tested(combinations(asked, 2), metric, baseline)
         if baseline is None:
             against = []
         elif baseline in asked:
             against = [pair for pair in pairs if baseline.name in (pair.first, pair.second)]
         else:
-            against = _tested([(entry, baseline) for entry in asked], metric)
+            against = _tested([(entry, baseline) for entry in asked], metric, baseline)
         return cls(metric, asked, baseline, pairs, against)
 
     @property
@@ -78,41 +79,69 @@ class Standing:
         return {frozenset([pair.first, pair.second]): pair for pair in [*self.pairs, *self.against_baseline]}
 
     @cached_property
+    def _beat_guessing(self) -> set[str | None]:
+        """The names of those that do."""
+        winners = {pair.winner for pair in self.against_baseline}
+        if self.baseline is not None and self.metric.key in _REWARDING_VARIETY:
+            couples = [(entry, self.baseline) for entry in self.rivals]
+            winners &= {pair.winner for pair in _tested(couples, metric_named("kappa", True), None)}
+        return winners.intersection(entry.name for entry in self.rivals)
+
+    @cached_property
     def verdict(self) -> Verdict:
         best, metric, baseline = self.best, self.metric, self.baseline
         if best is None or baseline is None:
             return Verdict("There is only the baseline to rank" if baseline else "Nothing has finished")
         tied, guessing, score = self.tied, self.pair(best, baseline), metric.spell(best.score(metric))
         beaten = [entry for entry in self.rivals[1:] if entry not in tied]
+        details = [f"{metric.title} on unseen rows is {score} for {best.name}"]
+        guessed = metric.spell(baseline.score(metric))
+        if not best.testable:
+            headline = f"{best.name} leads, but these folds cannot tell whether that is luck"
+            return Verdict(headline, (*details, f"the baseline's is {guessed}"), score)
         if np.isnan(guessing.difference.p):
             headline = f"{best.name} leads, but there is too little to tell whether that is luck"
-        elif guessing.winner != best.name:
+        elif not self._beat_guessing:
+            headline = "Nothing here clearly beats guessing"
+        elif best.name not in self._beat_guessing:
             headline = f"{best.name} leads, but does not clearly beat guessing"
-            if all(pair.winner in (None, baseline.name) for pair in self.against_baseline):
-                headline = "Nothing here clearly beats guessing"
         elif tied:
             others = _names(tied) if len(tied) <= _MOST_IN_HEADLINE else f"{len(tied)} others"
             headline = f"{best.name} leads, but {others} may be as good"
         else:
             headline = f"{best.name} is best" if beaten else f"{best.name} beats guessing"
-        details = [f"{metric.title} on unseen rows is {score} for {best.name}"]
         groups = {"it cannot be told apart from": tied, "it beats": beaten}
         details += [f"{words} {_names(entries)}" for words, entries in groups.items() if entries]
         beats = "beats" if guessing.winner == best.name else "does not clearly beat"
-        details.append(f"it {beats} the baseline's {metric.spell(baseline.score(metric))}")
+        by_chance = guessing.winner == best.name and best.name not in self._beat_guessing
+        details.append(f"it {beats} the baseline's {guessed}" + ", but so would random answers" * by_chance)
         return Verdict(headline, tuple(details), score)
 
 
-def _tested(couples: Iterable[tuple[Entry, Entry]], metric: Metric) -> list[Pair]:
+def _tested(couples: Iterable[tuple[Entry, Entry]], metric: Metric, baseline: Entry | None) -> list[Pair]:
     """One family of tests, adjusted together."""
     names, differences = [], []
     for first, second in couples:
-        ready = first.finished and second.finished
-        scores = [entry.by_part(metric) if ready else np.empty(0) for entry in (first, second)]
         names.append((first.name, second.name))
-        differences.append(paired_test(scores[0], scores[1], first.overlap, first.rows, first.sizes))
+        differences.append(_difference(first, second, metric, baseline))
     adjusted = holm([difference.p for difference in differences])
     return [Pair(*two, metric, d, p) for two, d, p in zip(names, differences, adjusted, strict=True)]
+
+
+def _difference(first: Entry, second: Entry, metric: Metric, baseline: Entry | None) -> Difference:
+    if not (first.finished and second.finished):
+        return Difference(0)
+    if not first.testable:
+        lead = first.score(metric) - second.score(metric)
+        return Difference(0 if np.isnan(lead) else first.folds, lead)
+    slack = 0.0
+    if baseline is not None and first.overlap and metric.is_share:
+        # What a fold holds more of, its training rows hold less of, which can push a weak learner below
+        # guessing. That much of a lead, up to a row in each fold, is put down to the folds.
+        lowest = min(metric.sign * entry.score(metric) for entry in (first, second))
+        slack = float(np.clip(metric.sign * baseline.score(metric) - lowest, 0, 1 / first.rows))
+    scores = first.by_part(metric), second.by_part(metric)
+    return paired_test(*scores, first.overlap, first.rows, first.sizes, slack)
 
 
 def _names(entries: list[Entry]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fivetribes.evaluation.checking import BASELINE, Evaluation
-from fivetribes.evaluation.predictions import naive_guess
+from fivetribes.evaluation.predictions import guessed, naive_guess
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
 
@@ -63,8 +63,8 @@ def naive_score(run: Run, key: str) -> float:
         return max(so_far, run.scores["train"][naive]) if run.classes else so_far
     if key != "cv" or not run.classes:
         return run.scores[key][naive]
-    actual = run.evaluations[key].predictions.tallies[0]
-    return max(run.scores[key][naive], float(actual[naive_guess(run.dataset).argmax()] / actual.sum()))
+    steady = guessed(run.evaluations[key].predictions, naive_guess(run.dataset), probabilities=False)
+    return max(run.scores[key][naive], scoring.metrics[0].measure(steady))
 
 
 def duration(seconds: float) -> str:

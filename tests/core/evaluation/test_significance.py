@@ -34,6 +34,16 @@ def test_no_variance():
     assert paired_test(np.ones(2), np.zeros(2), 0, 1).p > 0.2  # two rows prove nothing
 
 
+def test_slack_is_taken_off_the_difference_and_added_to_the_interval():
+    first, second = np.random.default_rng(0).normal([[0.5], [0.6]], 0.03, (2, 10))
+    plain, slack = paired_test(first, second, 1 / 9, 20), paired_test(first, second, 1 / 9, 20, slack=0.05)
+    assert slack.p == pytest.approx(paired_test(first + 0.05, second, 1 / 9, 20).p)
+    assert (slack.mean, slack.low, slack.high) == pytest.approx(
+        (plain.mean, plain.low - 0.05, plain.high + 0.05)
+    )
+    assert paired_test(first, second, 1 / 9, 20, slack=0.5).p == 1
+
+
 def test_the_unit_does_not_matter():
     first, second = np.random.default_rng(0).random((2, 10))
     p = [paired_test(first * unit, second * unit, 1 / 9, 20).p for unit in (1, 1e-200, 1e200)]

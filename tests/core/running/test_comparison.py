@@ -54,19 +54,56 @@ def test_a_clear_winner():
     assert (standing.verdict.headline, standing.tied) == ("C4.5 is best", [])
 
 
-@pytest.mark.parametrize("options", [{}, {"cv": "loo"}, {"cv": 120}, {"cv": 40}, {"holdout": 0.3}])
+@pytest.mark.parametrize("options", [{}, {"cv": 12}, {"cv": 8}, {"holdout": 0.3}])
 def test_nothing_beats_guessing_on_noise(options):
     standing = fivetribes.compare(noise(seed=1), [("cart", {"pruning": "none"}), "c45"], **options).standing
     assert standing.verdict.headline == "Nothing here clearly beats guessing"
     assert standing.baseline.scores["accuracy"] == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("options", [{"cv": 5}, {"holdout": 0.3}])
-def test_false_alarms_on_noise_are_rare(options):
-    contenders = [("cart", {"pruning": "none"}), ("cart", {"pruning": "none", "max_depth": 2}), "id3"]
-    found = [fivetribes.compare(noise(seed=seed), contenders, **options).standing for seed in range(60)]
-    assert np.mean([any(pair.winner for pair in each.pairs) for each in found]) <= 0.05
-    assert np.mean([any(pair.winner for pair in each.against_baseline) for each in found]) <= 0.05
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        (120, {"cv": 5}),
+        (120, {"holdout": 0.3}),
+        (132, {"cv": 12}),  # folds of 11 rows cannot hold two classes evenly
+        (60, {"cv": 3, "repeats": 2}),
+        (60, {"cv": 4, "time": "#"}),
+        (60, {"cv": 4, "group": "key"}),
+        (60, {"test": noise(100, 1000)}),
+    ],
+)
+def test_false_alarms_on_noise_are_rare(rows, options):
+    contenders, keys = [("cart", {"pruning": "none"}), "c45"], np.arange(rows) // 3
+    frames = (noise(rows, seed).assign(key=keys) for seed in range(40))
+    found = [fivetribes.compare(f, contenders, target="y", ignore="key", **options).standing for f in frames]
+    assert sum(any(pair.winner for pair in each.pairs) for each in found) <= 4  # at the level, 2 on average
+    assert sum(any(pair.winner for pair in each.against_baseline) for each in found) <= 4
+
+
+@pytest.mark.parametrize("options", [{"cv": "loo"}, {"cv": 60, "repeats": 2}, {"cv": 20}])
+def test_tiny_folds_declare_no_winner_and_say_why(options):
+    found = fivetribes.compare(
+        noise(60), [("cart", {"pruning": "none"}), ("cart", {"ccp_alpha": 1})], **options
+    )
+    standing = found.standing
+    first, second = (entry.scores["accuracy"] for entry in standing.asked)
+    assert first - second > 0.05  # the single leaf is marked down, though there is nothing to learn
+    assert standing.pairs[0].difference.mean == pytest.approx(first - second)
+    assert all(pair.winner is None and "cannot tell" in str(pair) for pair in standing.tests)
+    assert standing.verdict.headline.endswith("these folds cannot tell whether that is luck")
+    assert "10 folds or fewer" in found.notes(standing)[0]
+    assert standing.baseline.scores["accuracy"] == pytest.approx(0.5)
+
+
+def test_naming_every_class_at_random_does_not_beat_guessing_on_f1():
+    contenders = [("cart", {"pruning": "none"})]
+    standing = fivetribes.compare(noise(), contenders, metric="f1", test=noise(1000, 1)).standing
+    assert standing.against_baseline[0].winner == "CART"
+    assert standing.verdict.headline == "Nothing here clearly beats guessing"
+    assert (
+        fivetribes.compare(IRIS, contenders, metric="f1").standing.verdict.headline == "CART beats guessing"
+    )
 
 
 def test_leaving_one_out_does_not_make_the_baseline_rank_backwards():
