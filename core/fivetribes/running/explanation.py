@@ -98,6 +98,7 @@ def _splits(run: "Run", rng: np.random.Generator) -> list[Split]:
 
 def dependence_of(run: "Run", column: str) -> Steps[Dependence]:
     names = [feature.name for feature in run.dataset.features]
-    if column not in names:
-        raise unknown_name("input", column, names)
-    return varying(run.fitted, run.dataset, names.index(column), Stream.EXPLAINING.of(run.seed))
+    assert isinstance(run.source, Table)
+    if (found := run.source.find(str(column))) is None or found.name not in names:
+        raise unknown_name("input", str(column), names)
+    return varying(run.fitted, run.dataset, names.index(found.name), Stream.EXPLAINING.of(run.seed))

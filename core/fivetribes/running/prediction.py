@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from numbers import Real
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -131,7 +130,6 @@ def predicting(
     answers, probabilities = yield from fitted.answering(X, texts, len(training.classes), fits)
     if threshold is not None and probabilities is not None:
         answers = np.where(probabilities[:, chosen] >= threshold, chosen, 1 - chosen)
-    paths = [rows]
     result = Prediction(
         table,
         training.classes,
@@ -140,11 +138,13 @@ def predicting(
         probabilities,
         flags,
         notes,
-        inputs=tuple(path for path in paths if isinstance(path, str | PathLike)),
+        inputs=tuple(each.origin.path for each in (table, run.source, run.test) if each and each.origin),
         frame=rows.copy(deep=False) if hasattr(rows, "iloc") else None,
     )
     if (target := table.find(training.target.name)) is not None and target.missing < len(table):
         yield from _scoring(result, X, texts, training)
+    elif len(table) == 1 and table.origin is not None:
+        notes.append(f"{table.name} has one row, so its columns were taken to be written as in training.")
     return result
 
 
@@ -160,7 +160,6 @@ def _scoring(result: Prediction, X: np.ndarray, texts: Mapping[int, Texts], trai
     labelled = Dataset(X, truth, training.features, training.target, texts=texts)
     if not usable.all():
         said, labelled = said.take(np.flatnonzero(usable)), labelled.take(np.flatnonzero(usable))
-        notes.append(f"The score is of the {counted(len(said), 'row')} whose answer is given.")
     result.scored = len(said)
     yield from relayed(said.ranking(), lambda _: Progress(stage="Scoring"))
     result.scores = scores_of(said)
@@ -171,6 +170,8 @@ def _scoring(result: Prediction, X: np.ndarray, texts: Mapping[int, Texts], trai
         notes.append("The score is of one row, so it has no spread and says little about the model.")
     elif len(said) < FEW_ROWS:
         notes.append(f"The score is of only {len(said)} rows, so it owes much to chance.")
+    elif len(said) < len(table):
+        notes.append(f"The score is of the {len(said):,} rows whose answer is given.")
 
 
 def _threshold_class(run: "Run", threshold: float | None, positive: Any) -> int:

@@ -24,8 +24,7 @@ class TypicalRow:
 
     def text(self, name: str) -> str:
         """Spelt so that it would be read back as the same value."""
-        column = self.table[name]
-        return column.cell(0).replace(".", ",") if column.convention == "," else column.cell(0)
+        return _with_its_mark(self.table[name].cell(0), self.table[name])
 
     def choices(self, name: str) -> list[str]:
         """The categories that training had rows of."""
@@ -39,9 +38,8 @@ class TypicalRow:
         if column.is_coded or np.isnan(extent).any():
             return ""
         ends = replace(column, values=extent)
-        return " to ".join(
-            ends.cell(end) if column.kind == "date" else short_number(extent[end]) for end in (0, 1)
-        )
+        texts = (ends.cell(end) if column.kind == "date" else short_number(extent[end]) for end in (0, 1))
+        return _with_its_mark(" to ".join(texts), column)
 
     def predicting(self, typed: Mapping[str, str]) -> Steps[Prediction]:
         """With some cells typed over. Only those are read, so thousands of inputs cost little."""
@@ -65,6 +63,10 @@ def typical_row(run: Run) -> Steps[TypicalRow]:
             columns.append(replace(column, values=_typical(column, data, positions[column.name])))
     extents = {name: data.extent(position) for name, position in positions.items()}
     return TypicalRow(run, Table(tuple(columns), "The row"), extents)
+
+
+def _with_its_mark(text: str, column: Column) -> str:
+    return text.translate(str.maketrans(".,", ",.")) if column.convention == "," else text
 
 
 def _typical(column: Column, data: Dataset, position: int) -> np.ndarray:

@@ -15,7 +15,7 @@ from fivetribes.data.readers.margins import data_rows
 from fivetribes.data.readers.summaries import without_sums
 from fivetribes.data.readers.written import written_rows
 from fivetribes.data.table import Column, Table
-from fivetribes.words import counted
+from fivetribes.words import counted, quoted
 
 
 def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
@@ -28,7 +28,7 @@ def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
         return (yield from baskets_in_sheet(sheet, baskets, job))
     job.settled["layout"] = "table"
     shape = (yield from _ragged_shape(sheet, baskets.first, job)) if baskets else table_shape(job)
-    names = distinct_names(shape.header, job)
+    names = _without_target(shape, job) or distinct_names(shape.header, job)
 
     def gather(as_text: Collection[int]) -> Steps[list[Cells | Column]]:
         grid = Grid(shape, as_text, sheet.expected_rows, job)
@@ -50,6 +50,18 @@ def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
     if job.as_written:
         job.written = yield from written_rows(sheet, shape, names, job)
     return (yield from table_of(without_sums(kept or columns, job), job))
+
+
+def _without_target(shape: Shape, job: Job) -> list[str]:
+    """Where neither file has a header and the new one is a column short, the later columns have moved up."""
+    like = job.like
+    if like is None or like.target is None or not job.every_row or job.settled["header_row"]:
+        return []
+    numbered = [f"column {position}" for position in range(1, len(shape.header) + 2)]
+    if [column.name for column in like.columns] != numbered or not job.needs(numbered[-1]):
+        return []
+    job.notes.append(f"There is one column fewer than in training, taken to be {quoted(like.target.name)}.")
+    return [name for name in numbered if name != like.target.name]
 
 
 def _ragged_shape(sheet: Sheet, first: int, job: Job) -> Steps[Shape]:

@@ -64,6 +64,8 @@ def _read(source: Any, job: Job) -> Steps[Table | Baskets]:
     if isinstance(source, Table | Baskets):
         return source
     yield job.progress
+    if isinstance(source, list | tuple) and job.like is not None:
+        raise InputError("A list cannot be predicted. Give a path, a DataFrame, or one row as a dict.")
     if isinstance(source, list | tuple):
         return (yield from baskets_in_lists(source, job))
     if isinstance(source, Mapping) and job.like is not None:
