@@ -47,6 +47,12 @@ class SecondFile(QWidget):
         if self.path and table is not earlier:
             self.open(self.path, self._options)
 
+    def read_if_stale(self) -> None:
+        """Read the file again if it was refused, or has been changed since."""
+        origin = None if self.table is None else self.table.origin
+        if self.path and not self.busy and not (origin and origin.unchanged):
+            self.open(self.path, self._options)
+
     def open(self, path: str, options: ReadOptions | None = None) -> None:
         self.path, self._options, like, every_row = path, options, self._like, self._every_row
 
