@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 # The real entry point, reporting its first paint, then its memory once the background imports are done.
@@ -107,6 +108,38 @@ def time_algorithm(window, watch, algorithm, parameters):
     )
 
 
+def time_project(window, watch, folder):
+    """1M rows and ten runs."""
+    from PySide6.QtWidgets import QFileDialog
+
+    keeper, path = window.keeper, folder / "large.tribes"
+    QFileDialog.getSaveFileName = lambda *_: (str(path), "")
+    window._start_afresh()
+    watch(lambda: window.open_file(folder / "1M.csv"), lambda: not window.opener.busy)
+    page = window.model_page
+    for algorithm, parameters in [("cart", {"pruning": "none", "max_depth": n}) for n in range(4, 28, 3)] + [
+        ("mlp", {"epochs": n}) for n in (1, 2)
+    ]:
+        watch(partial(page.algorithms.choose, algorithm), lambda: not page.settings.loading)
+        page.settings.panel.set_values(parameters)
+        watch(window.commands.run.trigger, lambda: page.idle)
+    for doing, begin, done in (
+        ("autosave, with its 1 s delay", keeper.notice_change, lambda: keeper.autosave.idle),
+        ("save", window.commands.save.trigger, lambda: not keeper.busy),
+        ("open", partial(window.open_file, path), lambda: not window.opener.busy and window.model_page.idle),
+        (
+            "show another run",
+            lambda: window.model_page.runs.list.setCurrentRow(2),
+            lambda: window.model_page.idle,
+        ),
+    ):
+        seconds, stall = watch(begin, done)
+        print(
+            f"Project: {doing} {seconds:.2f} s, longest stall {max(stall, watch.rest(1)):.0f} ms", flush=True
+        )
+    print(f"Project: {path.stat().st_size / 1e6:.0f} MB")
+
+
 def time_window(folder):
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
@@ -137,12 +170,13 @@ def time_window(folder):
         )
         for job in jobs:
             time_algorithm(window, watch, *job)
+    time_project(window, watch, folder)
     window.close_unasked()
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CONFIG_HOME"] = scratch
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = scratch
         bare = statistics.median(launch("import PySide6.QtWidgets")[0] for _ in range(5))
         seconds, megabytes = map(statistics.median, zip(*(launch(LAUNCH) for _ in range(5)), strict=True))
         print(

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
@@ -58,14 +58,14 @@ class Studies(QObject):
         self.changed.emit()
 
 
-class StudyMenu(QToolButton):
-    chosen = Signal(object)  # None once the last has been removed
+class StudyMenu(QPushButton):
+    chosen = Signal(object)  # None once the one on show has been removed
 
     def __init__(self, studies: Studies, kind: type, on_show: Callable[[], Any]) -> None:
         super().__init__()
         self._studies, self._kind, self._on_show = studies, kind, on_show
         self.setToolTip("Show or remove one that this project keeps")
-        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setProperty("look", "menu")
         self.choices = QMenu(self)
         self.setMenu(self.choices)
         self.choices.aboutToShow.connect(self._fill)

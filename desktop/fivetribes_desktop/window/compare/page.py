@@ -21,7 +21,7 @@ from fivetribes.running.standing import Standing
 from fivetribes.running.tasks import Task
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
-from fivetribes_desktop.window.compare.chooser import Chooser
+from fivetribes_desktop.window.compare.chooser import Chooser, Tick
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import Card, show_text, stack
 from fivetribes_desktop.window.results import Headline
@@ -70,7 +70,8 @@ class ComparePage(Page):
         self._lay_out()
         self._connect()
         for comparison in workspace.studies.of_kind(Comparison)[-1:]:
-            self.show_comparison(comparison)
+            self.enter()
+            self._bring_back(comparison)
 
     def _lay_out(self) -> None:
         hint, empty, middle = label(_HINT, "muted", wrap=True), Card(), QWidget()
@@ -87,7 +88,7 @@ class ComparePage(Page):
         self.chooser.changed.connect(self._update_controls)
         self.chooser.aim.changed.connect(self._metric_chosen)
         self.workspace.model_page.runs_changed.connect(self._offer_runs)
-        self.kept.chosen.connect(self.show_comparison)
+        self.kept.chosen.connect(self._bring_back)
         self._planner.done.connect(self._start)
         self._planner.failed.connect(self._failed)
         self._runner.progressed.connect(self._progressed)
@@ -115,8 +116,7 @@ class ComparePage(Page):
         if isinstance(source, Table):
             self.chooser.check.use_data(source)
         metrics = metrics_for(self._task.name == "classification") if self._task else ()
-        aim = self.chooser.aim.value() or (self.comparison and self.comparison.metric)
-        self.chooser.aim.offer({metric: metric.title for metric in metrics}, aim)
+        self.chooser.aim.offer({metric: metric.title for metric in metrics}, self.chooser.aim.value())
         self._offer_runs()
         self._say()
 
@@ -135,6 +135,19 @@ class ComparePage(Page):
         if comparison is not None and self.chooser.aim.value() in comparison.metrics:
             self.chooser.aim.set_value(comparison.metric)
         self._ended()
+
+    def _bring_back(self, comparison: Comparison | None) -> None:
+        """With its ticks and its check, so that one more algorithm can join it."""
+        self.show_comparison(comparison)
+        if comparison is None or self._is_outdated(first := comparison.runs[0]):
+            return
+        chooser = self.chooser
+        self._kept = {run if run.changes else run.plugin.id: run for run in comparison.runs}
+        ticks: list[tuple[str | Run, Tick]] = [*chooser.algorithms.items(), *chooser.earlier.items()]
+        for key, tick in ticks:
+            tick.box.setChecked(key in self._kept)
+        chooser.seed.set_value(first.seed)
+        chooser.check.set_value(first.check, first.test)
 
     def _offer_runs(self) -> None:
         runs = self.workspace.model_page.runs

@@ -20,6 +20,7 @@ def ask(
     cancel = box.addButton("Cancel", Role.RejectRole)
     box.setDefaultButton(default := next(iter(answers), cancel))
     default.setProperty("look", "primary")
+    default.style().polish(default)
     box.setEscapeButton(cancel)
     answers |= {box.addButton(text, Role.DestructiveRole): answer for text, answer in destructive.items()}
 

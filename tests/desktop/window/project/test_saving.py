@@ -234,6 +234,7 @@ def test_comparisons_and_curves_are_kept_and_can_be_removed(user, tmp_path):
     page = user.window.workspace.page
     user.until(lambda: page.idle)
     assert page.headline.sentence.text() == headline and page.kept.text() == "Kept comparisons (2)"
+    assert [plugin.id for plugin in page.chooser.plugins] == ["id3", "c45"]
     page.kept.choices.aboutToShow.emit()
     page.kept.choices.actions()[1].trigger()
     assert page.comparison.names == ["C4.5", "CART"] and not user.window.isWindowModified()
