@@ -4,13 +4,13 @@ from typing import Literal, get_args, get_origin
 
 import numpy as np
 import pytest
-from support.samples import table
 
 from fivetribes import InputError
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.model import Record
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.fit import algorithm_class, plan
+from support.samples import table
 
 JOBS = [(plugin.id, task) for plugin in installed().plugins.values() for task in plugin.tasks]
 
