@@ -50,3 +50,8 @@ _EXPORTS = {
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = [*_MODULES]
 __getattr__ = lazy_exports(__name__, _MODULES)
+
+
+def __dir__() -> list[str]:
+    """For completion in notebooks, which would otherwise see only what has been used."""
+    return __all__

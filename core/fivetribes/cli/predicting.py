@@ -83,7 +83,9 @@ def _print(found: Prediction, flags: bool) -> None:
         finish(streaming(found.sheet(flags), output.Terminal()))
         return
     try:
-        output.with_progress(streaming(found.sheet(flags), sys.stdout), "Writing")
+        # Whatever reads a pipe may be drawing on the terminal too, so only a file gets a progress bar.
+        carry_out = output.with_progress if sys.stdout.seekable() else finish
+        carry_out(streaming(found.sheet(flags), sys.stdout))
         sys.stdout.flush()
     except BrokenPipeError:
         raise

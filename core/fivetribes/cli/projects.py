@@ -75,7 +75,7 @@ def saving(path: str | None, works: Sequence[Work]) -> Iterator[None]:
         yield
     finally:
         if path is not None and works:
-            output.with_progress(adding(path, works), "Saving")
+            output.notes(output.with_progress(adding(path, works), "Saving").problems)
             names = [run.name for work in works for run in _listed_runs(work)]
             output.notes([f"Saved {listed(names, most=20) or 'the curve'} in {path}."])
 

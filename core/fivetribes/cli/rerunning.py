@@ -71,7 +71,7 @@ def _repeated(old: Run) -> tuple[dict[str, Any], Run]:
     differences = list(_differences(before, after, ""))
     what = "scores" if old.scores else "results"
     if differences:
-        said = f"The {what} differ." if before["scores"] != after["scores"] else "The model differs."
+        said = "The scores differ." if differences[0]["what"].startswith("scores") else "The model differs."
     else:
         said = f"The {what} are the same{'' if before == after else ', apart from rounding'}."
     return result | {"same": not differences, "verdict": said, "differences": differences}, new

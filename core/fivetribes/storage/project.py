@@ -43,8 +43,14 @@ class Project(Contents):
     def __repr__(self) -> str:
         return f"<Project on {self.data.name} with the runs {[run.name for run in self.runs]}>"
 
-    def __getitem__(self, name: str) -> Run:
-        return self.run(name)
+    def __getitem__(self, key: str | int) -> Run:
+        return self.run(key if isinstance(key, str) else self.runs[key].name)
+
+    def __iter__(self) -> Iterator[Run | Shelved]:
+        return iter(self.runs)
+
+    def __contains__(self, wanted: object) -> bool:
+        return any(wanted in (run, run.name, _id_of(run)) for run in self.runs)
 
     def run(self, name: str | None = None, predicting: bool = False) -> Run:
         """The run of this name, or the latest of this algorithm id; by default the latest with a model."""
@@ -84,7 +90,7 @@ class Project(Contents):
             self.studies.append(work)
 
     def report(self, path: AnyPath, title: str = "", author: str = "", runs: Iterable[str] = ()) -> list[str]:
-        """Write a report as .html or .pdf, on all the runs or those named. It gives notes on what it lacks."""
+        """Write a report as .html or .pdf, on all the runs or those named. Gives notes on what it lacks."""
         from fivetribes.storage.report import reporting
 
         return finish(reporting(self, path, title, author, runs))
@@ -154,9 +160,10 @@ def save(path: AnyPath, *works: Run | Comparison | Curve) -> Project:
 
 
 def adding(path: AnyPath, works: Iterable[Any]) -> Steps[Project]:
-    target, works = project_path(path), list(works)
+    works = list(works)
     if not works or not all(isinstance(work, Run | Comparison | Curve) for work in works):
         raise InputError("Give a file name, then the runs, comparisons or curves to save in it.")
+    target = project_path(path)
     with _alone_with(target):
         if target.exists():
             project = yield from loading(target)

@@ -1,8 +1,10 @@
 """--save, rerun, inspect, and a project as the data."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -131,3 +133,15 @@ def test_a_damaged_project_gets_one_message(command, project, arguments):
     project.write_text(json.dumps({"not": "a project"}))
     out, err = command(*arguments, project, status=2)
     assert (out, err.count("\n")) == ("", 1) and "work.tribes is damaged" in err
+
+
+def test_the_manuals_python_works_as_printed(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs" / "scripting.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    made = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", manual.partition("## scikit-learn")[0], re.DOTALL)), made)
+    project = fivetribes.load("work.tribes")
+    assert [run.name for run in project] == ["CART"] and project[-1] is project["cart"]
+    assert "CART" in project and "Unpruned" not in project and "load" in dir(fivetribes)
+    with pytest.raises(fivetribes.InputError, match="Give a file name, then"):
+        fivetribes.save(made["run"], "work.tribes")
