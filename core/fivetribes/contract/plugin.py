@@ -36,6 +36,7 @@ class ViewSpec:
     widget: str
     place: Literal["main", "left", "right"] = "main"
     tasks: Sequence[str] = ()  # empty: shown for every task
+    reported: bool = True  # False keeps it out of reports, as suits a list of the data's own rows
 
 
 @dataclass(frozen=True)

@@ -102,17 +102,17 @@ _CLASS_VIEWS = (
     ViewSpec("Summary", "scores"),
     ViewSpec("Classes", "class-scores"),
     ViewSpec("Confusion matrix", "confusion"),
-    ViewSpec(ROWS_VIEW, "class-rows"),
+    ViewSpec(ROWS_VIEW, "class-rows", reported=False),
     ViewSpec("ROC", "roc"),
     ViewSpec("Precision-recall", "precision-recall"),
     ViewSpec("Calibration", "calibration"),
     _FOLDS,
-    ViewSpec("Actual (down) and predicted (across)", "small-confusion", "right"),
+    ViewSpec("Actual (down) and predicted (across)", "small-confusion", "right", reported=False),
 )
 _NUMBER_VIEWS = (
     ViewSpec("Predicted against actual", "fit"),
     ViewSpec("Residuals", "residuals"),
-    ViewSpec(ROWS_VIEW, "number-rows"),
+    ViewSpec(ROWS_VIEW, "number-rows", reported=False),
     ViewSpec("Summary", "scores", "left"),
     _FOLDS,
 )

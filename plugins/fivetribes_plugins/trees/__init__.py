@@ -6,7 +6,7 @@ FAMILY = "Trees and rules"
 VIEWS = (
     ViewSpec("Tree", "fivetribes_plugins.trees.diagram:TreeView"),
     ViewSpec("Rules", "fivetribes_plugins.trees.rules:RulesView"),
-    ViewSpec("Rows in the node", "fivetribes_plugins.trees.rows:RowsView"),
+    ViewSpec("Rows in the node", "fivetribes_plugins.trees.rows:RowsView", reported=False),
     ViewSpec("Error against size", "fivetribes_plugins.trees.errors:ErrorsView", place="left"),
     ViewSpec("Candidate splits", "fivetribes_plugins.trees.gains:GainsView", place="right"),
     ViewSpec("Rows plotted", "fivetribes_plugins.trees.scatter:ScatterView", place="right"),

@@ -1,0 +1,126 @@
+"""The section on one run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Parameters
+from fivetribes.contract.fields import hints_of, spelt, title_of
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.evaluation.tuning.trials import ranked
+from fivetribes.running.picks import choice_in_words, chosen_trial
+from fivetribes.running.run import Run
+from fivetribes.running.verdict import checked, duration, verdict
+from fivetribes.storage.scripts import as_python
+from fivetribes.words import counted, listed
+from fivetribes_desktop.report.blocks import Block, Callout, Code, Fact, Facts, Grid, Heading, Text, sentence
+from fivetribes_desktop.report.camera import Camera
+from fivetribes_desktop.report.data import Shelf
+from fivetribes_desktop.report.folders import Folders
+from fivetribes_desktop.report.overview import question_of
+from fivetribes_desktop.report.views import views_of
+from fivetribes_desktop.window.tune.plots import TrialPlot
+from fivetribes_desktop.window.tune.tables import trial_columns
+
+_MOST_TRIALS = 15
+_LONGEST_SCRIPT = 4000  # characters: about a page
+
+
+def section(run: Run, shelf: Shelf, camera: Camera, project: Path | None) -> list[Block]:
+    notes = [camera.folders.removed_from(note) for note in run.own_notes]
+    return [
+        Heading(run.name, aside="" if run.plugin.title in run.name else run.plugin.title),
+        *[Text(run.plugin.summary, "muted")] * bool(run.plugin.summary),
+        _verdict(run, question_of(run, shelf), camera.folders),
+        Callout("Notes", "", notes, "warning"),
+        *method_of(run),
+        *_tuning(run, camera),
+        *views_of(run, camera),
+        *_script(run, project, camera.folders),
+    ]
+
+
+def _verdict(run: Run, question: str, folders: Folders) -> Callout:
+    if run.problem and not run.finished:
+        return Callout(question, "It could not finish", [folders.removed_from_fault(run.problem)], "warning")
+    if run.model is None:
+        return Callout(question, "Stopped before there was a model", look="warning")
+    said = verdict(run)
+    if run.finished:
+        size = run.model.caption() if run.task.scoring else ""
+        lines = [sentence(*said.details), sentence(size, f"learnt in {duration(run.seconds)}")]
+        return Callout(question, said.headline, [" ".join(filter(None, lines))])
+    if checked(run):
+        lines = [f"So far: {said.headline}.", sentence(*said.details)]
+        return Callout(question, "Stopped while it was being checked", lines, "warning")
+    state = "The model is finished, but has no score" if run.learnt else "This is the model so far"
+    return Callout(question, "Stopped before the end", [sentence(state, run.model.caption())], "warning")
+
+
+def method_of(run: Run) -> list[Block]:
+    """The settings, the preparation and the check."""
+    own = list(settings_of(run.learner.algorithm))
+    rest = [Fact("Seed", str(run.seed))]
+    if run.task.scoring is not None and isinstance(run.source, Table):
+        ways = [str(run.check or ""), "" if run.test is None else f"the test file {run.test.name}"]
+        unused = [column.name for column in run.source.columns if column.role in ("label", "ignored")]
+        inputs = counted(len(run.source.inputs), "column") + (f"; not {listed(unused, 8)}" if unused else "")
+        check = Fact("Check", " and ".join(filter(None, ways)) or "None")
+        rest = [check, *rest, Fact("Inputs", inputs), *settings_of(run.learner.recipe)]
+    elif not run.task.scoring:
+        own, rest = own + rest, []
+    changed = "Bold ones differ from the defaults" if any(fact.strong for fact in own + rest) else ""
+    blocks: list[Block] = [Heading("Settings", 2, changed), Facts(own)] if own else []
+    return blocks + (
+        [Heading("Check and preparation", 2, "" if own else changed), Facts(rest)] if rest else []
+    )
+
+
+def settings_of(settings: Parameters, prefix: str = "") -> Iterator[Fact]:
+    """Those that have an effect, by their labels."""
+    for name, field in type(settings).model_fields.items():
+        value, title = getattr(settings, name), prefix + title_of(name, field)
+        needs = hints_of(field).get("shown_when", {})
+        if isinstance(value, Parameters):
+            yield from settings_of(value, f"{title}: ")
+        elif all(getattr(settings, other) in wanted for other, wanted in needs.items()):
+            yield Fact(title, spelt(field, value), value != field.get_default(call_default_factory=True))
+
+
+def _tuning(run: Run, camera: Camera) -> list[Block]:
+    if run.search is None or (chosen := chosen_trial(run)) is None:
+        return []
+    trials, metric = run.trials, run.search.aim(run.task.name == "classification")
+    position = {trial: at for at, trial in enumerate(trials)}
+    best = [position[trial] for trial in dict.fromkeys([chosen, *ranked(trials, metric)])][:_MOST_TRIALS]
+    extent = f"The best {len(best)} of {len(trials):,}. " if len(best) < len(trials) else ""
+    caption = f"{extent}○ marks the one chosen. Picked for their scores, the best trials flatter."
+    honest = run.scores.get(run.leading, {}).get(metric.key, np.nan) if run.leading != "train" else np.nan
+
+    def plot() -> TrialPlot:
+        made = TrialPlot()
+        made.show_trials(trials, metric, chosen, honest)
+        return made
+
+    method = spelt(type(run.search).model_fields["method"], run.search.method)
+    return [
+        Heading("Tuning", 2),
+        Text(f"{method}: {counted(len(trials), 'trial')}, aiming at {metric.title}."),
+        Text(choice_in_words(run, chosen)),
+        *camera.figures(run.name, {"The score of each trial": plot}),
+        Grid.of("Trials", trial_columns(run, trials, metric, chosen), best, caption),
+    ]
+
+
+def _script(run: Run, project: Path | None, folders: Folders) -> list[Block]:
+    heading = Heading("To reproduce it", 2, "" if run.finished else "This script carries on to the end")
+    try:
+        script = folders.removed_from(as_python(run, project))
+    except InputError as error:
+        reason = folders.removed_from_fault(str(error))
+        return [Heading(heading.text, 2), Text(f"There is no script. {reason}", "muted")]
+    if len(script) > _LONGEST_SCRIPT:
+        return [Heading(heading.text, 2), Text("Its script is too long to print. “Copy as Python” gives it.")]
+    return [heading, Code(script.strip())]
