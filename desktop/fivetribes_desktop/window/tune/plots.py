@@ -111,7 +111,7 @@ class CurvePlot(_ScorePlot):
         for name, y, colour in (("training", training, blue), ("unseen", unseen, orange)):
             plot.set_line(name, x, y, colour)
             if len(x) <= _MOST_DOTS // 10:
-                self.dots.addPoints(x=x, y=y, brush=colour)
+                self.dots.addPoints(x=x, y=y, brush=[pg.mkBrush(colour)] * len(x))
         marked = [] if best is None else [(everywhere[points.index(best)], best.score)]
         self.ring.setData(pos=marked)
         shown = np.concatenate([band[:, in_sight].ravel(), training[in_sight]])
