@@ -73,11 +73,16 @@ def lazy_column(name: str, cell: Callable[[int], str]) -> SheetColumn:
     return SheetColumn(name, lambda rows: list(map(cell, range(rows.start, rows.stop))))
 
 
-def writing(sheet: Sheet, path: AnyPath) -> Steps[None]:
-    """The extension chooses the format. If this fails or is stopped, any file that was there stays."""
+def check_suffix(path: AnyPath) -> str:
     suffix = Path(path).suffix.lower()
     if suffix != ".xlsx" and suffix not in _SEPARATORS:
         raise InputError(f"{Path(path).name} should end in .xlsx, .csv or .tsv, to say what to write.")
+    return suffix
+
+
+def writing(sheet: Sheet, path: AnyPath) -> Steps[None]:
+    """The extension chooses the format. If this fails or is stopped, any file that was there stays."""
+    suffix = check_suffix(path)
     with replacing(path) as file:
         if suffix == ".xlsx":
             yield from _workbook(sheet, file)
