@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from fivetribes.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from fivetribes.cluster.settings import Cluster
     from fivetribes.contract.algorithm import (
         Accepts,
         Algorithm,
@@ -31,8 +32,10 @@ if TYPE_CHECKING:
     from fivetribes.running.fit import fit, tune
     from fivetribes.running.run import Run
     from fivetribes.storage.project import Project, load, save
+    from fivetribes.wrapping.wrapper import Wrapper
 
 _EXPORTS = {
+    "cluster.settings": "Cluster",
     "contract.algorithm": "Accepts Algorithm Classifier Field Parameters Progress Regressor Steps Supervised",
     "contract.model": "Feature Model",
     "contract.plugin": "Plugin ViewSpec hookimpl",
@@ -46,6 +49,7 @@ _EXPORTS = {
     "running.fit": "fit tune",
     "running.run": "Run",
     "storage.project": "Project load save",
+    "wrapping.wrapper": "Wrapper",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = [*_MODULES]

@@ -1,4 +1,4 @@
-"""The one kind of error that users are shown."""
+"""The errors that users are shown."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """The data or the settings cannot work. The message names the cause and the remedy."""
+
+
+class PluginFault(RuntimeError):
+    """Code in another process failed. The message says how, and there is no traceback here worth showing."""
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:

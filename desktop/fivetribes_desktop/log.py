@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, PluginFault
 
 
 def log_path() -> Path:
@@ -31,6 +31,8 @@ def explain(what: str, error: BaseException) -> str:
     """Any failure in words for the user. One that is not the input's fault is logged."""
     if isinstance(error, InputError):
         return str(error)
+    if isinstance(error, PluginFault):
+        return f"{what} failed: {error}."
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Try less data or smaller settings."
     logging.getLogger(__name__).error("%s failed", what, exc_info=error)

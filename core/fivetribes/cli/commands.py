@@ -11,7 +11,7 @@ import typer
 
 from fivetribes.cli import comparing, learning, looking, output, predicting, reporting, rerunning
 from fivetribes.data.readers import Ambiguous
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, PluginFault
 from fivetribes.storage.scripts_quoting import unescaped
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -49,6 +49,9 @@ def execute(arguments: Sequence[str]) -> int:
         output.tell(f"Error: {error.question} Add {ways}.")
     except InputError as error:
         output.tell(f"Error: {error}")
+    except PluginFault as error:
+        output.tell(f"The plugin failed: {error}.")
+        return 1
     return 2
 
 

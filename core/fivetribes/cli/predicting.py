@@ -25,6 +25,8 @@ from fivetribes.storage.sheets import check_suffix, streaming
 from fivetribes.words import counted, short_number
 from fivetribes_resources.samples import resolve
 
+Refit = Annotated[bool, typer.Option("--refit", help="Learn again a model that a project cannot hold.")]
+
 
 @with_reading_options
 def predict(
@@ -47,6 +49,7 @@ def predict(
     flags: Annotated[
         bool, typer.Option("--flags", help="Add a column that says what is unusual about each row.")
     ] = False,
+    refit: Refit = False,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -61,6 +64,7 @@ def predict(
     if destination is not None:
         sources = [s for each in saved.runs if isinstance(each, Run) for s in (each.source, each.test)]
         refuse_inputs(destination, [s.origin.path for s in (saved.data, *sources) if s and s.origin])
+    _refit(run, refit)
     found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
     output.notes([*_score(found, run), *found.notes])
     if destination is None:
@@ -68,6 +72,13 @@ def predict(
     else:
         output.with_progress(found.saving(destination, flags), "Exporting")
         output.notes([f"Wrote {counted(len(found), 'row')} to {Path(destination).name}."])
+
+
+def _refit(run: Run, asked: bool) -> None:
+    if asked and run.needs_refit:
+        known = run.remarks
+        output.with_progress(run.refitting(), "Refitting")
+        output.notes(run.remarks[len(known) :])
 
 
 def _score(found: Prediction, run: Run) -> list[str]:
@@ -106,6 +117,7 @@ def explain(
     metric: Aim = None,
     repeats: Annotated[int, typer.Option(metavar="N", help="Shuffles of each column.")] = REPEATS,
     as_json: AsJson = False,
+    refit: Refit = False,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -115,6 +127,7 @@ def explain(
     if reading and test is None:
         raise InputError("Reading options are for the file given with --test.")
     run = predictor(opened(project), run_name)
+    _refit(run, refit)
     if column is not None:
         assert isinstance(run.source, Table)
         _dependence(output.with_progress(dependence_of(run, run.source[column].name)), run, as_json)

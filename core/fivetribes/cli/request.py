@@ -11,6 +11,7 @@ import typer
 from fivetribes.cli import output
 from fivetribes.cli.projects import check_destination
 from fivetribes.cli.reading_options import assignments, with_reading_options
+from fivetribes.cluster.settings import Cluster
 from fivetribes.contract.discovery import installed
 from fivetribes.data.readers import ReadOptions, is_project
 from fivetribes.data.readers import reading as read_in_steps
@@ -22,6 +23,7 @@ from fivetribes.words import typed_value
 
 FILE_HELP = "A data file, or a sample such as sample:iris."
 _CHECKING = "Checking on unseen rows"
+_CLUSTER = "Several machines"
 
 
 def _option(help: str, metavar: str | None = None, *flags: str, panel: str | None = None) -> Any:
@@ -77,6 +79,19 @@ class Request:
     task: Annotated[str | None, _option("classification or regression, if the guess is wrong.", "NAME")] = (
         None
     )
+    address: Annotated[
+        str | None,
+        typer.Option(
+            "--cluster",
+            help="Run folds and trials on this Dask scheduler.",
+            metavar="ADDRESS",
+            envvar="FIVETRIBES_CLUSTER",
+            rich_help_panel=_CLUSTER,
+        ),
+    ] = None
+    tls_ca: Annotated[str | None, _option("The certificate authority's file.", "FILE", panel=_CLUSTER)] = None
+    tls_cert: Annotated[str | None, _option("Your certificate.", "FILE", panel=_CLUSTER)] = None
+    tls_key: Annotated[str | None, _option("Its key, if that is apart.", "FILE", panel=_CLUSTER)] = None
     save: Save = None
     name: Annotated[str | None, _option("What to call it in the project.", "NAME", "--name")] = None
     as_json: AsJson = False
@@ -84,6 +99,13 @@ class Request:
     @property
     def parameters(self) -> dict[str, Any]:
         return _values(self.settings, "--set")
+
+    @property
+    def cluster(self) -> Cluster | None:
+        files = self.tls_ca, self.tls_cert, self.tls_key
+        if any(files) and not self.address:
+            raise InputError("Certificates are for a cluster. Name it with --cluster ADDRESS.")
+        return Cluster(self.address, *files).checked() if self.address else None
 
     def read(self, file: str) -> tuple[Source, Options]:
         """The data, and what `plan` takes with it."""

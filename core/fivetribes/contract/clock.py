@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class WorkClock:
@@ -23,6 +25,14 @@ class WorkClock:
         with self._lock:
             self._holds -= 1
             self._skipped += 0 if self._holds else time.perf_counter() - self._held_at
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self.hold()
+        try:
+            yield
+        finally:
+            self.release()
 
 
 work_clock = WorkClock()

@@ -1,12 +1,15 @@
 """What an algorithm learns."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from fivetribes.errors import InputError
+
+if TYPE_CHECKING:
+    from fivetribes.contract.algorithm import Steps
 
 
 class Record(BaseModel):
@@ -43,6 +46,19 @@ class Model(Record):
     @property
     def has_probabilities(self) -> bool:
         return type(self).predict_proba is not Model.predict_proba
+
+    def answering(self, X: np.ndarray, probabilities: bool) -> "Steps[tuple[np.ndarray, np.ndarray | None]]":
+        """`predict`, and `predict_proba` if asked, for a model that can offer chances to stop meanwhile."""
+        yield from ()
+        chances = self.predict_proba(X) if probabilities else None
+        if chances is not None and type(self).predict is Model.predict:  # it would work them out again
+            return chances.argmax(axis=1), chances
+        return self.predict(X), chances
+
+    @property
+    def needs_refit(self) -> bool:
+        """Whether it came from a project that could hold only its description."""
+        return False
 
     def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
         """Called as it is loaded. Raise `Damaged` unless it takes these inputs and predicts this target."""

@@ -29,11 +29,16 @@ def thread_count() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+def use_threads(count: int) -> None:
+    """Set the calling thread's share."""
+    _share.threads = count
+
+
 def _pool(jobs: int) -> ThreadPoolExecutor:
     """A pool whose threads split the caller's share, so that nested work does not oversubscribe."""
     workers = min(jobs, thread_count())
     share = thread_count() // workers
-    return ThreadPoolExecutor(workers, "fivetribes", lambda: setattr(_share, "threads", share))
+    return ThreadPoolExecutor(workers, "fivetribes", use_threads, (share,))
 
 
 def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

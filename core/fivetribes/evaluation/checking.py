@@ -8,8 +8,8 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.clock import work_clock
+from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.pauses import relayed, seldom
-from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.cautions import fold_cautions, gathered, untested_cautions
 from fivetribes.evaluation.learner import Fitted
@@ -138,29 +138,40 @@ def evaluating(fitted: Fitted, learnt_from: Dataset, rows: Dataset, title: str) 
     return evaluation
 
 
-def cross_validating(
-    learning: Callable[[Dataset], Steps[Fitted]], data: Dataset, splits: Sequence[Split], into: Evaluation
-) -> Steps[None]:
-    """`learning` is given only a fold's training rows."""
-    repeats = len({id(split.deal) for split in splits})
-    probabilities = repeats * len(data) * len(data.classes) <= MOST_PROBABILITIES
-    leading = metrics_for(bool(data.classes))[0]
+@dataclass(frozen=True, eq=False)
+class _FoldJob:
+    learning: Callable[[Dataset], Steps[Fitted]]
+    data: Dataset
+    splits: Sequence[Split]
+    probabilities: bool
 
-    def one_fold(number: int, split: Split) -> Steps[None]:
+    def __call__(self, number: int) -> Steps[Fold]:
+        data, split, probabilities = self.data, self.splits[number], self.probabilities
         training, started = (yield from data.taking(split.training)), work_clock()
-        fitted = yield from learning(training)
+        fitted = yield from self.learning(training)
         seconds, guess = work_clock() - started, naive_guess(training)
         held = yield from data.taking(split.held)
         predictions = yield from fitted.predicting(held, probabilities)
         scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
-        own = yield from training_score(fitted, training, leading)
+        own = yield from training_score(fitted, training, metrics_for(bool(data.classes))[0])
         notes = fold_cautions(training, held)
-        notes += untested_cautions(training, held) if len(splits) == 1 else ()
+        notes += untested_cautions(training, held) if len(self.splits) == 1 else ()
         notes += () if probabilities else (_NO_PROBABILITIES,)
-        into.add(Fold(number, predictions, guess, scores, len(training), own, seconds, notes))
+        return Fold(number, predictions, guess, scores, len(training), own, seconds, notes)
 
+
+def cross_validating(
+    learning: Callable[[Dataset], Steps[Fitted]],
+    data: Dataset,
+    splits: Sequence[Split],
+    into: Evaluation,
+    executor: Executor = LOCAL,
+) -> Steps[None]:
+    """`learning` is given only a fold's training rows."""
+    repeats = len({id(split.deal) for split in splits})
+    job = _FoldJob(learning, data, splits, repeats * len(data) * len(data.classes) <= MOST_PROBABILITIES)
     yield Progress(0, len(splits), stage=STAGE)
-    yield from together([one_fold(number, split) for number, split in enumerate(splits)], STAGE)
+    yield from executor.mapping(job, range(len(splits)), lambda _, fold: into.add(fold), STAGE)
 
 
 def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[float]:

@@ -85,12 +85,9 @@ class Fitted:
                 yield Progress(first, len(X), stage="Predicting")
             rows = slice(first, first + size)
             prepared = yield from self.preparation.transforming(X[rows], texts)
+            predicted[rows], part = yield from model.answering(prepared, chances is not None)
             if chances is not None:
-                chances[rows] = model.predict_proba(prepared)
-            if chances is not None and type(model).predict is Model.predict:  # it would work them out again
-                predicted[rows] = chances[rows].argmax(axis=1)
-            else:
-                predicted[rows] = model.predict(prepared)
+                chances[rows] = part
         if not (np.isfinite(predicted).all() and (chances is None or np.isfinite(chances).all())):
             raise InputError("The model's predictions are not finite numbers. Try other settings.")
         if classes and len(X) and not 0 <= predicted.min() <= predicted.max() < classes:

@@ -23,6 +23,9 @@ class Metric:
     sign: int = 1  # -1 where lower is better
     is_share: bool = False
 
+    def __reduce__(self) -> tuple[Callable[..., "Metric"], tuple[str, bool]]:
+        return metric_named, (self.key, self in CLASSIFICATION)  # a cluster's workers have their own
+
     @property
     def needs_probabilities(self) -> bool:
         return self.key in ("auc", "log_loss")

@@ -60,7 +60,9 @@ class Comparison:
         if len(runs) > MOST_RUNS:
             raise InputError(f"That is {len(runs):,} algorithms to compare, and the limit is {MOST_RUNS}.")
         check = terms.check or (Check() if terms.test is None else None)
-        shared: dict[str, Any] = {name: getattr(terms, name) for name in ("task", "source", "seed", "test")}
+        shared: dict[str, Any] = {
+            name: getattr(terms, name) for name in ("task", "source", "seed", "test", "executor")
+        }
         fresh = [replace(run, check=check, **shared) for run in runs]
         kept = [run if _stands_for(run, new) else new for run, new in zip(runs, fresh, strict=True)]
         return cls(kept, metric_named(metric, terms.task.name == "classification"))

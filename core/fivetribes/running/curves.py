@@ -74,7 +74,8 @@ class Curve:
             sizes = np.unique((np.linspace(fewest**0.5, rows**0.5, _SIZES) ** 2).round())[:-1]
             self.points = [Trial({}, share) for share in [*(sizes / rows).tolist(), 1.0]]
         bench = Bench(run.learner, data, run.splits, self.metric, with_training=True)
-        yield from bench.trying(self.points, "Trying sizes" if self.knob is None else "Trying values")
+        stage = "Trying sizes" if self.knob is None else "Trying values"
+        yield from bench.trying(self.points, stage, run.executor)
 
     @property
     def fits(self) -> int:

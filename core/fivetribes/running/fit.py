@@ -5,8 +5,10 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, TypedDict, Unpack
 
+from fivetribes.cluster.settings import executor_for
 from fivetribes.contract.algorithm import Algorithm, finish
 from fivetribes.contract.discovery import installed
+from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.filtering import filtered
 from fivetribes.data.preparation import Recipe
@@ -40,6 +42,7 @@ class Options(TypedDict, total=False):
     time: str | None  # a column that orders the folds
     test: Any
     seed: int
+    cluster: str | Executor | None  # a Dask scheduler's address, or a Cluster
 
 
 KEYWORDS = {*Options.__annotations__, *Search.model_fields, "search", "parameters"}  # of `fit` and `tune`
@@ -49,8 +52,8 @@ def fit(algorithm: str, data: Any, /, **keywords: Any) -> Run:
     """Learn from `data`: anything that `read` takes or returns.
 
     The keywords are the algorithm's parameters and the fields of `Options`: `target`, `ignore`, `use`,
-    `label`, `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test` and
-    `seed`. A parameter that shares its name with one of these goes in the dict `parameters`.
+    `label`, `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test`,
+    `seed` and `cluster`. A parameter that shares its name with one of these goes in the dict `parameters`.
     """
     parameters, options = split_keywords(keywords)
     run = plan(algorithm, data, parameters, **options)
@@ -95,7 +98,7 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     plugin = installed().find(algorithm)
     configured = algorithm_class(plugin).configured(parameters)
     recipe = Recipe.configured(options.get("prepare") or {})
-    seed, check = options.get("seed", 0), check_for(options)
+    seed, check, executor = options.get("seed", 0), check_for(options), executor_for(options.get("cluster"))
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
     source = chosen_data(read_table(data) if names_columns(options) else read(data), options)
@@ -106,7 +109,7 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     if task.scoring is None and recipe != Recipe():
         raise InputError(f"{plugin.title} takes its data as it is: preparation is for predicting a column.")
     test = None if test is None else read_like(test, source)
-    return Run(plugin, configured, task, source, int(seed), check, test, recipe)
+    return Run(plugin, configured, task, source, int(seed), check, test, recipe, executor=executor)
 
 
 def check_for(options: Options) -> Check | None:

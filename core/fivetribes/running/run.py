@@ -9,6 +9,7 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Steps, finish
 from fivetribes.contract.clock import work_clock
+from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
@@ -53,6 +54,7 @@ class Run:
     recipe: Recipe = field(default_factory=Recipe)
     search: Search | None = None  # tuning, which starts from `algorithm` and `recipe`
     caution: str = ""  # why its score flatters, where its settings were picked on the same rows
+    executor: Executor = LOCAL  # for folds and trials; a project never holds it
 
     name: str = field(default="", init=False)  # its own within a project
     learnt: bool = field(default=False, init=False)  # the model is final, though it may not be scored yet
@@ -116,7 +118,7 @@ class Run:
         data = self.arrange()
         if isinstance(data, Dataset):
             if self.search is not None:
-                self.tuned = yield from self.search.searching(self._given, data, self._dealer, self.trials)
+                self.tuned = yield from self._searching(data, self.trials)
             self.preparation, data = yield from self.learner.preparing(data, self._notes)
         self.prepared = data
         self.model = yield from self.learner.fitting(data)
@@ -134,6 +136,28 @@ class Run:
         if (method := self.learner.recipe.balance) != "none":
             data = balanced(data, method, self.algorithm.accepts.weights, Stream.PREPARATION.of(self.seed))
         self.prepared = data
+
+    @property
+    def needs_refit(self) -> bool:
+        return self.model is not None and self.model.needs_refit
+
+    def refitting(self) -> Steps[None]:
+        """Learn the final model again, where a project could not hold it. The scores stay."""
+        yield from self.restoring()
+        if not self.needs_refit or not isinstance(self.prepared, Dataset):
+            return
+        model = yield from self.learner.fitting(self.prepared)
+        again = yield from evaluating(Fitted(self.preparation, model), self.dataset, self.dataset, "")
+        saved, now = self.scores.get("train", {}), again.folds[0].scores
+        if not all(np.isclose(saved[key], now.get(key, np.nan), equal_nan=True) for key in saved):
+            self.remark(
+                "The refitted model is not the one that was scored. Run it again for scores that hold."
+            )
+        self.model = model
+
+    def refit(self) -> "Run":
+        finish(self.refitting())
+        return self
 
     def scoring(self) -> Steps[None]:
         """Score the model on its training rows, then on unseen ones as asked."""
@@ -163,17 +187,24 @@ class Run:
             self._notes += yield from check_cautions(data, self.check, folds)
             title = str(self.check.model_copy(update={"folds": folds}))
             self.evaluations[self.check.key] = checked = Evaluation(title, len(self.splits))
-            yield from cross_validating(self._learn_fold, data, self.splits, checked)
+            if self.search is None:
+                yield from cross_validating(self._given.learning, data, self.splits, checked, self.executor)
+            else:  # the trials inside the folds are what a cluster shares out
+                yield from cross_validating(self._tune_fold, data, self.splits, checked)
             self.scores[self.check.key] = yield from checked.scoring()
 
-    def _learn_fold(self, training: Dataset) -> Steps[Fitted]:
+    def _tune_fold(self, training: Dataset) -> Steps[Fitted]:
         """A tuned run searches again in each fold, so its score comes from rows that no search saw."""
         learner = self._given
-        if self.search is not None and self._dealer.can_split(training):
-            learner = yield from self.search.searching(learner, training, self._dealer, [])
-        elif self.search is not None:
+        if self._dealer.can_split(training):
+            learner = yield from self._searching(training, [])
+        else:
             self._notes.append(UNTUNED)
         return (yield from learner.learning(training))
+
+    def _searching(self, data: Dataset, trials: list[Trial]) -> Steps[Learner]:
+        assert self.search is not None
+        return self.search.searching(self._given, data, self._dealer, trials, self.executor)
 
     @cached_property
     def _dealer(self) -> Dealer:

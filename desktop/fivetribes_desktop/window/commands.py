@@ -50,6 +50,7 @@ class Commands(QObject):
         for control in (self.run, self.pause, self.step, self.stop):
             control.setData(control.text())  # pages change the text
         self.search = action(self, "&Find an algorithm", None, Key.Find)
+        self.cluster = action(self, "Use a &cluster…")
         self.about = action(self, "&About Five Tribes")
         self.themes = QActionGroup(self)
         for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
@@ -72,7 +73,9 @@ class Commands(QObject):
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
         edit.addActions([self.copy_python, self.copy_command, self.paste])
-        bar.addMenu("&Run").addActions([self.run, self.pause, self.step, self.stop, self.search])
+        bar.addMenu("&Run").addActions(
+            [self.run, self.pause, self.step, self.stop, self.search, self.cluster]
+        )
         view = bar.addMenu("&View")
         view.addActions(self.pages.actions())
         view.addSeparator()

@@ -13,6 +13,7 @@ from fivetribes.contract.discovery import Catalogue
 from fivetribes.running.compiling import Compiler
 from fivetribes_desktop import theme
 from fivetribes_desktop.style import apply_theme
+from fivetribes_desktop.window.cluster import ClusterSetting
 from fivetribes_desktop.window.commands import PAGES, Commands
 from fivetribes_desktop.window.files import Files, file_in, is_project
 from fivetribes_desktop.window.opener import Opener, import_pages
@@ -47,7 +48,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         recovery = recovery or Path(settings.fileName()).with_name("recovery")
         self.commands, self.opener, self.banner = Commands(self.menuBar()), Opener(), Banner()
-        self.bar, self.offer = TopBar(self.commands, self.opener), Offer(recovery)
+        self.cluster = ClusterSetting(settings)
+        self.bar, self.offer = TopBar(self.commands, self.opener, self.cluster), Offer(recovery)
         self.page_tabs = self.bar.tabs
         self.keeper = Keeper(self, recovery)
         self._loader = Loader(self.keeper, self.opener, catalogue)
@@ -84,6 +86,7 @@ class MainWindow(QMainWindow):
         commands.save.triggered.connect(lambda: keeper.save())
         commands.save_as.triggered.connect(lambda: keeper.save_as())
         commands.quit.triggered.connect(self.close)
+        commands.cluster.triggered.connect(self.cluster.edit)
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():
@@ -128,6 +131,7 @@ class MainWindow(QMainWindow):
 
         if self.workspace is None:
             self.workspace = Workspace(self._catalogue, self.commands, self._compiler, self.opener)
+            self.workspace.executor = self.cluster.executor
             self.workspace.shown.connect(self._files.follow)
             self.workspace.turned.connect(self.bar.turn_to)
             self.workspace.changed.connect(self.keeper.notice_change)

@@ -19,6 +19,7 @@ from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import GAP, show_text, stack
+from fivetribes_desktop.window.refit import RefitButton
 from fivetribes_desktop.window.results import Results
 from fivetribes_desktop.window.run_list import RunList, run_of
 from fivetribes_desktop.window.settings_card import SettingsCard
@@ -48,11 +49,13 @@ class ModelPage(Page):
         self.results = Results()
         self.settings = SettingsCard(self.controls, workspace.task_of)
         self.runs = RunList([workspace.commands.copy_python, workspace.commands.copy_command])
+        self.refit = RefitButton()
         self.picks: list[Pick] = []  # those that the run list may not hold, such as a curve's best value
         self._lay_out()
         self._connect()
 
     def _lay_out(self) -> None:
+        self.results.headline.top.insertWidget(1, self.refit)
         left = self.left_column(self.algorithms)
         right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         right.addWidget(self.settings)
@@ -70,6 +73,8 @@ class ModelPage(Page):
         self.workspace.commands.search.triggered.connect(self._search)
         self.runs.changed.connect(self.runs_changed)
         self._restorer.done.connect(self.results.refresh)
+        self.refit.done.connect(self.results.refresh)
+        self.refit.failed.connect(partial(show_text, self.results.headline.problem))
         self._restorer.failed.connect(self._not_restored)
         self.algorithms.chosen.connect(self._algorithm_chosen)
         self.settings.loaded.connect(self._load_kernels)
@@ -79,10 +84,14 @@ class ModelPage(Page):
         self.results.pace_bar.changed.connect(self._pace_changed)
         self._timer.timeout.connect(self._tick)
 
+    def enter(self) -> None:
+        self.refit.follow(worker.job if (worker := self.runs.selected) else None)
+
     def restyle(self) -> None:
         """Build the selected run's views afresh."""
         worker = self.runs.selected
         self.results.show_run(self.runs.selected_entry, worker is not None and self.runs.is_outdated(worker))
+        self.enter()
         self._restorer.cancel()
         if isinstance(worker, Loaded) and not worker.drawable:
             self._restorer.run(worker.restoring)
@@ -178,6 +187,7 @@ class ModelPage(Page):
     def start(self, run: Run, paused: bool = False) -> Worker:
         """Add a run to the list and set it going."""
         self._warmer.cancel()
+        run.executor = self.workspace.executor()
         picks = [*self.picks, *(Pick.of_search(worker.job) for worker in self.runs.workers)]
         run.caution = run.caution or caution_for(run, picks)
         for earlier in self.runs.workers:

@@ -9,7 +9,7 @@ from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Notice, sta
 
 
 class TopBar(Card):
-    def __init__(self, commands: Commands, opener: Opener) -> None:
+    def __init__(self, commands: Commands, opener: Opener, cluster: QWidget) -> None:
         super().__init__("bar", horizontal=True)
         self.notice, self.tabs = Notice(), QTabBar(expanding=False)
         self.tabs.setProperty("look", "pages")
@@ -22,7 +22,7 @@ class TopBar(Card):
         left, right = QWidget(), QWidget()
         buttons = ActionButton(commands.open), samples, self.save, self.share
         stack(left, *buttons, horizontal=True, gap=6).addStretch()
-        stack(right, self.notice, opener, horizontal=True).setStretch(0, 1)
+        stack(right, self.notice, opener, cluster, horizontal=True).setStretch(0, 1)
         self.box.addWidget(left, 1)
         self.box.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
         self.box.addWidget(right, 1)

@@ -1,5 +1,6 @@
 """The pages, and the work that they share. Each project gets a new one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget
 
 from fivetribes.contract.discovery import Catalogue
+from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
 from fivetribes.lazy import load
 from fivetribes.running.compiling import Compiler
@@ -38,6 +40,7 @@ class Workspace(QStackedWidget):
     def __init__(self, catalogue: Catalogue, commands: Commands, compiler: Compiler, opener: Opener) -> None:
         super().__init__()
         self.catalogue, self.commands, self.compiler, self.opener = catalogue, commands, compiler, opener
+        self.executor: Callable[[], Executor] = Executor  # where work that starts now is to run
         self.history = History()
         self.studies = Studies(self)
         self.data_card = DataCard()

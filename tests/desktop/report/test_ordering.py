@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from support.exporting import Exporter, shown
 
 import fivetribes
 from fivetribes.cli.commands import execute
@@ -17,7 +18,6 @@ from fivetribes_desktop import screen, theme
 from fivetribes_desktop.report import main
 from fivetribes_desktop.report.dialog import ReportDialog, ask_for_report
 from support.commands import INPUTS, PROGRAM
-from support.exporting import Exporter, shown
 from support.reports import Page
 
 AS_TYPED = [

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from fivetribes.contract.algorithm import Field, Parameters, Steps
+from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.check import Check, Dealer
 from fivetribes.evaluation.learner import Learner, Stream
@@ -106,7 +107,7 @@ class Search(Parameters):
         return (1 + folds_in(outer, rows)) * (1 + sum(batches) * folds_in(self._inner_check(rows), rows))
 
     def searching(
-        self, learner: Learner, data: Dataset, outer: Dealer, trials: list[Trial]
+        self, learner: Learner, data: Dataset, outer: Dealer, trials: list[Trial], executor: Executor = LOCAL
     ) -> Steps[Learner]:
         """The settings that do best on these rows. Each round's trials join `trials` as it begins."""
         bench = Bench(learner, data, self._splits(data, outer, learner.seed), self.aim(bool(data.classes)))
@@ -124,7 +125,8 @@ class Search(Parameters):
                 candidates.insert(0, start)
             batch = [Trial(values, share, number) for values in candidates]
             trials += batch
-            yield from bench.trying(batch, STAGE if rounds == 1 else f"{STAGE}, round {number} of {rounds}")
+            stage = STAGE if rounds == 1 else f"{STAGE}, round {number} of {rounds}"
+            yield from bench.trying(batch, stage, executor)
             candidates = [trial.values for trial in ranked(batch, bench.metric)]
         chosen = self.chosen(trials, learner, bench.metric)
         assert chosen is not None

@@ -33,6 +33,9 @@ class SharedPreparation:
         self._kept: dict[Hashable, _Prepared] = {}
         self._cells = 0
 
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return SharedPreparation, ()  # another machine starts with none
+
     def learning(
         self, learner: Learner, name: Hashable, training: Callable[[], Steps[Dataset]]
     ) -> Steps[Learnt]:

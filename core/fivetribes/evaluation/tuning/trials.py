@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.executor import Executor
 from fivetribes.contract.pauses import relayed
-from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
@@ -93,32 +93,36 @@ class Bench:
     splits: Sequence[Split]
     metric: Metric
     with_training: bool = False
-    # By fold: what it gave, or what was wrong.
-    _parts: dict[Trial, dict[int, _Part | str]] = field(default_factory=dict, init=False)
     _shared: SharedPreparation = field(default_factory=SharedPreparation, init=False)
 
-    def trying(self, trials: Sequence[Trial], stage: str) -> Steps[None]:
+    def trying(self, trials: Sequence[Trial], stage: str, executor: Executor) -> Steps[None]:
         """Settings that do not suit the data fail alone, unless all do."""
-        limit_fits(len(trials) * len(self.splits))
-        self._parts.update({trial: {} for trial in trials})
-        jobs = [self._fold(trial, number) for trial in trials for number in range(len(self.splits))]
+        folds = len(self.splits)
+        limit_fits(len(trials) * folds)
+        unfinished: dict[Trial, dict[int, _Part | str]] = {trial: {} for trial in trials}
+
+        def arrived(position: int, part: _Part | str) -> None:
+            parts = unfinished[trial := trials[position // folds]]
+            parts[position % folds] = part
+            # Whichever thread takes the parts out concludes, and their memory is freed.
+            if len(parts) == folds and unfinished.pop(trial, None) is not None:
+                self._conclude(trial, [parts[number] for number in range(folds)])
+
+        fits = [(trial, number) for trial in trials for number in range(folds)]
         yield Progress(0, len(trials), stage=stage)
         yield from relayed(
-            together(jobs, stage),
-            lambda fits: Progress(fits.step // len(self.splits), len(trials), stage=stage),
+            executor.mapping(self._fit, fits, arrived, stage),
+            lambda done: Progress(done.step // folds, len(trials), stage=done.stage),
         )
         if not any(trial.scored for trial in trials):
             raise InputError(trials[0].problem)
 
-    def _fold(self, trial: Trial, number: int) -> Steps[None]:
-        parts = self._parts[trial]
+    def _fit(self, which: tuple[Trial, int]) -> Steps[_Part | str]:
+        """What one trial gave in one fold, or what was wrong."""
         try:
-            parts[number] = yield from self._part(trial, number)
+            return (yield from self._part(*which))
         except InputError as error:
-            parts[number] = str(error)
-        # Whichever thread takes the parts out concludes, and their memory is freed.
-        if len(parts) == len(self.splits) and self._parts.pop(trial, None) is not None:
-            self._conclude(trial, [parts[number] for number in range(len(parts))])
+            return str(error)
 
     def _part(self, trial: Trial, number: int) -> Steps[_Part]:
         metric, split, learner = self.metric, self.splits[number], with_values(self.learner, trial.values)

@@ -163,7 +163,8 @@ class ComparePage(Page):
             raise InputError("Random seed: Enter a whole number from 0 up.")
         check, test = chooser.check.value()
         source, seed = self.workspace.source, chooser.seed.value()
-        return {"task": self._task, "source": source, "seed": seed, "check": check, "test": test}
+        terms = {"task": self._task, "source": source, "seed": seed, "check": check, "test": test}
+        return terms | {"executor": self.workspace.executor()}
 
     def _update_controls(self) -> None:
         problem = ""

@@ -13,6 +13,7 @@ from fivetribes_desktop.window.predict.explain_tab import ExplainTab
 from fivetribes_desktop.window.predict.file_tab import FileTab
 from fivetribes_desktop.window.predict.row_tab import RowTab
 from fivetribes_desktop.window.predict.tab import Tab, message
+from fivetribes_desktop.window.refit import RefitButton
 from fivetribes_desktop.window.run_list import data_of
 from fivetribes_desktop.window.run_status import status_of
 from fivetribes_desktop.workers.worker import Worker
@@ -39,6 +40,8 @@ class PredictPage(Page):
         self.to_model = QPushButton("Go to the Model page")
         self._stage, self._bar = Line(style="muted"), QProgressBar(textVisible=False, maximum=1000)
         self.again, self.stop = ActionButton(self.controls.run), ActionButton(self.controls.stop)
+        self.refit = RefitButton()
+        self.refit.setProperty("look", "primary")
         self._states = QStackedWidget()
         self._states.addWidget(self._empty_card())
         self._states.addWidget(self._in_use())
@@ -47,6 +50,8 @@ class PredictPage(Page):
         self.tabs.currentChanged.connect(self._show_work)
         self.file.predicted.connect(self.explain.use_rows)
         self.choice.changed.connect(self._use_choice)
+        self.refit.done.connect(self._hand_over)
+        self.refit.failed.connect(lambda problem: self.tab.say("It could not be refitted", problem=problem))
         self.to_model.clicked.connect(lambda: workspace.show_page("Model"))
         self.controls.run.triggered.connect(lambda: self.tab.refresh())
         self.controls.stop.triggered.connect(lambda: self.tab.stop())
@@ -78,6 +83,7 @@ class PredictPage(Page):
             self._bar,
             label("With", "muted"),
             self.choice,
+            self.refit,
             self.again,
             self.stop,
         ):
@@ -127,10 +133,15 @@ class PredictPage(Page):
         return " · ".join(filter(None, [run.name, score, data, *run.changes]))
 
     def _use_choice(self) -> None:
-        if (worker := self.choice.value()) is not self.file.worker:
-            for tab in (self.explain, self.row, self.file):  # the last hands its rows to the first
-                tab.use_run(worker)
+        worker = self.choice.value()
+        if worker is not self.file.worker or not self.refit.isHidden():  # it may have been refitted elsewhere
+            self._hand_over()
+        self.refit.follow(worker and worker.job)
         self._show_work()
+
+    def _hand_over(self) -> None:
+        for tab in (self.explain, self.row, self.file):  # the last hands its rows to the first
+            tab.use_run(self.choice.value())
 
     def _show_work(self) -> None:
         busy, progress = self.tab.busy, self.tab.progress

@@ -201,6 +201,7 @@ class Plotting(Errand):
             "",
             Progress(stage="Getting ready"),
         )
+        self.curve.run.executor = self._workspace.executor()
         for worker in self._workspace.model_page.runs.workers:
             self.curve.run.share_data(worker.job)
         self._runner.run(partial(_plotting, self.curve, self._workspace.compiler))

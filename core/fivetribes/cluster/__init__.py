@@ -1,0 +1,1 @@
+"""Folds and trials on a Dask cluster that the user names. Dask is imported only when one is used."""

@@ -1,0 +1,58 @@
+"""What runs on a cluster's workers."""
+
+import pickle
+from contextlib import closing
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.discovery import installed
+from fivetribes.contract.threads import use_threads
+from fivetribes.errors import InputError
+
+
+class Parcel:
+    """A job, which each worker opens once."""
+
+    def __init__(self, made_by: str, packed: bytes) -> None:
+        self._made_by, self._packed = made_by, packed
+
+    def __reduce__(self) -> Any:
+        return Parcel, (self._made_by, self._packed)
+
+    def __sizeof__(self) -> int:
+        return len(self._packed)
+
+    @cached_property
+    def _job(self) -> Any:
+        if (here := version("fivetribes")) != self._made_by:
+            raise InputError(
+                f"A worker of the cluster has Five Tribes {here}, and this computer has {self._made_by}. "
+                "Install the same version everywhere."
+            )
+        installed()  # which makes plugins in the user's folder importable
+        return pickle.loads(self._packed)
+
+    def carry_out(self, batch: bytes) -> bytes:
+        from distributed import get_worker
+
+        use_threads(1)  # the worker runs a task on each of its cores
+        worker, results = get_worker(), []
+        task = worker.state.tasks[worker.get_current_task()]
+
+        def doing() -> Steps[None]:
+            for position, item in pickle.loads(batch):
+                results.append((position, (yield from job(item))))
+
+        job = self._job
+        with closing(doing()) as steps:
+            for _ in steps:
+                if task.state == "cancelled":  # Dask cannot interrupt a task, so Stop relies on this
+                    raise InputError("The run was stopped.")
+        return pickle.dumps(results)
+
+
+def echo(item: Any) -> Steps[Any]:
+    yield Progress()
+    return item

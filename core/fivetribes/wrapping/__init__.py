@@ -1,0 +1,1 @@
+"""Scikit-learn-style estimators as algorithms. Their code runs only in child processes."""
