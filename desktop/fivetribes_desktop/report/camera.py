@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QSize, QSizeF, Qt, QTimer
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLabel, QTableView, QWidget
 
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pictures import Picture
@@ -38,12 +38,14 @@ class Camera:
         """By their titles. Small figures go in pairs, and one that is left over is stretched."""
         blocks: list[Block] = []
         absent: dict[str, list[str]] = {}  # titles, by the reason
-        built: list[QWidget] = []
+        built: dict[str, QWidget] = {}
         small: list[tuple[Figure, QWidget]] = []
-        for title, build in builders.items():
+        for title, build in builders.items():  # all at once, so that their background work overlaps
             with self._guarding(owner, title, absent):
-                built.append(widget := build())
-                _pose(widget, WIDE if first_wide else HALF)
+                built[title] = _held(build(), True)
+        for title, widget in built.items():
+            with self._guarding(owner, title, absent):
+                _pose(_held(widget, False), WIDE if first_wide else HALF)
                 if isinstance(widget, View) and widget.message:
                     absent.setdefault(_for_paper(widget.message), []).append(title)
                 elif (grid := _grid(title, widget)) is not None:
@@ -53,14 +55,15 @@ class Camera:
                     first_wide = False
                 else:
                     small.append((_figure(title, widget), widget))
+            _held(widget, True)
         for first in range(0, len(small) - 1, 2):
             blocks.append(Figures([figure for figure, _ in small[first : first + 2]], wide=False))
         if len(small) % 2:
             last, widget = small[-1]
             with self._guarding(owner, last.title, absent):
-                _pose(widget, STRIP)
+                _pose(_held(widget, False), STRIP)
                 blocks.append(Figures([_figure(last.title, widget)], wide=True))
-        for widget in built:
+        for widget in built.values():
             widget.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         return blocks + [Text(f"Not shown: {', '.join(t)}. {why}", "muted") for why, t in absent.items()]
@@ -93,6 +96,13 @@ def _raising_from_slots() -> Iterator[None]:
 def _check_slots() -> None:
     if _slot_faults:
         raise _slot_faults[0]
+
+
+def _held(widget: QWidget, waiting: bool) -> QWidget:
+    """A widget gets its results only in its turn, so that a fault is put down to the right one."""
+    for timer in widget.findChildren(QTimer):
+        timer.blockSignals(waiting and not timer.isSingleShot())
+    return widget
 
 
 def _pose(widget: QWidget, size: tuple[int, int]) -> None:
@@ -132,8 +142,8 @@ def _grid(title: str, widget: QWidget) -> Grid | None:
 
 def _figure(title: str, widget: QWidget) -> Figure:
     whole, caption, png = Picture.of(widget), _caption(widget), QBuffer()
-    room = QSizeF(widget.size()) * _MOST_GROWTH
-    if whole.size.width() <= room.width() and whole.size.height() <= max(room.height(), widget.width()):
+    widest = widget.width() * _MOST_GROWTH if widget.width() > HALF[0] else widget.width() + 6 * _MARGIN
+    if whole.size.width() <= widest and whole.size.height() <= max(2 * HALF[1], widget.width()):
         image = whole.image()
     else:
         image = _as_on_screen(widget)
@@ -145,6 +155,8 @@ def _figure(title: str, widget: QWidget) -> Figure:
 
 
 def _as_on_screen(widget: QWidget) -> QImage:
+    for area in widget.findChildren(QAbstractScrollArea):
+        area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     size = widget.size() + QSize(2 * _MARGIN, 2 * _MARGIN)
     image = QImage(size * 2, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(2)
@@ -156,7 +168,7 @@ def _as_on_screen(widget: QWidget) -> QImage:
 def _caption(widget: QWidget) -> str:
     said = [caption.sentence for caption in widget.findChildren(Caption)]
     said += ["The dot marks a threshold of 50%." for _ in widget.findChildren(ThresholdPanel)]
-    return " ".join(filter(None, map(_for_paper, said)))
+    return " ".join(text.removesuffix(".") + "." for text in map(_for_paper, said) if text)
 
 
 def _for_paper(text: str) -> str:

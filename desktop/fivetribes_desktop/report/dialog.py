@@ -52,6 +52,7 @@ class ReportDialog(QDialog):
         self.author = QLineEdit(str(self._settings.value(_AUTHOR, "")) if self._settings else "")
         self.author.setPlaceholderText("Your name, if you like")
         self.parts = QListWidget()
+        self.parts.setSpacing(2)
         self.parts.setAccessibleName("What to include")
         self._works = [*project.runs, *(s for s in project.studies if isinstance(s, Comparison | Curve))]
         for work in self._works:

@@ -16,9 +16,11 @@ from fivetribes.storage.project import Project
 from fivetribes_desktop import screen, theme
 from fivetribes_desktop.report import main
 from fivetribes_desktop.report.dialog import ReportDialog, ask_for_report
+from support import strangers
 from support.commands import INPUTS, PROGRAM
 from support.exporting import Exporter, shown
 from support.reports import Page
+from support.samples import SAMPLE
 
 AS_TYPED = [
     "a<b",
@@ -135,3 +137,28 @@ def test_cancelling_or_closing_leaves_nothing_behind(driver, project, tmp_path, 
         driver.click(exporter.notice.button)
     driver.until(lambda: not list(scratch.iterdir()))
     assert not list(tmp_path.glob("*lab*"))
+
+
+def test_the_menu_reports_on_unsaved_work(driver, tmp_path):
+    driver.open(INPUTS / "clean.csv")
+    driver.run("baseline")
+    driver.window.commands.report.trigger()
+    driver.click(shown(driver.window, ReportDialog)[0].save_button)
+    exporter = Exporter(driver, tmp_path)
+    exporter.answer("lab", ".pdf")
+    assert exporter.outcome().startswith("Saved lab.pdf")
+    assert (tmp_path / "lab.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_strangers_plugin_is_drawn_and_its_version_given(tmp_path, monkeypatch, catalogue):
+    (info := tmp_path / "acme-2.5.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: acme\nVersion: 2.5\n")
+    (info / "entry_points.txt").write_text("[fivetribes]\nacme = support.strangers\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(catalogue.plugins, "acme.own", strangers.fivetribes_plugins()[-1])
+    run = fivetribes.fit("acme.own", SAMPLE["diabetes"], epochs=5)
+    notes = Project(run.source, runs=[run]).report(tmp_path / "r.html")
+    assert notes == ["“Broken” of Own parts could not be drawn (RuntimeError: no paint)."]
+    page = Page((tmp_path / "r.html").read_bytes())
+    assert list(page.with_column("Version")[0][-1].values()) == ["acme", "2.5", "Own parts"]
+    assert "Curves" in page.figures
