@@ -102,7 +102,7 @@ _CLASS_VIEWS = (
     ViewSpec("Summary", "scores"),
     ViewSpec("Classes", "class-scores"),
     ViewSpec("Confusion matrix", "confusion"),
-    ViewSpec(ROWS_VIEW, "class-rows", reported=False),
+    ViewSpec(ROWS_VIEW, "rows", reported=False),
     ViewSpec("ROC", "roc"),
     ViewSpec("Precision-recall", "precision-recall"),
     ViewSpec("Calibration", "calibration"),
@@ -112,7 +112,7 @@ _CLASS_VIEWS = (
 _NUMBER_VIEWS = (
     ViewSpec("Predicted against actual", "fit"),
     ViewSpec("Residuals", "residuals"),
-    ViewSpec(ROWS_VIEW, "number-rows", reported=False),
+    ViewSpec(ROWS_VIEW, "rows", reported=False),
     ViewSpec("Summary", "scores", "left"),
     _FOLDS,
 )

@@ -36,6 +36,12 @@ class SheetColumn:
     texts: Callable[[slice], Sequence[str]]
     numbers: Callable[[slice], np.ndarray] | None = None
 
+    def cells(self, rows: slice) -> Iterator[tuple[str, float]]:
+        """Each one's text and its number, which is NaN where a spreadsheet should hold the text."""
+        texts = self.texts(rows)
+        numbers = np.full(len(texts), np.nan) if self.numbers is None else self.numbers(rows)
+        return zip(texts, np.where(np.isinf(numbers), np.nan, numbers).tolist(), strict=True)
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -49,17 +55,18 @@ class Sheet:
         return (slice(start, min(start + size, end)) for start in range(first, end, size))
 
 
-def number_column(name: str, values: np.ndarray) -> SheetColumn:
+def number_column(name: str, values: np.ndarray | Callable[[slice], np.ndarray]) -> SheetColumn:
     """NaN is an empty cell. Whole numbers too long for a workbook's 15 digits are text there."""
+    values_in = values if callable(values) else values.__getitem__
 
     def texts(rows: slice) -> list[str]:
         # As `exact_number` spells them, but in a few calls for the whole slice.
-        spelt = repr((values[rows] + 0).tolist())[1:-1] + ", "
+        spelt = repr((values_in(rows) + 0).tolist())[1:-1] + ", "
         return spelt.replace(".0,", ",").replace("nan", "").split(", ")[:-1]
 
     def numbers(rows: slice) -> np.ndarray:
-        some = values[rows].astype(np.float64)
-        return some if values.dtype.kind == "f" else np.where(np.abs(some) < 1e15, some, np.nan)
+        some = values_in(rows)
+        return some if some.dtype.kind == "f" else np.where(np.abs(some * 1.0) < 1e15, some, np.nan)
 
     return SheetColumn(name, texts, numbers)
 
@@ -91,9 +98,9 @@ def writing(sheet: Sheet, path: AnyPath) -> Steps[None]:
             yield from _delimited(sheet, lambda text: file.write(text.encode()), _SEPARATORS[suffix])
 
 
-def streaming(sheet: Sheet, stream: TextIO) -> Steps[None]:
+def streaming(sheet: Sheet, stream: TextIO, separator: str = ",") -> Steps[None]:
     """CSV, as for standard output."""
-    return _delimited(sheet, stream.write, ",")
+    return _delimited(sheet, stream.write, separator)
 
 
 def _delimited(sheet: Sheet, write: Callable[[str], object], separator: str) -> Steps[None]:
@@ -156,19 +163,20 @@ def _worksheet(sheet: Sheet, first: int, book: Any, title: str) -> Steps[None]:
         write_text(0, at, column.name, bold)
     for rows in sheet.slices(_WORKBOOK_SLICE, first, first + EXCEL_ROWS - 1):
         yield Progress(rows.start, sheet.rows, stage=_STAGE)
-        columns = [_cells(column, rows) for column in sheet.columns]
+        columns = [column.cells(rows) for column in sheet.columns]
         for row, cells in enumerate(zip(*columns, strict=True), rows.start - first + 1):
             for at, (text, number) in enumerate(cells):
                 if number == number:
-                    page.write_number(row, at, number, decimals[_places(text, number)])
+                    page.write_number(row, at, _Exact(number), decimals[_places(text, number)])
                 elif text:
                     write_text(row, at, text)
 
 
-def _cells(column: SheetColumn, rows: slice) -> Iterator[tuple[str, float]]:
-    texts = column.texts(rows)
-    numbers = np.full(len(texts), np.nan) if column.numbers is None else column.numbers(rows)
-    return zip(texts, np.where(np.isinf(numbers), np.nan, numbers).tolist(), strict=True)
+class _Exact(float):
+    """XlsxWriter asks for 16 digits, and some numbers need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(self).removesuffix(".0")
 
 
 def _places(text: str, number: float) -> int:

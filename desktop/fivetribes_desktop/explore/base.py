@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes_desktop.explore.tips import sentences
+from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import label
 from fivetribes_desktop.workers.background import Background
@@ -94,8 +96,16 @@ class Explorer(QWidget):
         self.selection_changed()
         self.rows_selected.emit(self.selected)
 
-    def add_control(self, title: str, control: QWidget, stretch: int = 0) -> None:
+    def write_note(self, *remarks: str, hint: str) -> None:
+        """The hint says what to click, so pictures leave it out."""
+        self.note.setText(sentences(*remarks, hint))
+        print_as(self.note, sentences(*remarks))
+
+    def add_control(self, title: str, control: QWidget, stretch: int = 0, printed: bool = False) -> None:
+        """Pictures leave it out unless it is `printed`, since an axis usually says the same."""
         caption = label(title, "muted")
+        for widget in () if printed else (caption, control):
+            print_as(widget, "")
         caption.setBuddy(control)
         control.setAccessibleName(title)
         self._controls.insertWidget(self._controls.count() - 1, caption)

@@ -5,7 +5,6 @@ from fivetribes.words import counted
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.explore.cloud_plot import CloudPlot
 from fivetribes_desktop.explore.colours import TargetKey
-from fivetribes_desktop.explore.tips import sentences
 
 
 class CloudExplorer(Explorer):
@@ -25,11 +24,9 @@ class CloudExplorer(Explorer):
         self.key.show_grouping(cloud.grouping)
         self.plot.show_cloud(cloud, self.selected)
         hidden = len(cloud.table) - len(cloud.rows)
-        self.note.setText(
-            sentences(
-                *remarks,
-                f"Not shown: {counted(hidden, 'row')} with a missing value." if hidden else "",
-                f"All {len(cloud.rows):,} rows are drawn, stronger where they crowd." * self.plot.is_dense,
-                "Drag to select rows (Shift adds), scroll to zoom, right-drag to move.",
-            )
+        self.write_note(
+            *remarks,
+            f"Not shown: {counted(hidden, 'row')} with a missing value." if hidden else "",
+            f"All {len(cloud.rows):,} rows are drawn, stronger where they crowd." * self.plot.is_dense,
+            hint="Drag to select rows (Shift adds), scroll to zoom, right-drag to move.",
         )

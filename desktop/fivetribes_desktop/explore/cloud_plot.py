@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from fivetribes.data.exploring.cloud import Box, Cloud, Dimension
@@ -57,6 +57,7 @@ class CloudPlot(TickedPlot):
         self._selected: np.ndarray | None = None
         self._colours: list[QColor] = []
         self._pressed_at: QPointF | None = None
+        self._began_at = QPointF()
         self.rendering = Background(self)
         self.rendering.done.connect(self._show)
         self.box.sigRangeChanged.connect(self._render)
@@ -128,7 +129,7 @@ class CloudPlot(TickedPlot):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at = event.position()
+        self._pressed_at = self._began_at = event.position()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -147,6 +148,14 @@ class CloudPlot(TickedPlot):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         start, end, self._pressed_at = self._pressed_at, event.position(), None
         self._band.hide()
+        if (
+            event.button() == Qt.MouseButton.RightButton
+            and (end - self._began_at).manhattanLength() < _SHORTEST_DRAG
+        ):
+            menu = QContextMenuEvent(
+                QContextMenuEvent.Reason.Other, end.toPoint(), event.globalPosition().toPoint()
+            )
+            QCoreApplication.sendEvent(self.viewport(), menu)
         if start is None or self.cloud is None or event.button() != Qt.MouseButton.LeftButton:
             return
         if (end - start).manhattanLength() < _SHORTEST_DRAG:
@@ -158,6 +167,10 @@ class CloudPlot(TickedPlot):
             bottom, top = np.clip(sorted((a.y(), b.y())), shown.bottom, shown.top)
             points = self.cloud.points_in(Box(left, right, bottom, top))
         self.pick(self.cloud.rows[points], event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The right button also drags, so the menu waits until it is let go where it was pressed."""
+        event.setAccepted(event.reason() == QContextMenuEvent.Reason.Mouse)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)

@@ -1,6 +1,6 @@
 """The colours of groups of rows, and the keys to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -15,6 +15,7 @@ from fivetribes_desktop.views.key import Key
 
 # Lighter at every step, so the order survives colour blindness; no end fades into either theme's card.
 _LOW_TO_HIGH = ("#5f46c2", "#2f80c3", "#22a884", "#93c23c", "#f5c016")
+_GREYS = {"others": "#6a7386", "unknown": "#aab1be"}  # a density image keeps its colours in a picture
 _SCALE_WIDTH = 160
 _LONGEST_TITLE = 30  # characters
 
@@ -30,8 +31,7 @@ def colour_of(group: Group) -> QColor:
         return theme.class_colour(group.code)
     if group.kind == "level":
         return blend(_LOW_TO_HIGH, group.level)
-    colours = theme.current()
-    return QColor({"all": colours.accent, "others": colours.muted, "unknown": colours.line}[group.kind])
+    return QColor(_GREYS.get(group.kind, theme.current().accent))
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
@@ -44,9 +44,10 @@ class ScaleKey(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.ends = ("", "")
-        self._stops: Sequence[str] = ()
+        self._stops: Callable[[], Sequence[str]] = tuple
 
-    def set_scale(self, stops: Sequence[str], low: str, high: str) -> None:
+    def set_scale(self, stops: Callable[[], Sequence[str]], low: str, high: str) -> None:
+        """The stops are asked for at each painting, as a picture's theme is not the window's."""
         self._stops, self.ends = stops, (low, high)
         width = Lettering(self.font(), 11).width
         self.setFixedSize(round(width(low) + width(high)) + _SCALE_WIDTH + 16, 18)
@@ -56,8 +57,8 @@ class ScaleKey(QWidget):
         lettering, muted, (low, high) = Lettering(self.font(), 11), theme.current().muted, self.ends
         bar = QRectF(lettering.width(low) + 8, 4, _SCALE_WIDTH, 10)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
-        for position, stop in enumerate(self._stops):
-            gradient.setColorAt(position / (len(self._stops) - 1), QColor(stop))
+        for position, stop in enumerate(stops := self._stops()):
+            gradient.setColorAt(position / (len(stops) - 1), QColor(stop))
         with QPainter(self) as painter:
             painter.fillRect(bar, gradient)
             lettering.write(painter, QRectF(0, 0, bar.left(), 18), low, muted)
@@ -82,7 +83,7 @@ class TargetKey(QWidget):
         shades = [group for group in grouping.groups if grouping.is_scale and group.kind == "level"]
         self.scale.setVisible(bool(shades))
         if shades:
-            self.scale.set_scale(_LOW_TO_HIGH, shades[0].name, shades[-1].name)
+            self.scale.set_scale(lambda: _LOW_TO_HIGH, shades[0].name, shades[-1].name)
         self.classes.show_colours(
             [(group.name, colour_of(group)) for group in grouping.groups[len(shades) :]]
         )

@@ -8,7 +8,7 @@ from fivetribes_desktop.explore import DISTRIBUTIONS, SCATTER
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.explore.colours import ScaleKey
 from fivetribes_desktop.explore.heat_map import HeatMap, negative_to_positive
-from fivetribes_desktop.explore.tips import luck_note, sample_note, sentences, weights_note
+from fivetribes_desktop.explore.tips import luck_note, sample_note, weights_note
 from fivetribes_desktop.forms.editors import Choice
 
 
@@ -18,9 +18,9 @@ class CorrelationExplorer(Explorer):
         self.method = Choice({"pearson": "Pearson (straight lines)", "spearman": "Spearman (ranks)"})
         self.method.setMinimumContentsLength(18)
         self.key, self.map = ScaleKey(), HeatMap()
-        self.key.set_scale(negative_to_positive(), "−1 opposite ways", "+1 together")
-        self.add_control("Method", self.method)
-        self.add_control("", self.key)
+        self.key.set_scale(negative_to_positive, "−1 opposite ways", "+1 together")
+        self.add_control("Method", self.method, printed=True)
+        self.add_control("", self.key, printed=True)
         self.set_content(self.map, main=self.map)
         self.method.changed.connect(self.refresh)
         self.map.opened.connect(self._open)
@@ -32,16 +32,14 @@ class CorrelationExplorer(Explorer):
     def draw(self, found: Correlations) -> None:
         self.map.show_correlations(found)
         shown = len(found.columns)
-        self.note.setText(
-            sentences(
-                f"The {shown} most strongly correlated of {found.candidates:,} columns."
-                * (shown < found.candidates),
-                luck_note(found.candidates, found.rows),
-                sample_note(found.rows, found.sampled),
-                "Each pair uses the rows that have both values." * bool(found.shared.min() < found.rows),
-                weights_note(self.table),
-                "Click a cell to plot its pair.",
-            )
+        self.write_note(
+            f"The {shown} most strongly correlated of {found.candidates:,} columns."
+            * (shown < found.candidates),
+            luck_note(found.candidates, found.rows),
+            sample_note(found.rows, found.sampled),
+            "Each pair uses the rows that have both values." * bool(found.shared.min() < found.rows),
+            weights_note(self.table),
+            hint="Click a cell to plot its pair.",
         )
 
     def _open(self, pair: list[str]) -> None:

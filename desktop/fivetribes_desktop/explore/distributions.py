@@ -10,7 +10,7 @@ from fivetribes_desktop.explore.bar_plot import MEASURES, BarPlot
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.explore.colours import TargetKey
 from fivetribes_desktop.explore.column_choice import ColumnChoice
-from fivetribes_desktop.explore.tips import sentences, weights_note
+from fivetribes_desktop.explore.tips import weights_note
 from fivetribes_desktop.forms.editors import Choice
 
 
@@ -57,7 +57,7 @@ class DistributionExplorer(Explorer):
             notes.append(f"These are the {len(bars.ticks)} commonest values.")
             notes.append(f"Not shown: {counted(bars.left_out, 'other')}, in {rare} of the rows.")
         hint = "Click a bar, or drag over several, to select rows."
-        self.note.setText(sentences(*notes, weights_note(self.table), hint))
+        self.write_note(*notes, weights_note(self.table), hint=hint)
 
     def _chosen(self) -> None:
         self.focus([self.column.value()])

@@ -1,6 +1,7 @@
 """A correlation matrix as coloured cells, named down the side and along the bottom."""
 
 import math
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -9,10 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from fivetribes.data.exploring import Correlations
 from fivetribes.data.exploring.correlation import METHODS
+from fivetribes.storage.sheets import Sheet, lazy_column, number_column
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import blend
 from fivetribes_desktop.explore.tips import show_tip, signed
+from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.diagram.lettering import RIGHT, SMALLEST_TEXT, Lettering
 
@@ -32,6 +35,11 @@ def negative_to_positive() -> tuple[str, ...]:
     return "#b8500a", "#f0ab70", "#f3f4f7", "#84b1e0", "#17569e"
 
 
+@cache
+def _shades(stops: tuple[str, ...]) -> list[QColor]:
+    return [blend(stops, level) for level in np.linspace(0, 1, _SHADES)]
+
+
 class HeatMap(QWidget):
     opened = Signal(object)  # the names of a cell's column and row
 
@@ -42,7 +50,6 @@ class HeatMap(QWidget):
         self._names: list[str] = []
         self._grid = QRectF()
         self._slanted = False
-        self._shades = [blend(negative_to_positive(), level) for level in np.linspace(0, 1, _SHADES)]
         self.setMouseTracking(True)
         self.setMinimumSize(240, 200)
 
@@ -51,6 +58,12 @@ class HeatMap(QWidget):
         self._names = [shortened(name, 80) for name in found.labels]
         self._arrange()
         self.update()
+
+    def exported_table(self) -> SheetJob:
+        assert self.found is not None
+        names, matrix = self.found.labels, self.found.matrix
+        columns = [lazy_column("Column", names.__getitem__), *map(number_column, names, matrix.T)]
+        return partial(Sheet, columns, len(names))
 
     def area_of(self, row: int, column: int) -> QRectF:
         width, height = self._grid.width() / len(self._names), self._grid.height() / len(self._names)
@@ -85,6 +98,7 @@ class HeatMap(QWidget):
 
     def _paint_cells(self, painter: QPainter, matrix: np.ndarray, wanted: QRegion) -> None:
         lettering, cell = Lettering(self.font(), 11), self.area_of(0, 0)
+        shades = _shades(negative_to_positive())
         numbered = cell.width() >= _SMALLEST_WITH_NUMBER[0] and cell.height() >= _SMALLEST_WITH_NUMBER[1]
         for row, values in enumerate(matrix.tolist()):
             for column, value in enumerate(values):
@@ -94,7 +108,7 @@ class HeatMap(QWidget):
                 if math.isnan(value):
                     lettering.write(painter, area, "–", theme.current().muted)
                     continue
-                shade = self._shades[round((value + 1) / 2 * (_SHADES - 1))]
+                shade = shades[round((value + 1) / 2 * (_SHADES - 1))]
                 painter.fillRect(area, shade)
                 if numbered:
                     brightness = 0.299 * shade.red() + 0.587 * shade.green() + 0.114 * shade.blue()

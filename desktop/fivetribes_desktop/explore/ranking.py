@@ -1,17 +1,21 @@
 """The inputs as bars, in order of how much each tells about the target."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fivetribes.data.exploring import Ranking, ranking
 from fivetribes.data.table import Table
+from fivetribes.storage.sheets import Sheet, lazy_column, number_column
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore import DISTRIBUTIONS
 from fivetribes_desktop.explore.base import Explorer
-from fivetribes_desktop.explore.tips import luck_note, sample_note, sentences, show_tip
+from fivetribes_desktop.explore.tips import luck_note, sample_note, show_tip
+from fivetribes_desktop.export.pieces import MOST_ROWS, first_of, footnoted
+from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.text import label, shortened
 from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
 
@@ -55,27 +59,49 @@ class RankedBars(QAbstractScrollArea):
         self._fit_scroll_bar()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (found := self.found) is None:
+        if self.found is None:
             return
+        scrolled, colours = self.verticalScrollBar().value(), theme.current()
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect(), QColor(colours.card))
+            if self._hovered is not None:
+                painter.fillRect(self.area_of(self._hovered), QColor(colours.selected))
+            end = (scrolled + self.viewport().height()) // _ROW + 1
+            self._paint_rows(painter, self.found, slice(scrolled // _ROW, end), -scrolled)
+
+    def paint_whole(self, painter: QPainter) -> QSize:
+        assert self.found is not None
+        painter.save()
+        self._paint_rows(painter, self.found, slice(MOST_ROWS), 0)
+        painter.restore()
+        count = len(self.found.columns)
+        size = QSize(self.viewport().width(), min(count, MOST_ROWS) * _ROW)
+        return footnoted(painter, size, first_of(count, "columns"))
+
+    def exported_table(self) -> SheetJob:
+        assert self.found is not None
+        names, shares = self.found.columns, self.found.scores
+        columns = [
+            lazy_column("Column", names.__getitem__),
+            number_column("Share of uncertainty removed", shares),
+        ]
+        return partial(Sheet, columns, len(names))
+
+    def _paint_rows(self, painter: QPainter, found: Ranking, rows: slice, origin: int) -> None:
         colours, lettering, width = theme.current(), Lettering(self.font(), 13), self.viewport().width()
         left = min(self._longest_name, _WIDEST_NAME, width / 3) + 24
         scale = (width - left - _SCORE_WIDTH) / max(found.scores[0], _SHORTEST_SCALE)
-        first = self.verticalScrollBar().value() // _ROW
-        with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.viewport().rect(), QColor(colours.card))
-            for row in range(first, min(len(found.columns), first + self.viewport().height() // _ROW + 2)):
-                top, score = self.area_of(row).top(), float(found.scores[row])
-                if row == self._hovered:
-                    painter.fillRect(self.area_of(row), QColor(colours.selected))
-                bar = QRectF(left, top + 6, max(score * scale, 1), _ROW - 12)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(colours.accent))
-                painter.drawRoundedRect(bar, 3, 3)
-                name = shortened(found.columns[row], 80)
-                lettering.write(painter, QRectF(2, top, left - 12, _ROW), name, colours.text, RIGHT)
-                beside = QRectF(bar.right() + 6, top, _SCORE_WIDTH, _ROW)
-                lettering.write(painter, beside, f"{score:.1%}", colours.muted, LEFT)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for row in range(len(found.columns))[rows]:
+            top, score = origin + row * _ROW, float(found.scores[row])
+            bar = QRectF(left, top + 6, max(score * scale, 1), _ROW - 12)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.accent))
+            painter.drawRoundedRect(bar, 3, 3)
+            name = shortened(found.columns[row], 80)
+            lettering.write(painter, QRectF(2, top, left - 12, _ROW), name, colours.text, RIGHT)
+            beside = QRectF(bar.right() + 6, top, _SCORE_WIDTH, _ROW)
+            lettering.write(painter, beside, f"{score:.1%}", colours.muted, LEFT)
 
     def _row_at(self, position: QPointF) -> int | None:
         row = int(position.y() + self.verticalScrollBar().value()) // _ROW
@@ -120,13 +146,11 @@ class RankingExplorer(Explorer):
             f"How much of the uncertainty about “{target}” each column removes, beyond chance"
         )
         self.bars.show_ranking(found)
-        self.note.setText(
-            sentences(
-                "Each column is judged alone, so a low one may still help together with others.",
-                luck_note(len(found.columns), found.rows),
-                sample_note(found.rows, found.sampled),
-                "Click a bar to see its distribution.",
-            )
+        self.write_note(
+            "Each column is judged alone, so a low one may still help together with others.",
+            luck_note(len(found.columns), found.rows),
+            sample_note(found.rows, found.sampled),
+            hint="Click a bar to see its distribution.",
         )
 
     def _open(self, name: str) -> None:

@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import Piece, joined, printed_as, recorded, write_wrapped
 from fivetribes_desktop.export.table_picture import paint_table
 
@@ -40,8 +41,13 @@ _Placed = tuple[QRect, Piece]  # where it is on the screen
 def piece_of(widget: QWidget, least: QSize) -> Piece | None:
     """Plots are drawn at least this large. None if there is nothing to show."""
     _settle(widget)
-    with _resized(widget, widget.size().expandedTo(least) if _stretches(widget) else widget.size()):
-        return _piece(widget)
+    size, shown_in = widget.size().expandedTo(least) if _stretches(widget) else widget.size(), theme.current()
+    with _resized(widget, size):
+        theme.choose(theme.LIGHT)  # for what picks its colours as it paints; `paper` changes the rest
+        try:
+            return _piece(widget)
+        finally:
+            theme.choose(shown_in)
 
 
 def _settle(widget: QWidget) -> None:
@@ -57,7 +63,7 @@ def _settle(widget: QWidget) -> None:
 @contextmanager
 def _resized(widget: QWidget, size: QSize) -> Iterator[None]:
     """No paint event comes in between, so the screen never shows it."""
-    before, least = widget.size(), widget.minimumSize()
+    before = widget.size()
     if size == before:
         yield
         return
@@ -66,7 +72,6 @@ def _resized(widget: QWidget, size: QSize) -> Iterator[None]:
         _settle(widget)
         yield
     finally:
-        widget.setMinimumSize(least)
         widget.resize(before)
 
 

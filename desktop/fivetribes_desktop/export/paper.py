@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
+    QFontInfo,
     QImage,
     QPaintDevice,
     QPaintEngine,
@@ -106,12 +107,9 @@ class _Relay(QPaintEngine):
 
     def _shape(self, path: QPainterPath, brush: QBrush) -> None:
         pen, transform = QPen(self._pen), self._transform
-        if pen.isCosmetic() or pen.style() == Qt.PenStyle.NoPen:
+        if (pen.isCosmetic() or pen.style() == Qt.PenStyle.NoPen) and brush.gradient() is None:
             pen.setWidthF(pen.widthF() or 1)
             pen.setCosmetic(False)
-            if brush.gradient() is not None:
-                brush = QBrush(brush)
-                brush.setTransform(brush.transform() * transform)
             path, transform = transform.map(path), QTransform()
         self._use(transform)
         self._out.setPen(pen)
@@ -121,7 +119,7 @@ class _Relay(QPaintEngine):
     def drawPath(self, path: QPainterPath) -> None:
         self._shape(path, self._brush)
 
-    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:  # type: ignore[override]
+    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
         path, is_open = QPainterPath(), mode == QPaintEngine.PolygonDrawMode.PolylineMode
         path.addPolygon(QPolygonF([QPointF(point) for point in points]))
         if not is_open:
@@ -131,10 +129,12 @@ class _Relay(QPaintEngine):
     def drawTextItem(self, at: Any, item: QTextItem) -> None:
         self._use(self._transform)
         self._out.setPen(self._pen.color())
-        self._out.setFont(item.font())
+        font = item.font()
+        font.setPixelSize(QFontInfo(font).pixelSize())  # as it was measured, or it would overrun its place
+        self._out.setFont(font)
         self._out.drawText(at, _NOT_IN_XML.sub("\ufffd", item.text()))
 
-    def drawImage(self, area: Any, image: QImage, part: Any, flags: Any = None) -> None:  # type: ignore[override]
+    def drawImage(self, area: Any, image: QImage, part: Any, flags: Any = None) -> None:
         self._use(self._transform)
         self._out.drawImage(QRectF(area), image.copy(QRectF(part).toRect()))
 

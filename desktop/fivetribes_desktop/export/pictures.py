@@ -1,6 +1,7 @@
 """Any view as a PNG, an SVG or a PDF. Whatever the theme, it is drawn in the light one's colours on white."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +10,14 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPict
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.storage.files import replacing
 from fivetribes_desktop.export.composing import piece_of
 from fivetribes_desktop.export.paper import play
 from fivetribes_desktop.export.pieces import joined, recorded
 from fivetribes_desktop.theme import LIGHT
 
+_FONT = re.compile(r'font-family="([^"]*)"(?= font-size=[^<]*>)')  # another computer may lack it
 _MARGIN = 10
 _LONGEST_SIDE = 32_000  # pixels; Qt paints no further
 _MOST_PIXELS = 50_000_000
@@ -55,13 +58,16 @@ class Picture:
         play(self.recording, image)
         return image
 
-    def png(self) -> bytes:
-        image, buffer = self.image(), QBuffer()
-        # So that a document shows it at the size that it has on the screen.
+    def bitmap(self) -> QImage:
+        """The image, marked so that a document shows it at the size that it has on the screen."""
+        image = self.image()
         density = round(image.devicePixelRatio() * self.recording.logicalDpiX() * _INCHES_PER_METRE)
         image.setDotsPerMeterX(density)
         image.setDotsPerMeterY(density)
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
+        return image
+
+    def png(self) -> bytes:
+        self.bitmap().save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
         return bytes(buffer.data().data())
 
     def svg(self) -> str:
@@ -73,7 +79,7 @@ class Picture:
         generator.setTitle(self.title)
         generator.setDescription("")
         play(self.recording, generator)
-        return bytes(buffer.data().data()).decode()
+        return _FONT.sub(r'''font-family="'\1', sans-serif"''', bytes(buffer.data().data()).decode())
 
     def pdf(self) -> bytes:
         buffer, dpi = QBuffer(), self.recording.logicalDpiX()
@@ -87,11 +93,13 @@ class Picture:
         play(self.recording, writer)
         return bytes(buffer.data().data())
 
-    def save(self, path: str) -> None:
+    def saving(self, path: str) -> Steps[None]:
         """The extension chooses the format."""
         formats = {".png": self.png, ".svg": lambda: self.svg().encode(), ".pdf": self.pdf}
+        content = formats[Path(path).suffix.lower()]()
+        yield Progress()  # the last chance to stop
         with replacing(path) as file:
-            file.write(formats[Path(path).suffix.lower()]())
+            file.write(content)
 
 
 def image_of(widget: QWidget, scale: float = 2) -> QImage:

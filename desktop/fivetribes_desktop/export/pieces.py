@@ -7,7 +7,11 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPicture
 from PySide6.QtWidgets import QWidget
 
+from fivetribes_desktop.theme import LIGHT
+
+MOST_ROWS = 100  # of a table or a list of bars
 _PRINTED = "printed"
+_GAP = 4
 
 
 class Piece(NamedTuple):
@@ -18,6 +22,11 @@ class Piece(NamedTuple):
 def print_as(widget: QWidget, text: str) -> None:
     """Pictures get this text in place of the widget. With none, they leave the widget out."""
     widget.setProperty(_PRINTED, text)
+
+
+def only_in_pictures(widget: QWidget) -> None:
+    """For a caption or a key that a small card has no room for."""
+    widget.setFixedHeight(0)
 
 
 def printed_as(widget: QWidget) -> str | None:
@@ -55,3 +64,17 @@ def write_wrapped(painter: QPainter, area: QRect, text: str, colour: str | QColo
     painter.setPen(QColor(colour))
     painter.drawText(QRect(area.topLeft(), QSize(area.width(), height)), flags, text)
     return height
+
+
+def footnoted(painter: QPainter, size: QSize, note: str) -> QSize:
+    """Say under what has been painted, if there is a note, what was left out. Returns the size of both."""
+    if not note:
+        return size
+    area = QRect(
+        0, size.height() + _GAP, max(size.width(), painter.fontMetrics().horizontalAdvance(note) + 2), 0
+    )
+    return QSize(area.width(), area.top() + write_wrapped(painter, area, note, LIGHT.muted))
+
+
+def first_of(total: int, noun: str, most: int = MOST_ROWS) -> str:
+    return f"The first {most} of {total:,} {noun}." if total > most else ""

@@ -4,11 +4,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from fivetribes_desktop.export.pieces import write_wrapped
+from fivetribes_desktop.export.pieces import MOST_ROWS, first_of, footnoted
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.theme import LIGHT
 
-MOST_ROWS, MOST_COLUMNS = 100, 40
+MOST_COLUMNS = 40
 _LONGEST_CELL = 1000  # characters
 _WIDEST_TEXT = 460  # pixels, as are the next
 _ACROSS, _DOWN = 8, 4
@@ -20,8 +20,6 @@ def paint_table(view: QTableView, painter: QPainter) -> QSize:
     model, measure = view.model(), painter.fontMetrics()
     columns = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
     rows, shown = range(min(model.rowCount(), MOST_ROWS)), columns[:MOST_COLUMNS]
-    left_out = [f"{MOST_ROWS} of {model.rowCount():,} rows"] * (model.rowCount() > MOST_ROWS)
-    left_out += [f"{MOST_COLUMNS} of {len(columns):,} columns"] * (len(columns) > MOST_COLUMNS)
     shown = [_SIDE] * view.verticalHeader().isVisibleTo(view) + shown
     texts = [[_text(view, row, column) for column in shown] for row in (None, *rows)]
     widths = []
@@ -46,11 +44,8 @@ def paint_table(view: QTableView, painter: QPainter) -> QSize:
         top += height
         if row is None:
             painter.fillRect(QRect(0, top - 1, width, 1), QColor(LIGHT.line))
-    if left_out:
-        note = f"The first {' and '.join(left_out)}."
-        width = max(width, measure.horizontalAdvance(note) + 2)
-        top += _DOWN + write_wrapped(painter, QRect(0, top + _DOWN, width, 0), note, LIGHT.muted)
-    return QSize(width, top)
+    notes = first_of(model.rowCount(), "rows"), first_of(len(columns), "columns", MOST_COLUMNS)
+    return footnoted(painter, QSize(width, top), " ".join(notes).strip())
 
 
 def _text(view: QTableView, row: int | None, column: int) -> str:

@@ -64,21 +64,22 @@ class Key(QWidget):
             width = (_MARK if mark else 0) + metrics.horizontalAdvance(text)
             if left + width > self.width():
                 left, lines = 2, lines + 1
-                painter.translate(0, self.height())
+                painter.translate(0, metrics.height())
             self._paint_entry(painter, left, (mark, colour, text))
             left += width + _GAP
-        return QSize(self.width(), lines * self.height())
+        return QSize(self.width(), lines * metrics.height())
 
     def _paint_entry(self, painter: QPainter, left: int, entry: Entry) -> None:
         mark, colour, text = entry
         if mark:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _paint_mark(painter, QPointF(left + 6, self.height() / 2), mark, colour)
+            _paint_mark(painter, QPointF(left + 6, self.fontMetrics().height() / 2), mark, colour)
         self._write(painter, left + (_MARK if mark else 0), text)
 
     def _write(self, painter: QPainter, left: int, text: str) -> None:
         painter.setPen(theme.current().muted)
-        painter.drawText(QRectF(left, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, text)
+        line = QRectF(left, 0, self.width(), self.fontMetrics().height())
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def _paint_mark(painter: QPainter, centre: QPointF, mark: str, colour: QColor) -> None:

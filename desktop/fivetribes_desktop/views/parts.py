@@ -30,9 +30,13 @@ class Caption(QLabel):
 
     def write(self, sentence: str, hint: str = "") -> None:
         """A hint says what to click, so pictures leave it out."""
-        self.sentence = f"{sentence} {hint}".strip()
-        self.setToolTip(as_html(self.sentence))
         print_as(self, " ".join(sentence.split()))
+        self.show_instead(f"{sentence} {hint}".strip())
+
+    def show_instead(self, sentence: str) -> None:
+        """On the screen only."""
+        self.sentence = sentence
+        self.setToolTip(as_html(sentence))
         self._fit()
 
     def _fit(self) -> None:

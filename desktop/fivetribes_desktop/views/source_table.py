@@ -1,28 +1,51 @@
 """A table or baskets, row by row."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.table import Column, Table
-from fivetribes_desktop.views.table import TableColumn
+from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
 
 def table_column(column: Column) -> TableColumn:
     help = f"{column.name}\n{column.kind}, {column.role}"
-    return TableColumn(column.name, column.cell, partial(_sort_keys, column), not column.is_coded, help=help)
+    shown = TableColumn(column.name, column.cell, partial(_sort_keys, column), not column.is_coded, help=help)
+    if column.is_coded:
+        return replace(shown, texts=partial(_categories, column))
+    return replace(shown, values=column.values.__getitem__) if column.kind == "number" else shown
+
+
+def row_numbers(title: str, count: int) -> TableColumn:
+    return TableColumn(
+        title, lambda row: f"{row + 1:,}", partial(np.arange, count), True, values=lambda rows: rows + 1
+    )
 
 
 def source_columns(source: Table | Baskets) -> list[TableColumn]:
-    title = "Row" if isinstance(source, Table) else "Basket"
-    numbers = TableColumn(title, lambda row: f"{row + 1:,}", partial(np.arange, len(source)), numeric=True)
+    numbers = row_numbers("Row" if isinstance(source, Table) else "Basket", len(source))
     if isinstance(source, Table):
         return [numbers, *map(table_column, source.columns)]
     sizes = TableColumn(
         "Size", lambda row: str(len(source.basket(row))), partial(np.diff, source.starts), numeric=True
     )
     return [numbers, sizes, TableColumn("Items", lambda row: ", ".join(source.basket(row)), stretch=True)]
+
+
+def show_source(table: ArrayTable, source: Table | Baskets, rows: np.ndarray) -> None:
+    """A table is exported without row numbers, so that it opens again as the same data."""
+    columns = exported = source_columns(source)
+    if isinstance(source, Table):
+        exported = columns[1:] + (
+            [] if source.weights is None else [figures("Row weight", source.weights, str)]
+        )
+    table.show_records(columns, rows, exported)
+
+
+def _categories(column: Column, rows: np.ndarray) -> list[str]:
+    return [column.categories[code] if code >= 0 else "" for code in column.values[rows].tolist()]
 
 
 def _sort_keys(column: Column) -> np.ndarray:

@@ -9,6 +9,8 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from fivetribes.storage.sheets import Sheet, SheetColumn, number_column
+from fivetribes_desktop.export.tables import SheetJob, shown_column
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.workers.background import Background
 
@@ -29,6 +31,36 @@ class TableColumn:
     stretch: bool = False  # shares the spare width
     help: str = ""
     centred: bool = False
+    # For exports, which call these and `text` off the GUI thread. Each takes an array of records.
+    values: Callable[[np.ndarray], np.ndarray] | None = None  # the numbers that `text` rounds
+    texts: Callable[[np.ndarray], Sequence[str]] | None = None  # in place of `text`
+    unit: str = ""  # of `values`, where `text` names it in each cell
+
+    def exported(self, records: np.ndarray) -> SheetColumn:
+        if (values := self.values) is not None:
+            title = f"{self.title} ({self.unit})" if self.unit else self.title
+            return number_column(title, lambda rows: values(records[rows]))
+
+        def texts(rows: slice) -> Sequence[str]:
+            return self.texts(records[rows]) if self.texts else list(map(self.text, records[rows].tolist()))
+
+        return (shown_column if self.numeric else SheetColumn)(self.title, texts)
+
+
+def figures(title: str, values: np.ndarray, spell: Callable[[Any], str], help: str = "") -> TableColumn:
+    """A number for each record: shown as `spell` writes it, and sorted and exported as it is."""
+    return TableColumn(
+        title,
+        lambda record: spell(values[record]),
+        lambda: values,
+        True,
+        help=help,
+        values=values.__getitem__,
+    )
+
+
+def sheet_of(columns: Sequence[TableColumn], records: np.ndarray) -> Sheet:
+    return Sheet([column.exported(records) for column in columns], len(records))
 
 
 class _Records(QAbstractTableModel):
@@ -74,6 +106,7 @@ class ArrayTable(QTableView):
         super().__init__()
         self._model = _Records(self)
         self._given = self._model.records
+        self._exported: Sequence[TableColumn] = ()
         self._sorted_by: tuple[int, Qt.SortOrder] = (-1, Qt.SortOrder.AscendingOrder)
         self._sorter = Background(self)
         self._sorter.done.connect(self._show_sorted)
@@ -98,10 +131,12 @@ class ArrayTable(QTableView):
     def sorting(self) -> bool:
         return self._sorter.busy
 
-    def show_records(self, columns: Sequence[TableColumn], records: np.ndarray) -> None:
-        section, order = self._sorted_by
-        keys = columns[section].keys if 0 <= section < len(columns) else None
-        self._given = records
+    def show_records(
+        self, columns: Sequence[TableColumn], records: np.ndarray, exported: Sequence[TableColumn] = ()
+    ) -> None:
+        """`exported` are the columns of an export, where they differ from those shown."""
+        keys, order = self._keys_among(columns), self._sorted_by[1]
+        self._given, self._exported = records, exported or columns
         self._sorter.cancel()
         if keys is not None and len(records) > _MOST_SORTED_IN_PLACE:
             self._sorter.run(partial(_in_order, records, keys, order))
@@ -114,6 +149,15 @@ class ArrayTable(QTableView):
         self._model.endResetModel()
         self.fit_columns()
         self.horizontalScrollBar().setValue(scrolled if same_columns else 0)
+
+    def _keys_among(self, columns: Sequence[TableColumn]) -> Callable[[], np.ndarray] | None:
+        return columns[self._sorted_by[0]].keys if 0 <= self._sorted_by[0] < len(columns) else None
+
+    def exported_table(self) -> SheetJob:
+        """It sorts for itself, since the table may not have finished."""
+        columns, records = self._exported, self._given
+        keys, order = self._keys_among(self._model.columns), self._sorted_by[1]
+        return lambda: sheet_of(columns, records if keys is None else _in_order(records, keys, order))
 
     def record_at(self, row: int) -> int:
         return int(self._model.records[row])
@@ -130,7 +174,7 @@ class ArrayTable(QTableView):
     def sort_by(self, section: int, order: Qt.SortOrder) -> None:
         self._sorted_by = (section, order)
         self.horizontalHeader().setSortIndicator(section, order)
-        self.show_records(self._model.columns, self._given)
+        self.show_records(self._model.columns, self._given, self._exported)
 
     def _header_clicked(self, section: int) -> None:
         column = self._model.columns[section]

@@ -1,6 +1,7 @@
 """The Data page's rows and plots, which share one selection of rows."""
 
 from functools import partial
+from pathlib import PurePath
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -12,7 +13,8 @@ from fivetribes.running.tasks import Source
 from fivetribes.words import counted
 from fivetribes_desktop.explore import EXPLORERS
 from fivetribes_desktop.explore.base import Explorer
-from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.export.button import ExportButton, Subject
+from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.parts import Card, Line, stack
 from fivetribes_desktop.workers.background import Background
@@ -41,7 +43,10 @@ class DataTabs(Card):
         stack(
             self.selection_bar, self._selection_text, self.keep, self.remove, self.clear, horizontal=True
         ).setStretch(0, 1)
-        self.box.addWidget(self.tabs)
+        self.export = ExportButton(self, self._on_show)
+        header = stack(None, self.tabs, self.export, horizontal=True)
+        header.insertStretch(1)
+        self.box.addLayout(header)
         self.box.addWidget(self._pages, 1)
         self.box.addWidget(self.selection_bar)
         self._importer = Background(self)
@@ -75,8 +80,15 @@ class DataTabs(Card):
         for button in (self.keep, self.remove, self.clear):
             button.setEnabled(self.selected is not None)
         listed = np.arange(len(self._source)) if self.selected is None else self.selected
-        self.rows.show_records(source_columns(self._source), listed)
+        show_source(self.rows, self._source, listed)
         self._show_tab()
+
+    def _on_show(self) -> Subject:
+        title = _TITLES[self.tabs.currentIndex()]
+        named, explorer = f"{PurePath(self._source.name).stem} {title}", self.explorers.get(title)
+        if title not in EXPLORERS:
+            return self.rows, named
+        return (explorer, named) if explorer is not None and explorer.drawn else None
 
     def _show_tab(self) -> None:
         title = _TITLES[self.tabs.currentIndex()]

@@ -66,6 +66,10 @@ class MainWindow(QMainWindow):
     def model_page(self) -> "ModelPage | None":
         return None if self.workspace is None else self.workspace.model_page
 
+    @property
+    def settings(self) -> QSettings:
+        return self._settings
+
     def input_files(self) -> list[str]:
         """Those that no export may overwrite."""
         return [*(self.workspace.input_files() if self.workspace else ()), *self._files.opened]

@@ -10,12 +10,13 @@ from fivetribes.data.table import Table
 from fivetribes.running.tasks import Source
 from fivetribes.storage.runs import Shelved
 from fivetribes_desktop.text import as_html, label
-from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.parts import Card, Line, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard, own_views
 from fivetribes_desktop.window.run_list import data_of
 from fivetribes_desktop.window.run_status import Status, is_searching, status_of
+from fivetribes_desktop.window.view_card import titled_card
 from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
 from fivetribes_desktop.workers.worker import Worker
 
@@ -106,7 +107,7 @@ class Results(QWidget):
         self._shelved: Shelved | None = None
         self._open_tabs: dict[str, dict[str, int]] = {}  # so that a new run opens where the last was
         self.glance = ArrayTable()
-        glance_card = Card()
+        glance_card = titled_card("The data", lambda: (self.glance, "Rows"))
         glance_card.box.addWidget(self.glance)
         self._pages = QStackedWidget()
         self._pages.addWidget(glance_card)
@@ -115,7 +116,7 @@ class Results(QWidget):
 
     def use_data(self, source: Source) -> None:
         self._source = source
-        self.glance.show_records(source_columns(source), np.arange(len(source)))
+        show_source(self.glance, source, np.arange(len(source)))
         self.refresh()
 
     @property

@@ -9,8 +9,10 @@ from fivetribes.algorithms.itemsets.results import Itemset, highest
 from fivetribes.algorithms.itemsets.wording import share
 from fivetribes.words import counted
 from fivetribes_desktop import theme
-from fivetribes_desktop.text import as_html
+from fivetribes_desktop.export.pieces import only_in_pictures
+from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.parts import stacked
 from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist, why_no_itemsets
 
 _MOST_BARS = 40
@@ -73,7 +75,9 @@ class CommonestView(View):
         self.bars = ItemsetBars()
         self.shortlist = Shortlist(self)
         self.shortlist.changed.connect(self._show)
-        self.set_content(self.bars)
+        caption = label("The share of baskets that hold all these items", "muted")
+        only_in_pictures(caption)
+        self.set_content(stacked(self.bars, caption))
 
     def draw(self, frame: Frame) -> None:
         if waiting := why_no_itemsets(frame):

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from fivetribes.algorithms.itemsets.model import FPTree, Patterns
 from fivetribes.words import counted
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
 
+_HINT = " Click one for the paths that its item is mined from."
 _MOST_PATHS = 12
 _MOST_BRANCHES, _BRANCHES_KEPT = 5, 3
 
@@ -59,6 +61,7 @@ class FPTreeView(View):
         said = _describe(tree, names, item)
         self.caption.setText(self.fontMetrics().elidedText(said, Qt.TextElideMode.ElideRight, self.width()))
         self.caption.setToolTip(as_html(said))
+        print_as(self.caption, said.removesuffix(_HINT))
 
 
 def _path(tree: FPTree, names: tuple[str, ...], node: int) -> str:
@@ -103,7 +106,7 @@ def _describe(tree: FPTree, names: tuple[str, ...], item: int | None) -> str:
     if item is None:
         nodes = counted(tree.size - 1, "node")
         shown = nodes if whole else f"The {len(tree.item) - 1:,} heaviest of {nodes}"
-        return f"{shown}. Click one for the paths that its item is mined from."
+        return f"{shown}.{_HINT}"
     leaves = np.flatnonzero((tree.item == item) & (tree.parent > 0))
     leaves = leaves[np.argsort(-tree.count[leaves], kind="stable")]
     paths = [

@@ -33,7 +33,7 @@ class ItemsetListing(Listing):
         Column(
             "Support",
             lambda model, row: share(model.itemsets.count[row] / model.itemsets.baskets),
-            _counts,
+            lambda model, rows: _counts(model, rows) / model.itemsets.baskets,
             "The share of baskets that hold all these items",
         ),
         Column("", lambda model, row: "", _counts, "Support, against that of the commonest item"),

@@ -49,8 +49,9 @@ class LevelsView(View):
         self.figures = figures
 
         def column(position: int, title: str) -> TableColumn:
+            counts = figures[:, position]
             return TableColumn(
-                title, lambda row: f"{figures[row, position]:,}", numeric=True, help=_FIGURES[title]
+                title, lambda row: f"{counts[row]:,}", numeric=True, help=_FIGURES[title], values=counts.take
             )
 
         columns = [
@@ -58,7 +59,7 @@ class LevelsView(View):
             *(column(position, title) for position, title in enumerate(_FIGURES)),
             TableColumn("What became of the candidates", lambda row: "", stretch=True),
         ]
-        self.table.show_records(columns, np.arange(len(figures)))
+        self.table.show_records(columns, np.arange(len(figures)), columns[:-1])
 
     def _bar(self, row: int) -> Shares:
         return list(zip(self.figures[row, 1:] / self.figures[row, 0], self._colours, strict=True))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,8 +12,10 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, 
 from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes.algorithms.itemsets.results import highest
 from fivetribes.words import counted
+from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_plugins.itemsets.full_list import listing_all
 from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist
 
 MOST_ROWS = 50_000
@@ -27,6 +30,11 @@ class Column:
     help: str = ""
     stretch: bool = False
 
+    def of(self, model: Patterns) -> TableColumn:
+        values = None if self.values is None else partial(self.values, model)
+        text = partial(self.text, model)
+        return TableColumn(self.title, text, None, values is not None, self.stretch, self.help, values=values)
+
 
 class Listing(QWidget):
     """Subclasses give the columns, count the records and say which ones a filter lets through."""
@@ -39,6 +47,7 @@ class Listing(QWidget):
         self.model: Patterns | None = None
         self.rows = np.empty(0, dtype=np.int64)
         self._question_shown: Hashable = None
+        self._request: Request
         self.search = QLineEdit(placeholderText="Filter by item", clearButtonEnabled=True)
         self.search.setAccessibleName("Filter by item")
         self.search.setToolTip("Any part of an item's name. For several items, put commas between them.")
@@ -116,7 +125,8 @@ class Listing(QWidget):
         request = Request(model, self.total(model), pick, lambda rows: passes(model, terms, others, rows))
         request = request if column.values else replace(request, arrange=by_words)
         question = (words, others, section, order)
-        self.shortlist.ask(replace(request, question=question))
+        self._request = replace(request, question=question)
+        self.shortlist.ask(self._request)
         answer = self.shortlist.answer
         if answer is None or answer.request.question != question:
             self.status.setText(f"Going through {counted(request.total, self.noun(model))}…")
@@ -130,17 +140,16 @@ class Listing(QWidget):
         self._describe(answer)
 
     def show_rows(self, model: Patterns, rows: np.ndarray) -> None:
-        def cells(column: Column) -> TableColumn:
-            return TableColumn(
-                column.title,
-                lambda row: column.text(model, row),
-                numeric=column.values is not None,
-                stretch=column.stretch,
-                help=column.help,
-            )
-
         self.rows = rows
-        self.table.show_records([cells(column) for column in self.columns], rows)
+        self.table.show_records([column.of(model) for column in self.columns], rows)
+
+    def exported_table(self) -> SheetJob:
+        """Every record that passes the filter, however few of them the table holds."""
+        request, (section, order) = self._request, self._sorted_by
+        columns = [column.of(request.model) for column in self.columns]
+        return partial(
+            listing_all, request, columns, columns[section], columns[self.best_by], order == _DESCENDING
+        )
 
     def _describe(self, answer: Answer) -> None:
         said = counted(answer.request.total, self.noun(answer.request.model))

@@ -1,12 +1,12 @@
 """Each rule as a point at its support and confidence, coloured by its lift. A click selects it."""
 
 import math
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QColor, QHelpEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from fivetribes.algorithms.itemsets.results import Rules
@@ -69,6 +69,31 @@ class LiftKey(QWidget):
                 painter.drawText(QRectF(0, top, self.width(), line), Qt.AlignmentFlag.AlignCenter, text)
 
 
+class _Points(pg.ScatterPlotItem):
+    """They are coloured again for a picture, which is in the light theme, and again after it."""
+
+    _shades = np.empty(0, np.int64)
+    _theme = ""
+
+    def show_shades(self, places: np.ndarray, shades: np.ndarray) -> None:
+        self._shades = shades
+        self.setData(*places, brush=self._brushes(), size=7 if len(shades) < 500 else 5)
+
+    def paint(self, *arguments: object) -> None:
+        if len(self._shades) and self._theme != theme.current().name:
+            self.setBrush(self._brushes())
+        super().paint(*arguments)
+
+    def _brushes(self) -> list[QBrush]:
+        self._theme = theme.current().name
+        return list(map(_ramp(self._theme).__getitem__, self._shades.tolist()))
+
+
+@cache
+def _ramp(theme_name: str) -> list[QBrush]:
+    return list(map(QBrush, pg.ColorMap(None, _RAMPS[theme_name]).map(np.linspace(0, 1, _SHADES), "qcolor")))
+
+
 class RulePlot(Plot):
     picked = Signal(int)
     rules: Rules | None = None
@@ -77,9 +102,7 @@ class RulePlot(Plot):
         super().__init__("support", "confidence")
         self.x_axis.percent = self.y_axis.percent = True
         self.rows, self._places, self._logarithmic = np.empty(0, dtype=np.int64), np.empty((2, 0)), False
-        ramp = pg.ColorMap(None, _RAMPS[theme.current().name])
-        self._brushes = [pg.mkBrush(colour) for colour in ramp.map(np.linspace(0, 1, _SHADES), "qcolor")]
-        self._points = pg.ScatterPlotItem(pen=None)
+        self._points = _Points(pen=None)
         self.ring = pg.ScatterPlotItem(pen=pg.mkPen(theme.current().text, width=2), brush=None, size=13)
         self.plotItem.addItem(self._points)
         self.plotItem.addItem(self.ring)
@@ -89,8 +112,7 @@ class RulePlot(Plot):
         self.rules, self.rows, self._logarithmic = rules, rows, bool(support.max() > 8 * support.min())
         self._places = self._place(rows)
         shades = _scaled(np.log(rules.measure("lift", rows)), _SHADES)
-        brushes = [self._brushes[shade] for shade in (shades if shades.any() else shades - 1).tolist()]
-        self._points.setData(*self._places, brush=brushes, size=7 if len(rows) < 500 else 5)
+        self._points.show_shades(self._places, shades if shades.any() else shades - 1)
         self.x_axis.setLogMode(self._logarithmic)
         (left, bottom), (right, top) = self._places.min(axis=1), self._places.max(axis=1)
         margin = 0.07 * (right - left) or 0.1 * left

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 from fivetribes.algorithms.neural.models import DenseModel, NetworkModel
 from fivetribes.data.dataset import Dataset
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -19,6 +20,7 @@ from fivetribes_plugins.neural.plane import Plane, affordable_points, sample_of,
 
 _MOST_CHOICES = 200
 _LEAST_CELLS = 150
+_AXIS_ROOM = 60  # pixels
 _PALEST, _DEEPEST = 25, 85  # a region's opacity, out of 255, where the model is least and most sure
 _SLICE_HELP = (
     "The colours are a slice: the other inputs are given typical values.\n"
@@ -55,9 +57,11 @@ class DecisionMapView(View):
         self.set_content(content)
         self._sample: Dataset | None = None
         self._default_pair = self._pair = (-1, -1)
+        self.plot.sigDeviceRangeChanged.connect(self._label_axes)
 
     def _control_row(self) -> QWidget:
         controls = QWidget()
+        print_as(controls, "")
         row = QHBoxLayout(controls)
         row.setContentsMargins(0, 0, 0, 0)
         for title, chooser in zip(("Across", "Up"), self.choosers, strict=True):
@@ -130,11 +134,16 @@ class DecisionMapView(View):
             axis.whole = bool(np.allclose(places, places.round(), rtol=0))
         self.plot.setRange(self._area, padding=0)
         self.plot.plotItem.showAxis("left", pair[0] != pair[1])
-        across, up = (sample.features[i].name for i in pair)
-        elide, ending = self.fontMetrics().elidedText, Qt.TextElideMode.ElideMiddle
-        self.plot.label_axes(elide(across, ending, 240), elide(up, ending, 180 if self.roomy else 80))
+        self._label_axes()
         for chooser, index in zip(self.choosers, pair, strict=True):
             chooser.setCurrentIndex(chooser.findData(index))
+
+    def _label_axes(self) -> None:
+        if self._sample is not None and self._pair[0] >= 0:
+            across, up = (self._sample.features[i].name for i in self._pair)
+            elide, ending = self.fontMetrics().elidedText, Qt.TextElideMode.ElideMiddle
+            width, height = self.plot.width() - _AXIS_ROOM, self.plot.height() - _AXIS_ROOM
+            self.plot.label_axes(elide(across, ending, width), elide(up, ending, max(height, 80)))
 
     def _paint_regions(self, model: DenseModel) -> None:
         rows = math.isqrt(min(self.most_cells, affordable_points(model)) // 2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolTip, QWidget
 
@@ -10,6 +10,7 @@ from fivetribes.algorithms.trees.inspection import SCORE_NAMES, Candidate, candi
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import MOST_ROWS, first_of, footnoted
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
@@ -20,6 +21,7 @@ from fivetribes_plugins.trees.selection import conditions_text
 _ROW_HEIGHT = 19
 _TEXT_SIZE = 12
 _GAP = 6
+_NARROWEST_PICTURE = 560
 _ROWS_MEASURED = 30
 _MOST_FOR_LABELS = 0.6  # of the width
 
@@ -59,29 +61,41 @@ class GainBars(QWidget):
         return f"{candidate.score:.3f}" if everyday else short_number(candidate.score, 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint_rows(
+                painter, self.width(), event.rect().top() // _ROW_HEIGHT, event.rect().bottom() // _ROW_HEIGHT
+            )
+
+    def paint_whole(self, painter: QPainter) -> QSize:
+        width = max(self.width(), _NARROWEST_PICTURE)
+        painter.save()
+        self._paint_rows(painter, width, 0, MOST_ROWS - 1)
+        painter.restore()
+        size = QSize(width, min(len(self.candidates), MOST_ROWS) * _ROW_HEIGHT)
+        return footnoted(painter, size, first_of(len(self.candidates), "columns"))
+
+    def _paint_rows(self, painter: QPainter, width: int, first: int, last: int) -> None:
         if not self.candidates:
             return
         colours, first_few = theme.current(), self.candidates[:_ROWS_MEASURED]
         fonts = {bold: Lettering(self.font(), _TEXT_SIZE, bold) for bold in (False, True)}
         labels = max(fonts[each.chosen].width(self.label(each)) for each in first_few)
-        labels = min(labels, _MOST_FOR_LABELS * self.width())
+        labels = min(labels, _MOST_FOR_LABELS * width)
         scores = max(fonts[each.chosen].width(self._score_text(each)) for each in first_few)
-        longest, best = self.width() - labels - scores - 3 * _GAP, self.candidates[0].score
-        first, last = event.rect().top() // _ROW_HEIGHT, event.rect().bottom() // _ROW_HEIGHT
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for row, candidate in enumerate(self.candidates[first : last + 1], first):
-                top, font = row * _ROW_HEIGHT, fonts[candidate.chosen]
-                ink = colours.text if candidate.chosen else colours.muted
-                font.write(painter, QRectF(0, top, labels, _ROW_HEIGHT), self.label(candidate), ink, RIGHT)
-                length = max(longest * candidate.score / best, 1) if best > 0 else 1
-                bar = QRectF(labels + _GAP, top + 4.5, length, _ROW_HEIGHT - 9)
-                colour = QColor(colours.accent if candidate.chosen else colours.line)
-                painter.setPen(colour)
-                painter.setBrush(colour if candidate.eligible else Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(bar, 2, 2)
-                beside = QRectF(bar.right() + _GAP, top, self.width() - bar.right() - _GAP, _ROW_HEIGHT)
-                font.write(painter, beside, self._score_text(candidate), ink, LEFT)
+        longest, best = width - labels - scores - 3 * _GAP, self.candidates[0].score
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for row, candidate in enumerate(self.candidates[first : last + 1], first):
+            top, font = row * _ROW_HEIGHT, fonts[candidate.chosen]
+            ink = colours.text if candidate.chosen else colours.muted
+            font.write(painter, QRectF(0, top, labels, _ROW_HEIGHT), self.label(candidate), ink, RIGHT)
+            length = max(longest * candidate.score / best, 1) if best > 0 else 1
+            bar = QRectF(labels + _GAP, top + 4.5, length, _ROW_HEIGHT - 9)
+            colour = QColor(colours.accent if candidate.chosen else colours.line)
+            painter.setPen(colour)
+            painter.setBrush(colour if candidate.eligible else Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(bar, 2, 2)
+            beside = QRectF(bar.right() + _GAP, top, width - bar.right() - _GAP, _ROW_HEIGHT)
+            font.write(painter, beside, self._score_text(candidate), ink, LEFT)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:

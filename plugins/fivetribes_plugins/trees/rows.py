@@ -1,14 +1,13 @@
 """The selected node's rows, as the file has them."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from fivetribes.data.table import Column
 from fivetribes.words import counted, percent
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_desktop.views.source_table import row_numbers, table_column
+from fivetribes_desktop.views.table import ArrayTable, figures
 from fivetribes_plugins.trees.node_view import NodeView, Subject
 from fivetribes_plugins.trees.selection import conditions_text
 
@@ -32,30 +31,22 @@ class RowsView(NodeView):
 
     def present(self, subject: Subject, found: tuple[np.ndarray, np.ndarray | None]) -> None:
         records, shares = found
-        size, shown = len(subject.source), _columns_shown(subject)
-        columns = [TableColumn("Row", lambda row: f"{row + 1:,}", lambda: np.arange(size), numeric=True)]
-        columns += [
-            TableColumn(column.name, column.cell, _keys(column), not column.is_coded) for column in shown
-        ]
+        table, shown = subject.source, _columns_shown(subject)
+        leading = [row_numbers("Row", len(table))]
         if shares is not None:
             help = "A row with a gap in a tested column is shared among the branches"
-            columns.insert(
-                1, TableColumn("Share", lambda row: percent(shares[row]), lambda: shares, True, help=help)
-            )
-        self.table.show_records(columns, records)
-        rows, conditions = counted(len(records), "row"), conditions_text(subject.tree, subject.node)
-        sentence = (
-            f"{rows} where {conditions}." if conditions else f"{rows} at the root. Click a node for its rows."
+            leading.append(figures("Share", shares, percent, help))
+        every = dict.fromkeys([table.target, *table.columns])
+        self.table.show_records(
+            [*leading, *map(table_column, shown)], records, [*leading, *map(table_column, every)]
         )
+        rows, conditions = counted(len(records), "row"), conditions_text(subject.tree, subject.node)
+        sentence = f"{rows} where {conditions}." if conditions else f"{rows} at the root."
         if shares is not None:
             sentence += f" {np.count_nonzero(shares[records] < 1):,} of them count only in part."
-        if len(shown) < len(subject.source.columns):
-            sentence += f" Showing {len(shown)} of {len(subject.source.columns):,} columns."
-        self.caption.write(sentence)
-
-
-def _keys(column: Column) -> Callable[[], np.ndarray]:
-    return lambda: column.values
+        if len(shown) < len(table.columns):
+            sentence += f" Showing {len(shown)} of {len(table.columns):,} columns."
+        self.caption.write(sentence, "" if conditions else "Click a node for its rows.")
 
 
 def _columns_shown(subject: Subject) -> list[Column]:

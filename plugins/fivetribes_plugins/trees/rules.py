@@ -1,6 +1,7 @@
 """The tree as if-then rules, one for each leaf."""
 
 from functools import lru_cache, partial
+from math import inf
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -10,7 +11,7 @@ from fivetribes.algorithms.trees.model import Tree
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.trees.selection import WAITING, node_on, route_to, rows_text
 
 _ROWS_COLUMN = 2
@@ -63,8 +64,8 @@ class RulesView(View):
             leaves = np.flatnonzero(tree.branches == 0)
             self.table.show_records(_columns(tree), leaves)
             self.caption.write(
-                f"{counted(len(leaves), 'rule')} for {tree.target.name}, measured on the training rows. "
-                "Select one to select its leaf."
+                f"{counted(len(leaves), 'rule')} for {tree.target.name}, measured on the training rows.",
+                "Select one to select its leaf.",
             )
         self._mark_selected()
 
@@ -86,11 +87,18 @@ class RulesView(View):
             self.table.selectRow(self.table.row_of(node) or 0)
 
 
+def _if_text(rule: wording.Rule) -> str:
+    return " and ".join(rule.conditions) or "any row"
+
+
 def _columns(tree: Tree) -> list[TableColumn]:
     rule = lru_cache(_RULES_KEPT)(partial(wording.rule, tree))
 
-    def errors() -> np.ndarray:
-        return tree.error / np.where(tree.weight > 0, tree.weight, np.nan)
+    def errors(nodes: np.ndarray | slice = np.s_[:]) -> np.ndarray:
+        return tree.error[nodes] / np.where(tree.weight[nodes] > 0, tree.weight[nodes], np.nan)
+
+    def in_full(leaves: np.ndarray) -> list[str]:
+        return [_if_text(wording.rule(tree, leaf, most_named=inf)) for leaf in leaves.tolist()]
 
     def quality(leaf: int) -> str:
         if not rule(leaf).weight:
@@ -100,19 +108,23 @@ def _columns(tree: Tree) -> list[TableColumn]:
 
     if tree.classes:
         help = "How often the rule is right on the training rows that it covers"
-        last = TableColumn("Right", quality, lambda: -errors(), numeric=True, help=help)
+        last = TableColumn(
+            "Right", quality, lambda: -errors(), True, help=help, values=lambda at: 1 - errors(at)
+        )
     else:
         help = "Root mean squared error on the training rows that the rule covers"
-        last = TableColumn("Typical error", quality, errors, numeric=True, help=help)
+        last = TableColumn(
+            "Typical error", quality, errors, True, help=help, values=lambda at: errors(at) ** 0.5
+        )
     return [
-        TableColumn("If", lambda leaf: " and ".join(rule(leaf).conditions) or "any row", stretch=True),
-        TableColumn("Then", partial(wording.outcome_text, tree), lambda: tree.prediction, not tree.classes),
+        TableColumn("If", lambda leaf: _if_text(rule(leaf)), stretch=True, texts=in_full),
         TableColumn(
-            "Rows",
-            lambda leaf: rows_text(tree.weight[leaf]),
-            lambda: tree.weight,
-            numeric=True,
-            help="The training rows that the rule covers",
+            "Then",
+            partial(wording.outcome_text, tree),
+            lambda: tree.prediction,
+            not tree.classes,
+            values=None if tree.classes else tree.prediction.__getitem__,
         ),
+        figures("Rows", tree.weight, rows_text, "The training rows that the rule covers"),
         last,
     ]

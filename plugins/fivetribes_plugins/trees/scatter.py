@@ -10,7 +10,9 @@ from PySide6.QtGui import QBrush
 
 from fivetribes.contract.model import Feature
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.views.base import Selection
+from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.trees.node_view import NodeView, Subject
 
@@ -41,7 +43,9 @@ class ScatterView(NodeView):
         self.plot.addItem(self.dots)
         self.plot.addItem(self.threshold, ignoreBounds=True)
         self.plot.plotItem.vb.sigResized.connect(self._label_axes)
-        self.set_content(self.plot)
+        self.key = Key()
+        only_in_pictures(self.key)  # on the screen, the tree's key is near
+        self.set_content(self.key.above(self.plot))
         self.features: tuple[Feature, Feature] | None = None
         self._remark = ""
 
@@ -70,6 +74,9 @@ class ScatterView(NodeView):
     def present(self, subject: Subject, found: Dots) -> None:
         if not found.inside.any():
             self.say("Every row here has a gap in one of the two columns that would be plotted.")
+        self.key.show_colours(
+            [(name, theme.class_colour(code)) for code, name in enumerate(subject.data.classes)]
+        )
         looks = list(zip(found.classes.tolist(), found.inside.tolist(), strict=True))
         inside = int(found.inside.sum())
         others_crowded = len(looks) - inside > _CROWD

@@ -34,7 +34,7 @@ def outcome_text(tree: "Tree", node: int) -> str:
     return tree.classes[int(prediction)] if tree.classes else short_number(prediction)
 
 
-def branch_text(tree: "Tree", node: int) -> str:
+def branch_text(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) -> str:
     """The test on the branch into a node, such as "≤ 0.6", "sunny" or "a, b or c"; empty for the root."""
     if node == 0:
         return ""
@@ -43,10 +43,10 @@ def branch_text(tree: "Tree", node: int) -> str:
     if categories is None:
         return f"{'≤' if node == test['first_child'] else '>'} {threshold_text(test['threshold'])}"
     codes = _codes_into(tree, node)
-    return values_text(categories, codes) if len(codes) else "any other value"
+    return values_text(categories, codes, most_named) if len(codes) else "any other value"
 
 
-def rule(tree: "Tree", node: int) -> Rule:
+def rule(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) -> Rule:
     """The if-then rule that ends at a node, with the conditions on each column merged."""
     path = np.array(tree.path(node))
     steps, tests = path[1:], tree.nodes[path[:-1]]
@@ -59,7 +59,7 @@ def rule(tree: "Tree", node: int) -> Rule:
             high = tests["threshold"][on_column & below].min(initial=inf)
             conditions.append(_interval_text(feature.name, low, high))
         else:  # a later test lists only values that passed the earlier ones
-            conditions.append(f"{feature.name} is {branch_text(tree, steps[on_column][-1])}")
+            conditions.append(f"{feature.name} is {branch_text(tree, steps[on_column][-1], most_named)}")
     weight = float(tree.weight[node])
     error = float(tree.error[node]) / weight if weight else 0.0
     return Rule(conditions, outcome_text(tree, node), weight, error if tree.classes else error**0.5)
@@ -92,9 +92,9 @@ def threshold_text(threshold: float) -> str:
     return f"{tidy:.6g}"
 
 
-def values_text(categories: Sequence[str], codes: np.ndarray) -> str:
+def values_text(categories: Sequence[str], codes: np.ndarray, most_named: float = MOST_VALUES_NAMED) -> str:
     """ "a, b or c", with a count in place of the end of a long list."""
-    if len(codes) > MOST_VALUES_NAMED:
+    if len(codes) > most_named:
         names = [categories[code] for code in codes[: MOST_VALUES_NAMED - 1]]
         names.append(counted(len(codes) - len(names), "other"))
     else:

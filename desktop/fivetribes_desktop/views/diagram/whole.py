@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRect, QSize
+from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QPainter
 
-from fivetribes_desktop import theme
-from fivetribes_desktop.export.pieces import write_wrapped
+from fivetribes_desktop.export.pieces import footnoted
 from fivetribes_desktop.views.diagram.camera import COLUMN_GAP, LEVEL_HEIGHT, Camera
 from fivetribes_desktop.views.diagram.outline import Outline
 from fivetribes_desktop.views.diagram.painting import Painting, box_width_for
@@ -32,7 +31,6 @@ def paint_tree(painter: QPainter, outline: Outline, least_width: int) -> QSize:
     painter.save()
     Painting(painter, scene, camera, lambda node: contents.get(node) or outline.content(node)).paint(-1, -1)
     painter.restore()
-    if len(scene.nodes) < len(outline.parents):
-        note = f"The heaviest {len(scene.nodes):,} of {len(outline.parents):,} nodes. Badges count the rest."
-        height += write_wrapped(painter, QRect(0, height, width, 0), note, theme.current().muted)
-    return QSize(width, height)
+    shown, total = len(scene.nodes), len(outline.parents)
+    note = f"The heaviest {shown:,} of {total:,} nodes. Badges count the rest." * (shown < total)
+    return footnoted(painter, QSize(width, height), note)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.scores import metric_named
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import extent
 from fivetribes.words import short_number
+from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.workers.background import Background
@@ -44,8 +45,13 @@ class ScoreView(View):
         self._background = Background(self)
         self._background.done.connect(self._studied)
 
-    def set_content(self, content: QWidget) -> None:
-        super().set_content(stacked(content, self.caption))
+    def set_content(self, content: QWidget, *beside_caption: QWidget) -> None:
+        foot = QWidget()
+        line = QHBoxLayout(foot)
+        line.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.caption, *beside_caption):
+            line.addWidget(widget, widget is self.caption)
+        super().set_content(stacked(content, foot))
 
     @property
     def busy(self) -> bool:
@@ -74,9 +80,10 @@ class ScoreView(View):
     def present(self, run: Run, found: Any) -> None:
         raise NotImplementedError
 
-    def remark(self, text: str = "") -> None:
+    def remark(self, text: str = "", hint: str = "") -> None:
         """Write the caption, which always begins with the rows that the figures are from."""
-        self.caption.write(self._source if self.small else f"{self._source} {text}".strip())
+        text, hint = ("", "") if self.small else (text.strip(), hint)
+        self.caption.write(f"{self._source} {text}".strip(), hint)
 
     def draw(self, frame: Frame) -> None:
         self._frame, run = frame, frame.run
@@ -93,7 +100,8 @@ class ScoreView(View):
             self.say("Going through the predictions…")
             self.caption.setProperty("look", "warning" if key == "train" else "muted")
             self.caption.style().polish(self.caption)
-            self.caption.setVisible(key == "train" or not self.small)
+            if self.small and key != "train":
+                only_in_pictures(self.caption)
         self._asked, self._source = asked, _source_of(key, evaluation)
         rest = 0 if frame.ended else max(0.0, self._rested - time.perf_counter())
         self._started = time.perf_counter() + rest

@@ -14,6 +14,7 @@ from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.thresholds import MOST_POINTS, Points, Sweep, rarest_class
 from fivetribes.words import listed
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.key import Entry, Key
@@ -114,7 +115,9 @@ class ClassCurves(QWidget):
         self.positive = Choice()
         self.positive.setAccessibleName("The class to find")
         self.positive.setMinimumContentsLength(14)
-        self.curves = CurvePlot()
+        self.curves, self._heading = CurvePlot(), label(style="muted")
+        only_in_pictures(self._heading)
+        self._heading.hide()
         self.message = label(style="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.choosers = QHBoxLayout()
@@ -125,6 +128,7 @@ class ClassCurves(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.addLayout(self.choosers)
+        layout.addWidget(self._heading)
         layout.addWidget(self.curves, 1)
         layout.addWidget(self.message)
         self.kind.setVisible(len(kinds) > 1)
@@ -151,6 +155,11 @@ class ClassCurves(QWidget):
             self.positive.offer(dict(enumerate(classes)), rarest_class(next(iter(predictions.values()))))
         self._sort()
 
+    def hand_over_choosers(self) -> None:
+        """They go to a card's header, and so out of the picture, where a line takes their place."""
+        self.choosers.setParent(None)
+        self._heading.show()
+
     def _kind_changed(self) -> None:
         if not self.busy:
             self._show(self.sweeps)
@@ -160,6 +169,7 @@ class ClassCurves(QWidget):
 
     def _show(self, sweeps: dict[str, Sweep]) -> None:
         self.sweeps = sweeps
+        self._heading.setText(f"{self.kind.currentText()} curves of the class {self.positive.currentText()}")
         without = [name for name, each in self._predictions.items() if each.probabilities is None]
         message = f"Left out for want of probabilities: {listed(without)}." if without else ""
         if problem := _no_curve_reason(next(iter(sweeps.values()))) if sweeps else "":

@@ -1,7 +1,7 @@
 """Actual classes against predicted ones. A cell opens its rows."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting_of
 from fivetribes_desktop.views.scores.rows import UNKNOWN
-from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 
 _LARGEST_CELL = (220, 120)  # pixels, as is the next
 _ROOM_KEPT_FOR_A_NAME = 64  # narrower columns would hide their names, so the matrix scrolls instead
@@ -85,10 +85,10 @@ class Matrix(ArrayTable):
         """A last row beyond the classes is the unknown one."""
         current = self.currentIndex()
         self.counts, self._names = counts, [*classes, UNKNOWN][: len(counts)]
-        columns = [TableColumn("Actual", self._names.__getitem__)]
+        columns = [TableColumn("Actual \\ predicted", self._names.__getitem__)]
         columns += [
-            TableColumn(name, partial(self._text, code), help=f"Predicted to be {name}", centred=True)
-            for code, name in enumerate(classes)
+            replace(figures(name, counted, count_text, f"Predicted to be {name}"), keys=None, centred=True)
+            for name, counted in zip(classes, counts.T, strict=True)
         ]
         self.show_records(columns, np.arange(len(counts)))
         self.setColumnHidden(0, True)
@@ -125,9 +125,6 @@ class Matrix(ArrayTable):
         else:
             super().keyPressEvent(event)
 
-    def _text(self, predicted: int, actual: int) -> str:
-        return count_text(self.counts[actual, predicted])
-
     def _open(self, index: Index) -> None:
         self.opened.emit((index.row(), index.column() - 1))
 
@@ -147,7 +144,7 @@ class ConfusionView(ScoreView):
 
     def present(self, run: Run, found: np.ndarray) -> None:
         self.matrix.show_counts(found, run.classes)
-        self.remark(f"{counting_of(run)} Actual down, predicted across. Click a cell for its rows.")
+        self.remark(f"{counting_of(run)} Actual down, predicted across.", "Click a cell for its rows.")
 
     def draw(self, frame: Frame) -> None:
         super().draw(frame)

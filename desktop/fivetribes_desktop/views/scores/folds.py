@@ -1,6 +1,8 @@
 """Each fold's error on the rows that it learnt from, beside its error on the rows that it kept back."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +10,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from fivetribes.evaluation.checking import Evaluation, Fold
+from fivetribes.evaluation.checking import BASELINE, Evaluation, Fold
+from fivetribes.evaluation.scores import Metric
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import naive_score
+from fivetribes.storage.sheets import Sheet, number_column
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
@@ -28,6 +33,7 @@ class Errors(NamedTuple):
     baseline: float
     folds_per_pair: int
     total: int
+    folds: list[Fold]
 
 
 class FoldsView(ScoreView):
@@ -36,6 +42,7 @@ class FoldsView(ScoreView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.key, self.plot = Key(), Plot(legend=False)
+        self._table: SheetJob
         self.plot.setAccessibleName("Training and unseen error in each fold")
         self.plot.x_axis.whole = True
         self.plot.y_axis.setTickDensity(0.6)
@@ -66,17 +73,21 @@ class FoldsView(ScoreView):
         assert scoring is not None
         main = scoring.metrics[0].key
         groups: dict[int, list[Fold]] = {}
-        for fold in evaluation.folds:
+        for fold in (folds := evaluation.folds):
             groups.setdefault(fold.number // size, []).append(fold)
         training = np.array([np.mean([fold.training_score for fold in group]) for group in groups.values()])
         training[np.isnan(training)] = run.scores["train"][main]  # a test file has the run's own model
         unseen = np.array([scoring.pooled(group) for group in groups.values()])
         baseline = naive_score(run, run.check.key if run.check else run.leading)
         places, error = np.array(list(groups)) * size + (size + 1) / 2, scoring.as_error
-        return Errors(places, error(training), error(unseen), error(baseline), size, evaluation.total)
+        return Errors(places, error(training), error(unseen), error(baseline), size, evaluation.total, folds)
+
+    def exported_table(self) -> SheetJob:
+        return self._table
 
     def present(self, run: Run, found: Errors) -> None:
         assert run.task.scoring is not None
+        self._table = partial(_sheet, found.folds, run.task.scoring.metrics)
         size, width = found.folds_per_pair, _BAR_WIDTH * found.folds_per_pair
         for name, shift in (("training", -width / 2), ("unseen", width / 2)):
             self.bars[name].setOpts(x=found.places + shift, height=getattr(found, name), width=width)
@@ -98,3 +109,16 @@ class FoldsView(ScoreView):
                 ("dashed line" if in_sight else "", QColor(theme.current().muted), baseline),
             ]
         )
+
+
+def _sheet(folds: Sequence[Fold], metrics: Sequence[Metric]) -> Sheet:
+    main = metrics[0]
+    columns: dict[str, Sequence[float]] = {
+        "Fold": [fold.number + 1 for fold in folds],
+        "Training rows": [fold.training_rows for fold in folds],
+        "Unseen rows": [len(fold.predictions) for fold in folds],
+        f"{main.title} on training rows": [fold.training_score for fold in folds],
+        **{metric.title: [fold.scores.get(metric.key, np.nan) for fold in folds] for metric in metrics},
+        f"{main.title} of the baseline": [fold.scores.get(BASELINE + main.key, np.nan) for fold in folds],
+    }
+    return Sheet([number_column(name, np.array(values)) for name, values in columns.items()], len(folds))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolButton
 
 from fivetribes.data.table import Table
 from fivetribes.evaluation.checking import Evaluation
@@ -15,7 +16,7 @@ from fivetribes.words import counted, quoted, short_number
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.scores.base import ScoreView, share_text, unit_of
 from fivetribes_desktop.views.source_table import source_columns
-from fivetribes_desktop.views.table import ArrayTable, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
 UNKNOWN = "(new class)"  # in a test file, one that the model never met
 
@@ -35,10 +36,9 @@ class RowsView(ScoreView):
         self.table.setAccessibleName("Rows and their predictions")
         self.all_mistakes = QAction("All mistakes", self, enabled=False)
         self.all_mistakes.triggered.connect(lambda: self.pick(cell=None))
-        self.set_content(self.table)
-
-    def tools(self) -> Sequence[QAction]:
-        return (self.all_mistakes,)
+        self._back = QToolButton()  # the card's header is full of tabs
+        self._back.setDefaultAction(self.all_mistakes)
+        self.set_content(self.table, self._back)
 
     def question(self) -> Hashable:
         return self.picked.cell
@@ -62,13 +62,9 @@ class RowsView(ScoreView):
 
     def present(self, run: Run, found: Listing) -> None:
         self.all_mistakes.setEnabled(self.picked.cell is not None)
+        self._back.setVisible(self.picked.cell is not None)
         self.table.show_records(found.columns, found.records)
         self.remark(found.sentence)
-
-
-class NumberRowsView(RowsView):
-    def tools(self) -> Sequence[QAction]:
-        return ()
 
 
 def _of_classes(p: Predictions, names: Sequence[str], cell: tuple[int, int] | None, unit: str) -> Listing:
@@ -88,9 +84,7 @@ def _of_classes(p: Predictions, names: Sequence[str], cell: tuple[int, int] | No
     if p.probabilities is not None:
         given = p.probabilities[np.arange(len(p)), p.predicted]
         help = "How likely the model thought the predicted class."
-        columns.append(
-            TableColumn("Probability", lambda at: share_text(given[at]), lambda: given, True, help=help)
-        )
+        columns.append(figures("Probability", given, share_text, help))
         if cell is None:
             records = records[np.argsort(-given[records], kind="stable")]
             sentence += " The surest mistakes come first." * bool(len(records))
@@ -109,11 +103,17 @@ def _of_numbers(p: Predictions, unit: str) -> Listing:
 
 
 def _numbers(title: str, values: np.ndarray, help: str = "") -> TableColumn:
-    return TableColumn(title, lambda at: short_number(values[at], 6), lambda: values, True, help=help)
+    return figures(title, values, lambda value: short_number(value, 6), help)
 
 
 def _through(column: TableColumn, rows: np.ndarray) -> TableColumn:
     """A column of the table, read by positions in the predictions."""
-    keys = column.keys
+    keys, values, texts = column.keys, column.values, column.texts
     assert keys is not None
-    return replace(column, text=lambda at: column.text(int(rows[at])), keys=lambda: keys()[rows])
+    return replace(
+        column,
+        text=lambda at: column.text(int(rows[at])),
+        keys=lambda: keys()[rows],
+        values=None if values is None else lambda records: values(rows[records]),
+        texts=None if texts is None else lambda records: texts(rows[records]),
+    )

@@ -13,7 +13,7 @@ from fivetribes.running.run import Run
 from fivetribes.running.verdict import naive_score
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting_of, share_text
-from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 
 _BASELINE_HELP = "What always guessing the commonest class, or the mean, scores on the same rows."
 _SPREAD_HELP = "How much the score differs from fold to fold: its standard deviation."
@@ -61,19 +61,20 @@ class SummaryView(ScoreView):
         columns, remark = found
         self._metrics = metrics_for(bool(run.classes))
         self.table.show_records(columns, np.arange(len(self._metrics)))
-        self.remark(remark or "Click a score to read what it means.")
+        self.remark(remark, "" if remark else "Click a score to read what it means.")
 
     def _explain(self, index: Index) -> None:
         if index.isValid():
-            self.caption.write(self._metrics[index.row()].help)
+            self.caption.show_instead(self._metrics[index.row()].help)
 
 
 def _figures(title: str, metrics: Sequence[Metric], scores: Scores, help: str, sign: str = "") -> TableColumn:
-    def text(row: int) -> str:
-        score = scores.get(metrics[row].key, np.nan)
-        return ("" if np.isnan(score) else sign) + metrics[row].spell(score)
+    values = np.array([scores.get(metric.key, np.nan) for metric in metrics])
 
-    return TableColumn(title, text, numeric=True, help=help)
+    def text(row: int) -> str:
+        return ("" if np.isnan(values[row]) else sign) + metrics[row].spell(values[row])
+
+    return TableColumn(title, text, numeric=True, help=help, values=values.__getitem__)
 
 
 def _baseline_remark(run: Run, metric: Metric) -> str:
@@ -96,15 +97,11 @@ class ClassesView(ScoreView):
         names, actual = run.classes, found.tallies[0]
         columns = [
             TableColumn("Class", names.__getitem__, lambda: np.arange(len(names)), stretch=True),
-            TableColumn("Rows", lambda code: count_text(actual[code]), lambda: actual, numeric=True),
+            figures("Rows", actual[: len(names)], count_text),
         ]
         for key, scores in class_scores(found).items():
-            columns.append(_shares(metric_named(key, True).title, scores, _CLASS_HELP[key]))
+            columns.append(figures(metric_named(key, True).title, scores, share_text, _CLASS_HELP[key]))
         guessing = "The precision of naming this class at random: its share of the rows."
-        columns.append(_shares("Baseline precision", actual / actual.sum(), guessing))
+        columns.append(figures("Baseline precision", actual / actual.sum(), share_text, guessing))
         self.table.show_records(columns, np.arange(len(names)))
         self.remark(counting_of(run))
-
-
-def _shares(title: str, shares: np.ndarray, help: str) -> TableColumn:
-    return TableColumn(title, lambda code: share_text(shares[code]), lambda: shares, numeric=True, help=help)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.running.comparison import Comparison
@@ -11,11 +11,12 @@ from fivetribes.running.entries import Entry
 from fivetribes.running.run import Run
 from fivetribes.running.standing import Standing
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.scores.class_curves import ClassCurves
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.compare.plots import ErrorCurves, FoldPlot
-from fivetribes_desktop.window.compare.tables import pair_columns, score_columns
+from fivetribes_desktop.window.compare.tables import exported_pair_columns, pair_columns, score_columns
 from fivetribes_desktop.window.parts import GAP, Card, stack
 
 
@@ -27,10 +28,17 @@ class _Tabs(Card):
             self.tabs.addTab(title)
         self.header = stack(None, self.tabs, horizontal=True)
         self.header.addStretch()
+        self.export = ExportButton(self, self._on_show, worded=len(titles) > 1)
+        self.header.addWidget(self.export)
         self.box.setContentsMargins(12, 5, 10, 7)
         self.box.setSpacing(3)
         self.box.addLayout(self.header)
         self.box.addWidget(self.pages, 1)
+
+    def _on_show(self) -> Subject:
+        page = self.pages.currentWidget()
+        title = f"Comparison {self.tabs.tabText(self.tabs.currentIndex())}"
+        return None if page is None or isinstance(page, QLabel) else (page, title)
 
 
 class _PlotCard(_Tabs):
@@ -60,7 +68,7 @@ class Board(QSplitter):
         self.open_button = QPushButton("Open on the Model page")
         self.open_button.setToolTip("Take the selected algorithm's settings there, or else the leader's")
         self.tables = _Tabs("Scores", "Is it luck?")
-        self.tables.header.addWidget(self.open_button)
+        self.tables.header.insertWidget(2, self.open_button)
         for table, name in ((self.scores, "Scores"), (self.pairs, "Tests of each pair")):
             table.setAccessibleName(name)
             table.setTabKeyNavigation(False)
@@ -94,7 +102,7 @@ class Board(QSplitter):
         selected, self.standing, tests = self.selected, standing, standing.tests
         names = [entry.name for entry in standing.ranked]
         self.scores.show_records(score_columns(self.comparison, standing), np.arange(len(names)))
-        self.pairs.show_records(pair_columns(tests), np.arange(len(tests)))
+        self.pairs.show_records(pair_columns(tests), np.arange(len(tests)), exported_pair_columns(tests))
         if selected is not None:
             self.scores.selectRow(self.scores.row_of(names.index(selected.name)) or 0)
         self.tables.tabs.setTabVisible(1, bool(tests))
@@ -143,8 +151,8 @@ class Board(QSplitter):
             self.curves = ClassCurves() if classes else ErrorCurves()
             self._curve_card.hold(self.curves)
             if isinstance(self.curves, ClassCurves):  # beside the title, which leaves the plot more height
-                self.curves.choosers.setParent(None)
-                self._curve_card.header.addLayout(self.curves.choosers)
+                self.curves.hand_over_choosers()
+                self._curve_card.header.insertLayout(2, self.curves.choosers)
         if isinstance(self.curves, ClassCurves):
             self.curves.show_predictions({n: e.predictions for n, e in evaluations.items()}, classes, colours)
         else:

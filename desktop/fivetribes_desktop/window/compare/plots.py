@@ -12,10 +12,12 @@ from PySide6.QtWidgets import QWidget
 from fivetribes.contract.pauses import Pauses
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.predictions import Predictions, guessed
-from fivetribes.evaluation.scores import Metric
+from fivetribes.evaluation.scores import Metric, metrics_for
 from fivetribes.evaluation.thresholds import Points, error_points
 from fivetribes.running.entries import Entry
+from fivetribes.storage.sheets import Sheet, coded_column, number_column
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.window.parts import scrolling, stack
@@ -39,10 +41,14 @@ class FoldPlot(QWidget):
         self.means = pg.PlotCurveItem(connect="pairs", pen=pg.mkPen(theme.current().text, width=2))
         self.plot.addItem(self.dots)
         self.plot.addItem(self.means)
+        self._table: SheetJob
         stack(self, self.key.above(scrolling(self.plot)))
 
+    def exported_table(self) -> SheetJob:
+        return self._table
+
     def show_entries(self, entries: Sequence[Entry], metric: Metric, colours: Mapping[str, QColor]) -> None:
-        plot, fonts = self.plot, self.fontMetrics()
+        plot, fonts, self._table = self.plot, self.fontMetrics(), partial(_sheet, entries)
         self.key.show_colours([(f"one {entries[0].unit}; a bar is the mean", QColor(theme.current().muted))])
         self.dots.clear()
         means = np.full(len(entries), np.nan)
@@ -54,7 +60,8 @@ class FoldPlot(QWidget):
                 ink = QColor(colours[entry.name])
                 ink.setAlpha(170)
                 # Spread across the row, so that equal scores do not hide each other.
-                self.dots.addPoints(x=scores, y=row + np.linspace(-0.22, 0.22, len(scores)), brush=ink)
+                y = row + np.linspace(-0.22, 0.22, len(scores))
+                self.dots.addPoints(x=scores, y=y, brush=[pg.mkBrush(ink)] * len(y))  # one would colour all
         rows = np.flatnonzero(np.isfinite(means))
         self.means.setData(means[rows].repeat(2), (rows[:, None] + [-0.34, 0.34]).ravel())
         names = [fonts.elidedText(e.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for e in entries]
@@ -103,6 +110,25 @@ class ErrorCurves(QWidget):
         self.plot.plotItem.setXRange(0, widest or 1, padding=0.02)
         lines = [("line", self._colours[name], name) for name in curves]
         self.key.show_entries([*lines, ("dashed line", muted, "baseline")])
+
+
+def _sheet(entries: Sequence[Entry]) -> Sheet:
+    """A row for each algorithm in each fold, with every score."""
+    counts, classify = [len(e.parts) for e in entries], any(e.run and e.run.classes for e in entries)
+    columns = [
+        coded_column("Algorithm", np.arange(len(entries)).repeat(counts), [e.name for e in entries]),
+        number_column(entries[0].unit.capitalize(), np.concatenate([_part_numbers(e) for e in entries])),
+        *(
+            number_column(m.title, np.concatenate([e.by_part(m) for e in entries]))
+            for m in metrics_for(classify)
+        ),
+    ]
+    return Sheet(columns, sum(counts))
+
+
+def _part_numbers(entry: Entry) -> np.ndarray:
+    """Folds finish in any order, so those of a run that has not finished are not numbered."""
+    return np.arange(1.0, len(entry.parts) + 1) if entry.finished else np.full(len(entry.parts), np.nan)
 
 
 def _sorting(evaluations: Mapping[str, Evaluation]) -> Pauses[tuple[dict[str, Points], Points]]:

@@ -1,6 +1,7 @@
 """The columns of a comparison's two tables."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from fivetribes.evaluation.significance import Pair, spell_p
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.entries import Entry, spell_time
 from fivetribes.running.standing import Standing
-from fivetribes_desktop.views.table import TableColumn
+from fivetribes_desktop.views.table import TableColumn, figures
 
 
 def score_columns(comparison: Comparison, standing: Standing) -> list[TableColumn]:
@@ -19,6 +20,9 @@ def score_columns(comparison: Comparison, standing: Standing) -> list[TableColum
     failed = [standing.asked[position] for position in comparison.problems.copy()]
     results = _results(standing) | dict.fromkeys(failed, "failed")
     spreads = [spread(entry.by_part(leading)) for entry in entries]
+    time = _numbers(
+        "Time", [entry.seconds for entry in entries], spell_time, "The typical time to learn once."
+    )
 
     def score(metric: Metric) -> TableColumn:
         return _numbers(metric.title, [entry.score(metric) for entry in entries], metric.spell, metric.help)
@@ -28,7 +32,7 @@ def score_columns(comparison: Comparison, standing: Standing) -> list[TableColum
         _texts("Result", [results.get(entry) or _progress(entry) for entry in entries]),
         score(leading),
         _numbers("Spread", spreads, leading.spell, f"The standard deviation over the {entries[0].unit}s."),
-        _numbers("Time", [entry.seconds for entry in entries], spell_time, "The typical time to learn once."),
+        replace(time, unit="seconds"),
         *(score(metric) for metric in comparison.metrics if metric is not leading),
         _texts("Settings", [" · ".join(entry.run.changes) if entry.run else "" for entry in entries]),
     ]
@@ -55,6 +59,25 @@ def pair_columns(tests: Sequence[Pair]) -> list[TableColumn]:
     ]
 
 
+def exported_pair_columns(tests: Sequence[Pair]) -> list[TableColumn]:
+    """The figures that the sentences round, each in a column of its own."""
+    finding, _, *chances = pair_columns(tests)
+
+    def difference(title: str, part: str) -> TableColumn:
+        return _numbers(title, [getattr(test.difference, part) for test in tests], str, "")
+
+    return [
+        _texts("First", [test.first for test in tests]),
+        _texts("Second", [test.second for test in tests]),
+        _texts("Score", [test.metric.title for test in tests]),
+        difference("First less second", "mean"),
+        difference("95% interval from", "low"),
+        difference("95% interval to", "high"),
+        *chances,
+        finding,
+    ]
+
+
 def _results(standing: Standing) -> dict[Entry | None, str]:
     tied = standing.tied
     results = {standing.baseline: "guessing"} | dict.fromkeys(standing.rivals, "beaten")
@@ -72,4 +95,4 @@ def _texts(title: str, texts: list[str]) -> TableColumn:
 
 
 def _numbers(title: str, values: list[float], spell: Callable[[float], str], help: str) -> TableColumn:
-    return TableColumn(title, lambda row: spell(values[row]), lambda: np.array(values), True, help=help)
+    return figures(title, np.array(values, float), spell, help)

@@ -1,13 +1,17 @@
 """Partial dependence: lines along a number or a date, and a row for each category."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
+from fivetribes.data.table import Column
 from fivetribes.evaluation.explaining import Dependence
+from fivetribes.storage.sheets import Sheet, lazy_column, number_column
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.axes import TickedPlot, category_ticks, date_ticks
 
 MOST_CLASSES = 8
@@ -21,8 +25,9 @@ def drawn_classes(found: Dependence) -> list[int]:
 
 
 class DependencePlot(TickedPlot):
-    def __init__(self, found: Dependence, classify: bool) -> None:
+    def __init__(self, found: Dependence, classes: Sequence[str]) -> None:
         super().__init__()
+        self._table, classify = partial(_sheet, found, classes), bool(classes)
         self.setAccessibleName(f"How the answer changes with {found.feature.name}")
         measure = f"average {found.measure}" if classify else f"average predicted {found.measure}"
         colours = {
@@ -45,6 +50,9 @@ class DependencePlot(TickedPlot):
         self.box.setRange(xRange=answers, yRange=(-margin, places[-1] + margin), padding=0.05)
         self.set_axes(measure, found.feature.name, None, partial(category_ticks, found.names))
 
+    def exported_table(self) -> SheetJob:
+        return self._table
+
     def _lines(self, found: Dependence, colours: dict[int, QColor]) -> None:
         for code, colour in colours.items():
             dots = {"symbol": "o", "symbolSize": 4, "symbolBrush": colour, "symbolPen": None}
@@ -62,6 +70,19 @@ class DependencePlot(TickedPlot):
         self.plotItem.addItem(
             pg.ScatterPlotItem(found.averages[:, 0], places, brush=colours[0], pen=None, size=11)
         )
+
+
+def _sheet(found: Dependence, classes: Sequence[str]) -> Sheet:
+    name, count = found.feature.name, len(found.values)
+    varied = number_column(name, found.values)
+    if found.feature.categories is not None:
+        varied = lazy_column(name, found.names.__getitem__)
+    elif found.feature.form:
+        varied = lazy_column(name, Column(name, "date", found.values).cell)
+    titles = [f"average {found.measure} of {each}" for each in classes] or [
+        f"average predicted {found.measure}"
+    ]
+    return Sheet([varied, *map(number_column, titles, found.averages.T)], count)
 
 
 def _padded(values: np.ndarray, share: float = 0.1) -> tuple[float, float]:

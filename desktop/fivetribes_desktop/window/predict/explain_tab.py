@@ -1,6 +1,6 @@
 """Which columns a model relies on, and what each does to its answers."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,15 +14,17 @@ from fivetribes.running.explanation import dependence_of, importance_of
 from fivetribes.running.prediction import FEW_ROWS, Prediction
 from fivetribes.words import counted, listed, quoted, short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.button import Subject
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.key import Key
-from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 from fivetribes_desktop.window.parts import Card, Line, show_text, stack
 from fivetribes_desktop.window.predict.dependence_plot import DependencePlot, drawn_classes
 from fivetribes_desktop.window.predict.tab import Tab, message
+from fivetribes_desktop.window.view_card import export_header
 
 _MOST_NAMED = 3
 _STOPPED = "The run was stopped, but the models that are learnt afresh here go on to the end."
@@ -52,9 +54,8 @@ class ExplainTab(Tab):
         self.bars.setTabKeyNavigation(False)
         self.bars.setItemDelegateForColumn(3, BarCells(self.bars, self._bar))
         left, self._right = Card(), Card()
-        top = stack(None, Line("Importance", "title"), label("By", "muted"), self.score, horizontal=True)
-        top.setStretch(0, 1)
-        left.box.addLayout(top)
+        title, by = Line("Importance", "title"), label("By", "muted")
+        left.box.addLayout(export_header(left, title, self._importance_on_show, by, self.score))
         left.box.addWidget(self.bars, 1)
         left.box.addWidget(self.hint, 1)
         left.box.addWidget(
@@ -64,12 +65,19 @@ class ExplainTab(Tab):
                 True,
             )
         )
-        for widget in (self.plot_title, self.key, self.plot_hint, self.plot_note):
+        self._right.box.addLayout(export_header(self._right, self.plot_title, self._plot_on_show))
+        for widget in (self.key, self.plot_hint, self.plot_note):
             self._right.box.addWidget(widget, widget is self.plot_hint)
         below = stack(None, left, self._right, horizontal=True)
         below.setStretch(0, 5)
         below.setStretch(1, 6)
         stack(self, self.headline).addLayout(below, 1)
+
+    def _importance_on_show(self) -> Subject:
+        return None if self.found is None else (self.bars, "Importance")
+
+    def _plot_on_show(self) -> Subject:
+        return None if self.plot is None else (self._right, self.plot_title.text())
 
     def use_rows(self, found: Prediction | None) -> None:
         """The file that was predicted is the best test, if it has enough answers and is really new."""
@@ -120,11 +128,12 @@ class ExplainTab(Tab):
         loss = f"{metric.title} {'lost' if metric.sign > 0 else 'added'}"
         columns = [
             TableColumn("Column", found.columns.__getitem__),
-            _figures(loss, means, spell, "When this column's values are shuffled among the rows"),
-            _figures("±", spreads, spell, f"The standard deviation over {found.losses.shape[1]} shuffles"),
+            figures(loss, means, spell, "When this column's values are shuffled among the rows"),
+            figures("±", spreads, spell, f"The standard deviation over {found.losses.shape[1]} shuffles"),
             TableColumn("", lambda _: "", stretch=True),
         ]
-        self.bars.show_records(columns, np.arange(len(means)))
+        exported = [*columns[:2], replace(columns[2], title="Standard deviation")]
+        self.bars.show_records(columns, np.arange(len(means)), exported)
         self.bars.setColumnWidth(0, self.bars.columnWidth(0) + 16)  # the longest name may not be the widest
         self.hint.hide()
         self.bars.show()
@@ -160,7 +169,7 @@ class ExplainTab(Tab):
     def _show_dependence(self, found: Dependence) -> None:
         self._clear_plot("", self.plot_title.text())
         classes, drawn = self.run.classes, drawn_classes(found)
-        self.dependence, self.plot = found, DependencePlot(found, bool(classes))
+        self.dependence, self.plot = found, DependencePlot(found, classes)
         self._right.box.insertWidget(2, self.plot, 1)
         if classes:
             self.key.show_colours([(classes[code], theme.class_colour(code)) for code in drawn])
@@ -174,10 +183,6 @@ class ExplainTab(Tab):
 
     def _refuse_dependence(self, error: Exception) -> None:
         show_text(self.plot_hint, explain("Explaining", error))
-
-
-def _figures(title: str, values: np.ndarray, spell: Callable[[float], str], help: str) -> TableColumn:
-    return TableColumn(title, lambda at: spell(values[at]), lambda: values, numeric=True, help=help)
 
 
 def _change(metric: Metric, value: float) -> str:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, predicting
 from fivetribes.words import counted, listed, quoted, short_number
+from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
 from fivetribes_desktop.forms.editors import Choice, Switch
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label, shortened
@@ -19,7 +20,6 @@ from fivetribes_desktop.window.predict.answers import AnswerTable, answer_text
 from fivetribes_desktop.window.predict.tab import Tab, message
 from fivetribes_desktop.window.second_file import SecondFile
 
-FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
 _MOST_CLASSES_COUNTED = 6
 
 
@@ -95,8 +95,10 @@ class FileTab(Tab):
         )
         self._waiting = ""
         self.chooser.read_like(run.source)
-        if path or (self.chooser.path and self.chooser.table is None and not self.chooser.busy):
-            self.chooser.open(path or self.chooser.path)
+        if path:
+            self.chooser.open(path)
+        else:
+            self.chooser.read_if_stale()
         self._predict()
 
     def cancel(self) -> None:
@@ -175,15 +177,8 @@ class FileTab(Tab):
             self.table.show_prediction(self.found, self.only_flagged.value() and bool(self.found.flags.cells))
 
     def _ask_where(self) -> None:
-        source = Path(self.chooser.path)
-        dialog = QFileDialog(self, "Export the predictions", str(source.parent), ";;".join(FORMATS))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(".xlsx")  # so that the question about replacing is of the real name
-        dialog.selectFile(f"{source.stem.replace('.', ' ')} predictions")
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(FORMATS[chosen]))
-        dialog.fileSelected.connect(self.export_to)
-        dialog.open()
+        name = f"{Path(self.chooser.path).stem} predictions"
+        ask_where(self, "Export the predictions", name, TABLE_FORMATS, self.export_to, self._export_failed)
 
     def export_to(self, path: str) -> None:
         if self.found is not None:

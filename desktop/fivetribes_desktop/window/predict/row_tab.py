@@ -12,6 +12,7 @@ from fivetribes.running.prediction import Prediction
 from fivetribes.running.typical import TypicalRow, typical_row
 from fivetribes.words import percent, quoted, short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.button import Subject
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
@@ -20,6 +21,7 @@ from fivetribes_desktop.window.predict.answers import answer_text
 from fivetribes_desktop.window.predict.row_form import RowForm
 from fivetribes_desktop.window.predict.tab import Tab, message
 from fivetribes_desktop.window.run_status import status_of
+from fivetribes_desktop.window.view_card import export_header
 
 _MOST_IN_FIXED_ORDER = 12  # so that a few bars keep their places as they change; more are sorted
 _REFERENCES = ("This row", "Lowest", "Mean", "Highest")
@@ -41,8 +43,9 @@ class RowTab(Tab):
         self.bars.horizontalHeader().hide()
         self.bars.setItemDelegateForColumn(2, BarCells(self.bars, self._bar))
         card = Card()
-        for widget in (self._title, self.bars, self.hint):
-            card.box.addWidget(widget, widget is not self._title)
+        card.box.addLayout(export_header(card, self._title, self._on_show))
+        for widget in (self.bars, self.hint):
+            card.box.addWidget(widget, 1)
         below = stack(None, self.form, card, horizontal=True)
         below.setStretch(0, 3)
         below.setStretch(1, 2)
@@ -53,6 +56,9 @@ class RowTab(Tab):
         self._starter = self.background(self._show_form)
         self._predictor = self.background(self._show)
         self.form.changed.connect(self._predict)
+
+    def _on_show(self) -> Subject:
+        return None if self.bars.isHidden() else (self.bars, self._title.text())
 
     def refresh(self) -> None:
         self._typical = None
@@ -108,11 +114,12 @@ class RowTab(Tab):
         self._lengths = lengths
         columns = [
             TableColumn("Name", names.__getitem__),
-            TableColumn("Value", lambda at: spell(values[at]), numeric=True),
+            TableColumn("Value", lambda at: spell(values[at]), numeric=True, values=values.__getitem__),
             TableColumn("", lambda _: "", stretch=True),
         ]
         few = len(names) <= _MOST_IN_FIXED_ORDER
-        self.bars.show_records(columns, np.arange(len(names)) if few else np.argsort(-values, kind="stable"))
+        order = np.arange(len(names)) if few else np.argsort(-values, kind="stable")
+        self.bars.show_records(columns, order, columns[:2])
         self.hint.hide()
         self.bars.show()
 

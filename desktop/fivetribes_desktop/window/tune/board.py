@@ -11,6 +11,7 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_desktop.window.parts import GAP, Card
+from fivetribes_desktop.window.view_card import titled_card
 
 
 class Board(QStackedWidget):
@@ -27,7 +28,10 @@ class Board(QStackedWidget):
     @cached_property
     def _cards(self) -> tuple[Card, Card]:
         """Built when first needed, like the table, so that the page opens quickly."""
-        above, below = Card(), Card()
+        above = titled_card(
+            "Plot", lambda: (self.picture, f"{self._table_name} plot") if self.picture else None
+        )
+        below = titled_card("Table", lambda: (self.table, self._table_name))
         both = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         both.addWidget(above)
         both.addWidget(below)
@@ -37,7 +41,7 @@ class Board(QStackedWidget):
 
     @cached_property
     def table(self) -> ArrayTable:
-        self._cards[1].box.addWidget(table := ArrayTable())
+        self._cards[1].box.addWidget(table := ArrayTable(), 1)
         table.setAccessibleName(self._table_name)
         return table
 
@@ -51,7 +55,7 @@ class Board(QStackedWidget):
             self.picture.deleteLater()
         self.picture = picture
         if picture is not None:
-            self._cards[0].box.addWidget(picture)
+            self._cards[0].box.addWidget(picture, 1)
 
     def show_table(
         self, columns: Sequence[TableColumn], trials: Sequence[Trial], order: Sequence[Trial]

@@ -1,6 +1,7 @@
 """The trials of a search, or the points of a curve, as columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def trial_columns(run: Run, trials: Sequence[Trial], metric: Metric, chosen: Tri
     knobs = knobs_of(run.learner)
     halving = [_figure("Round", trials, "round", str), _figure("Rows", trials, "rows", "{:,}".format)]
     return [
-        _naming("Trial", trials, lambda n: f"{n + 1:,}", chosen),
+        _naming("Trial", trials, lambda n: f"{n + 1:,}", lambda n: str(n + 1), chosen),
         _figure(metric.title, trials, "score", metric.spell, _FLATTERS),
         *(_setting(knobs[name], trials) for name in run.search.space),
         *(halving if trials[0].share < 1 else []),
@@ -33,8 +34,12 @@ def trial_columns(run: Run, trials: Sequence[Trial], metric: Metric, chosen: Tri
 
 def point_columns(curve: Curve) -> list[TableColumn]:
     points, spell = curve.points, curve.metric.spell
+
+    def exact(n: int) -> str:
+        return str(points[n].rows) if curve.knob is None else _exact(curve.knob, points[n])
+
     return [
-        _naming(curve.x_title, points, lambda n: curve.spell_x(points[n]), curve.best),
+        _naming(curve.x_title, points, lambda n: curve.spell_x(points[n]), exact, curve.best),
         _figure("On unseen rows", points, "score", spell, curve.metric.help),
         _figure("Spread", points, "spread", spell, _SPREAD),
         _figure("On training rows", points, "training", spell, curve.metric.help),
@@ -44,27 +49,42 @@ def point_columns(curve: Curve) -> list[TableColumn]:
 
 def _closing(trials: Sequence[Trial]) -> list[TableColumn]:
     problems = [TableColumn("Problem", lambda n: trials[n].problem)] * any(trial.problem for trial in trials)
-    return [_figure("Time", trials, "seconds", duration, "To learn one model."), *problems]
+    return [
+        replace(_figure("Time", trials, "seconds", duration, "To learn one model."), unit="seconds"),
+        *problems,
+    ]
 
 
 def _naming(
-    title: str, trials: Sequence[Trial], text: Callable[[int], str], ringed: Trial | None
+    title: str,
+    trials: Sequence[Trial],
+    text: Callable[[int], str],
+    exact: Callable[[int], str],
+    ringed: Trial | None,
 ) -> TableColumn:
     """The one with a ring in the plot has one here too."""
     return TableColumn(
-        title, lambda n: "○ " * (trials[n] is ringed) + text(n), lambda: np.arange(len(trials)), numeric=True
+        title,
+        lambda n: "○ " * (trials[n] is ringed) + text(n),
+        lambda: np.arange(len(trials)),
+        numeric=True,
+        texts=lambda records: list(map(exact, records.tolist())),
     )
 
 
 def _figure(
     title: str, trials: Sequence[Trial], name: str, spell: Callable[[Any], str], help: str = ""
 ) -> TableColumn:
+    def values(records: Iterable[int]) -> np.ndarray:
+        return np.array([getattr(trials[n], name) if trials[n].scored else np.nan for n in records], float)
+
     return TableColumn(
         title,
         lambda n: spell(getattr(trials[n], name)) if trials[n].scored else "–",
-        lambda: np.array([getattr(trial, name) if trial.scored else np.nan for trial in trials], float),
+        lambda: values(range(len(trials))),
         numeric=True,
         help=help,
+        values=values,
     )
 
 
@@ -77,4 +97,16 @@ def _setting(knob: Knob, trials: Sequence[Trial]) -> TableColumn:
             return np.array([text(n) for n in range(len(trials))])
         return np.array([knob.size(trial.values.get(knob.name)) for trial in trials], float)
 
-    return TableColumn(knob.title, text, keys, knob.is_numeric, help=knob.field.description or "")
+    def texts(records: np.ndarray) -> list[str]:
+        return [_exact(knob, trials[n]) for n in records.tolist()]
+
+    return TableColumn(
+        knob.title, text, keys, knob.is_numeric, help=knob.field.description or "", texts=texts
+    )
+
+
+def _exact(knob: Knob, trial: Trial) -> str:
+    if knob.name not in trial.values:
+        return ""
+    value = trial.values[knob.name]
+    return str(value) if type(value) in (int, float) else knob.spell(value)

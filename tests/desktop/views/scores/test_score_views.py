@@ -107,7 +107,10 @@ def test_a_test_files_new_class_has_a_row_of_its_own_and_folds_stand_beside_it(d
     assert {"Folds", "Spread", "Test file", "Baseline"} <= set(cells(driver.studied("Summary").table))
     assert len(driver.studied("Error by fold").bars["unseen"].opts["x"]) == 10
     matrix = driver.studied("Confusion matrix").matrix
-    assert (cells(matrix)["Actual"][3], matrix.counts[3].sum()) == ("(new class)", sum(test["类别"] == "R&D"))
+    assert (cells(matrix)["Actual \\ predicted"][3], matrix.counts[3].sum()) == (
+        "(new class)",
+        sum(test["类别"] == "R&D"),
+    )
     matrix.opened.emit((3, int(matrix.counts[3].argmax())))
     shown = cells(driver.studied("Rows").table)
     assert shown["类别"] == ["R&D"] * matrix.counts[3].max()

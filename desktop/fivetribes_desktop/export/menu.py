@@ -1,0 +1,108 @@
+"""What can be done with a card's content: its table or its picture, saved or copied."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QMimeData, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu, QWidget
+
+from fivetribes.words import counted
+from fivetribes_desktop.export.button import Subject
+from fivetribes_desktop.export.destination import PICTURE_FORMATS, TABLE_FORMATS, ask_where
+from fivetribes_desktop.export.notices import ExportNotice
+from fivetribes_desktop.export.pictures import Picture
+from fivetribes_desktop.export.tables import copying, saving, table_in, table_of
+
+_LEAST_PLOT = (720, 420)  # pixels, so that a small card's plot is still fit for a page
+
+
+class _Teller(NamedTuple):
+    """Where to say how it went. The card may be gone by then."""
+
+    window: QWidget
+    corner: QPoint
+
+    def notice(self) -> ExportNotice:
+        return ExportNotice(self.window, self.corner)
+
+    def refuse(self, error: Exception) -> None:
+        self.notice().refuse(error)
+
+
+class ExportMenu(QMenu):
+    def __init__(self, button: QWidget, subject: Callable[[], Subject]) -> None:
+        super().__init__(button)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._subject, window = subject, button.window()
+        self._teller = _Teller(window, button.mapTo(window, button.rect().bottomRight()))
+        if (shown := subject()) is None:
+            self.addAction("There is nothing to export yet").setEnabled(False)
+            return
+        if table_in(shown[0]):
+            self._add("Save the &table as Excel or CSV…", _save_table)
+            self._add("Copy the t&able", _copy_table)
+            self.addSeparator()
+        self._add("Save a &picture as PNG, SVG or PDF…", _save_picture)
+        self._add("&Copy a picture", _copy_picture)
+
+    def _add(self, text: str, act: Callable[[QWidget, str, _Teller], None]) -> None:
+        self.addAction(text).triggered.connect(partial(_act, act, self._subject, self._teller))
+
+
+def _act(
+    act: Callable[[QWidget, str, _Teller], None], subject: Callable[[], Subject], teller: _Teller
+) -> None:
+    """It takes what is on show now, though a run may go on while the user picks a folder."""
+    try:
+        if (shown := subject()) is not None:
+            act(*shown, teller)
+    except Exception as error:  # it may be a plugin's
+        teller.refuse(error)
+
+
+def _save_table(widget: QWidget, title: str, teller: _Teller) -> None:
+    job = table_of(widget)
+
+    def save(path: str) -> None:
+        name, writing = Path(path).name, partial(saving, job, path, title)
+        teller.notice().run(
+            f"Saving {name}…", writing, lambda rows: f"Saved {counted(rows, 'row')} as {name}"
+        )
+
+    ask_where(widget, "Save the table", title, TABLE_FORMATS, save, teller.refuse)
+
+
+def _save_picture(widget: QWidget, title: str, teller: _Teller) -> None:
+    picture = Picture.of(widget, title, _LEAST_PLOT)
+
+    def save(path: str) -> None:
+        name = Path(path).name
+        teller.notice().run(f"Saving {name}…", partial(picture.saving, path), lambda _: f"Saved {name}")
+
+    ask_where(widget, "Save a picture", title, PICTURE_FORMATS, save, teller.refuse)
+
+
+def _copy_table(widget: QWidget, title: str, teller: _Teller) -> None:
+    job = table_of(widget)
+    teller.notice().run("Copying…", partial(copying, job), _put_table)
+
+
+def _copy_picture(widget: QWidget, title: str, teller: _Teller) -> None:
+    picture = Picture.of(widget, title, _LEAST_PLOT)
+    teller.notice().run("Copying…", picture.bitmap, _put_picture)
+
+
+def _put_table(copied: tuple[int, str, str]) -> str:
+    (rows, plain, marked_up), data = copied, QMimeData()
+    data.setText(plain)
+    data.setHtml(marked_up)
+    QGuiApplication.clipboard().setMimeData(data)
+    return f"Copied {counted(rows, 'row')}"
+
+
+def _put_picture(image: QImage) -> str:
+    QGuiApplication.clipboard().setImage(image)
+    return "Copied the picture"
