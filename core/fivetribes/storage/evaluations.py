@@ -30,7 +30,8 @@ class StoredEvaluation(Stored):
             if len(folds) == evaluation.total
             else Predictions.joined([f.predictions for f in folds])
         )
-        keys = dict.fromkeys(key for fold in folds for key in fold.scores)
+        fullest_first = sorted(folds, key=lambda fold: -len(fold.scores))  # which keeps the scores in order
+        keys = dict.fromkeys(key for fold in fullest_first for key in fold.scores)
         return cls.model_construct(
             title=evaluation.title,
             total=evaluation.total,

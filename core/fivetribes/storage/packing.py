@@ -128,7 +128,7 @@ def _simplified(value: Any) -> Any:
     """Something that `packed` takes, in place of something that it does not."""
     if isinstance(value, Record):
         return Tagged(stored_name(type(value)), fields_of(value))
-    if isinstance(value, BaseModel) or dataclasses.is_dataclass(value):
+    if isinstance(value, BaseModel) or dataclasses.is_dataclass(type(value)):
         return fields_of(value)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)

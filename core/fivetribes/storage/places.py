@@ -1,6 +1,7 @@
 """How a project names the file that its data came from, without telling of the user's folders."""
 
 import os
+import re
 from pathlib import Path, PureWindowsPath
 
 from fivetribes_resources.samples import SAMPLES
@@ -29,3 +30,11 @@ def restored_place(place: str, folder: Path) -> str:
     if start not in (".", "~") or PureWindowsPath(rest).anchor:  # it must not point at another machine
         start, rest = ".", PureWindowsPath(rest).name
     return os.path.normpath((Path.home() if start == "~" else folder.resolve()) / rest)
+
+
+def without_home(message: str) -> str:
+    """A fault may name the log or a plugin's files, and with them the user."""
+    if (home := Path.home()) != home.parent:
+        slashes = r"[\\/]+"  # of either kind, doubled or not
+        message = re.sub(slashes.join(map(re.escape, home.as_posix().split("/"))) + slashes, "~/", message)
+    return message

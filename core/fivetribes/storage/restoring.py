@@ -9,6 +9,7 @@ from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.preparation import Preparation
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.knobs import knobs_of
 from fivetribes.evaluation.tuning.space import Span
@@ -110,6 +111,10 @@ def _verify_results(run: Run) -> None:
     require(predicts == (run.data is not None) or run.model is None, "its columns are missing")
     scored = run.leading in run.scores and run.leading in run.evaluations
     require(not (run.finished and predicts) or scored, "its scores are missing")
+    if run.task.scoring is not None:
+        wanted = {prefix + run.task.scoring.metrics[0].key for prefix in ("", BASELINE)}
+        folds = [fold for evaluation in run.evaluations.values() for fold in evaluation.folds]
+        require(all(wanted <= fold.scores.keys() for fold in folds), "a fold has no score")
     verdict(run)
     if run.model is not None or run.finished:
         run.report()

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any, get_args
 
+import numpy as np
+
 from fivetribes.contract.model import Record
 from fivetribes.storage.packing import Tagged, stored_name
 from fivetribes.storage.unpacking import Unfamiliar
@@ -31,6 +33,10 @@ class Reviver:
             return [self.revived(each, declared) for each in value]
         if isinstance(value, dict):
             return {key: self.revived(each, declared) for key, each in value.items()}
+        if isinstance(declared, type) and issubclass(
+            declared, np.generic
+        ):  # JSON has made a plain value of it
+            return np.array(value, declared if declared in np.ScalarType else None)[()]
         return value
 
     def _class_for(self, stored: Tagged, declared: Any) -> type[Record]:

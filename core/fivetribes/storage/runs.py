@@ -18,6 +18,7 @@ from fivetribes.running.history import Step
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import verdict
 from fivetribes.storage.evaluations import StoredEvaluation
+from fivetribes.storage.places import without_home
 from fivetribes.storage.unpacking import Stored
 
 Rows = Literal["train", "cv", "test"]
@@ -126,7 +127,7 @@ def stored_run(run: Run) -> dict[str, Any]:
         "caution": run.caution,
         "learnt": learnt,
         "finished": finished,
-        "problem": run.problem,
+        "problem": without_home(run.problem),
         "seconds": run.seconds,
         "notes": list(dict.fromkeys(run.remarks)),
         "history": run.history.steps[:],

@@ -22,6 +22,9 @@ class StoredSource(Stored):
 
 def stored_source(source: Source) -> dict[str, Any]:
     """The manifest names the original file, since that alone changes when the project moves."""
+    if isinstance(source, Table):  # one that was built in Python may hold other types
+        columns = (replace(each, values=np.asarray(each.values, _type_of(each))) for each in source.columns)
+        source = replace(source, columns=tuple(columns))
     return {"table" if isinstance(source, Table) else "baskets": fields_of(_from_file(source, ""))}
 
 
@@ -53,11 +56,17 @@ def _verify_table(table: Table) -> None:
     )
 
 
+def _type_of(column: Column) -> type:
+    return np.int32 if column.is_coded else np.float64
+
+
 def _is_sound(column: Column, rows: int) -> bool:
+    if not is_array(column.values, _type_of(column), rows):
+        return False
     if column.is_coded:
-        return is_array(column.values, np.int32, rows) and within(column.values, -1, len(column.categories))
+        return within(column.values, -1, len(column.categories))
     end = _FURTHEST_DAY if column.kind == "date" else np.inf
-    return is_array(column.values, np.float64, rows) and not (np.abs(column.values) >= end).any()
+    return not (np.abs(column.values) >= end).any()
 
 
 def _verify_baskets(baskets: Baskets) -> None:

@@ -9,6 +9,7 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
 from fivetribes.running.run import Run
+from fivetribes.storage.places import without_home
 from fivetribes.storage.restoring import restored_trials
 from fivetribes.storage.runs import Shelved, stored_trials
 from fivetribes.storage.unpacking import Stored, garbled_as_damage
@@ -30,7 +31,7 @@ def stored_study(study: Any) -> Any:
             "kind": "comparison",
             "runs": study.runs,
             "metric": study.metric.key,
-            "problems": dict(study.problems),
+            "problems": {position: without_home(why) for position, why in study.problems.copy().items()},
         }
     if isinstance(study, Curve):
         own = {

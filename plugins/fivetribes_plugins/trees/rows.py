@@ -53,7 +53,8 @@ def _columns_shown(subject: Subject) -> list[Column]:
     """The target, then the rest in the file's order. A very wide table keeps those tested on the way."""
     tree, table = subject.tree, subject.source
     tests = [node for node in tree.path(subject.node) if tree.branches[node]]
-    tested = [table[tree.features[column].name] for column in tree.nodes["column"][tests]]
+    named = (table.find(tree.features[column].name) for column in tree.nodes["column"][tests])
+    tested = list(filter(None, named))  # a word's count or a date's part is no column of the table
     wanted = dict.fromkeys([table.target, *tested[::-1], *table.columns[:_MOST_COLUMNS]])
     kept = set(list(wanted)[1:_MOST_COLUMNS])
     return [table.target, *(column for column in table.columns if column in kept)]

@@ -62,6 +62,7 @@ TAMPERINGS = [
     ("cart", "model.features.0.name", "other", "other columns"),
     ("cart", "preparation.stages.0.0.source", 99, "preparation"),
     ("cart", "evaluations.cv.predictions.rows", put(0, 10**6), "rows or classes"),
+    ("cart", "evaluations.cv.scores.accuracy", put(0, np.nan), "no score"),
     ("mlp", "model.weights.0", lambda weights: weights[1:], "layers do not fit"),
     ("mlp", "model.weights.1", lambda weights: weights[:, 1:], "layers do not fit"),
     ("mlp", "model.weights.1", put(0, np.nan), "not numbers"),

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from fivetribes.contract.algorithm import finish
 from fivetribes.contract.discovery import installed
 from fivetribes.data.filtering import Condition
 from fivetribes.data.table import Column, Table
+from fivetribes.running.comparison import plan_comparison
 from fivetribes.running.fit import plan
 from fivetribes.storage import members, packing
 from fivetribes.storage.manifest import members_of, reading_contents
@@ -94,7 +96,9 @@ def test_the_data_file_is_found_again_without_naming_the_user(tmp_path, monkeypa
     for each in (data, folder):
         (tmp_path / each).mkdir(parents=True, exist_ok=True)
     file, path = write_visits(tmp_path / data / "visits.csv"), tmp_path / folder / "work.tribes"
-    Project(fivetribes.read(file)).save(path)
+    run = plan("baseline", file, {})
+    run.problem = f"The details are in {Path.home() / 'faults.log'}."
+    fivetribes.save(path, run)
     assert list(Opened(path).manifest["files"].values()) == [named]
     assert "alice" not in texts_in(path)
     origin = fivetribes.load(path).data.origin
@@ -124,7 +128,7 @@ def test_awkward_files_come_through_as_they_were_read(tmp_path, file):
 
 def test_many_texts_of_any_kind_come_back(tmp_path):
     texts = ("", "\0", "😀", "\udc80", *(f"第{number}行" for number in range(45_000)))
-    column = Column("\udc80", "text", np.arange(len(texts), dtype=np.int32), texts)
+    column = Column("\udc80", "text", np.arange(len(texts)), texts)
     Project(Table((column,))).save(tmp_path / "work.tribes")
     (loaded,) = fivetribes.load(tmp_path / "work.tribes").data.columns
     assert (loaded.name, loaded.categories) == (column.name, texts)
@@ -148,6 +152,19 @@ def test_a_run_can_be_saved_at_every_step_of_its_work(tmp_path):
             assert len(loaded.history.steps) == len(run.history.steps) and loaded.scores == run.scores
             states.add((loaded.learnt, loaded.finished))
     assert states == {(False, False), (True, False), (True, True)}
+
+
+def test_runs_can_be_saved_while_another_thread_learns_them(tmp_path):
+    comparison = plan_comparison("sample:wine", ["cart", ("mlp", {"epochs": 30})], cv=5)
+    project = Project(comparison.runs[0].source, runs=comparison.runs, studies=[comparison])
+    with ThreadPoolExecutor() as threads:
+        learning, done = threads.submit(finish, comparison.steps()), False
+        while not done:
+            done = learning.done()
+            project.save(tmp_path / "work.tribes")
+            loaded = fivetribes.load(project.path)
+            assert [loaded.runs[n].plugin.id for n in (0, 1)] == ["cart", "mlp"] and not loaded.problems
+    assert [run.report() for run in loaded.runs] == [run.report() for run in comparison.runs]
 
 
 def test_autosaving_again_neither_hashes_nor_writes_what_has_not_changed(varied, tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ class Tree(Model):
     """The namesake of a built-in model."""
 
     weights: np.ndarray
-    mean: float
+    mean: np.floating
     extra: Any = None
 
     def predict(self, X):

@@ -170,6 +170,15 @@ def test_a_row_with_a_gap_shows_its_share(driver, tmp_path):
     assert rows["Share"] == ["100%", "100%", "100%", "25%"]
 
 
+def test_rows_are_listed_where_the_tree_tests_a_part_of_a_date(driver, tmp_path):
+    lines = [
+        "visit,class",
+        *(f"2024-{month:02}-15,{'early' if month < 7 else 'late'}" for month in range(1, 13)),
+    ]
+    run_on_text(driver, tmp_path, lines, "c45")
+    assert len(cells(settled(driver, "Rows in the node").table)["visit"]) == 12
+
+
 def test_names_stay_text(driver, tmp_path):
     lines = ["a<b,<b>R&D</b>,收入", *(f"{n / 4},{n % 3},{'<=50K' if n < 10 else '好瓜'}" for n in range(20))]
     run_on_text(driver, tmp_path, lines, "c45")

@@ -15,7 +15,7 @@ from fivetribes.algorithms.trees.layout import (
     ranges,
 )
 from fivetribes.contract.model import Feature
-from fivetribes.contract.soundness import are_lists, are_runs, point_back, require, within
+from fivetribes.contract.soundness import are_lists, are_runs, finite, point_back, require, within
 
 _ROUNDING = 1.001
 
@@ -49,7 +49,7 @@ def _has_sound_tests(tree: Arrays, features: Sequence[Feature]) -> bool:
         within(nodes["column"], -1, len(features))
         and within(nodes["fallback"], EVERY_BRANCH, np.maximum(branches, 1))
         and within(nodes["merged"], 0, np.inf)
-        and np.isin(branches[two_way], (0, 2)).all()
+        and np.isin(branches[two_way], (0, 2)).all().item()
         and are_runs(nodes["surrogates_start"], nodes["surrogates_size"], tree.surrogates)
         and within(tree.surrogates["flipped"], 0, 2)
         and _are_answerable(nodes, branches, tree.routes, values)
@@ -78,7 +78,7 @@ def _has_sound_tallies(tree: Arrays, classes: int) -> bool:
         are_runs(nodes["counts_start"], nodes["counts_size"], tree.counts)
         and within(tree.counts["label"], 0, classes)
         and within(tree.counts["weight"], 0, np.inf)
-        and (not classes or within(nodes["prediction"], 0, classes))
+        and (within(nodes["prediction"], 0, classes) if classes else finite(nodes["prediction"]))
         and 0 < weight[0] < np.inf
         and within(weight[1:] / _ROUNDING, 0, weight[nodes["parent"][1:]])
         and not (nodes["error"] < 0).any()
