@@ -167,7 +167,8 @@ def _worksheet(sheet: Sheet, first: int, book: Any, title: str) -> Steps[None]:
         for row, cells in enumerate(zip(*columns, strict=True), rows.start - first + 1):
             for at, (text, number) in enumerate(cells):
                 if number == number:
-                    page.write_number(row, at, _Exact(number), decimals[_places(text, number)])
+                    look = decimals[_places(text, number)] if text.endswith("0") else None
+                    page.write_number(row, at, _Exact(number) if len(text) > 16 else number, look)
                 elif text:
                     write_text(row, at, text)
 
@@ -181,7 +182,7 @@ class _Exact(float):
 
 def _places(text: str, number: float) -> int:
     """The decimals that must be asked for, so that 1.50 shows as it was written."""
-    padded = text.endswith("0") and _PADDED_FRACTION.fullmatch(text)
+    padded = _PADDED_FRACTION.fullmatch(text)
     return len(padded[1]) if padded and float(text.replace(",", ".")) == number else 0
 
 

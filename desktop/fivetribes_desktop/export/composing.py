@@ -67,12 +67,18 @@ def _resized(widget: QWidget, size: QSize) -> Iterator[None]:
     if size == before:
         yield
         return
-    widget.resize(size)
+    holder = parent.layout() if (parent := widget.parentWidget()) else None
+    if holder is not None:
+        holder.setEnabled(False)  # it would put the size back
     try:
+        widget.resize(size)
         _settle(widget)
         yield
     finally:
         widget.resize(before)
+        if holder is not None:
+            holder.setEnabled(True)
+            holder.update()
 
 
 def _children(widget: QWidget) -> list[QWidget]:

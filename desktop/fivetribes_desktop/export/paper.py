@@ -22,6 +22,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from fivetribes_desktop.export.pieces import Piece
 from fivetribes_desktop.theme import DARK, LIGHT
 
 _TO_LIGHT = {dark: getattr(LIGHT, role) for role, dark in vars(DARK).items() if role != "name"}
@@ -29,12 +30,17 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _Dirty = QPaintEngine.DirtyFlag
 
 
-def play(recording: QPicture, device: QPaintDevice) -> None:
-    """The device must have the recording's dots per inch. Any thread may do this."""
+def play(piece: Piece, device: QPaintDevice) -> None:
+    """The device must have the recordings' dots per inch. Any thread may do this."""
     with QPainter(device) as out:
-        paper = _Paper(recording, out)
+        paper = _Paper(piece.layers[0][1], out)
         with QPainter(paper) as painter:
-            recording.play(painter)
+            for area, recording in piece.layers:
+                painter.save()
+                painter.setClipRect(area)
+                painter.translate(area.topLeft())
+                recording.play(painter)
+                painter.restore()
 
 
 def _light(brush: QBrush) -> QBrush:

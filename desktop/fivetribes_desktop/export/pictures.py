@@ -14,13 +14,13 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.storage.files import replacing
 from fivetribes_desktop.export.composing import piece_of
 from fivetribes_desktop.export.paper import play
-from fivetribes_desktop.export.pieces import joined, recorded
+from fivetribes_desktop.export.pieces import Piece, joined, recorded
 from fivetribes_desktop.theme import LIGHT
 
 _FONT = re.compile(r'font-family="([^"]*)"(?= font-size=[^<]*>)')  # another computer may lack it
 _MARGIN = 10
-_LONGEST_SIDE = 32_000  # pixels; Qt paints no further
-_MOST_PIXELS = 50_000_000
+_LONGEST_SIDE = 16_000  # pixels; some programs open no more
+_MOST_PIXELS = 32_000_000
 _INCHES_PER_METRE = 39.37
 _POINTS_PER_INCH = 72
 
@@ -29,8 +29,8 @@ _POINTS_PER_INCH = 72
 class Picture:
     """A widget at one moment. Make it on the GUI thread; any thread may then use it."""
 
-    recording: QPicture
-    size: QSize
+    piece: Piece
+    dpi: int  # of the screen that its text was measured for
     title: str = ""
 
     @classmethod
@@ -46,7 +46,11 @@ class Picture:
         layers = [(QPoint(), recorded(paint_white, widget.font()))]
         if content is not None:
             layers.append((QPoint(_MARGIN, _MARGIN), content))
-        return cls(*joined(layers), title)
+        return cls(joined(layers), QPicture().logicalDpiX(), title)
+
+    @property
+    def size(self) -> QSize:
+        return self.piece.size
 
     def image(self, scale: float = 2) -> QImage:
         """A huge picture gets a lower scale. The image's device pixel ratio says which."""
@@ -55,13 +59,13 @@ class Picture:
         image = QImage(self.size * scale, QImage.Format.Format_ARGB32_Premultiplied)  # no coloured fringes
         image.fill(QColor(LIGHT.card))
         image.setDevicePixelRatio(scale)
-        play(self.recording, image)
+        play(self.piece, image)
         return image
 
     def bitmap(self) -> QImage:
         """The image, marked so that a document shows it at the size that it has on the screen."""
         image = self.image()
-        density = round(image.devicePixelRatio() * self.recording.logicalDpiX() * _INCHES_PER_METRE)
+        density = round(image.devicePixelRatio() * self.dpi * _INCHES_PER_METRE)
         image.setDotsPerMeterX(density)
         image.setDotsPerMeterY(density)
         return image
@@ -73,24 +77,24 @@ class Picture:
     def svg(self) -> str:
         buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
-        generator.setResolution(self.recording.logicalDpiX())
+        generator.setResolution(self.dpi)
         generator.setSize(self.size)
         generator.setViewBox(QRect(QPoint(), self.size))
         generator.setTitle(self.title)
         generator.setDescription("")
-        play(self.recording, generator)
+        play(self.piece, generator)
         return _FONT.sub(r'''font-family="'\1', sans-serif"''', bytes(buffer.data().data()).decode())
 
     def pdf(self) -> bytes:
-        buffer, dpi = QBuffer(), self.recording.logicalDpiX()
+        buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        writer, points = QPdfWriter(buffer), QSizeF(self.size) * (_POINTS_PER_INCH / dpi)
-        writer.setResolution(dpi)
+        writer, points = QPdfWriter(buffer), QSizeF(self.size) * (_POINTS_PER_INCH / self.dpi)
+        writer.setResolution(self.dpi)
         writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
         writer.setPageMargins(QMarginsF())
         writer.setTitle(self.title)
         writer.setCreator("Five Tribes")
-        play(self.recording, writer)
+        play(self.piece, writer)
         return bytes(buffer.data().data())
 
     def saving(self, path: str) -> Steps[None]:

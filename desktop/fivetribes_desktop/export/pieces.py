@@ -15,7 +15,7 @@ _GAP = 4
 
 
 class Piece(NamedTuple):
-    recording: QPicture
+    layers: Sequence[tuple[QRect, QPicture]]  # each recording, and its place
     size: QSize
 
 
@@ -39,22 +39,15 @@ def recorded(paint: Callable[[QPainter], QSize], font: QFont) -> Piece:
     with QPainter(recording) as painter:
         painter.setFont(font)
         size = paint(painter)
-    return Piece(recording, size)
+    return Piece([(QRect(QPoint(), size), recording)], size)
 
 
 def joined(placed: Sequence[tuple[QPoint, Piece]]) -> Piece:
-    def paint(painter: QPainter) -> QSize:
-        whole = QRect(0, 0, 1, 1)
-        for corner, piece in placed:
-            painter.save()
-            painter.translate(corner)
-            painter.setClipRect(QRect(QPoint(), piece.size))
-            piece.recording.play(painter)
-            painter.restore()
-            whole |= QRect(corner, piece.size)
-        return whole.size()
-
-    return recorded(paint, QFont())
+    whole = QRect(0, 0, 1, 1)
+    for corner, piece in placed:
+        whole |= QRect(corner, piece.size)
+    layers = [(area.translated(corner), drawn) for corner, piece in placed for area, drawn in piece.layers]
+    return Piece(layers, whole.size())
 
 
 def write_wrapped(painter: QPainter, area: QRect, text: str, colour: str | QColor, flags: int = 0) -> int:

@@ -125,7 +125,9 @@ def test_each_kind_of_picture_is_written_and_the_plot_stays_as_it_was(driver, ex
     driver.open(SAMPLE["iris"])
     driver.run("c45")
     view = driver.view("Error against size")
+    exporter.settle()
     button, before = exporter.button_for(view), view.grab().toImage()
+    view.plot.sigDeviceRangeChanged.connect(view.updateGeometry)  # as a label that wraps would
     assert QImage(str(exporter.save(button, ".png"))).width() == 2 * 740
     assert exporter.save(button, ".pdf").read_bytes().startswith(b"%PDF")
     assert "error" in texts_in(exporter.svg(view))
