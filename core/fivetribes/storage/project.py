@@ -202,7 +202,7 @@ def unused_name(wanted: str, runs: Iterable[Run | Shelved]) -> str:
     taken, name, number = {run.name.casefold() for run in runs}, wanted, 1
     while name.casefold() in taken:
         number += 1
-        name = f"{wanted} {number}"
+        name = f"{wanted} ({number})"
     return name
 
 

@@ -94,7 +94,7 @@ def _paints_itself(widget: QWidget) -> bool:
 
 
 def _stretches(widget: QWidget) -> bool:
-    if hasattr(widget, "paint_whole") or isinstance(widget, (QTableView, QScrollArea)):
+    if hasattr(widget, "paint_whole") or isinstance(widget, QTableView):
         return False
     return (
         widget.height() > _TALLEST_LINE if _paints_itself(widget) else any(map(_stretches, _children(widget)))

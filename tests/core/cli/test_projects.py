@@ -35,12 +35,12 @@ def test_no_command_is_taken_for_a_file_to_open():
 
 def test_each_command_adds_to_the_project(command, project):
     first = command("run", "c45", "sample:iris", "--cv", 3, "--save", project, "--json")[0]
-    assert "Saved “C4.5 2”" in command("run", "c45", "sample:weather", "--save", project)[1]
+    assert "Saved “C4.5 (2)”" in command("run", "c45", "sample:weather", "--save", project)[1]
     command("compare", "sample:iris", "cart", "id3", "--cv", 2, "--save", project, "--name", "树")
     command("tune", "cart", "sample:iris", "--search", "max_depth=1,2", "--save", project, "--name", "tuned")
     command("curve", "cart", "sample:iris", "--vary", "max_depth=1,2", "--save", project)
     saved = fivetribes.load(project)
-    assert names(project) == ["C4.5", "C4.5 2", "树: CART", "树: ID3", "tuned"]
+    assert names(project) == ["C4.5", "C4.5 (2)", "树: CART", "树: ID3", "tuned"]
     assert saved["C4.5"].scores == first["scores"]
     assert [type(study).__name__ for study in saved.studies] == ["Comparison", "Curve"]
     assert len(saved.studies[1].points) == 2
@@ -80,7 +80,7 @@ def test_a_project_is_data_with_its_roles_and_filters(command, project, tmp_path
     again = command("run", "cart", project, "--save", project, "--json")[0]
     assert again["scores"] == first["scores"] == fivetribes.fit("cart", project).scores
     assert fivetribes.read(project)["case"].cell(0) == "900719925474099301"
-    assert names(project) == ["CART", "CART 2"]
+    assert names(project) == ["CART", "CART (2)"]
     assert len(command("compare", project, "cart", "c45", "--json")[0]["results"]) == 2
     assert "read already" in command("run", "cart", project, "--separator", ";", status=2)[1]
     tested = command("run", "cart", project, "--test", INPUTS / "codes.csv", "--separator", ",", "--json")[0]

@@ -118,6 +118,11 @@ def test_a_huge_tree_is_folded_to_fit_and_says_so(qtbot, branches):
     assert picture.size.width() <= 19_200
 
 
+def test_a_root_with_a_thousand_branches_still_fits_a_page(qtbot):
+    picture, _ = picture_of_tree(qtbot, [-1] + [0] * 1000)
+    assert picture.size.width() <= 19_200 and picture.svg().count("<path") > 1000
+
+
 def test_markup_is_drawn_as_typed(driver, exporter):
     driver.open(INPUTS / "markup.csv")
     driver.run("c45")

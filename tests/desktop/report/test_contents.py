@@ -73,7 +73,7 @@ def test_only_runs_on_the_same_data_share_a_table(page_about):
         plain("cart", IRIS, cv=3, target="petal width"),
     )
     names = [[row["Run"] for row in table] for table in page.with_column("Check")]
-    assert names == [["Baseline", "CART"], ["C4.5"], ["CART 2"]]
+    assert names == [["Baseline", "CART"], ["C4.5"], ["CART (2)"]]
     assert "cannot be compared" in page.text and "Filterssepal length > 5" in page.text
     assert "not “petal width”" in page.text and len(page.with_column("Kind")) == 2
 

@@ -148,6 +148,9 @@ class Keeper(QObject):
         self.notice_change()
         self.said.emit(f"Saved {path.name}")
         self.saved.emit(str(self.path))
+        if project.problems:  # the window stays open, so that they can be read
+            self._after_saving = []
+            return self.failed.emit(" ".join(project.problems))
         waiting, self._after_saving = [*filter(None, [self._then]), *self._after_saving], []
         for step in waiting:
             step()

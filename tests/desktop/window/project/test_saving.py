@@ -66,7 +66,7 @@ def test_it_opens_where_it_was_left(user, tmp_path):
     user.click(user.window.welcome.tiles["work.tribes"])
     user.settle()
     user.wait()
-    assert user.window.workspace.page_name == "Data" and user.names_listed == ["CART 2", "CART"]
+    assert user.window.workspace.page_name == "Data" and user.names_listed == ["CART (2)", "CART"]
     document = user.window.workspace.history.current
     assert (len(document.whole), len(document.source)) == (600, len(first.source))
     user.turn_to("Model")
@@ -133,11 +133,11 @@ def test_another_project_replaces_work_only_with_leave(user, tmp_path):
     user.wait()
     user.window.commands.run.trigger()
     user.wait()
-    assert user.names_listed == ["ID3 2", "ID3"]
+    assert user.names_listed == ["ID3 (2)", "ID3"]
     user.open(tmp_path / "other.tribes")
     user.answer("Save")  # onto the very file that is being opened
     user.settle()
-    assert user.names_listed == ["ID3 2", "ID3"] and not user.window.isWindowModified()
+    assert user.names_listed == ["ID3 (2)", "ID3"] and not user.window.isWindowModified()
 
 
 def test_what_another_program_saved_is_not_lost_unasked(user, tmp_path):
@@ -191,7 +191,7 @@ def test_a_run_is_renamed_and_leads_back_to_its_data(user, tmp_path):
     user.until(user.window.isWindowModified)
     user.save()
     user.open_project(tmp_path / "work.tribes")
-    assert user.names_listed == ["cart 2", "CART"]
+    assert user.names_listed == ["cart (2)", "CART"]
     user.pick_run("CART")
     user.page.runs.go_back.trigger()
     assert len(user.window.workspace.source) == 150 and not user.page.runs.is_outdated(user.worker)
