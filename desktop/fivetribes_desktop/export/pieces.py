@@ -7,17 +7,26 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPicture
 from PySide6.QtWidgets import QWidget
 
+from fivetribes_desktop.theme import LIGHT
+
+MOST_ROWS = 100  # of a table or a list of bars
 _PRINTED = "printed"
+_GAP = 4
 
 
 class Piece(NamedTuple):
-    recording: QPicture
+    layers: Sequence[tuple[QRect, QPicture]]  # each recording, and its place
     size: QSize
 
 
 def print_as(widget: QWidget, text: str) -> None:
     """Pictures get this text in place of the widget. With none, they leave the widget out."""
     widget.setProperty(_PRINTED, text)
+
+
+def only_in_pictures(widget: QWidget) -> None:
+    """For a caption or a key that a small card has no room for."""
+    widget.setFixedHeight(0)
 
 
 def printed_as(widget: QWidget) -> str | None:
@@ -30,22 +39,15 @@ def recorded(paint: Callable[[QPainter], QSize], font: QFont) -> Piece:
     with QPainter(recording) as painter:
         painter.setFont(font)
         size = paint(painter)
-    return Piece(recording, size)
+    return Piece([(QRect(QPoint(), size), recording)], size)
 
 
 def joined(placed: Sequence[tuple[QPoint, Piece]]) -> Piece:
-    def paint(painter: QPainter) -> QSize:
-        whole = QRect(0, 0, 1, 1)
-        for corner, piece in placed:
-            painter.save()
-            painter.translate(corner)
-            painter.setClipRect(QRect(QPoint(), piece.size))
-            piece.recording.play(painter)
-            painter.restore()
-            whole |= QRect(corner, piece.size)
-        return whole.size()
-
-    return recorded(paint, QFont())
+    whole = QRect(0, 0, 1, 1)
+    for corner, piece in placed:
+        whole |= QRect(corner, piece.size)
+    layers = [(area.translated(corner), drawn) for corner, piece in placed for area, drawn in piece.layers]
+    return Piece(layers, whole.size())
 
 
 def write_wrapped(painter: QPainter, area: QRect, text: str, colour: str | QColor, flags: int = 0) -> int:
@@ -55,3 +57,17 @@ def write_wrapped(painter: QPainter, area: QRect, text: str, colour: str | QColo
     painter.setPen(QColor(colour))
     painter.drawText(QRect(area.topLeft(), QSize(area.width(), height)), flags, text)
     return height
+
+
+def footnoted(painter: QPainter, size: QSize, note: str) -> QSize:
+    """Say under what has been painted, if there is a note, what was left out. Returns the size of both."""
+    if not note:
+        return size
+    area = QRect(
+        0, size.height() + _GAP, max(size.width(), painter.fontMetrics().horizontalAdvance(note) + 2), 0
+    )
+    return QSize(area.width(), area.top() + write_wrapped(painter, area, note, LIGHT.muted))
+
+
+def first_of(total: int, noun: str, most: int = MOST_ROWS) -> str:
+    return f"The first {most} of {total:,} {noun}." if total > most else ""
