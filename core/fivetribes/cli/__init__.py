@@ -6,7 +6,19 @@ from pathlib import Path
 
 from fivetribes_resources.samples import resolve
 
-_COMMANDS = ("list", "inspect", "run", "compare", "tune", "curve", "predict", "explain", "rerun", "report")
+_COMMANDS = (
+    "list",
+    "inspect",
+    "run",
+    "compare",
+    "tune",
+    "curve",
+    "predict",
+    "explain",
+    "rerun",
+    "report",
+    "plugins",
+)
 
 
 def main() -> None:

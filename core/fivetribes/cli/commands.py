@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from fivetribes.cli import comparing, learning, looking, output, predicting, reporting, rerunning
+from fivetribes.cli import comparing, learning, looking, output, plugins, predicting, reporting, rerunning
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError, PluginFault
 from fivetribes.storage.scripts_quoting import unescaped
@@ -30,6 +30,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 for name, command in _COMMANDS.items():
     app.command(name)(command)
+app.add_typer(plugins.app, name="plugins")
 
 
 def execute(arguments: Sequence[str]) -> int:

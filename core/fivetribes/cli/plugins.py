@@ -1,0 +1,5 @@
+"""The command `plugins`."""
+
+import typer
+
+app = typer.Typer(help="List, install, write and check plugins.")
