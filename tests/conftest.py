@@ -1,13 +1,18 @@
 import gc
 import os
+import tempfile
 import threading
 
 import pytest
 from hypothesis import settings
 
 from fivetribes_desktop import screen
+from support.environments import environment, locked_versions, wheel  # noqa: F401 (fixtures)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+HOME = tempfile.TemporaryDirectory(prefix="fivetribes-home-")  # the user's own plugins stay out of it
+os.environ["FIVETRIBES_HOME"] = HOME.name
+os.environ.pop("FIVETRIBES_SAFE_MODE", None)
 QT_OBSTACLE = screen.obstacle()
 collect_ignore = ["desktop", "plugins"] if QT_OBSTACLE else []
 
@@ -19,6 +24,10 @@ settings.load_profile("fivetribes")
 def pytest_addoption(pluginmanager):
     if QT_OBSTACLE:  # pytest-qt would crash on importing Qt
         pluginmanager.set_blocked("pytest-qt")
+
+
+def pytest_unconfigure():
+    HOME.cleanup()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -5,8 +5,10 @@ from importlib import import_module
 from typing import Any
 
 
-def load(reference: str) -> Any:
-    """Import the object named by `"package.module:name"`."""
+def load(reference: str | type) -> Any:
+    """Import the object named by `"package.module:name"`. A class stands for itself."""
+    if isinstance(reference, type):
+        return reference
     module, _, name = reference.partition(":")
     return getattr(import_module(module), name)
 

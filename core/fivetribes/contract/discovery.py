@@ -9,7 +9,7 @@ from importlib.metadata import EntryPoint, entry_points
 import pluggy
 
 from fivetribes.contract import plugin as specification
-from fivetribes.contract.plugin import FAMILIES, PROJECT, Plugin, ViewSpec
+from fivetribes.contract.plugin import API, FAMILIES, PROJECT, Plugin, ViewSpec
 from fivetribes.errors import unknown_name
 
 log = logging.getLogger(__name__)
@@ -67,10 +67,15 @@ def _plugins_of(point: EntryPoint) -> list[Plugin]:
 def _check(plugin: object) -> None:
     if not isinstance(plugin, Plugin):
         raise TypeError(f"the hook must return Plugin records, not {type(plugin).__name__}")
+    if plugin.api != API:
+        raise TypeError(f"it needs version {plugin.api} of the plugin API, and this is version {API}")
     if isinstance(plugin.tasks, str) or not plugin.tasks:
         raise TypeError("tasks must be a list of task names")
-    texts = (plugin.id, plugin.title, plugin.algorithm, plugin.family, plugin.summary, *plugin.tasks)
+    texts = (plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks)
     if not all(isinstance(text, str) for text in texts):
-        raise TypeError("id, title, algorithm, family, summary and each task must be text")
+        raise TypeError("id, title, family, summary and each task must be text")
     if not all(isinstance(view, ViewSpec) for view in plugin.views):
         raise TypeError("views must be ViewSpec records")
+    code = (plugin.algorithm, plugin.panel, plugin.worker, *(view.widget for view in plugin.views))
+    if not all(isinstance(each, str | type) for each in code):
+        raise TypeError('algorithm, panel, worker and each widget must be a class or "module:Class"')

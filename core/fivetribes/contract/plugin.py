@@ -7,6 +7,7 @@ from typing import Literal
 import pluggy
 
 PROJECT = "fivetribes"
+API = 1  # raised when a change to the contract would break plugins written for the one before
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
 
@@ -27,13 +28,13 @@ FAMILIES = (
 
 @dataclass(frozen=True)
 class ViewSpec:
-    """A live view. `widget` is a stock view's name or a `"module:Class"` reference.
+    """A live view. `widget` is a stock view's name, a `"module:Class"` reference or the class.
 
     Views placed in "main" are tabs of the large card; "left" and "right" are the two small cards below.
     """
 
     title: str
-    widget: str
+    widget: str | type
     place: Literal["main", "left", "right"] = "main"
     tasks: Sequence[str] = ()  # empty: shown for every task
     reported: bool = True  # False keeps it out of reports, as suits a list of the data's own rows
@@ -43,6 +44,9 @@ class ViewSpec:
 class Plugin:
     """One algorithm. Code is named by `"module:Class"` strings, so listing plugins imports none of it.
 
+    A one-file plugin may give the classes themselves. `api` is the version of the contract that it was
+    written for.
+
     Left empty, `panel` is a form made from the parameters, `worker` is a thread that steps the algorithm
     and `views` are the task's defaults. The window starts on a `recommended` one that suits the data.
     """
@@ -50,14 +54,15 @@ class Plugin:
     id: str
     title: str
     tasks: Sequence[str]
-    algorithm: str
+    algorithm: str | type
     family: str = "Other"
     summary: str = ""
     views: Sequence[ViewSpec] = ()
-    panel: str = ""
-    worker: str = ""
+    panel: str | type = ""
+    worker: str | type = ""
     recommended: bool = False
     baseline: bool = False  # it is the naive guess, which comparisons show anyway
+    api: int = 1
 
 
 @hookspec

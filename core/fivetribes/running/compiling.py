@@ -21,10 +21,11 @@ _POLL_SECONDS = 0.03
 
 
 @cache
-def _kernel_folder(reference: str) -> Path | None:
+def _kernel_folder(reference: str | type) -> Path | None:
     """The cache of the package that holds an algorithm, found without importing it; None if it needs none."""
-    top, *rest = reference.partition(":")[0].split(".")
-    spec = find_spec(top) if top.isidentifier() else None
+    name = reference.__module__ if isinstance(reference, type) else reference.partition(":")[0]
+    top, *rest = name.split(".")
+    spec = find_spec(top) if top.isidentifier() and top != "__main__" else None
     if spec is None or not spec.submodule_search_locations:
         return None
     module = Path(next(iter(spec.submodule_search_locations)), *rest)

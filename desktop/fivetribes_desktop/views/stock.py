@@ -22,8 +22,9 @@ STOCK_VIEWS = {
 }
 
 
-def view_class(widget: str) -> type[View]:
-    return load(f"{__package__}.{STOCK_VIEWS[widget]}" if widget in STOCK_VIEWS else widget)
+def view_class(widget: str | type) -> type[View]:
+    stock = isinstance(widget, str) and STOCK_VIEWS.get(widget)
+    return load(f"{__package__}.{stock}" if stock else widget)
 
 
 def import_views(plugin: Plugin) -> None:
