@@ -20,8 +20,14 @@ if TYPE_CHECKING:
         Steps,
         Supervised,
     )
+    from fivetribes.contract.challenge import EnvironmentSpec, ProblemSpec
+    from fivetribes.contract.environment import Agent, Environment, Policy
     from fivetribes.contract.model import Feature, Model
     from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
+    from fivetribes.contract.problem import Objective, Optimiser, Problem, Solution
+    from fivetribes.contract.spaces import Bits, Permutation, Reals
+    from fivetribes.contract.transitions import Tables, Transitions
+    from fivetribes.contract.world import World
     from fivetribes.data.baskets import Baskets
     from fivetribes.data.dataset import Dataset
     from fivetribes.data.readers import read
@@ -37,8 +43,14 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "cluster.settings": "Cluster",
     "contract.algorithm": "Accepts Algorithm Classifier Field Parameters Progress Regressor Steps Supervised",
+    "contract.challenge": "EnvironmentSpec ProblemSpec",
+    "contract.environment": "Agent Environment Policy",
     "contract.model": "Feature Model",
     "contract.plugin": "Plugin ViewSpec hookimpl",
+    "contract.problem": "Objective Optimiser Problem Solution",
+    "contract.spaces": "Bits Permutation Reals",
+    "contract.transitions": "Tables Transitions",
+    "contract.world": "World",
     "data.baskets": "Baskets",
     "data.dataset": "Dataset",
     "data.readers": "read",

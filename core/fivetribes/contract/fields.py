@@ -1,5 +1,6 @@
 """Reading a parameter's declaration: its type, its limits and its words."""
 
+from collections.abc import Iterator
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
 
@@ -42,6 +43,22 @@ def spelt(field: "FieldInfo", value: Any) -> str:
         return ", ".join(map(str, value)) or "none"
     text = short_number(value, 6) if isinstance(value, float) else str(value)
     return hints_of(field).get("labels", {}).get(text, text)
+
+
+def values_of(settings: "BaseModel") -> dict[str, Any]:
+    """Unlike `dict(settings)`, it leaves out what a `cached_property` has kept."""
+    return {name: getattr(settings, name) for name in type(settings).model_fields}
+
+
+def settings_in_effect(settings: "BaseModel", prefix: str = "") -> Iterator[tuple[str, str, bool]]:
+    """Each one's label and value in words, and whether it differs from the default."""
+    for name, field in type(settings).model_fields.items():
+        value, title = getattr(settings, name), prefix + title_of(name, field)
+        needs = hints_of(field).get("shown_when", {})
+        if hasattr(value, "configured"):
+            yield from settings_in_effect(value, f"{title}: ")
+        elif all(getattr(settings, other) in wanted for other, wanted in needs.items()):
+            yield title, spelt(field, value), value != field.get_default(call_default_factory=True)
 
 
 def changed_settings(settings: "BaseModel") -> list[str]:

@@ -63,9 +63,11 @@ class Plugin:
     recommended: bool = False
     baseline: bool = False  # it is the naive guess, which comparisons show anyway
     api: int = 1
+    # Which problems ("bits", "reals", "permutation") or environments ("tables") it can use. Empty: all.
+    suits: Sequence[str] = ()
 
 
 @hookspec
-def fivetribes_plugins() -> Sequence[Plugin]:
-    """Return the algorithms that this package supplies."""
+def fivetribes_plugins() -> Sequence[object]:
+    """Return a `Plugin` for each algorithm, and any `ProblemSpec` and `EnvironmentSpec` records."""
     return ()

@@ -1,0 +1,87 @@
+"""Reinforcement: an environment as its author writes it, and what is learnt in one."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Algorithm, Field, Parameters, Steps
+from fivetribes.contract.model import Model
+from fivetribes.contract.soundness import require
+from fivetribes.contract.transitions import Transitions
+from fivetribes.words import counted
+
+if TYPE_CHECKING:
+    from fivetribes.contract.world import World
+
+_EITHER = "an environment needs counts, reset and step, or else transitions"
+_MOST_STATES_WRITTEN = 200
+
+
+class Environment(Parameters):
+    """Its fields are its parameters. Write `counts`, `reset` and `step`, or else only `transitions`.
+
+    States and actions are numbered from 0. All randomness must come from `rng`.
+    """
+
+    step_limit: int = Field(
+        200,
+        ge=1,
+        le=100_000,
+        title="Step limit",
+        description="An episode that has not ended by now is cut short",
+        advanced=True,
+    )
+
+    def counts(self) -> tuple[int, int]:
+        """How many states there are, and how many actions."""
+        raise NotImplementedError(_EITHER)
+
+    def reset(self, rng: np.random.Generator) -> Any:
+        """The state in which an episode begins."""
+        raise NotImplementedError(_EITHER)
+
+    def step(self, state: Any, action: int, rng: np.random.Generator) -> tuple[Any, float, bool]:
+        """The next state, the reward, and whether the episode has ended."""
+        raise NotImplementedError(_EITHER)
+
+    def observe(self, state: Any) -> int:
+        """Override this where `reset` and `step` pass on more than the learner sees, such as exact angles.
+
+        It gives the number of the state that the learner is told. Such an environment has no tables.
+        """
+        return state
+
+    def transitions(self) -> Transitions | None:
+        """The whole environment as tables."""
+        return None
+
+
+class Policy(Model):
+    """What to do in each state, and perhaps what it is thought to be worth. Subclass it to keep more."""
+
+    actions: np.ndarray  # the one to take in each state
+    values: np.ndarray | None = None  # of each state
+    action_values: np.ndarray | None = None  # states by actions
+
+    @classmethod
+    def greedy(cls, action_values: np.ndarray, **more: Any) -> Self:
+        """From a table that may go on changing, since this takes a copy."""
+        table = np.array(action_values, np.float64)
+        return cls(actions=table.argmax(axis=1), values=table.max(axis=1), action_values=table, **more)
+
+    def verify(self) -> None:
+        require(self.actions.ndim == 1, "its policy is garbled")
+
+    def caption(self) -> str:
+        return f"policy for {counted(len(self.actions), 'state')}"
+
+    def text(self) -> str:
+        actions = [str(action) for action in self.actions[:_MOST_STATES_WRITTEN]]
+        return " ".join(["Action in each state:", *actions, *["…"] * (len(self.actions) > len(actions))])
+
+
+class Agent(Algorithm):
+    """Learns how to act in an environment. The host then measures the policy's return."""
+
+    def fit(self, world: "World", rng: np.random.Generator) -> Steps[Policy]:
+        raise NotImplementedError

@@ -1,0 +1,141 @@
+"""Optimisation: a problem as its author writes it, and as an optimiser is given it."""
+
+from copy import copy
+from typing import Any, ClassVar
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Algorithm, Parameters, Steps
+from fivetribes.contract.definition import Facts, called, mistake, read_only, shown
+from fivetribes.contract.model import Model
+from fivetribes.contract.soundness import require
+from fivetribes.contract.spaces import Space
+from fivetribes.errors import InputError
+from fivetribes.words import short_number
+
+_MOST_GENES_WRITTEN = 200
+
+
+class Problem(Parameters):
+    """Its fields are its parameters. The same parameters must always give the same scores."""
+
+    minimise: ClassVar[bool] = True
+
+    def space(self) -> Space:
+        """`Bits`, `Reals` or `Permutation`."""
+        raise NotImplementedError("every problem needs this method")
+
+    def score(self, population: np.ndarray) -> np.ndarray:
+        """A number for each row. One that is not allowed scores infinity, or minus infinity if maximising."""
+        raise NotImplementedError("every problem needs this method")
+
+
+class Solution(Model):
+    """The best candidate that was found. Subclass it to keep more, such as a population for a view."""
+
+    best: np.ndarray
+    best_value: float
+
+    def verify(self) -> None:
+        require(self.best.ndim == 1 and not np.isnan(self.best_value), "its solution is garbled")
+
+    @property
+    def genes(self) -> list[Any]:
+        """With bits as 0 and 1."""
+        return (self.best.astype(np.int8) if self.best.dtype == np.bool_ else self.best).tolist()
+
+    def summary(self) -> dict[str, Any]:
+        return {"best_value": self.best_value, "best": self.genes}
+
+    def caption(self) -> str:
+        allowed = np.isfinite(self.best_value)
+        return f"best value {short_number(self.best_value, 6)}" if allowed else "no allowed solution"
+
+    def text(self) -> str:
+        genes = [short_number(gene, 6) for gene in self.genes[:_MOST_GENES_WRITTEN]]
+        return " ".join(["Best:", *genes, *["…"] * (len(self.best) > len(genes))])
+
+
+class Objective:
+    """A problem during one search. It checks what passes each way, counts it, and remembers the best."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.space: Space = called(problem.space)
+        if not isinstance(self.space, Space):
+            raise mistake(problem.space, f"gave {shown(self.space)}, not Bits, Reals or Permutation")
+        self.minimise = bool(problem.minimise)
+        self.sign = 1.0 if self.minimise else -1.0  # lower is better once a score is multiplied by this
+        self._forget()
+
+    @property
+    def form(self) -> str:
+        return self.space.form
+
+    def facts(self) -> Facts:
+        aim = "the lowest score" if self.minimise else "the highest score"
+        return [("A solution is", str(self.space)), ("The aim is", aim)]
+
+    def afresh(self) -> "Objective":
+        """Another that has seen nothing."""
+        other = copy(self)
+        other._forget()
+        return other
+
+    def _forget(self) -> None:
+        self.evaluations = self.largest_population = 0
+        self.best: np.ndarray | None = None
+        self.best_value = self.sign * np.inf
+
+    def evaluate(self, population: np.ndarray) -> np.ndarray:
+        """The problem's own score for each row, as float64."""
+        population = self.checked(population)
+        if not len(population):
+            return np.empty(0)
+        values = self._scores(population)
+        leader = int(values.argmin() if self.minimise else values.argmax())  # both stop at a NaN
+        if not self.sign * values[leader] > -np.inf:
+            raise mistake(self.problem.score, f"gave {values[leader]} for {shown(population[leader])}")
+        if self.best is None or self.sign * values[leader] < self.sign * self.best_value:
+            self.best, self.best_value = population[leader].copy(), float(values[leader])
+        self.evaluations += len(population)
+        self.largest_population = max(self.largest_population, len(population))
+        return values
+
+    def solution(self) -> Solution:
+        """The best of all that have been evaluated."""
+        if self.best is None:
+            raise InputError("The optimiser evaluated no candidate, so it has no solution.")
+        return Solution(best=self.best, best_value=self.best_value)
+
+    def checked(self, population: np.ndarray) -> np.ndarray:
+        """In the space's own type, and safe from a problem that would write on it."""
+        population, space = np.asarray(population), self.space
+        if population.ndim != 2 or population.shape[1] != space.size or population.dtype.kind not in "biuf":
+            raise InputError(
+                f"The optimiser gave an array of {population.dtype} with the shape {population.shape}. "
+                f"A population holds numbers, with a row of {space.size:,} for each candidate."
+            )
+        if not space.holds(population):
+            stray = next(row for row in population if not space.holds(row[None]))
+            raise InputError(f"The optimiser gave the candidate {shown(stray)}, which is not {space}.")
+        return read_only(population.astype(space.dtype, copy=False))
+
+    def _scores(self, population: np.ndarray) -> np.ndarray:
+        score = self.problem.score
+        given = called(score, population)
+        try:
+            values = np.asarray(given).astype(np.float64, casting="same_kind")
+        except (TypeError, ValueError):
+            raise mistake(score, f"gave {shown(given)}, which is not an array of numbers") from None
+        if values.shape != (len(population),):
+            wanted = f"one number for each row, the shape {(len(population),)}"
+            raise mistake(score, f"must give {wanted}, but gave the shape {values.shape}")
+        return values
+
+
+class Optimiser(Algorithm):
+    """Searches a problem's space. The host adds the best so far to each step's metrics, and to Stop."""
+
+    def fit(self, objective: Objective, rng: np.random.Generator) -> Steps[Solution]:
+        raise NotImplementedError

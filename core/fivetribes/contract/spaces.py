@@ -1,0 +1,87 @@
+"""Search spaces. A population is an array with a row for each candidate and `size` columns."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from fivetribes.contract.definition import is_below, read_only, shown
+from fivetribes.words import counted, short_number
+
+MOST_GENES = 1_000_000
+
+
+class Space:
+    form: ClassVar[str]  # as `Plugin.suits` names it
+    dtype: ClassVar[type]
+
+    def __init__(self, size: int) -> None:
+        if not (is_below(size, MOST_GENES + 1) and size):
+            raise ValueError(f"a space's size is a whole number from 1 to {MOST_GENES:,}, not {shown(size)}")
+        self.size = int(size)
+
+    def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
+        """A population drawn evenly from the whole space."""
+        raise NotImplementedError
+
+    def holds(self, population: np.ndarray) -> bool:
+        """Whether every row of an array of numbers, of the right shape, is in the space."""
+        raise NotImplementedError
+
+
+class Bits(Space):
+    """Each candidate is `size` booleans."""
+
+    form, dtype = "bits", np.bool_
+
+    def __str__(self) -> str:
+        return counted(self.size, "bit")
+
+    def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
+        return rng.integers(2, size=(count, self.size), dtype=np.bool_)
+
+    def holds(self, population: np.ndarray) -> bool:
+        return population.dtype == np.bool_ or bool(((population == 0) | (population == 1)).all())
+
+
+class Reals(Space):
+    """Each candidate is `size` numbers from `low` to `high`. A bound is one number, or one for each."""
+
+    form, dtype = "reals", np.float64
+
+    def __init__(self, size: int, low: Any, high: Any) -> None:
+        super().__init__(size)
+        if any(np.shape(bound) not in ((), (size,)) for bound in (low, high)):
+            raise ValueError(f"each bound must be one number, or {size:,} of them")
+        self.low, self.high = (read_only(np.full(size, bound, np.float64)) for bound in (low, high))
+        with np.errstate(all="ignore"):
+            self.width = read_only(self.high - self.low)
+        if not (np.isfinite(self.width) & (self.width >= 0)).all():
+            raise ValueError("the bounds must be finite, with low no higher than high")
+
+    def __str__(self) -> str:
+        low, high = short_number(self.low.min()), short_number(self.high.max())
+        return f"{counted(self.size, 'number')} from {low} to {high}"
+
+    def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
+        population = rng.random((count, self.size))
+        population *= self.width
+        population += self.low
+        return np.minimum(population, self.high, out=population)  # against rounding
+
+    def holds(self, population: np.ndarray) -> bool:
+        return bool((population >= self.low).all() and (population <= self.high).all())
+
+
+class Permutation(Space):
+    """Each candidate holds every whole number from 0 to `size - 1` once."""
+
+    form, dtype = "permutation", np.int64
+
+    def __str__(self) -> str:
+        return f"an order of {counted(self.size, 'thing')}"
+
+    def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
+        return rng.permuted(np.tile(np.arange(self.size, dtype=np.int64), (count, 1)), axis=1)
+
+    def holds(self, population: np.ndarray) -> bool:
+        return bool((np.sort(population, axis=1) == np.arange(self.size)).all())

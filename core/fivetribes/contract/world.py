@@ -1,0 +1,151 @@
+"""An environment as a learner is given it: checked, and with both episodes and tables."""
+
+from copy import copy
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.definition import Facts, called, is_below, mistake, shown
+from fivetribes.contract.environment import Environment
+from fivetribes.contract.tabulating import tabulating
+from fivetribes.contract.transitions import MOST_CELLS, Tables, Transitions
+from fivetribes.errors import InputError
+from fivetribes.words import counted
+
+
+class World:
+    """An environment during one run. It checks what passes each way, and notes what episodes earn."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.step_limit = environment.step_limit
+        self.tables = _tables_of(environment)  # None unless its author gave them; see `tabulating`
+        self.hidden = self.tables is None and type(environment).observe is not Environment.observe
+        self.states, self.actions = (
+            _counts_of(environment) if self.tables is None else self.tables.reward.shape[:2]
+        )
+        self._starts = np.empty(0) if self.tables is None else self.tables.start.cumsum()
+        self._episodes, self._earned = 0, 0.0
+
+    @property
+    def form(self) -> str:
+        return "episodes" if self.hidden else "tables"
+
+    def facts(self) -> Facts:
+        size = f"{counted(self.states, 'state')} and {counted(self.actions, 'action')}"
+        return [("It has", size), ("The aim is", "the most reward in an episode")]
+
+    def afresh(self) -> "World":
+        """Another that shares its tables."""
+        return copy(self)
+
+    def note_return(self, earned: float) -> None:
+        self._episodes += 1
+        self._earned += earned
+
+    def recent_return(self) -> float | None:
+        """The mean of the episodes that have ended since this was last asked, if any have."""
+        mean = self._earned / self._episodes if self._episodes else None
+        self._episodes, self._earned = 0, 0.0
+        return mean
+
+    def episode(self, rng: np.random.Generator) -> "Episode":
+        return Episode(self, rng)
+
+    def tabulating(self, rng: np.random.Generator) -> Steps[Tables]:
+        """Its tables, found by trying every action in every state if they were not given."""
+        if self.hidden:
+            name = type(self.environment).__name__
+            raise InputError(f"{name} hides part of its state, so it has no tables. Use another algorithm.")
+        return self.tables or (yield from tabulating(self, rng))
+
+    def reset(self, rng: np.random.Generator) -> tuple[Any, int]:
+        """What `step` takes next, and the state's number."""
+        if self.tables is not None:
+            state = _drawn(self._starts, rng)
+            return state, state
+        situation = called(self.environment.reset, rng)
+        return situation, self._observed(situation, self.environment.reset)
+
+    def step(self, situation: Any, action: int, rng: np.random.Generator) -> tuple[Any, int, float, bool]:
+        """As `reset` gives, then the reward and whether that is the end."""
+        if (tables := self.tables) is not None:
+            chances = tables.probability[situation, action]
+            at = situation, action, _drawn(chances.cumsum(), rng) if len(chances) > 1 else 0
+            state = tables.next_state.item(at)
+            return state, state, tables.reward.item(at), tables.done.item(at)
+        step = self.environment.step
+        given = called(step, situation, action, rng)
+        try:
+            situation, reward, done = given
+            finite, done = isfinite(reward), bool(done)
+        except (TypeError, ValueError):
+            raise mistake(step, f"gave {shown(given)}, not (next state, reward, done)") from None
+        if not finite:
+            raise mistake(step, f"gave the reward {reward} for action {action}")
+        return situation, self._observed(situation, step), float(reward), done
+
+    def _observed(self, situation: Any, giver: Any) -> int:
+        if self.hidden:
+            giver = self.environment.observe
+            situation = called(giver, situation)
+        if not is_below(situation, self.states):
+            states = f"the states are the whole numbers from 0 to {self.states - 1:,}"
+            raise mistake(giver, f"gave the state {shown(situation)}, but {states}")
+        return int(situation)
+
+
+class Episode:
+    """Call `act` until it is `over`. One that is over but not `done` was cut short by the step limit."""
+
+    def __init__(self, world: World, rng: np.random.Generator) -> None:
+        self._world, self._rng = world, rng
+        self._situation, self.state = world.reset(rng)
+        self.steps, self.total_reward = 0, 0.0
+        self.done = self.over = False
+
+    def act(self, action: int) -> float:
+        """Move on to the next `state`, and give the reward."""
+        world = self._world
+        if self.over:
+            raise InputError("The learner acted in an episode that was over. It must begin another.")
+        if not is_below(action, world.actions):
+            actions = f"the actions are the whole numbers from 0 to {world.actions - 1:,}"
+            raise InputError(f"The learner chose the action {shown(action)}, but {actions}.")
+        self._situation, self.state, reward, self.done = world.step(self._situation, int(action), self._rng)
+        self.steps += 1
+        self.total_reward += reward
+        self.over = self.done or self.steps >= world.step_limit
+        if self.over:
+            world.note_return(self.total_reward)
+        return reward
+
+
+def _drawn(edges: np.ndarray, rng: np.random.Generator) -> int:
+    """From running totals of chances. It is several times quicker than `rng.choice`."""
+    return int(edges.searchsorted(rng.random() * edges[-1], "right"))
+
+
+def _tables_of(environment: Environment) -> Tables | None:
+    if (given := called(environment.transitions)) is None:
+        return None
+    if not isinstance(given, Transitions):
+        raise mistake(environment.transitions, f"gave {shown(given)}, not Transitions")
+    try:
+        return given.tables()
+    except ValueError as error:
+        raise mistake(environment.transitions, f"is wrong: {error}") from None
+
+
+def _counts_of(environment: Environment) -> tuple[int, int]:
+    given = called(environment.counts)
+    paired = isinstance(given, tuple | list) and len(given) == 2
+    if not (paired and all(is_below(count, 1 << 62) and count for count in given)):
+        raise mistake(environment.counts, f"gave {shown(given)}, not the numbers of states and of actions")
+    states, actions = map(int, given)
+    if states * actions > MOST_CELLS:
+        size = f"{counted(states, 'state')} and {counted(actions, 'action')}"
+        raise mistake(environment.counts, f"gave {size}, and the limit is {MOST_CELLS:,} pairs")
+    return states, actions
