@@ -1,10 +1,13 @@
 """Opens the window."""
 
 import logging
+import os
 import signal
 import sys
+from pathlib import Path
 from types import TracebackType
 
+from fivetribes.contract.home import SAFE_MODE
 from fivetribes_desktop import screen
 
 
@@ -13,22 +16,28 @@ def main(path: str | None = None) -> int:
         print(problem, file=sys.stderr)
         return 1
 
+    from fivetribes.contract.discovery import installed
+    from fivetribes.contract.folders import writable
+    from fivetribes_desktop.log import describe_fault, start_logging
+
+    start_logging()
+    catalogue = installed()  # before Qt, as in the trial that each plugin has passed
+
     # Imported only now: without its system libraries, importing Qt fails too.
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from fivetribes.contract.discovery import installed
-    from fivetribes_desktop.log import describe_fault, start_logging
     from fivetribes_desktop.runtime import Collector
     from fivetribes_desktop.window.main_window import MainWindow
     from fivetribes_desktop.window.project.recovery import recovery_root
 
-    start_logging()
-    application = QApplication(sys.argv[:1])
+    application = QApplication.instance() or QApplication(sys.argv[:1])  # a plugin may have made one
     application.setApplicationName("Five Tribes")
     Collector(application)
-    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fivetribes", "window")
-    window = MainWindow(installed(), settings, recovery_root())
+    usual = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fivetribes", "window")
+    folder = writable(Path(usual.fileName()).parent, "settings")
+    settings = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat)
+    window = MainWindow(catalogue, settings, recovery_root())
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.getLogger(__name__).error("Unexpected fault", exc_info=error)
@@ -40,4 +49,16 @@ def main(path: str | None = None) -> int:
     window.prepare_in_background()
     if path is not None:
         window.open_file(path)
-    return application.exec()
+    status = application.exec()
+    if window.wants_restart:
+        workspace = window.keeper.workspace
+        data = workspace.history.current.origin if workspace else None
+        _start_again(window.keeper.path or (data if isinstance(data, str) else None))
+    return status
+
+
+def _start_again(file: Path | str | None) -> None:
+    from PySide6.QtCore import QProcess
+
+    os.environ.pop(SAFE_MODE, None)
+    QProcess.startDetached(sys.executable, ["-P", "-m", "fivetribes", *([str(file)] if file else [])])

@@ -1,9 +1,11 @@
 """The `fivetribes` command."""
 
+import os
 import sys
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from fivetribes.contract.home import INHERITED, SAFE_MODE
 from fivetribes_resources.samples import resolve
 
 _COMMANDS = (
@@ -18,11 +20,15 @@ _COMMANDS = (
     "rerun",
     "report",
     "plugins",
+    "lab",
 )
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
+    os.environ.pop(INHERITED, None)  # a command is nobody's helper, whoever started it
+    arguments = [argument for argument in sys.argv[1:] if argument != "--safe-mode"]
+    if "--safe-mode" in sys.argv[1:]:
+        os.environ[SAFE_MODE] = "1"
     if not arguments or (len(arguments) == 1 and _is_file(arguments[0])):
         # Before Typer is imported, so that the window opens sooner.
         (window,) = entry_points(group="fivetribes.window")

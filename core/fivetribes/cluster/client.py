@@ -12,6 +12,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.home import in_safe_mode
 from fivetribes.errors import InputError, PluginFault
 
 if TYPE_CHECKING:
@@ -75,11 +76,13 @@ class _Errand:
     def _carry_out(self, client: Any) -> None:
         from distributed import as_completed
 
+        safe_mode = in_safe_mode()
+
         # Nested functions travel whole, so the scheduler itself needs neither Five Tribes nor its plugins.
         def unpack(made_by: str, packed: bytes) -> Any:
             from fivetribes.cluster.remote import Parcel
 
-            return Parcel(made_by, packed)
+            return Parcel(made_by, packed, safe_mode)
 
         def carry_out(batch: bytes, parcel: Any) -> bytes:
             return parcel.carry_out(batch)

@@ -15,11 +15,11 @@ from fivetribes.errors import InputError
 class Parcel:
     """A job, which each worker opens once."""
 
-    def __init__(self, made_by: str, packed: bytes) -> None:
-        self._made_by, self._packed = made_by, packed
+    def __init__(self, made_by: str, packed: bytes, safe_mode: bool) -> None:
+        self._made_by, self._packed, self._safe_mode = made_by, packed, safe_mode
 
     def __reduce__(self) -> Any:
-        return Parcel, (self._made_by, self._packed)
+        return Parcel, (self._made_by, self._packed, self._safe_mode)
 
     def __sizeof__(self) -> int:
         return len(self._packed)
@@ -31,7 +31,8 @@ class Parcel:
                 f"A worker of the cluster has Five Tribes {here}, and this computer has {self._made_by}. "
                 "Install the same version everywhere."
             )
-        installed()  # which makes plugins in the user's folder importable
+        if not self._safe_mode:
+            installed()  # which makes plugins in the user's folder importable
         return pickle.loads(self._packed)
 
     def carry_out(self, batch: bytes) -> bytes:

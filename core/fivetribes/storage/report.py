@@ -18,6 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.discovery import child_environment
 from fivetribes.contract.pauses import relayed
 from fivetribes.errors import InputError
 from fivetribes.running.comparison import Comparison
@@ -151,7 +152,7 @@ def _child(folder: Path) -> Iterator[subprocess.Popen[bytes]]:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},  # for the same plugins
+            env=child_environment() | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as child,
     ):

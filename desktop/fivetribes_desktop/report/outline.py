@@ -3,11 +3,11 @@
 import platform
 from collections.abc import Sequence
 from datetime import date
-from importlib.metadata import entry_points, version
+from importlib.metadata import version
 from itertools import count
 
 from fivetribes.contract.algorithm import Progress, Steps, finish
-from fivetribes.contract.discovery import discover
+from fivetribes.contract.discovery import installed
 from fivetribes.contract.plugin import PROJECT
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
@@ -57,10 +57,9 @@ def composing(project: Project, title: str, author: str) -> Steps[Report]:
 
 def _versions(used: Sequence[Run]) -> list[Block]:
     ids, titles = {run.plugin.id for run in used}, {(PROJECT, version(PROJECT)): list[str]()}
-    for point in entry_points(group=PROJECT):
-        for plugin in discover([point]).plugins.values():
-            if plugin.id in ids and point.dist is not None:
-                titles.setdefault((point.dist.name, point.dist.version), []).append(plugin.title)
+    for outcome in installed().outcomes:
+        if outcome.state == "loaded" and (own := [each for each in outcome.ids if each in ids]):
+            titles[outcome.origin.name, outcome.origin.version] = [installed().find(i).title for i in own]
     rows = [["Five Tribes" if name == PROJECT else name, v, ", ".join(t)] for (name, v), t in titles.items()]
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     return [

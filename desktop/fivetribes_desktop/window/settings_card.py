@@ -181,14 +181,14 @@ class SettingsCard(Card):
         try:
             panel: Panel = (load(plugin.panel) if plugin.panel else GeneratedPanel)(algorithm)
             panel.changed.connect(self.changed)
-        except Exception as error:
+        except BaseException as error:
             return self._loading_failed(error)
         self.panels[plugin.id] = panel
         self._panel_box.addWidget(panel)
         self.loaded.emit(plugin)
         self._arrange()
 
-    def _loading_failed(self, error: Exception) -> None:
+    def _loading_failed(self, error: BaseException) -> None:
         assert self.plugin is not None
         log.error("%s failed to load", self.plugin.id, exc_info=error)
         self._faults[self.plugin.id] = explain(self.plugin.title, error)

@@ -66,7 +66,7 @@ class ViewCard(Card):
             self._show(tab)
             if self._frame is not None:
                 self.views[tab].draw(self._frame)
-        except Exception as error:
+        except BaseException as error:
             log.exception("The view %s failed", self._specs[tab].widget)
             self._add(tab, _Broken(self._selection))
             self.views[tab].say(describe_fault("This view", error))

@@ -15,7 +15,7 @@ def catalogue():
 
 
 def test_a_short_plugin_gets_a_form_live_curves_and_cross_validation(driver):
-    assert "no_such_module" in driver.window.banner.message.text()
+    assert "no_such_module" in driver.window.plugin_banner.message.text()
     driver.open(SAMPLE["diabetes"])
     run = driver.run("acme.lms", epochs=120)
     assert run.scores["cv"]["r2"] > 0.45

@@ -1,0 +1,1 @@
+"""The Plugins dialog, and the banner that leads to it."""
