@@ -1,29 +1,41 @@
-"""The manual's example plugin works as printed."""
+"""The guide to writing plugins works as printed."""
 
+import os
 import re
-import subprocess
+import shlex
 import sys
 from pathlib import Path
 
-ARCHITECTURE = Path(__file__).parents[1] / "docs" / "architecture.md"
+from support.commands import PROGRAM
+from support.environments import call
+
+GUIDE = (Path(__file__).parents[1] / "docs" / "writing-plugins.md").read_text("utf-8")
+BLOCKS = re.findall(r"^```(\w*)\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE)
+PROGRAMS = {"fivetribes": [PROGRAM], "pytest": [sys.executable, "-m", "pytest"]}
 
 
-def test_the_example_plugin_is_found_through_its_entry_point_and_learns(tmp_path):
-    (tmp_path / "acme").mkdir()
-    for name, code in re.findall(
-        r"```python\n# (acme/\S+)\n(.*?)```", ARCHITECTURE.read_text("utf-8"), re.DOTALL
-    ):
-        (tmp_path / name).write_text(code)
-    (tmp_path / "acme-1.dist-info").mkdir()
-    (tmp_path / "acme-1.dist-info" / "METADATA").write_text("Name: acme\nVersion: 1\n")
-    (tmp_path / "acme-1.dist-info" / "entry_points.txt").write_text("[fivetribes]\nacme = acme\n")
-    command = [
-        sys.executable,
-        "-c",
-        "from fivetribes.cli import main; main()",
-        "run",
-        "acme.lms",
-        "sample:diabetes",
-    ]
-    said = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
-    assert re.search(r"Typical error ±5\d\.\d on unseen rows", said)
+def test_every_block_of_the_guide_works_in_turn(tmp_path):
+    variables = os.environ | {"FIVETRIBES_HOME": str(tmp_path / "home"), "FIVETRIBES_CACHE": str(tmp_path)}
+    said = {}
+    for language, block in BLOCKS:
+        if language == "python":
+            heading, code = block.split("\n", 1)
+            path = tmp_path / heading.removeprefix("# ")
+            if path.name == "algorithm.py":  # shown as what `plugins new` wrote
+                assert path.read_text("utf-8") == code
+            path.write_text(code, "utf-8")
+            continue
+        assert language == "sh"
+        for line in block.splitlines():
+            program, *arguments = shlex.split(line)
+            said[line] = call(*PROGRAMS[program], *arguments, cwd=tmp_path, env=variables).stdout
+
+    def output_of(words):
+        return next(text for line, text in said.items() if words in line)
+
+    assert "passed 8 of 8" in output_of("check my-line")
+    for run in "run my-line", "run my-ridge":
+        assert re.search(r"Typical error ±5\d\.\d on unseen rows", output_of(run))
+    assert re.search(r"Right on 8\d% of unseen rows", output_of("tune my-centres"))
+    assert "Typical error" in output_of("run my-median")
+    assert "1 passed" in output_of("pytest")

@@ -8,8 +8,12 @@ class InputError(ValueError):
     """The data or the settings cannot work. The message names the cause and the remedy."""
 
 
+class BadAnswer(InputError):
+    """An algorithm gave something impossible. Other settings may help, but the algorithm did not refuse."""
+
+
 class PluginFault(RuntimeError):
-    """Code in another process failed. The message says how, and there is no traceback here worth showing."""
+    """A plugin broke the contract, or failed in another process. The message says more than a traceback."""
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 
@@ -10,7 +11,19 @@ def load(reference: str | type) -> Any:
     if isinstance(reference, type):
         return reference
     module, _, name = reference.partition(":")
-    return getattr(import_module(module), name)
+    if not name:
+        raise ImportError(f"“{reference}” needs a colon before the class, as in “package.module:Class”.")
+    found = import_module(module)
+    if not hasattr(found, name):
+        from fivetribes.errors import unknown_name
+
+        raise ImportError(unknown_name(f"class in {module} called", name, _classes_in(found)))
+    return getattr(found, name)
+
+
+def _classes_in(module: ModuleType) -> list[str]:
+    classes = {name: each for name, each in vars(module).items() if isinstance(each, type)}
+    return [name for name, each in classes.items() if each.__module__ == module.__name__]
 
 
 def lazy_exports(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:

@@ -11,6 +11,16 @@ from pathlib import Path
 _COMMAND_LINE = "The commands `fivetribes list`, `inspect` and `run` work without a window."
 # Debian packages whose names do not follow from the library's.
 _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
+# What is drawn off the screen looks the same on any desktop, and the desktop's own theme may need a screen.
+_DESKTOP_SETTINGS = ("QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_QPA_PLATFORMTHEME")
+
+
+def leave() -> None:
+    """For a process that draws widgets and shows none. Call it before Qt starts."""
+    for name in _DESKTOP_SETTINGS:
+        os.environ.pop(name, None)
+    # On Windows the offscreen platform finds no fonts. The usual one needs no screen for hidden widgets.
+    os.environ["QT_QPA_PLATFORM"] = "windows" if sys.platform == "win32" else "offscreen"
 
 
 def obstacle() -> str:

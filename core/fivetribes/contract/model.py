@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, PluginFault
 
 if TYPE_CHECKING:
     from fivetribes.contract.algorithm import Steps
@@ -37,6 +37,8 @@ class Model(Record):
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """A class code or a number for each prepared row."""
+        if not self.has_probabilities:
+            raise PluginFault(f"{type(self).__name__} needs a method `predict(self, X)`")
         return self.predict_proba(X).argmax(axis=1)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -52,7 +54,7 @@ class Model(Record):
         yield from ()
         chances = self.predict_proba(X) if probabilities else None
         if chances is not None and type(self).predict is Model.predict:  # it would work them out again
-            return chances.argmax(axis=1), chances
+            return np.argmax(chances, axis=-1), chances
         return self.predict(X), chances
 
     @property

@@ -10,7 +10,7 @@ from fivetribes.contract.definition import Facts, called, mistake, read_only, sh
 from fivetribes.contract.model import Model
 from fivetribes.contract.soundness import require
 from fivetribes.contract.spaces import Space
-from fivetribes.errors import InputError
+from fivetribes.errors import BadAnswer
 from fivetribes.words import short_number
 
 _MOST_GENES_WRITTEN = 200
@@ -105,20 +105,20 @@ class Objective:
     def solution(self) -> Solution:
         """The best of all that have been evaluated."""
         if self.best is None:
-            raise InputError("The optimiser evaluated no candidate, so it has no solution.")
+            raise BadAnswer("The optimiser evaluated no candidate, so it has no solution.")
         return Solution(best=self.best, best_value=self.best_value)
 
     def checked(self, population: np.ndarray) -> np.ndarray:
         """In the space's own type, and safe from a problem that would write on it."""
         population, space = np.asarray(population), self.space
         if population.ndim != 2 or population.shape[1] != space.size or population.dtype.kind not in "biuf":
-            raise InputError(
+            raise BadAnswer(
                 f"The optimiser gave an array of {population.dtype} with the shape {population.shape}. "
                 f"A population holds numbers, with a row of {space.size:,} for each candidate."
             )
         if not space.holds(population):
             stray = next(row for row in population if not space.holds(row[None]))
-            raise InputError(f"The optimiser gave the candidate {shown(stray)}, which is not {space}.")
+            raise BadAnswer(f"The optimiser gave the candidate {shown(stray)}, which is not {space}.")
         return read_only(population.astype(space.dtype, copy=False))
 
     def _scores(self, population: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from fivetribes.contract.definition import Facts, called, is_below, mistake, sho
 from fivetribes.contract.environment import Environment
 from fivetribes.contract.tabulating import tabulating
 from fivetribes.contract.transitions import MOST_CELLS, Tables, Transitions
-from fivetribes.errors import InputError
+from fivetribes.errors import BadAnswer, InputError
 from fivetribes.words import counted
 
 
@@ -110,10 +110,10 @@ class Episode:
         """Move on to the next `state`, and give the reward."""
         world = self._world
         if self.over:
-            raise InputError("The learner acted in an episode that was over. It must begin another.")
+            raise BadAnswer("The learner acted in an episode that was over. It must begin another.")
         if not is_below(action, world.actions):
             actions = f"the actions are the whole numbers from 0 to {world.actions - 1:,}"
-            raise InputError(f"The learner chose the action {shown(action)}, but {actions}.")
+            raise BadAnswer(f"The learner chose the action {shown(action)}, but {actions}.")
         self._situation, self.state, reward, self.done = world.step(self._situation, int(action), self._rng)
         self.steps += 1
         self.total_reward += reward

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.mistakes import kept_to_contract, require_answers
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation, Recipe, preparing
 from fivetribes.data.texts import Texts
-from fivetribes.errors import InputError
+from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.predictions import Predictions
 
 _CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
@@ -30,6 +31,7 @@ class Stream(IntEnum):
     INNER_FOLDS = 4
     THINNING = 5
     EXPLAINING = 6
+    JUDGING = 7
 
     def of(self, seed: int) -> np.random.Generator:
         return np.random.default_rng([seed, self])
@@ -47,10 +49,7 @@ class Learner:
         return preparing(data, self.recipe, self.algorithm, Stream.PREPARATION.of(self.seed), notes)
 
     def fitting(self, prepared: Any) -> Steps[Model]:
-        model = yield from self.algorithm.fit(prepared, Stream.FIT.of(self.seed))
-        if not isinstance(model, Model):
-            raise TypeError(f"{type(self.algorithm).__name__}.fit must return a Model")
-        return model
+        return kept_to_contract(self.algorithm, prepared, Stream.FIT.of(self.seed))
 
     def learning(self, data: Dataset) -> Steps["Fitted"]:
         preparation, prepared = yield from self.preparing(data, [])
@@ -85,11 +84,13 @@ class Fitted:
                 yield Progress(first, len(X), stage="Predicting")
             rows = slice(first, first + size)
             prepared = yield from self.preparation.transforming(X[rows], texts)
-            predicted[rows], part = yield from model.answering(prepared, chances is not None)
+            answers, part = yield from model.answering(prepared, chances is not None)
+            require_answers(model, answers, part, len(prepared), classes)
+            predicted[rows] = answers
             if chances is not None:
                 chances[rows] = part
         if not (np.isfinite(predicted).all() and (chances is None or np.isfinite(chances).all())):
-            raise InputError("The model's predictions are not finite numbers. Try other settings.")
+            raise BadAnswer("The model's predictions are not finite numbers. Try other settings.")
         if classes and len(X) and not 0 <= predicted.min() <= predicted.max() < classes:
-            raise InputError("The model predicted a class that does not exist.")
+            raise BadAnswer("The model predicted a class that does not exist.")
         return predicted.astype(np.int64) if classes else predicted, chances

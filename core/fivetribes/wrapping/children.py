@@ -5,7 +5,6 @@ Pickles pass only through the pipes between this process and its own children.
 
 import atexit
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -15,6 +14,8 @@ from typing import Any
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.clock import work_clock
+from fivetribes.contract.discovery import child_environment
+from fivetribes.contract.programs import how_it_ended
 from fivetribes.contract.threads import thread_count
 from fivetribes.errors import InputError, PluginFault
 
@@ -22,16 +23,17 @@ _POLL_SECONDS = 0.04
 _IDLE_SECONDS = 60  # starting one takes about a second, and keeping one about 100 MB
 
 _lock = threading.Lock()
-_idle: dict["_Child", threading.Timer] = {}
+_idle: dict["Child", threading.Timer] = {}
 
 
-class _Child:
+class Child:
     def __init__(self) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if sys.stderr is None else None,  # a window may have none
+            env=child_environment(),
             start_new_session=True,  # Ctrl+C is the parent's to handle
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -59,7 +61,7 @@ class _Child:
                     self.process.kill()
         if answer.result() is None:
             self.process.kill()
-            raise PluginFault(_death(self.process.wait()))
+            raise PluginFault(how_it_ended(self.process.wait()))
         kind, value = answer.result()
         if kind == "answer":
             return value
@@ -85,10 +87,10 @@ def calling(function: str, *arguments: Any, needs: str) -> Steps[Any]:
         sound = True
         raise
     finally:
-        (_give_back if sound else _Child.end)(child)
+        (_give_back if sound else Child.end)(child)
 
 
-def _borrowed() -> _Child:
+def _borrowed() -> Child:
     with _lock:
         while _idle:
             child, timer = _idle.popitem()
@@ -96,10 +98,10 @@ def _borrowed() -> _Child:
             if child.process.poll() is None:
                 return child
             child.end()
-    return _Child()
+    return Child()
 
 
-def _give_back(child: _Child) -> None:
+def _give_back(child: Child) -> None:
     timer = threading.Timer(_IDLE_SECONDS, _retire, [child])
     timer.daemon = True
     with _lock:
@@ -107,7 +109,7 @@ def _give_back(child: _Child) -> None:
         timer.start()
 
 
-def _retire(child: _Child) -> None:
+def _retire(child: Child) -> None:
     with _lock:
         if _idle.pop(child, None) is not None:
             child.end()
@@ -117,9 +119,3 @@ def _retire(child: _Child) -> None:
 def _retire_all() -> None:
     for child in list(_idle):
         _retire(child)
-
-
-def _death(status: int) -> str:
-    if status < 0:
-        return f"its process crashed: {signal.strsignal(-status) or status}"
-    return f"its process ended early, with exit status {status}"

@@ -71,7 +71,7 @@ class Camera:
     @contextmanager
     def _guarding(self, owner: str, title: str, absent: dict[str, list[str]]) -> Iterator[None]:
         try:
-            with _raising_from_slots():
+            with raising_from_slots():
                 yield
         except (Exception, SystemExit) as error:
             why = self.folders.removed_from_fault(f"{type(error).__name__}: {error}")
@@ -83,7 +83,7 @@ _slot_faults: list[BaseException] = []
 
 
 @contextmanager
-def _raising_from_slots() -> Iterator[None]:
+def raising_from_slots() -> Iterator[None]:
     """Qt hands a fault in a slot or in painting to the hook, and carries on."""
     _slot_faults.clear()
     usual, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: _slot_faults.append(error)
@@ -109,17 +109,17 @@ def _pose(widget: QWidget, size: tuple[int, int]) -> None:
     widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     widget.setFixedSize(*size)
     widget.show()
-    _settle(widget)
+    settle(widget)
     # Their words go under the figure.
     for part in [*widget.findChildren(Caption), *widget.findChildren(ThresholdPanel)]:
         part.hide()
     for words in widget.findChildren(QLabel):
         if _INSTRUCTION.search(words.text()):
             words.setText(_for_paper(words.text()))
-    _settle(widget)
+    settle(widget)
 
 
-def _settle(widget: QWidget) -> None:
+def settle(widget: QWidget) -> None:
     deadline, calm_rounds = time.monotonic() + _MOST_SECONDS, 0
     while calm_rounds < 2:
         QApplication.processEvents()

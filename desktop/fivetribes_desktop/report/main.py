@@ -13,9 +13,6 @@ from fivetribes.errors import InputError
 from fivetribes.storage.report import NEWS, ORDER, REPORT, Order
 from fivetribes_desktop import screen
 
-# A report looks the same on any desktop, and the desktop's own theme may need a screen.
-_DESKTOP_SETTINGS = ("QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_QPA_PLATFORMTHEME")
-
 
 def main(folder: Path) -> None:
     def tell(**news: Any) -> Any:
@@ -41,9 +38,6 @@ def main(folder: Path) -> None:
 
 
 def _leave_the_screen() -> None:
-    for name in _DESKTOP_SETTINGS:
-        os.environ.pop(name, None)
-    # On Windows the offscreen platform finds no fonts. The usual one needs no screen for hidden widgets.
-    os.environ["QT_QPA_PLATFORM"] = "windows" if sys.platform == "win32" else "offscreen"
+    screen.leave()
     if problem := screen.obstacle():
         raise InputError(f"A report needs no screen, but is drawn with the window's libraries. {problem}")

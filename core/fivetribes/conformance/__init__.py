@@ -1,0 +1,1 @@
+"""The checks that any plugin can be put through. See docs/writing-plugins.md."""

@@ -1,0 +1,173 @@
+"""All that the checks know about each task. A new task needs an entry in `CASES`, or one for each form."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fivetribes.conformance.challenges import Corridor, DarkCorridor, Hill, Valley
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.baskets import Baskets
+from fivetribes.data.table import Column, Table
+from fivetribes.running.run import Run
+
+_ROWS = 90
+_LARGE_ROWS = (
+    4000,
+    16_000,
+    64_000,
+)  # in steps, so that what needs rows² of memory fails before it takes it all
+_LARGE_COLUMNS = 16
+_HUGE = 1e100
+
+
+@dataclass(frozen=True)
+class Case:
+    make: Callable[[], Any]  # the data, afresh for each run, in case the last one spoilt it
+    options: Mapping[str, Any] = field(default_factory=dict)  # as for `fivetribes.fit`
+    telling: bool = False  # one of the few awkward ones that are also saved and drawn
+
+
+@dataclass(frozen=True)
+class Cases:
+    task: str
+    ordinary: Case
+    large: Mapping[str, Case]  # from the smallest up
+    awkward: Mapping[str, Case]
+    answers: Callable[[Run], dict[str, Any]] = lambda run: {}  # the result, besides the model itself
+    form: str = ""  # as `Plugin.suits` names it
+
+    def suit(self, plugin: Plugin) -> bool:
+        return self.task in plugin.tasks and (not (self.form and plugin.suits) or self.form in plugin.suits)
+
+
+def _table(
+    classify: bool,
+    rows: int = _ROWS,
+    width: int = 3,
+    inputs: Callable[[np.ndarray], Any] = lambda X: X,
+    target: Callable[[np.ndarray], Any] = lambda y: y,
+    categories: Sequence[int] = (),
+    weighted: bool = False,
+) -> Table:
+    """`inputs` and `target` alter the values, and `categories` adds columns with that many values."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, width))
+    y = X[:, 0] + X[:, 1] ** 2 / 2 + rng.normal(size=rows) / 3
+    y = target(np.digitize(y, [0, 1]) if classify else y)
+    columns = [Column(f"x{n}", "number", values.copy()) for n, values in enumerate(inputs(X).T, 1)]
+    for size in categories:
+        codes = rng.integers(-1, size, rows, dtype=np.int32)
+        columns.append(Column(f"one of {size}", "category", codes, tuple(f"<{n}> 类" for n in range(size))))
+    outcome = Column("outcome", "number", y.astype(float), role="target")
+    table = Table((*columns, outcome.as_category() if classify else outcome))
+    return replace(table, weights=rng.choice([0, 0.001, 1, 50], rows)) if weighted else table
+
+
+def _supervised(classify: bool) -> Cases:
+    def case(cv: int | None = None, telling: bool = False, **changes: Any) -> Case:
+        return Case(partial(_table, classify, **changes), {"cv": cv}, telling)
+
+    awkward = {
+        "one row": case(rows=1),
+        "two rows": case(rows=2, target=lambda y: np.arange(2)),
+        "more columns than rows": case(rows=8, width=20),
+        "one class" if classify else "a constant target": case(target=np.ones_like),
+        "constant columns": case(inputs=np.ones_like),
+        "duplicated columns": case(inputs=lambda X: np.tile(X, 8)),
+        "duplicated rows": case(inputs=lambda X: X[np.arange(_ROWS) % 3]),
+        "a column with no values": case(inputs=lambda X: X * [1, 1, np.nan]),
+        "no values in any column": case(inputs=lambda X: X * np.nan, telling=True),
+        "gaps": case(inputs=lambda X: np.where(np.sin(100 * X) > 0.5, np.nan, X)),
+        "huge values": case(inputs=lambda X: X * [_HUGE, 1, 1 / _HUGE]),
+        "categories": case(categories=(1, 3, 40), telling=True),
+        "row weights": case(weighted=True),
+    }
+    if classify:
+        awkward["a class absent from a fold"] = case(3, target=lambda y: np.append(y[1:], -1))
+        awkward["one class in a fold"] = case(3, target=lambda y: np.arange(_ROWS) == 0)
+    else:
+        awkward["a huge target"] = case(target=lambda y: y * _HUGE)
+    large = {f"{rows:,} rows": case(rows=rows, width=_LARGE_COLUMNS) for rows in _LARGE_ROWS}
+    return Cases("classification" if classify else "regression", case(2), large, awkward, _predictions)
+
+
+def _predictions(run: Run) -> dict[str, Any]:
+    predicted = run.predictions(run.source)
+    return {"predictions": predicted.answers, "probabilities": predicted.probabilities}
+
+
+def _baskets(rows: int = _ROWS, items: int = 8) -> Baskets:
+    held = np.random.default_rng(0).random((rows, items)) < np.linspace(0.6, 0.05, items)
+    held[:, 1] |= held[:, 2]
+    starts = np.append(0, held.sum(axis=1).cumsum())
+    return Baskets(starts, held.nonzero()[1].astype(np.int32), tuple(f"item {n}" for n in range(items)))
+
+
+def _listed(*baskets: Sequence[str], telling: bool = False) -> Case:
+    return Case(partial(Baskets.from_lists, baskets), telling=telling)
+
+
+_ITEMSETS = Cases(
+    "itemsets",
+    Case(_baskets),
+    {f"{rows:,} baskets": Case(partial(_baskets, rows, 30)) for rows in _LARGE_ROWS},
+    {
+        "one basket": _listed("abc"),
+        "one item": _listed(*"aaaa", telling=True),
+        "identical baskets": _listed(*["abcde"] * 20),
+        "empty baskets": _listed("", "ab", "", "ab", "a"),
+        "nothing in common": _listed(*"abcdefgh", telling=True),
+        "a table with gaps and categories": Case(partial(_table, True, categories=(1, 3))),
+    },
+)
+
+
+def _optimisation(form: str) -> Cases:
+    def case(kind: type[Valley] = Valley, telling: bool = False, **settings: Any) -> Case:
+        return Case(partial(kind.configured, {"form": form, **settings}), telling=telling)
+
+    awkward = {
+        "one gene": case(size=1, telling=True),
+        "a score to maximise": case(Hill),
+        "equal scores": case(scale=0),
+        "negative scores": case(scale=-1),
+        "huge scores": case(scale=_HUGE),
+        "forbidden candidates": case(allowed=0.5),
+        "no allowed candidate": case(allowed=-1, telling=True),
+    }
+    awkward |= {"equal bounds": case(bound=0)} if form == "reals" else {}
+    return Cases("optimisation", case(), {"1,000 genes": case(size=1000)}, awkward, form=form)
+
+
+def _reinforcement(form: str, kind: type[Corridor]) -> Cases:
+    def case(telling: bool = False, **settings: Any) -> Case:
+        return Case(partial(kind.configured, {"step_limit": 20, **settings}), telling=telling)
+
+    awkward = {
+        "one state": case(length=1, telling=True),
+        "one action": case(actions=1),
+        "no rewards": case(reward=0),
+        "huge rewards": case(reward=_HUGE),
+        "episodes that never end": case(ends=False),
+    }
+    large = {"2,000 states": case(length=2000, step_limit=2000)}
+    return Cases("reinforcement", case(), large, awkward, _values, form)
+
+
+def _values(run: Run) -> dict[str, Any]:
+    return {"values": getattr(run.model, "values", None)}
+
+
+CASES = {
+    "classification": _supervised(True),
+    "regression": _supervised(False),
+    "itemsets": _ITEMSETS,
+    "bits": _optimisation("bits"),
+    "real numbers": _optimisation("reals"),
+    "permutations": _optimisation("permutation"),
+    "a state that is seen": _reinforcement("tables", Corridor),
+    "a hidden state": _reinforcement("episodes", DarkCorridor),
+}
