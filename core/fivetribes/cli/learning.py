@@ -7,7 +7,6 @@ import typer
 from fivetribes.cli import output, scoring
 from fivetribes.cli.projects import saving
 from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
-from fivetribes.contract.discovery import installed
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.running.curves import Curve
@@ -24,10 +23,11 @@ def run(
     *,
     request: Request,
 ) -> None:
-    """Learn from a file and report the result."""
-    if file is None:
-        plugin = installed().find(algorithm)
-        raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
+    """Learn from a file and report the result.
+
+    An optimiser or a reinforcement learner takes no file, but --set problem=ID or --set environment=ID.
+    Their own parameters are set as in --set environment.size=5.
+    """
     job = request.plan(algorithm, file)
     # People get a score on unseen rows unasked. Programs get what they ask for.
     unasked = request.cv is None and job.check is None and job.test is None

@@ -1,5 +1,6 @@
 """The commands `list` and `inspect`."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -7,20 +8,28 @@ import typer
 from fivetribes.cli import output, projects
 from fivetribes.cli.reading_options import with_reading_options
 from fivetribes.cli.request import AsJson, File, Ignore, Label, Target, Use, Where, read
-from fivetribes.contract.discovery import installed
+from fivetribes.contract.challenge import KINDS
+from fivetribes.contract.discovery import Catalogue, installed
 from fivetribes.data.readers import is_project
 from fivetribes.data.summary import summary_of
 from fivetribes.data.table import Table
+from fivetribes.errors import unknown_name
 from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns
+from fivetribes.running.posing import choices_of, definition_class
 
 
 def list_algorithms(
     algorithm: Annotated[str | None, typer.Argument(help="Name one to see its parameters.")] = None,
+    problems: Annotated[bool, typer.Option("--problems", help="List optimisation problems instead.")] = False,
+    environments: Annotated[bool, typer.Option("--environments", help="List environments instead.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """The installed algorithms."""
+    """The installed algorithms, problems and environments."""
     catalogue = installed()
     output.notes(catalogue.problems)
+    kinds = [kind for kind, wanted in zip(KINDS, (problems, environments), strict=True) if wanted]
+    if kinds or algorithm in catalogue.challenges:
+        return _list_challenges(catalogue, algorithm, kinds or KINDS, as_json)
     plugins = [catalogue.find(algorithm)] if algorithm else list(catalogue.plugins.values())
     if as_json:
         output.as_json(
@@ -30,6 +39,25 @@ def list_algorithms(
         output.parameters(plugins[0], algorithm_class(plugins[0]))
     else:
         output.columns([(p.id, p.title, p.family, ", ".join(p.tasks)) for p in plugins])
+        for kind in KINDS:
+            if specs := catalogue.of_kind(kind).values():
+                output.show("", f"For --set {kind}=ID")
+                output.columns([(spec.id, spec.title, spec.summary) for spec in specs])
+
+
+def _list_challenges(catalogue: Catalogue, name: str | None, kinds: Sequence[str], as_json: bool) -> None:
+    specs = [spec for spec in catalogue.challenges.values() if spec.kind in kinds]
+    if name is not None:
+        known = [spec.id for spec in specs]
+        if not (specs := [spec for spec in specs if spec.id == name]):
+            raise unknown_name(" or ".join(kinds), name, known)
+    if as_json:
+        output.as_json([{"id": s.id, "title": s.title, "kind": s.kind, "summary": s.summary} for s in specs])
+    elif name is not None:
+        output.parameters(specs[0], definition_class(specs[0]), f"{specs[0].kind}.")
+    else:
+        output.notes([] if specs else map(choices_of, kinds))
+        output.columns([(spec.id, spec.title, spec.kind, spec.summary) for spec in specs])
 
 
 @with_reading_options

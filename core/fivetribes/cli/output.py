@@ -9,9 +9,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import Any, Literal, get_args, get_origin
 
-from fivetribes.contract.algorithm import Algorithm, Result, Steps, finish
+from fivetribes.contract.algorithm import Parameters, Result, Steps, finish
+from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.summary import describe
 from fivetribes.running.compiling import ready_mark
 from fivetribes.running.tasks import Source
@@ -69,16 +71,18 @@ def columns(rows: Sequence[Sequence[str]]) -> None:
         print(_printable("  ".join(padded).rstrip()))
 
 
-def parameters(plugin: Plugin, algorithm: type[Algorithm]) -> None:
+def parameters(plugin: Plugin | ChallengeSpec, algorithm: type[Parameters], prefix: str = "") -> None:
     print(f"{plugin.title}. {plugin.summary}")
     for name, field in algorithm.model_fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         default = json.dumps(field.get_default(call_default_factory=True), default=str)
-        print(f"\n{name}={default}" + (f"  ({', '.join(map(str, choices))})" if choices else ""))
+        print(f"\n{prefix}{name}={default}" + (f"  ({', '.join(map(str, choices))})" if choices else ""))
         print(f"    {field.title or name}. {field.description or ''}".rstrip())
 
 
 def inspection(source: Source) -> None:
+    if isinstance(source, Challenge):
+        return columns(source.facts)
     if isinstance(source, Baskets):
         print(
             _printable(
@@ -93,7 +97,7 @@ def inspection(source: Source) -> None:
 
 def starting(plugin: Plugin) -> str:
     """What the progress bar says before the first step."""
-    compiled = (mark := ready_mark(plugin)) is None or mark.parent.exists()
+    compiled = (mark := ready_mark(plugin)) is None or any(mark.parent.glob("*"))
     return "Starting" if compiled else "Compiling this algorithm, once only"
 
 

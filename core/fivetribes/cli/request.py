@@ -13,10 +13,11 @@ from fivetribes.cli.projects import check_destination
 from fivetribes.cli.reading_options import assignments, with_reading_options
 from fivetribes.cluster.settings import Cluster
 from fivetribes.contract.discovery import installed
-from fivetribes.data.readers import ReadOptions, is_project
+from fivetribes.data.challenge import Challenge
+from fivetribes.data.readers import ReadOptions, is_project, project_data
 from fivetribes.data.readers import reading as read_in_steps
 from fivetribes.errors import InputError
-from fivetribes.running.fit import Options, algorithm_class, check_for, names_columns, plan
+from fivetribes.running.fit import Options, check_for, configuring, names_columns, plan
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
 from fivetribes.words import typed_value
@@ -107,14 +108,18 @@ class Request:
             raise InputError("Certificates are for a cluster. Name it with --cluster ADDRESS.")
         return Cluster(self.address, *files).checked() if self.address else None
 
-    def read(self, file: str) -> tuple[Source, Options]:
-        """The data, and what `plan` takes with it."""
+    def read(self, file: str | None) -> tuple[Source | None, Options]:
+        """The data, if there is a file, and what `plan` takes with it."""
         options: Any = {
             name: value for name in Options.__annotations__ if (value := getattr(self, name)) is not None
         }
         options |= {"prepare": _values(self.prepare, "--prepare"), "cv": self.cv and typed_value(self.cv)}
         check_for(options)  # a mistake should not wait for a large file
         self._check_saving()
+        if file is None:
+            for name in self.reading:
+                raise InputError(f"There is no file to read, so leave out “{name}”.")
+            return None, options
         # Beside a project, whose data has been read already, the reading options are for the other file.
         mixed = self.test is not None and is_project(file) != is_project(self.test)
         reading = {each: {} if mixed and is_project(each) else self.reading for each in (file, self.test)}
@@ -129,8 +134,8 @@ class Request:
         if self.save is not None:
             check_destination(self.save, self.name)
 
-    def plan(self, algorithm: str, file: str) -> Run:
-        algorithm_class(installed().find(algorithm)).configured(self.parameters)
+    def plan(self, algorithm: str, file: str | None) -> Run:
+        configuring(installed().find(algorithm), self.parameters)
         source, options = self.read(file)
         return plan(algorithm, source, self.parameters, **options)
 
@@ -151,7 +156,10 @@ def with_request(command: Callable[..., None]) -> Callable[..., None]:
 
 def read(file: str, reading: dict[str, Any], as_table: bool, like: Source | None = None) -> Source:
     options = ReadOptions.configured({"layout": "table" if as_table else None, **reading})
-    return output.with_progress(read_in_steps(file, options, like))
+    source = output.with_progress(project_data(file, options)) if is_project(file) else file
+    if like is None and isinstance(source, Challenge):
+        return source
+    return output.with_progress(read_in_steps(source, options, like))
 
 
 def _values(texts: list[str] | None, option: str) -> dict[str, Any]:

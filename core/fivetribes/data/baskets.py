@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,8 +20,14 @@ class Baskets:
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None for lists
 
+    kind: ClassVar[str] = "baskets"
+
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+    @property
+    def arrays(self) -> list[np.ndarray]:
+        return [self.starts, self.items]
 
     def basket(self, index: int) -> list[str]:
         return [self.names[item] for item in self.items[self.starts[index] : self.starts[index + 1]]]

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.table import Column, Table
 from fivetribes.words import counted, short_number
 
@@ -12,7 +13,10 @@ _VALUES_DESCRIBED = 5
 _BARS = 16
 
 
-def summary_of(source: Table | Baskets) -> dict[str, Any]:
+def summary_of(source: Table | Baskets | Challenge) -> dict[str, Any]:
+    if isinstance(source, Challenge):
+        named = {source.kind: source.id, "parameters": source.parameters}
+        return {"rows": 0, "notes": list(source.notes), "columns": [], **named}
     facts: dict[str, Any] = {"rows": len(source), "notes": list(source.notes)}
     if isinstance(source, Baskets):
         return facts | {"columns": [], "items": len(source.names)}

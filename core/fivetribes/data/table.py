@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -109,8 +109,14 @@ class Table:
     encoding: str = ""  # of the text file that it came from
     written: Written | None = None  # only for rows to predict
 
+    kind: ClassVar[str] = "table"
+
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def arrays(self) -> list[np.ndarray]:
+        return [column.values for column in self.columns]
 
     @property
     def inputs(self) -> list[Column]:

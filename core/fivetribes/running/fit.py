@@ -7,12 +7,13 @@ from typing import Any, TypedDict, Unpack
 
 from fivetribes.cluster.settings import executor_for
 from fivetribes.contract.algorithm import Algorithm, finish
+from fivetribes.contract.challenge import KINDS
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.filtering import filtered
 from fivetribes.data.preparation import Recipe
-from fivetribes.data.readers import read, read_like, read_table
+from fivetribes.data.readers import ReadOptions, is_project, project_data, read, read_like, read_table
 from fivetribes.data.readers.roles import guessed_target
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -20,8 +21,9 @@ from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.tuning.search import OUTER_FOLDS, Search
 from fivetribes.evaluation.tuning.trials import limit_fits
 from fivetribes.lazy import load
+from fivetribes.running.posing import asked_for, choices_of, split_parameters
 from fivetribes.running.run import Run
-from fivetribes.running.tasks import Source, task_for
+from fivetribes.running.tasks import KIND_NAMES, Source, kinds_for, task_for
 
 
 class Options(TypedDict, total=False):
@@ -48,12 +50,15 @@ class Options(TypedDict, total=False):
 KEYWORDS = {*Options.__annotations__, *Search.model_fields, "search", "parameters"}  # of `fit` and `tune`
 
 
-def fit(algorithm: str, data: Any, /, **keywords: Any) -> Run:
+def fit(algorithm: str, data: Any = None, /, **keywords: Any) -> Run:
     """Learn from `data`: anything that `read` takes or returns.
 
     The keywords are the algorithm's parameters and the fields of `Options`: `target`, `ignore`, `use`,
     `label`, `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test`,
     `seed` and `cluster`. A parameter that shares its name with one of these goes in the dict `parameters`.
+
+    In place of `data`, `problem=` or `environment=` takes an id, or a `Problem` or an `Environment`. Its own
+    parameters are named as in `parameters={"environment.size": 5}`.
     """
     parameters, options = split_keywords(keywords)
     run = plan(algorithm, data, parameters, **options)
@@ -96,12 +101,12 @@ def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], Options
 def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Unpack[Options]) -> Run:
     """A run that has been checked for mistakes but not started."""
     plugin = installed().find(algorithm)
-    configured = algorithm_class(plugin).configured(parameters)
+    configured, posing = configuring(plugin, parameters)
     recipe = Recipe.configured(options.get("prepare") or {})
     seed, check, executor = options.get("seed", 0), check_for(options), executor_for(options.get("cluster"))
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-    source = chosen_data(read_table(data) if names_columns(options) else read(data), options)
+    source = _source_for(plugin, data, posing, options)
     task = task_for(plugin, source, options.get("task"))
     test = options.get("test")
     if task.scoring is None and (check or test is not None):
@@ -110,6 +115,27 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
         raise InputError(f"{plugin.title} takes its data as it is: preparation is for predicting a column.")
     test = None if test is None else read_like(test, source)
     return Run(plugin, configured, task, source, int(seed), check, test, recipe, executor=executor)
+
+
+def configuring(plugin: Plugin, parameters: Mapping[str, Any]) -> tuple[Algorithm, dict[str, Any]]:
+    """The algorithm, and the settings that are for a problem or an environment instead."""
+    kind = algorithm_class(plugin)
+    own, posing = split_parameters(parameters, kind.model_fields)
+    return kind.configured(own), posing
+
+
+def _source_for(plugin: Plugin, data: Any, posing: Mapping[str, Any], options: Options) -> Source:
+    if is_project(data):
+        data = finish(project_data(data, ReadOptions()))
+    if (challenge := asked_for(posing, data)) is not None:
+        return chosen_data(challenge, options)
+    if data is None:
+        kinds = kinds_for(plugin)
+        if kinds and (kind := kinds[0]) in KINDS:
+            how = f"Name one with --set {kind}=ID, or in Python with {kind}=ID"
+            raise InputError(f"{plugin.title} needs {KIND_NAMES[kind]}. {how}. {choices_of(kind)}")
+        raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
+    return chosen_data(read_table(data) if names_columns(options) else read(data), options)
 
 
 def check_for(options: Options) -> Check | None:
@@ -144,6 +170,8 @@ def names_columns(options: Options) -> bool:
 
 def chosen_data(source: Source, options: Options) -> Source:
     """The data with the roles, weights and rows that were asked for."""
+    if source.kind in KINDS and names_columns(options):
+        raise InputError(f"{source.name} is {KIND_NAMES[source.kind]}, so it has no columns to name.")
     if not isinstance(source, Table):
         return source
     target, weights = options.get("target"), options.get("weights")
@@ -176,8 +204,11 @@ def algorithm_class(plugin: Plugin) -> type[Algorithm]:
     """Import a plugin's algorithm. If that fails, it is the plugin's problem alone."""
     try:
         found = load(plugin.algorithm)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"The plugin “{plugin.id}” could not be loaded: {error!r}") from error
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        why = f"{type(error).__name__}: {error}"
+        raise InputError(f"The plugin “{plugin.id}” could not be loaded: {why}") from error
     if not (isinstance(found, type) and issubclass(found, Algorithm)):
         raise InputError(f"The plugin “{plugin.id}” could not be loaded: {plugin.algorithm} is no Algorithm.")
     return found

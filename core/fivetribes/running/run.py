@@ -13,7 +13,6 @@ from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
-from fivetribes.data.baskets import Baskets
 from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.preparation import Preparation, Recipe
 from fivetribes.data.preparation.balancing import balanced
@@ -61,10 +60,10 @@ class Run:
     finished: bool = field(default=False, init=False)
     problem: str = field(default="", init=False)  # why it failed, for a run that is kept all the same
     history: History = field(default_factory=History, init=False)
-    data: Dataset | Baskets | None = field(default=None, init=False)  # before preparation
+    data: Any = field(default=None, init=False)  # as the task arranges it, before preparation
     trials: list[Trial] = field(default_factory=list, init=False)  # of the search on all the rows
     tuned: Learner | None = field(default=None, init=False)  # the settings that the search chose
-    prepared: Dataset | Baskets | None = field(default=None, init=False)  # as the algorithm gets it
+    prepared: Any = field(default=None, init=False)  # as the algorithm gets it
     preparation: Preparation = field(default_factory=Preparation, init=False)
     model: Model | None = field(default=None, init=False)
     seconds: float = field(default=0.0, init=False)  # tuning, preparing and learning; not waiting or checking
@@ -80,7 +79,7 @@ class Run:
     def share_data(self, earlier: "Run") -> None:
         """Use an earlier run's arrays where they would be the same, so that kept runs hold one copy."""
         alike = earlier.task is self.task and earlier.recipe.column_order == self.recipe.column_order
-        if earlier.source is self.source and alike and earlier.data is not None:
+        if earlier.source is self.source and alike and earlier.data is not None and not self.task.judge:
             self.data, self._data_notes = earlier.data, earlier._data_notes
 
     def steps(self) -> Steps[None]:
@@ -98,7 +97,7 @@ class Run:
                 started = work_clock()
         self.seconds += work_clock() - started
 
-    def arrange(self) -> Dataset | Baskets:
+    def arrange(self) -> Any:
         """The data as the task takes it. What cannot work is refused here, before the learning."""
         if self.data is None:
             self.data = self.task.arrange(self.source, self.recipe, self._data_notes)
@@ -121,7 +120,8 @@ class Run:
                 self.tuned = yield from self._searching(data, self.trials)
             self.preparation, data = yield from self.learner.preparing(data, self._notes)
         self.prepared = data
-        self.model = yield from self.learner.fitting(data)
+        steps, judge = self.learner.fitting(data), self.task.judge
+        self.model = yield from (steps if judge is None else judge.following(steps, data))
         self.learnt = True
 
     def restoring(self) -> Steps[None]:
@@ -166,6 +166,8 @@ class Run:
 
     def _score(self) -> Steps[None]:
         data = self.data
+        if (judge := self.task.judge) is not None:
+            self.scores["train"] = yield from judge.scoring(self.model, data, Stream.JUDGING.of(self.seed))
         if self.task.scoring is None or not isinstance(data, Dataset):
             return
         self._notes += target_cautions(data)
@@ -273,7 +275,8 @@ class Run:
 
     @property
     def summary(self) -> dict[str, Any]:
-        return self.fitted.model.summary()
+        measured = self.task.judge.reported if self.task.judge else ()
+        return self.fitted.model.summary() | {key: self.scores.get("train", {}).get(key) for key in measured}
 
     @property
     def notes(self) -> list[str]:

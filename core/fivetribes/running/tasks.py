@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from fivetribes.contract.challenge import KINDS
 from fivetribes.contract.plugin import Plugin, ViewSpec
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.dataset import Dataset, training_data
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
@@ -16,9 +18,27 @@ from fivetribes.data.table_items import table_baskets
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.checking import Fold
 from fivetribes.evaluation.scores import CLASSIFICATION, REGRESSION, Metric
+from fivetribes.running.judging import Judge
+from fivetribes.running.judging.optimisation import OptimisationJudge
+from fivetribes.running.judging.reinforcement import ReinforcementJudge
 from fivetribes.words import percent, short_number
 
-Source = Table | Baskets
+# Each has a `kind`, a `name`, `notes`, an `origin`, its `arrays` and a length.
+Source = Table | Baskets | Challenge
+
+KIND_NAMES = {
+    "table": "a table",
+    "baskets": "baskets",
+    "problem": "an optimisation problem",
+    "environment": "an environment",
+}
+_FORM_NAMES = {
+    "bits": "bits",
+    "reals": "real numbers",
+    "permutation": "permutations",
+    "tables": "a state that is fully seen",
+    "episodes": "a state that is partly hidden",
+}
 
 ROWS_VIEW = "Rows"  # the title of the view that a confusion matrix opens
 
@@ -48,40 +68,48 @@ class Scoring:
 @dataclass(frozen=True)
 class Task:
     name: str
-    obstacle: Callable[[Source], str]  # why the data does not suit the task; empty if it does
-    arrange: Callable[[Source, Recipe, list[str]], Dataset | Baskets]  # may add notes
+    takes: tuple[str, ...]  # the kinds of source; the next two are given no other
+    misfit: Callable[[Plugin, Any], str]  # why one does not suit all the same; empty if it does
+    arrange: Callable[[Any, Recipe, list[str]], Any]  # gives what the algorithm takes, and may add notes
     views: tuple[ViewSpec, ...]
     scoring: Scoring | None = None
     score_views: tuple[ViewSpec, ...] = ()  # every plugin has these, beside its own
+    judge: Judge | None = None  # in place of `scoring`, where there are no rows
+
+    def obstacle(self, plugin: Plugin, source: Source) -> str:
+        """What follows the plugin's title to say why this source does not suit; empty if it does."""
+        if source.kind in self.takes:
+            return self.misfit(plugin, source)
+        needs = " or ".join(KIND_NAMES[kind] for kind in self.takes)
+        aim = " with a column to predict" * bool(self.scoring)
+        this = "this" if source.kind in KINDS else "this data"
+        return f"needs {needs}{aim}, and {this} is {KIND_NAMES[source.kind]}"
 
 
-def _needs_target(source: Source) -> str:
-    if isinstance(source, Baskets):
-        return "needs a table with a column to predict, and this data is baskets"
+def _needs_target(source: Table) -> str:
     too_few = source.target is None and len(source.inputs) < 2
     if too_few and (empty := [column for column in source.columns if column.missing == len(source)]):
         return f"needs an input and a target, and “{empty[0].name}” has no values"
     return "needs a target: the column to predict" if source.target is None else ""
 
 
-def _needs_classes(source: Source) -> str:
-    if isinstance(source, Table) and (target := source.target) and not target.looks_like_classes:
+def _needs_classes(plugin: Plugin, source: Table) -> str:
+    if (target := source.target) and not target.looks_like_classes:
         return f"predicts classes, and “{target.name}” is a {target.kind}"
     return _needs_target(source)
 
 
-def _needs_number(source: Source) -> str:
-    if isinstance(source, Table) and (target := source.target) and target.kind != "number":
+def _needs_number(plugin: Plugin, source: Table) -> str:
+    if (target := source.target) and target.kind != "number":
         return f"predicts numbers, and “{target.name}” does not hold numbers"
     return _needs_target(source)
 
 
-def _labelled(classify: bool, source: Source, recipe: Recipe, notes: list[str]) -> Dataset:
-    assert isinstance(source, Table)
+def _labelled(classify: bool, source: Table, recipe: Recipe, notes: list[str]) -> Dataset:
     return training_data(source, classify, notes, by_name=recipe.column_order == "name")
 
 
-def _suits_anything(source: Source) -> str:
+def _suits_anything(plugin: Plugin, source: Source) -> str:
     return ""
 
 
@@ -89,13 +117,31 @@ def _plus_or_minus(error: float) -> str:
     return "±" + short_number(error, 3)
 
 
-def _baskets(source: Source, recipe: Recipe, notes: list[str]) -> Baskets:
+def _baskets(source: Table | Baskets, recipe: Recipe, notes: list[str]) -> Baskets:
     baskets = source if isinstance(source, Baskets) else table_baskets(source, notes)
     if not len(baskets.items):
         raise InputError("There are no items in these baskets.")
     return baskets
 
 
+def _needs_form(plugin: Plugin, source: Challenge) -> str:
+    if source.checked is None:
+        return f"cannot use {source.title}. {source.absence.rstrip('.')}"
+    if not plugin.suits or source.checked.form in plugin.suits:
+        return ""
+    suited = " or ".join(_FORM_NAMES.get(form, str(form)) for form in plugin.suits)
+    return f"works with {suited}, and {source.title} has {_FORM_NAMES[source.checked.form]}"
+
+
+def _afresh(source: Challenge, recipe: Recipe, notes: list[str]) -> Any:
+    if source.checked is None:
+        raise InputError(source.absence)
+    return source.checked.afresh()
+
+
+_TABLE = ("table",)
+_BEST = (ViewSpec("Progress", "best-so-far"), ViewSpec("Best solution", "solution"))
+_RETURNS = (ViewSpec("Progress", "returns"), ViewSpec("Policy", "policy"))
 _CURVES = (ViewSpec("Progress", "curves"),)
 _FOLDS = ViewSpec("Error by fold", "folds", "left")
 _CLASS_VIEWS = (
@@ -134,9 +180,19 @@ _ERROR = Scoring(
 TASKS = {
     task.name: task
     for task in (
-        Task("classification", _needs_classes, partial(_labelled, True), _CURVES, _ACCURACY, _CLASS_VIEWS),
-        Task("regression", _needs_number, partial(_labelled, False), _CURVES, _ERROR, _NUMBER_VIEWS),
-        Task("itemsets", _suits_anything, _baskets, _CURVES),
+        Task(
+            "classification",
+            _TABLE,
+            _needs_classes,
+            partial(_labelled, True),
+            _CURVES,
+            _ACCURACY,
+            _CLASS_VIEWS,
+        ),
+        Task("regression", _TABLE, _needs_number, partial(_labelled, False), _CURVES, _ERROR, _NUMBER_VIEWS),
+        Task("itemsets", ("baskets", "table"), _suits_anything, _baskets, _CURVES),
+        Task("optimisation", ("problem",), _needs_form, _afresh, _BEST, judge=OptimisationJudge()),
+        Task("reinforcement", ("environment",), _needs_form, _afresh, _RETURNS, judge=ReinforcementJudge()),
     )
 }
 
@@ -147,12 +203,18 @@ def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
         raise unknown_name("task", wanted, TASKS)
     if wanted is not None and wanted not in plugin.tasks:
         raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, not {wanted}.")
-    if wanted == "classification" and not _needs_target(source):
+    if wanted == "classification" and isinstance(source, Table) and not _needs_target(source):
         return TASKS[wanted]  # asked for, any column's values can be classes
     offered = [task for task in TASKS.values() if task.name in plugin.tasks and wanted in (None, task.name)]
     if not offered:
         raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, which this version cannot run.")
     for task in offered:
-        if not task.obstacle(source):
+        if not task.obstacle(plugin, source):
             return task
-    raise InputError(f"{plugin.title} {offered[0].obstacle(source)}.")
+    nearest = max(offered, key=lambda task: source.kind in task.takes)
+    raise InputError(f"{plugin.title} {nearest.obstacle(plugin, source)}.")
+
+
+def kinds_for(plugin: Plugin) -> list[str]:
+    """The kinds of source that it can use."""
+    return list(dict.fromkeys(kind for name in plugin.tasks if name in TASKS for kind in TASKS[name].takes))

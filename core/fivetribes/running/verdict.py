@@ -12,12 +12,14 @@ from fivetribes.words import short_number
 class Verdict:
     headline: str
     details: tuple[str, ...] = ()
-    score: str = ""  # on unseen rows only
+    score: str = ""  # never one on training rows
     provisional: bool = False  # its score is from only some of the folds
 
 
 def verdict(run: Run) -> Verdict:
     """While folds are still to come, it is of those that have finished."""
+    if run.task.judge is not None and "train" in run.scores:
+        return Verdict(*run.task.judge.words(run.scores["train"]))
     scoring = run.task.scoring
     caption = run.model.caption() if run.model else ""
     if scoring is None or "train" not in run.scores:

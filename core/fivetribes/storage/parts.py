@@ -7,8 +7,6 @@ from weakref import WeakKeyDictionary
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.soundness import Damaged, require
-from fivetribes.data.baskets import Baskets
-from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
@@ -42,7 +40,7 @@ class ProjectPacker(Packer):
         self._runs: dict[Run | Shelved, dict[str, str]] = {}
 
     def packed(self, value: Any, level: int) -> Any:
-        if isinstance(value, (Table, Baskets)):
+        if isinstance(value, Source):
             return {"$data": self._source(value)}
         if isinstance(value, (Run, Shelved)):
             return {"$run": self._run(value)}
@@ -94,6 +92,7 @@ class ProjectUnpacker(Unpacker):
     def __init__(self, members: Members, files: dict[str, Any], folder: Path, catalogue: Catalogue) -> None:
         super().__init__(members)
         self._files, self._folder, self._restorer = files, folder, Restorer(catalogue)
+        self._catalogue = catalogue
         self._within: list[str] = []
         self.makers |= {"$data": self._source, "$run": self._run}
 
@@ -118,9 +117,8 @@ class ProjectUnpacker(Unpacker):
     def _source(self, name: str) -> Source:
         stored, place = self._member("data", name), self._files.get(name)
         with garbled_as_damage():
-            return restored_source(
-                stored, restored_place(place, self._folder) if isinstance(place, str) else ""
-            )
+            path = restored_place(place, self._folder) if isinstance(place, str) else ""
+            return restored_source(stored, path, self._catalogue)
 
     def _run(self, entry: dict[str, str]) -> Run | Shelved:
         require(not self._within, "its parts refer to each other")

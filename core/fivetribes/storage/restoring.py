@@ -36,12 +36,15 @@ class Restorer:
         """Raises an InputError where its plugin is missing or broken, and otherwise Damaged."""
         require(not isinstance(values, Lost), getattr(values, "reason", ""))
         if (plugin := self._catalogue.plugins.get(label["algorithm"])) is None:
-            raise InputError(f"Its plugin, “{label['algorithm']}”, is not installed.")
+            absence = self._catalogue.absence(label["algorithm"]) or "is not installed"
+            raise InputError(f"Its plugin, “{label['algorithm']}”, {absence}.")
         kind, stored = algorithm_class(plugin), StoredRun.checked(values)
         if stored.task not in TASKS or stored.task not in plugin.tasks:
             raise Unfamiliar(f"its task, “{stored.task[:40]}”, is not one that {plugin.title} does here")
         sound = isinstance(stored.data, Source) and isinstance(stored.test, Table | None)
-        require(sound, "its data is missing")
+        require(sound and stored.data.kind in TASKS[stored.task].takes, "its data is missing")
+        if TASKS[stored.task].judge is not None and stored.data.absence:
+            raise InputError(stored.data.absence)
         reviver = Reviver(kind.__module__)
         with garbled_as_damage():
             try:
@@ -115,6 +118,8 @@ def _verify_results(run: Run) -> None:
         wanted = {prefix + run.task.scoring.metrics[0].key for prefix in ("", BASELINE)}
         folds = [fold for evaluation in run.evaluations.values() for fold in evaluation.folds]
         require(all(wanted <= fold.scores.keys() for fold in folds), "a fold has no score")
+    if run.task.judge is not None and run.model is not None:
+        run.task.judge.verify(run.model, run.task.arrange(run.source, run.recipe, []))
     verdict(run)
     if run.model is not None or run.finished:
         run.report()

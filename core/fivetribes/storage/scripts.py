@@ -27,6 +27,7 @@ from fivetribes.storage.scripts_terms import (
     file_of,
     file_of_test,
     learning_options,
+    posing_options,
     search_options,
 )
 from fivetribes.words import typed_value
@@ -39,6 +40,19 @@ _LONGEST_COMMAND = 8000 if WINDOWS else 100_000
 
 def as_python(run: Run, project: AnyPath | None = None) -> str:
     """`project` holds the run under its name. It is needed only where the data cannot be read again."""
+    posing, kind = posing_options(run.source), run.source.kind
+    lines, data, options, tested = (
+        ([], [], {kind: posing.pop(kind)}, None) if posing else _reading_in_python(run, project)
+    )
+    keywords = options | _parameter_keywords(run, posing) | learning_options(run) | _search_keywords(run)
+    arguments = [literal(run.plugin.id), *data, *_spelt(keywords), *([f"test={tested}"] if tested else [])]
+    lines.append(_call(f"run = fivetribes.{'fit' if run.search is None else 'tune'}", arguments, {}))
+    result = "scores" if run.task.scoring else "summary"
+    return "\n".join(["import fivetribes", "", *lines, f"print(run.{result})", ""])
+
+
+def _reading_in_python(run: Run, project: AnyPath | None) -> tuple[list[str], list[str], Any, str | None]:
+    """The lines that get the data, then the argument for it, its options and the argument for test rows."""
     options: Any = {"target": run.target} if run.target is not None else {}
     try:
         file, test = file_of(run.source), file_of_test(run)
@@ -53,11 +67,7 @@ def as_python(run: Run, project: AnyPath | None = None) -> str:
         if test and test.reading:
             lines.append(_call("test = fivetribes.read", [literal(test.name), "like=data"], test.reading))
             tested = "test"
-    keywords = options | _parameter_keywords(run) | learning_options(run) | _search_keywords(run)
-    arguments = [literal(run.plugin.id), data, *_spelt(keywords), *([f"test={tested}"] if tested else [])]
-    lines.append(_call(f"run = fivetribes.{'fit' if run.search is None else 'tune'}", arguments, {}))
-    result = "scores" if run.task.scoring else "summary"
-    return "\n".join(["import fivetribes", "", *lines, f"print(run.{result})", ""])
+    return lines, [data], options, tested
 
 
 def as_command(run: Run, project: AnyPath | None = None) -> str:
@@ -83,8 +93,8 @@ def _needed_reading(file: File, options: Any) -> dict[str, Any]:
     return dict(option for option in file.reading.items() if option != implied)
 
 
-def _parameter_keywords(run: Run) -> dict[str, Any]:
-    values = changed_values(run.algorithm)
+def _parameter_keywords(run: Run, posing: dict[str, Any]) -> dict[str, Any]:
+    values = posing | changed_values(run.algorithm)
     if all(name not in KEYWORDS and name.isidentifier() and not keyword.iskeyword(name) for name in values):
         return values
     return {"parameters": values}
@@ -109,6 +119,11 @@ def _call(start: str, arguments: list[str], keywords: Mapping[str, Any]) -> str:
 
 
 def _arguments(run: Run) -> Iterator[str]:
+    if posing := posing_options(run.source):
+        yield from ("run", run.plugin.id)
+        for name, value in ({"set": posing | changed_values(run.algorithm)} | learning_options(run)).items():
+            yield from _option(name, value)
+        return
     file, test = file_of(run.source), file_of_test(run)
     options = ({"target": run.target} if run.target is not None else {}) | data_options(run)
     reading = _needed_reading(file, options)

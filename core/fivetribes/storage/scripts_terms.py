@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from fivetribes.contract.algorithm import Parameters
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.filtering import Condition
 from fivetribes.data.origin import Origin
 from fivetribes.data.table import Column, Role, Table
@@ -31,6 +32,18 @@ class Unrepeatable(Exception):
 class File:
     name: str  # a path, or sample:NAME
     reading: dict[str, Any]
+
+
+def posing_options(source: Source) -> dict[str, Any]:
+    """The settings that name a problem or an environment; none for data that is read."""
+    if not isinstance(source, Challenge):
+        return {}
+    if not source.id or source.definition is None:
+        raise InputError(
+            f"A script names the {source.kind} by its id, and no plugin announces {source.title}."
+        )
+    values = changed_values(source.definition)
+    return {source.kind: source.id} | {f"{source.kind}.{name}": value for name, value in values.items()}
 
 
 def file_of(source: Source) -> File:

@@ -1,13 +1,16 @@
-"""Tables and baskets in a project."""
+"""Each kind of source in a project."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.table import Column, Table
+from fivetribes.running.posing import recalled
 from fivetribes.running.tasks import Source
 from fivetribes.storage.packing import fields_of
 from fivetribes.storage.unpacking import Stored
@@ -15,26 +18,38 @@ from fivetribes.storage.unpacking import Stored
 _FURTHEST_DAY = 1e12  # from 1970; its seconds still fit a whole number
 
 
+class StoredChallenge(Stored):
+    kind: Literal["problem", "environment"]
+    id: str
+    title: str
+    parameters: dict[str, Any]
+
+
 class StoredSource(Stored):
     table: Table | None = None
     baskets: Baskets | None = None
+    challenge: StoredChallenge | None = None
 
 
 def stored_source(source: Source) -> dict[str, Any]:
     """The manifest names the original file, since that alone changes when the project moves."""
+    if isinstance(source, Challenge):
+        return {"challenge": {name: getattr(source, name) for name in StoredChallenge.model_fields}}
     if isinstance(source, Table):  # one that was built in Python may hold other types
         columns = (replace(each, values=np.asarray(each.values, _type_of(each))) for each in source.columns)
         source = replace(source, columns=tuple(columns))
-    return {"table" if isinstance(source, Table) else "baskets": fields_of(_from_file(source, ""))}
+    return {source.kind: fields_of(_from_file(source, ""))}
 
 
-def _from_file(source: Source, path: str) -> Source:
+def _from_file(source: Table | Baskets, path: str) -> Source:
     return source if source.origin is None else replace(source, origin=replace(source.origin, path=path))
 
 
-def restored_source(stored: Any, path: str) -> Source:
-    both = StoredSource.checked(stored)
-    source = both.baskets if both.table is None else both.table
+def restored_source(stored: Any, path: str, catalogue: Catalogue) -> Source:
+    found = StoredSource.checked(stored)
+    if found.challenge is not None:
+        return recalled(**dict(found.challenge), catalogue=catalogue)
+    source = found.baskets if found.table is None else found.table
     if isinstance(source, Table):
         _verify_table(source)
     else:

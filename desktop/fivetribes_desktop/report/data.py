@@ -7,6 +7,7 @@ import numpy as np
 
 from fivetribes.contract.fields import spelt, title_of
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.readers.options import DATE_ORDERS, DECIMALS, ENCODINGS, ReadOptions
 from fivetribes.data.summary import describe, histogram
 from fivetribes.data.table import Column, Table
@@ -44,6 +45,8 @@ class Shelf:
 
 
 def size_of(source: Source) -> str:
+    if isinstance(source, Challenge):
+        return source.kind
     return counted(len(source), "row" if isinstance(source, Table) else "basket")
 
 
@@ -55,6 +58,8 @@ def _same(one: Source, other: Source) -> bool:
 
 
 def _content(source: Source) -> tuple[object, list[np.ndarray]]:
+    if isinstance(source, Challenge):
+        return (source.id, source.title, source.parameters), []
     if isinstance(source, Baskets):
         return source.names, [source.starts, source.items]
     weights = np.empty(0) if source.weights is None else source.weights
@@ -67,6 +72,12 @@ def section(shelf: Shelf, folders: Folders) -> list[Block]:
     blocks: list[Block] = [Heading("Data", aside="" if several else shelf.sources[0].name)]
     for source, alike in shelf.alike.items():
         blocks += [Heading(shelf.name_of(source), 2)] * several
+        if isinstance(source, Challenge):
+            blocks += [
+                Facts([Fact(*fact) for fact in source.facts]),
+                Callout("Notes", "", [*source.notes], "warning"),
+            ]
+            continue
         if isinstance(source, Table):
             facts, grid = _table_facts(source), _columns(source, [t for t in alike if isinstance(t, Table)])
         else:

@@ -57,14 +57,16 @@ def composing(project: Project, title: str, author: str) -> Steps[Report]:
 
 def _versions(used: Sequence[Run]) -> list[Block]:
     ids, titles = {run.plugin.id for run in used}, {(PROJECT, version(PROJECT)): list[str]()}
+    ids |= {getattr(run.source, "id", "") for run in used}  # problems and environments
+    known = installed().plugins | installed().challenges
     for outcome in installed().outcomes:
         if outcome.state == "loaded" and (own := [each for each in outcome.ids if each in ids]):
-            titles[outcome.origin.name, outcome.origin.version] = [installed().find(i).title for i in own]
+            titles[outcome.origin.name, outcome.origin.version] = [known[i].title for i in own]
     rows = [["Five Tribes" if name == PROJECT else name, v, ", ".join(t)] for (name, v), t in titles.items()]
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     return [
         Heading("Versions"),
-        Grid("What made this report", ["Package", "Version", "Algorithms used"], rows, ["left"] * 3),
+        Grid("What made this report", ["Package", "Version", "Used"], rows, ["left"] * 3),
         Text(f"Python {platform.python_version()} on {platform.system()}, with {libraries}.", "muted"),
     ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from fivetribes.contract.algorithm import Parameters
-from fivetribes.contract.fields import hints_of, spelt, title_of
+from fivetribes.contract.fields import settings_in_effect, spelt
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.tuning.trials import ranked
@@ -78,15 +78,8 @@ def method_of(run: Run) -> list[Block]:
     )
 
 
-def settings_of(settings: Parameters, prefix: str = "") -> Iterator[Fact]:
-    """Those that have an effect, by their labels."""
-    for name, field in type(settings).model_fields.items():
-        value, title = getattr(settings, name), prefix + title_of(name, field)
-        needs = hints_of(field).get("shown_when", {})
-        if isinstance(value, Parameters):
-            yield from settings_of(value, f"{title}: ")
-        elif all(getattr(settings, other) in wanted for other, wanted in needs.items()):
-            yield Fact(title, spelt(field, value), value != field.get_default(call_default_factory=True))
+def settings_of(settings: Parameters) -> Iterator[Fact]:
+    return (Fact(*setting) for setting in settings_in_effect(settings))
 
 
 def _tuning(run: Run, camera: Camera) -> list[Block]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -15,6 +16,7 @@ class CurvesView(View):
     metrics: Sequence[str] = ()  # empty: all that the algorithm reports
     x_label = "step"
     y_label = "value"
+    baseline = ("", "")  # the key of a score to draw as a level line, and its name
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -30,3 +32,22 @@ class CurvesView(View):
         for index, name in enumerate(names):
             points = np.array([(s.step, s.metrics[name]) for s in frame.history if name in s.metrics], float)
             self.plot.set_line(name, points[:, 0], points[:, 1], theme.class_colour(index))
+        if names and self.baseline[0]:  # such curves level off at the top or the bottom
+            self.plot.plotItem.legend.anchor((1, 0.5), (1, 0.5), (-4, 0))
+        if names and np.isfinite(naive := frame.run.scores.get("train", {}).get(self.baseline[0], np.nan)):
+            ends = np.array([frame.history[0].step, frame.history[-1].step], float)
+            self.plot.set_line(self.baseline[1], ends, np.full(2, naive), QColor(theme.current().muted), True)
+
+
+class BestView(CurvesView):
+    """The stock view "best-so-far"."""
+
+    y_label = "score"
+    baseline = ("baseline_best_value", "random search")
+
+
+class ReturnsView(CurvesView):
+    """The stock view "returns"."""
+
+    y_label = "return in an episode"
+    baseline = ("baseline_greedy_return", "acting at random")

@@ -1,12 +1,13 @@
-"""A table or baskets, row by row."""
+"""A source, row by row."""
 
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.table import Column, Table
+from fivetribes.running.tasks import Source
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
 
@@ -24,7 +25,13 @@ def row_numbers(title: str, count: int) -> TableColumn:
     )
 
 
-def source_columns(source: Table | Baskets) -> list[TableColumn]:
+def source_columns(source: Source) -> list[TableColumn]:
+    if isinstance(source, Challenge):
+        labels, values = zip(*source.facts, strict=True)
+        return [
+            TableColumn("About", labels.__getitem__),
+            TableColumn("Value", values.__getitem__, stretch=True),
+        ]
     numbers = row_numbers("Row" if isinstance(source, Table) else "Basket", len(source))
     if isinstance(source, Table):
         return [numbers, *map(table_column, source.columns)]
@@ -34,7 +41,7 @@ def source_columns(source: Table | Baskets) -> list[TableColumn]:
     return [numbers, sizes, TableColumn("Items", lambda row: ", ".join(source.basket(row)), stretch=True)]
 
 
-def show_source(table: ArrayTable, source: Table | Baskets, rows: np.ndarray) -> None:
+def show_source(table: ArrayTable, source: Source, rows: np.ndarray) -> None:
     """A table is exported without row numbers, so that it opens again as the same data."""
     columns = exported = source_columns(source)
     if isinstance(source, Table):

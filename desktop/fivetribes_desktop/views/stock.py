@@ -3,11 +3,16 @@
 from contextlib import suppress
 
 from fivetribes.contract.plugin import Plugin
+from fivetribes.errors import unknown_name
 from fivetribes.lazy import load
 from fivetribes_desktop.views.base import View
 
 STOCK_VIEWS = {
     "curves": "curves:CurvesView",
+    "best-so-far": "curves:BestView",
+    "returns": "curves:ReturnsView",
+    "solution": "answers:SolutionView",
+    "policy": "answers:PolicyView",
     "scores": "scores.tables:SummaryView",
     "class-scores": "scores.tables:ClassesView",
     "folds": "scores.folds:FoldsView",
@@ -24,11 +29,13 @@ STOCK_VIEWS = {
 
 def view_class(widget: str | type) -> type[View]:
     stock = isinstance(widget, str) and STOCK_VIEWS.get(widget)
+    if isinstance(widget, str) and not stock and not {".", ":"} & set(widget):
+        raise unknown_name("stock view", widget, STOCK_VIEWS)
     return load(f"{__package__}.{stock}" if stock else widget)
 
 
 def import_views(plugin: Plugin) -> None:
     """The slow imports, for a thread other than the GUI's."""
     for widget in (*STOCK_VIEWS, *(spec.widget for spec in plugin.views)):
-        with suppress(Exception):  # the view's own card reports it
+        with suppress(BaseException):  # the view's own card reports it
             view_class(widget)

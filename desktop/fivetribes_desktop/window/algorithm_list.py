@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtGui import QIcon, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyle,
@@ -90,6 +90,11 @@ class AlgorithmList(Card):
 
     def choose(self, plugin_id: str) -> None:
         self.tree.setCurrentItem(self.items[plugin_id])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The card above grows with a form, which must not push the chosen one out of sight."""
+        super().resizeEvent(event)
+        self.tree.scrollTo(self.tree.currentIndex())
 
     def grey_out(self, reasons: Mapping[str, str]) -> None:
         """Those with a reason stay selectable, so that the reason can be read without hovering."""

@@ -1,14 +1,16 @@
-"""What the open data is, and which column to predict."""
+"""What the open data is and which column to predict, or the open problem or environment and its form."""
 
 from PySide6.QtCore import Signal
 
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import label
+from fivetribes_desktop.window.challenge_form import ChallengeForm
 from fivetribes_desktop.window.parts import Card, Line
 
 
@@ -26,7 +28,8 @@ class DataCard(Card):
             "Predict", self.target, "The column that a model learns to predict from the others."
         )
         self.target_kind.setAccessibleName("Predict classes or a number")
-        for widget in (self.name, self.facts, self._target_row, self.target_kind):
+        self.form = ChallengeForm()
+        for widget in (self.name, self.facts, self._target_row, self.target_kind, self.form):
             self.box.addWidget(widget)
         self.target.changed.connect(self._target_changed)
         self.target_kind.changed.connect(self.task_changed)
@@ -37,7 +40,9 @@ class DataCard(Card):
         return self.target_kind.value()
 
     def show_source(self, source: Source) -> None:
-        self.name.setText(source.name)
+        challenge = source if isinstance(source, Challenge) else None
+        self.name.setText(source.name if challenge is None else challenge.title)
+        self.form.show_challenge(challenge)
         self.facts.setText(facts_of(source))
         self._target_row.setVisible(isinstance(source, Table))
         target = source.target if isinstance(source, Table) else None
@@ -61,10 +66,12 @@ class DataCard(Card):
 
 
 def facts_of(source: Source) -> str:
+    if isinstance(source, Challenge):
+        return source.about
     return " · ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in _facts(source))
 
 
-def _facts(source: Source) -> list[str]:
+def _facts(source: Table | Baskets) -> list[str]:
     if isinstance(source, Baskets):
         return [counted(len(source), "basket"), counted(len(source.names), "item")]
     missing = sum(column.missing for column in source.columns if column.role in ("input", "target"))

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from fivetribes.contract.challenge import KINDS
 from fivetribes.data.filtering import Filter
 from fivetribes.data.table import Kind, Role, Table
 from fivetribes_desktop.text import label
@@ -66,6 +67,11 @@ class DataPage(Page):
             facts_of(source) + (f"\nfiltered from {len(document.whole):,}" if document.filters else "")
         )
         notes = document.whole.notes
+        if source.kind in KINDS:
+            notes = (
+                f"Plotting and filtering need a table. Edit this {source.kind} on the Model page.",
+                *notes,
+            )
         self.notes.setText("\n".join(notes))
         self._notes_card.setVisible(bool(notes))
         needed = self.notes.heightForWidth(max(400, self.window().width() - 380))

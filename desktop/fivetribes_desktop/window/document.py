@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.challenge import KINDS, ChallengeSpec
 from fivetribes.data.filtering import Filter, Picked, filtered, rows_meeting
 from fivetribes.data.readers import Pasted, ReadOptions, reading
 from fivetribes.data.table import Kind, Role, Table
 from fivetribes.data.table_items import holds_orders
 from fivetribes.errors import InputError
+from fivetribes.running.posing import posed
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted
 
@@ -27,9 +29,14 @@ class Document:
 
     @property
     def origin(self) -> Origin | None:
-        """None for data that a script saved from a DataFrame."""
+        """None for a problem or an environment, and for data that a script saved from a DataFrame."""
         origin = self.whole.origin
         return None if origin is None else origin.path or Pasted("".join(origin.pasted), self.whole.name)
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether choosing the same file, problem or environment again would bring it back."""
+        return self.edit == "open" and (isinstance(self.origin, str) or self.whole.kind in KINDS)
 
     @property
     def options(self) -> ReadOptions:
@@ -101,6 +108,11 @@ def opening(origin: Origin, options: ReadOptions | None) -> Steps[Document]:
     count_gaps(source)
     if isinstance(source, Table) and holds_orders(source):
         source = replace(source, notes=(_ORDERS_HINT, *source.notes))
+    return Document(source, source)
+
+
+def posing(spec: ChallengeSpec) -> Document:
+    source = posed(spec, {})
     return Document(source, source)
 
 

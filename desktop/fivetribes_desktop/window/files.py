@@ -1,5 +1,7 @@
 """The ways in which data gets into the window, and what happens when it is refused."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,11 +10,13 @@ from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.errors import InputError
+from fivetribes.lazy import load
 from fivetribes.storage.files import SUFFIX
 from fivetribes_desktop.text import as_caption
 from fivetribes_desktop.window.commands import Commands
-from fivetribes_desktop.window.opener import Attempt, Opener
+from fivetribes_desktop.window.opener import Attempt, Opener, import_pages
 from fivetribes_desktop.window.parts import Banner
 from fivetribes_resources.samples import SAMPLES
 
@@ -54,6 +58,7 @@ class Files(QObject):
         self._list_recent()
         commands.open.triggered.connect(self._ask_for_file)
         commands.samples.triggered.connect(self._open_listed)
+        commands.challenges.triggered.connect(self._pose_listed)
         commands.recent.triggered.connect(self._open_listed)
         commands.paste.triggered.connect(self._paste)
         commands.reading.triggered.connect(self._read_again)
@@ -62,6 +67,28 @@ class Files(QObject):
 
     def open(self, path: str) -> None:
         (self.project_wanted.emit if is_project(path) else self._opener.open)(str(Path(path).absolute()))
+
+    def offer(self, specs: Iterable[ChallengeSpec]) -> None:
+        """List these problems and environments in the menu, which is hidden while there are none."""
+        menu, kind = self._commands.challenges, ""
+        for spec in sorted(specs, key=lambda spec: spec.kind, reverse=True):
+            if kind not in ("", spec.kind):
+                menu.addSeparator()
+            kind = spec.kind
+            menu.addAction(as_caption(spec.title)).setData(spec)
+        menu.menuAction().setVisible(not menu.isEmpty())
+
+    def pose(self, spec: ChallengeSpec) -> None:
+        def job() -> "Document":
+            import_pages()
+            from fivetribes_desktop.window.document import posing
+
+            for code in (spec.panel, *(view.widget for view in spec.views)):
+                with suppress(Exception, SystemExit):  # each reports its fault in its own place
+                    load(code)
+            return posing(spec)
+
+        self._opener.work(f"Setting up {spec.title}", job)
 
     def recent(self) -> list[str]:
         paths: Any = self._settings.value("recent", [], list)
@@ -89,6 +116,9 @@ class Files(QObject):
 
     def _open_listed(self, entry: QAction) -> None:
         self.open(entry.data())
+
+    def _pose_listed(self, entry: QAction) -> None:
+        self.pose(entry.data())
 
     def _ask_for_file(self) -> None:
         folder = next((str(Path(path).parent) for path in self.recent()), "")

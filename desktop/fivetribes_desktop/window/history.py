@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from fivetribes.data.table import Table
 from fivetribes_desktop.window.document import Document
 
 _MOST_STEPS = 100
@@ -51,8 +50,5 @@ class History:
         """Edits share most arrays, so each is counted once."""
         documents = self._documents()
         sources = {source for document in documents for source in (document.whole, document.source)}
-        arrays = [
-            a for s in sources for a in ([c.values for c in s.columns] if isinstance(s, Table) else [s.items])
-        ]
-        size = sum({id(array): array.nbytes for array in arrays}.values())
+        size = sum({id(array): array.nbytes for source in sources for array in source.arrays}.values())
         return len(documents) > _MOST_STEPS or size > _MOST_BYTES

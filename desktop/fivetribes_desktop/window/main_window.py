@@ -18,6 +18,7 @@ from fivetribes_desktop.window.commands import PAGES, Commands
 from fivetribes_desktop.window.files import Files, file_in, is_project
 from fivetribes_desktop.window.opener import Opener, import_pages
 from fivetribes_desktop.window.parts import GAP, Banner, stack
+from fivetribes_desktop.window.plugins.banner import PluginBanner
 from fivetribes_desktop.window.project.keeper import Keeper
 from fivetribes_desktop.window.project.loader import Loader, Opened
 from fivetribes_desktop.window.project.offer import Offer
@@ -48,17 +49,19 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         recovery = recovery or Path(settings.fileName()).with_name("recovery")
         self.commands, self.opener, self.banner = Commands(self.menuBar()), Opener(), Banner()
+        self.plugin_banner, self.wants_restart = PluginBanner(catalogue), False
         self.cluster = ClusterSetting(settings)
         self.bar, self.offer = TopBar(self.commands, self.opener, self.cluster), Offer(recovery)
         self.page_tabs = self.bar.tabs
         self.keeper = Keeper(self, recovery)
         self._loader = Loader(self.keeper, self.opener, catalogue)
         self._files = Files(self, self.commands, self.opener, self.banner, settings)
+        self._files.offer(catalogue.challenges.values())
         self._pages = QStackedWidget()
         self._lay_out()
         self._greet()
         self._connect()
-        self.banner.say("\n".join(catalogue.problems))
+        self.plugin_banner.tell()
         geometry: Any = settings.value("geometry")
         if geometry is None or not self.restoreGeometry(geometry):
             room = self.screen().availableSize()
@@ -77,8 +80,8 @@ class MainWindow(QMainWindow):
         return [*(self.workspace.input_files() if self.workspace else ()), *self._files.opened]
 
     def _lay_out(self) -> None:
-        body = stack(None, self.offer, self.banner, self._pages)
-        body.setStretch(2, 1)
+        body = stack(None, self.offer, self.plugin_banner, self.banner, self._pages)
+        body.setStretch(3, 1)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         centre = QWidget()
         stack(centre, self.bar, gap=0).addLayout(body, 1)
@@ -91,6 +94,8 @@ class MainWindow(QMainWindow):
         commands.save_as.triggered.connect(lambda: keeper.save_as())
         commands.quit.triggered.connect(self.close)
         commands.cluster.triggered.connect(self.cluster.edit)
+        commands.plugins.triggered.connect(self.plugin_banner.open_dialog)
+        self.plugin_banner.restart_wanted.connect(lambda: keeper.when_safe(self._restart))
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():
@@ -160,7 +165,8 @@ class MainWindow(QMainWindow):
             self.bar.turn_to("Model")
 
     def _greet(self) -> None:
-        self.welcome = Welcome(self.commands.open, self._files.recent())
+        self.welcome = Welcome(self.commands.open, self._files.recent(), self._catalogue.challenges.values())
+        self.welcome.posed.connect(self._files.pose)
         self.welcome.chosen.connect(self.open_file)
         self._pages.setCurrentIndex(self._pages.addWidget(self.welcome))
         self._offer_work(False)
@@ -228,6 +234,10 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
             if self.workspace is None or is_project(path) or not self.workspace.page.take_file(path):
                 self.open_file(path)
+
+    def _restart(self) -> None:
+        self.wants_restart = True
+        self.close_unasked()
 
     def close_unasked(self) -> None:
         self._may_close = True

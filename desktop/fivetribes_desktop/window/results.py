@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QTabBar, QWidget
 
-from fivetribes.data.table import Table
 from fivetribes.running.tasks import Source
 from fivetribes.storage.runs import Shelved
 from fivetribes_desktop.text import as_html, label
@@ -148,7 +147,10 @@ class Results(QWidget):
                 )
             elif self._source is not None:
                 hint = "To plot, filter or correct these rows, open the Data page."
-                about = hint if isinstance(self._source, Table) else "Each row is a basket of items."
+                hints = {"table": hint, "baskets": "Each row is a basket of items."}
+                about = hints.get(
+                    self._source.kind, f"The {self._source.kind}'s own settings are on the left."
+                )
                 ready = Status("Pick an algorithm and press Run", (about,))
                 self.headline.say(ready, list(self._source.notes))
             self.pace_bar.show_progress(None)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
 from fivetribes.contract.plugin import ViewSpec
+from fivetribes.data.challenge import Challenge
 from fivetribes.running.run import Run
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.window.parts import GAP
@@ -17,7 +18,11 @@ _REST_PER_DRAWING = 3  # a slow view is drawn less often, leaving the time to th
 
 
 def own_views(run: Run) -> list[ViewSpec]:
-    return [spec for spec in run.plugin.views if not spec.tasks or run.task.name in spec.tasks]
+    """The algorithm's, then those of its problem or environment."""
+    own = [spec for spec in run.plugin.views if not spec.tasks or run.task.name in spec.tasks]
+    if isinstance(run.source, Challenge) and run.source.spec is not None and run.source.spec.views:
+        return [*(own or run.task.views), *run.source.spec.views]
+    return own
 
 
 class RunBoard(QSplitter):

@@ -1,5 +1,6 @@
-"""The first screen: open a file, drop one, or try a sample."""
+"""The first screen: open a file, drop one, or try a sample, a problem or an environment."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
+from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, scrolling, stack
 from fivetribes_resources.samples import SAMPLES
@@ -32,8 +34,9 @@ class Tile(QPushButton):
 
 class Welcome(QWidget):
     chosen = Signal(str)
+    posed = Signal(object)  # a ChallengeSpec
 
-    def __init__(self, open_action: QAction, recent: list[str]) -> None:
+    def __init__(self, open_action: QAction, recent: list[str], specs: Iterable[ChallengeSpec] = ()) -> None:
         super().__init__()
         centre = Qt.AlignmentFlag.AlignHCenter
         self.open_button = ActionButton(open_action, "primary")
@@ -51,11 +54,15 @@ class Welcome(QWidget):
         middle.setMaximumWidth(900)
         column = stack(middle, drop)
         self.tiles: dict[str, Tile] = {}
-        groups = {
+        groups: dict[str, list[tuple[Path | ChallengeSpec, str, str, str]]] = {
             "Recent projects and files": [
                 (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent[:3]
             ],
             "Or try a sample": [(s.path, s.title, s.about, s.credit) for s in SAMPLES],
+            "Or work on a problem or an environment, with no file": [
+                (s, s.title, s.summary or s.kind.capitalize(), f"{s.kind.capitalize()}: {s.id}")
+                for s in specs
+            ],
         }
         for heading, entries in groups.items():
             if not entries:
@@ -65,9 +72,9 @@ class Welcome(QWidget):
             grid = QGridLayout()
             grid.setSpacing(GAP)
             column.addLayout(grid)
-            for position, (path, title, about, tip) in enumerate(entries):
+            for position, (choice, title, about, tip) in enumerate(entries):
                 self.tiles[title] = tile = Tile(title, about, tip)
-                tile.clicked.connect(partial(self._choose, str(path)))
+                tile.clicked.connect(partial(self._choose, choice))
                 grid.addWidget(tile, *divmod(position, _TILES_ACROSS))
             for across in range(_TILES_ACROSS):
                 grid.setColumnStretch(across, 1)
@@ -76,5 +83,8 @@ class Welcome(QWidget):
         QGridLayout(page).addWidget(middle, 0, 0, Qt.AlignmentFlag.AlignCenter)
         stack(self, scrolling(page))
 
-    def _choose(self, path: str, _checked: bool = False) -> None:
-        self.chosen.emit(path)
+    def _choose(self, choice: Path | ChallengeSpec, _checked: bool = False) -> None:
+        if isinstance(choice, Path):
+            self.chosen.emit(str(choice))
+        else:
+            self.posed.emit(choice)

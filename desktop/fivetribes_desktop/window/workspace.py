@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QBoxLayout, QStackedWidget
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
+from fivetribes.data.challenge import Challenge
+from fivetribes.errors import InputError
 from fivetribes.lazy import load
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.curves import Curve
@@ -42,6 +44,7 @@ class Workspace(QStackedWidget):
         self.catalogue, self.commands, self.compiler, self.opener = catalogue, commands, compiler, opener
         self.executor: Callable[[], Executor] = Executor  # where work that starts now is to run
         self.history = History()
+        self._typing: tuple[Document, str, int] | None = None  # the form's last edit, and the runs by then
         self.studies = Studies(self)
         self.data_card = DataCard()
         self.pages: dict[str, Any] = {}
@@ -49,6 +52,8 @@ class Workspace(QStackedWidget):
         self._lend_data_card()
         self.data_card.target_chosen.connect(self._change_target)
         self.data_card.task_changed.connect(self._data_changed)
+        self.data_card.form.edited.connect(self._change_challenge)
+        self.data_card.form.unsettled.connect(self._hold_back_runs)
         commands.undo.triggered.connect(self._undo)
         commands.redo.triggered.connect(self._redo)
         for name in CONTROLS:
@@ -80,8 +85,7 @@ class Workspace(QStackedWidget):
     @property
     def holds_work(self) -> bool:
         """Whether there is anything that opening the data file again would not bring back."""
-        document = self.history.current
-        return self.has_results or document.edit != "open" or not isinstance(document.origin, str)
+        return self.has_results or not self.history.current.is_fresh
 
     @property
     def is_working(self) -> bool:
@@ -124,7 +128,10 @@ class Workspace(QStackedWidget):
     def task_of(self, plugin: Plugin) -> Task:
         """What it would do with the open data, or an InputError that says why it does not suit."""
         predicts = {"classification", "regression"}.intersection(plugin.tasks)
-        return task_for(plugin, self.source, self.data_card.task if predicts else None)
+        task = task_for(plugin, self.source, self.data_card.task if predicts else None)
+        if obstacle := self.data_card.form.obstacle:
+            raise InputError(obstacle)
+        return task
 
     def add(self, document: Document) -> None:
         self.history.add(document)
@@ -171,6 +178,23 @@ class Workspace(QStackedWidget):
 
     def _change_target(self, name: str) -> None:
         self.opener.give(self.history.current.with_role([name], "target"))
+
+    def _change_challenge(self, challenge: Challenge, edit: str) -> None:
+        """Runs on the same values are current again, and typing a number is one step for Undo."""
+        used = [worker.job.source for worker in self.model_page.runs.workers]
+        source = next((each for each in [self.source, *used] if challenge.is_like(each)), challenge)
+        if source is self.source:
+            return self.model_page.settings.changed.emit()
+        if self._typing == (self.history.past[-1], edit, len(used)) and not self.history.future:
+            self.history.past.pop()
+        self.add(document := Document(source, source, edit=edit))
+        self._typing = document, edit, len(used)
+
+    def _hold_back_runs(self) -> None:
+        if self.data_card.form.busy:  # for a moment only, which a message would just flicker in
+            self.model_page.controls.run.setEnabled(False)
+        else:
+            self.model_page.settings.changed.emit()
 
     def _go_back_to(self, worker: Worker) -> None:
         source = worker.job.source

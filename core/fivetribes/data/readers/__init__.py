@@ -7,6 +7,7 @@ from typing import Any
 
 from fivetribes.contract.algorithm import Steps, finish
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.origin import Origin, stamp_of
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import Ambiguous, Pasted, ReadOptions
@@ -23,6 +24,7 @@ __all__ = [
     "ReadOptions",
     "is_project",
     "preview",
+    "project_data",
     "read",
     "read_like",
     "read_table",
@@ -54,7 +56,7 @@ def read_table(source: Any, **options: Any) -> Table:
     return _as_table(read(source, None, **options | {"layout": "table"}))
 
 
-def read_like(source: Any, like: Table | Baskets, every_row: bool = False) -> Table:
+def read_like(source: Any, like: object, every_row: bool = False) -> Table:
     """Read new rows as `like` was read. With `every_row`, those that hold no values keep their places."""
     return _as_table(finish(reading(source, ReadOptions(layout="table"), like, every_row)))
 
@@ -68,7 +70,7 @@ def _as_table(table: Table | Baskets) -> Table:
 def reading(
     source: Any,
     options: ReadOptions | None = None,
-    like: Table | Baskets | None = None,
+    like: object = None,
     every_row: bool = False,
     as_written: bool = False,
 ) -> Steps[Table | Baskets]:
@@ -79,7 +81,9 @@ def reading(
     options, table = options or ReadOptions(), like if isinstance(like, Table) else None
     source = resolve(source) if isinstance(source, str) else source
     if is_project(source):
-        source = yield from _project_data(source, options)
+        source = yield from project_data(source, options)
+    if isinstance(source, Challenge):
+        raise InputError(f"This needs a table, and the {source.kind} “{source.title}” has no rows.")
     origin = _origin_of(source, options)
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
@@ -96,7 +100,7 @@ def is_project(source: Any) -> bool:
     return isinstance(source, str | PathLike) and Path(source).suffix.lower() == SUFFIX
 
 
-def _project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Table | Baskets]:
+def project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Table | Baskets | Challenge]:
     from fivetribes.storage.project import loading  # which needs the readers
 
     for name in options.model_dump(exclude_none=True, exclude={"layout"}):

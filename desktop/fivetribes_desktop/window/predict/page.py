@@ -120,9 +120,12 @@ class PredictPage(Page):
             chosen = self._followed = self._runs.selected
         self.choice.offer({worker: self._title(worker) for worker in usable}, chosen)
         waiting = f" {self.file.waiting} will be predicted then." if self.file.waiting else ""
-        self.advice.setText(
-            f"Pick an algorithm that predicts a column, press Run, and come back here.{waiting}"
-        )
+        advice = "Pick an algorithm that predicts a column, press Run, and come back here."
+        if self.workspace.source.kind != "table":
+            advice = (
+                "Predicting needs a table with a column to predict. Open one, and run an algorithm on it."
+            )
+        self.advice.setText(advice + waiting)
         self._states.setCurrentIndex(bool(usable))
         self._use_choice()
 

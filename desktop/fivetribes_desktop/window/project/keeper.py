@@ -127,7 +127,7 @@ class Keeper(QObject):
         source = self.workspace.source
         data = Path(source.origin.path) if source.origin and source.origin.path else None
         beside = data.parent if data and all(data != sample.path for sample in SAMPLES) else Path.home()
-        return beside / f"{Path(source.name).stem}{SUFFIX}"
+        return beside / f"{getattr(source, 'title', Path(source.name).stem)}{SUFFIX}"
 
     def _write(self, path: Path, overwrite: bool, then: Then) -> None:
         assert self.workspace is not None

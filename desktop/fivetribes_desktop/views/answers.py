@@ -1,0 +1,52 @@
+"""The stock views "solution" and "policy": what an optimiser or a reinforcement learner found."""
+
+from typing import Any
+
+import numpy as np
+
+from fivetribes.words import short_number
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+
+_MOST_ACTIONS_LISTED = 20
+
+
+class _Listing(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.table = ArrayTable()
+        self._shown: Any = None
+        self.set_content(self.table)
+
+    def draw(self, frame: Frame) -> None:
+        absent = "Waiting for the first step…" if frame.learning else "This run has no result."
+        self.say(absent if frame.model is None else "")
+        if frame.model is not None and frame.model is not self._shown:
+            self._shown = frame.model
+            self.table.show_records(*self._listed(frame.model))
+
+    def _listed(self, model: Any) -> tuple[list[TableColumn], np.ndarray]:
+        raise NotImplementedError
+
+
+class SolutionView(_Listing):
+    def _listed(self, model: Any) -> tuple[list[TableColumn], np.ndarray]:
+        places, best = np.arange(len(model.best)), model.best.astype(np.float64)
+        return [
+            figures("Position", places, str),
+            figures("Value", best, lambda v: short_number(v, 7)),
+        ], places
+
+
+class PolicyView(_Listing):
+    def _listed(self, model: Any) -> tuple[list[TableColumn], np.ndarray]:
+        states = np.arange(len(model.actions))
+        columns = [figures("State", states, str), figures("Action to take", model.actions, str)]
+        if model.values is not None:
+            columns.append(figures("Value", model.values, short_number))
+        if model.action_values is not None and model.action_values.shape[1] <= _MOST_ACTIONS_LISTED:
+            by_action = enumerate(model.action_values.T)
+            columns += [
+                figures(f"Value of action {action}", each, short_number) for action, each in by_action
+            ]
+        return columns, states
