@@ -160,11 +160,23 @@ class Yieldless(Regressor):
         return level(0)
 
 
-@plugin
-class Bare(Regressor):
+def yielding(name, step):
     def fit(self, data, rng):
-        yield
+        yield step
         return level(0)
+
+    plugin(type(name, (Regressor,), {"fit": fit, "__module__": __name__}))
+
+
+yielding("Bare", None)
+yielding("Stepless", Progress({"error": 1.0}))
+yielding("Eager", Progress(1, 1, model=level(0)))
+yielding("Wordy", Progress(1, 1, {"error": np.zeros(3)}))
+
+
+@plugin
+class Fitless(Regressor):
+    pass
 
 
 @plugin

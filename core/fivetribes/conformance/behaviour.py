@@ -93,8 +93,8 @@ def _watched(run: Run) -> Run:
     shown: list[tuple[Model, Contents]] = []
     for progress in run.steps():
         if progress.model is not None and len(shown) < _MOST_SNAPSHOTS:
-            if not (callable(progress.model) and isinstance(model := progress.model(), Model)):
-                raise Flaw("`Progress.model` is no function that gives a Model", "Write `model=lambda: …`.")
+            if not isinstance(model := progress.model(), Model):
+                raise Flaw("`Progress.model` gave no Model", "Build the class of model that `fit` returns.")
             shown.append((model, contents({"model": model})))
     for model, then in shown:
         if part := difference(then, contents({"model": model})):

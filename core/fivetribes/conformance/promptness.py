@@ -49,7 +49,7 @@ def _longest_step(run: Run, followed: float) -> tuple[float, float]:
         for progress in steps:
             marks.append((work_clock(), time.thread_time()))
             if marks[-1][0] - marks[0][0] > followed:
-                if callable(progress.model):
+                if progress.model is not None:
                     progress.model()  # a stopped run keeps its model so far
                 break
     marks.append((work_clock(), time.thread_time()))

@@ -18,8 +18,19 @@ def kept_to_contract(algorithm: Algorithm, data: Any, rng: np.random.Generator) 
     def checked(step: Any) -> Progress:
         if not isinstance(step, Progress):
             raise PluginFault(f"{name} yielded {_kind(step)}. Write `yield Progress(step, total)`")
+        if isinstance(step.step, dict) or isinstance(step.total, dict):
+            raise PluginFault(f"{name} gave its metrics too early. Write `Progress(step, total, metrics)`")
+        if not (step.model is None or callable(step.model)):
+            raise PluginFault(f"{name} must give `Progress` a function. Write `model=lambda: …`")
+        for metric, value in step.metrics.items():
+            if getattr(value, "ndim", 0):
+                raise PluginFault(
+                    f"{name} gave an array as “{metric}”. A metric is one number, such as a mean"
+                )
         return step
 
+    if type(algorithm).fit.__module__ == Algorithm.__module__:
+        raise PluginFault(f"{type(algorithm).__name__} needs a method `fit(self, data, rng)`")
     steps = algorithm.fit(data, rng)
     if not isinstance(steps, Generator):
         raise PluginFault(

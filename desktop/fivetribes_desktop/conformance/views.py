@@ -67,7 +67,7 @@ def _frames(run: Run) -> Iterator[tuple[str, Frame]]:
     with closing(run.learning()) as learning:
         for progress in learning:
             if (progress.metrics or progress.model) and (steps := steps + 1) in _LIVE_STEPS:
-                model = progress.model() if callable(progress.model) else model
+                model = progress.model() if progress.model else model
                 yield "live", Frame(run, model, run.history.steps[:], learning=True)
     for _ in run.scoring():
         pass
