@@ -6,11 +6,12 @@ from pathlib import Path
 
 import platformdirs
 
+from fivetribes.contract.folders import writable
 from fivetribes.errors import InputError, PluginFault
 
 
 def log_path() -> Path:
-    return platformdirs.user_log_path("fivetribes", appauthor=False) / "fivetribes.log"
+    return writable(platformdirs.user_log_path("fivetribes", appauthor=False), "log") / "fivetribes.log"
 
 
 def start_logging() -> None:
@@ -18,7 +19,7 @@ def start_logging() -> None:
     try:
         log_path().parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
-    except OSError:  # a read-only home folder
+    except OSError:  # a full disk
         handler = logging.StreamHandler()
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s: %(message)s", level=logging.INFO)
 

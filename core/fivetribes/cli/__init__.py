@@ -25,6 +25,7 @@ _COMMANDS = (
 
 
 def main() -> None:
+    _ensure_home()
     os.environ.pop(INHERITED, None)  # a command is nobody's helper, whoever started it
     arguments = [argument for argument in sys.argv[1:] if argument != "--safe-mode"]
     if "--safe-mode" in sys.argv[1:]:
@@ -37,6 +38,16 @@ def main() -> None:
     from fivetribes.cli.commands import execute
 
     sys.exit(execute(arguments))
+
+
+def _ensure_home() -> None:
+    """A user in a container may have neither HOME nor an account."""
+    try:
+        Path.home()
+    except RuntimeError:
+        from fivetribes.contract.folders import refuge
+
+        os.environ["HOME"] = os.environ["USERPROFILE"] = str(refuge())
 
 
 def _is_file(argument: str) -> bool:

@@ -9,7 +9,17 @@ from typing import Annotated
 
 import typer
 
-from fivetribes.cli import comparing, learning, looking, output, plugins, predicting, reporting, rerunning
+from fivetribes.cli import (
+    comparing,
+    labs,
+    learning,
+    looking,
+    output,
+    plugins,
+    predicting,
+    reporting,
+    rerunning,
+)
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError, PluginFault
 from fivetribes.storage.scripts_quoting import unescaped
@@ -31,6 +41,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 for name, command in _COMMANDS.items():
     app.command(name)(command)
 app.add_typer(plugins.app, name="plugins")
+app.add_typer(labs.app, name="lab")
 
 
 def execute(arguments: Sequence[str]) -> int:
@@ -80,4 +91,5 @@ def _about(
     """Open a data file, pick an algorithm and watch it learn.
 
     `fivetribes` or `fivetribes FILE` opens the window. The commands below need no screen.
+    Add --safe-mode to any of these to leave out third-party plugins.
     """

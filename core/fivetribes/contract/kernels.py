@@ -1,7 +1,6 @@
 """`@kernel` compiles a hot loop with Numba, without the GIL and with a safe cache."""
 
 import inspect
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,23 +9,56 @@ from typing import Any, TypeVar, overload
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile, InTreeCacheLocator
 
 from fivetribes.contract.clock import work_clock
-from fivetribes.contract.kernel_cache import cache_folder
+from fivetribes.contract.kernel_cache import own_folder, shared_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_config_lock = threading.Lock()
+
+class _Files:
+    """One kernel's files: read from the shared folder or the user's, and written only to the user's."""
+
+    def __init__(self, package: Path, name: str, stamp: Any) -> None:
+        self._shared, self._own = (
+            IndexDataCacheFile(str(folder), name, stamp) if folder else None
+            for folder in (shared_folder(package), own_folder(package))
+        )
+
+    def load(self, key: Any) -> Any:
+        for files in filter(None, (self._shared, self._own)):
+            with suppress(OSError, EOFError, UnpicklingError):  # cut short by a crash or a full disk
+                if (compiled := files.load(key)) is not None:
+                    return compiled
+        return None
+
+    def save(self, key: Any, compiled: Any) -> None:
+        if self._own:
+            with suppress(OSError):  # a full disk costs only the next launch's time
+                try:
+                    self._own.save(key, compiled)
+                except (EOFError, UnpicklingError):
+                    self._own.flush()
+                    self._own.save(key, compiled)
+
+
+class _Locator(InTreeCacheLocator):
+    def ensure_cache_path(self) -> None:
+        """Numba would look for a writable folder of its own, without asking who else can write there."""
+
+
+class _Format(CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
 
 
 class _Cache(FunctionCache):
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except (EOFError, UnpicklingError):  # cut short by a crash or a full disk: compile again
-            self.flush()
-            return None
+    _impl_class = _Format
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        package, stamp = Path(inspect.getfile(function)).parent, self._impl.locator.get_source_stamp()
+        self._cache_file = _Files(package, self._impl.filename_base, stamp)
 
 
 class _ClockHolder(event.Listener):
@@ -53,11 +85,6 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     if function is None:
         return lambda function: kernel(function, **options)
     compiled = numba.njit(function, **{"nogil": True, "error_model": "numpy", **options})
-    with _config_lock, suppress(RuntimeError):  # no writable folder: compile at each launch
-        usual = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))
-        try:
-            compiled._cache = _Cache(function)
-        finally:
-            numba.config.CACHE_DIR = usual
+    with suppress(RuntimeError):  # it has no source file, as in a notebook
+        compiled._cache = _Cache(function)
     return compiled

@@ -8,21 +8,23 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
-from fivetribes.contract.kernel_cache import cache_folder
+from fivetribes.contract.discovery import child_environment
+from fivetribes.contract.folders import READABLE_UMASK
+from fivetribes.contract.kernel_cache import own_folder, shared_folder, shared_root
 from fivetribes.contract.plugin import Plugin
 
 _POLL_SECONDS = 0.03
 
 
 @cache
-def _kernel_folder(reference: str | type) -> Path | None:
-    """The cache of the package that holds an algorithm, found without importing it; None if it needs none."""
+def kernel_package(reference: str | type) -> Path | None:
+    """The folder of the package that holds an algorithm, found without importing it, if it has kernels."""
     name = reference.__module__ if isinstance(reference, type) else reference.partition(":")[0]
     top, *rest = name.split(".")
     spec = find_spec(top) if top.isidentifier() and top != "__main__" else None
@@ -33,13 +35,28 @@ def _kernel_folder(reference: str | type) -> Path | None:
     has_kernels = any(
         b"fivetribes.contract.kernels" in source.read_bytes() for source in package.glob("*.py")
     )
-    return cache_folder(package) if has_kernels else None
+    return package if has_kernels else None
 
 
 def ready_mark(plugin: Plugin) -> Path | None:
     """The file whose presence says that this plugin's kernels are compiled."""
-    folder = _kernel_folder(plugin.algorithm)
-    return folder and folder / f"{quote(plugin.id, safe='')}.ready"
+    if (package := kernel_package(plugin.algorithm)) is None:
+        return None
+    shared, name = shared_folder(package), f"{quote(plugin.id, safe='')}.ready"
+    folder = shared if shared and (shared / name).exists() else own_folder(package)
+    return folder and folder / name
+
+
+def start_rehearsal(ids: Iterable[str], stderr: int, shared: bool = False) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "fivetribes.running.rehearsal", *ids],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=stderr,
+        env=child_environment() | ({"FIVETRIBES_CACHE": str(shared_root())} if shared else {}),
+        umask=READABLE_UMASK if shared else -1,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 class Compiler:
@@ -58,19 +75,11 @@ class Compiler:
             if mark is None or mark.exists() or self._closed:
                 return False
             if mark.parent not in self._children:
-                family = [p.id for p in self._plugins if _kernel_folder(p.algorithm) == mark.parent]
-                self._children[mark.parent] = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-m",
-                        "fivetribes.running.rehearsal",
-                        *dict.fromkeys([plugin.id, *family]),
-                    ],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
+                package = kernel_package(plugin.algorithm)
+                family = [p.id for p in self._plugins if kernel_package(p.algorithm) == package]
+                self._children[mark.parent] = start_rehearsal(
+                    dict.fromkeys([plugin.id, *family]),
                     stderr=subprocess.DEVNULL,  # a fault shows again, with its message, in the real run
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
             return self._children[mark.parent].poll() is None
 

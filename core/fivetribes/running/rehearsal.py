@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
+from fivetribes.conformance.challenges import Corridor, DarkCorridor, Valley
 from fivetribes.contract.algorithm import Algorithm, Steps, finish
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.plugin import Plugin
@@ -20,19 +21,27 @@ _ROWS = 60
 
 def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
     for task in plugin.tasks:
-        with suppress(InputError):  # not every choice suits every task
-            for progress in plan(plugin.id, _tiny_table(task == "regression"), parameters, task=task).steps():
-                if progress.model is not None and progress.step < 3:
-                    progress.model()
-                yield progress
+        for source in _tiny_sources(task):
+            with suppress(InputError):  # not every choice suits every task
+                for progress in plan(plugin.id, source, parameters, task=task).steps():
+                    if progress.model is not None and progress.step < 3:
+                        progress.model()
+                    yield progress
+
+
+def _tiny_sources(task: str) -> list[Any]:
+    others: dict[str, list[Any]] = {
+        "optimisation": [Valley(form="bits"), Valley(form="reals"), Valley(form="permutation")],
+        "reinforcement": [Corridor(step_limit=10), DarkCorridor(step_limit=10)],
+    }
+    return others.get(task) or [tiny_table(task == "regression")]
 
 
 def rehearse(plugin: Plugin) -> None:
     for parameters in _variations(algorithm_class(plugin)):
         finish(rehearsing(plugin, parameters))
         # The defaults come first, and a waiting window needs no more than those.
-        if mark := ready_mark(plugin):
-            mark.parent.mkdir(parents=True, exist_ok=True)
+        if (mark := ready_mark(plugin)) and not mark.exists():
             mark.touch()
 
 
@@ -41,9 +50,11 @@ def _variations(algorithm: type[Algorithm]) -> Iterator[dict[str, Any]]:
     for name, field in algorithm.model_fields.items():
         if get_origin(field.annotation) is Literal:
             yield from ({name: choice} for choice in get_args(field.annotation) if choice != field.default)
+        elif field.annotation is bool:
+            yield {name: not field.default}
 
 
-def _tiny_table(numeric_target: bool) -> Table:
+def tiny_table(numeric_target: bool) -> Table:
     rng = np.random.default_rng(0)
     size, weight = rng.normal(size=(2, _ROWS))
     colour = rng.integers(-1, 3, _ROWS, dtype=np.int32)

@@ -10,12 +10,13 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QLockFile
 
+from fivetribes.contract.folders import writable
 from fivetribes.errors import InputError
 from fivetribes.storage.files import replacing
 
 
 def recovery_root() -> Path:
-    return platformdirs.user_data_path("fivetribes", appauthor=False) / "recovery"
+    return writable(platformdirs.user_data_path("fivetribes", appauthor=False) / "recovery", "recovery")
 
 
 @dataclass(frozen=True)
