@@ -1,12 +1,13 @@
 """Any table algorithm as a scikit-learn estimator: `estimator("cart", max_depth=3).fit(X, y).predict(X)`."""
 
+from contextlib import closing, suppress
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, check_random_state
 from sklearn.utils.metaestimators import available_if
@@ -26,8 +27,10 @@ from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class, plan
 from fivetribes.running.prediction import prepared_rows
+from fivetribes.running.rehearsal import tiny_table
 
 _OWN_PARAMETERS = ("algorithm", "task", "random_state")
+_TASKS = ("classification", "regression")
 
 
 def estimator(algorithm: str, /, **parameters: Any) -> "Estimator":
@@ -35,10 +38,11 @@ def estimator(algorithm: str, /, **parameters: Any) -> "Estimator":
 
     Where an algorithm can both classify and regress, `y` decides, unless `task` names one of the two.
     """
-    made = Estimator(algorithm, **parameters)
+    kind = algorithm_class(installed().find(algorithm))
+    made = (WeightedEstimator if kind.accepts.weights else Estimator)(algorithm, **parameters)
     if not made._tasks():
-        raise InputError(f"{algorithm} does not predict a column, so it cannot be an estimator.")
-    algorithm_class(installed().find(algorithm)).configured(made._settings)
+        raise made._unsuited()
+    kind.configured(made._settings)
     return made
 
 
@@ -52,12 +56,24 @@ class Estimator(BaseEstimator):
         self._settings = settings
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        fields = algorithm_class(installed().find(self.algorithm)).model_fields
+        fields = {}
+        with suppress(InputError):  # a wrong name is for `fit` to refuse
+            fields = algorithm_class(installed().find(str(self.algorithm))).model_fields
         defaults = {name: field.get_default(call_default_factory=True) for name, field in fields.items()}
-        return {name: getattr(self, name) for name in _OWN_PARAMETERS} | defaults | self._settings
+        return defaults | self._chosen()
+
+    def _chosen(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _OWN_PARAMETERS} | self._settings
+
+    def __sklearn_clone__(self) -> Self:
+        """Defaults stay unset, or a search over `algorithm` would give one algorithm another's."""
+        made = type(self)(**{name: clone(value, safe=False) for name, value in self._chosen().items()})
+        if hasattr(self, "_metadata_request"):
+            made._metadata_request = clone(self._metadata_request)
+        return made
 
     def set_params(self, **parameters: Any) -> Self:
-        known = self.get_params()
+        known = self.get_params() | Estimator(parameters.get("algorithm", self.algorithm)).get_params()
         for name, value in parameters.items():
             if name not in known:
                 raise ValueError(
@@ -79,23 +95,31 @@ class Estimator(BaseEstimator):
         if hasattr(self, "run_"):
             return [self.run_.task.name]
         offered = installed().find(self.algorithm).tasks
-        return [
-            task for task in ("classification", "regression") if task in offered and self.task in (None, task)
-        ]
+        return [task for task in _TASKS if task in offered and self.task in (None, task)]
+
+    def _unsuited(self) -> InputError:
+        if offered := [task for task in installed().find(self.algorithm).tasks if task in _TASKS]:
+            return InputError(f"{self.algorithm} is for {' or '.join(offered)}, not {self.task!r}.")
+        return InputError(f"{self.algorithm} does not predict a column, so it cannot be an estimator.")
 
     def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
+        tags, guesses = super().__sklearn_tags__(), installed().find(self.algorithm).baseline
         tags.target_tags.required = tags.input_tags.allow_nan = tags.input_tags.categorical = True
         if "classification" in self._tasks():
-            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags(poor_score=guesses)
         else:
-            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags(poor_score=guesses)
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
+        return self._fit(X, y, None)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> Self:
         for fitted in ("run_", "classes_"):
             if hasattr(self, fitted):
                 delattr(self, fitted)
+        if not self._tasks():
+            raise self._unsuited()
         check_consistent_length(X, y)
         inputs = self._table(X, reset=True).columns
         target = self._target(column_or_1d(y, warn=True), _unused_name(inputs))
@@ -153,8 +177,18 @@ class Estimator(BaseEstimator):
         return self.classes_[model.predict(rows)] if self.run_.classes else model.predict(rows)
 
     def _has_probabilities(self) -> bool:
-        model = self.run_.model if hasattr(self, "run_") else None
-        return (model is None or model.has_probabilities) and "classification" in self._tasks()
+        if "classification" not in self._tasks():
+            return False
+        model = self.run_.model if hasattr(self, "run_") else self._trial_model()
+        return model is None or model.has_probabilities
+
+    def _trial_model(self) -> Model | None:
+        """Only a model knows whether it gives probabilities, and meta-estimators ask before they fit."""
+        with suppress(InputError):
+            run = plan(self.algorithm, tiny_table(False), self._settings, task="classification")
+            with closing(run.learning()) as steps:
+                return next((step.model() for step in steps if step.model), None) or run.model
+        return None
 
     @available_if(_has_probabilities)
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -167,13 +201,25 @@ class Estimator(BaseEstimator):
         return (accuracy_score if self.run_.classes else r2_score)(y, predicted, sample_weight=sample_weight)
 
 
+class WeightedEstimator(Estimator):
+    """A class apart, because scikit-learn reads the signature of `fit` to see whether weights are taken."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        return self._fit(X, y, sample_weight)
+
+
 def _frame_with_words(X: Any) -> pd.DataFrame | None:
     """`X` as a frame for the reader, unless it is plain numbers."""
-    if isinstance(X, pd.DataFrame) and not all(dtype.kind in "fiu" for dtype in X.dtypes):
-        return X
     if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "OU":
-        return pd.DataFrame(X).infer_objects()
-    return None
+        X = pd.DataFrame(X).infer_objects()
+    elif not isinstance(X, pd.DataFrame) or all(dtype.kind in "fiu" for dtype in X.dtypes):
+        return None
+    for name, cells in X.items():
+        if cells.dtype == object and {dict, list, set, tuple, np.ndarray} & set(map(type, cells)):
+            raise TypeError(
+                f"The X argument must be made of strings and numbers, but column {name!r} holds collections."
+            )
+    return X
 
 
 def _unused_name(columns: tuple[Column, ...]) -> str:
