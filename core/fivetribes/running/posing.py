@@ -1,5 +1,6 @@
 """From the id of a problem or an environment, and its parameters, to a source that runs can use."""
 
+import sys
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -125,10 +126,9 @@ def _spec_named(kind: str, name: Any) -> ChallengeSpec:
 
 
 def _spec_of(definition: Parameters) -> ChallengeSpec | None:
-    """Only those of the same name are imported to see."""
-    kind = type(definition)
-    for spec in installed().challenges.values():
-        named = isinstance(spec.definition, str) and spec.definition.endswith(f":{kind.__name__}")
-        if spec.definition is kind or (named and definition_class(spec) is kind):
+    """Nothing is imported to see, so a broken namesake does no harm."""
+    for spec in installed().of_kind(str(_kind_of(definition))).values():
+        module, _, name = str(spec.definition).partition(":")
+        if type(definition) in (spec.definition, getattr(sys.modules.get(module), name, None)):
             return spec
     return None
