@@ -9,7 +9,6 @@ from fivetribes.cli.request import AsJson
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.home import plugin_folder
 from fivetribes.managing import TRUST
-from fivetribes.words import counted
 
 app = typer.Typer(help="List, install, write and check plugins.")
 app.command()(authoring.new)
@@ -31,7 +30,7 @@ def show(context: typer.Context, as_json: AsJson = False) -> None:
     rows = [
         (e.origin.name, e.origin.version, e.source, e.status, e.load_time, _supplied(e.ids)) for e in entries
     ]
-    output.columns([("plugin", "version", "source", "status", "load time", "algorithms"), *rows])
+    output.columns([("plugin", "version", "source", "status", "load time", "supplies"), *rows])
     for entry in entries:
         for error in entry.errors:
             output.show("", error)
@@ -39,7 +38,11 @@ def show(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 def _supplied(ids: list[str]) -> str:
-    return ", ".join(ids) if len(ids) <= _MOST_IDS else counted(len(ids), "algorithm")
+    return (
+        ", ".join(ids)
+        if len(ids) <= _MOST_IDS
+        else f"{', '.join(ids[:_MOST_IDS])} and {len(ids) - _MOST_IDS} more"
+    )
 
 
 @app.command()

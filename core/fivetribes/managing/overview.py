@@ -81,7 +81,7 @@ class Entry:
             "enabled": self.enabled,
             "status": self.outcome.state,
             "load_seconds": self.outcome.seconds,
-            "algorithms": self.ids,
+            "ids": self.ids,
             "errors": self.errors,
         }
 

@@ -26,7 +26,7 @@ def test_a_file_is_installed_upgraded_and_removed_without_losing_a_copy(home, tm
     assert "line 1" in refused(home, file, "ZeroDivisionError").details
     file.write_text(light("second"))
     home.install(file)
-    assert home.start()["mine.py"]["algorithms"] == ["second"]
+    assert home.start()["mine.py"]["ids"] == ["second"]
     (other := tmp_path / "other.py").write_text(light("second"))
     refused(home, other, "“second”, which “mine.py” has")
     remove(origin_named("mine"))
@@ -92,7 +92,7 @@ def test_a_wheel_brings_only_what_is_missing_and_a_failed_upgrade_keeps_it(home,
     needs = ["fivetribes", "numpy>=2", "helper<3", "absent; extra == 'more'"]
     folder = home.install(wheel_of(shelf, "acme", "1.0", code, needs)).origin.path
     assert not list(home.path.rglob("numpy*"))
-    assert home.start()["acme"]["algorithms"] == ["acme2.0+cpu"]
+    assert home.start()["acme"]["ids"] == ["acme2.0+cpu"]
 
     refused(home, wheel_of(shelf, "acme", "1.1", CRASH), "its process")
     refused(home, wheel_of(shelf, "rival", needs=["helper==1.0"]), "helper==1.0; another plugin uses helper")

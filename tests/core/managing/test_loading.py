@@ -43,8 +43,8 @@ def test_each_broken_plugin_costs_only_itself_and_says_why(home):
         home.put(name, code)
     home.put("我的 plugin.py", "print('chatter')\n" + light("mine"))
     found = home.start()
-    assert found["我的 plugin.py"]["algorithms"] == ["mine"]
-    assert "cart" in found["fivetribes"]["algorithms"]
+    assert found["我的 plugin.py"]["ids"] == ["mine"]
+    assert "cart" in found["fivetribes"]["ids"]
     for name, (_, said) in broken.items():
         assert (found[name]["status"], said in found[name]["errors"][0]) == ("failed", True), found[name]
 
@@ -150,7 +150,7 @@ def test_switching_off_and_safe_mode_run_no_code_and_keep_saved_runs_listed(home
     assert (refused.returncode, "safe mode" in refused.stderr) == (2, True)
     assert "switched off" in command("plugins", "disable", "my-mean").stdout
     listed = json.loads(command("plugins", "--json").stdout)[-1]
-    assert (listed["name"], listed["enabled"], listed["algorithms"]) == ("mine.py", False, ["my-mean"])
+    assert (listed["name"], listed["enabled"], listed["ids"]) == ("mine.py", False, ["my-mean"])
     reason = home.python(
         f"import fivetribes; print(fivetribes.load({str(tmp_path / 'work.tribes')!r}).runs[0].reason)"
     )

@@ -15,6 +15,7 @@ import fivetribes
 from fivetribes import Agent, InputError, Optimiser, Plugin, Policy, ProblemSpec, Progress, Solution
 from fivetribes.contract.discovery import discover
 from fivetribes.running.fit import plan
+from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.verdict import verdict
 from support.challenges import Corridor, Knapsack, Sphere, Tour
 from support.posing import with_third_parties
@@ -209,6 +210,12 @@ def test_faults_and_repeated_ids_cost_only_their_own_plugin(monkeypatch):
     assert found.challenges["acme.sphere"].title == "Sphere" and len(found.challenges) == 7
     said = " ".join(found.problems)
     assert "repeats the id “acme.sphere”" in said and "must be text" in said and "version 99" in said
+
+
+@pytest.mark.parametrize(("name", "forms"), [("zenith.climber", 2), ("zenith.planner", 1)])
+def test_kernels_are_compiled_ahead_on_each_form_that_suits(catalogue, name, forms):
+    steps = rehearsing(catalogue.plugins[name], {})
+    assert sum(progress.step == 1 and bool(progress.metrics) for progress in steps) == forms
 
 
 def test_announcing_one_imports_nothing_heavy():

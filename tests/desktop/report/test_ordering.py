@@ -4,21 +4,22 @@ import os
 import shutil
 import subprocess
 import tempfile
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from support.exporting import Exporter, shown
 
 import fivetribes
 from fivetribes.cli.commands import execute
+from fivetribes.contract.discovery import discover
 from fivetribes.storage.project import Project
 from fivetribes_desktop import screen, theme
 from fivetribes_desktop.report import main
 from fivetribes_desktop.report.dialog import ReportDialog, ask_for_report
-from support import strangers
 from support.commands import INPUTS, PROGRAM
+from support.exporting import Exporter, shown
 from support.reports import Page
 from support.samples import SAMPLE
 
@@ -155,7 +156,9 @@ def test_a_strangers_plugin_is_drawn_and_its_version_given(tmp_path, monkeypatch
     (info / "METADATA").write_text("Name: acme\nVersion: 2.5\n")
     (info / "entry_points.txt").write_text("[fivetribes]\nacme = support.strangers\n")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(catalogue.plugins, "acme.own", strangers.fivetribes_plugins()[-1])
+    found = discover(entry_points(group="fivetribes"))
+    monkeypatch.setattr(catalogue, "plugins", found.plugins)
+    monkeypatch.setattr(catalogue, "outcomes", found.outcomes)
     run = fivetribes.fit("acme.own", SAMPLE["diabetes"], epochs=5)
     notes = Project(run.source, runs=[run]).report(tmp_path / "r.html")
     assert notes == ["“Broken” of Own parts could not be drawn (RuntimeError: no paint)."]

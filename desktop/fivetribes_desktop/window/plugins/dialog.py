@@ -207,5 +207,5 @@ def _button(text: str, slot: Callable[[], None]) -> QPushButton:
 
 
 def _described(entry: Entry) -> str:
-    facts = [f"Algorithms: {', '.join(entry.ids)}"] * bool(entry.ids) + [f"Location: {entry.origin.path}"]
+    facts = [f"Supplies: {', '.join(entry.ids)}"] * bool(entry.ids) + [f"Location: {entry.origin.path}"]
     return "\n\n".join([*entry.errors, "\n".join(facts)])
