@@ -14,6 +14,7 @@ from fivetribes_desktop.workers.background import Background
 _WIDTH, _GAP = 330, 4  # pixels
 _SHOWN_MILLISECONDS = 5000
 _STEPS = 1000
+_PAINTING_SECONDS = 0.15  # for what the dialog or the menu covered, before the work fights for the GIL
 
 
 class ExportNotice(QFrame):
@@ -51,7 +52,7 @@ class ExportNotice(QFrame):
     def run(self, doing: str, job: Callable[[], Any], finish: Callable[[Any], str]) -> None:
         """`finish` gets the job's result on the GUI thread, and returns what to say."""
         self._finish = finish
-        self._work.run(job)
+        self._work.run(job, after=_PAINTING_SECONDS)
         self._say(doing)
 
     def refuse(self, error: Exception) -> None:
