@@ -20,6 +20,7 @@ from fivetribes_desktop.window.parts import GAP, Banner, stack
 from fivetribes_desktop.window.project.keeper import Keeper
 from fivetribes_desktop.window.project.loader import Loader, Opened
 from fivetribes_desktop.window.project.offer import Offer
+from fivetribes_desktop.window.project.questions import ask
 from fivetribes_desktop.window.project.sharing import Sharing
 from fivetribes_desktop.window.top_bar import TopBar
 from fivetribes_desktop.window.welcome import Welcome
@@ -230,6 +231,12 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        from fivetribes_desktop.export.notices import notices_of
+
+        if not self._may_close and any(notice.busy for notice in notices_of(self)):
+            event.ignore()
+            go_on = {"Stop it and close": partial(self.keeper.when_safe, self.close_unasked)}
+            return ask(self, "An export is still being written.", "Closing now would stop it.", {}, go_on)
         if not self._may_close and (self.keeper.unsaved or self.keeper.busy):
             event.ignore()
             return self.keeper.when_safe(self.close_unasked)

@@ -132,7 +132,7 @@ def test_cancelling_or_closing_leaves_nothing_behind(driver, project, tmp_path, 
     exporter = begin(driver, project, tmp_path)
     driver.until(lambda: any(scratch.glob("*/log")))
     if closing:
-        driver.window.close()
+        driver.window.close_unasked()
     else:
         driver.click(exporter.notice.button)
     driver.until(lambda: not list(scratch.iterdir()))

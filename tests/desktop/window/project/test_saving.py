@@ -1,13 +1,16 @@
 import shutil
+from itertools import count
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit
 
 import fivetribes
+from fivetribes import Progress
 from fivetribes.contract.discovery import installed
 from fivetribes.data.filtering import Condition
+from fivetribes_desktop.export.notices import ExportNotice
 from fivetribes_desktop.workers.pace import PACES
 from support.samples import SAMPLE
 
@@ -93,6 +96,13 @@ def test_closing_asks_only_about_work(user, another, tmp_path):
     user.names.append(str(tmp_path / "work"))
     user.answer("Save…")
     assert not user.window.isVisible() and fivetribes.load(tmp_path / "work.tribes")["CART"].finished
+
+
+def test_closing_asks_while_an_export_is_under_way(user):
+    ExportNotice(user.window, QPoint()).run("Saving", lambda: (Progress() for _ in count()), str)
+    assert not user.window.close()
+    user.answer("Stop it and close")
+    assert not user.window.isVisible()
 
 
 def test_a_failed_save_keeps_the_window_open(user, tmp_path):
