@@ -1,5 +1,6 @@
 """Tracebacks go to a file; the window gets a sentence."""
 
+import faulthandler
 import logging
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -18,6 +19,7 @@ def start_logging() -> None:
     try:
         log_path().parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+        faulthandler.enable(log_path().with_name("crashes.log").open("a"))  # a crash cannot be logged
     except OSError:  # a read-only home folder
         handler = logging.StreamHandler()
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s: %(message)s", level=logging.INFO)

@@ -1,10 +1,9 @@
 """The views that a plugin or a task can name instead of supplying its own."""
 
-from contextlib import suppress
-
 from fivetribes.contract.plugin import Plugin
 from fivetribes.lazy import load
 from fivetribes_desktop.views.base import View
+from fivetribes_desktop.workers.importing import import_plots
 
 STOCK_VIEWS = {
     "curves": "curves:CurvesView",
@@ -27,7 +26,5 @@ def view_class(widget: str) -> type[View]:
 
 
 def import_views(plugin: Plugin) -> None:
-    """The slow imports, for a thread other than the GUI's."""
-    for widget in (*STOCK_VIEWS, *(spec.widget for spec in plugin.views)):
-        with suppress(Exception):  # the view's own card reports it
-            view_class(widget)
+    """For a background job that has imported the algorithm, and with it the slow code that views share."""
+    import_plots(view_class, *STOCK_VIEWS, *(spec.widget for spec in plugin.views))

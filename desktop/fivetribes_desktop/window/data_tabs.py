@@ -18,6 +18,7 @@ from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.parts import Card, Line, stack
 from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.importing import import_plots
 
 _TITLES = ("Rows", *EXPLORERS)
 
@@ -96,7 +97,7 @@ class DataTabs(Card):
         if title not in EXPLORERS or not isinstance(self._source, Table):
             self._pages.setCurrentWidget(self.rows)
         elif title not in self.explorers:
-            self._importer.run(partial(load, EXPLORERS[title]))
+            self._importer.run(partial(import_plots, load, EXPLORERS[title]))
         else:
             explorer = self.explorers[title]
             explorer.show_table(self._source, self.selected)
@@ -105,8 +106,9 @@ class DataTabs(Card):
                 self._focus = None
             self._pages.setCurrentWidget(explorer)
 
-    def _add_explorer(self, kind: type[Explorer]) -> None:
-        self.explorers[_TITLES[self.tabs.currentIndex()]] = explorer = kind()
+    def _add_explorer(self) -> None:
+        title = _TITLES[self.tabs.currentIndex()]
+        self.explorers[title] = explorer = load(EXPLORERS[title])()
         explorer.rows_selected.connect(self._select)
         explorer.wants.connect(self._turn_to)
         self._pages.addWidget(explorer)

@@ -13,6 +13,7 @@ from fivetribes.errors import InputError
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.parts import Line, stack
 from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.importing import import_widgets
 
 if TYPE_CHECKING:
     from fivetribes.contract.algorithm import Progress, Steps
@@ -21,8 +22,11 @@ if TYPE_CHECKING:
 
 
 def import_pages() -> None:
-    """The slow imports, kept away from the first paint and from the GUI thread."""
-    import_module("fivetribes_desktop.window.workspace")
+    """The slow imports, kept away from the first paint and, if they have no Qt, from the GUI thread."""
+    for module in ("running.curves", "running.picks", "running.rehearsal", "storage.project"):
+        import_module(f"fivetribes.{module}")
+    pages = (f"{__package__}.{module}" for module in ("results", "settings_card", "workspace"))
+    import_widgets(import_module, *pages)
 
 
 class Attempt(NamedTuple):

@@ -35,7 +35,7 @@ _PREPARATION = 1  # the second tab
 
 
 def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
-    """All of a plugin's slow imports, off the GUI thread."""
+    """All of a plugin's slow imports, as a background job."""
     algorithm = algorithm_class(plugin)
     algorithm.model_rebuild()
     import_views(plugin)

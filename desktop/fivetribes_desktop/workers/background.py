@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -10,6 +11,8 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 _POLL_MILLISECONDS = 10
+_TURN_SECONDS = 0.015  # after which the GUI thread leaves a job's other calls to the next poll
+_this_thread = threading.local()
 
 
 @dataclass(eq=False)
@@ -21,12 +24,14 @@ class _Job:
     progress: Any = None
     result: Any = None
     error: Exception | None = None
+    calls: deque[Callable[[], object]] = field(default_factory=deque)  # for the GUI thread to make
     thread: threading.Thread = field(init=False)
 
     def __post_init__(self) -> None:
         self.thread = threading.Thread(target=self._work, name="fivetribes-background")
 
     def _work(self) -> None:
+        _this_thread.job = self
         try:
             self.result = self.function()
             if isinstance(self.result, Generator):
@@ -37,6 +42,18 @@ class _Job:
             self.result = end.value
         except Exception as error:
             self.error = error
+
+
+def on_gui_thread(calls: Iterable[Callable[[], object]]) -> None:
+    """Have them made there, a few at a time, and wait for that unless the job is cancelled."""
+    job: _Job | None = getattr(_this_thread, "job", None)
+    if job is None:  # this is the GUI thread
+        for call in calls:
+            call()
+        return
+    job.calls.extend(list(calls))
+    while job.calls and not job.cancelled:
+        time.sleep(0.002)
 
 
 class Background(QObject):
@@ -87,6 +104,12 @@ class Background(QObject):
     def _poll(self) -> None:
         ended = self._job
         if ended is not None and ended.thread.is_alive():
+            deadline = time.perf_counter() + _TURN_SECONDS
+            while ended.calls and not ended.cancelled and time.perf_counter() < deadline:
+                try:
+                    ended.calls[0]()
+                finally:
+                    ended.calls.popleft()
             if ended.progress is not None and not ended.cancelled:
                 self.progressed.emit(ended.progress)
             return
