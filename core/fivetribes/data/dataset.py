@@ -18,6 +18,10 @@ MOST_CLASSES = 1000
 _CELLS_PER_STEP = 2_000_000
 _MOST_NAMED = 100
 
+# A category that training never saw. It is a NaN, so a gap to all that does not look at its bits.
+UNSEEN_BITS = np.uint64(0x7FF8_0000_0000_0001)
+UNSEEN = float(UNSEEN_BITS.view(np.float64))
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -209,14 +213,12 @@ def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
         lookup = _codes(column.categories, feature.categories)
     values = np.array([*lookup, np.nan])[column.values]
     if unseen := int(np.isnan(values).sum()) - column.missing:
-        notes.append(
-            f"“{column.name}” has {counted(unseen, 'value')} not seen in training, treated as missing."
-        )
+        notes.append(f"“{column.name}” has {counted(unseen, 'value')} not seen in training.")
     return values
 
 
 def _codes(texts: Sequence[str], categories: Sequence[str]) -> list[float]:
-    """Each text's position among the categories, in any spelling; NaN for one that has none."""
+    """Each text's position among the categories, in any spelling; `UNSEEN` for one that has none."""
     codes = {text: code for code, text in enumerate(categories)}
     if all(text in codes for text in texts):
         return [codes[text] for text in texts]
@@ -224,8 +226,8 @@ def _codes(texts: Sequence[str], categories: Sequence[str]) -> list[float]:
     shared = truth_of if yes_or_no else _loosely
     loose: dict[str | float | None, float] = {}
     for text, code in codes.items():  # "aa" is neither of "AA" and "Aa"
-        loose[shared(text)] = np.nan if shared(text) in loose else code
-    return [codes.get(text, loose.get(shared(text), np.nan)) for text in texts]
+        loose[shared(text)] = UNSEEN if shared(text) in loose else code
+    return [codes.get(text, loose.get(shared(text), UNSEEN)) for text in texts]
 
 
 def _loosely(text: str) -> str | float:

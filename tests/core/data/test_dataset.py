@@ -22,7 +22,7 @@ def test_new_rows_match_columns_by_name_and_categories_by_text():
         table(extra=[0, 0, 0], K=[1, 1, None], c=["yes ", "maybe", "No"], n=[5, None, 7]), features, notes
     )
     np.testing.assert_array_equal(X, [[1, 0, 5], [np.nan, 0, np.nan], [0, np.nan, 7]])
-    assert notes == ["“c” has 1 value not seen in training, treated as missing."]
+    assert notes == ["“c” has 1 value not seen in training."]
 
 
 @pytest.mark.parametrize(

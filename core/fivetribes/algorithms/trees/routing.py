@@ -118,7 +118,7 @@ def probabilities(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:
     table = np.zeros((len(X), classes))
     for batch in arrivals(tree, X):
         _add_class_shares(tree, *batch, table)
-    return table
+    return np.minimum(table, 1, out=table)  # shares can add up to a little more, which scikit-learn refuses
 
 
 @entry

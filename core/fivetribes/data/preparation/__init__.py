@@ -9,6 +9,7 @@ from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses, relayed, seldom
 from fivetribes.contract.soundness import require
 from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation.absent import Absent, absent_from, as_unseen
 from fivetribes.data.preparation.balancing import balanced
 from fivetribes.data.preparation.derived import Derived, derive, derive_data
 from fivetribes.data.preparation.discretising import discretisation
@@ -25,6 +26,7 @@ _SECONDS_PER_STEP = 0.05
 class Preparation(Record):
     stages: tuple[tuple[Derived, ...], ...] = ()  # expanding, selecting and discretising, where they apply
     outputs: tuple[Output, ...] = ()  # the last stage; empty if the algorithm takes the data as it is
+    absent: tuple[Absent, ...] = ()  # marked in new rows before the first stage
 
     @property
     def widest(self) -> int:
@@ -32,6 +34,7 @@ class Preparation(Record):
 
     def verified_for(self, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
         """The features that it makes of these. Raises `Damaged` if it cannot."""
+        require(all(each.suits(features) for each in self.absent), "its unseen categories are garbled")
         for stage in filter(None, (*self.stages, self.outputs)):
             sound = (0 <= each.source < len(features) and each.suits(features[each.source]) for each in stage)
             require(all(sound), "its preparation does not suit its columns")
@@ -43,6 +46,7 @@ class Preparation(Record):
         return _now_and_then(self._transform(X, texts))
 
     def _transform(self, X: np.ndarray, texts: Mapping[int, Texts]) -> Pauses[np.ndarray]:
+        X = yield from as_unseen(self.absent, X)
         for stage in filter(None, (*self.stages, self.outputs)):
             X, texts = (yield from derive(stage, X, texts)), {}
         return X
@@ -64,6 +68,7 @@ def _prepare(
     data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
 ) -> Pauses[tuple[Preparation, Dataset]]:
     stages: list[tuple[Derived, ...]] = []
+    absent = yield from absent_from(data)
 
     def add(fitting: Pauses[list[Derived]]) -> Pauses[Dataset]:
         stages.append(tuple((yield from fitting)))
@@ -85,7 +90,7 @@ def _prepare(
         data = yield from derive_data(outputs, data)
     if recipe.balance != "none":
         data = balanced(data, recipe.balance, algorithm.accepts.weights, rng)
-    return Preparation(stages=tuple(stages), outputs=tuple(outputs)), data
+    return Preparation(stages=tuple(stages), outputs=tuple(outputs), absent=absent), data
 
 
 def _now_and_then(pauses: Pauses[Result]) -> Steps[Result]:

@@ -11,7 +11,7 @@ from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import finite, is_array, within
-from fivetribes.data.dataset import Dataset
+from fivetribes.data.dataset import UNSEEN_BITS, Dataset
 from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe
 from fivetribes.data.texts import Texts
@@ -24,6 +24,7 @@ class Output(Derived):
     centre: float = 0.0
     spread: float = 1.0
     category: int | None = None
+    of_two: bool = False  # 0 then names the other category, so an unseen one can only be a gap
     lookup: np.ndarray | None = None  # by category code, then one entry for gaps; a lone entry is for all
 
     def suits(self, source: Feature) -> bool:
@@ -46,6 +47,8 @@ class Output(Derived):
     def convert(cls, records: Sequence[Self], block: np.ndarray, texts: Mapping[int, Texts]) -> None:
         if (gaps := np.isnan(block)).any():
             fills = np.array([record.fill for record in records], np.float64)  # NaN for None
+            if indicators := [at for at, r in enumerate(records) if r.category is not None and not r.of_two]:
+                gaps[indicators] &= block[indicators].view(np.uint64) != UNSEEN_BITS  # it is none of them
             np.copyto(block, fills[:, None], where=gaps)
         for position, record in enumerate(records):
             if record.category is not None:
@@ -153,14 +156,16 @@ class Encoding:
             )
         # Among very many values a gap is more likely a new one than the commonest one.
         fill = None if overflows else fill
+        of_two = len(present) == len(chosen) == 2
         indicators = [
             Output(
                 feature=Feature(name=f"{feature.name}={feature.categories[c]}"),
                 source=source,
                 fill=fill,
                 category=c,
+                of_two=of_two,
             )
-            for c in (chosen[1:] if len(present) == len(chosen) == 2 else chosen)  # of two, one says it all
+            for c in (chosen[1:] if of_two else chosen)  # of two, one says it all
         ]
         return [*indicators, frequency] if overflows else indicators
 
