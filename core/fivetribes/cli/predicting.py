@@ -60,7 +60,7 @@ def predict(
     run = predictor(saved, run_name)
     if destination is not None:
         sources = [s for each in saved.runs if isinstance(each, Run) for s in (each.source, each.test)]
-        refuse_inputs(destination, [s.origin.path for s in (saved.data, *sources) if s and s.origin])
+        refuse_inputs(destination, [s.origin for s in (saved.data, *sources) if s])
     found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
     output.notes([*_score(found, run), *found.notes])
     if destination is None:

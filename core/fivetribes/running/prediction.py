@@ -12,6 +12,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.pauses import relayed
 from fivetribes.data.dataset import Dataset, coding, matrix, target_values
+from fivetribes.data.origin import Origin
 from fivetribes.data.readers import ReadOptions, read_like, reading
 from fivetribes.data.table import Table
 from fivetribes.data.texts import Texts
@@ -44,7 +45,7 @@ class Prediction:
     scores: Scores = field(default_factory=dict)  # of the rows that have a target value
     scored: int = 0  # how many those are
     seen: bool = False  # whether the model learnt from a telling share of them
-    inputs: tuple[AnyPath, ...] = ()  # the files that an export must not replace
+    inputs: tuple[Origin, ...] = ()  # the files that an export must not replace
     frame: Any = None  # the DataFrame, where the rows came as one
 
     def __len__(self) -> int:
@@ -138,7 +139,7 @@ def predicting(
         probabilities,
         flags,
         notes,
-        inputs=tuple(each.origin.path for each in (table, run.source, run.test) if each and each.origin),
+        inputs=tuple(each.origin for each in (table, run.source, run.test) if each and each.origin),
         frame=rows.copy(deep=False) if hasattr(rows, "iloc") else None,
     )
     if (target := table.find(training.target.name)) is not None and target.missing < len(table):

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from fivetribes.data.origin import Origin, stamp_of
 from fivetribes.errors import InputError
 
 SUFFIX = ".tribes"
@@ -55,11 +56,23 @@ def _mark(target: Path) -> str:
     return f".{target.name[:30]}-{zlib.crc32(os.fsencode(target.name)):08x}"
 
 
-def refuse_inputs(path: AnyPath, inputs: Iterable[AnyPath | None]) -> None:
+def refuse_inputs(path: AnyPath, inputs: Iterable[AnyPath | Origin | None]) -> None:
     """No export may overwrite a file that it came from, under any of that file's names."""
-    for source in filter(None, inputs):
-        with suppress(OSError):  # either does not exist
-            if Path(path).expanduser().samefile(Path(source).expanduser()):
-                raise InputError(
-                    f"{Path(source).name} is an input here, and would be lost. Choose another name."
-                )
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    if (found := stamp_of(target)) is None:
+        return
+    for each in inputs:
+        place, stamp = (each.path, each.stamp) if isinstance(each, Origin) else (each, None)
+        if not place:
+            continue
+        source = Path(place).expanduser()
+        try:
+            if target.samefile(source):
+                raise InputError(f"{source.name} is an input here, and would be lost. Choose another name.")
+            alike = stamp is not None and stamp[0] == found[0]
+        except OSError:  # it or its project has moved, so its name is all that is known of its place
+            alike = True
+        if found == stamp or (alike and source.name.casefold() == target.name.casefold()):
+            raise InputError(
+                f"{target.name} looks like an input of this work, and would be lost. Choose another name."
+            )

@@ -73,7 +73,9 @@ def as_command(run: Run, project: AnyPath | None = None) -> str:
 
 def _holding(run: Run, project: AnyPath | None, reason: Unrepeatable) -> str:
     if project is None or not run.name:
-        raise InputError(f"Save the project first. A script needs it to repeat this run, since {reason}.")
+        raise InputError(
+            f"Save the project first, and name it. A script needs it to repeat this run, since {reason}."
+        )
     return Path(project).expanduser().absolute().as_posix()
 
 

@@ -58,7 +58,7 @@ def _origin_of(source: Source) -> Origin:
     if origin is None or not origin.path:
         raise Unrepeatable("its data did not come from a file")
     if not origin.unchanged:
-        raise Unrepeatable(f"{source.name} has changed or moved since it was read")
+        raise Unrepeatable(f"{source.name} has changed, or cannot be found")
     if origin.picked:
         raise Unrepeatable("its rows were picked or weighed by hand")
     return origin
