@@ -15,14 +15,10 @@ from PySide6.QtWidgets import QApplication
 from fivetribes.contract.discovery import installed
 from fivetribes_desktop.window.main_window import MainWindow
 
-def note_threads_that_define(kind):
-    if threading.current_thread() is not threading.main_thread():
-        print(kind.__module__, kind.__name__)
-
 def define(*arguments, build=__build_class__, **keywords):
     kind = build(*arguments, **keywords)
-    if isinstance(kind, type(QObject)):
-        note_threads_that_define(kind)
+    if isinstance(kind, type(QObject)) and threading.current_thread() is not threading.main_thread():
+        print(kind)
     return kind
 
 def wait_while(busy):
@@ -40,6 +36,12 @@ from fivetribes_desktop.window.data_tabs import DataTabs
 tabs = window.findChild(DataTabs)
 tabs.tabs.setCurrentIndex(1)
 wait_while(lambda: not tabs.explorers)
+window.workspace.show_page("Compare")
+page = window.workspace.page
+page.chooser.algorithms["baseline"].box.click()
+page.controls.run.trigger()
+wait_while(lambda: not page.idle)
+assert page.board is not None
 window.close_unasked()
 """
 

@@ -28,6 +28,7 @@ from fivetribes_desktop.window.results import Headline
 from fivetribes_desktop.window.run_status import Status
 from fivetribes_desktop.window.studies import StudyMenu
 from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.importing import import_plots
 
 if TYPE_CHECKING:
     from fivetribes_desktop.window.compare.board import Board
@@ -294,7 +295,7 @@ def _planning(
 
 
 def _judging(comparison: Comparison) -> Steps[Standing]:
-    load(_BOARD)  # with pyqtgraph, which is slow to import
+    import_plots(load, _BOARD)
     standing = yield from comparison.judging()
     for entry in standing.asked:
         if entry.finished and entry.evaluation is not None:
