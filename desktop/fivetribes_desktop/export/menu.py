@@ -3,41 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, QPoint, Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
 from fivetribes.words import counted
 from fivetribes_desktop.export.button import Subject
 from fivetribes_desktop.export.destination import PICTURE_FORMATS, TABLE_FORMATS, ask_where
-from fivetribes_desktop.export.notices import ExportNotice
+from fivetribes_desktop.export.notices import Teller
 from fivetribes_desktop.export.pictures import Picture
 from fivetribes_desktop.export.tables import copying, saving, table_in, table_of
 
 _LEAST_PLOT = (720, 420)  # pixels, so that a small card's plot is still fit for a page
 
 
-class _Teller(NamedTuple):
-    """Where to say how it went. The card may be gone by then."""
-
-    window: QWidget
-    corner: QPoint
-
-    def notice(self) -> ExportNotice:
-        return ExportNotice(self.window, self.corner)
-
-    def refuse(self, error: Exception) -> None:
-        self.notice().refuse(error)
-
-
 class ExportMenu(QMenu):
     def __init__(self, button: QWidget, subject: Callable[[], Subject]) -> None:
         super().__init__(button)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._subject, window = subject, button.window()
-        self._teller = _Teller(window, button.mapTo(window, button.rect().bottomRight()))
+        self._subject, self._teller = subject, Teller.under(button)
         if (shown := subject()) is None:
             self.addAction("There is nothing to export yet").setEnabled(False)
             return
@@ -48,13 +33,11 @@ class ExportMenu(QMenu):
         self._add("Save a &picture as PNG, SVG or PDF…", _save_picture)
         self._add("&Copy a picture", _copy_picture)
 
-    def _add(self, text: str, act: Callable[[QWidget, str, _Teller], None]) -> None:
+    def _add(self, text: str, act: Callable[[QWidget, str, Teller], None]) -> None:
         self.addAction(text).triggered.connect(partial(_act, act, self._subject, self._teller))
 
 
-def _act(
-    act: Callable[[QWidget, str, _Teller], None], subject: Callable[[], Subject], teller: _Teller
-) -> None:
+def _act(act: Callable[[QWidget, str, Teller], None], subject: Callable[[], Subject], teller: Teller) -> None:
     """It takes what is on show now, though a run may go on while the user picks a folder."""
     try:
         if (shown := subject()) is not None:
@@ -63,7 +46,7 @@ def _act(
         teller.refuse(error)
 
 
-def _save_table(widget: QWidget, title: str, teller: _Teller) -> None:
+def _save_table(widget: QWidget, title: str, teller: Teller) -> None:
     job = table_of(widget)
 
     def save(path: str) -> None:
@@ -75,7 +58,7 @@ def _save_table(widget: QWidget, title: str, teller: _Teller) -> None:
     ask_where(widget, "Save the table", title, TABLE_FORMATS, save, teller.refuse)
 
 
-def _save_picture(widget: QWidget, title: str, teller: _Teller) -> None:
+def _save_picture(widget: QWidget, title: str, teller: Teller) -> None:
     picture = Picture.of(widget, title, _LEAST_PLOT)
 
     def save(path: str) -> None:
@@ -85,12 +68,12 @@ def _save_picture(widget: QWidget, title: str, teller: _Teller) -> None:
     ask_where(widget, "Save a picture", title, PICTURE_FORMATS, save, teller.refuse)
 
 
-def _copy_table(widget: QWidget, title: str, teller: _Teller) -> None:
+def _copy_table(widget: QWidget, title: str, teller: Teller) -> None:
     job = table_of(widget)
     teller.notice().run("Copying…", partial(copying, job), _put_table)
 
 
-def _copy_picture(widget: QWidget, title: str, teller: _Teller) -> None:
+def _copy_picture(widget: QWidget, title: str, teller: Teller) -> None:
     picture = Picture.of(widget, title, _LEAST_PLOT)
     teller.notice().run("Copying…", picture.bitmap, _put_picture)
 

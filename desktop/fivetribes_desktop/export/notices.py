@@ -1,7 +1,7 @@
 """Runs exports off the GUI thread, and says how each is going just under the button that began it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QToolButton, QWidget
@@ -99,6 +99,23 @@ class ExportNotice(QFrame):
         for other in sorted(notices_of(self._window), key=QWidget.y):
             if other is not self and other.geometry().intersects(self.geometry()):
                 self.move(left, other.geometry().bottom() + _GAP)
+
+
+class Teller(NamedTuple):
+    """Where to say how it went. The card may be gone by then."""
+
+    window: QWidget
+    corner: QPoint
+
+    @classmethod
+    def under(cls, button: QWidget) -> "Teller":
+        return cls(button.window(), button.mapTo(button.window(), button.rect().bottomRight()))
+
+    def notice(self) -> ExportNotice:
+        return ExportNotice(self.window, self.corner)
+
+    def refuse(self, error: Exception) -> None:
+        self.notice().refuse(error)
 
 
 def notices_of(window: QWidget) -> list[ExportNotice]:

@@ -76,10 +76,11 @@ class CheckEditor(QWidget):
 
     def use_data(self, table: Table) -> None:
         earlier, self._table = self._table, table
-        if earlier is not None and earlier.name != table.name:
+        other_file = earlier is not None and earlier.name != table.name
+        if other_file:
             self.file.set_table(None)
         self.file.read_like(table)
-        if not self._was_chosen:
+        if not self._was_chosen or (other_file and self.way.value() == "file"):
             self.way.set_value(Check.default_for(len(table), self._folds).method)
         self._way_changed()
 

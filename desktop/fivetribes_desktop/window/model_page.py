@@ -57,7 +57,7 @@ class ModelPage(Page):
         right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         right.addWidget(self.settings)
         right.addWidget(self.runs)
-        right.setSizes([7300, 2700])
+        right.setSizes([7600, 2400])
         right.setFixedWidth(max(268, 32 * self.fontMetrics().horizontalAdvance("0")))
         stack(self, left, self.results, right, horizontal=True).setStretch(1, 1)
 

@@ -137,6 +137,8 @@ class ActionButton(QPushButton):
     def _follow(self) -> None:
         self.setText(self._source.iconText())
         self.setToolTip(self._source.toolTip())
+        if self.hasFocus() and not self._source.isEnabled() and (card := self.parentWidget()):
+            card.setFocus()  # Qt would pass it to Open, for a second press of Space to hit
         self.setEnabled(self._source.isEnabled())
 
 

@@ -26,7 +26,8 @@ _MOST_NOTES = 3
 class Headline(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.sentence = Line(style="headline")
+        self.sentence = label(style="headline", wrap=True)
+        self.sentence.setMinimumWidth(1)  # a long name must not widen the window
         self.details = label(style="muted", wrap=True)
         self.notes = label(style="warning", wrap=True)
         self.problem = label(style="error", wrap=True)

@@ -1,5 +1,7 @@
 """The bar above the pages: opening and saving, the pages' tabs, and word of what is going on."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QTabBar, QWidget
 
@@ -40,4 +42,6 @@ def _menu_button(title: str, menu: QMenu) -> QPushButton:
     button = QPushButton(title)
     button.setProperty("look", "menu")
     button.setMenu(menu)
+    # The menu takes the pointer, so the button never hears it leave, and would stay lit.
+    menu.aboutToHide.connect(partial(button.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False))
     return button

@@ -104,8 +104,27 @@ def test_a_test_file_is_chosen_scored_and_refused_by_name(driver, monkeypatch, t
     assert "petal width" in driver.page.results.headline.problem.text()
 
 
+def test_other_data_does_not_wait_for_a_test_file(driver):
+    driver.open(SAMPLE["iris"])
+    driver.choose("c45")
+    driver.check_with("file")
+    driver.open(SAMPLE["wine"])
+    assert driver.run("c45").check.folds == 10
+
+
+def test_a_long_headline_is_shown_whole(driver, qtbot):
+    driver.open(SAMPLE["iris"])
+    sentence = driver.page.results.headline.sentence
+    qtbot.wait(1)
+    one_line = sentence.height()
+    sentence.setText("CART leads, but Back-propagation network and C4.5 may be as good, or even better")
+    qtbot.waitUntil(lambda: sentence.height() > one_line)
+    assert driver.window.width() == 1280
+
+
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
 def test_folds_and_repeats_are_in_sight_on_one_line(driver, qtbot, algorithm):
+    driver.window.resize(1264, 680)  # what a 1280x720 screen leaves
     driver.open(SAMPLE["iris"])
     driver.choose(algorithm)
     folds, repeats = (driver.page.settings.check.numbers.rows[name] for name in ("folds", "repeats"))

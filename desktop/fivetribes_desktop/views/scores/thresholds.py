@@ -45,7 +45,7 @@ class ThresholdPanel(QWidget):
             named.setToolTip(help)
             grid.addWidget(named, row, 0)
             grid.addWidget(self.figures[name], row, 1, Qt.AlignmentFlag.AlignRight)
-        caution = "A threshold picked here is tuned on these rows, so it may do worse on new ones."
+        caution = "A threshold picked on these rows may do worse on new ones."
         grid.addWidget(label(caution, "warning", wrap=True), grid.rowCount(), 0, 1, 2)
         grid.setRowStretch(grid.rowCount(), 1)
 

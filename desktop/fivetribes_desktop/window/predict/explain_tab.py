@@ -134,7 +134,8 @@ class ExplainTab(Tab):
         ]
         exported = [*columns[:2], replace(columns[2], title="Standard deviation")]
         self.bars.show_records(columns, np.arange(len(means)), exported)
-        self.bars.setColumnWidth(0, self.bars.columnWidth(0) + 16)  # the longest name may not be the widest
+        names_width = self.bars.columnWidth(0) + 16  # the longest name may not be the widest
+        self.bars.setColumnWidth(0, min(names_width, self.width() // 6))  # the bars need room too
         self.hint.hide()
         self.bars.show()
         clear = (means > np.nan_to_num(spreads)) & (self._lengths >= 0.25)

@@ -12,10 +12,10 @@ from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, predicting
 from fivetribes.words import counted, listed, quoted, short_number
 from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
+from fivetribes_desktop.export.notices import Teller
 from fivetribes_desktop.forms.editors import Choice, Switch
-from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label, shortened
-from fivetribes_desktop.window.parts import Card, Line, show_text, stack
+from fivetribes_desktop.window.parts import Card, stack
 from fivetribes_desktop.window.predict.answers import AnswerTable, answer_text
 from fivetribes_desktop.window.predict.tab import Tab, message
 from fivetribes_desktop.window.second_file import SecondFile
@@ -31,16 +31,13 @@ class FileTab(Tab):
         super().__init__(compiler)
         self.found: Prediction | None = None
         self._waiting = ""  # a file that was dropped before there was a run
-        self._export_name = ""
         self.chooser = SecondFile("Choose a file to predict…", every_row=True)
         self.table, self.hint = AnswerTable(), message()
         self.only_flagged = Switch("Only flagged rows")
         self.positive, self.threshold = Choice(), QSpinBox(suffix="%", minimum=1, maximum=99, value=50)
         self.export = QPushButton("Export…")
-        self.exported, self.export_problem = Line(style="muted"), label(style="error", wrap=True)
         self._lay_out()
         self._predictor = self.background(self._show)
-        self._exporter = self.background(self._export_done, self._export_failed)
         self.chooser.changed.connect(self._predict)
         self.positive.changed.connect(self._predict)
         self.threshold.valueChanged.connect(self._predict)
@@ -57,15 +54,11 @@ class FileTab(Tab):
         words = label("Predict", "muted"), label("from a probability of", "muted")
         stack(self._rule, words[0], self.positive, words[1], self.threshold, horizontal=True, gap=6)
         self.export.setProperty("look", "primary")
-        self.exported.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        tools = stack(
-            None, self.chooser, self._rule, self.only_flagged, self.exported, horizontal=True, gap=16
-        )
+        tools = stack(None, self.chooser, self._rule, self.only_flagged, horizontal=True, gap=16)
+        tools.addStretch(1)
         tools.addWidget(self.export, 0, Qt.AlignmentFlag.AlignTop)
-        tools.setStretch(3, 1)
         card = Card()
         card.box.addLayout(tools)
-        card.box.addWidget(self.export_problem)
         card.box.addWidget(self.table, 1)
         card.box.addWidget(self.hint, 1)
         stack(self, self.headline, card).setStretch(1, 1)
@@ -90,9 +83,10 @@ class FileTab(Tab):
     def refresh(self) -> None:
         run, path = self.run, self._waiting
         assert isinstance(run.source, Table)
-        self.positive.offer(
-            {name: shortened(name, 40) for name in run.classes[:2][::-1]}, self.positive.value()
-        )
+        positive = self.positive.value()
+        if len(run.classes) == 2 and positive not in run.classes:
+            positive = run.classes[bool(run.dataset.y.mean() <= 0.5)]  # the rarer, as on the ROC curve
+        self.positive.offer({name: shortened(name, 40) for name in run.classes[:2][::-1]}, positive)
         self._waiting = ""
         self.chooser.read_like(run.source)
         if path:
@@ -101,17 +95,8 @@ class FileTab(Tab):
             self.chooser.read_if_stale()
         self._predict()
 
-    def cancel(self) -> None:
-        """An export goes on, whichever run is chosen meanwhile."""
-        self._predictor.cancel()
-        self.changed.emit()
-
     def stop(self) -> None:
-        if self._exporter.busy:
-            self._exporter.cancel()
-            self.exported.setText("The export was stopped, and nothing was written.")
-            self.changed.emit()
-        elif self.chooser.busy:
+        if self.chooser.busy:
             self.chooser.set_table(None)
         else:
             super().stop()
@@ -156,8 +141,6 @@ class FileTab(Tab):
         self.table.setVisible(found is not None)
         self.export.setEnabled(found is not None)
         self.only_flagged.setVisible(found is not None and bool(found.flags.cells))
-        self.exported.setText("")
-        show_text(self.export_problem, "")
         if found is None:
             return
         self._fill_table()
@@ -177,22 +160,17 @@ class FileTab(Tab):
             self.table.show_prediction(self.found, self.only_flagged.value() and bool(self.found.flags.cells))
 
     def _ask_where(self) -> None:
-        name = f"{Path(self.chooser.path).stem} predictions"
-        ask_where(self, "Export the predictions", name, TABLE_FORMATS, self.export_to, self._export_failed)
+        assert self.found is not None
+        found, source, teller = self.found, self.chooser.path, Teller.under(self.export)
 
-    def export_to(self, path: str) -> None:
-        if self.found is not None:
-            self._export_name = Path(path).name
-            self.exported.setText(f"Exporting to {self._export_name}…")
-            show_text(self.export_problem, "")
-            self.start(self._exporter, partial(self.found.saving, path, True, [self.chooser.path]))
+        def save(path: str) -> None:
+            name, job = Path(path).name, partial(found.saving, path, True, [source])
+            teller.notice().run(
+                f"Saving {name}…", job, lambda _: f"Saved {counted(len(found), 'row')} as {name}"
+            )
 
-    def _export_done(self) -> None:
-        self.exported.setText(f"Exported to {self._export_name}")
-
-    def _export_failed(self, error: Exception) -> None:
-        self.exported.setText("")
-        show_text(self.export_problem, explain("Exporting", error))
+        name = f"{Path(source).stem} predictions"
+        ask_where(self, "Export the predictions", name, TABLE_FORMATS, save, teller.refuse)
 
 
 def _counts(found: Prediction) -> list[str]:

@@ -58,6 +58,8 @@ class TunePage(Page):
         self._connect()
         for curve in workspace.studies.of_kind(Curve):
             self.show_curve(curve)
+        if isinstance(shown := self.errand, Plotting) and shown.curve and self._is_outdated(shown.curve.run):
+            self.chooser.choose_errand(self.errands.index(self.searching))
 
     def _lay_out(self) -> None:
         middle, forms, right = QWidget(), QWidget(), Card()

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import fivetribes
 from fivetribes import Progress
 from fivetribes.words import percent
+from fivetribes_desktop.export.notices import notices_of
 from fivetribes_desktop.window.commands import PAGES
 from fivetribes_desktop.window.predict import file_tab
+from support.exporting import shown
 from support.samples import SAMPLE
 
 INPUTS = Path(__file__).parents[3] / "fixtures" / "inputs"
@@ -72,7 +74,7 @@ def export(driver, page, path):
     dialog = next(each for each in driver.window.findChildren(QFileDialog) if each.isVisible())
     dialog.fileSelected.emit(str(path))
     dialog.close()
-    settle(driver, page)
+    return notices_of(driver.window)[-1]
 
 
 def test_a_file_is_predicted_flagged_and_exported(driver, choose, tmp_path):
@@ -85,13 +87,32 @@ def test_a_file_is_predicted_flagged_and_exported(driver, choose, tmp_path):
     assert column(tab.table, "Flags") == ["", "not seen in training: site", "missing: weight"]
     driver.click(tab.only_flagged)
     assert column(tab.table, "note") == ["second", "third"]
-    export(driver, page, tmp_path / "out.xlsx")
+    notice = export(driver, page, tmp_path / "out.xlsx")
+    driver.until(lambda: not notice.busy)
     wanted = run.predictions(INPUTS / "new-rows.csv").to_frame(flags=True)
     found = fivetribes.read(tmp_path / "out.xlsx")
     assert [c.name for c in found.columns] == list(wanted) and len(found) == 3
-    export(driver, page, training)
-    assert "clean.csv is an input" in tab.export_problem.text()
+    assert "clean.csv is an input" in export(driver, page, training).message.text()
     assert Path(training).read_bytes() == (INPUTS / "clean.csv").read_bytes()
+
+
+def test_an_export_holds_off_closing_and_outlives_its_project(driver, choose, tmp_path):
+    page, _ = trained(driver, INPUTS / "clean.csv")
+    choose(page, INPUTS / "new-rows.csv")
+    notice = export(driver, page, tmp_path / "out.csv")
+    assert not driver.window.close()
+    (question,) = shown(driver.window, QMessageBox)
+    assert question.text().startswith("An export is still being written.")
+    question.reject()
+    driver.window._start_afresh()
+    driver.until(lambda: not notice.busy)
+    assert len(fivetribes.read(tmp_path / "out.csv")) == 3
+
+
+def test_the_threshold_is_first_for_the_rarer_class(driver, tmp_path):
+    (path := tmp_path / "churn.csv").write_text("months,status\n" + "1.5,left\n9.5,stayed\n8.5,stayed\n" * 5)
+    page, _ = trained(driver, path, "baseline")
+    assert page.file.positive.value() == "left"
 
 
 @pytest.mark.parametrize("name", ["markup.csv", "codes.csv"])

@@ -57,6 +57,28 @@ def test_a_learning_curve_has_nothing_to_adopt_and_goes_out_of_date(tuner, drive
     assert tuner.headline.startswith("On earlier data")
 
 
+def test_a_project_does_not_reopen_on_a_curve_of_earlier_data(tuner, driver, tmp_path):
+    page = tuner.open("iris", "cart")
+    tuner.choose(page.growing)
+    tuner.run()
+    driver.open(SAMPLE["wine"])
+    tuner.choose(page.searching)
+    driver.window.keeper.project().save(tmp_path / "work.tribes")
+    driver.window._start_afresh()
+    driver.open(tmp_path / "work.tribes")
+    assert tuner.page.errand is tuner.page.searching and tuner.page.growing.curve is not None
+
+
+def test_the_focus_stays_on_the_page_while_run_is_out_of_use(tuner, driver):
+    page = tuner.open("iris", "cart")
+    tuner.choose(page.growing)
+    driver.window.activateWindow()
+    page.buttons["run"].setFocus()
+    driver.until(page.buttons["run"].hasFocus)
+    tuner.run()
+    assert page.isAncestorOf(driver.window.focusWidget())
+
+
 @pytest.mark.parametrize("values", [[2], [1, 2, 3]])
 def test_a_finished_curve_can_be_given_to_the_page(tuner, driver, values):
     page = tuner.open("iris", "cart")
