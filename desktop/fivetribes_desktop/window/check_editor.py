@@ -60,6 +60,7 @@ class CheckEditor(QWidget):
         self._folds = folds
         self._table: Table | None = None
         self._was_chosen = at_any_size
+        self._followed: Any = None  # the data, groups and times that `follow` was last given
         self.way = Choice({way: text for way, text in WAYS.items() if way not in without})
         self.column = Choice()
         self.file = SecondFile("Choose a test file…")
@@ -83,6 +84,15 @@ class CheckEditor(QWidget):
         if not self._was_chosen or (other_file and self.way.value() == "file"):
             self.way.set_value(Check.default_for(len(table), self._folds).method)
         self._way_changed()
+
+    def follow(self, table: Table, other: Check | None) -> None:
+        """Groups or times that the Model page keeps to matter just as much elsewhere."""
+        group, time = (other.group, other.time) if other else (None, None)
+        if self._followed != (table, group, time):
+            self._followed = table, group, time
+            self.use_data(table)
+            if group or time:
+                self.set_value(Check(folds=self._folds, group=group, time=time))
 
     def value(self) -> tuple[Check | None, Table | None]:
         """A run's `check` and `test`, or an InputError."""

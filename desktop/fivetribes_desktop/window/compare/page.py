@@ -1,6 +1,7 @@
 """The page where algorithms and earlier runs are compared on the same folds."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -115,7 +116,10 @@ class ComparePage(Page):
                 reasons[plugin.id] = str(error)
         self.chooser.grey_out(reasons)
         if isinstance(source, Table):
-            self.chooser.check.use_data(source)
+            kept_to = None
+            with suppress(InputError):
+                kept_to, _ = self.workspace.model_page.settings.check.value()
+            self.chooser.check.follow(source, kept_to)
         metrics = metrics_for(self._task.name == "classification") if self._task else ()
         self.chooser.aim.offer({metric: metric.title for metric in metrics}, self.chooser.aim.value())
         self._offer_runs()

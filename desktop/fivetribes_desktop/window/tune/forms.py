@@ -149,7 +149,7 @@ class SearchForm(Form):
 
     def _arrange(self) -> None:
         more = self.more.isChecked()
-        self.more.setText("Fewer settings" if more else "More settings, and preparation…")
+        self.more.setText("Fewer settings" if more else "More, and preparation…")
         self.method.show_advanced(more)
         self._preparation.setVisible(more)
         for row in self.rows.values():

@@ -1,14 +1,13 @@
 """The page for finding the best settings, and for seeing over- and underfitting."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.tuning.search import OUTER_FOLDS
 from fivetribes.running.curves import Curve
 from fivetribes.running.picks import Pick
@@ -37,7 +36,6 @@ class TunePage(Page):
         self.errands: list[Errand] = [self.searching, self.varying, self.growing]
         self._start: Run | None = None  # what the Model page would run
         self._obstacle = ""  # why there is none
-        self._followed: Any = None  # the data and the order of folds that `check` was last set for
         self._pick: Pick | None = None
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self.chooser = Chooser(workspace, [(errand.title, errand.about) for errand in self.errands])
@@ -120,7 +118,8 @@ class TunePage(Page):
         self._boards.setCurrentWidget(self.errand.board)
         if start is not None:
             self.errand.form.start_from(start)
-            self._follow_check(start)
+            if isinstance(start.source, Table):
+                self.check.follow(start.source, start.check)
             self._start = start  # only now, so that the forms are not read while they change
         for errand in self.errands:
             errand.form.setVisible(errand is self.errand and start is not None)
@@ -143,15 +142,6 @@ class TunePage(Page):
             return self.workspace.model_page.settings.new_run()
         except InputError as error:
             raise InputError(f"On the Model page: {error}") from None
-
-    def _follow_check(self, start: Run) -> None:
-        """Groups or times that the Model page keeps to matter just as much here."""
-        group, time = (start.check.group, start.check.time) if start.check else (None, None)
-        if self._followed != (start.source, group, time) and isinstance(start.source, Table):
-            self._followed = start.source, group, time
-            self.check.use_data(start.source)
-            if group or time:
-                self.check.set_value(Check(folds=OUTER_FOLDS, group=group, time=time))
 
     def _settings_changed(self) -> None:
         if self.isVisible():

@@ -67,6 +67,17 @@ def test_a_file_becomes_a_comparison_of_three_in_seven_clicks(driver, monkeypatc
     assert len(page.board.folds.dots.data) == 40 and list(page.board.curves.sweeps) == page.comparison.names
 
 
+def test_groups_chosen_on_the_model_page_stay_together_here(driver, tmp_path):
+    rows = "".join(f"p{at // 3},{at / 7:.2f},{'ab'[at // 3 % 2]}\n" for at in range(60))
+    (path := tmp_path / "visits.csv").write_text(f"patient,dose,outcome\n{rows}")
+    driver.open(path)
+    driver.choose("c45")
+    driver.check_with("group").column.set_value("patient")
+    page = turn(driver)
+    compare(driver, "c45")
+    assert page.comparison.runs[0].check.group == "patient"
+
+
 def test_earlier_runs_are_offered_and_reused(driver):
     driver.open(SAMPLE["iris"])
     earlier = driver.run("cart", max_depth=1)
