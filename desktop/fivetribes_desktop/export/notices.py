@@ -1,7 +1,7 @@
 """Runs exports off the GUI thread, and says how each is going just under the button that began it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QToolButton, QWidget
@@ -14,6 +14,7 @@ from fivetribes_desktop.workers.background import Background
 _WIDTH, _GAP = 330, 4  # pixels
 _SHOWN_MILLISECONDS = 5000
 _STEPS = 1000
+_PAINTING_SECONDS = 0.15  # for what the dialog or the menu covered, before the work fights for the GIL
 
 
 class ExportNotice(QFrame):
@@ -51,7 +52,7 @@ class ExportNotice(QFrame):
     def run(self, doing: str, job: Callable[[], Any], finish: Callable[[Any], str]) -> None:
         """`finish` gets the job's result on the GUI thread, and returns what to say."""
         self._finish = finish
-        self._work.run(job)
+        self._work.run(job, after=_PAINTING_SECONDS)
         self._say(doing)
 
     def refuse(self, error: Exception) -> None:
@@ -98,6 +99,23 @@ class ExportNotice(QFrame):
         for other in sorted(notices_of(self._window), key=QWidget.y):
             if other is not self and other.geometry().intersects(self.geometry()):
                 self.move(left, other.geometry().bottom() + _GAP)
+
+
+class Teller(NamedTuple):
+    """Where to say how it went. The card may be gone by then."""
+
+    window: QWidget
+    corner: QPoint
+
+    @classmethod
+    def under(cls, button: QWidget) -> "Teller":
+        return cls(button.window(), button.mapTo(button.window(), button.rect().bottomRight()))
+
+    def notice(self) -> ExportNotice:
+        return ExportNotice(self.window, self.corner)
+
+    def refuse(self, error: Exception) -> None:
+        self.notice().refuse(error)
 
 
 def notices_of(window: QWidget) -> list[ExportNotice]:

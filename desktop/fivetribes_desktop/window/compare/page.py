@@ -1,6 +1,7 @@
 """The page where algorithms and earlier runs are compared on the same folds."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -28,6 +29,7 @@ from fivetribes_desktop.window.results import Headline
 from fivetribes_desktop.window.run_status import Status
 from fivetribes_desktop.window.studies import StudyMenu
 from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.importing import import_plots
 
 if TYPE_CHECKING:
     from fivetribes_desktop.window.compare.board import Board
@@ -114,7 +116,10 @@ class ComparePage(Page):
                 reasons[plugin.id] = str(error)
         self.chooser.grey_out(reasons)
         if isinstance(source, Table):
-            self.chooser.check.use_data(source)
+            kept_to = None
+            with suppress(InputError):
+                kept_to, _ = self.workspace.model_page.settings.check.value()
+            self.chooser.check.follow(source, kept_to)
         metrics = metrics_for(self._task.name == "classification") if self._task else ()
         self.chooser.aim.offer({metric: metric.title for metric in metrics}, self.chooser.aim.value())
         self._offer_runs()
@@ -295,7 +300,7 @@ def _planning(
 
 
 def _judging(comparison: Comparison) -> Steps[Standing]:
-    load(_BOARD)  # with pyqtgraph, which is slow to import
+    import_plots(load, _BOARD)
     standing = yield from comparison.judging()
     for entry in standing.asked:
         if entry.finished and entry.evaluation is not None:
