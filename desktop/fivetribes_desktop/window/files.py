@@ -1,7 +1,6 @@
 """The ways in which data gets into the window, and what happens when it is refused."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ from fivetribes_desktop.text import as_caption
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.opener import Attempt, Opener, import_pages
 from fivetribes_desktop.window.parts import Banner
+from fivetribes_desktop.workers.importing import import_plots
 from fivetribes_resources.samples import SAMPLES
 
 if TYPE_CHECKING:
@@ -83,10 +83,9 @@ class Files(QObject):
             import_pages()
             from fivetribes_desktop.window.document import posing
 
-            for code in (spec.panel, *(view.widget for view in spec.views)):
-                with suppress(Exception, SystemExit):  # each reports its fault in its own place
-                    load(code)
-            return posing(spec)
+            document = posing(spec)
+            import_plots(load, spec.panel, *(view.widget for view in spec.views))
+            return document
 
         self._opener.work(f"Setting up {spec.title}", job)
 

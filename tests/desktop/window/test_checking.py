@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from fivetribes.evaluation.check import ROW_ORDER, Check
 from fivetribes.evaluation.checking import Evaluation
+from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.search import Search
-from fivetribes.running.run import Run
 from fivetribes.words import percent
 from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard
 from support.samples import SAMPLE
@@ -19,14 +19,14 @@ from support.samples import SAMPLE
 @pytest.fixture
 def allow_folds(monkeypatch):
     """Folds wait until the test allows them, and can be stopped meanwhile."""
-    allowed, learn = threading.Semaphore(0), Run._learn_fold
+    allowed, learn = threading.Semaphore(0), Learner.learning
 
     def held_back(run, training):
         while not allowed.acquire(timeout=0.005):
             yield
         return (yield from learn(run, training))
 
-    monkeypatch.setattr(Run, "_learn_fold", held_back)
+    monkeypatch.setattr(Learner, "learning", held_back)
     return allowed.release
 
 
