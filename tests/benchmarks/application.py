@@ -114,7 +114,7 @@ def time_project(window, watch, folder):
 
     keeper, path = window.keeper, folder / "large.tribes"
     QFileDialog.getSaveFileName = lambda *_: (str(path), "")
-    window._start_afresh()
+    window.desk.start_afresh()
     watch(lambda: window.open_file(folder / "1M.csv"), lambda: not window.opener.busy)
     page = window.model_page
     for algorithm, parameters in [("cart", {"pruning": "none", "max_depth": n}) for n in range(4, 28, 3)] + [

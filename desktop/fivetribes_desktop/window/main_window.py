@@ -1,37 +1,36 @@
-"""The frame around the pages: it joins the menus, the project and the workspace, and closes cleanly."""
+"""The frame around the pages: it joins the menus to what carries them out, and closes cleanly."""
 
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.running.compiling import Compiler
 from fivetribes_desktop import theme
 from fivetribes_desktop.style import apply_theme
 from fivetribes_desktop.window.cluster import ClusterSetting
-from fivetribes_desktop.window.commands import PAGES, Commands
+from fivetribes_desktop.window.commands import Commands
+from fivetribes_desktop.window.desk import Desk
 from fivetribes_desktop.window.files import Files, file_in, is_project
 from fivetribes_desktop.window.opener import Opener, import_pages
 from fivetribes_desktop.window.parts import GAP, Banner, stack
 from fivetribes_desktop.window.plugins.banner import PluginBanner
 from fivetribes_desktop.window.project.keeper import Keeper
-from fivetribes_desktop.window.project.loader import Loader, Opened
+from fivetribes_desktop.window.project.loader import Loader
 from fivetribes_desktop.window.project.offer import Offer
 from fivetribes_desktop.window.project.questions import ask
 from fivetribes_desktop.window.project.sharing import Sharing
 from fivetribes_desktop.window.top_bar import TopBar
-from fivetribes_desktop.window.welcome import Welcome
 from fivetribes_desktop.workers.background import Background
 from fivetribes_resources import ICONS
 from fivetribes_resources.samples import SAMPLES
 
 if TYPE_CHECKING:
-    from fivetribes_desktop.window.document import Document
     from fivetribes_desktop.window.model_page import ModelPage
     from fivetribes_desktop.window.workspace import Workspace
 
@@ -40,12 +39,11 @@ class MainWindow(QMainWindow):
     def __init__(self, catalogue: Catalogue, settings: QSettings, recovery: Path | None = None) -> None:
         """Unsaved work is kept under `recovery`, which by default is beside the settings."""
         super().__init__()
-        self._catalogue, self._settings = catalogue, settings
-        self._compiler = Compiler(list(catalogue.plugins.values()))
+        self.catalogue, self.settings = catalogue, settings
+        self.compiler = Compiler(list(catalogue.plugins.values()))
         self._compile_timer = QTimer(self, interval=1000)
         self._may_close = False
-        self.workspace: Workspace | None = None
-        self._apply_theme()
+        apply_theme(self._theme())
         self.setWindowIcon(QIcon(str(ICONS / "app.svg")))
         self.setAcceptDrops(True)
         recovery = recovery or Path(settings.fileName()).with_name("recovery")
@@ -56,11 +54,11 @@ class MainWindow(QMainWindow):
         self.page_tabs = self.bar.tabs
         self.keeper = Keeper(self, recovery)
         self._loader = Loader(self.keeper, self.opener, catalogue)
-        self._files = Files(self, self.commands, self.opener, self.banner, settings)
-        self._files.offer(catalogue.challenges.values())
-        self._pages = QStackedWidget()
+        self.files = Files(self, self.commands, self.opener, self.banner, settings)
+        self.files.offer(catalogue.challenges.values())
+        self.desk = Desk(self)
         self._lay_out()
-        self._greet()
+        self._show_title()
         self._connect()
         self.plugin_banner.tell()
         geometry: Any = settings.value("geometry")
@@ -69,19 +67,19 @@ class MainWindow(QMainWindow):
             self.resize(min(1440, room.width() - 16), min(860, room.height() - 40))
 
     @property
+    def workspace(self) -> "Workspace | None":
+        return self.desk.workspace
+
+    @property
     def model_page(self) -> "ModelPage | None":
         return None if self.workspace is None else self.workspace.model_page
 
-    @property
-    def settings(self) -> QSettings:
-        return self._settings
-
     def input_files(self) -> list[str]:
         """Those that no export may overwrite."""
-        return [*(self.workspace.input_files() if self.workspace else ()), *self._files.opened]
+        return [*(self.workspace.input_files() if self.workspace else ()), *self.files.opened]
 
     def _lay_out(self) -> None:
-        body = stack(None, self.offer, self.plugin_banner, self.banner, self._pages)
+        body = stack(None, self.offer, self.plugin_banner, self.banner, self.desk)
         body.setStretch(3, 1)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         centre = QWidget()
@@ -90,7 +88,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         commands, keeper = self.commands, self.keeper
-        commands.new.triggered.connect(lambda: keeper.when_safe(self._start_afresh))
+        commands.new.triggered.connect(lambda: keeper.when_safe(self.desk.start_afresh))
         commands.save.triggered.connect(lambda: keeper.save())
         commands.save_as.triggered.connect(lambda: keeper.save_as())
         commands.quit.triggered.connect(self.close)
@@ -100,15 +98,15 @@ class MainWindow(QMainWindow):
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():
-            choice.setChecked(choice.data() == self._settings.value("theme", "system"))
+            choice.setChecked(choice.data() == self.settings.value("theme", "system"))
         commands.pages.triggered.connect(self._page_chosen)
-        self.page_tabs.currentChanged.connect(self._show_page)
-        self.opener.ready.connect(self._show_data)
-        self._files.project_wanted.connect(self._loader.open)
+        self.page_tabs.currentChanged.connect(self.desk.show_page)
+        self.opener.ready.connect(self.desk.show_data)
+        self.files.project_wanted.connect(self._loader.open)
         self.offer.accepted.connect(self._loader.recover)
-        self._loader.ready.connect(self._show_project)
+        self._loader.ready.connect(self.desk.show_project)
         keeper.changed.connect(self._show_title)
-        keeper.saved.connect(self._files.remember)
+        keeper.saved.connect(self.files.remember)
         for speaker in (keeper, Sharing(self, commands, keeper)):
             speaker.said.connect(self.bar.notice.say)
             speaker.failed.connect(self.banner.say)
@@ -118,91 +116,19 @@ class MainWindow(QMainWindow):
     def prepare_in_background(self) -> None:
         """Use the time that the user takes to choose a file."""
         importer = Background(self)
-        importer.done.connect(self._build_workspace)
+        importer.done.connect(self.desk.prepared_workspace)
         QTimer.singleShot(100, self, partial(importer.run, import_pages))
         self._compile_timer.start()
 
     def _compile_next(self) -> None:
-        if not self._compiler.start_next():
+        if not self.compiler.start_next():
             self._compile_timer.stop()
 
     def open_file(self, path: str) -> None:
-        self._files.open(path)
+        self.files.open(path)
 
     def _page_chosen(self, choice: QAction) -> None:
         self.bar.turn_to(choice.data())
-
-    def _show_page(self, index: int) -> None:
-        if self.workspace is not None:
-            self.workspace.show_page(list(PAGES)[index])
-
-    def _build_workspace(self) -> "Workspace":
-        from fivetribes_desktop.window.workspace import Workspace
-
-        if self.workspace is None:
-            self.workspace = Workspace(self._catalogue, self.commands, self._compiler, self.opener)
-            self.workspace.executor = self.cluster.executor
-            self.workspace.shown.connect(self._files.follow)
-            self.workspace.turned.connect(self.bar.turn_to)
-            self.workspace.changed.connect(self.keeper.notice_change)
-            self._pages.addWidget(self.workspace)
-            self.workspace.ensurePolished()
-        return self.workspace
-
-    def _drop_workspace(self) -> None:
-        if (used := self.keeper.workspace) is not None:
-            self.workspace = self.keeper.workspace = None
-            used.stop_everything()
-            used.deleteLater()
-            QGuiApplication.sendPostedEvents(used, QEvent.Type.DeferredDelete)  # it listens to the menus
-            self._offer_work(False)
-
-    def _offer_work(self, there_is_data: bool) -> None:
-        self.commands.offer_work(there_is_data)
-        self.bar.offer_work(there_is_data)
-        if there_is_data:
-            self._pages.setCurrentWidget(self._build_workspace())
-        else:
-            self.bar.turn_to("Model")
-
-    def _greet(self) -> None:
-        self.welcome = Welcome(self.commands.open, self._files.recent(), self._catalogue.challenges.values())
-        self.welcome.posed.connect(self._files.pose)
-        self.welcome.chosen.connect(self.open_file)
-        self._pages.setCurrentIndex(self._pages.addWidget(self.welcome))
-        self._offer_work(False)
-        self._show_title()
-
-    def _start_afresh(self) -> None:
-        self.opener.cancel()
-        self._drop_workspace()
-        self.keeper.follow(None)
-        self.welcome.deleteLater()
-        self._greet()
-
-    def _show_data(self, document: "Document") -> None:
-        workspace = self._build_workspace()
-        if self.keeper.workspace is None or (document.edit == "open" and not workspace.has_results):
-            # No run holds the earlier data, so saving this onto the same project would lose it.
-            self.keeper.workspace = None
-            workspace.add(document)
-            self.keeper.follow(workspace)
-        else:
-            workspace.add(document)
-        self._offer_work(True)
-
-    def _show_project(self, opened: Opened) -> None:
-        project, shelter = opened
-        self._drop_workspace()
-        (workspace := self._build_workspace()).take(project)
-        self._offer_work(True)
-        if shelter is not None:
-            self.keeper.autosave.adopt(shelter)
-            self.offer.look()
-        else:
-            self._files.remember(str(project.path))
-        self.keeper.follow(workspace, project, saved=shelter is None)
-        self.banner.say("\n".join(project.problems))
 
     def _show_title(self) -> None:
         path, workspace = self.keeper.path, self.keeper.workspace
@@ -211,13 +137,16 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.keeper.unsaved)
 
     def _theme_chosen(self, choice: QAction) -> None:
-        self._settings.setValue("theme", choice.data())
+        self.settings.setValue("theme", choice.data())
         self._apply_theme()
 
-    def _apply_theme(self) -> None:
-        name = self._settings.value("theme", "system")
+    def _theme(self) -> theme.Theme:
+        name = self.settings.value("theme", "system")
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        apply_theme(theme.DARK if name == "dark" or (name == "system" and system_is_dark) else theme.LIGHT)
+        return theme.DARK if name == "dark" or (name == "system" and system_is_dark) else theme.LIGHT
+
+    def _apply_theme(self) -> None:
+        apply_theme(self._theme())
         if self.workspace is not None:
             self.workspace.restyle()
 
@@ -254,10 +183,10 @@ class MainWindow(QMainWindow):
         if not self._may_close and (self.keeper.unsaved or self.keeper.busy):
             event.ignore()
             return self.keeper.when_safe(self.close_unasked)
-        self._settings.setValue("geometry", self.saveGeometry())
+        self.settings.setValue("geometry", self.saveGeometry())
         for timer in self.findChildren(QTimer):
             timer.stop()
-        self._compiler.close()
+        self.compiler.close()
         if self.workspace is not None:
             self.workspace.stop_everything()
         Background.finish_all()

@@ -36,7 +36,7 @@ class Page(QWidget):
     """Built when first shown. If it calls `left_column`, it is lent the data card while it is on show."""
 
     def __init__(self, workspace: "Workspace") -> None:
-        super().__init__()
+        super().__init__(workspace)
         self.workspace = workspace
         self.controls = Controls(self, workspace.commands)
         self.left: QWidget | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.executor import Executor
@@ -39,8 +39,10 @@ class Workspace(QStackedWidget):
     turned = Signal(str)  # to this page
     changed = Signal()  # `state` may have
 
-    def __init__(self, catalogue: Catalogue, commands: Commands, compiler: Compiler, opener: Opener) -> None:
-        super().__init__()
+    def __init__(
+        self, parent: QWidget, catalogue: Catalogue, commands: Commands, compiler: Compiler, opener: Opener
+    ) -> None:
+        super().__init__(parent)  # given now, since each later move styles every widget again
         self.catalogue, self.commands, self.compiler, self.opener = catalogue, commands, compiler, opener
         self.executor: Callable[[], Executor] = Executor  # where work that starts now is to run
         self.history = History()

@@ -17,7 +17,7 @@ from support.samples import SAMPLE
 def test_four_clicks_from_a_file_to_a_result(driver, monkeypatch, tmp_path, sample, algorithm, tab):
     mine = str(shutil.copy(SAMPLE[sample], tmp_path / "R&D [1].csv"))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (mine, ""))  # the second click
-    driver.click(driver.window.welcome.open_button)
+    driver.click(driver.window.desk.welcome.open_button)
     driver.until(lambda: driver.page)
     driver.choose(algorithm)
     driver.press("run")
@@ -30,7 +30,7 @@ def test_four_clicks_from_a_file_to_a_result(driver, monkeypatch, tmp_path, samp
 
 
 def test_a_sample_runs_even_if_run_is_pressed_before_its_algorithm_has_loaded(driver):
-    driver.click(driver.window.welcome.tiles["Iris flowers"])
+    driver.click(driver.window.desk.welcome.tiles["Iris flowers"])
     driver.until(lambda: driver.page)
     assert driver.page.workspace.data_card.target.currentText() == "species  (3 classes)"
     driver.page.algorithms.choose("perceptron")

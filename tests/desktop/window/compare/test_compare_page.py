@@ -55,7 +55,7 @@ def test_a_file_becomes_a_comparison_of_three_in_seven_clicks(driver, monkeypatc
 
     monkeypatch.setattr(driver, "click", counted)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", choose_file)
-    driver.click(driver.window.welcome.open_button)
+    driver.click(driver.window.desk.welcome.open_button)
     driver.until(lambda: driver.window.page_tabs.isVisible())
     page = turn(driver)
     compare(driver, "c45", "cart", "mlp")

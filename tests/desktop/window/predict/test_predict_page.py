@@ -104,7 +104,7 @@ def test_an_export_holds_off_closing_and_outlives_its_project(driver, choose, tm
     (question,) = shown(driver.window, QMessageBox)
     assert question.text().startswith("An export is still being written.")
     question.reject()
-    driver.window._start_afresh()
+    driver.window.desk.start_afresh()
     driver.until(lambda: not notice.busy)
     assert len(fivetribes.read(tmp_path / "out.csv")) == 3
 

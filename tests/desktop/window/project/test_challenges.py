@@ -52,8 +52,8 @@ def catalogue(monkeypatch):
 
 
 def pose(user, title):
-    if user.window.welcome.isVisible():
-        user.click(user.window.welcome.tiles[title])
+    if user.window.desk.welcome.isVisible():
+        user.click(user.window.desk.welcome.tiles[title])
     else:
         next(entry for entry in user.window.commands.challenges.actions() if entry.text() == title).trigger()
     user.settle()
@@ -73,7 +73,10 @@ def type_in(user, form, name, text):
 
 
 def test_they_are_offered_only_when_some_are_installed(user, another, catalogue):
-    assert user.window.commands.challenges.menuAction().isVisible() and "Sphere" in user.window.welcome.tiles
+    assert (
+        user.window.commands.challenges.menuAction().isVisible()
+        and "Sphere" in user.window.desk.welcome.tiles
+    )
     plain = another(replace(catalogue, challenges={})).window
     assert not plain.commands.challenges.menuAction().isVisible() and "Sphere" not in plain.welcome.tiles
 

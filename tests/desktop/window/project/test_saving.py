@@ -65,8 +65,8 @@ def test_it_opens_where_it_was_left(user, tmp_path):
     user.turn_to("Data")
     user.save(tmp_path / "work.tribes")
     user.window.commands.new.trigger()
-    assert user.window.workspace is None and "work.tribes" in user.window.welcome.tiles
-    user.click(user.window.welcome.tiles["work.tribes"])
+    assert user.window.workspace is None and "work.tribes" in user.window.desk.welcome.tiles
+    user.click(user.window.desk.welcome.tiles["work.tribes"])
     user.settle()
     user.wait()
     assert user.window.workspace.page_name == "Data" and user.names_listed == ["CART (2)", "CART"]

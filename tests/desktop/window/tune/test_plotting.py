@@ -64,7 +64,7 @@ def test_a_project_does_not_reopen_on_a_curve_of_earlier_data(tuner, driver, tmp
     driver.open(SAMPLE["wine"])
     tuner.choose(page.searching)
     driver.window.keeper.project().save(tmp_path / "work.tribes")
-    driver.window._start_afresh()
+    driver.window.desk.start_afresh()
     driver.open(tmp_path / "work.tribes")
     assert tuner.page.errand is tuner.page.searching and tuner.page.growing.curve is not None
 

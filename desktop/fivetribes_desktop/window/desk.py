@@ -1,0 +1,105 @@
+"""What fills the window: the first screen, or the workspace of the open project."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from fivetribes_desktop.window.commands import PAGES
+from fivetribes_desktop.window.project.loader import Opened
+from fivetribes_desktop.window.welcome import Welcome
+from fivetribes_desktop.workers.background import on_gui_thread
+
+if TYPE_CHECKING:
+    from fivetribes_desktop.window.document import Document
+    from fivetribes_desktop.window.main_window import MainWindow
+    from fivetribes_desktop.window.workspace import Workspace
+
+
+class Desk(QStackedWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window, self._keeper = window, window.keeper
+        self.workspace: Workspace | None = None  # it may be built ahead of any data
+        self._greet()
+
+    def prepared_workspace(self) -> "Workspace":
+        from fivetribes_desktop.window.workspace import Workspace
+
+        if self.workspace is None:
+            window = self._window
+            self.workspace = Workspace(
+                self, window.catalogue, window.commands, window.compiler, window.opener
+            )
+            self.workspace.executor = window.cluster.executor
+            self.workspace.shown.connect(window.files.follow)
+            self.workspace.turned.connect(window.bar.turn_to)
+            self.workspace.changed.connect(self._keeper.notice_change)
+            self.addWidget(self.workspace)
+            self.workspace.ensurePolished()
+        return self.workspace
+
+    def show_page(self, index: int) -> None:
+        if self.workspace is not None:
+            self.workspace.show_page(list(PAGES)[index])
+
+    def show_data(self, document: "Document") -> None:
+        workspace = self.prepared_workspace()
+        if self._keeper.workspace is None or (document.edit == "open" and not workspace.has_results):
+            # No run holds the earlier data, so saving this onto the same project would lose it.
+            self._keeper.workspace = None
+            workspace.add(document)
+            self._keeper.follow(workspace)
+        else:
+            workspace.add(document)
+        self._offer_work(True)
+
+    def show_project(self, opened: Opened) -> None:
+        window, (project, shelter) = self._window, opened
+        if self._keeper.workspace is not None:  # it comes back here: all in one turn would be a stall
+            self.start_afresh()
+            return window.opener.work("Opening", partial(self._with_workspace, opened))
+        (workspace := self.prepared_workspace()).take(project)
+        self._offer_work(True)
+        if shelter is not None:
+            self._keeper.autosave.adopt(shelter)
+            window.offer.look()
+        else:
+            window.files.remember(str(project.path))
+        self._keeper.follow(workspace, project, saved=shelter is None)
+        window.banner.say("\n".join(project.problems))
+
+    def start_afresh(self) -> None:
+        self._window.opener.cancel()
+        if (used := self._keeper.workspace) is not None:
+            self.workspace = None
+            self._keeper.follow(None)
+            used.changed.disconnect()
+            used.stop_everything()
+            used.deleteLater()
+            QCoreApplication.sendPostedEvents(used, QEvent.Type.DeferredDelete)  # it listens to the menus
+        self.welcome.deleteLater()
+        self._greet()
+
+    def _with_workspace(self, opened: Opened) -> Opened:
+        on_gui_thread([self.prepared_workspace])
+        return opened
+
+    def _greet(self) -> None:
+        window = self._window
+        self.welcome = Welcome(
+            window.commands.open, window.files.recent(), window.catalogue.challenges.values()
+        )
+        self.welcome.posed.connect(window.files.pose)
+        self.welcome.chosen.connect(window.open_file)
+        self.setCurrentIndex(self.addWidget(self.welcome))
+        self._offer_work(False)
+
+    def _offer_work(self, there_is_data: bool) -> None:
+        self._window.commands.offer_work(there_is_data)
+        self._window.bar.offer_work(there_is_data)
+        if there_is_data:
+            self.setCurrentWidget(self.prepared_workspace())
+        else:
+            self._window.bar.turn_to("Model")
