@@ -6,6 +6,7 @@ import signal
 import sys
 from pathlib import Path
 from types import TracebackType
+from typing import NoReturn
 
 from fivetribes.contract.home import SAFE_MODE
 from fivetribes_desktop import screen
@@ -49,12 +50,21 @@ def main(path: str | None = None) -> int:
     window.prepare_in_background()
     if path is not None:
         window.open_file(path)
-    status = application.exec()
+    leave, sys.exit = sys.exit, _stay
+    try:
+        status = application.exec()
+    finally:
+        sys.exit = leave
     if window.wants_restart:
         workspace = window.keeper.workspace
         data = workspace.history.current.origin if workspace else None
         _start_again(window.keeper.path or (data if isinstance(data, str) else None))
     return status
+
+
+def _stay(status: object = None, /) -> NoReturn:
+    """In a slot or a paint event, SystemExit would skip `excepthook` and end the app with work unsaved."""
+    raise RuntimeError(f"a plugin called sys.exit({status!r})")
 
 
 def _start_again(file: Path | str | None) -> None:

@@ -35,7 +35,7 @@ def explain(what: str, error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, PluginFault):
-        return f"{what} failed: {error}."
+        return f"{what} failed: {str(error).rstrip('.')}."
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Try less data or smaller settings."
     logging.getLogger(__name__).error("%s failed", what, exc_info=error)

@@ -62,7 +62,7 @@ def execute(arguments: Sequence[str]) -> int:
     except InputError as error:
         output.tell(f"Error: {error}")
     except PluginFault as error:
-        output.tell(f"The plugin failed: {error}.")
+        output.tell(f"The plugin failed: {str(error).rstrip('.')}.")
         return 1
     return 2
 

@@ -72,12 +72,13 @@ def columns(rows: Sequence[Sequence[str]]) -> None:
 
 
 def parameters(plugin: Plugin | ChallengeSpec, algorithm: type[Parameters], prefix: str = "") -> None:
-    print(f"{plugin.title}. {plugin.summary}")
+    print(f"{plugin.title}. {plugin.summary}".rstrip())
     for name, field in algorithm.model_fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         default = json.dumps(field.get_default(call_default_factory=True), default=str)
         print(f"\n{prefix}{name}={default}" + (f"  ({', '.join(map(str, choices))})" if choices else ""))
-        print(f"    {field.title or name}. {field.description or ''}".rstrip())
+        if field.title or field.description:
+            print(f"    {field.title or name}. {field.description or ''}".rstrip())
 
 
 def inspection(source: Source) -> None:

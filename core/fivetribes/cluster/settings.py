@@ -38,7 +38,9 @@ class Cluster(Executor):
         return self
 
     def _full_address(self) -> str:
-        found = _ADDRESS.fullmatch(str(self.address).strip())
+        if not (address := str(self.address).strip()):
+            raise InputError("Give the scheduler's address, such as tls://node1:8786.")
+        found = _ADDRESS.fullmatch(address)
         if found is None or not 0 < int(found[3] or _USUAL_PORT) < 2**16:
             raise InputError(f"“{self.address}” is not a scheduler's address, such as tls://node1:8786.")
         secured = bool(self.ca or self.certificate or self.key)

@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from functools import reduce
 from importlib import import_module
@@ -46,6 +47,8 @@ def plugins_of(reference: str) -> list[Plugin | ChallengeSpec]:
     with redirect_stdout(sys.stderr):  # standard output may be JSON or CSV
         manager.register(reduce(getattr, filter(None, inside.split(".")), import_module(module)), reference)
         answers = manager.hook.fivetribes_plugins()
+        if not all(isinstance(answer, Iterable) for answer in answers):
+            raise Unfit("its hook must return a list, as in “return [Plugin(…)]”")
         plugins = [plugin for answer in answers for plugin in answer]
     if not answers:
         raise Unfit("no fivetribes_plugins hook marked @hookimpl returned anything")

@@ -21,7 +21,7 @@ def verdict(run: Run) -> Verdict:
     if run.task.judge is not None and "train" in run.scores:
         return Verdict(*run.task.judge.words(run.scores["train"]))
     scoring = run.task.scoring
-    caption = run.model.caption() if run.model else ""
+    caption = caption_of(run)
     if scoring is None or "train" not in run.scores:
         return Verdict(caption[:1].upper() + caption[1:] or f"{run.plugin.title} finished")
     main, unseen = scoring.metrics[0].key, checked(run)
@@ -41,6 +41,14 @@ def verdict(run: Run) -> Verdict:
     headline = scoring.headline.format(score=scores[0], rows="unseen rows")
     details = (ways[0], *others, f"{training} on training rows", baseline)
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
+
+
+def caption_of(run: Run) -> str:
+    """The window asks for this as it paints, so a plugin's mistake must not get out."""
+    try:
+        return str(run.model.caption()) if run.model else ""
+    except (Exception, SystemExit) as error:
+        return f"its caption failed ({type(error).__name__}: {error})"
 
 
 def checked(run: Run) -> dict[str, Evaluation]:

@@ -25,7 +25,10 @@ def prepare(reference: str) -> None:
 
 def fit(reference: str, parameters: dict[str, Any], seed: int, X: Any, y: Any, weights: Any) -> Outcome:
     make = load(reference)
-    seeded = {"random_state": seed} if "random_state" in inspect.signature(make).parameters else {}
+    takes = inspect.signature(make).parameters
+    seeded = {"random_state": seed} if "random_state" in takes else {}
+    if isinstance(parameters.get("scale"), bool) and "scale" not in takes:  # then it is only for the host
+        del parameters["scale"]
     estimator = make(**(seeded | parameters))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)

@@ -9,7 +9,7 @@ from pydantic import PrivateAttr
 from fivetribes.contract.algorithm import Steps, Supervised, finish
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import is_array, require, within
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, PluginFault
 from fivetribes.wrapping.children import calling
 
 if TYPE_CHECKING:
@@ -81,7 +81,9 @@ class Wrapper(Supervised):
         role = "classifier" if data.classes else "regressor"
         if not (reference := getattr(self, role)):
             raise TypeError(f"{type(self).__name__} names no {role}")
-        given = self.model_dump(exclude={"scale"}), int(rng.integers(2**31)), data.X, data.y, data.weights
+        if not isinstance(reference, str):
+            raise PluginFault(f'{type(self).__name__}.{role} must be a name in quotes: "module:Class"')
+        given = self.model_dump(), int(rng.integers(2**31)), data.X, data.y, data.weights
         state, probabilities, warnings = yield from calling(
             f"{_CALLS}:fit", reference, *given, needs=reference
         )

@@ -12,7 +12,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.tuning.trials import ranked
 from fivetribes.running.picks import choice_in_words, chosen_trial
 from fivetribes.running.run import Run
-from fivetribes.running.verdict import checked, duration, verdict
+from fivetribes.running.verdict import caption_of, checked, duration, verdict
 from fivetribes.storage.scripts import as_python
 from fivetribes.words import counted, listed
 from fivetribes_desktop.report.blocks import Block, Callout, Code, Fact, Facts, Grid, Heading, Text, sentence
@@ -49,14 +49,14 @@ def _verdict(run: Run, question: str, folders: Folders) -> Callout:
         return Callout(question, "Stopped before there was a model", look="warning")
     said = verdict(run)
     if run.finished:
-        size = run.model.caption() if run.task.scoring else ""
+        size = caption_of(run) if run.task.scoring else ""
         lines = [sentence(*said.details), sentence(size, f"learnt in {duration(run.seconds)}")]
         return Callout(question, said.headline, [" ".join(filter(None, lines))])
     if checked(run):
         lines = [f"So far: {said.headline}.", sentence(*said.details)]
         return Callout(question, "Stopped while it was being checked", lines, "warning")
     state = "The model is finished, but has no score" if run.learnt else "This is the model so far"
-    return Callout(question, "Stopped before the end", [sentence(state, run.model.caption())], "warning")
+    return Callout(question, "Stopped before the end", [sentence(state, caption_of(run))], "warning")
 
 
 def method_of(run: Run) -> list[Block]:

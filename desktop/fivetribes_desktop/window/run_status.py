@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fivetribes.running.run import Run
-from fivetribes.running.verdict import checked, duration, verdict
+from fivetribes.running.verdict import caption_of, checked, duration, verdict
 from fivetribes_desktop.workers.worker import Worker
 
 
@@ -25,7 +25,7 @@ def status_of(worker: Worker) -> Status:
     if worker.outcome == "stopped":
         return _stopped(worker)
     said, took = verdict(run), f"learnt in {duration(run.seconds)}".replace(" ", "\N{NO-BREAK SPACE}")
-    return Status(said.headline, (*said.details, took), run.fitted.model.caption(), said.score)
+    return Status(said.headline, (*said.details, took), caption_of(run), said.score)
 
 
 def is_searching(run: Run) -> bool:
@@ -41,7 +41,7 @@ def _stopped(worker: Worker) -> Status:
         source = f"the score so far is from {said.details[0]}" if said.provisional else said.details[0]
         details = ("the model is finished", source, *said.details[1:])
         return Status(_after("Stopped", said.headline), details, f"stopped · {said.details[0]}", said.score)
-    caption = run.model.caption()
+    caption = caption_of(run)
     headline = "the model is finished, but not checked" if worker.job.learnt else "this is the model so far"
     unchecked = ("not checked on unseen rows",) if run.task.scoring else ()
     return Status(f"Stopped: {headline}", (caption, *unchecked), f"stopped · {caption}".strip(" ·"))

@@ -167,7 +167,10 @@ class SettingsCard(Card):
         if self.panel is None:
             return None
         assert issubclass(self.panel.algorithm, Algorithm)
-        algorithm = self.panel.algorithm.configured(self.panel.values())
+        try:
+            algorithm = self.panel.algorithm.configured(self.panel.values())
+        except (Exception, SystemExit) as error:
+            raise InputError(explain(f"The form of {self.plugin.title}", error)) from None
         if not self.seed.text().strip().isdecimal():
             raise InputError("Random seed: Enter a whole number from 0 up.")
         run = Run(self.plugin, algorithm, task, self._source, self.seed.value())

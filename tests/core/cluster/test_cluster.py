@@ -124,6 +124,7 @@ def test_tls_admits_only_the_right_certificate(tmp_path, monkeypatch):
         (["tls://node1"], "two files"),
         (["tcp://node1", "ca.pem", "me.pem"], "not encrypted"),
         (["http://node1:8787"], "not a scheduler"),
+        ([" "], "Give the scheduler"),
         (["localhost:99999"], "not a scheduler"),
     ],
 )

@@ -33,6 +33,7 @@ def test_discovery_imports_nothing_heavy():
         ("def broken(:", "SyntaxError"),
         ("x = 1", "hookimpl"),
         (HOOK + "raise RuntimeError('boom')", "boom"),
+        (HOOK + "return Plugin('x', 'X', ['regression'], 'a:b')", "must return a list"),
         (HOOK + "return ['cart']", "Plugin records"),
         (HOOK + "return [Plugin('x', 'X', 'regression', 'a:b')]", "list of task names"),
         (HOOK + "return [Plugin('cart', 'Mine', ['regression'], 'a:b')]", "repeats the id"),

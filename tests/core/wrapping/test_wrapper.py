@@ -9,14 +9,18 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import fivetribes
+from fivetribes import Accepts, Plugin, Wrapper
 from fivetribes.cli.commands import execute
 from fivetribes.contract.discovery import installed
+from fivetribes.data.preparation import Recipe
+from fivetribes.data.preparation.encoding import Encoding
 from fivetribes.errors import InputError, PluginFault
 from fivetribes.running.fit import plan
 from support import wrapped
@@ -61,6 +65,39 @@ def test_the_seed_and_the_weights_reach_it_and_a_fold_may_lack_a_class():
 def test_it_is_tuned_and_its_refusals_cost_only_their_trials():
     run = fivetribes.tune("sk.neighbours", SAMPLE["iris"], {"n_neighbors": [3, 500]}, cv=2)
     assert run.parameters == {"n_neighbors": 3} and "n_neighbors" in run.trials[1].problem
+
+
+def test_a_parameter_named_scale_reaches_an_estimator_that_takes_it(monkeypatch):
+    class Partial(Wrapper):
+        regressor = "sklearn.cross_decomposition:PLSRegression"
+        scale: bool = False
+
+    class Near(wrapped.Neighbours):
+        scale: bool = False
+
+    frame = pd.read_csv(SAMPLE["diabetes"]).select_dtypes("number")
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+    for algorithm, peer in ((Partial, PLSRegression(scale=False)), (Near, KNeighborsRegressor())):
+        monkeypatch.setitem(installed().plugins, "mine", Plugin("mine", "Mine", ["regression"], algorithm))
+        np.testing.assert_allclose(fivetribes.fit("mine", frame).predict(frame), peer.fit(X, y).predict(X))
+
+
+@pytest.mark.parametrize(("value", "unscaled", "scaling"), [(0.0, False, "standard"), (2.0, True, "none")])
+def test_a_number_named_scale_leaves_the_preparation_alone(value, unscaled, scaling):
+    class Mine(Wrapper):
+        accepts = Accepts(unscaled=unscaled)
+        scale: float = value
+
+    assert Encoding.settle(Recipe(), Mine()).scale == scaling
+
+
+def test_a_class_in_place_of_its_name_is_explained(monkeypatch):
+    class Mine(Wrapper):
+        regressor = KNeighborsRegressor
+
+    monkeypatch.setitem(installed().plugins, "mine", Plugin("mine", "Mine", ["regression"], Mine))
+    with pytest.raises(PluginFault, match="module:Class"):
+        fivetribes.fit("mine", SAMPLE["diabetes"])
 
 
 def test_its_warnings_become_notes():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from fivetribes.contract.discovery import installed
 from fivetribes_desktop.window.plugins.dialog import PluginsDialog
+from fivetribes_desktop.window.run_status import status_of
 from support.own_plugins import CRASH, HANG, files_under, home, light, working  # noqa: F401 (a fixture)
 from support.samples import SAMPLE
 
@@ -24,6 +25,17 @@ class Leaving(View):
 
 plain = fivetribes_plugins()[0]
 fivetribes_plugins = hookimpl(lambda: [replace(plain, views=[ViewSpec("Mine", Leaving)])])
+"""
+BAD_PANEL = """
+from dataclasses import replace
+from fivetribes_desktop.forms.panel import Panel
+
+class Bad(Panel):
+    def values(self):
+        raise KeyError("lost")
+
+plain = fivetribes_plugins()[0]
+fivetribes_plugins = hookimpl(lambda: [replace(plain, panel=Bad)])
 """
 
 
@@ -134,10 +146,47 @@ def test_a_one_file_plugin_runs_and_its_view_cannot_end_the_app(driver):
     assert "gone" in driver.page.results.board.cards["main"].views[0].message
 
 
-def test_the_window_starts_in_safe_mode_and_restarts_out_of_it(home, tmp_path, monkeypatch):
-    home.put("mine.py", f"open({str(tmp_path / 'ran')!r}, 'w')")
+@pytest.mark.parametrize("plugins", [{"mine.py": working("mine") + "Level.caption = lambda self: 1 / 0"}])
+def test_a_caption_that_fails_leaves_the_result_on_show(driver):
+    driver.open(SAMPLE["diabetes"])
+    driver.run("mine")
+    assert driver.headline.startswith("Typical error")
+    assert "ZeroDivisionError" in status_of(driver.worker).caption
+
+
+@pytest.mark.parametrize("plugins", [{"mine.py": working("mine") + BAD_PANEL}])
+def test_a_panel_that_cannot_give_its_values_is_blamed_in_its_place(driver):
+    driver.open(SAMPLE["diabetes"])
+    driver.choose("mine")
+    assert "Mean of mine hit a fault (KeyError: 'lost')" in driver.page.settings.problem.text()
+    assert not driver.page.settings.buttons["run"].isEnabled()
+
+
+@pytest.fixture
+def own_folders(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
+
+
+def test_a_slot_that_calls_exit_does_not_end_the_app(home, own_folders):
+    ended = home.python("""
+from PySide6.QtCore import QTimer
+from fivetribes.cli import main
+from fivetribes_desktop.window.main_window import MainWindow
+
+def leave_soon(window):
+    QTimer.singleShot(0, lambda: sys.exit(7))
+    QTimer.singleShot(1, lambda: (print(window.banner.message.text()), window.close()))
+
+MainWindow.prepare_in_background = leave_soon
+sys.argv = ["fivetribes"]
+main()
+""")
+    assert ended.returncode == 0 and "sys.exit(7)" in ended.stdout, ended.stderr
+
+
+def test_the_window_starts_in_safe_mode_and_restarts_out_of_it(home, tmp_path, own_folders):
+    home.put("mine.py", f"open({str(tmp_path / 'ran')!r}, 'w')")
     ended = home.python("""
 from PySide6.QtCore import QProcess, QTimer
 from fivetribes.cli import main

@@ -75,9 +75,11 @@ class Encoding:
     @classmethod
     def settle(cls, recipe: Recipe, algorithm: Algorithm) -> "Encoding":
         accepts = algorithm.accepts
+        switch = getattr(algorithm, "scale", None)  # unless it is a tick, it means something else
+        scaled = switch if isinstance(switch, bool) else not accepts.unscaled
         automatic = {
             "impute": "none" if accepts.missing else "mean",
-            "scale": "standard" if getattr(algorithm, "scale", not accepts.unscaled) else "none",
+            "scale": "standard" if scaled else "none",
             "encode": "none" if accepts.categories else "indicators",
         }
         chosen = {name: value for name in automatic if (value := getattr(recipe, name)) != "auto"}
