@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from fivetribes.cluster.sameness import pack
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.home import in_safe_mode
 from fivetribes.errors import InputError, PluginFault
@@ -79,10 +80,10 @@ class _Errand:
         safe_mode = in_safe_mode()
 
         # Nested functions travel whole, so the scheduler itself needs neither Five Tribes nor its plugins.
-        def unpack(made_by: str, packed: bytes) -> Any:
+        def unpack(made_by: str, packed: bytes, needed: Any) -> Any:
             from fivetribes.cluster.remote import Parcel
 
-            return Parcel(made_by, packed, safe_mode)
+            return Parcel(made_by, packed, needed, safe_mode)
 
         def carry_out(batch: bytes, parcel: Any) -> bytes:
             return parcel.carry_out(batch)
@@ -92,7 +93,7 @@ class _Errand:
         if self.dropped.is_set():
             return
         # As a task, not scattered, so that the scheduler can send it again if the worker that has it dies.
-        parcel = client.submit(unpack, version("fivetribes"), pickle.dumps(self._job), pure=False)
+        parcel = client.submit(unpack, version("fivetribes"), *pack(self._job), pure=False)
         futures = client.map(carry_out, batches, parcel=parcel, pure=False, key="fivetribes")
         self.delay = ""
         try:
@@ -122,7 +123,9 @@ def _results(future: Any, outcome: Any) -> list[tuple[int, Any]]:
         raise CancelledError
     if future.status == "error":
         if isinstance(error := outcome[1], ImportError):
-            raise InputError(f"Install Five Tribes and this plugin on every worker of the cluster ({error}).")
+            raise InputError(
+                f"Install Five Tribes and this plugin on every worker, and restart the workers ({error})."
+            )
         raise error if isinstance(error, InputError) else PluginFault(f"on the cluster, {error!r}")
     return pickle.loads(outcome)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+from fivetribes.cluster.sameness import Code, require_same
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.threads import use_threads
@@ -15,11 +16,11 @@ from fivetribes.errors import InputError
 class Parcel:
     """A job, which each worker opens once."""
 
-    def __init__(self, made_by: str, packed: bytes, safe_mode: bool) -> None:
-        self._made_by, self._packed, self._safe_mode = made_by, packed, safe_mode
+    def __init__(self, made_by: str, packed: bytes, needed: dict[str, Code], safe_mode: bool) -> None:
+        self._made_by, self._packed, self._needed, self._safe_mode = made_by, packed, needed, safe_mode
 
     def __reduce__(self) -> Any:
-        return Parcel, (self._made_by, self._packed, self._safe_mode)
+        return Parcel, (self._made_by, self._packed, self._needed, self._safe_mode)
 
     def __sizeof__(self) -> int:
         return len(self._packed)
@@ -33,6 +34,7 @@ class Parcel:
             )
         if not self._safe_mode:
             installed()  # which makes plugins in the user's folder importable
+            require_same(self._needed)
         return pickle.loads(self._packed)
 
     def carry_out(self, batch: bytes) -> bytes:

@@ -15,6 +15,7 @@ from fivetribes.errors import PluginFault
 from fivetribes.running.fit import plan, with_search
 from support import jobs
 from support.clusters import dask_cluster, self_signed
+from support.own_plugins import home, working  # noqa: F401 (a fixture)
 from support.samples import SAMPLE
 
 SPACE = {"max_depth": [1, 2, 3, 5, 8], "min_samples_leaf": [1, 5, 20]}
@@ -105,6 +106,19 @@ def test_a_search_survives_a_killed_worker_but_says_when_all_is_lost(tmp_path, m
             for progress in Cluster(cluster.address).mapping(jobs.dividing, [1], print, "Under way"):
                 if progress.stage == "Under way":
                     cluster.scheduler.kill()
+
+
+def test_a_worker_with_other_code_for_the_plugin_refuses_only_that_plugin(home, tmp_path):  # noqa: F811
+    def attempt(algorithm):
+        call = f"fit({algorithm!r}, 'sample:diabetes', cv=2, cluster={cluster.address!r})"
+        return home.python(f"from fivetribes import fit; {call}")
+
+    home.put("mine.py", working("mine"))
+    with dask_cluster(tmp_path, 1) as cluster:
+        assert attempt("mine").returncode == 0
+        home.put("mine.py", working("mine").replace("data.y.mean()", "data.y.max()"))
+        assert "another version of the plugin" in attempt("mine").stderr
+        assert attempt("baseline").returncode == 0
 
 
 def test_tls_admits_only_the_right_certificate(tmp_path, monkeypatch):
