@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
+from fivetribes.cluster import client
+
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 @contextmanager
 def dask_cluster(folder, workers=2, certificate=None):
-    contact, started = folder / "scheduler.json", []
+    contact, started, address = folder / "scheduler.json", [], None
     secured = ["--protocol", "tls", "--tls-ca-file", certificate, "--tls-cert", certificate]
 
     def start(kind, *options):
@@ -38,6 +40,8 @@ def dask_cluster(folder, workers=2, certificate=None):
         address = json.loads(contact.read_text())["address"]
         yield SimpleNamespace(address=address, scheduler=started[0], workers=started[1:])
     finally:
+        for cluster in [each for each in client._clients if each.address == address]:
+            client._clients.pop(cluster).close()  # or it would go on trying to reconnect
         for process in started:
             process.kill()
             process.wait()

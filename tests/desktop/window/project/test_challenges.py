@@ -78,7 +78,7 @@ def test_they_are_offered_only_when_some_are_installed(user, another, catalogue)
         and "Sphere" in user.window.desk.welcome.tiles
     )
     plain = another(replace(catalogue, challenges={})).window
-    assert not plain.commands.challenges.menuAction().isVisible() and "Sphere" not in plain.welcome.tiles
+    assert not plain.commands.challenges.menuAction().isVisible() and "Sphere" not in plain.desk.welcome.tiles
 
 
 def test_an_environment_is_chosen_edited_and_learnt(user):
