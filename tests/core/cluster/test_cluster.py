@@ -1,9 +1,11 @@
 import json
+import pickle
 import subprocess
 import sys
 import time
 import zipfile
 
+import pandas as pd
 import pytest
 
 import fivetribes
@@ -11,6 +13,7 @@ from fivetribes import Cluster, InputError
 from fivetribes.cli.commands import execute
 from fivetribes.cluster import client
 from fivetribes.contract.algorithm import finish
+from fivetribes.contract.executor import Executor
 from fivetribes.errors import PluginFault
 from fivetribes.running.fit import plan, with_search
 from support import jobs
@@ -145,6 +148,22 @@ def test_tls_admits_only_the_right_certificate(tmp_path, monkeypatch):
 def test_doubtful_addresses_are_refused_before_any_connection(arguments, said):
     with pytest.raises(InputError, match=said):
         Cluster(*arguments)
+
+
+def test_labels_and_ignored_columns_stay_at_home():
+    class Spy(Executor):
+        def mapping(self, job, *rest):
+            sent.append(pickle.dumps(job))
+            return super().mapping(job, *rest)
+
+    sent, frame = [], pd.read_csv(SAMPLE["iris"])
+    frame = frame.assign(
+        ward=["secret a", "secret b", "secret c"] * 50, who=[f"secret {n}" for n in range(150)]
+    )
+    roles = {"target": "species", "ignore": "ward", "label": "who", "group": "who", "cluster": Spy()}
+    fivetribes.fit("cart", frame, **roles)
+    fivetribes.tune("cart", frame, {"max_depth": [1, 2]}, **roles)
+    assert len(sent) > 2 and all(b"setosa" in each and b"secret" not in each for each in sent)
 
 
 def test_with_no_cluster_named_no_socket_is_made():

@@ -21,7 +21,7 @@ from fivetribes.storage import members, packing
 from fivetribes.storage.manifest import members_of, reading_contents
 from fivetribes.storage.members import Members, writing_folder
 from fivetribes.storage.project import check_can_add
-from support.kept_project import FOLDER, expected_of
+from support.kept_project import FOLDER, expected_of, with_all_strangers
 from support.projects import TESTS, Opened, python, seen_of, seen_of_table, varied_project, write_visits
 from support.samples import SAMPLE, table
 
@@ -189,8 +189,10 @@ def agrees(found, expected):
     return found == (pytest.approx(expected, rel=1e-4, abs=1e-6) if type(expected) is float else expected)
 
 
-def test_the_kept_project_of_version_1_still_opens_with_the_same_results():
-    project, expected = fivetribes.load(KEPT), json.loads(KEPT.with_suffix(".json").read_text("utf-8"))
+@pytest.mark.parametrize("kept", sorted(FOLDER.glob("*.tribes")), ids=lambda path: path.stem)
+def test_the_kept_projects_still_open_with_the_same_results(kept, monkeypatch):
+    with_all_strangers(monkeypatch)
+    project, expected = fivetribes.load(kept), json.loads(kept.with_suffix(".json").read_text("utf-8"))
     assert [run.name for run in project.runs] == list(expected) and not project.problems
     for name, results in expected.items():
         assert agrees(expected_of(project[name]), results), name
