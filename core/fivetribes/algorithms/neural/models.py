@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.algorithms.neural.examples import LARGEST_INPUT
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.layers import INPUTS, empty_layers, forward, matrices, values_of
+from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.words import counted, percent, short_number
@@ -153,6 +154,13 @@ class NetworkModel(DenseModel):
         np.exp(odds, out=odds)
         odds /= odds.sum(axis=1, keepdims=True)
         return odds
+
+    def answering(self, X: np.ndarray, probabilities: bool) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
+        """One pass through the network gives both."""
+        if not probabilities:
+            return (yield from super().answering(X, probabilities))
+        chances = self.predict_proba(X)
+        return chances.argmax(axis=1), chances
 
     def _output_sums(self, X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         """A block of rows at a time, so that memory does not grow with rows times units."""
