@@ -113,7 +113,7 @@ def test_options_overrule_the_file(read_text):
         ('a,b\n"x,1\ny,2\n"z",3\n', "Line 2 .* quotation mark"),
         (bytes(5000), "binary data from line 1"),
         (np.random.default_rng(0).bytes(5000), "not a workbook, nor text"),
-        (gzip.compress(b"a,b\n1,2\n"), "gzip archive"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0), "gzip archive"),
         ('[{"a": 1}]', "is JSON"),
         ("<html><table>", "web page"),
     ],
