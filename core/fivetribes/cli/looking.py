@@ -10,12 +10,12 @@ from fivetribes.cli.reading_options import with_reading_options
 from fivetribes.cli.request import AsJson, File, Ignore, Label, Target, Use, Where, read
 from fivetribes.contract.challenge import KINDS
 from fivetribes.contract.discovery import Catalogue, installed
-from fivetribes.data.readers import is_project
 from fivetribes.data.summary import summary_of
 from fivetribes.data.table import Table
 from fivetribes.errors import unknown_name
 from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns
 from fivetribes.running.posing import choices_of, definition_class
+from fivetribes.storage.files import is_project
 
 
 def list_algorithms(

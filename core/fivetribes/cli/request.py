@@ -14,12 +14,13 @@ from fivetribes.cli.reading_options import assignments, with_reading_options
 from fivetribes.cluster.settings import Cluster
 from fivetribes.contract.discovery import installed
 from fivetribes.data.challenge import Challenge
-from fivetribes.data.readers import ReadOptions, is_project, project_data
+from fivetribes.data.readers import ReadOptions, project_data
 from fivetribes.data.readers import reading as read_in_steps
 from fivetribes.errors import InputError
 from fivetribes.running.fit import Options, check_for, configuring, names_columns, plan
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
+from fivetribes.storage.files import is_project
 from fivetribes.words import typed_value
 
 FILE_HELP = "A data file, or a sample such as sample:iris."

@@ -7,9 +7,16 @@ import sys
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
+from typing import Any
 
 _POLL_SECONDS = 0.03
 _BYTES_KEPT = 20_000
+
+
+def start_python(arguments: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+    """With no console window on Windows, and without the working folder on its import path."""
+    hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return subprocess.Popen([sys.executable, "-P", *arguments], creationflags=hidden, **options)
 
 
 def running(
@@ -17,14 +24,13 @@ def running(
 ) -> Generator[None, None, tuple[int, str]]:
     """Gives the exit status and the end of the output. Closing the generator kills the child."""
     with TemporaryFile() as output:
-        child = subprocess.Popen(
-            [sys.executable, "-P", *arguments],
+        child = start_python(
+            arguments,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             env={**environment, "PYTHONIOENCODING": "utf-8"},
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         try:
             while child.returncode is None:

@@ -5,7 +5,6 @@ stall the window and delay Stop.
 """
 
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterable, Sequence
@@ -18,6 +17,7 @@ from fivetribes.contract.discovery import child_environment
 from fivetribes.contract.folders import READABLE_UMASK
 from fivetribes.contract.kernel_cache import own_folder, shared_folder, shared_root
 from fivetribes.contract.plugin import Plugin
+from fivetribes.contract.programs import start_python
 
 _POLL_SECONDS = 0.03
 
@@ -48,14 +48,13 @@ def ready_mark(plugin: Plugin) -> Path | None:
 
 
 def start_rehearsal(ids: Iterable[str], stderr: int, shared: bool = False) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "fivetribes.running.rehearsal", *ids],
+    return start_python(
+        ["-m", "fivetribes.running.rehearsal", *ids],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=stderr,
         env=child_environment() | ({"FIVETRIBES_CACHE": str(shared_root())} if shared else {}),
         umask=READABLE_UMASK if shared else -1,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 
 

@@ -13,7 +13,7 @@ from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.filtering import filtered
 from fivetribes.data.preparation import Recipe
-from fivetribes.data.readers import ReadOptions, is_project, project_data, read, read_like, read_table
+from fivetribes.data.readers import ReadOptions, project_data, read, read_like, read_table
 from fivetribes.data.readers.roles import guessed_target
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -24,6 +24,7 @@ from fivetribes.lazy import load
 from fivetribes.running.posing import asked_for, choices_of, split_parameters
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import KIND_NAMES, Source, kinds_for, task_for
+from fivetribes.storage.files import is_project
 
 
 class Options(TypedDict, total=False):

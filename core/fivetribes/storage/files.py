@@ -19,6 +19,10 @@ _PARTIAL = re.compile(r"\.[0-9a-f]{8}\.partial")
 AnyPath = str | os.PathLike[str]
 
 
+def is_project(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == SUFFIX
+
+
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` only once it is whole and on the disk."""

@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.discovery import child_environment
 from fivetribes.contract.pauses import relayed
+from fivetribes.contract.programs import start_python
 from fivetribes.errors import InputError
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
@@ -147,13 +148,12 @@ def _drawing(folder: Path) -> Steps[list[str]]:
 def _child(folder: Path) -> Iterator[subprocess.Popen[bytes]]:
     with (
         (folder / _LOG).open("wb") as log,
-        subprocess.Popen(
-            [sys.executable, "-P", "-X", "faulthandler", "-m", __name__, str(folder)],
+        start_python(
+            ["-X", "faulthandler", "-m", __name__, str(folder)],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             env=child_environment() | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as child,
     ):
         try:

@@ -15,7 +15,7 @@ from typing import Any
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.clock import work_clock
 from fivetribes.contract.discovery import child_environment
-from fivetribes.contract.programs import how_it_ended
+from fivetribes.contract.programs import how_it_ended, start_python
 from fivetribes.contract.threads import thread_count
 from fivetribes.errors import InputError, PluginFault
 
@@ -28,14 +28,13 @@ _idle: dict["Child", threading.Timer] = {}
 
 class Child:
     def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.child"],
+        self.process = start_python(
+            ["-m", f"{__package__}.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if sys.stderr is None else None,  # a window may have none
             env=child_environment(),
             start_new_session=True,  # Ctrl+C is the parent's to handle
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self.known: set[str] = set()  # the references that it has imported
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
-from fivetribes.storage.files import SUFFIX
+from fivetribes.storage.files import SUFFIX, is_project
 from fivetribes_desktop.text import as_caption
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.opener import Attempt, Opener, import_pages
@@ -33,10 +33,6 @@ _MOST_RECENT_FILES = 8
 def file_in(data: QMimeData | None) -> str:
     """The first file that was dropped or copied."""
     return next((url.toLocalFile() for url in (data.urls() if data else ()) if url.isLocalFile()), "")
-
-
-def is_project(path: str) -> bool:
-    return Path(path).suffix.lower() == SUFFIX
 
 
 class Files(QObject):

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.running.compiling import Compiler
+from fivetribes.storage.files import is_project
 from fivetribes_desktop import theme
 from fivetribes_desktop.style import apply_theme
 from fivetribes_desktop.window.cluster import ClusterSetting
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.desk import Desk
-from fivetribes_desktop.window.files import Files, file_in, is_project
+from fivetribes_desktop.window.files import Files, file_in
 from fivetribes_desktop.window.opener import Opener, import_pages
 from fivetribes_desktop.window.parts import GAP, Banner, stack
 from fivetribes_desktop.window.plugins.banner import PluginBanner

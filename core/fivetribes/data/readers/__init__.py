@@ -14,7 +14,7 @@ from fivetribes.data.readers.options import Ambiguous, Pasted, ReadOptions
 from fivetribes.data.readers.sources import name_of, read_source
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.storage.files import SUFFIX
+from fivetribes.storage.files import is_project
 from fivetribes_resources.samples import resolve
 
 __all__ = [
@@ -22,7 +22,6 @@ __all__ = [
     "Pasted",
     "Preview",
     "ReadOptions",
-    "is_project",
     "preview",
     "project_data",
     "read",
@@ -94,10 +93,6 @@ def reading(
     columns = data.columns if isinstance(data, Table) else ()
     unused = tuple(column.name for column in columns if column.role not in ("input", "target"))
     return replace(data, origin=replace(origin, unused=unused))
-
-
-def is_project(source: Any) -> bool:
-    return isinstance(source, str | PathLike) and Path(source).suffix.lower() == SUFFIX
 
 
 def project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Table | Baskets | Challenge]:

@@ -1,12 +1,10 @@
 """How a run with no rows to keep back is followed, and then scored beside a naive baseline."""
 
-from collections.abc import Callable
-from contextlib import closing
 from typing import Any, ClassVar
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import Model
 from fivetribes.evaluation.scores import Scores
 
@@ -30,13 +28,3 @@ class Judge:
     def words(self, scores: Scores) -> tuple[str, tuple[str, ...], str]:
         """The headline, its details, and the score alone."""
         raise NotImplementedError
-
-
-def amended(steps: Steps[Result], amend: Callable[[Progress], Progress]) -> Steps[Result]:
-    with closing(steps):
-        while True:
-            try:
-                progress = next(steps)
-            except StopIteration as end:
-                return end.value
-            yield amend(progress)

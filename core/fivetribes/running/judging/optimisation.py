@@ -8,11 +8,12 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model
+from fivetribes.contract.pauses import relayed
 from fivetribes.contract.problem import Objective, Solution
 from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.scores import Scores
-from fivetribes.running.judging import Judge, amended
+from fivetribes.running.judging import Judge
 from fivetribes.words import counted, short_number
 
 BEST_SO_FAR = "best so far"
@@ -22,7 +23,7 @@ _TRIES_UNCOUNTED, _POPULATION_UNCOUNTED = 1000, 10  # against a solver that neve
 
 class OptimisationJudge(Judge):
     def following(self, steps: Steps[Model], given: Objective) -> Steps[Model]:
-        model = yield from amended(steps, partial(_with_best_so_far, given))
+        model = yield from relayed(steps, partial(_with_best_so_far, given))
         self.verify(model, given)
         assert isinstance(model, Solution)
         (value,) = given.afresh().evaluate(model.best[None])

@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.environment import Policy
 from fivetribes.contract.model import Model
+from fivetribes.contract.pauses import relayed
 from fivetribes.contract.soundness import finite, within
 from fivetribes.contract.tabulating import position_of
 from fivetribes.contract.transitions import Tables
@@ -16,7 +17,7 @@ from fivetribes.contract.world import World
 from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.scores import Scores
-from fivetribes.running.judging import Judge, amended
+from fivetribes.running.judging import Judge
 from fivetribes.words import counted, short_number
 
 RETURN = "return"
@@ -30,7 +31,7 @@ class ReinforcementJudge(Judge):
     reported = ("greedy_return",)
 
     def following(self, steps: Steps[Model], given: World) -> Steps[Model]:
-        model = yield from amended(steps, partial(_with_return, given))
+        model = yield from relayed(steps, partial(_with_return, given))
         self.verify(model, given)
         return model
 
