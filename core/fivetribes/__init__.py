@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from fivetribes.running.comparison import compare
     from fivetribes.running.curves import learning_curve, validation_curve
     from fivetribes.running.fit import fit, tune
+    from fivetribes.running.inner import Inner, Member
     from fivetribes.running.run import Run
     from fivetribes.storage.project import Project, load, save
     from fivetribes.wrapping.wrapper import Wrapper
@@ -59,6 +60,7 @@ _EXPORTS = {
     "running.comparison": "compare",
     "running.curves": "learning_curve validation_curve",
     "running.fit": "fit tune",
+    "running.inner": "Inner Member",
     "running.run": "Run",
     "storage.project": "Project load save",
     "wrapping.wrapper": "Wrapper",

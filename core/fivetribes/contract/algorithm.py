@@ -48,8 +48,9 @@ class Accepts:
 
     missing: bool = False  # otherwise gaps get the mean or the commonest value
     categories: bool = False  # otherwise they become 0/1 columns
-    unscaled: bool = False  # otherwise numbers are standardised; a `scale` parameter overrides this
+    unscaled: bool = False  # otherwise numbers are standardised, unless a parameter `scale` is off
     weights: bool = False  # otherwise weighted rows are refused
+    unlabelled: bool = False  # otherwise rows with no target are left out
 
 
 def Field(
@@ -69,7 +70,7 @@ def Field(
     `title` and `description` are its label and help. `advanced` folds it under "More settings". `if_none`
     says what None means, `labels` gives choices plain names, and `shown_when={"solver": ["sgd"]}` hides it
     where it has no effect. `search` lists the values that tuning tries unasked. `limits` are pydantic's `ge`,
-    `gt`, `le` and `lt`.
+    `gt`, `le` and `lt`. A function as `default` is called for the value when that is needed.
     """
     hints: dict[str, Any] = {
         "advanced": advanced,
@@ -78,7 +79,8 @@ def Field(
         "shown_when": {name: list(values) for name, values in (shown_when or {}).items()},
         "search": list(search),
     }
-    return pydantic.Field(default, title=title, description=description, json_schema_extra=hints, **limits)
+    limits["default_factory" if callable(default) else "default"] = default
+    return pydantic.Field(title=title, description=description, json_schema_extra=hints, **limits)
 
 
 class Parameters(pydantic.BaseModel):
@@ -90,9 +92,8 @@ class Parameters(pydantic.BaseModel):
     def configured(cls, parameters: Mapping[str, Any]) -> Self:
         """These settings, or an InputError that names the one at fault."""
         if nested := {name: value for name, value in parameters.items() if "." in name}:
-            return cls.configured({n: v for n, v in parameters.items() if n not in nested}).with_values(
-                nested
-            )
+            own = {name: value for name, value in parameters.items() if name not in nested}
+            return cls.configured(own).with_values(nested)
         for name in parameters:
             if name not in cls.model_fields:
                 raise unknown_name("parameter", name, cls.model_fields)
@@ -100,6 +101,8 @@ class Parameters(pydantic.BaseModel):
             return cls.model_validate(dict(parameters))
         except pydantic.ValidationError as error:
             problem = error.errors()[0]
+            if isinstance(inner := problem.get("ctx", {}).get("error"), InputError):
+                raise inner from None  # from settings inside these, and worded already
             reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
             if problem["type"] in ("tuple_type", "list_type"):
                 reason = "write a list in square brackets, such as [32,16]"
@@ -108,15 +111,21 @@ class Parameters(pydantic.BaseModel):
             raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
-        """A copy with other values. One inside another is named with a dot, as in `base.max_depth`."""
+        """A copy with other values. One inside another is named with a dot, as in `estimator.max_depth`."""
         own = {name: value for name, value in values.items() if "." not in name}
+        changed = self.configured(dict(self) | own) if own else self
         for outer in sorted({name.partition(".")[0] for name in values if name not in own}):
-            inner, prefix = own.get(outer, getattr(self, outer, None)), f"{outer}."
+            inner, prefix = getattr(changed, outer, None), f"{outer}."
             if not isinstance(inner, Parameters):
                 raise InputError(f"There are no parameters inside “{outer}”.")
             inside = {name.removeprefix(prefix): v for name, v in values.items() if name.startswith(prefix)}
-            own[outer] = inner.with_values(inside)
-        return self.configured(dict(self) | own) if own else self
+            changed = changed.configured(dict(changed) | {outer: inner.with_values(inside)})
+        return changed
+
+    @property
+    def inside(self) -> "Parameters":
+        """The settings that a dot after this one's name leads to."""
+        return self
 
 
 class Algorithm(Parameters):

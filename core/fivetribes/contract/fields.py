@@ -56,7 +56,9 @@ def settings_in_effect(settings: "BaseModel", prefix: str = "") -> Iterator[tupl
         value, title = getattr(settings, name), prefix + title_of(name, field)
         needs = hints_of(field).get("shown_when", {})
         if hasattr(value, "configured"):
-            yield from settings_in_effect(value, f"{title}: ")
+            if value.inside is not value:  # an algorithm, so which one comes first
+                yield title, str(value), str(value) != str(field.get_default(call_default_factory=True))
+            yield from settings_in_effect(value.inside, f"{title}: ")
         elif all(getattr(settings, other) in wanted for other, wanted in needs.items()):
             yield title, spelt(field, value), value != field.get_default(call_default_factory=True)
 

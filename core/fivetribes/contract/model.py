@@ -1,6 +1,6 @@
 """What an algorithm learns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
@@ -22,6 +22,11 @@ class Record(BaseModel):
 
     def verify(self) -> None:
         """Called as it is loaded. Raise `Damaged` for arrays that would crash a kernel or loop for ever."""
+
+    @classmethod
+    def made_near(cls, fields: Mapping[str, Any]) -> str:
+        """Where its parts are another algorithm's, import that one's module and name it."""
+        return ""
 
 
 class Feature(Record):
@@ -61,6 +66,10 @@ class Model(Record):
     def needs_refit(self) -> bool:
         """Whether it came from a project that could hold only its description."""
         return False
+
+    def supervised_only(self) -> "Model | None":
+        """Of a semi-supervised model, what the labelled rows alone taught. It is scored beside this one."""
+        return None
 
     def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
         """Called as it is loaded. Raise `Damaged` unless it takes these inputs and predicts this target."""

@@ -65,6 +65,7 @@ class Plugin:
     api: int = 1
     # Which problems ("bits", "reals", "permutation") or environments ("tables") it can use. Empty: all.
     suits: Sequence[str] = ()
+    help: str = ""  # Markdown, or a file of it named as "package:folder/page.md"
 
 
 @hookspec

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,8 @@ class Dataset:
     weights: np.ndarray | None = None  # above zero; None means all one
     rows: np.ndarray | None = None  # each row's position in the table, where one was read
     texts: Mapping[int, Texts] = field(default_factory=dict)  # what text features code, until prepared
+    # The table's rows with no target, for algorithms that accept them. Their `y` is -1 or NaN.
+    unlabelled: "Dataset | None" = None
     _extents: dict[int, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -58,8 +61,28 @@ class Dataset:
                 self._extents[position] = np.bincount(codes, minlength=len(categories))
         return self._extents[position]
 
+    def with_unlabelled(self) -> "Dataset":
+        """The labelled rows and then the others, as one."""
+        if (others := self.unlabelled) is None:
+            return self
+
+        def joined(name: str) -> Any:
+            first, second = getattr(self, name), getattr(others, name)
+            return None if first is None or second is None else np.concatenate([first.T, second.T], axis=-1).T
+
+        return replace(
+            self, unlabelled=None, **{name: joined(name) for name in ("X", "y", "weights", "rows")}
+        )
+
+    def parted(self, labelled: int) -> "Dataset":
+        """Undoes `with_unlabelled`."""
+        if labelled == len(self):
+            return self
+        first, rest = np.split(np.arange(len(self)), [labelled])
+        return replace(self.take(first), unlabelled=self.take(rest))
+
     def take(self, rows: np.ndarray) -> "Dataset":
-        """The rows at these positions."""
+        """The rows at these positions, with all the unlabelled ones."""
         return finish(self.taking(rows))
 
     def taking(self, rows: np.ndarray) -> Steps["Dataset"]:
@@ -95,19 +118,21 @@ def training_data(table: Table, classify: bool, notes: list[str], by_name: bool 
     if classify:
         target = target.as_category()
         _check_classes(target)
-    if target.missing:
-        notes.append(f"Left out {counted(target.missing, 'row')} with no value for “{target.name}”.")
     if by_name:
         inputs = sorted(inputs, key=_name_order)
     return labelled_rows(table, tuple(map(_feature, inputs)), _feature(target), notes)
 
 
 def labelled_rows(table: Table, features: tuple[Feature, ...], target: Feature, notes: list[str]) -> Dataset:
-    """The rows that have a target value, coded as `features` and `target` say."""
+    """The rows, coded as `features` and `target` say. Those with no target value are set apart."""
     y, usable = target_values(table, target, notes)
     X, texts = matrix(table, features, notes)
     data = Dataset(X, y, features, target, table.weights, np.arange(len(y)), texts)
-    return data if usable.all() else data.take(np.flatnonzero(usable))
+    if usable.all():
+        return data
+    blank = ~usable if table.weights is None else ~usable & (table.weights > 0)
+    unlabelled = data.take(np.flatnonzero(blank)) if blank.any() else None
+    return replace(data.take(np.flatnonzero(usable)), unlabelled=unlabelled)
 
 
 def target_values(table: Table, target: Feature, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:

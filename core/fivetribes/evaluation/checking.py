@@ -1,7 +1,7 @@
 """Learn without some rows, predict those, and score the predictions beside the baseline's."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from fivetribes.evaluation.splits import Split
 
 STAGE = "Checking on unseen rows"
 BASELINE = "baseline_"  # before a score's key
+SUPERVISED = "supervised_"  # likewise, for a semi-supervised model without its unlabelled rows
 MOST_PROBABILITIES = 50_000_000  # rows times classes, 400 MB; past it, AUC and log loss are left out
 _NO_PROBABILITIES = (
     "AUC and log loss are left out: there are too many rows and classes to keep probabilities."
@@ -88,7 +89,7 @@ class Evaluation:
             naive.append(guessed(fold.predictions, fold.guess, probabilities))
             if len(naive) % _FOLDS_PER_STEP == 0:
                 yield Progress(stage=_SCORING)
-        return (yield from _scoring(pooled, Predictions.joined(naive)))
+        return (yield from _scoring(pooled, Predictions.joined(naive))) | _pooled_supervised(folds)
 
     def by_fold(self, key: str) -> np.ndarray:
         """One score of each finished fold; NaN where it has none."""
@@ -133,6 +134,7 @@ def evaluating(fitted: Fitted, learnt_from: Dataset, rows: Dataset, title: str) 
     predictions = yield from fitted.predicting(rows, probabilities)
     evaluation, guess = Evaluation(title), naive_guess(learnt_from)
     scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
+    scores |= yield from _supervised_score(fitted, rows)
     notes = () if probabilities else (_NO_PROBABILITIES,)
     evaluation.add(Fold(0, predictions, guess, scores, len(learnt_from), notes=notes))
     return evaluation
@@ -153,6 +155,7 @@ class _FoldJob:
         held = yield from data.taking(split.held)
         predictions = yield from fitted.predicting(held, probabilities)
         scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
+        scores |= yield from _supervised_score(fitted, held)
         own = yield from training_score(fitted, training, metrics_for(bool(data.classes))[0])
         notes = fold_cautions(training, held)
         notes += untested_cautions(training, held) if len(self.splits) == 1 else ()
@@ -179,6 +182,20 @@ def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[f
         sample = np.random.default_rng(0).choice(len(training), _MOST_TRAINING_ROWS_SCORED, replace=False)
         training = yield from training.taking(np.sort(sample))
     return metric.measure((yield from fitted.predicting(training, metric.needs_probabilities)))
+
+
+def _supervised_score(fitted: Fitted, rows: Dataset) -> Steps[Scores]:
+    if not rows.classes or (alone := fitted.model.supervised_only()) is None:
+        return {}
+    predictions = yield from replace(fitted, model=alone).predicting(rows, probabilities=False)
+    return {SUPERVISED + "accuracy": metrics_for(True)[0].measure(predictions)}
+
+
+def _pooled_supervised(folds: Sequence[Fold]) -> Scores:
+    key, weights = SUPERVISED + "accuracy", [fold.predictions.weight for fold in folds]
+    if not all(key in fold.scores for fold in folds):
+        return {}
+    return {key: float(np.average([fold.scores[key] for fold in folds], weights=weights))}
 
 
 def _scoring(predictions: Predictions, naive: Predictions) -> Steps[Scores]:

@@ -1,7 +1,7 @@
 """A run: one algorithm, with its settings and seed, on one set of data."""
 
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,8 +14,7 @@ from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.dataset import Dataset, labelled_rows
-from fivetribes.data.preparation import Preparation, Recipe
-from fivetribes.data.preparation.balancing import balanced
+from fivetribes.data.preparation import Preparation, Recipe, preparing_again
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.cautions import UNTUNED, check_cautions, overlap_cautions, target_cautions
@@ -116,6 +115,9 @@ class Run:
     def _learn(self) -> Steps[None]:
         data = self.arrange()
         if isinstance(data, Dataset):
+            if data.unlabelled is not None and not self.algorithm.accepts.unlabelled:
+                blank = counted(len(data.unlabelled), "row")
+                self._notes.append(f"Left out {blank} with no value for “{data.target.name}”.")
             if self.search is not None:
                 self.tuned = yield from self._searching(data, self.trials)
             self.preparation, data = yield from self.learner.preparing(data, self._notes)
@@ -131,11 +133,10 @@ class Run:
         if not isinstance(data := self.data, Dataset):
             self.prepared = self.task.arrange(self.source, self.recipe, [])
             return
-        X = yield from self.preparation.transforming(data.X, data.texts)
-        data = replace(data, X=X, features=self.preparation.verified_for(data.features), texts={})
-        if (method := self.learner.recipe.balance) != "none":
-            data = balanced(data, method, self.algorithm.accepts.weights, Stream.PREPARATION.of(self.seed))
-        self.prepared = data
+        recipe, rng = self.learner.recipe, Stream.PREPARATION.of(self.seed)
+        self.prepared = yield from preparing_again(
+            self.preparation, data, recipe, self.learner.algorithm, rng
+        )
 
     @property
     def needs_refit(self) -> bool:

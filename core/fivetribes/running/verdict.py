@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fivetribes.evaluation.checking import BASELINE, Evaluation
+from fivetribes.evaluation.checking import BASELINE, SUPERVISED, Evaluation
 from fivetribes.evaluation.predictions import guessed, naive_guess
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
@@ -39,7 +39,9 @@ def verdict(run: Run) -> Verdict:
         )
     others = (f"{score} by {way}" for score, way in zip(scores[1:], ways[1:], strict=True))
     headline = scoring.headline.format(score=scores[0], rows="unseen rows")
-    details = (ways[0], *others, f"{training} on training rows", baseline)
+    alone = run.scores.get(next(iter(unseen)), {}).get(SUPERVISED + main)
+    beside = [] if alone is None else [f"{scoring.spell(alone)} without the unlabelled rows"]
+    details = (ways[0], *beside, *others, f"{training} on training rows", baseline)
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
 
 

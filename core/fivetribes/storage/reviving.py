@@ -24,8 +24,9 @@ class Reviver:
             if (key := (value.kind, id(declared), *value.fields)) not in self._classes:
                 self._classes[key] = self._class_for(value, declared)
             kind = self._classes[key]
-            known = kind.model_fields
-            fields = {name: self.revived(each, known[name].annotation) for name, each in value.fields.items()}
+            known, near = kind.model_fields, kind.made_near(value.fields)
+            parts = Reviver(near) if near else self
+            fields = {name: parts.revived(v, known[name].annotation) for name, v in value.fields.items()}
             record = kind.model_validate(fields, by_name=True)
             record.verify()
             return record

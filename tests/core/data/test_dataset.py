@@ -12,7 +12,7 @@ def test_rows_without_a_target_or_weight_are_left_out():
         table(x=[1, 2, 3, 4], y=["a", None, "b", "b"]).with_weights([1, 1, 2, 0]), True, notes
     )
     assert (data.X[:, 0].tolist(), data.y.tolist(), data.rows.tolist()) == ([1, 3], [0, 1], [0, 2])
-    assert notes == ["Left out 1 row with no value for “y”."]
+    assert (data.unlabelled.rows.tolist(), data.unlabelled.y.tolist(), notes) == ([1], [-1], [])
 
 
 def test_new_rows_match_columns_by_name_and_categories_by_text():

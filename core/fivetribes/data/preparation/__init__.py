@@ -1,6 +1,7 @@
 """Preparation that learns from data. It is fitted on training rows only, and kept with the model."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -61,13 +62,14 @@ def preparing(
 
 def preparation_key(recipe: Recipe, algorithm: Algorithm) -> Hashable:
     """All that preparation takes from the settings: with equal keys, the same rows are prepared alike."""
-    return recipe, Encoding.settle(recipe, algorithm), algorithm.accepts.weights
+    return recipe, Encoding.settle(recipe, algorithm), algorithm.accepts
 
 
 def _prepare(
     data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
 ) -> Pauses[tuple[Preparation, Dataset]]:
     stages: list[tuple[Derived, ...]] = []
+    labelled, data = len(data), _rows_for(algorithm, data)
     absent = yield from absent_from(data)
 
     def add(fitting: Pauses[list[Derived]]) -> Pauses[Dataset]:
@@ -81,16 +83,38 @@ def _prepare(
                 "There is nothing to learn from: the only inputs are text, and no word comes up twice."
             )
     if recipe.select is not None and recipe.select < len(data.features):
-        data = yield from add(selection(data, recipe.select, notes))
+        data = yield from add(selection(data.parted(labelled), recipe.select, notes))
     if recipe.discretise != "none":
-        data = yield from add(discretisation(data, recipe.discretise, recipe.bins))
+        data = yield from add(discretisation(data.parted(labelled), recipe.discretise, recipe.bins))
     outputs: list[Output] = []
     if (encoding := Encoding.settle(recipe, algorithm)).needed:
         outputs = yield from encoding.outputs(data, notes)
         data = yield from derive_data(outputs, data)
-    if recipe.balance != "none":
-        data = balanced(data, recipe.balance, algorithm.accepts.weights, rng)
+    data = _ready(data.parted(labelled), recipe, algorithm, rng)
     return Preparation(stages=tuple(stages), outputs=tuple(outputs), absent=absent), data
+
+
+def preparing_again(
+    preparation: Preparation, data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator
+) -> Steps[Dataset]:
+    """The rows that `preparing` gave, from the preparation that it fitted."""
+    labelled, data = len(data), _rows_for(algorithm, data)
+    X = yield from preparation.transforming(data.X, data.texts)
+    data = replace(data, X=X, features=preparation.verified_for(data.features), texts={})
+    return _ready(data.parted(labelled), recipe, algorithm, rng)
+
+
+def _rows_for(algorithm: Algorithm, data: Dataset) -> Dataset:
+    """Unlabelled rows tell as much as the others about scales, words and categories."""
+    if data.unlabelled is None:
+        return data
+    return data.with_unlabelled() if algorithm.accepts.unlabelled else replace(data, unlabelled=None)
+
+
+def _ready(data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator) -> Dataset:
+    return (
+        data if recipe.balance == "none" else balanced(data, recipe.balance, algorithm.accepts.weights, rng)
+    )
 
 
 def _now_and_then(pauses: Pauses[Result]) -> Steps[Result]:

@@ -76,7 +76,7 @@ class Encoding:
     def settle(cls, recipe: Recipe, algorithm: Algorithm) -> "Encoding":
         accepts = algorithm.accepts
         switch = getattr(algorithm, "scale", None)  # unless it is a tick, it means something else
-        scaled = switch if isinstance(switch, bool) else not accepts.unscaled
+        scaled = not accepts.unscaled and switch is not False
         automatic = {
             "impute": "none" if accepts.missing else "mean",
             "scale": "standard" if scaled else "none",

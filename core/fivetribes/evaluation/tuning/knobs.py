@@ -173,7 +173,7 @@ def _inside(settings: Parameters, prefix: str, heading: str) -> Iterator[Knob]:
     for key in type(settings).model_fields:
         knob = Knob(settings, key, prefix, heading)
         if isinstance(knob.current, Parameters):
-            yield from _inside(knob.current, f"{knob.name}.", f"{knob.title}: ")
+            yield from _inside(knob.current.inside, f"{knob.name}.", f"{knob.title}: ")
         else:
             yield knob
 

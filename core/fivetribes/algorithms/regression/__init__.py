@@ -1,0 +1,1 @@
+"""Regression: linear models, adaptive splines and local fits."""

@@ -1,0 +1,1 @@
+"""Self-training around any classifier."""

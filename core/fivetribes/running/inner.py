@@ -1,0 +1,144 @@
+"""One algorithm as a parameter of another, and its model as a part of the other's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pydantic
+
+from fivetribes.contract.algorithm import Algorithm, Parameters, Progress, Steps, finish
+from fivetribes.contract.discovery import installed
+from fivetribes.contract.model import Feature, Model
+from fivetribes.contract.pauses import relayed
+from fivetribes.contract.plugin import Plugin
+from fivetribes.contract.soundness import require
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation import Preparation, Recipe
+from fivetribes.errors import InputError
+from fivetribes.evaluation.learner import Fitted, Learner
+from fivetribes.running.fit import algorithm_class
+
+MOST_LEVELS = 5  # of algorithms inside algorithms
+
+
+class Member(Model):
+    """An inner algorithm's model, with the preparation that it needs."""
+
+    algorithm: str  # its id
+    preparation: Preparation
+    model: Model
+    classes: int  # 0 for regression
+
+    @classmethod
+    def made_near(cls, fields: Mapping[str, Any]) -> str:
+        return algorithm_class(installed().find(str(fields["algorithm"]))).__module__
+
+    def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
+        require(self.classes == len(target.categories or ()), "a member's classes are garbled")
+        self.model.verify_for(self.preparation.verified_for(tuple(features)), target)
+
+    def answering(self, X: np.ndarray, probabilities: bool) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
+        return Fitted(self.preparation, self.model).answering(X, {}, self.classes, probabilities)
+
+    def voting(self, X: np.ndarray) -> Steps[np.ndarray]:
+        """Numbers, or probabilities. A classifier that has none is sure of its answer."""
+        predicted, chances = yield from self.answering(X, True)
+        if not self.classes:
+            return predicted
+        return (predicted[:, None] == np.arange(self.classes)).astype(float) if chances is None else chances
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return finish(self.answering(X, False))[0]
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return finish(self.voting(X))
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.model.has_probabilities
+
+    @property
+    def needs_refit(self) -> bool:
+        return self.model.needs_refit
+
+    def work_per_row(self) -> int:
+        return self.model.work_per_row()
+
+
+class Inner(Parameters):
+    """Given as an id, or as `{"id": …, "parameters": {…}}`, which is how it is saved."""
+
+    id: str
+    parameters: pydantic.SerializeAsAny[Algorithm]
+
+    @classmethod
+    def of(cls, id: str, /, **parameters: Any) -> Self:
+        return cls.configured({"id": id, "parameters": parameters})
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _found(cls, given: Any) -> Any:
+        given = {"id": given} if isinstance(given, str) else given
+        if not (isinstance(given, Mapping) and isinstance(given.get("id"), str)):
+            raise ValueError('give the id of an algorithm, or {"id": …, "parameters": {…}}')
+        plugin, parameters = installed().find(given["id"]), given.get("parameters", {})
+        if not {"classification", "regression"} & set(plugin.tasks):
+            raise ValueError(f"{plugin.title} does not predict a column")
+        if _levels(parameters) >= MOST_LEVELS:
+            raise InputError(f"Algorithms may be nested up to {MOST_LEVELS} deep.")
+        if not isinstance(parameters, kind := algorithm_class(plugin)):
+            if not isinstance(parameters, Mapping):
+                raise ValueError("its parameters must be names with values")
+            parameters = kind.configured(parameters)
+        return {**given, "id": plugin.id, "parameters": parameters}
+
+    @property
+    def plugin(self) -> Plugin:
+        return installed().find(self.id)
+
+    @property
+    def inside(self) -> Parameters:
+        return self.parameters
+
+    def __str__(self) -> str:
+        return self.plugin.title
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        return self.model_copy(update={"parameters": self.parameters.with_values(values)})
+
+    def suits(self, data: Dataset) -> bool:
+        return ("classification" if data.classes else "regression") in self.plugin.tasks
+
+    def learning(self, data: Dataset, rng: np.random.Generator) -> Steps[Member]:
+        """Prepare these rows and learn from them. Its steps offer only chances to stop."""
+        if not self.suits(data):
+            aim = "classes" if data.classes else "numbers"
+            raise InputError(f"{self} cannot predict {aim}. Choose another algorithm to go inside this one.")
+        if data.weights is not None and not self.parameters.accepts.weights:
+            drawn = rng.choice(len(data), len(data), p=data.weights / data.weights.sum())
+            data = replace((yield from data.taking(np.sort(drawn))), weights=None)
+        learner = Learner(self.parameters, Recipe(), int(rng.integers(2**63)))
+        fitted = yield from relayed(learner.learning(data), lambda _: Progress())
+        parts = {"preparation": fitted.preparation, "model": fitted.model}
+        return Member(algorithm=self.id, classes=len(data.classes), **parts)
+
+
+def inners_of(algorithm: Algorithm) -> Iterator[Inner]:
+    """Those in its own fields, alone or in a list."""
+    for name in type(algorithm).model_fields:
+        value = getattr(algorithm, name)
+        yield from (
+            each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, Inner)
+        )
+
+
+def _levels(given: Any) -> int:
+    """How deep algorithms lie in these parameters, validated or not. It counts only up to the limit."""
+    level, levels = [given], 0
+    while level and levels < MOST_LEVELS:
+        values = [v for each in level if isinstance(each, Mapping | Parameters) for v in dict(each).values()]
+        values = [part for v in values for part in (v if isinstance(v, list | tuple) else [v])]
+        level = [dict(each).get("parameters") for each in values if isinstance(each, Mapping | Inner)]
+        levels += 1
+    return levels

@@ -1,0 +1,5 @@
+"""Least squares, logistic regression and stepwise selection."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []

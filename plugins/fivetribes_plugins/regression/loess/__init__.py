@@ -1,0 +1,5 @@
+"""Local regression."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []

@@ -1,0 +1,5 @@
+"""Nearest neighbours."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []

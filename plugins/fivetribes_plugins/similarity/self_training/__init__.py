@@ -1,0 +1,5 @@
+"""Self-training around any classifier."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []

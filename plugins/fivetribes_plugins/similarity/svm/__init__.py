@@ -1,0 +1,5 @@
+"""Support vector machines."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []
