@@ -75,6 +75,7 @@ class Task:
     scoring: Scoring | None = None
     score_views: tuple[ViewSpec, ...] = ()  # every plugin has these, beside its own
     judge: Judge | None = None  # in place of `scoring`, where there are no rows
+    surface: ViewSpec | None = None  # every plugin has it too, unless it places one of its own
 
     def obstacle(self, plugin: Plugin, source: Source) -> str:
         """What follows the plugin's title to say why this source does not suit; empty if it does."""
@@ -188,8 +189,18 @@ TASKS = {
             _CURVES,
             _ACCURACY,
             _CLASS_VIEWS,
+            surface=ViewSpec("Decision surface", "surface"),
         ),
-        Task("regression", _TABLE, _needs_number, partial(_labelled, False), _CURVES, _ERROR, _NUMBER_VIEWS),
+        Task(
+            "regression",
+            _TABLE,
+            _needs_number,
+            partial(_labelled, False),
+            _CURVES,
+            _ERROR,
+            _NUMBER_VIEWS,
+            surface=ViewSpec("Fitted curve", "surface"),
+        ),
         Task("itemsets", ("baskets", "table"), _suits_anything, _baskets, _CURVES),
         Task("optimisation", ("problem",), _needs_form, _afresh, _BEST, judge=OptimisationJudge()),
         Task("reinforcement", ("environment",), _needs_form, _afresh, _RETURNS, judge=ReinforcementJudge()),

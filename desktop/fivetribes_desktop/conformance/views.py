@@ -15,7 +15,7 @@ from fivetribes_desktop.conformance.showing import showing
 from fivetribes_desktop.report.camera import HALF, WIDE, settle
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.stock import view_class
-from fivetribes_desktop.window.run_board import own_views
+from fivetribes_desktop.window.run_board import model_views
 from fivetribes_desktop.workers.pace import FULL_SPEED
 from fivetribes_desktop.workers.worker import Worker
 
@@ -31,7 +31,7 @@ def draws(exam: Exam) -> None:
         with exam.trying("Running for the views", "Correct the plugin's worker.", topic):
             finished = _through_worker(exam, exam.planned(topic))
             ended = _other_endings(exam, topic, finished)
-            for spec in {spec.widget: spec for spec in own_views(finished) or finished.task.views}.values():
+            for spec in {spec.widget: spec for spec in model_views(finished)}.values():
                 # A view belongs to one run, so each of the others gets a new one.
                 for frames in _frames(exam.planned(topic)), *([each] for each in ended.items()):
                     if not _drawn(exam, topic, spec, frames):

@@ -14,7 +14,7 @@ from fivetribes_desktop.views.diagram.lettering import Lettering
 from fivetribes_desktop.views.key import Key
 
 # Lighter at every step, so the order survives colour blindness; no end fades into either theme's card.
-_LOW_TO_HIGH = ("#5f46c2", "#2f80c3", "#22a884", "#93c23c", "#f5c016")
+LOW_TO_HIGH = ("#5f46c2", "#2f80c3", "#22a884", "#93c23c", "#f5c016")
 _GREYS = {"others": "#6a7386", "unknown": "#aab1be"}  # a density image keeps its colours in a picture
 _SCALE_WIDTH = 160
 _LONGEST_TITLE = 30  # characters
@@ -30,7 +30,7 @@ def colour_of(group: Group) -> QColor:
     if group.kind == "class":
         return theme.class_colour(group.code)
     if group.kind == "level":
-        return blend(_LOW_TO_HIGH, group.level)
+        return blend(LOW_TO_HIGH, group.level)
     return QColor(_GREYS.get(group.kind, theme.current().accent))
 
 
@@ -83,7 +83,7 @@ class TargetKey(QWidget):
         shades = [group for group in grouping.groups if grouping.is_scale and group.kind == "level"]
         self.scale.setVisible(bool(shades))
         if shades:
-            self.scale.set_scale(lambda: _LOW_TO_HIGH, shades[0].name, shades[-1].name)
+            self.scale.set_scale(lambda: LOW_TO_HIGH, shades[0].name, shades[-1].name)
         self.classes.show_colours(
             [(group.name, colour_of(group)) for group in grouping.groups[len(shades) :]]
         )

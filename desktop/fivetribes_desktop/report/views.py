@@ -13,7 +13,7 @@ from fivetribes_desktop.report.blocks import Block, Heading
 from fivetribes_desktop.report.camera import Camera
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.stock import view_class
-from fivetribes_desktop.window.run_board import own_views
+from fivetribes_desktop.window.run_board import model_views, own_views
 
 
 def views_of(run: Run, camera: Camera) -> list[Block]:
@@ -24,7 +24,7 @@ def views_of(run: Run, camera: Camera) -> list[Block]:
         specs = [spec for spec in run.task.score_views if checked(run) or spec.widget != "folds"]
         specs.sort(key=lambda spec: spec.widget != "scores")
         blocks += [Heading("Scores", 2), *camera.figures(run.name, _builders(specs, frame))]
-    specs = own_views(run) or list(run.task.views if run.history.steps else ())
+    specs = model_views(run) if own_views(run) or run.history.steps or run.task.surface else []
     if drawn := camera.figures(run.name, _builders(specs, frame), first_wide=True):
         blocks += [Heading("The model", 2), *drawn]
     run.prepared = None  # so that many runs take no more memory than one

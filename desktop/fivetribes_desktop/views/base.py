@@ -32,9 +32,14 @@ class Selection(QObject):
     changed = Signal()
     view_wanted = Signal(str)  # emit a view's title to bring it to the front
     value: Any = None
+    columns: Any = None  # those that the run's surfaces are drawn over, once the user has chosen
 
     def set(self, value: Any) -> None:
         self.value = value
+        self.changed.emit()
+
+    def set_columns(self, columns: Any) -> None:
+        self.columns = columns
         self.changed.emit()
 
 

@@ -1,6 +1,6 @@
 """The views that a plugin or a task can name instead of supplying its own."""
 
-from fivetribes.contract.plugin import Plugin
+from fivetribes.contract.plugin import Plugin, ViewSpec
 from fivetribes.errors import unknown_name
 from fivetribes.lazy import load
 from fivetribes_desktop.views.base import View
@@ -12,6 +12,8 @@ STOCK_VIEWS = {
     "returns": "curves:ReturnsView",
     "solution": "answers:SolutionView",
     "policy": "answers:PolicyView",
+    "surface": "surface:SurfaceView",
+    "small-surface": "surface:SmallSurfaceView",
     "scores": "scores.tables:SummaryView",
     "class-scores": "scores.tables:ClassesView",
     "folds": "scores.folds:FoldsView",
@@ -31,6 +33,13 @@ def view_class(widget: str | type) -> type[View]:
     if isinstance(widget, str) and not stock and not {".", ":"} & set(widget):
         raise unknown_name("stock view", widget, STOCK_VIEWS)
     return load(f"{__package__}.{stock}" if stock else widget)
+
+
+def is_kind_of(spec: ViewSpec, stock: ViewSpec) -> bool:
+    try:
+        return issubclass(view_class(spec.widget), view_class(stock.widget))
+    except BaseException:  # its own card says what is wrong with it
+        return False
 
 
 def import_views(plugin: Plugin) -> None:

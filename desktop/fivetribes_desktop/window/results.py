@@ -187,9 +187,8 @@ def _boards_for(worker: Worker) -> Sequence[type[RunBoard]]:
         return ()
     if not run.task.score_views:
         return (RunBoard,)
-    if own_views(run) or history:
-        return RunBoard, ScoreBoard
-    return (ScoreBoard,) if run.model is not None else ()
+    has_model = run.model is not None or ((step := worker.progress) is not None and step.model is not None)
+    return (RunBoard, ScoreBoard) if own_views(run) or history or has_model or worker.frame().model else ()
 
 
 def _subject(kind: type[RunBoard], worker: Worker) -> str:

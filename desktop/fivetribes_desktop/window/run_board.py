@@ -10,6 +10,7 @@ from fivetribes.contract.plugin import ViewSpec
 from fivetribes.data.challenge import Challenge
 from fivetribes.running.run import Run
 from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.stock import is_kind_of
 from fivetribes_desktop.window.parts import GAP
 from fivetribes_desktop.window.view_card import ViewCard
 from fivetribes_desktop.workers.worker import Worker
@@ -23,6 +24,14 @@ def own_views(run: Run) -> list[ViewSpec]:
     if isinstance(run.source, Challenge) and run.source.spec is not None and run.source.spec.views:
         return [*(own or run.task.views), *run.source.spec.views]
     return own
+
+
+def model_views(run: Run) -> list[ViewSpec]:
+    """Its own, or else the task's; and the task's surface, unless it has placed one."""
+    surface, specs = run.task.surface, own_views(run)
+    if not specs and (surface is None or run.history.steps or run.model is None):  # or no curve will come
+        specs = list(run.task.views)
+    return specs if surface is None or any(is_kind_of(s, surface) for s in specs) else [*specs, surface]
 
 
 class RunBoard(QSplitter):
@@ -58,11 +67,11 @@ class RunBoard(QSplitter):
         self.setSizes([1850, 1000][: self.count()])
 
     def _specs(self) -> Sequence[ViewSpec]:
-        return own_views(self.worker.job) or self.worker.job.task.views
+        return model_views(self.worker.job)
 
     def _version(self) -> Hashable:
         """It changes whenever there is something new to draw."""
-        return self.worker.version
+        return self.worker.version, self.worker.job.needs_refit
 
     def _ask_for_news(self) -> None:
         self.worker.watch()

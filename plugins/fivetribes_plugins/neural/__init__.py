@@ -8,8 +8,9 @@ _FAMILY = "Neural networks"
 
 _NETWORK = ViewSpec("Network", f"{__name__}.network:NetworkView")
 _ERROR = ViewSpec("Error", f"{__name__}.error:ErrorView")
-_MAP = ViewSpec("Decision map", f"{__name__}.decision_map:DecisionMapView", tasks=["classification"])
-_SMALL_MAP = replace(_MAP, widget=f"{__name__}.decision_map:SmallDecisionMapView", place="right")
+_MAP = ViewSpec("Decision surface", "surface", tasks=["classification"])
+_CURVE = ViewSpec("Fitted curve", "surface", tasks=["regression"])
+_SMALL_MAP = replace(_MAP, widget="small-surface", place="right")
 _FIT = ViewSpec("Predicted against actual", f"{__name__}.predictions:PredictionsView", tasks=["regression"])
 _SMALL_ERROR = replace(_ERROR, title="Error as it learns", place="left")
 
@@ -33,6 +34,15 @@ def fivetribes_plugins() -> list[Plugin]:
             algorithm="fivetribes.algorithms.neural.mlp:MultiLayerPerceptron",
             family=_FAMILY,
             summary="Layers of simple units learn curved patterns by passing their errors backwards.",
-            views=[_NETWORK, _MAP, _FIT, _ERROR, _SMALL_ERROR, _SMALL_MAP, replace(_FIT, place="right")],
+            views=[
+                _NETWORK,
+                _MAP,
+                _CURVE,
+                _FIT,
+                _ERROR,
+                _SMALL_ERROR,
+                _SMALL_MAP,
+                replace(_FIT, place="right"),
+            ],
         ),
     ]

@@ -1,10 +1,14 @@
 """Predicted against actual values as the network learns: the closer to the diagonal, the better."""
 
 from fivetribes.data.dataset import Dataset
+from fivetribes.data.exploring.sampling import sample
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.scores.fit import FitPlot
-from fivetribes_plugins.neural.plane import affordable_points, sample_of
+
+_MOST_ROWS = 800
+_PRODUCTS_PER_DRAWING = 400_000_000  # a few milliseconds
+_COST_OF_AN_INPUT = 150  # in products
 
 
 class PredictionsView(View):
@@ -12,7 +16,6 @@ class PredictionsView(View):
         super().__init__(selection)
         self.fit = FitPlot()
         self.set_content(self.fit)
-        self._sample: Dataset | None = None
 
     def draw(self, frame: Frame) -> None:
         model, data = frame.model, frame.run.prepared
@@ -20,7 +23,7 @@ class PredictionsView(View):
             self.say("Waiting for the first weights…" if frame.learning else "This run has no model.")
             return
         self.say("")
-        sample = self._sample = self._sample or sample_of(data)
-        stride = 1 + len(sample) // max(1, affordable_points(model))
-        shown = Predictions(sample.y[::stride], model.predict(sample.X[::stride]))
+        affordable = _PRODUCTS_PER_DRAWING // (model.weight_count + _COST_OF_AN_INPUT * len(data.features))
+        rows = sample(len(data), 1, min(_MOST_ROWS, max(1, affordable)))
+        shown = Predictions(data.y[rows], model.predict(data.X[rows]))
         self.fit.show_rows(shown, data.target.name, len(data), "training row")

@@ -8,7 +8,6 @@ from sklearn.datasets import load_iris
 
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame
-from fivetribes_plugins.neural.plane import Plane
 
 
 @pytest.fixture
@@ -42,6 +41,7 @@ def every_view(driver):
             card.tabs.setCurrentIndex(tab)
             view = card.views[tab]
             assert type(view).__name__ != "_Broken"
+            driver.until(lambda view=view: not getattr(view, "busy", False))
             view.grab()
             yield view
 
@@ -51,8 +51,8 @@ def key_texts(view):
 
 
 def region_colours_under_rows(view):
-    image = view.regions.image
-    cells = [view.regions.mapFromParent(x, y) for x, y in zip(*view.rows.getData(), strict=True)]
+    image = view.plot.regions.image
+    cells = [view.plot.regions.mapFromParent(x, y) for x, y in zip(*view.plot.rows.getData(), strict=True)]
     return [tuple(image[int(cell.y()), int(cell.x()), :3]) for cell in cells]
 
 
@@ -61,32 +61,24 @@ def test_the_map_shows_who_solves_xor(driver, open_frame, xor, algorithm, solves
     open_frame(xor)
     run = driver.run(algorithm)
     assert set(driver.page.results.board.cards) == {"main", "left", "right"}
-    view = driver.view("Decision map")
-    np.testing.assert_allclose(np.transpose(view.rows.getData()), xor[["p", "q"]])
+    view = driver.studied("Decision surface")
+    np.testing.assert_allclose(np.transpose(view.plot.rows.getData()), xor[["p", "q"]])
     own = [theme.class_colour(code).getRgb()[:3] for code in run.data.y]
     astray = sum(a != b for a, b in zip(own, region_colours_under_rows(view), strict=True))
     assert (astray == 0) if solves else (astray > 10)
-    assert len(view.mistakes.data) == round(80 * run.scores["train"]["error"])
+    assert len(view.marks.items[0].data) == round(80 * run.scores["train"]["error"])
 
 
 def test_choosing_inputs_moves_both_maps(driver, open_frame, iris):
     open_frame(iris)
     driver.run("mlp")
-    view, small = driver.view("Decision map"), driver.page.results.board.cards["right"].views[0]
+    view, small = driver.studied("Decision surface"), driver.page.results.board.cards["right"].views[0]
     assert "<=50K" in key_texts(view)
-    driver.qtbot.keyClick(view.choosers[0], Qt.Key.Key_Home)
-    driver.until(lambda: "a&lt;b" in small.plot.x_axis.labelText)
-    np.testing.assert_allclose(view.rows.getData()[0], iris["a<b"])
-    driver.qtbot.keyClick(view.choosers[1], Qt.Key.Key_Home)
-    driver.until(lambda: not view.plot.y_axis.isVisible())
-
-
-def test_other_inputs_follow_the_two_on_show():
-    X = np.random.default_rng(0).normal(size=(50, 3))
-    X[:, 1] = 5 + 2 * X[:, 0] - X[:, 2]
-    grid = Plane.through(X, 0, 2).grid(6, 4)
-    np.testing.assert_allclose(grid[:, 1], 5 + 2 * grid[:, 0] - grid[:, 2])
-    assert grid[0, 0] < grid[5, 0] and grid[0, 2] == grid[5, 2] < grid[6, 2]
+    driver.qtbot.keyClick(view.controls.across, Qt.Key.Key_Home)
+    driver.until(lambda: all("a&lt;b" in each.plot.x_axis.labelText for each in (view, small)))
+    np.testing.assert_allclose(view.plot.rows.getData()[0], iris["a<b"])
+    driver.qtbot.keyClick(view.controls.up, Qt.Key.Key_Home)
+    driver.until(lambda: "chance" in small.plot.y_axis.labelText)
 
 
 def test_error_curves_grow_step_by_step_and_mark_the_best_epoch(driver, open_frame, iris):
@@ -132,7 +124,7 @@ def test_a_wide_deep_network_shows_its_strongest_units(driver, open_frame):
     for centres in diagram.centres:
         assert all(diagram.rect().contains(centre.toPoint()) for centre in centres)
         assert (np.diff([centre.y() for centre in centres]) >= diagram.fontMetrics().height()).all()
-    assert driver.view("Decision map").choosers[0].currentText() == "x321"
+    assert driver.studied("Decision surface").controls.across.currentText() == "x321"
 
 
 def test_regression_shows_predicted_against_actual(driver, open_frame, iris):
