@@ -12,6 +12,16 @@ class BadAnswer(InputError):
     """An algorithm gave something impossible. Other settings may help, but the algorithm did not refuse."""
 
 
+class NoPlugin(InputError):
+    """An algorithm was named that is not here."""
+
+    reason = ""  # for a project that names it, where a typing mistake is not the cause
+
+    def because(self, plugin_id: str, absence: str) -> "NoPlugin":
+        self.reason = f"It uses the plugin “{plugin_id[:60]}”, which {absence}."
+        return self
+
+
 class PluginFault(RuntimeError):
     """A plugin broke the contract, or failed in another process. The message says more than a traceback."""
 

@@ -34,7 +34,7 @@ def compare(
     contenders = _with_parameters(algorithms, request.parameters)
     source, options = request.read(file)
     job = plan_comparison(source, contenders, metric, **options)
-    output.with_progress(job.steps(), output.starting(job.runs[0].plugin))
+    output.with_progress(job.steps(), output.starting(job.runs[0]))
     standing = job.standing
     output.notes([*job.failures, *job.runs[0].source.notes, *job.notes(standing)])
     for position, (name, run) in enumerate(zip(job.names, job.runs, strict=True)):

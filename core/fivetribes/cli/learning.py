@@ -31,8 +31,8 @@ def run(
     job = request.plan(algorithm, file)
     # People get a score on unseen rows unasked. Programs get what they ask for.
     unasked = request.cv is None and job.check is None and job.test is None
-    if unasked and not request.as_json and job.task.scoring and len(job.source) > 1:
-        job.check = Check.default_for(len(job.source))
+    if unasked and not request.as_json and job.task.scoring and job.labelled > 1:
+        job.check = Check.default_for(job.labelled)
     _carry_out(job, request)
 
 
@@ -81,7 +81,7 @@ def curve(
     """Training and test error against a parameter or, without --vary, against the number of rows."""
     name, values = (None, None) if vary is None else _name_and_values(vary)
     job = Curve.planned(request.plan(algorithm, file), name, values, metric)
-    output.with_progress(job.steps(), output.starting(job.run.plugin))
+    output.with_progress(job.steps(), output.starting(job.run))
     output.notes([*job.run.source.notes, *job.notes])
     job.run.name = request.name or ""
     with saving(request.save, [job]):
@@ -97,7 +97,7 @@ def _name_and_values(text: str) -> tuple[str, str]:
 
 
 def _carry_out(job: Run, request: Request) -> None:
-    output.with_progress(job.steps(), output.starting(job.plugin))
+    output.with_progress(job.steps(), output.starting(job))
     output.notes(job.notes)
     job.name = request.name or ""
     with saving(request.save, [job]):

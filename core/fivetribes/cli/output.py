@@ -11,11 +11,14 @@ from typing import Any, Literal, get_args, get_origin
 
 from fivetribes.contract.algorithm import Parameters, Result, Steps, finish
 from fivetribes.contract.challenge import ChallengeSpec
+from fivetribes.contract.fields import settings_inside
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.summary import describe
-from fivetribes.running.compiling import ready_mark
+from fivetribes.running.compiling import plugins_of, ready_mark
+from fivetribes.running.inner import Inner
+from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted, percent
 
@@ -73,12 +76,23 @@ def columns(rows: Sequence[Sequence[str]]) -> None:
 
 def parameters(plugin: Plugin | ChallengeSpec, algorithm: type[Parameters], prefix: str = "") -> None:
     print(f"{plugin.title}. {plugin.summary}".rstrip())
-    for name, field in algorithm.model_fields.items():
+    _fields(algorithm, prefix)
+
+
+def _fields(kind: type[Parameters], prefix: str, given: Parameters | None = None) -> None:
+    """With their defaults or the `given` values. The parameters of algorithms inside follow."""
+    for name, field in kind.model_fields.items():
+        value = field.get_default(call_default_factory=True) if given is None else getattr(given, name)
+        held = {path: each for path, each in settings_inside(name, value).items() if isinstance(each, Inner)}
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        default = json.dumps(field.get_default(call_default_factory=True), default=str)
+        if held:
+            choices = ("an id from `fivetribes list`" if name in held else "ids, with commas between",)
+        default = json.dumps(",".join(each.id for each in held.values()) or value, default=str)
         print(f"\n{prefix}{name}={default}" + (f"  ({', '.join(map(str, choices))})" if choices else ""))
         if field.title or field.description:
             print(f"    {field.title or name}. {field.description or ''}".rstrip())
+        for path, each in held.items():
+            _fields(type(each.parameters), f"{prefix}{path}.", each.parameters)
 
 
 def inspection(source: Source) -> None:
@@ -96,9 +110,9 @@ def inspection(source: Source) -> None:
     columns([("column", "kind", "role", "missing", "values"), *rows])
 
 
-def starting(plugin: Plugin) -> str:
+def starting(run: Run) -> str:
     """What the progress bar says before the first step."""
-    compiled = (mark := ready_mark(plugin)) is None or any(mark.parent.glob("*"))
+    compiled = all(mark is None or any(mark.parent.glob("*")) for mark in map(ready_mark, plugins_of(run)))
     return "Starting" if compiled else "Compiling this algorithm, once only"
 
 

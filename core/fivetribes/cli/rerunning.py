@@ -61,7 +61,7 @@ def _repeated(old: Run) -> tuple[dict[str, Any], Run]:
     new = replace(old)
     new.name = f"{old.name} again"
     try:
-        output.with_progress(new.steps(), output.starting(new.plugin))
+        output.with_progress(new.steps(), output.starting(new))
     except InputError as error:
         return {"name": old.name, "same": False, "verdict": f"It could not be learnt again. {error}"}, new
     result = {"name": old.name, **new.report(), "headline": verdict(new).headline}

@@ -1,7 +1,7 @@
 """Runs, trials and curves as text for the terminal."""
 
 from fivetribes.cli.output import columns, show
-from fivetribes.evaluation.checking import BASELINE, spread
+from fivetribes.evaluation.checking import BASELINE, SUPERVISED, spread
 from fivetribes.evaluation.tuning.knobs import knobs_of
 from fivetribes.evaluation.tuning.trials import ranked
 from fivetribes.running.curves import Curve
@@ -17,7 +17,7 @@ _MOST_CLASSES_SHOWN = 12
 def result(run: Run) -> None:
     said = verdict(run)
     show(_heading(run), "", said.headline, " · ".join([*said.details, f"learnt in {duration(run.seconds)}"]))
-    if run.task.scoring is not None:
+    if run.task.scoring is not None and not run.unscored:
         _scores(run)
     if run.search is not None:
         _trials(run)
@@ -55,6 +55,11 @@ def _scores(run: Run) -> None:
             figures = [scores.get(metric.key) for scores in run.scores.values()]
             figures += [spread(evaluation.by_fold(metric.key))] * (evaluation.total > 1)
             table.append((metric.title, *map(metric.spell, [*figures, leading.get(BASELINE + metric.key)])))
+            if (alone := leading.get(SUPERVISED + metric.key)) is not None:
+                cells = [metric.spell(alone) if key == run.leading else "" for key in run.scores]
+                table.append(
+                    ("  without the unlabelled rows", *cells, *[""] * (len(table[0]) - len(cells) - 1))
+                )
     show("")
     columns(table)
     if 0 < len(run.classes) <= _MOST_CLASSES_SHOWN:

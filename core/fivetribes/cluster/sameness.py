@@ -8,8 +8,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.discovery import installed
 from fivetribes.errors import InputError
+from fivetribes.running.fit import algorithm_class
+from fivetribes.running.inner import plugins_behind
 
 Code = tuple[str, str]  # a plugin's name and digest, in types that the scheduler knows
 
@@ -21,6 +24,8 @@ class _Packer(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         self.modules.add((value if isinstance(value, type) else type(value)).__module__.partition(".")[0])
+        for plugin in plugins_behind(value) if isinstance(value, Algorithm) else ():
+            self.modules.add(algorithm_class(plugin).__module__.partition(".")[0])
         return NotImplemented
 
 

@@ -1,12 +1,13 @@
 """An algorithm is its parameters plus a `fit` generator."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pydantic
 
+from fivetribes.contract.fields import lists_settings, settings_inside, values_of
 from fivetribes.contract.model import Model
 from fivetribes.errors import InputError, unknown_name
 
@@ -91,14 +92,17 @@ class Parameters(pydantic.BaseModel):
     @classmethod
     def configured(cls, parameters: Mapping[str, Any]) -> Self:
         """These settings, or an InputError that names the one at fault."""
+        parameters = {name.replace("__", "."): value for name, value in parameters.items()}
         if nested := {name: value for name, value in parameters.items() if "." in name}:
             own = {name: value for name, value in parameters.items() if name not in nested}
             return cls.configured(own).with_values(nested)
-        for name in parameters:
+        for name, value in parameters.items():
             if name not in cls.model_fields:
                 raise unknown_name("parameter", name, cls.model_fields)
+            if isinstance(value, str) and lists_settings(cls.model_fields[name]):  # such as "cart,knn"
+                parameters[name] = value.replace("，", ",").replace(",", " ").split()
         try:
-            return cls.model_validate(dict(parameters))
+            return cls.model_validate(parameters)
         except pydantic.ValidationError as error:
             problem = error.errors()[0]
             if isinstance(inner := problem.get("ctx", {}).get("error"), InputError):
@@ -111,15 +115,28 @@ class Parameters(pydantic.BaseModel):
             raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
-        """A copy with other values. One inside another is named with a dot, as in `estimator.max_depth`."""
+        """A copy with other values. One inside another is named with a dot, as in `estimator.max_depth`.
+
+        In a list, the position from 0 comes between: `estimators.1.max_depth`.
+        """
         own = {name: value for name, value in values.items() if "." not in name}
-        changed = self.configured(dict(self) | own) if own else self
-        for outer in sorted({name.partition(".")[0] for name in values if name not in own}):
-            inner, prefix = getattr(changed, outer, None), f"{outer}."
-            if not isinstance(inner, Parameters):
+        changed = self.configured(values_of(self) | own) if own else self
+        rest = {name: value for name, value in values.items() if name not in own}
+        for outer in sorted({name.partition(".")[0] for name in rest}):
+            held = getattr(changed, outer, None)
+            parts = [
+                each.with_values(_taken(rest, f"{path}."))
+                for path, each in settings_inside(outer, held).items()
+            ]
+            if not parts:
                 raise InputError(f"There are no parameters inside “{outer}”.")
-            inside = {name.removeprefix(prefix): v for name, v in values.items() if name.startswith(prefix)}
-            changed = changed.configured(dict(changed) | {outer: inner.with_values(inside)})
+            if stray := [*_taken(rest, f"{outer}.")]:
+                example = f"{outer}.0.{stray[0].rpartition('.')[2]}"
+                raise InputError(
+                    f"“{outer}” is a list, so name a place in it from 0 to {len(parts) - 1}, as in {example}."
+                )
+            renewed = parts[0] if isinstance(held, Parameters) else parts
+            changed = changed.configured(values_of(changed) | {outer: renewed})
         return changed
 
     @property
@@ -128,8 +145,17 @@ class Parameters(pydantic.BaseModel):
         return self
 
 
+def _taken(values: dict[str, Any], prefix: str) -> dict[str, Any]:
+    """Remove those whose names begin like this, and give them by the rest of their names."""
+    return {name.removeprefix(prefix): values.pop(name) for name in [*values] if name.startswith(prefix)}
+
+
 class Algorithm(Parameters):
     accepts: ClassVar[Accepts] = Accepts()
+
+    def plugins_used(self) -> Iterable[str]:
+        """The ids of other algorithms whose code it runs, besides those that it holds as parameters."""
+        return ()
 
     def fit(self, data: Any, rng: np.random.Generator) -> Steps[Model]:
         """Yield at each meaningful step on small data, and at least every 100 ms on large data.

@@ -15,7 +15,7 @@ from fivetribes.contract.home import INHERITED, in_safe_mode, is_switched_off
 from fivetribes.contract.hooks import Fault, plugins_of
 from fivetribes.contract.origins import Origin, all_origins, built_in_origins, make_importable, origins_of
 from fivetribes.contract.plugin import FAMILIES, Plugin
-from fivetribes.errors import InputError, unknown_name
+from fivetribes.errors import NoPlugin, unknown_name
 
 log = logging.getLogger(__name__)
 
@@ -62,8 +62,10 @@ class Catalogue:
         if found is not None:
             return found
         if absence := self.absence(plugin_id):
-            raise InputError(f"The plugin for “{plugin_id}” {absence}. See `fivetribes plugins`.")
-        raise unknown_name("algorithm", plugin_id, self.plugins)
+            said = f"The plugin for “{plugin_id}” {absence}. See `fivetribes plugins`."
+        else:
+            said = str(unknown_name("algorithm", plugin_id, self.plugins))
+        raise NoPlugin(said).because(plugin_id, absence or "is not installed")
 
     def absence(self, plugin_id: str) -> str:
         """Why an algorithm that is installed is not here, such as "is switched off"."""

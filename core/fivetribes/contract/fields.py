@@ -50,23 +50,57 @@ def values_of(settings: "BaseModel") -> dict[str, Any]:
     return {name: getattr(settings, name) for name in type(settings).model_fields}
 
 
-def settings_in_effect(settings: "BaseModel", prefix: str = "") -> Iterator[tuple[str, str, bool]]:
+def are_settings(kind: Any) -> bool:
+    """Whether this is a `Parameters`, or such a class. Importing that here would slow the launch."""
+    return hasattr(kind, "configured")
+
+
+def lists_settings(field: "FieldInfo") -> bool:
+    kind = type_of(field)[0]
+    return get_origin(kind) in (tuple, list) and any(map(are_settings, get_args(kind)))
+
+
+def settings_inside(name: str, value: Any) -> dict[str, Any]:
+    """Those that a parameter holds, alone or in a list, by their dotted names."""
+    if isinstance(value, tuple | list) and all(map(are_settings, value)):
+        return {f"{name}.{position}": each for position, each in enumerate(value)}
+    return {name: value} if are_settings(value) else {}
+
+
+def heading_of(title: str, value: Any, held: Any) -> str:
+    """What comes before the labels inside `held`, which is a parameter's value or one of its list."""
+    if held is value:
+        return f"{title}: "
+    alike = [each for each in value if str(each) == str(held)]
+    number = next(number for number, each in enumerate(alike, 1) if each is held)
+    return f"{held} #{number}: " if len(alike) > 1 else f"{held}: "
+
+
+def settings_in_effect(settings: "BaseModel") -> Iterator[tuple[str, str, bool]]:
     """Each one's label and value in words, and whether it differs from the default."""
-    for name, field in type(settings).model_fields.items():
-        value, title = getattr(settings, name), prefix + title_of(name, field)
-        needs = hints_of(field).get("shown_when", {})
-        if hasattr(value, "configured"):
-            if value.inside is not value:  # an algorithm, so which one comes first
-                yield title, str(value), str(value) != str(field.get_default(call_default_factory=True))
-            yield from settings_in_effect(value.inside, f"{title}: ")
-        elif all(getattr(settings, other) in wanted for other, wanted in needs.items()):
-            yield title, spelt(field, value), value != field.get_default(call_default_factory=True)
+    return (setting[:3] for setting in _in_words(settings) if setting[3])
 
 
 def changed_settings(settings: "BaseModel") -> list[str]:
     """Those that differ from the defaults, such as "Pruning: None"."""
-    return [
-        f"{title_of(name, field)}: {spelt(field, value)}"
-        for name, field in type(settings).model_fields.items()
-        if (value := getattr(settings, name)) != field.get_default(call_default_factory=True)
-    ]
+    return [f"{title}: {value}" for title, value, changed, _ in _in_words(settings) if changed]
+
+
+def _in_words(
+    settings: "BaseModel", heading: str = "", usual: Any = None, applies: bool = True
+) -> Iterator[tuple[str, str, bool, bool]]:
+    """Label, value, whether it is changed and whether it has an effect. `usual` replaces the defaults."""
+    for name, field in type(settings).model_fields.items():
+        value, title = getattr(settings, name), title_of(name, field)
+        alike = type(usual) is type(settings)
+        default = getattr(usual, name) if alike else field.get_default(call_default_factory=True)
+        needs = hints_of(field).get("shown_when", {})
+        used = applies and all(getattr(settings, other) in wanted for other, wanted in needs.items())
+        if not (held := settings_inside(name, value)):
+            yield heading + title, spelt(field, value), value != default, used
+        elif any(each.inside is not each for each in held.values()):  # algorithms, so which ones comes first
+            yield heading + title, spelt(field, value), spelt(field, value) != spelt(field, default), used
+        defaults = {path: each.inside for path, each in settings_inside(name, default).items()}
+        for path, each in held.items():
+            deeper = heading + heading_of(title, value, each)
+            yield from _in_words(each.inside, deeper, defaults.get(path), used)

@@ -1,7 +1,8 @@
 """What an algorithm learns."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -64,8 +65,8 @@ class Model(Record):
 
     @property
     def needs_refit(self) -> bool:
-        """Whether it came from a project that could hold only its description."""
-        return False
+        """Whether it came from a project that could hold only its description, or that of a part."""
+        return _holds_unfitted([getattr(self, name) for name in _record_fields(type(self))])
 
     def supervised_only(self) -> "Model | None":
         """Of a semi-supervised model, what the labelled rows alone taught. It is scored beside this one."""
@@ -93,3 +94,23 @@ class Model(Record):
     def notes(self) -> list[str]:
         """Sentences that the user should read, such as why the result is empty."""
         return []
+
+
+def _holds_unfitted(value: Any) -> bool:
+    if isinstance(value, Model):
+        return value.needs_refit
+    if isinstance(value, Record):
+        value = [getattr(value, name) for name in _record_fields(type(value))]
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, tuple | list) else ()
+    return any(map(_holds_unfitted, parts))
+
+
+@cache
+def _record_fields(kind: type[Record]) -> list[str]:
+    """Those that can hold other records. The rest may be long, and need no looking through."""
+
+    def mentions_record(annotation: Any) -> bool:
+        is_record = isinstance(annotation, type) and issubclass(annotation, Record)
+        return is_record or any(map(mentions_record, get_args(annotation)))
+
+    return [name for name, field in kind.model_fields.items() if mentions_record(field.annotation)]

@@ -126,6 +126,11 @@ class Table:
     def target(self) -> Column | None:
         return next((column for column in self.columns if column.role == "target"), None)
 
+    @property
+    def labelled(self) -> int:
+        """How many rows have a value for the target, and so can be scored."""
+        return len(self) - (0 if self.target is None else self.target.missing)
+
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         loose = {column.name.strip().casefold(): column for column in self.columns}

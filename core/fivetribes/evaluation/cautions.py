@@ -11,6 +11,10 @@ from fivetribes.evaluation.check import Check
 from fivetribes.words import counted, listed, percent, quoted
 
 UNTUNED = "Where a fold had too little to learn from to be split again, it kept the starting settings."
+UNSCORED = (
+    "Its score on the labelled rows that it learnt from says nothing about its guesses. "
+    "Cross-validate, or give a test file, to see whether the unlabelled rows helped."
+)
 _ONE_FOLD = "One fold"  # begins each note on what a fold lacked
 _MOST_LACKS_NAMED = 3
 _TELLING_COPIES = 0.05  # iris has a chance pair in 150 rows

@@ -10,7 +10,7 @@ from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.splits import Split, fold_numbers, hold_out, periods
+from fivetribes.evaluation.splits import Split, fold_numbers, hold_out, period_starts, periods
 from fivetribes.words import counted, percent
 
 ROW_ORDER = "#"  # as `time`, where the rows are in order already
@@ -112,16 +112,25 @@ class Dealer:
         if self.keys is None:
             return self._at_random(data.y, None, "row", rng, notes)
         keys = self.keys[data.rows]
+        others = None if data.unlabelled is None else self.keys[data.unlabelled.rows]
         if self.check.time is not None:
-            return self._in_order(keys, notes)
+            return self._in_order(keys, others, notes)
         if gaps := int(np.isnan(keys).sum()):
             notes.append(f"The {counted(gaps, 'row')} with no “{self.check.group}” count as one group.")
-        _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+        names, first, groups = np.unique(keys, return_index=True, return_inverse=True)
         if len(first) < 2:
             raise InputError(f"“{self.check.group}” makes only one group, and folds need at least two.")
         # A group is dealt as its first row would be, which spreads the classes where groups do not mix them.
         order = np.argsort(first)
-        return self._at_random(data.y[first[order]], np.argsort(order)[groups], "group", rng, notes)
+        splits = self._at_random(data.y[first[order]], np.argsort(order)[groups], "group", rng, notes)
+        if others is None:
+            return splits
+        # An unlabelled row goes with its group's first labelled row, if there is one.
+        places = np.searchsorted(names, others).clip(max=len(names) - 1)
+        known = (names[places] == others) | (np.isnan(names[places]) & np.isnan(others))
+        deals = {id(split.deal): split.deal for split in splits}
+        theirs = {key: np.where(known, deal[first[places]], -1) for key, deal in deals.items()}
+        return [split._replace(unlabelled=theirs[id(split.deal)]) for split in splits]
 
     def _at_random(
         self, y: np.ndarray, groups: np.ndarray | None, unit: str, rng: np.random.Generator, notes: list[str]
@@ -147,17 +156,18 @@ class Dealer:
             splits += [Split(deal, fold) for fold in range(folds)]
         return splits
 
-    def _in_order(self, times: np.ndarray, notes: list[str]) -> list[Split]:
+    def _in_order(self, times: np.ndarray, unlabelled: np.ndarray | None, notes: list[str]) -> list[Split]:
         check = self.check
         if gaps := int(np.isnan(times).sum()):
             notes.append(f"The check leaves out {counted(gaps, 'row')} with no “{check.time}”.")
         wanted = 1 if check.method == "hold-out" else min(check.folds, MOST_FOLDS)
-        starts = (
+        shares = (
             [1 - check.held_out] if check.method == "hold-out" else np.arange(1, wanted + 1) / (wanted + 1)
         )
-        deal, folds = periods(times, np.asarray(starts))
-        if not folds:
+        starts = period_starts(times, np.asarray(shares))
+        if not (folds := len(starts)):
             raise InputError(f"“{check.time}” needs at least two different values to put the rows in order.")
         if folds < wanted:
             notes.append(f"Rows of the same time stay together, which leaves {counted(folds, 'fold')}.")
-        return [Split(deal, fold, ordered=True) for fold in range(1, folds + 1)]
+        deal, theirs = periods(times, starts), None if unlabelled is None else periods(unlabelled, starts)
+        return [Split(deal, fold, ordered=True, unlabelled=theirs) for fold in range(1, folds + 1)]

@@ -89,7 +89,8 @@ class Evaluation:
             naive.append(guessed(fold.predictions, fold.guess, probabilities))
             if len(naive) % _FOLDS_PER_STEP == 0:
                 yield Progress(stage=_SCORING)
-        return (yield from _scoring(pooled, Predictions.joined(naive))) | _pooled_supervised(folds)
+        scores, alone = (yield from _scoring(pooled, Predictions.joined(naive))), supervised_score(folds)
+        return scores if alone is None else scores | {SUPERVISED + "accuracy": alone}
 
     def by_fold(self, key: str) -> np.ndarray:
         """One score of each finished fold; NaN where it has none."""
@@ -134,7 +135,7 @@ def evaluating(fitted: Fitted, learnt_from: Dataset, rows: Dataset, title: str) 
     predictions = yield from fitted.predicting(rows, probabilities)
     evaluation, guess = Evaluation(title), naive_guess(learnt_from)
     scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
-    scores |= yield from _supervised_score(fitted, rows)
+    scores |= yield from _scoring_alone(fitted, rows)
     notes = () if probabilities else (_NO_PROBABILITIES,)
     evaluation.add(Fold(0, predictions, guess, scores, len(learnt_from), notes=notes))
     return evaluation
@@ -149,13 +150,13 @@ class _FoldJob:
 
     def __call__(self, number: int) -> Steps[Fold]:
         data, split, probabilities = self.data, self.splits[number], self.probabilities
-        training, started = (yield from data.taking(split.training)), work_clock()
+        training, started = (yield from split.taking(data)), work_clock()
         fitted = yield from self.learning(training)
         seconds, guess = work_clock() - started, naive_guess(training)
         held = yield from data.taking(split.held)
         predictions = yield from fitted.predicting(held, probabilities)
         scores = yield from _scoring(predictions, guessed(predictions, guess, probabilities))
-        scores |= yield from _supervised_score(fitted, held)
+        scores |= yield from _scoring_alone(fitted, held)
         own = yield from training_score(fitted, training, metrics_for(bool(data.classes))[0])
         notes = fold_cautions(training, held)
         notes += untested_cautions(training, held) if len(self.splits) == 1 else ()
@@ -184,18 +185,21 @@ def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[f
     return metric.measure((yield from fitted.predicting(training, metric.needs_probabilities)))
 
 
-def _supervised_score(fitted: Fitted, rows: Dataset) -> Steps[Scores]:
+def _scoring_alone(fitted: Fitted, rows: Dataset) -> Steps[Scores]:
     if not rows.classes or (alone := fitted.model.supervised_only()) is None:
         return {}
     predictions = yield from replace(fitted, model=alone).predicting(rows, probabilities=False)
     return {SUPERVISED + "accuracy": metrics_for(True)[0].measure(predictions)}
 
 
-def _pooled_supervised(folds: Sequence[Fold]) -> Scores:
+def supervised_score(folds: Sequence[Fold]) -> float | None:
+    """The accuracy of these folds without the unlabelled rows. One that had none to use counts as it is."""
     key, weights = SUPERVISED + "accuracy", [fold.predictions.weight for fold in folds]
-    if not all(key in fold.scores for fold in folds):
-        return {}
-    return {key: float(np.average([fold.scores[key] for fold in folds], weights=weights))}
+    if not any(key in fold.scores for fold in folds):
+        return None
+    return float(
+        np.average([fold.scores.get(key, fold.scores["accuracy"]) for fold in folds], weights=weights)
+    )
 
 
 def _scoring(predictions: Predictions, naive: Predictions) -> Steps[Scores]:

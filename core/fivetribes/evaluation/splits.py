@@ -1,8 +1,12 @@
 """Dealing rows into folds."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+
+from fivetribes.contract.algorithm import Steps
+from fivetribes.data.dataset import Dataset
 
 
 class Split(NamedTuple):
@@ -11,10 +15,22 @@ class Split(NamedTuple):
     deal: np.ndarray  # the fold of each row
     fold: int
     ordered: bool = False  # only earlier folds are learnt from
+    unlabelled: np.ndarray | None = None  # the fold of each unlabelled row's group or time; -1 for none
 
     @property
     def training(self) -> np.ndarray:
-        return np.flatnonzero(self.deal < self.fold if self.ordered else self.deal != self.fold)
+        return self._learnt(self.deal)
+
+    def _learnt(self, deal: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(deal < self.fold if self.ordered else deal != self.fold)
+
+    def taking(self, data: Dataset, rows: np.ndarray | None = None) -> Steps[Dataset]:
+        """The training rows, or these of them, with the unlabelled rows that may be learnt from too."""
+        training = yield from data.taking(self.training if rows is None else rows)
+        if self.unlabelled is None or data.unlabelled is None:
+            return training
+        others = yield from data.unlabelled.taking(self._learnt(self.unlabelled))
+        return replace(training, unlabelled=others or None)
 
     @property
     def held(self) -> np.ndarray:
@@ -40,16 +56,17 @@ def hold_out(y: np.ndarray, fraction: float, rng: np.random.Generator) -> tuple[
     return np.flatnonzero(~is_held), np.flatnonzero(is_held)
 
 
-def periods(times: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, int]:
-    """A period for each row, and the last one's number. New ones begin near these shares of the rows.
-
-    Equal times share a period. Rows with no time come after the last, so nothing uses them.
-    """
+def period_starts(times: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The times at which new periods begin, near these shares of the rows. Equal times share a period."""
     distinct, counts = np.unique(times[~np.isnan(times)], return_counts=True)
     before = counts.cumsum()[:-1]  # the rows before each distinct time but the first
     if not len(before):
-        return np.zeros(len(times), np.int32), 0
-    nearest = np.searchsorted((before[1:] + before[:-1]) / 2, starts * counts.sum())
-    firsts = distinct[1:][np.unique(nearest)]
-    deal = np.where(np.isnan(times), len(firsts) + 1, np.searchsorted(firsts, times, side="right"))
-    return deal.astype(np.int32), len(firsts)
+        return np.empty(0)
+    nearest = np.searchsorted((before[1:] + before[:-1]) / 2, shares * counts.sum())
+    return distinct[1:][np.unique(nearest)]
+
+
+def periods(times: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """A period for each row. Rows with no time come after the last, so nothing uses them."""
+    deal = np.where(np.isnan(times), len(starts) + 1, np.searchsorted(starts, times, side="right"))
+    return deal.astype(np.int32)

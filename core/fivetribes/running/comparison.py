@@ -67,7 +67,7 @@ class Comparison:
         kept = [run if _stands_for(run, new) else new for run, new in zip(runs, fresh, strict=True)]
         return cls(kept, metric_named(metric, terms.task.name == "classification"))
 
-    def steps(self, waiting: Callable[[Plugin], bool] = lambda _: False) -> Steps[None]:
+    def steps(self, waiting: Callable[[Run], Steps[None]] | None = None) -> Steps[None]:
         """A run that fails is recorded and the others go on. `waiting` holds one back while it compiles."""
         errors = []
         for position, (name, run) in enumerate(zip(self.names, self.runs, strict=True)):
@@ -75,9 +75,9 @@ class Comparison:
                 continue
             for other in self.runs:
                 run.share_data(other)
-            while waiting(run.plugin):
-                yield Progress(stage=f"{name}: compiling, once only")
             try:
+                if waiting is not None:
+                    yield from _named(waiting(run), name)
                 yield from _named(run.steps(), name)
             except (Exception, SystemExit) as error:
                 log.info("%s failed", name, exc_info=error)

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from fivetribes.contract.discovery import child_environment
@@ -18,6 +19,10 @@ from fivetribes.contract.folders import READABLE_UMASK
 from fivetribes.contract.kernel_cache import own_folder, shared_folder, shared_root
 from fivetribes.contract.plugin import Plugin
 from fivetribes.contract.programs import start_python
+
+if TYPE_CHECKING:
+    from fivetribes.contract.algorithm import Steps
+    from fivetribes.running.run import Run
 
 _POLL_SECONDS = 0.03
 
@@ -45,6 +50,13 @@ def ready_mark(plugin: Plugin) -> Path | None:
     shared, name = shared_folder(package), f"{quote(plugin.id, safe='')}.ready"
     folder = shared if shared and (shared / name).exists() else own_folder(package)
     return folder and folder / name
+
+
+def plugins_of(run: "Run") -> list[Plugin]:
+    """All whose kernels it may call."""
+    from fivetribes.running.inner import plugins_behind  # too slow for launch
+
+    return [run.plugin, *plugins_behind(run.algorithm)]
 
 
 def start_rehearsal(ids: Iterable[str], stderr: int, shared: bool = False) -> "subprocess.Popen[bytes]":
@@ -89,11 +101,14 @@ class Compiler:
                 return True
         return any(self.start(plugin) for plugin in self._plugins)
 
-    def wait_briefly(self, plugin: Plugin) -> bool:
-        """Like `start`, but sleeps a moment while the work goes on."""
-        if busy := self.start(plugin):
-            time.sleep(_POLL_SECONDS)
-        return busy
+    def waiting(self, run: "Run") -> "Steps[None]":
+        """Until the kernels of its algorithm, and of those inside that, are compiled."""
+        from fivetribes.contract.algorithm import Progress  # too slow for launch
+
+        for plugin in plugins_of(run):
+            while self.start(plugin):
+                yield Progress(stage="Getting ready")
+                time.sleep(_POLL_SECONDS)
 
     def close(self) -> None:
         with self._lock:

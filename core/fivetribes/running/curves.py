@@ -44,7 +44,7 @@ class Curve:
             raise InputError(f"{run.plugin.title} does not predict, so it has no error to plot.")
         if run.test is not None:
             raise InputError("A curve is for choosing settings, which would spoil a test file. Use folds.")
-        run = replace(run, search=None, check=run.check or Check.default_for(len(run.source), _FOLDS))
+        run = replace(run, search=None, check=run.check or Check.default_for(run.labelled, _FOLDS))
         classify = run.task.name == "classification"
         aim = metric_named(metric or ("error" if classify else None), classify)
         if name is None:
@@ -81,7 +81,7 @@ class Curve:
     def fits(self) -> int:
         """About how many models it learns."""
         assert self.run.check is not None
-        return (len(self.points) or _SIZES) * folds_in(self.run.check, len(self.run.source))
+        return (len(self.points) or _SIZES) * folds_in(self.run.check, self.run.labelled)
 
     @property
     def complete(self) -> bool:

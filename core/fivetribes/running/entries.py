@@ -13,7 +13,7 @@ from fivetribes.evaluation.checking import BASELINE, Evaluation
 from fivetribes.evaluation.learner import Stream
 from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, Scores, scores_of
-from fivetribes.evaluation.splits import fold_numbers, periods
+from fivetribes.evaluation.splits import fold_numbers, period_starts, periods
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import duration, naive_score
 
@@ -125,7 +125,8 @@ def _cut(run: Run, predictions: Predictions) -> list[Predictions]:
     elif check.time is not None:
         # Neighbours in time err together, so short stretches would repeat each other's luck.
         count = np.clip(len(predictions) // _FEWEST_ROWS, 3, PARTS)
-        deal, _ = periods(keys[predictions.rows], np.arange(1, count) / count)
+        times = keys[predictions.rows]
+        deal = periods(times, period_starts(times, np.arange(1, count) / count))
     else:
         values, groups = np.unique(keys[predictions.rows], return_inverse=True)
         deal = fold_numbers(np.zeros(len(values)), PARTS, rng)[groups]

@@ -77,7 +77,7 @@ def _refitting(
             break
 
     def learning(split: Split) -> Steps[Fitted]:
-        return (yield from run.learner.learning(data.take(split.training)))
+        return (yield from run.learner.learning((yield from split.taking(data))))
 
     fits = yield from together([learning(split) for split, _ in chosen], "Learning without some rows")
     models = [(fitted, len(held)) for fitted, (_, held) in zip(fits, chosen, strict=True)]

@@ -16,7 +16,7 @@ from fivetribes.data.preparation import Recipe
 from fivetribes.data.readers import ReadOptions, project_data, read, read_like, read_table
 from fivetribes.data.readers.roles import guessed_target
 from fivetribes.data.table import Table
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, NoPlugin
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.tuning.search import OUTER_FOLDS, Search
 from fivetribes.evaluation.tuning.trials import limit_fits
@@ -86,7 +86,7 @@ def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
         raise InputError(f"{run.plugin.title} does not predict, so it has no score to tune for.")
     search, check = Search.over(run.learner, wanted, **settings), run.check or Check(folds=OUTER_FOLDS)
     search.aim(run.task.name == "classification")
-    limit_fits(search.fits(run.learner, len(run.source), check))
+    limit_fits(search.fits(run.learner, run.labelled, check))
     return replace(run, search=search, check=check)
 
 
@@ -209,7 +209,12 @@ def algorithm_class(plugin: Plugin) -> type[Algorithm]:
         raise
     except BaseException as error:
         why = f"{type(error).__name__}: {error}"
-        raise InputError(f"The plugin “{plugin.id}” could not be loaded: {why}") from error
+        raise _not_loaded(plugin, why) from error
     if not (isinstance(found, type) and issubclass(found, Algorithm)):
-        raise InputError(f"The plugin “{plugin.id}” could not be loaded: {plugin.algorithm} is no Algorithm.")
+        raise _not_loaded(plugin, f"{plugin.algorithm} is no Algorithm.")
     return found
+
+
+def _not_loaded(plugin: Plugin, why: str) -> NoPlugin:
+    absence = f"could not be loaded: {why}"
+    return NoPlugin(f"The plugin “{plugin.id}” {absence}").because(plugin.id, absence.rstrip("."))

@@ -1,6 +1,7 @@
 """One algorithm as a parameter of another, and its model as a part of the other's."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
 
@@ -9,6 +10,7 @@ import pydantic
 
 from fivetribes.contract.algorithm import Algorithm, Parameters, Progress, Steps, finish
 from fivetribes.contract.discovery import installed
+from fivetribes.contract.fields import settings_inside, values_of
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.pauses import relayed
 from fivetribes.contract.plugin import Plugin
@@ -58,10 +60,6 @@ class Member(Model):
     def has_probabilities(self) -> bool:
         return self.model.has_probabilities
 
-    @property
-    def needs_refit(self) -> bool:
-        return self.model.needs_refit
-
     def work_per_row(self) -> int:
         return self.model.work_per_row()
 
@@ -105,7 +103,10 @@ class Inner(Parameters):
         return self.plugin.title
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
-        return self.model_copy(update={"parameters": self.parameters.with_values(values)})
+        try:
+            return self.model_copy(update={"parameters": self.parameters.with_values(values)})
+        except InputError as error:
+            raise InputError(f"{self}: {error}") from None
 
     def suits(self, data: Dataset) -> bool:
         return ("classification" if data.classes else "regression") in self.plugin.tasks
@@ -113,8 +114,7 @@ class Inner(Parameters):
     def learning(self, data: Dataset, rng: np.random.Generator) -> Steps[Member]:
         """Prepare these rows and learn from them. Its steps offer only chances to stop."""
         if not self.suits(data):
-            aim = "classes" if data.classes else "numbers"
-            raise InputError(f"{self} cannot predict {aim}. Choose another algorithm to go inside this one.")
+            raise unsuited(self.plugin)
         if data.weights is not None and not self.parameters.accepts.weights:
             drawn = rng.choice(len(data), len(data), p=data.weights / data.weights.sum())
             data = replace((yield from data.taking(np.sort(drawn))), weights=None)
@@ -124,13 +124,33 @@ class Inner(Parameters):
         return Member(algorithm=self.id, classes=len(data.classes), **parts)
 
 
+def unsuited(plugin: Plugin) -> InputError:
+    """For one that does only the other of the two tasks."""
+    aim = "numbers" if "classification" in plugin.tasks else "classes"
+    return InputError(f"{plugin.title} cannot predict {aim}. Choose another algorithm to go inside this one.")
+
+
 def inners_of(algorithm: Algorithm) -> Iterator[Inner]:
     """Those in its own fields, alone or in a list."""
-    for name in type(algorithm).model_fields:
-        value = getattr(algorithm, name)
-        yield from (
-            each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, Inner)
-        )
+    for name, value in values_of(algorithm).items():
+        yield from (each for each in settings_inside(name, value).values() if isinstance(each, Inner))
+
+
+def plugins_behind(algorithm: Algorithm) -> list[Plugin]:
+    """All those that it holds or says that it uses, at any depth. One that cannot be had is left out."""
+    found: dict[str, Plugin] = {}
+    waiting, named = [algorithm], set[str]()
+    while waiting:
+        outer = waiting.pop()
+        inners = list(inners_of(outer))
+        for plugin_id in outer.plugins_used():
+            if plugin_id not in named:
+                named.add(plugin_id)
+                with suppress(InputError):  # the fit says so if it matters
+                    inners.append(Inner.of(plugin_id))
+        found |= {inner.id: inner.plugin for inner in inners}
+        waiting += [inner.parameters for inner in inners]
+    return list(found.values())
 
 
 def _levels(given: Any) -> int:

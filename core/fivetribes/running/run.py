@@ -17,7 +17,13 @@ from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.preparation import Preparation, Recipe, preparing_again
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.cautions import UNTUNED, check_cautions, overlap_cautions, target_cautions
+from fivetribes.evaluation.cautions import (
+    UNSCORED,
+    UNTUNED,
+    check_cautions,
+    overlap_cautions,
+    target_cautions,
+)
 from fivetribes.evaluation.check import Check, Dealer
 from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating
 from fivetribes.evaluation.explaining import Dependence, Importance
@@ -179,6 +185,8 @@ class Run:
         self.scores["train"] = yield from training.scoring()
         if self.check is None and self.test is None:
             self.evaluations["train"] = training
+        if self.unscored:
+            self._notes.append(UNSCORED)
         if self.test is not None and self.test_rows is not None:
             self._notes += yield from overlap_cautions(data, self.test_rows, self.test.name)
             self.evaluations["test"] = yield from evaluating(
@@ -237,6 +245,16 @@ class Run:
             left_out = f"left out {counted(target.missing, 'row')} with no value for “{target.name}”"
             self._notes.append(f"{self.test.name}: {left_out}.")
         return labelled_rows(self.test, self.dataset.features, self.dataset.target, self._notes)
+
+    @property
+    def labelled(self) -> int:
+        """How many rows a check can score."""
+        return self.source.labelled if isinstance(self.source, Table) else len(self.source)
+
+    @property
+    def unscored(self) -> bool:
+        """Whether it is semi-supervised and unchecked. Its few labelled rows then tell nothing."""
+        return self.leading == "train" and self.model is not None and self.model.supervised_only() is not None
 
     @property
     def leading(self) -> str:

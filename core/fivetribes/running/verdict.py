@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fivetribes.evaluation.checking import BASELINE, SUPERVISED, Evaluation
+from fivetribes.evaluation.checking import BASELINE, Evaluation, supervised_score
 from fivetribes.evaluation.predictions import guessed, naive_guess
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
@@ -24,6 +24,8 @@ def verdict(run: Run) -> Verdict:
     caption = caption_of(run)
     if scoring is None or "train" not in run.scores:
         return Verdict(caption[:1].upper() + caption[1:] or f"{run.plugin.title} finished")
+    if run.unscored:
+        return Verdict(caption[:1].upper() + caption[1:], ("not scored: that needs labelled rows kept back",))
     main, unseen = scoring.metrics[0].key, checked(run)
     training = scoring.spell(run.scores["train"][main])
     baseline = scoring.baseline.format(scoring.spell(naive_score(run, next(iter(unseen), "train"))))
@@ -39,7 +41,7 @@ def verdict(run: Run) -> Verdict:
         )
     others = (f"{score} by {way}" for score, way in zip(scores[1:], ways[1:], strict=True))
     headline = scoring.headline.format(score=scores[0], rows="unseen rows")
-    alone = run.scores.get(next(iter(unseen)), {}).get(SUPERVISED + main)
+    alone = supervised_score(next(iter(unseen.values())).folds)
     beside = [] if alone is None else [f"{scoring.spell(alone)} without the unlabelled rows"]
     details = (ways[0], *beside, *others, f"{training} on training rows", baseline)
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)

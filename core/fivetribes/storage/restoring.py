@@ -8,7 +8,7 @@ from fivetribes.contract.soundness import require, within
 from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.preparation import Preparation
 from fivetribes.data.table import Table
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, NoPlugin
 from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.knobs import knobs_of
@@ -50,6 +50,8 @@ class Restorer:
             try:
                 given = stored.settings.learner(kind, stored.seed)
                 tuned = None if stored.tuned is None else stored.tuned.learner(kind, stored.seed)
+            except NoPlugin:
+                raise
             except InputError as error:
                 raise Unfamiliar(f"its settings are refused ({str(error)[:200].rstrip('.')})") from None
             alike = {name: getattr(stored, name) for name in ("seed", "check", "test", "caution")}

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from fivetribes.contract.algorithm import Parameters
+from fivetribes.contract.fields import settings_inside
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.filtering import Condition
 from fivetribes.data.origin import Origin
@@ -17,6 +18,7 @@ from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.space import Space
+from fivetribes.running.inner import Inner
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, task_for
 from fivetribes_resources.samples import SAMPLES
@@ -136,13 +138,17 @@ def _check_options(check: Check) -> dict[str, Any]:
 
 
 def changed_values(settings: Parameters) -> dict[str, Any]:
-    """As JSON values."""
-    values = settings.model_dump(mode="json", serialize_as_any=True)
-    return {
-        name: values[name]
-        for name, field in type(settings).model_fields.items()
-        if getattr(settings, name) != field.get_default(call_default_factory=True)
-    }
+    """As JSON values. An algorithm inside is given by its id, and its own settings by dotted names."""
+    values, changed = settings.model_dump(mode="json", serialize_as_any=True), {}
+    for name, field in type(settings).model_fields.items():
+        if (value := getattr(settings, name)) == field.get_default(call_default_factory=True):
+            continue
+        held = {path: each for path, each in settings_inside(name, value).items() if isinstance(each, Inner)}
+        ids = [each.id for each in held.values()]
+        changed[name] = value.id if isinstance(value, Inner) else ids or values[name]
+        for path, each in held.items():
+            changed |= {f"{path}.{key}": own for key, own in changed_values(each.parameters).items()}
+    return changed
 
 
 def search_options(search: Search, start: Learner) -> tuple[Space, dict[str, Any]]:

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fivetribes.contract.soundness import Damaged, are_lists, require, within
+from fivetribes.errors import InputError, NoPlugin
 from fivetribes.storage.members import Members
 from fivetribes.storage.packing import MOST_FIELDS, MOST_LEVELS, TEXTS_PER_SLICE, Lost, Tagged
 
@@ -136,6 +137,8 @@ def garbled_as_damage() -> Iterator[None]:
         if all(each["type"] in ("extra_forbidden", "unexpected_keyword_argument") for each in problems):
             raise Unfamiliar(f"it has a setting that this version does not know ({place})") from None
         raise Damaged(f"a value is missing or of the wrong kind ({place})") from None
+    except NoPlugin as error:  # one inside another
+        raise InputError(error.reason) from None
     except (Damaged, MemoryError):
         raise
     except Exception as error:

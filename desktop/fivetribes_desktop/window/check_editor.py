@@ -82,7 +82,7 @@ class CheckEditor(QWidget):
             self.file.set_table(None)
         self.file.read_like(table)
         if not self._was_chosen or (other_file and self.way.value() == "file"):
-            self.way.set_value(Check.default_for(len(table), self._folds).method)
+            self.way.set_value(Check.default_for(table.labelled, self._folds).method)
         self._way_changed()
 
     def follow(self, table: Table, other: Check | None) -> None:

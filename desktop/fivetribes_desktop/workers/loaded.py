@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.algorithm import Steps
 from fivetribes_desktop.views.stock import import_views
 from fivetribes_desktop.workers.worker import Worker
 
@@ -23,8 +23,7 @@ class Loaded(Worker):
 
     def restoring(self) -> Steps[None]:
         """All that its views need and a project does not store."""
-        while self._compiler.wait_briefly(self.job.plugin):
-            yield Progress()
+        yield from self._compiler.waiting(self.job)
         import_views(self.job.plugin)
         yield from self.job.restoring()
         self.drawable = True

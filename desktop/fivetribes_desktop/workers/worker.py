@@ -98,8 +98,10 @@ class Worker(QThread):
         self.outcome = outcome
 
     def _work(self) -> bool:
-        while not self._stopping and self._compiler.wait_briefly(self.job.plugin):
+        for _ in self._compiler.waiting(self.job):
             self.compiling = True
+            if self._stopping:
+                break
         self.compiling = False
         if self._stopping or not self._drive(self.job.learning()):
             return False

@@ -3,9 +3,12 @@ import sys
 
 import pytest
 
-from fivetribes import Plugin
+from fivetribes import Plugin, Run
+from fivetribes.contract.algorithm import finish
 from fivetribes.contract.discovery import installed
 from fivetribes.running.compiling import Compiler, ready_mark
+from fivetribes.running.fit import algorithm_class
+from fivetribes.running.tasks import TASKS
 
 PLUGINS = list(installed().plugins.values())
 
@@ -29,8 +32,7 @@ SAMPLES = {
 @pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.id)
 def test_a_child_process_compiles_each_built_in(plugin, request):
     compiler = Compiler(PLUGINS)
-    while compiler.wait_briefly(plugin):
-        pass
+    finish(compiler.waiting(Run(plugin, algorithm_class(plugin)(), TASKS[plugin.tasks[0]], None)))
     compiler.close()
     assert ready_mark(plugin) is None or ready_mark(plugin).exists()
     samples = [sample for task in plugin.tasks for sample in SAMPLES[task]]

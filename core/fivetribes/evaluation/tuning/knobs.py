@@ -11,7 +11,7 @@ import numpy as np
 from pydantic.fields import FieldInfo
 
 from fivetribes.contract.algorithm import Parameters
-from fivetribes.contract.fields import hints_of, limits_of, spelt, title_of
+from fivetribes.contract.fields import heading_of, hints_of, limits_of, settings_inside, spelt, title_of
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.spreads import numbers_around
@@ -142,6 +142,10 @@ def knob_named(name: str, learner: Learner) -> Knob:
     """A double underscore does for a dot, and a step of preparation may go without its prefix."""
     knobs, dotted = knobs_of(learner), name.replace("__", ".")
     if (knob := knobs.get(dotted) or knobs.get(PREPARE + dotted)) is None:
+        if inside := [each for each in knobs if each.startswith(f"{dotted}.")]:
+            raise InputError(
+                f"“{name}” cannot be varied. Set it, and vary a setting inside it, such as {inside[0]}."
+            )
         raise unknown_name("parameter", name, knobs)
     return knob
 
@@ -172,9 +176,11 @@ def in_words(learner: Learner, values: Values) -> list[str]:
 def _inside(settings: Parameters, prefix: str, heading: str) -> Iterator[Knob]:
     for key in type(settings).model_fields:
         knob = Knob(settings, key, prefix, heading)
-        if isinstance(knob.current, Parameters):
-            yield from _inside(knob.current.inside, f"{knob.name}.", f"{knob.title}: ")
-        else:
+        held = settings_inside(knob.name, knob.current)
+        for path, each in held.items():
+            deeper = heading + heading_of(title_of(key, knob.field), knob.current, each)
+            yield from _inside(each.inside, f"{path}.", deeper)
+        if not held:
             yield knob
 
 

@@ -128,7 +128,7 @@ class Bench:
         metric, split, learner = self.metric, self.splits[number], with_values(self.learner, trial.values)
 
         def training() -> Steps[Dataset]:
-            return self.data.taking(self._thinned(split, trial.share))
+            return split.taking(self.data, self._thinned(split, trial.share))
 
         fitted, rows, seconds = yield from self._shared.learning(learner, (number, trial.share), training)
         if metric.needs_probabilities and not fitted.model.has_probabilities:

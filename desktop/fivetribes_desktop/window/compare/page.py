@@ -196,7 +196,7 @@ class ComparePage(Page):
         for run in self.comparison.runs:
             for worker in self.workspace.model_page.runs.workers:
                 run.share_data(worker.job)
-        self._runner.run(partial(self.comparison.steps, self.workspace.compiler.wait_briefly))
+        self._runner.run(partial(self.comparison.steps, self.workspace.compiler.waiting))
         self._metric_chosen()
         self.workspace.studies.begin(self.comparison)
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
-from fivetribes.contract.plugin import Plugin
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.run import Run
 from fivetribes_desktop.log import explain
@@ -83,7 +82,7 @@ class Tab(QWidget):
         return made
 
     def start(self, background: Background, job: Callable[[], Steps[Any]]) -> None:
-        background.run(partial(_once_compiled, job, self._compiler, self.run.plugin))
+        background.run(partial(_once_compiled, job, self._compiler, self.run))
         self.changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -114,7 +113,6 @@ def message(text: str = "") -> QLabel:
     return made
 
 
-def _once_compiled(job: Callable[[], Steps[Result]], compiler: Compiler, plugin: Plugin) -> Steps[Result]:
-    while compiler.wait_briefly(plugin):
-        yield Progress(stage="Getting ready")
+def _once_compiled(job: Callable[[], Steps[Result]], compiler: Compiler, run: Run) -> Steps[Result]:
+    yield from compiler.waiting(run)
     return (yield from job())

@@ -266,6 +266,5 @@ class Plotting(Errand):
 
 
 def _plotting(curve: Curve, compiler: Compiler) -> Steps[None]:
-    while compiler.wait_briefly(curve.run.plugin):
-        yield Progress(stage="Getting ready")
+    yield from compiler.waiting(curve.run)
     yield from curve.steps()
