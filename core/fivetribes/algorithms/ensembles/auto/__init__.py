@@ -1,0 +1,1 @@
+"""A search for the best model within a time budget."""

@@ -1,0 +1,1 @@
+"""Bagging, AdaBoost and stacking, around any learner."""

@@ -1,0 +1,1 @@
+"""Rule learning: propositional and first-order."""

@@ -1,0 +1,1 @@
+"""FOIL: first-order Horn clauses from facts and examples."""

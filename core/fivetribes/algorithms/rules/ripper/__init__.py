@@ -1,0 +1,1 @@
+"""RIPPER: an ordered list of rules, by sequential covering."""

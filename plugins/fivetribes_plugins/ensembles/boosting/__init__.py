@@ -1,0 +1,5 @@
+"""Gradient boosting on histograms."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []

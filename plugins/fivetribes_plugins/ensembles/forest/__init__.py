@@ -1,0 +1,5 @@
+"""Random forests."""
+
+from fivetribes.contract.plugin import Plugin
+
+PLUGINS: list[Plugin] = []
