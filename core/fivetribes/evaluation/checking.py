@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.clock import work_clock
 from fivetribes.contract.executor import LOCAL, Executor
+from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import relayed, seldom
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.cautions import fold_cautions, gathered, untested_cautions
@@ -25,6 +26,8 @@ _NO_PROBABILITIES = (
     "AUC and log loss are left out: there are too many rows and classes to keep probabilities."
 )
 _MOST_TRAINING_ROWS_SCORED = 20_000  # in each fold
+# A model that compares each row with the training rows takes quadratic time to score them all.
+_HEAVY_ROW, _MOST_TRAINING_WORK, _HEAVY_ROWS_SCORED = 300_000, 5_000_000_000, 2000
 _SCORING = "Scoring"
 _SECONDS_PER_STEP = 0.05
 _FOLDS_PER_STEP = 1000
@@ -178,10 +181,19 @@ def cross_validating(
     yield from executor.mapping(job, range(len(splits)), lambda _, fold: into.add(fold), STAGE)
 
 
+def rows_to_score(model: Model, training: Dataset, most: int | None = None) -> Steps[Dataset]:
+    """The training rows, or a fixed sample where there are more than `most` or they would take too long."""
+    work, size = model.work_per_row(), min(len(training), most or len(training))
+    if work >= _HEAVY_ROW and work * size > _MOST_TRAINING_WORK:
+        size = min(size, _HEAVY_ROWS_SCORED)
+    if size == len(training):
+        return training
+    sample = np.random.default_rng(0).choice(len(training), size, replace=False)
+    return (yield from training.taking(np.sort(sample)))
+
+
 def training_score(fitted: Fitted, training: Dataset, metric: Metric) -> Steps[float]:
-    if len(training) > _MOST_TRAINING_ROWS_SCORED:
-        sample = np.random.default_rng(0).choice(len(training), _MOST_TRAINING_ROWS_SCORED, replace=False)
-        training = yield from training.taking(np.sort(sample))
+    training = yield from rows_to_score(fitted.model, training, _MOST_TRAINING_ROWS_SCORED)
     return metric.measure((yield from fitted.predicting(training, metric.needs_probabilities)))
 
 

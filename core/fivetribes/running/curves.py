@@ -183,7 +183,7 @@ def learning_curve(algorithm: str, data: Any, /, **keywords: Any) -> Curve:
 
 def _finished(algorithm: str, data: Any, name: str | None, values: Any, keywords: dict[str, Any]) -> Curve:
     metric = keywords.pop("metric", None)
-    parameters, options = split_keywords(keywords)
+    parameters, options = split_keywords(algorithm, keywords)
     curve = Curve.planned(plan(algorithm, data, parameters, **options), name, values, metric)
     finish(curve.steps())
     return curve

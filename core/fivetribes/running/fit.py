@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral, Real
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, get_args
 
 from fivetribes.cluster.settings import executor_for
 from fivetribes.contract.algorithm import Algorithm, finish
@@ -56,12 +56,13 @@ def fit(algorithm: str, data: Any = None, /, **keywords: Any) -> Run:
 
     The keywords are the algorithm's parameters and the fields of `Options`: `target`, `ignore`, `use`,
     `label`, `where`, `weights`, `task`, `prepare`, `cv`, `holdout`, `repeats`, `group`, `time`, `test`,
-    `seed` and `cluster`. A parameter that shares its name with one of these goes in the dict `parameters`.
+    `seed` and `cluster`. A parameter that shares its name with one of these goes in the dict `parameters`,
+    unless its value is one of the parameter's named choices.
 
     In place of `data`, `problem=` or `environment=` takes an id, or a `Problem` or an `Environment`. Its own
     parameters are named as in `parameters={"environment.size": 5}`.
     """
-    parameters, options = split_keywords(keywords)
+    parameters, options = split_keywords(algorithm, keywords)
     run = plan(algorithm, data, parameters, **options)
     finish(run.steps())
     return run
@@ -74,7 +75,7 @@ def tune(algorithm: str, data: Any, /, search: Any = None, **keywords: Any) -> R
     ("grid", "random" or "halving"), `trials`, `inner_folds`, `cautious` and `metric`.
     """
     settings = {name: keywords.pop(name, None) for name in Search.model_fields if name != "space"}
-    parameters, options = split_keywords(keywords)
+    parameters, options = split_keywords(algorithm, keywords)
     run = with_search(plan(algorithm, data, parameters, **options), search, **settings)
     finish(run.steps())
     return run
@@ -90,13 +91,24 @@ def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
     return replace(run, search=search, check=check)
 
 
-def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], Options]:
+def split_keywords(algorithm: str, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], Options]:
     """An algorithm's parameters, and the options."""
     options: Any = {name: value for name, value in keywords.items() if name in Options.__annotations__}
     parameters = {name: value for name, value in keywords.items() if name not in options}
     if isinstance(parameters.get("parameters"), Mapping):
         parameters |= parameters.pop("parameters")
+    for name in read_as_parameters(algorithm_class(installed().find(algorithm)), options):
+        if name not in parameters:
+            parameters[name] = options.pop(name)
     return parameters, options
+
+
+def read_as_parameters(kind: type[Algorithm], options: Mapping[str, Any]) -> list[str]:
+    """The options that name a parameter and one of its choices, as `weights="distance"` may."""
+    choices = {name: get_args(field.annotation) for name, field in kind.model_fields.items()}
+    return [
+        name for name, value in options.items() if isinstance(value, str) and value in choices.get(name, ())
+    ]
 
 
 def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Unpack[Options]) -> Run:

@@ -25,7 +25,7 @@ from fivetribes.evaluation.cautions import (
     target_cautions,
 )
 from fivetribes.evaluation.check import Check, Dealer
-from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating
+from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating, rows_to_score
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.evaluation.learner import Fitted, Learner, Stream
 from fivetribes.evaluation.scores import Scores
@@ -154,7 +154,8 @@ class Run:
         if not self.needs_refit or not isinstance(self.prepared, Dataset):
             return
         model = yield from self.learner.fitting(self.prepared)
-        again = yield from evaluating(Fitted(self.preparation, model), self.dataset, self.dataset, "")
+        rows = yield from rows_to_score(model, self.dataset)
+        again = yield from evaluating(Fitted(self.preparation, model), self.dataset, rows, "")
         saved, now = self.scores.get("train", {}), again.folds[0].scores
         if not all(np.isclose(saved[key], now.get(key, np.nan), equal_nan=True) for key in saved):
             self.remark(
@@ -181,6 +182,11 @@ class Run:
         fitted, rows = self.fitted, data
         if isinstance(self.prepared, Dataset) and self.learner.recipe.balance == "none":  # the same rows
             fitted, rows = Fitted(Preparation(), fitted.model), self.prepared
+        rows = yield from rows_to_score(fitted.model, rows)
+        if len(rows) < len(data):
+            self._notes.append(
+                f"Training scores are of a sample of {len(rows):,} of the {len(data):,} rows, to save time."
+            )
         training = yield from evaluating(fitted, data, rows, "training rows")
         self.scores["train"] = yield from training.scoring()
         if self.check is None and self.test is None:

@@ -15,7 +15,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.knobs import knob_named
 from fivetribes.evaluation.tuning.space import Span, typed
-from fivetribes.running.fit import KEYWORDS, names_columns
+from fivetribes.running.fit import KEYWORDS, names_columns, read_as_parameters
 from fivetribes.running.run import Run
 from fivetribes.storage.files import AnyPath
 from fivetribes.storage.scripts_quoting import command_line, literal
@@ -44,7 +44,11 @@ def as_python(run: Run, project: AnyPath | None = None) -> str:
     lines, data, options, tested = (
         ([], [], {kind: posing.pop(kind)}, None) if posing else _reading_in_python(run, project)
     )
-    keywords = options | _parameter_keywords(run, posing) | learning_options(run) | _search_keywords(run)
+    # A column that is named like a parameter's choice stays a column only if that parameter is given too.
+    stated = {name: getattr(run.algorithm, name) for name in read_as_parameters(type(run.algorithm), options)}
+    keywords = (
+        options | _parameter_keywords(run, posing | stated) | learning_options(run) | _search_keywords(run)
+    )
     arguments = [literal(run.plugin.id), *data, *_spelt(keywords), *([f"test={tested}"] if tested else [])]
     lines.append(_call(f"run = fivetribes.{'fit' if run.search is None else 'tune'}", arguments, {}))
     result = "scores" if run.task.scoring else "summary"
