@@ -1,0 +1,204 @@
+"""What nearest neighbours learns: the training rows themselves."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from pydantic import PrivateAttr
+
+from fivetribes.algorithms.similarity.neighbours.finder import Finder, remembering
+from fivetribes.algorithms.similarity.neighbours.leaving_out import errors_of, without_self
+from fivetribes.algorithms.similarity.neighbours.voting import Voters, are_counts, vote
+from fivetribes.contract.algorithm import Progress, Steps, finish
+from fivetribes.contract.model import Feature, Model
+from fivetribes.contract.pauses import Pauses, relayed, seldom
+from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.words import counted, percent, short_number
+
+_DISTANCE_NAMES = {1.0: "Manhattan", 2.0: "Euclidean", None: "Chebyshev"}
+_SECONDS_PER_STEP = 0.03
+_MOST_WORK = (
+    2_000_000  # `answering` makes its own pauses, and is slow if it is given only a few rows at a time
+)
+_KS_WRITTEN = (1, 3, 5, 10, 15, 25)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """How one row is answered."""
+
+    neighbours: np.ndarray  # nearest first
+    distances: np.ndarray
+    says: np.ndarray  # each one's share of the vote
+    tally: np.ndarray  # each class's share, or the predicted number alone
+
+
+class Neighbours(Model):
+    X: np.ndarray
+    y: np.ndarray
+    row_weights: np.ndarray | None
+    categories: tuple[int, ...]  # how many each input has; 0 for a number
+    classes: int  # 0 where numbers are predicted
+    k: int
+    by_distance: bool
+    power: float | None  # None for the largest difference
+    ks: np.ndarray  # the numbers of neighbours that leaving out tries
+    errors: np.ndarray | None = None  # for each of them
+    left_out: int = 0  # the rows that those errors are of
+    latest: int = 0  # one of the last of them, to show as an example
+
+    _finder: Finder | None = PrivateAttr(None)
+
+    def verify(self) -> None:
+        rows = self.y.size
+        require(rows and self.categories, "it remembers no rows")
+        require(is_array(self.X, np.float64, rows, len(self.categories)), "its rows are garbled")
+        require(not np.isinf(self.X).any(), "its rows hold infinity")
+        for values, count in zip(self.X.T, self.categories, strict=True):
+            require(not count or within(values[~np.isnan(values)], 0, count), "its categories are garbled")
+        sound = within(self.y, 0, self.classes) if self.classes else finite(self.y)
+        kind = np.int64 if self.classes else np.float64
+        require(is_array(self.y, kind, rows) and sound, "its answers are garbled")
+        weights = self.row_weights
+        require(
+            is_array(weights, np.float64, rows) and within(weights, 5e-324, np.inf), "its weights are garbled"
+        )
+        require(1 <= self.k < 2**31 and within(self.power, 1, np.inf), "its settings are out of range")
+        tried = is_array(self.ks, np.int64, self.ks.size) and within(self.ks, 1, rows)
+        require(tried and is_array(self.errors, np.float64, self.ks.size), "its errors are garbled")
+        require(self.errors is None or self.ks.size, "its errors are garbled")
+        require(0 <= self.latest < rows and 0 <= self.left_out <= rows, "it names a row that does not exist")
+
+    def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
+        shape = (category_counts(features), len(target.categories or ()))
+        require((self.categories, self.classes) == shape, "its rows are of other columns")
+
+    def finding(self) -> Pauses[Finder]:
+        """The rows laid out for searching, which is done when first needed."""
+        if self._finder is None:
+            most = max(self.k, int(self.ks.max(initial=0))) + 1
+            work = remembering(self.X, self.categories, self.row_weights, self.power or math.inf, most)
+            self._finder = yield from seldom(work, _SECONDS_PER_STEP)
+        return self._finder
+
+    @cached_property
+    def voters(self) -> Voters:
+        weights = np.empty(0) if self.row_weights is None else self.row_weights.astype(np.float64)
+        repeats = are_counts(self.row_weights)
+        return Voters(self.y.astype(np.float64), self.classes, weights, repeats, self.by_distance)
+
+    def checked(self, rows: np.ndarray, answers: np.ndarray, latest: int) -> Self:
+        """With the errors of these answers to rows that were left out."""
+        errors = errors_of(self.voters, rows, answers)
+        return self.model_copy(update={"errors": errors, "left_out": len(rows), "latest": latest})
+
+    def answering(self, X: np.ndarray, probabilities: bool) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
+        return relayed(self._answer(X, probabilities), lambda _: Progress(stage="Predicting"))
+
+    def _answer(self, X: np.ndarray, probabilities: bool) -> Pauses[tuple[np.ndarray, np.ndarray | None]]:
+        if X.shape[1:] != self.X.shape[1:]:
+            raise ValueError(f"The rows must have {len(self.categories)} columns.")
+        finder, voters = (yield from self.finding()), self.voters
+        answers = np.empty(len(X), self.y.dtype)
+        chances = np.empty((len(X), self.classes)) if probabilities else None
+
+        def answer(part: slice, distances: np.ndarray, found: np.ndarray) -> None:
+            tallies, _ = vote(voters, distances, found, self.k)
+            answers[part] = tallies.argmax(axis=1) if self.classes else tallies[:, 0]
+            if chances is not None:
+                chances[part] = tallies
+
+        yield from finder.searching(X, min(self.k, len(self.y)), answer, self.classes)
+        return answers, chances
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return finish(self.answering(X, False))[0]
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        chances = finish(self.answering(X, True))[1] if self.classes else None
+        return super().predict_proba(X) if chances is None else chances
+
+    @property
+    def has_probabilities(self) -> bool:
+        return bool(self.classes)
+
+    def around(self, values: np.ndarray, leaving_out: int | None = None) -> Neighbourhood:
+        """Of one prepared row. A training row is left out by its position, if there is another to ask."""
+        count = min(self.k + (leaving_out is not None), len(self.y))
+        distances, found = finish(self.finding()).nearest(values.reshape(1, self.X.shape[1]), count)
+        if leaving_out is not None and count > 1:
+            distances, found = without_self(np.array([leaving_out]), distances, found)
+        tallies, says = vote(self.voters, distances, found, self.k)
+        return Neighbourhood(found[0], distances[0], says[0], tallies[0])
+
+    def work_per_row(self) -> int:
+        return min(self.X.size, _MOST_WORK)
+
+    @property
+    def error(self) -> float | None:
+        """Of leaving one out, with its own number of neighbours."""
+        own = np.flatnonzero(self.ks == self.k)
+        return float(self.errors[own[0]]) if self.errors is not None and len(own) else None
+
+    @property
+    def best_k(self) -> int | None:
+        return None if self.errors is None else int(self.ks[self.errors.argmin()])
+
+    def spell(self, error: float) -> str:
+        return percent(error) if self.classes else "±" + short_number(error, 3)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "n_neighbors": self._used,
+            "rows": len(self.y),
+            "leave_one_out_error": self.error,
+            "leave_one_out_rows": self.left_out,
+            "best_n_neighbors": self.best_k,
+        }
+
+    @property
+    def _used(self) -> int:
+        return int(min(self.k, self.voters.weights.sum() if self.voters.repeats else len(self.y)))
+
+    def caption(self) -> str:
+        return counted(self._used, "neighbour") + ", by distance" * self.by_distance
+
+    def text(self) -> str:
+        name = _DISTANCE_NAMES.get(self.power) or f"Minkowski (p = {self.power:g})"
+        lines = [
+            f"The {'vote' if self.classes else 'mean'} of the nearest {self._used:,} of "
+            f"{counted(len(self.y), 'row')}, by {name} distance."
+            + " Nearer rows count more."
+            * self.by_distance
+        ]
+        if self.row_weights is not None:
+            repeats = self.voters.repeats
+            lines.append(
+                "A row's weight " + ("counts as that many rows." if repeats else "multiplies its vote.")
+            )
+        if self.errors is not None:
+            lines += [
+                "",
+                f"Leaving out each of {counted(self.left_out, 'row')} in turn:",
+                "Neighbours     Error",
+            ]
+            for k, error in zip(self.ks.tolist(), self.errors, strict=True):
+                marks = ["this model"] * (k == self.k) + ["lowest"] * (k == self.best_k)
+                if marks or k in _KS_WRITTEN:
+                    lines.append(f"{k:>10,}{self.spell(error):>10}  {', '.join(marks)}".rstrip())
+        return "\n".join(lines)
+
+    def notes(self) -> list[str]:
+        if self._used == self.k:
+            return []
+        return [
+            f"{self.k:,} neighbours were asked for, but there are only {self._used:,} to choose from, so "
+            "every row votes. Choose fewer neighbours."
+        ]
+
+
+def category_counts(features: Sequence[Feature]) -> tuple[int, ...]:
+    return tuple(len(feature.categories or ()) for feature in features)

@@ -1,0 +1,88 @@
+"""The row whose neighbours the views show: the one that was picked, or else the latest to be left out."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from fivetribes.algorithms.similarity.neighbours.model import Neighbourhood, Neighbours
+from fivetribes.contract.pauses import Pauses
+from fivetribes.running.run import Run
+from fivetribes.words import counted, percent, quoted, short_number
+from fivetribes_desktop.views.base import Frame
+from fivetribes_desktop.workers.background import Background
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """A place on the surface where there is no row."""
+
+    values: np.ndarray  # as a prepared row
+    place: tuple[float, float]
+    columns: tuple[str, ...]  # those that `place` is along
+
+
+Pick = int | Point  # the views' selection; a number is a row of `run.prepared`
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    run: Run
+    pick: Pick
+    found: Neighbourhood
+
+    def records(self, rows: np.ndarray | int) -> np.ndarray:
+        """Where prepared rows are in the table."""
+        return self.run.prepared.rows[rows]
+
+    def outcome(self) -> str:
+        tally, classes = self.found.tally, self.run.classes
+        neighbours = counted(np.count_nonzero(self.found.says), "neighbour")
+        if classes:
+            answer = f"{quoted(classes[tally.argmax()])}, with {percent(tally.max())} of the vote"
+        else:
+            answer = short_number(tally[0])
+        if isinstance(self.pick, Point):
+            return f"This point is answered by {neighbours}: {answer}."
+        truth = self.run.prepared.y[self.pick]
+        truth = quoted(classes[truth]) if classes else short_number(truth)
+        return f"Row {self.records(self.pick) + 1:,} is {truth}. The answer from {neighbours} is {answer}."
+
+
+class Follower(QObject):
+    """Finds the subject's neighbours off the GUI thread, since a loaded model must first lay out its rows."""
+
+    found = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.subject: Subject | None = None
+        self.background = Background(self)
+        self.background.done.connect(self._receive)
+        self._asked: Pick | None = None
+
+    def follow(self, frame: Frame, picked: Pick | None) -> None:
+        pick = frame.model.latest if picked is None else picked
+        if pick != self._asked:
+            self._asked = pick
+            self.background.run(partial(_finding, frame.run, frame.model, pick))
+
+    def _receive(self, subject: Subject) -> None:
+        self.subject = subject
+        self.found.emit()
+
+
+def _finding(run: Run, model: Neighbours, pick: Pick) -> Pauses[Subject]:
+    yield from model.finding()
+    found = model.around(pick.values) if isinstance(pick, Point) else model.around(model.X[pick], pick)
+    return Subject(run, pick, found)
+
+
+def obstacle(frame: Frame) -> str:
+    """Why there are no neighbours to show; empty if there are."""
+    if frame.model is None:
+        return "Waiting for the rows…" if frame.learning else "This run has no model."
+    if frame.run.prepared is None or len(frame.run.prepared) != len(frame.model.y):
+        return "The rows that it learnt from are not here."
+    return "" if len(frame.model.y) > 1 else "A lone row has no neighbours."
