@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fivetribes.cli import output, projects
+from fivetribes.cli.help import show_help
 from fivetribes.cli.reading_options import with_reading_options
 from fivetribes.cli.request import AsJson, File, Ignore, Label, Target, Use, Where, read
 from fivetribes.contract.challenge import KINDS
@@ -13,13 +14,13 @@ from fivetribes.contract.discovery import Catalogue, installed
 from fivetribes.data.summary import summary_of
 from fivetribes.data.table import Table
 from fivetribes.errors import unknown_name
-from fivetribes.running.fit import Options, algorithm_class, chosen_data, names_columns
+from fivetribes.running.fit import Options, chosen_data, names_columns
 from fivetribes.running.posing import choices_of, definition_class
 from fivetribes.storage.files import is_project
 
 
 def list_algorithms(
-    algorithm: Annotated[str | None, typer.Argument(help="Name one to see its parameters.")] = None,
+    algorithm: Annotated[str | None, typer.Argument(help="Name one for its help and parameters.")] = None,
     problems: Annotated[bool, typer.Option("--problems", help="List optimisation problems instead.")] = False,
     environments: Annotated[bool, typer.Option("--environments", help="List environments instead.")] = False,
     as_json: AsJson = False,
@@ -36,7 +37,7 @@ def list_algorithms(
             [{"id": p.id, "title": p.title, "family": p.family, "tasks": p.tasks} for p in plugins]
         )
     elif algorithm:
-        output.parameters(plugins[0], algorithm_class(plugins[0]))
+        show_help(plugins[0])
     else:
         output.columns([(p.id, p.title, p.family, ", ".join(p.tasks)) for p in plugins])
         for kind in KINDS:

@@ -53,6 +53,7 @@ class Commands(QObject):
         self.search = action(self, "&Find an algorithm", None, Key.Find)
         self.cluster = action(self, "Use a &cluster…")
         self.plugins = action(self, "Plu&gins…")
+        self.help = action(self, "About the a&lgorithm", None, "F1")
         self.about = action(self, "&About Five Tribes")
         self.themes = QActionGroup(self)
         for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
@@ -83,7 +84,7 @@ class Commands(QObject):
         view.addActions(self.pages.actions())
         view.addSeparator()
         view.addActions(self.themes.actions())
-        bar.addMenu("&Help").addAction(self.about)
+        bar.addMenu("&Help").addActions([self.help, self.about])
 
     def offer_work(self, there_is_data: bool) -> None:
         """The rest are switched on by whatever carries them out."""

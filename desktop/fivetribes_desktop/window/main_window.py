@@ -32,6 +32,7 @@ from fivetribes_resources import ICONS
 from fivetribes_resources.samples import SAMPLES
 
 if TYPE_CHECKING:
+    from fivetribes_desktop.window.help import HelpWindow
     from fivetribes_desktop.window.model_page import ModelPage
     from fivetribes_desktop.window.workspace import Workspace
 
@@ -44,6 +45,7 @@ class MainWindow(QMainWindow):
         self.compiler = Compiler(list(catalogue.plugins.values()))
         self._compile_timer = QTimer(self, interval=1000)
         self._may_close = False
+        self.help: HelpWindow | None = None
         apply_theme(self._theme())
         self.setWindowIcon(QIcon(str(ICONS / "app.svg")))
         self.setAcceptDrops(True)
@@ -96,6 +98,7 @@ class MainWindow(QMainWindow):
         commands.cluster.triggered.connect(self.cluster.edit)
         commands.plugins.triggered.connect(self.plugin_banner.open_dialog)
         self.plugin_banner.restart_wanted.connect(lambda: keeper.when_safe(self._restart))
+        commands.help.triggered.connect(self._help)
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():
@@ -151,6 +154,14 @@ class MainWindow(QMainWindow):
         if self.workspace is not None:
             self.workspace.restyle()
 
+    def _help(self) -> None:
+        from fivetribes_desktop.window.help import HelpWindow
+
+        self.help = self.help or HelpWindow(self, self.catalogue.plugins)
+        if (page := self.model_page) is not None:
+            page.algorithms.chosen.connect(self.help.follow, Qt.ConnectionType.UniqueConnection)
+        self.help.open_on(page.settings.plugin if page else None)
+
     def _about(self) -> None:
         credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in SAMPLES)
         text = f"Five Tribes {version('fivetribes')}\nOpen a data file, pick an algorithm and watch it learn."
@@ -187,6 +198,8 @@ class MainWindow(QMainWindow):
         self.settings.setValue("geometry", self.saveGeometry())
         for timer in self.findChildren(QTimer):
             timer.stop()
+        if self.help is not None:
+            self.help.close()
         self.compiler.close()
         if self.workspace is not None:
             self.workspace.stop_everything()

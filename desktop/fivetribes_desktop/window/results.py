@@ -106,6 +106,7 @@ class Results(QWidget):
         self._outdated = False
         self._shelved: Shelved | None = None
         self._open_tabs: dict[str, dict[str, int]] = {}  # so that a new run opens where the last was
+        self._columns: object = None  # and so that its surface is drawn over the same columns
         self.glance = ArrayTable()
         glance_card = titled_card("The data", lambda: (self.glance, "Rows"))
         glance_card.box.addWidget(self.glance)
@@ -130,6 +131,7 @@ class Results(QWidget):
     def show_run(self, entry: Worker | Shelved | None, outdated: bool = False) -> None:
         self._open_tabs = self.open_tabs
         for board in self._boards.values():
+            self._columns = board.selection.columns or self._columns
             self._pages.removeWidget(board)
             board.deleteLater()
         self._worker, self._shelved = (None, entry) if isinstance(entry, Shelved) else (entry, None)
@@ -174,6 +176,7 @@ class Results(QWidget):
         kind = kinds[switch.currentIndex() if len(kinds) > 1 else 0]
         if kind not in self._boards:
             self._boards[kind] = kind(worker, self._open_tabs.get(_subject(kind, worker), {}))
+            self._boards[kind].selection.columns = self._columns if kind is RunBoard else None
             self._pages.addWidget(self._boards[kind])
         self.board = self._boards[kind]
         self._pages.setCurrentWidget(self.board)

@@ -25,6 +25,7 @@ def fivetribes_plugins() -> list[Plugin]:
             algorithm="fivetribes.algorithms.neural.perceptron:Perceptron",
             family=_FAMILY,
             summary="Separates the classes with a straight line, which it moves after each mistake.",
+            help="fivetribes_resources:help/perceptron.md",
             views=[_MAP, _NETWORK, _ERROR, _SMALL_ERROR, replace(_NETWORK, title="Weights", place="right")],
         ),
         Plugin(
@@ -34,6 +35,7 @@ def fivetribes_plugins() -> list[Plugin]:
             algorithm="fivetribes.algorithms.neural.mlp:MultiLayerPerceptron",
             family=_FAMILY,
             summary="Layers of simple units learn curved patterns by passing their errors backwards.",
+            help="fivetribes_resources:help/mlp.md",
             views=[
                 _NETWORK,
                 _MAP,

@@ -24,6 +24,7 @@ def fivetribes_plugins() -> list[Plugin]:
             family=FAMILY,
             views=VIEWS,
             summary="Grows a decision tree by asking the most informative question at each step.",
+            help="fivetribes_resources:help/id3.md",
         ),
         Plugin(
             "c45",
@@ -33,6 +34,7 @@ def fivetribes_plugins() -> list[Plugin]:
             family=FAMILY,
             views=VIEWS,
             summary="Grows a decision tree, then prunes the branches that are unlikely to hold on new rows.",
+            help="fivetribes_resources:help/c45.md",
             recommended=True,
         ),
         Plugin(
@@ -43,6 +45,7 @@ def fivetribes_plugins() -> list[Plugin]:
             family=FAMILY,
             views=VIEWS,
             summary="Grows a tree of yes-or-no questions and prunes it to the size that predicts best.",
+            help="fivetribes_resources:help/cart.md",
             recommended=True,
         ),
     ]

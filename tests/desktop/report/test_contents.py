@@ -112,7 +112,7 @@ def test_comparisons_tuning_and_curves(page_about):
     assert [row["Finding"] for row in page.with_column("Finding")[0]] == list(map(str, standing.tests))
     assert [row["Greatest depth"] for row in page.with_column("Trial")[0]] == ["3", "1"]
     assert page.with_column("On unseen rows")[0][0]["On unseen rows"] == f"{curve.points[0].score:.1%}"
-    assert len(page.figures) == 4 and curve.reading()[0] in page.text
+    assert len(page.figures) == 5 and curve.reading()[0] in page.text
 
 
 class LateFault(View):
@@ -128,7 +128,7 @@ def test_a_view_that_throws_costs_only_its_figure(page_about, catalogue, monkeyp
     page = page_about(fivetribes.fit(plugin.id, SAMPLE["diabetes"], epochs=5))
     assert "Not shown: Broken. It could not be drawn (RuntimeError: no paint)." in page.text
     assert "Not shown: Late. It could not be drawn (ZeroDivisionError" in page.text
-    assert page.figures == ["Predicted against actual", "Residuals", "Curves"]
+    assert page.figures == ["Predicted against actual", "Residuals", "Curves", "Fitted curve"]
 
 
 def test_data_alone(page_about):

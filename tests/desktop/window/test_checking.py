@@ -184,7 +184,7 @@ def test_the_switch_is_remembered_and_is_shown_only_where_there_is_a_choice(driv
     driver.open(SAMPLE["iris"])
     results = driver.page.results
     driver.run("baseline")
-    assert type(results.board) is ScoreBoard and not results.headline.switch.isVisible()
+    assert results.headline.switch.isVisible() and results.board.cards["main"].tabs.count() == 1
     driver.run("c45")
     assert type(results.board) is RunBoard
     driver.switch_to("Scores")

@@ -15,7 +15,7 @@ from fivetribes.words import counted, short_number
 
 MOST_ROWS = 800  # more could not be told apart on a plot
 _LEAST_TREND = 0.1  # the share of a column's variance that the chosen ones must explain for it to follow
-_MOST_NAMED = 12
+MOST_NAMED = 12
 _LANES = (-0.06, -0.22)  # under curves of probability, where the rows of each class lie
 
 
@@ -39,6 +39,7 @@ class Plane:
         ]
         self.across, self.up = self.scales[0], self.scales[1] if len(names) == 2 else self._answers()
         self._others = [at for at in columns.used if at not in self._positions]
+        self._following: list[int] = []
         self._find_trends()
         self.can_follow = bool(self._following)
         if not follow:
@@ -77,19 +78,23 @@ class Plane:
             X[:, self._following] = trend.clip(*self._limits) * self._sizes
         return X
 
-    def about_others(self) -> str:
+    def about_others(self, most: int = MOST_NAMED) -> str:
+        """What becomes of the other columns, naming up to `most` of each sort."""
         features, following = self._data.features, set(self._following)
         held = [at for at in self._others if at not in following]
         sentences = []
         if following:
-            names = [features[at].name for at in self._following[:_MOST_NAMED]]
-            along = "it" if self.is_curve else "these two"
-            lead = f"Moving with {self.names[0] if self.is_curve else along} as in the data"
-            sentences.append(f"{lead}: {_some(names, len(following))}.")
+            names = [features[at].name for at in self._following[:most]]
+            chosen = "this column" if self.is_curve else "these two"
+            sentences.append(f"Moving with {chosen} as in the data: {_some(names, len(following))}.")
         if held:
-            values = [f"{features[at].name} = {self._typical_text(at)}" for at in held[:_MOST_NAMED]]
+            values = [f"{features[at].name} = {self._typical_text(at)}" for at in held[:most]]
             sentences.append(f"Held at typical values: {_some(values, len(held))}.")
         return " ".join(sentences)
+
+    def about_inputs(self) -> str:
+        """Empty if there are no others."""
+        return f"{len(self.names)} of {len(self.names) + len(self._others):,} inputs" if self._others else ""
 
     def about_rows(self) -> str:
         """Empty if all are drawn."""
@@ -136,7 +141,6 @@ class Plane:
         numbers = [at for at in self._others if features[at].categories is None and not np.isnan(typical[at])]
         terms = self._terms(X)
         complete = ~np.isnan(terms).any(axis=1)
-        self._following: list[int] = []
         if not numbers or complete.sum() <= terms.shape[1] + 1:
             return
         terms, others = terms[complete], X[np.ix_(complete, numbers)]
@@ -164,4 +168,6 @@ class Plane:
 
 
 def _some(texts: list[str], total: int) -> str:
+    if not texts:
+        return counted(total, "column")
     return ", ".join(texts) + (f" and {total - len(texts):,} more" if total > len(texts) else "")

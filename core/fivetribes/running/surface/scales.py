@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.contract.model import Feature
 
 MOST_CATEGORIES = 40
+_FEW_WHOLE_NUMBERS = 20
 _MARGIN = 0.06
 _PLAIN_SIZES = (1e-6, 1e12)  # beyond them, an axis counts in a power of ten
 
@@ -36,10 +37,13 @@ class Scale:
         unit = 1.0 if plain else 10.0 ** max(-300, math.floor(math.log10(size)))
         known = known / unit
         low, high = float(known.min()), float(known.max())
-        two_valued = len(known) > 8 and ((known == low) | (known == high)).all()
-        scatter = 0.24 * (high - low) * two_valued
+        whole, scatter = not (known % 1).any(), 0.0
+        if len(known) > 8 and ((known == low) | (known == high)).all():
+            scatter = 0.24 * (high - low)
+        elif whole and high - low < min(_FEW_WHOLE_NUMBERS, len(known) / 8):
+            scatter = 0.5
         margin = max(_MARGIN * (high - low), 1e-9 * abs(high)) + scatter / 2 if high > low else 1
-        return cls(feature, low - margin, high + margin, None, unit, scatter, not (known % 1).any())
+        return cls(feature, low - margin, high + margin, None, unit, scatter, whole)
 
     @property
     def title(self) -> str:

@@ -14,7 +14,7 @@ from fivetribes.running.surface.plane import Plane
 
 _MOST_VALUES = 8_000_000  # in a grid's prepared rows, or in its probabilities
 _MOST_ALONG_A_LINE = 800
-_PLACES_PER_CATEGORY = 24  # so that its edges stay sharp when drawn
+_PIXELS_FOR_CATEGORIES = 400  # so that their edges stay sharp when drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Sheet:
         image = np.asarray(values).reshape(len(self.up), len(self.across), *np.shape(values)[1:])
         for axis, scale in zip((1, 0), self.plane.scales, strict=False):
             if scale.codes is not None:
-                image = image.repeat(_PLACES_PER_CATEGORY, axis)
+                image = image.repeat(_PIXELS_FOR_CATEGORIES // len(scale.codes), axis)
         return image
 
 

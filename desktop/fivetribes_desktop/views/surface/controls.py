@@ -58,7 +58,7 @@ class Controls(QWidget):
         self.hold.setChecked(not chosen.follow)
 
     def _choose(self) -> None:
-        names = (self.across.value(), self.up.value())
+        names: tuple[str | None, ...] = (self.across.value(), self.up.value())
         if names[0] == names[1]:  # choosing the other axis's column swaps the two
             names = self._shown.names[::-1]
         self.chosen.emit(Chosen(tuple(name for name in names if name is not None), not self.hold.isChecked()))

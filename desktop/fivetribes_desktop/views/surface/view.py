@@ -20,36 +20,29 @@ the chosen `names`, `is_curve`, the rows that are `shown` and `shown_unlabelled`
 """
 
 import time
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from fivetribes.contract.algorithm import Steps, finish
-from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.algorithm import finish
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation
 from fivetribes.evaluation.learner import Fitted
-from fivetribes.running.run import Run
-from fivetribes.running.surface.columns import Columns, surveying
+from fivetribes.running.surface.columns import Columns
 from fivetribes.running.surface.plane import Plane
-from fivetribes.running.surface.sheet import Sheet, answering, most_cells, preparing_places
-from fivetribes.words import short_number
-from fivetribes_desktop import theme
-from fivetribes_desktop.explore.colours import LOW_TO_HIGH, ScaleKey
+from fivetribes.running.surface.sheet import Sheet, most_cells, preparing_places
 from fivetribes_desktop.export.pieces import only_in_pictures
-from fivetribes_desktop.log import explain
+from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import as_html, shortened
 from fivetribes_desktop.views.base import Frame, Selection, View
-from fivetribes_desktop.views.key import Entry, Key
-from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.parts import stacked
 from fivetribes_desktop.views.surface.controls import Chosen, Controls
 from fivetribes_desktop.views.surface.detail import Detail
-from fivetribes_desktop.views.surface.plot import UNLABELLED, Spot, SurfacePlot
+from fivetribes_desktop.views.surface.jobs import Answered, Laid, asking, laying
+from fivetribes_desktop.views.surface.notes import Keys, SliceCaption
+from fivetribes_desktop.views.surface.plot import Spot, SurfacePlot
 from fivetribes_desktop.workers.background import Background
 
 _MOST_CELLS, _MOST_CELLS_WHEN_SMALL = 80_000, 20_000
@@ -58,29 +51,15 @@ _SETTLING_SECONDS = 0.3  # a model that lasts this long is probably paused, and 
 _SLICE_HELP = "This is a slice, so a row can lie off its colour or curve and still be predicted rightly."
 
 
-@dataclass(frozen=True)
-class _Answered:
-    cells: int
-    seconds: float = 0.0
-    sheet: Sheet | None = None
-    found: Any = None
-    problem: str = ""
-
-
 class SurfaceView(View):
     small = False  # for the lower cards: no controls, and it follows the large view's columns
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key, self.scale = SurfacePlot(self.small), Key(), ScaleKey()
-        self.controls, self.caption = Controls(), Caption()
-        self.marks = self.plot.marks
-        keys = QWidget()
-        line = QHBoxLayout(keys)
-        line.setContentsMargins(0, 0, 0, 0)
-        line.addWidget(self.scale)
-        line.addWidget(self.key, 1)
-        self.set_content(content := stacked(keys, self.plot, self.caption, self.controls))
+        self.plot, self.keys = SurfacePlot(self.small), Keys(self.small)
+        self.controls, self.caption = Controls(), SliceCaption()
+        self.marks, self.key = self.plot.marks, self.keys.key
+        self.set_content(content := stacked(self.keys, self.plot, self.caption, self.controls))
         content.layout().setStretch(1, 1)  # type: ignore[union-attr]
         if self.small:
             self.controls.hide()
@@ -89,12 +68,14 @@ class SurfaceView(View):
         self.plot.clicked.connect(self._click)
         self._background = Background(self)
         self._background.done.connect(self._receive)
+        self._background.failed.connect(self._fail)
         self._frame: Frame
+        self._fault = ""
         self._columns: Columns | None = None
         self._chosen: Chosen | None = None
         self._plane: Plane | None = None
         self._model: Any = None  # the last that was asked
-        self._answered = _Answered(0)
+        self._answered = Answered()
         self._detail = Detail(0)
         self._refining = False
         self._rested = 0.0
@@ -151,7 +132,7 @@ class SurfaceView(View):
         if frame.model is not None and frame.model.needs_refit:  # the run may have been refitted since
             frame = replace(frame, model=frame.run.model)
         self._frame = frame
-        if obstacle := self._obstacle(frame):
+        if obstacle := self._fault or self._obstacle(frame):
             self._background.cancel()
             self._model = None
             self.say(obstacle)
@@ -159,12 +140,10 @@ class SurfaceView(View):
         self.say("" if self._plane else "Placing the rows…")
         if self.selection.value is not self._decorated_for:
             self.redecorate()
-        if (wanted := self.selection.columns) is not None and wanted != self._chosen:
-            self._lay(wanted)
-        elif self._plane is None:
-            if not self.busy:
-                self._lay(self._chosen)
+        if self.selection.columns != self._chosen or (self._plane is None and not self.busy):
+            self._lay(self.selection.columns)
         elif frame.model is not self._model and (not self.busy or self._refining):
+            # Cancelling a first grid for each new model would mean never finishing one.
             rest = max(0.0, self._rested - time.perf_counter()) if frame.learning else 0
             self._ask(self._detail.first(), rest, refining=False)
 
@@ -181,34 +160,44 @@ class SurfaceView(View):
 
     def _lay(self, chosen: Chosen | None) -> None:
         self._chosen, self._refining = chosen, False
-        self._background.run(partial(_laying, self._frame.run, self._columns, chosen))
+        self._background.run(partial(laying, self._frame.run, self._columns, chosen))
 
     def _ask(self, cells: int, after: float, refining: bool) -> None:
+        assert self._plane is not None
         self._model, self._refining = self._frame.model, refining
         pieces = self._detail.pieces(cells)
-        self._background.run(partial(_answer, self._plane, self._model, cells, pieces, self.study), after)
+        self._background.run(partial(asking, self._plane, self._model, cells, pieces, self.study), after)
 
-    def _receive(self, result: Any) -> None:
-        if isinstance(result, _Answered):
-            self._show_answers(result)
-        else:
-            self._show_plane(*result)
+    def _receive(self, result: Laid | Answered) -> None:
+        try:
+            if isinstance(result, Laid):
+                self._show_plane(result)
+            else:
+                self._show_answers(result)
+        except Exception as error:
+            self._fail(error)
         self.draw(self._frame)
 
-    def _show_plane(self, columns: Columns, chosen: Chosen, plane: Plane | None) -> None:
+    def _fail(self, error: Exception) -> None:
+        """Raised again once it is said, for the log and for `plugins check`."""
+        self._fault = describe_fault("This view", error)
+        self.draw(self._frame)
+        raise error
+
+    def _show_plane(self, laid: Laid) -> None:
         if self._columns is None:
-            self.controls.offer(list(columns.positions))
-        self._columns, self._chosen, self._plane = columns, chosen, plane
-        self._model, self._answered = None, _Answered(0)
-        if plane is not None:
+            self.controls.offer(list(laid.columns.positions))
+        self._columns, self._plane = laid.columns, laid.plane
+        self._model, self._answered = None, Answered()
+        if (plane := laid.plane) is not None:
             finest = _MOST_CELLS_WHEN_SMALL if self.small else _MOST_CELLS
             self._detail.finest = max(1, min(finest, most_cells(plane)))
-            self.controls.show_chosen(chosen)
+            self.controls.show_chosen(laid.chosen)
             self.controls.hold.setVisible(plane.can_follow)
             self.plot.lay(plane)
             self._describe()
 
-    def _show_answers(self, answered: _Answered) -> None:
+    def _show_answers(self, answered: Answered) -> None:
         self._answered = answered
         self.plot.show_sheet(answered.sheet)
         self.redecorate()
@@ -227,47 +216,15 @@ class SurfaceView(View):
     def _describe(self) -> None:
         if (plane := self._plane) is None:
             return
-        classes, others, blank = plane.run.classes, plane.about_others(), QColor()
-        entries: list[Entry] = [("dot", theme.class_colour(code), name) for code, name in enumerate(classes)]
-        if not classes:
-            actual = ("dot", QColor(theme.current().accent), "actual")
-            entries = [actual if plane.is_curve else ("", blank, plane.run.dataset.target.name)]
-        entries += [("dot", QColor(UNLABELLED), "no label")] * bool(len(plane.shown_unlabelled))
-        marked = [*self.plot.answers.entries, *self.marks.entries]
-        marked += [("", blank, plane.about_rows())] * bool(plane.about_rows() and not self.small)
-        # Of many classes, some are only counted in any case.
-        self.key.show_entries(marked + entries if len(classes) > 4 else entries + marked)
-        self.scale.setVisible(not classes and not plane.is_curve)
-        self.scale.set_scale(lambda: LOW_TO_HIGH, *(short_number(end, 3) for end in self.plot.number_range))
-        waiting = "Asking the model…" if self.sheet is None else ""
-        self.caption.write(self._answered.problem or waiting or f"{self.marks.note} {others}".strip())
-        self.caption.setVisible(bool(self.caption.sentence))
-        told = self._answered.problem or (others and f"{shortened(others, 400)}\n{_SLICE_HELP}")
+        problem, others = self._answered.problem, plane.about_others()
+        self.keys.describe(plane, self.plot)
+        if self.sheet is None:
+            self.caption.describe(problem or "Asking the model…")
+        else:
+            self.caption.describe(self.marks.note, plane)
+        told = problem or (others and f"{shortened(others, 400)}\n{_SLICE_HELP}")
         self.plot.setToolTip(told and as_html(told))
 
 
 class SmallSurfaceView(SurfaceView):
     small = True
-
-
-def _laying(
-    run: Run, columns: Columns | None, chosen: Chosen | None
-) -> Pauses[tuple[Columns, Chosen, Plane | None]]:
-    columns = columns or (yield from surveying(run))
-    # A curve is read as one column's own effect, and a surface by the rows that lie on it.
-    chosen = chosen or Chosen(columns.telling, follow=bool(run.classes))
-    return columns, chosen, Plane(run, columns, chosen.names, chosen.follow) if chosen.names else None
-
-
-def _answer(
-    plane: Plane, model: Any, cells: int, pieces: int, study: Callable[[Sheet], Any]
-) -> Steps[_Answered]:
-    started = time.perf_counter()
-    try:
-        sheet = yield from answering(plane, model, cells, pieces)
-    except (Exception, SystemExit) as error:
-        return _Answered(cells, problem=explain(plane.run.plugin.title, error))
-    found = study(sheet)
-    if isinstance(found, Generator):
-        found = yield from found
-    return _Answered(cells, time.perf_counter() - started, sheet, found)

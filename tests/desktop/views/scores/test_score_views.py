@@ -175,6 +175,7 @@ def test_many_folds_share_bars_and_many_rows_are_sampled(driver):
     driver.open(SAMPLE["diabetes"])
     driver.page.settings.check.numbers.set_values({"repeats": 12})
     run = driver.run("baseline")
+    driver.switch_to("Scores")
     heights = driver.studied("Error by fold").bars["unseen"].opts["height"]
     first = Predictions.joined([fold.predictions for fold in run.evaluations["cv"].folds[:4]])
     assert len(heights) == MOST_PAIRS

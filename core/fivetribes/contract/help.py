@@ -1,0 +1,77 @@
+"""An algorithm's help: its page, and its parameters in words."""
+
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import TYPE_CHECKING, Literal, get_args, get_origin
+
+from fivetribes.contract.fields import hints_of, limits_of, spelt, title_of, type_of
+from fivetribes.contract.plugin import Plugin
+from fivetribes.errors import InputError
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+    from pydantic.fields import FieldInfo
+
+_FILE = re.compile(r"([\w.]+):([^\n]+\.md)")
+_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    title: str
+    default: str
+    allowed: str  # empty where it has no limits
+    description: str
+    applies: str  # empty where it always does
+    advanced: bool
+
+
+def page_of(plugin: Plugin) -> str:
+    """As Markdown; empty if it has none. A file that cannot be read is an InputError."""
+    if not isinstance(plugin.help, str):
+        raise InputError(f'The help of {plugin.title} must be Markdown or "package:folder/page.md".')
+    if not (named := _FILE.fullmatch(plugin.help)):
+        return plugin.help
+    try:
+        return files(named[1]).joinpath(named[2]).read_text("utf-8-sig")
+    except (ImportError, TypeError, ValueError, OSError) as error:
+        why = "is not UTF-8 text" if isinstance(error, UnicodeError) else "is missing"
+        raise InputError(
+            f"The help page “{plugin.help}” {why}. Install the plugin again, or tell its author."
+        ) from None
+
+
+def settings_of(algorithm: "type[BaseModel]") -> list[Setting]:
+    fields = algorithm.model_fields
+    return [
+        Setting(
+            name,
+            title_of(name, field),
+            spelt(field, field.get_default(call_default_factory=True)),
+            _allowed(field),
+            field.description or "",
+            " and ".join(
+                f"{title_of(other, fields[other])} is {' or '.join(spelt(fields[other], v) for v in values)}"
+                for other, values in hints_of(field).get("shown_when", {}).items()
+                if other in fields
+            ),
+            bool(hints_of(field).get("advanced")),
+        )
+        for name, field in fields.items()
+    ]
+
+
+def limits_text(field: "FieldInfo") -> str:
+    limits = {key: spelt(field, float(limit)) for key, limit in limits_of(field).items()}
+    if limits.keys() == {"ge", "le"}:
+        return f"{limits['ge']} to {limits['le']}"
+    return " and ".join(f"{_BOUNDS[key]} {limit}" for key, limit in limits.items())
+
+
+def _allowed(field: "FieldInfo") -> str:
+    kind = type_of(field)[0]
+    if get_origin(kind) is Literal:
+        return ", ".join(spelt(field, choice) for choice in get_args(kind))
+    return limits_text(field)

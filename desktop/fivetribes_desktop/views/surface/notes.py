@@ -1,0 +1,65 @@
+"""The words around a surface: its key, and what becomes of the other columns."""
+
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from fivetribes.running.surface.plane import MOST_NAMED, Plane
+from fivetribes.words import short_number
+from fivetribes_desktop import theme
+from fivetribes_desktop.explore.colours import LOW_TO_HIGH, ScaleKey
+from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.parts import Caption
+from fivetribes_desktop.views.surface.plot import UNLABELLED, SurfacePlot
+
+_FEW_CLASSES = 4  # of more, some are only counted in any case, so the other entries go first
+
+
+class Keys(QWidget):
+    def __init__(self, small: bool) -> None:
+        super().__init__()
+        self._small = small
+        self.key, self.scale = Key(), ScaleKey()
+        line = QHBoxLayout(self)
+        line.setContentsMargins(0, 0, 0, 0)
+        line.addWidget(self.scale)
+        line.addWidget(self.key, 1)
+
+    def describe(self, plane: Plane, plot: SurfacePlot) -> None:
+        classes, blank = plane.run.classes, QColor()
+        rows: list[Entry] = [("dot", theme.class_colour(code), name) for code, name in enumerate(classes)]
+        if not classes:
+            actual = ("dot", QColor(theme.current().accent), "actual")
+            rows = [actual if plane.is_curve else ("", blank, plane.run.dataset.target.name)]
+        marks = [("dot", QColor(UNLABELLED), "no label")] * bool(len(plane.shown_unlabelled))
+        marks += [*plot.answers.entries, *plot.marks.entries]
+        if share := plane.about_inputs() if self._small else plane.about_rows():
+            marks.append(("", blank, share))
+        self.key.show_entries(rows + marks if len(classes) <= _FEW_CLASSES else marks + rows)
+        self.scale.setVisible(not classes and not plane.is_curve)
+        self.scale.set_scale(lambda: LOW_TO_HIGH, *(short_number(end, 3) for end in plot.number_range))
+
+
+class SliceCaption(Caption):
+    """Names as many of the other columns as fit. The tooltip and pictures name more."""
+
+    _plane: Plane | None = None
+    _note = ""
+
+    def describe(self, note: str, plane: Plane | None = None) -> None:
+        self._note, self._plane = note, plane
+        self.write(self._naming(MOST_NAMED))
+        self.setVisible(bool(self.sentence))
+        self._shorten()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._shorten()
+
+    def _naming(self, most: int) -> str:
+        return f"{self._note} {self._plane.about_others(most) if self._plane else ''}".strip()
+
+    def _shorten(self) -> None:
+        for most in range(MOST_NAMED, -1, -1):
+            line = " ".join(self._naming(most).split())
+            if self.fontMetrics().horizontalAdvance(line) <= self.width():
+                return self.setText(line)
