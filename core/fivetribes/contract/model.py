@@ -55,6 +55,14 @@ class Model(Record):
     def has_probabilities(self) -> bool:
         return type(self).predict_proba is not Model.predict_proba
 
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        """Scores as scikit-learn shapes them: one a row for two classes, and otherwise one for each class."""
+        raise InputError("This model gives no decision values.")
+
+    @property
+    def has_decision_function(self) -> bool:
+        return type(self).decision_function is not Model.decision_function
+
     def answering(self, X: np.ndarray, probabilities: bool) -> "Steps[tuple[np.ndarray, np.ndarray | None]]":
         """`predict`, and `predict_proba` if asked, for a model that can offer chances to stop meanwhile."""
         yield from ()

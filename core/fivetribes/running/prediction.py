@@ -212,6 +212,10 @@ def predicted_probabilities(run: "Run", rows: Any) -> np.ndarray:
     return run.fitted.model.predict_proba(prepared_rows(run, rows))
 
 
+def decision_values(run: "Run", rows: Any) -> np.ndarray:
+    return run.fitted.model.decision_function(prepared_rows(run, rows))
+
+
 def _reading_notes(run: "Run", table: Table) -> list[str]:
     return [note for note in table.notes if note not in run.source.notes]
 

@@ -35,7 +35,13 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.lazy import load
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
 from fivetribes.running.history import History
-from fivetribes.running.prediction import Prediction, predicted_probabilities, predicted_values, predicting
+from fivetribes.running.prediction import (
+    Prediction,
+    decision_values,
+    predicted_probabilities,
+    predicted_values,
+    predicting,
+)
 from fivetribes.running.tasks import Source, Task
 from fivetribes.storage.files import AnyPath
 from fivetribes.words import counted
@@ -360,6 +366,9 @@ class Run:
 
     def predict_proba(self, rows: Any) -> np.ndarray:
         return predicted_probabilities(self, rows)
+
+    def decision_function(self, rows: Any) -> np.ndarray:
+        return decision_values(self, rows)
 
     def importance(self, rows: Any = None, metric: str | None = None, repeats: int = REPEATS) -> Importance:
         """How much the score suffers when each column is shuffled, on rows that were not learnt from."""
