@@ -1,0 +1,107 @@
+"""The solver's progress: its objective, its optimality gap, and the labels that it switched."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from fivetribes.words import short_number
+from fivetribes_desktop import theme
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.plot import Plot
+
+
+class MetricView(View):
+    """One metric by step, with its latest value in the key."""
+
+    metric, name, x_label = "", "", "iteration"
+    nothing = "There was nothing to optimise."
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.plot, self.key = Plot(self.x_label, legend=False), Key()
+        self.plot.x_axis.whole = True
+        self.set_content(self.key.above(self.plot))
+
+    def draw(self, frame: Frame) -> None:
+        points = np.array(
+            [(s.step, s.metrics[self.metric]) for s in frame.history if self.metric in s.metrics]
+        )
+        if not len(points):
+            return self.say("Waiting for the first step…" if frame.learning else self.nothing)
+        self.say("")
+        steps, values = points.T
+        colour = QColor(theme.current().accent)
+        self.plot.set_line(self.name, steps, self.heights(frame, values), colour)
+        self.plot.setXRange(0, max(1, steps[-1]), padding=0.03)
+        self.key.show_entries(
+            [("line", colour, f"{self.name}: {short_number(values[-1], 3)}"), *self.remarks(frame)]
+        )
+
+    def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:
+        return values
+
+    def remarks(self, frame: Frame) -> list[Entry]:
+        return []
+
+
+class ObjectiveView(MetricView):
+    metric = name = "objective"
+
+    def remarks(self, frame: Frame) -> list[Entry]:
+        if frame.model is None:
+            return []
+        aim = "SMO raises the dual" if frame.model.outcome.solver == "smo" else "it lowers the primal"
+        return [("", QColor(), aim)]
+
+
+class GapView(MetricView):
+    metric, name = "optimality gap", "gap"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.goal = pg.InfiniteLine(angle=0, pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.plot.addItem(self.goal)
+
+    def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:
+        """Powers of ten, since the gap falls through several."""
+        goal = np.log10(_tolerance(frame))
+        heights = np.log10(values.clip(10 ** (goal - 1)))
+        low, high = min(goal, heights.min()), max(goal + 1, heights.max())
+        powers = range(int(np.floor(low)), int(high) + 2, 1 + int(high - low) // 4)
+        self.plot.y_axis.setTicks([[(power, short_number(10.0**power)) for power in powers]])
+        self.plot.setYRange(low, high, padding=0.12)
+        self.goal.setPos(goal)
+        return heights
+
+    def remarks(self, frame: Frame) -> list[Entry]:
+        entries = [("dashed line", QColor(theme.current().muted), "goal")]
+        if frame.model is not None and not frame.learning:
+            entries.append(("", QColor(), "converged" if frame.model.outcome.converged else "not converged"))
+        return entries
+
+
+class TransductiveObjectiveView(MetricView):
+    metric, name, x_label = "transductive objective", "objective", "round"
+    nothing = "No labels were guessed."
+
+    def remarks(self, frame: Frame) -> list[Entry]:
+        return [("", QColor(), "it jumps as the cost is raised")]
+
+
+class SwitchesView(MetricView):
+    metric, name, x_label = "switched", "switched", "round"
+    nothing = TransductiveObjectiveView.nothing
+
+    def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:
+        self.plot.y_axis.whole = True
+        self.plot.setYRange(0, max(1, values.max()), padding=0.12)
+        return values
+
+    def remarks(self, frame: Frame) -> list[Entry]:
+        return [] if frame.model is None else [("", QColor(), f"{frame.model.switches:,} in all")]
+
+
+def _tolerance(frame: Frame) -> float:
+    return float(frame.run.parameters["tol"])

@@ -1,0 +1,41 @@
+"""The rows that hold the machine up, as the file has them."""
+
+import numpy as np
+
+from fivetribes.contract.model import Model
+from fivetribes.data.table import Table
+from fivetribes.words import counted
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.views.table import ArrayTable, TableColumn
+
+_OF_CLASSES, _OF_NUMBERS = ("on the margin", "past the margin"), ("on the tube's edge", "outside the tube")
+
+
+class VectorsView(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.table, self.caption = ArrayTable(), Caption()
+        self.table.setAccessibleName("Support vectors")
+        self._shown: Model | None = None
+        self.set_content(stacked(self.table, self.caption))
+
+    def draw(self, frame: Frame) -> None:
+        machine, run = frame.model, frame.run
+        if machine is None or not len(machine.support):
+            return self.say("Waiting for the first step…" if frame.learning else "It has no support vectors.")
+        rows = getattr(run.prepared, "rows", None)
+        if rows is None or machine.support.max() >= len(rows) or not isinstance(run.source, Table):
+            return self.say("The rows that it learnt from are not here.")
+        self.say("")
+        if machine is self._shown:
+            return
+        self._shown, names = machine, _OF_CLASSES if run.classes else _OF_NUMBERS
+        bounded, listed = np.zeros((2, len(run.source)), np.int8)
+        bounded[rows[machine.support]], listed[rows[machine.support]] = machine.bounded, 1
+        number, *others = source_columns(run.source)
+        lies = TableColumn("Lies", lambda row: names[bounded[row]], lambda: bounded)
+        self.table.show_records([number, lies, *others], np.flatnonzero(listed))
+        count = f"{len(machine.support):,} of {counted(len(rows), 'row')} shape the answer."
+        self.caption.write(count, "The others could be removed without changing it.")
