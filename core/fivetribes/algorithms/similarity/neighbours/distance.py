@@ -98,6 +98,13 @@ def _difference(ruler: Ruler, column: int, new: float, old: float, to_gap: float
 def distance(ruler: Ruler, new: np.ndarray, old: np.ndarray, to_gaps: np.ndarray) -> float:
     """Times `ruler.unit`. `to_gaps` holds the new row's `gap_difference` in each column."""
     total = squares = largest = 0.0
+    if ruler.power == 2 and not len(ruler.shares):  # the usual case is quick, unless it meets a gap
+        for column in range(len(new)):
+            difference = (new[column] - old[column]) * ruler.unit
+            squares += difference * difference
+        if squares < _LARGEST:
+            return math.sqrt(squares)
+        squares = 0.0
     for column in range(len(new)):
         difference = _difference(ruler, column, new[column], old[column], to_gaps[column])
         total += difference

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.distance import Ruler, surveying
-from fivetribes.algorithms.similarity.neighbours.index import Index, indexing
+from fivetribes.algorithms.similarity.neighbours.index import Index, indexing, ranking
+from fivetribes.algorithms.similarity.neighbours.screen import BLOCK
 from fivetribes.algorithms.similarity.neighbours.search import nearest
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.threads import parallel_map, thread_count
@@ -16,6 +17,9 @@ from fivetribes.contract.threads import parallel_map, thread_count
 _SECONDS_PER_SLICE = 0.04
 _SECONDS_WORTH_A_THREAD = 0.001
 _MOST_GROWTH = 8
+_COLUMNS_PER_DOUBLING = 1.2  # of the rows. With more columns than that, a tree is not worth trying
+_BLOCKS_PER_VISIT = 8  # screening this many in turn takes as long as reaching one leaf
+_TRIALS, _TRIAL_NEIGHBOURS = 8, 6
 _MOST_CELLS = 1_000_000  # of one thread's rows, or of their neighbours or votes
 # Rough costs, to size the first slice: of screening a cell, raising one to a power, and keeping a neighbour.
 _SCREENING, _RAISING, _KEEPING = 3e-11, 2e-9, 3e-7
@@ -25,10 +29,11 @@ _SCREENING, _RAISING, _KEEPING = 3e-11, 2e-9, 3e-7
 class Finder:
     ruler: Ruler
     index: Index
+    blocks_per_row: float  # what a search costs, as blocks screened in turn
 
     def nearest(self, X: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The distances and positions of each row's neighbours, nearest first."""
-        distances, found = nearest(self.ruler, self.index, X, count)
+        distances, found, _ = nearest(self.ruler, self.index, X, count)
         with np.errstate(over="ignore"):
             return np.minimum(distances / self.ruler.unit, np.finfo(float).max), found
 
@@ -55,10 +60,11 @@ class Finder:
             first = last
 
     def _seconds_per_row(self, count: int) -> float:
-        (blocks, width, lanes), tree = self.index.blocks.shape, len(self.index.nodes)
-        visited = min(blocks, 2**width) if tree else blocks
-        cost = _SCREENING if self.ruler.power in (1, 2, math.inf) else _RAISING
-        return visited * width * lanes * cost * (4 if tree else 1) + count * _KEEPING * (1 + width / 20)
+        width, cost = (
+            self.index.rows.shape[1],
+            _SCREENING if self.ruler.power in (1, 2, math.inf) else _RAISING,
+        )
+        return self.blocks_per_row * BLOCK * width * cost + count * _KEEPING * (1 + width / 20)
 
 
 def remembering(
@@ -67,4 +73,15 @@ def remembering(
     """One that finds up to `most` neighbours. `categories` counts each column's, with 0 for a number."""
     columns = np.require(X.T, np.float64, ["C", "W"])
     ruler = yield from surveying(columns, categories, weights, power)
-    return Finder(ruler, (yield from indexing(ruler, columns, most)))
+    order, rows, needed = yield from ranking(columns, most)
+    blocks = math.ceil(len(needed) / BLOCK)
+    if blocks > _BLOCKS_PER_VISIT and len(columns) <= _COLUMNS_PER_DOUBLING * math.log2(len(needed)):
+        # How much a tree rules out depends on how the rows lie, so it is tried on a few of them.
+        index, visits = (yield from indexing(ruler, order, rows, needed, tree=True)), []
+        for row in rows[:_TRIALS]:
+            visits.append(nearest(ruler, index, row[None], min(most, _TRIAL_NEIGHBOURS))[2])
+            yield
+        if (cost := _BLOCKS_PER_VISIT * sum(visits) / len(visits)) < blocks:
+            return Finder(ruler, index, cost)
+        del index
+    return Finder(ruler, (yield from indexing(ruler, order, rows, needed, tree=False)), blocks)

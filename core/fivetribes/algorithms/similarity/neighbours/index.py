@@ -13,9 +13,6 @@ from fivetribes.algorithms.similarity.neighbours.tree import CHILD, END, START, 
 from fivetribes.contract.pauses import Pauses
 
 _CELLS_PER_STEP = 1_000_000
-_COLUMNS_PER_DOUBLING = (
-    0.75  # with more columns than this for each doubling of the rows, a tree rules out little
-)
 _SLOTS = 1 << 15  # rows whose copies are being counted
 _MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
 _CACHE_LINE = 64
@@ -39,8 +36,8 @@ def scrambled(count: int) -> np.ndarray:
     return np.arange(count) * hop % count
 
 
-def indexing(ruler: Ruler, columns: np.ndarray, most: int) -> Pauses[Index]:
-    """For finding up to `most` neighbours."""
+def ranking(columns: np.ndarray, most: int) -> Pauses[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """An index's `order` and `rows`, and the ranks that could be among anyone's `most` neighbours."""
     width, count = columns.shape
     order, ranks, rows = scrambled(count), np.empty(count, np.int64), np.empty((count, width))
     ranks[order] = np.arange(count)
@@ -53,9 +50,14 @@ def indexing(ruler: Ruler, columns: np.ndarray, most: int) -> Pauses[Index]:
     for first, last in _spans(count, width):
         _mark_needed(rows, hashes.view(np.int64), most, slots, needed, first, last)
         yield
-    members = np.flatnonzero(needed)
+    return order, rows, np.flatnonzero(needed)
 
-    if width <= _COLUMNS_PER_DOUBLING * math.log2(len(members)):
+
+def indexing(
+    ruler: Ruler, order: np.ndarray, rows: np.ndarray, needed: np.ndarray, tree: bool
+) -> Pauses[Index]:
+    members, width = needed.copy(), rows.shape[1]
+    if tree:
         nodes = yield from growing(ruler, rows, members)
         leaves = np.flatnonzero(nodes[:, CHILD] == 0)
         leaves = leaves[nodes[leaves, START].argsort()]

@@ -8,7 +8,7 @@ from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-BLOCK = 64  # rows, one for each bit of a mask
+BLOCK = 64  # rows; a power of two
 SUM, SQUARES, LARGEST = range(3)  # how the screen adds differences up
 
 # New rows that share a pass over a block. Their totals must fit in the registers.
@@ -16,15 +16,15 @@ TILE = 4 if "+avx512f" in (numba.config.CPU_FEATURES or binding.get_host_cpu_fea
 
 
 class Probes(NamedTuple):
-    """New rows as the screen takes them. All numbers are float32."""
+    """New rows as the screen takes them. Values, differences and totals are float32."""
 
     values: np.ndarray  # rows by columns
     to_gaps: np.ndarray  # the difference wherever either value is a gap
     caps: np.ndarray  # by column
-    plain: np.ndarray  # by column: it holds numbers, with no gaps on either side
+    columns: np.ndarray  # their positions, starting with
+    plain: int  # this many that hold numbers, with no gaps on either side
     limits: np.ndarray  # by row: a remembered row with a larger total cannot be a neighbour
-    totals: np.ndarray  # TILE by BLOCK, and
-    masks: np.ndarray  # TILE of uint64, which `screen` fills if any row passes
+    totals: np.ndarray  # TILE by BLOCK, which `screen` fills if any row passes
     norm: int
 
 
@@ -39,7 +39,7 @@ def screen(typing: Any, blocks: Any, block: Any, probes: Any, first: Any, count:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kinds = dict(zip(Probes._fields, probes.types, strict=True)) | {"blocks": blocks}
         parts = dict(zip(kinds, [*cgutils.unpack_tuple(builder, arguments[2]), arguments[0]], strict=True))
-        index, zeros = arguments[1].type, ir.VectorType(cgutils.int32_t, BLOCK)(None)
+        index = arguments[1].type
         rows = [builder.add(arguments[3], index(offset)) for offset in range(count.literal_value)]
         totals = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
         width = builder.extract_value(context.make_array(blocks)(context, builder, arguments[0]).shape, 1)
@@ -55,8 +55,7 @@ def screen(typing: Any, blocks: Any, block: Any, probes: Any, first: Any, count:
             return builder.bitcast(at(name, *position, index(0)), vector.as_pointer())
 
         def repeated(name: str, *position: Any) -> Any:
-            one = builder.insert_element(vector(None), builder.load(at(name, *position)), cgutils.int32_t(0))
-            return builder.shuffle_vector(one, one, zeros)
+            return _in_every_lane(builder, builder.load(at(name, *position)))
 
         def add_column(norm: int, column: Any, plain: bool) -> None:
             remembered = builder.load(lanes("blocks", arguments[1], column), align=4)
@@ -78,25 +77,46 @@ def screen(typing: Any, blocks: Any, block: Any, probes: Any, first: Any, count:
 
         for norm in (SUM, SQUARES, LARGEST):
             chosen = builder.icmp_signed("==", parts["norm"], parts["norm"].type(norm))
-            with builder.if_then(chosen), cgutils.for_range(builder, width) as loop:
-                is_plain = cgutils.is_true(builder, builder.load(at("plain", loop.index)))
-                with builder.if_else(is_plain, likely=True) as branches:
-                    for branch, plain in zip(branches, (True, False), strict=True):
-                        with branch:
-                            add_column(norm, loop.index, plain)
+            with builder.if_then(chosen):
+                for plain, start, stop in ((True, index(0), parts["plain"]), (False, parts["plain"], width)):
+                    with cgutils.for_range(builder, stop, start=start) as loop:
+                        add_column(norm, builder.load(at("columns", loop.index)), plain)
 
-        passes = [
-            builder.fcmp_ordered("<=", builder.load(total), repeated("limits", row))
-            for row, total in zip(rows, totals, strict=True)
-        ]
-        either = passes[0]
-        for each in passes[1:]:
-            either = builder.or_(either, each)
-        passed = cgutils.is_true(builder, builder.bitcast(either, bits))
+        passing = ir.VectorType(cgutils.bool_t, BLOCK)(None)
+        for row, total in zip(rows, totals, strict=True):
+            within = builder.fcmp_ordered("<=", builder.load(total), repeated("limits", row))
+            passing = builder.or_(passing, within)
+        passed = cgutils.is_true(builder, builder.bitcast(passing, bits))
         with builder.if_then(passed):
-            for offset, (total, each) in enumerate(zip(totals, passes, strict=True)):
+            for offset, total in enumerate(totals):
                 builder.store(builder.load(total), lanes("totals", index(offset)), align=4)
-                builder.store(builder.bitcast(each, bits), at("masks", index(offset)))
         return passed
 
     return numba.boolean(blocks, numba.intp, probes, numba.intp, count), generate
+
+
+@intrinsic
+def next_key(typing: Any, totals: Any, least: Any) -> Any:
+    """The smallest key of `least` or more, or else the smallest of all.
+
+    A lane's key is the bits of its total, which sort as the total does, with the last few replaced by the lane.
+    """
+    word = cgutils.int32_t
+    vector = ir.VectorType(word, BLOCK)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        start = context.make_array(totals)(context, builder, arguments[0]).data
+        keys = builder.load(builder.bitcast(start, vector.as_pointer()), align=4)
+        keys = builder.or_(builder.and_(keys, vector([-BLOCK] * BLOCK)), vector(list(range(BLOCK))))
+        smallest = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(word, [vector]), f"llvm.vector.reduce.umin.v{BLOCK}i32"
+        )
+        wrapped = builder.sub(keys, _in_every_lane(builder, arguments[1]))  # lower keys become the highest
+        return builder.add(builder.call(smallest, [wrapped]), arguments[1])
+
+    return numba.uint32(totals, numba.uint32), generate
+
+
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    one = builder.insert_element(ir.VectorType(value.type, BLOCK)(None), value, cgutils.int32_t(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(cgutils.int32_t, BLOCK)(None))

@@ -1,10 +1,12 @@
 """The search finds exactly what measuring every pair by the definition finds."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from fivetribes.algorithms.similarity.neighbours.finder import remembering
-from fivetribes.algorithms.similarity.neighbours.index import scrambled
+from fivetribes.algorithms.similarity.neighbours.index import indexing, scrambled
 from fivetribes.contract.algorithm import finish
 
 POWERS = [1.0, 1.5, 2.0, 3.0, 7.0, np.inf]
@@ -26,9 +28,18 @@ def finder_of(X, most, categories=None, power=2.0, weights=None):
     return finish(remembering(X, categories or [0] * X.shape[1], weights, power, most))
 
 
+def either_way(finder, new, count):
+    """With a tree and without, which must agree."""
+    order, rows, _, members, *_ = finder.index
+    indexes = (finish(indexing(finder.ruler, order, rows, np.sort(members), tree)) for tree in (True, False))
+    descended, swept = (replace(finder, index=index).nearest(new, count) for index in indexes)
+    np.testing.assert_array_equal(descended, swept)
+    return swept
+
+
 def assert_nearest(old, new, count, categories=None, power=2.0, weights=None):
     finder = finder_of(old, count, categories, power, weights)
-    distances, found = finder.nearest(new, count)
+    distances, found = either_way(finder, new, count)
     true = by_definition(old, new, categories or [0] * old.shape[1], power, weights)
     np.testing.assert_allclose(distances, np.sort(true, axis=1)[:, :count], rtol=1e-9, atol=0)
     np.testing.assert_allclose(distances, np.take_along_axis(true, found, axis=1), rtol=1e-9, atol=0)
@@ -38,10 +49,16 @@ def assert_nearest(old, new, count, categories=None, power=2.0, weights=None):
 
 @pytest.mark.parametrize("power", POWERS)
 @pytest.mark.parametrize("columns", [3, 14])
-def test_numbers_with_and_without_a_tree(power, columns):
+def test_numbers(power, columns):
     X = np.random.default_rng(0).normal(size=(1037, columns))
-    finder = assert_nearest(X[:1000], X[1000:], 7, power=power)
-    assert bool(len(finder.index.nodes)) == (columns == 3)
+    assert_nearest(X[:1000], X[1000:], 7, power=power)
+
+
+def test_a_tree_is_kept_only_where_it_rules_rows_out():
+    rng = np.random.default_rng(0)
+    scattered = rng.normal(size=(20_000, 12))
+    flat = scattered[:, :2] @ rng.normal(size=(2, 12))
+    assert len(finder_of(flat, 5).index.nodes) and not len(finder_of(scattered, 5).index.nodes)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -92,7 +109,7 @@ def test_ties_go_by_a_fixed_order(columns):
     X = np.random.default_rng(3).integers(3, size=(3000, columns)).astype(float)
     order = scrambled(len(X))
     true = by_definition(X[order], X[:30], [0] * columns, 2)
-    assert (finder_of(X, 20).nearest(X[:30], 20)[1] == order[true.argsort(kind="stable")[:, :20]]).all()
+    assert (either_way(finder_of(X, 20), X[:30], 20)[1] == order[true.argsort(kind="stable")[:, :20]]).all()
 
 
 def test_copies_that_could_never_be_found_are_not_searched():
