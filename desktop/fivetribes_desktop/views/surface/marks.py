@@ -29,12 +29,13 @@ class Marks:
         self.items: list[pg.GraphicsObject] = []
         self.entries: list[Entry] = []
         self.note = ""  # a sentence for the caption
+        self.hint = ""  # one that says what to click, which pictures leave out
         self.dot = 8  # the size of a row, in pixels
 
     def clear(self) -> None:
         for item in self.items:
             self._box.removeItem(item)
-        self.items, self.entries, self.note = [], [], ""
+        self.items, self.entries, self.note, self.hint = [], [], "", ""
 
     def contour(
         self, values: np.ndarray, level: float, colour: Colour = None, dashed: bool = False, name: str = ""

@@ -43,11 +43,11 @@ class SliceCaption(Caption):
     """Names as many of the other columns as fit. The tooltip and pictures name more."""
 
     _plane: Plane | None = None
-    _note = ""
+    _note = _hint = ""
 
-    def describe(self, note: str, plane: Plane | None = None) -> None:
-        self._note, self._plane = note, plane
-        self.write(self._naming(MOST_NAMED))
+    def describe(self, note: str, plane: Plane | None = None, hint: str = "") -> None:
+        self._note, self._plane, self._hint = note, plane, hint
+        self.write(self._naming(MOST_NAMED), hint)
         self.setVisible(bool(self.sentence))
         self._shorten()
 
@@ -60,6 +60,6 @@ class SliceCaption(Caption):
 
     def _shorten(self) -> None:
         for most in range(MOST_NAMED, -1, -1):
-            line = " ".join(self._naming(most).split())
+            line = " ".join(f"{self._naming(most)} {self._hint}".split())
             if self.fontMetrics().horizontalAdvance(line) <= self.width():
                 return self.setText(line)

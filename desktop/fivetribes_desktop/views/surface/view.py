@@ -16,7 +16,8 @@ To draw on top of it, subclass `SurfaceView` and write any of `study`, `decorate
 
 `sheet.X` is the grid as prepared rows, and `sheet.model` the model that it was drawn for. `sheet.plane` has
 the chosen `names`, `is_curve`, the rows that are `shown` and `shown_unlabelled`, and any rows' `places`.
-`self.marks` draws contours, curves, bands, rings, dots and links; see `marks.py`.
+`self.marks` draws contours, curves, bands, rings, dots and links, and holds a `note` and a `hint` for the
+caption; see `marks.py`.
 """
 
 import time
@@ -221,7 +222,7 @@ class SurfaceView(View):
         if self.sheet is None:
             self.caption.describe(problem or "Asking the model…")
         else:
-            self.caption.describe(self.marks.note, plane)
+            self.caption.describe(self.marks.note, plane, self.marks.hint)
         told = problem or (others and f"{shortened(others, 400)}\n{_SLICE_HELP}")
         self.plot.setToolTip(told and as_html(told))
 

@@ -12,6 +12,7 @@ import fivetribes
 from fivetribes import Model, Plugin, Progress, Regressor, ViewSpec
 from fivetribes.contract.discovery import discover
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import printed_as
 from fivetribes_desktop.views.surface import SurfaceView
 from support.samples import SAMPLE
 
@@ -51,6 +52,7 @@ class TubeView(SurfaceView):
     def decorate(self, sheet, found):
         self.marks.contour(found, 10, name="ten")
         self.marks.band(sheet.predicted - 1, sheet.predicted + 1, name="tube")
+        self.marks.note, self.marks.hint = "A tube.", "Click a row."
         if (spot := self.selection.value) is not None:
             self.marks.links(spot.place, sheet.plane.places([0, 1]), name="links")
 
@@ -140,6 +142,8 @@ def test_a_subclass_takes_its_place_draws_on_it_and_gets_clicks(driver, rows):
         np.testing.assert_allclose(across[~np.isnan(across)], 10)
         assert ("tube" in key_texts(view)) == view.sheet.plane.is_curve
         choose(driver, view, view.controls.up, Qt.Key.Key_Home)
+    assert printed_as(view.caption) == "A tube. Held at typical values: 城市 = x."
+    assert view.caption.text().endswith("Click a row.")
     driver.click(view.plot.viewport(), view.plot.position_of(5.5, 3.1 * 5.5).toPoint())
     assert view.selection.value.row == 5 and "links" in key_texts(view)
     driver.click(view.plot.viewport(), view.plot.position_of(20, 10).toPoint())
