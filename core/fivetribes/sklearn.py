@@ -2,7 +2,7 @@
 
 from contextlib import closing, suppress
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from sklearn.utils.validation import (
 
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.discovery import installed
+from fivetribes.contract.fields import are_settings, lists_settings, settings_inside, type_of, values_of
 from fivetribes.contract.model import Model
 from fivetribes.data.readers import read_like, read_table
 from fivetribes.data.table import Column, Table
@@ -42,7 +43,7 @@ def estimator(algorithm: str, /, **parameters: Any) -> "Estimator":
     made = (WeightedEstimator if kind.accepts.weights else Estimator)(algorithm, **parameters)
     if not made._tasks():
         raise made._unsuited()
-    kind.configured(made._settings)
+    kind.configured(made._parameters())
     return made
 
 
@@ -56,11 +57,20 @@ class Estimator(BaseEstimator):
         self._settings = settings
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        fields = {}
-        with suppress(InputError):  # a wrong name is for `fit` to refuse
-            fields = algorithm_class(installed().find(str(self.algorithm))).model_fields
-        defaults = {name: field.get_default(call_default_factory=True) for name, field in fields.items()}
-        return defaults | self._chosen()
+        """`deep` adds those of algorithms inside, such as `estimator__n_neighbors`."""
+        found: dict[str, Any] = {}
+        with suppress(InputError):  # a wrong name or value is for `fit` to refuse
+            kind = algorithm_class(installed().find(str(self.algorithm)))
+            found = {name: f.get_default(call_default_factory=True) for name, f in kind.model_fields.items()}
+            for name, value in self._parameters().items() if deep else ():
+                field = kind.model_fields.get(name)
+                if field and (are_settings(type_of(field)[0]) or lists_settings(field)):
+                    found[name] = getattr(kind.configured({name: value}), name)
+        return found | (_inner_parameters(found) if deep else {}) | self._chosen()
+
+    def _parameters(self) -> dict[str, Any]:
+        """As `fivetribes.fit` takes them."""
+        return {name: _as_inner(value) for name, value in self._settings.items()}
 
     def _chosen(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _OWN_PARAMETERS} | self._settings
@@ -74,7 +84,9 @@ class Estimator(BaseEstimator):
 
     def set_params(self, **parameters: Any) -> Self:
         known = self.get_params() | Estimator(parameters.get("algorithm", self.algorithm)).get_params()
-        for name, value in parameters.items():
+        for name, value in sorted(parameters.items(), key=lambda item: item[0].count("__")):
+            if "__" in name:  # the algorithm that it is for may just have been set
+                known = self.get_params()
             if name not in known:
                 raise ValueError(
                     f"Invalid parameter {name!r} for {self.algorithm}. The choices are {[*known]}."
@@ -82,12 +94,14 @@ class Estimator(BaseEstimator):
             if name in _OWN_PARAMETERS:
                 setattr(self, name, value)
             else:
-                self._settings = self._settings | {name: value}
+                # Another algorithm inside brings its own settings.
+                kept = {key: old for key, old in self._settings.items() if not key.startswith(f"{name}__")}
+                self._settings = kept | {name: value}
         return self
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
         defaults = Estimator(self.algorithm).get_params()
-        changed = [f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults.get(k))]
+        changed = [f"{k}={v!r}" for k, v in self._chosen().items() if repr(v) != repr(defaults.get(k))]
         return f"estimator({', '.join([repr(self.algorithm), *changed])})"
 
     def _tasks(self) -> list[str]:
@@ -122,15 +136,31 @@ class Estimator(BaseEstimator):
             raise self._unsuited()
         check_consistent_length(X, y)
         inputs = self._table(X, reset=True).columns
-        target = self._target(column_or_1d(y, warn=True), _unused_name(inputs))
+        y = column_or_1d(y, warn=True)
+        labelled = self._labelled(y)
+        target = _with_gaps(self._target(_narrowed(y[labelled]), _unused_name(inputs)), labelled)
         task = "classification" if target.is_coded else "regression"
         seed = self.random_state
         seed = seed if isinstance(seed, Integral) else int(check_random_state(seed).randint(2**31 - 1))
         table = Table((*inputs, target))
-        run = plan(self.algorithm, table, self._settings, task=task, weights=sample_weight, seed=int(seed))
+        run = plan(
+            self.algorithm, table, self._parameters(), task=task, weights=sample_weight, seed=int(seed)
+        )
         finish(run.learning())
         self.run_ = run
         return self
+
+    def _labelled(self, y: np.ndarray) -> np.ndarray:
+        """For an algorithm that accepts unlabelled rows, NaN, None and a class of -1 mark them."""
+        if not algorithm_class(installed().find(self.algorithm)).accepts.unlabelled or pd.isna(y).all():
+            return np.ones(len(y), bool)
+        known = ~pd.isna(y)
+        if "classification" not in self._tasks() or (y.dtype.kind == "f" and (np.floor(y) < y).any()):
+            return known
+        others = known & ~pd.Series(y).isin([-1, "-1"]).to_numpy()
+        # Beside a single other class, -1 is a class itself.
+        classes = set(self.classes_) if hasattr(self, "classes_") else set(y[others])
+        return known if len(classes - {-1, "-1"}) < 2 else others
 
     def _target(self, y: np.ndarray, name: str) -> Column:
         if pd.isna(y).any() or (y.dtype.kind == "f" and np.isinf(y).any()):
@@ -182,10 +212,16 @@ class Estimator(BaseEstimator):
         model = self.run_.model if hasattr(self, "run_") else self._trial_model()
         return model is None or model.has_probabilities
 
+    def _has_decision_function(self) -> bool:
+        if "classification" not in self._tasks():
+            return False
+        model = self.run_.model if hasattr(self, "run_") else self._trial_model()
+        return model is not None and model.has_decision_function
+
     def _trial_model(self) -> Model | None:
         """Only a model knows whether it gives probabilities, and meta-estimators ask before they fit."""
         with suppress(InputError):
-            run = plan(self.algorithm, tiny_table(False), self._settings, task="classification")
+            run = plan(self.algorithm, tiny_table(False), self._parameters(), task="classification")
             with closing(run.learning()) as steps:
                 return next((step.model() for step in steps if step.model), None) or run.model
         return None
@@ -195,10 +231,19 @@ class Estimator(BaseEstimator):
         model, rows = self._model_and_rows(X)
         return model.predict_proba(rows)
 
+    @available_if(_has_decision_function)
+    def decision_function(self, X: Any) -> np.ndarray:
+        model, rows = self._model_and_rows(X)
+        return model.decision_function(rows)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy for classes, and R² for numbers."""
-        predicted = self.predict(X)
-        return (accuracy_score if self.run_.classes else r2_score)(y, predicted, sample_weight=sample_weight)
+        """Accuracy for classes, and R² for numbers. Unlabelled rows do not count."""
+        predicted, y = self.predict(X), column_or_1d(y)
+        check_consistent_length(predicted, y, sample_weight)
+        rows = self._labelled(y)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
+        measure = accuracy_score if self.run_.classes else r2_score
+        return measure(_narrowed(y[rows]), predicted[rows], sample_weight=weights)
 
 
 class WeightedEstimator(Estimator):
@@ -206,6 +251,37 @@ class WeightedEstimator(Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         return self._fit(X, y, sample_weight)
+
+
+def _as_inner(value: Any) -> Any:
+    """Our own estimators, alone, in a list or in scikit-learn's list of named ones, as they are saved."""
+    if isinstance(value, Estimator):
+        return {"id": value.algorithm, "parameters": value._parameters()}
+    if type(value) not in (list, tuple):
+        return value
+    named = len(value) == 2 and isinstance(value, tuple) and isinstance(value[1], Estimator)
+    return _as_inner(value[1]) if named and isinstance(value[0], str) else type(value)(map(_as_inner, value))
+
+
+def _inner_parameters(values: dict[str, Any]) -> dict[str, Any]:
+    found = {}
+    for name, value in values.items():
+        for path, held in settings_inside(name, value).items():
+            own = values_of(held.inside)
+            prefix = path.replace(".", "__")
+            found |= {f"{prefix}__{key}": each for key, each in (own | _inner_parameters(own)).items()}
+    return found
+
+
+def _narrowed(y: np.ndarray) -> np.ndarray:
+    """Numbers are objects where None stood among them."""
+    return np.array(y.tolist()) if y.dtype == object and all(isinstance(each, Real) for each in y) else y
+
+
+def _with_gaps(column: Column, known: np.ndarray) -> Column:
+    values = np.full(len(known), -1 if column.is_coded else np.nan, column.values.dtype)
+    values[known] = column.values
+    return replace(column, values=values)
 
 
 def _frame_with_words(X: Any) -> pd.DataFrame | None:

@@ -7,6 +7,7 @@ import typer
 from fivetribes.cli import output, scoring
 from fivetribes.cli.projects import saving
 from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
+from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.running.curves import Curve
@@ -32,7 +33,8 @@ def run(
     # People get a score on unseen rows unasked. Programs get what they ask for.
     unasked = request.cv is None and job.check is None and job.test is None
     if unasked and not request.as_json and job.task.scoring and job.labelled > 1:
-        job.check = Check.default_for(job.labelled)
+        assert isinstance(job.source, Table)
+        job.check = Check.default_on(job.source)
     _carry_out(job, request)
 
 

@@ -11,6 +11,7 @@ from fivetribes.conformance.challenges import Corridor, DarkCorridor, Hill, Vall
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.table import Column, Table
+from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
 
 _ROWS = 90
@@ -38,8 +39,11 @@ class Cases:
     awkward: Mapping[str, Case]
     answers: Callable[[Run], dict[str, Any]] = lambda run: {}  # the result, besides the model itself
     form: str = ""  # as `Plugin.suits` names it
+    unlabelled: bool = False  # only for algorithms that accept such rows
 
     def suit(self, plugin: Plugin) -> bool:
+        if self.unlabelled and not (self.task in plugin.tasks and algorithm_class(plugin).accepts.unlabelled):
+            return False
         return self.task in plugin.tasks and (not (self.form and plugin.suits) or self.form in plugin.suits)
 
 
@@ -51,6 +55,7 @@ def _table(
     target: Callable[[np.ndarray], Any] = lambda y: y,
     categories: Sequence[int] = (),
     weighted: bool = False,
+    labelled: int | None = None,
 ) -> Table:
     """`inputs` and `target` alter the values, and `categories` adds columns with that many values."""
     rng = np.random.default_rng(0)
@@ -62,6 +67,7 @@ def _table(
         codes = rng.integers(-1, size, rows, dtype=np.int32)
         columns.append(Column(f"one of {size}", "category", codes, tuple(f"<{n}> 类" for n in range(size))))
     outcome = Column("outcome", "number", y.astype(float), role="target")
+    outcome.values[rows if labelled is None else labelled :] = np.nan
     table = Table((*columns, outcome.as_category() if classify else outcome))
     return replace(table, weights=rng.choice([0, 0.001, 1, 50], rows)) if weighted else table
 
@@ -92,6 +98,27 @@ def _supervised(classify: bool) -> Cases:
         awkward["a huge target"] = case(target=lambda y: y * _HUGE)
     large = {f"{rows:,} rows": case(rows=rows, width=_LARGE_COLUMNS) for rows in _LARGE_ROWS}
     return Cases("classification" if classify else "regression", case(2), large, awkward, _predictions)
+
+
+def _semi_supervised(classify: bool) -> Cases:
+    """Only what needs unlabelled rows. An algorithm that accepts them meets the usual cases as well."""
+
+    def case(rows: int = _ROWS, cv: int | None = None, telling: bool = False, **changes: Any) -> Case:
+        return Case(partial(_table, classify, rows, **{"labelled": 12} | changes), {"cv": cv}, telling)
+
+    awkward = {
+        "one unlabelled row": case(labelled=_ROWS - 1),
+        "two labelled rows": case(cv=2, labelled=2, target=lambda y: np.arange(_ROWS) % 2),
+        "unlabelled rows and constant columns": case(inputs=np.ones_like),
+        "unlabelled rows and no values": case(inputs=lambda X: X * np.nan),
+        "unlabelled rows and huge values": case(inputs=lambda X: X * [_HUGE, 1, 1 / _HUGE]),
+        "unlabelled rows and categories": case(cv=3, telling=True, categories=(1, 3, 40)),
+        "unlabelled rows and weights": case(labelled=30, weighted=True),
+    }
+    large = {
+        f"{n:,} rows, few labelled": case(n, width=_LARGE_COLUMNS, labelled=n // 50) for n in _LARGE_ROWS
+    }
+    return replace(_supervised(classify), ordinary=case(cv=2), large=large, awkward=awkward, unlabelled=True)
 
 
 def _predictions(run: Run) -> dict[str, Any]:
@@ -164,6 +191,8 @@ def _values(run: Run) -> dict[str, Any]:
 CASES = {
     "classification": _supervised(True),
     "regression": _supervised(False),
+    "semi-supervised classification": _semi_supervised(True),
+    "semi-supervised regression": _semi_supervised(False),
     "itemsets": _ITEMSETS,
     "bits": _optimisation("bits"),
     "real numbers": _optimisation("reals"),

@@ -22,7 +22,7 @@ def relayed(work: Generator[Inner, None, Result], progress: Callable[[Inner], Pr
             yield progress(inner)
 
 
-def seldom(work: Pauses[Result], seconds: float) -> Pauses[Result]:
+def seldom(work: Generator[Inner, None, Result], seconds: float) -> Pauses[Result]:
     """Pause only as often as Stop needs, so that quick work is not a step to be watched."""
     last = time.perf_counter()
     with closing(work):

@@ -74,7 +74,10 @@ class Column:
             distinct = np.unique(part)
             if len(distinct) > MOST_GUESSED_CLASSES or (distinct % 1).any():
                 return False
-        return len(distinct) <= 2 or len(known) >= 3 * len(distinct)
+        if len(distinct) <= 2 or len(known) >= 3 * len(distinct):
+            return True
+        # Where few rows have a label yet, classes numbered from 0 or 1 may come up only once or twice.
+        return bool(len(known) < self.missing and distinct[0] in (0, 1) and (np.diff(distinct) == 1).all())
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from fivetribes.words import counted, percent
 ROW_ORDER = "#"  # as `time`, where the rows are in order already
 MOST_FOLDS = 20_000  # with repeats
 MOST_ROWS_FOR_DEFAULT_FOLDS = 20_000  # above this, one hold-out is precise enough and ten times quicker
+_FEWEST_DEFAULT_FOLDS = 5  # fewer would keep too many of the labels back
 
 
 class Check(Parameters):
@@ -58,6 +59,15 @@ class Check(Parameters):
     @classmethod
     def default_for(cls, rows: int, folds: int = 10) -> "Check":
         return cls(folds=folds) if rows <= MOST_ROWS_FOR_DEFAULT_FOLDS else cls(method="hold-out")
+
+    @classmethod
+    def default_on(cls, table: Table, folds: int = 10) -> "Check":
+        """By the labelled rows. Where they are few, there are fewer folds, so that each tests every class."""
+        target = table.target
+        if target is not None and 0 < table.labelled < target.missing and target.looks_like_classes:
+            rarest = np.unique(target.values[~target.gaps()], return_counts=True)[1].min()
+            folds = min(folds, max(int(rarest), _FEWEST_DEFAULT_FOLDS))
+        return cls.default_for(table.labelled, folds)
 
     @property
     def key(self) -> str:

@@ -12,7 +12,7 @@ from fivetribes.contract.algorithm import Algorithm, Parameters, Progress, Steps
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.fields import settings_inside, values_of
 from fivetribes.contract.model import Feature, Model
-from fivetribes.contract.pauses import relayed
+from fivetribes.contract.pauses import relayed, seldom
 from fivetribes.contract.plugin import Plugin
 from fivetribes.contract.soundness import require
 from fivetribes.data.dataset import Dataset
@@ -22,6 +22,7 @@ from fivetribes.evaluation.learner import Fitted, Learner
 from fivetribes.running.fit import algorithm_class
 
 MOST_LEVELS = 5  # of algorithms inside algorithms
+_SECONDS_PER_STEP = 0.02  # so that Step goes straight to the outer algorithm's next step on small data
 
 
 class Member(Model):
@@ -119,7 +120,7 @@ class Inner(Parameters):
             drawn = rng.choice(len(data), len(data), p=data.weights / data.weights.sum())
             data = replace((yield from data.taking(np.sort(drawn))), weights=None)
         learner = Learner(self.parameters, Recipe(), int(rng.integers(2**63)))
-        fitted = yield from relayed(learner.learning(data), lambda _: Progress())
+        fitted = yield from relayed(seldom(learner.learning(data), _SECONDS_PER_STEP), lambda _: Progress())
         parts = {"preparation": fitted.preparation, "model": fitted.model}
         return Member(algorithm=self.id, classes=len(data.classes), **parts)
 

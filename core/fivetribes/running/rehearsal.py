@@ -21,7 +21,7 @@ _ROWS = 60
 
 def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
     for task in plugin.tasks:
-        for source in _tiny_sources(task):
+        for source in _tiny_sources(task, algorithm_class(plugin).accepts.unlabelled):
             with suppress(InputError):  # not every choice suits every task
                 for progress in plan(plugin.id, source, parameters, task=task).steps():
                     if progress.model is not None and progress.step < 3:
@@ -29,12 +29,13 @@ def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
                     yield progress
 
 
-def _tiny_sources(task: str) -> list[Any]:
+def _tiny_sources(task: str, unlabelled: bool) -> list[Any]:
     others: dict[str, list[Any]] = {
         "optimisation": [Valley(form="bits"), Valley(form="reals"), Valley(form="permutation")],
         "reinforcement": [Corridor(step_limit=10), DarkCorridor(step_limit=10)],
     }
-    return others.get(task) or [tiny_table(task == "regression")]
+    counts = [_ROWS // 3, _ROWS] if unlabelled else [_ROWS]
+    return others.get(task) or [tiny_table(task == "regression", labelled) for labelled in counts]
 
 
 def rehearse(plugin: Plugin) -> None:
@@ -54,12 +55,12 @@ def _variations(algorithm: type[Algorithm]) -> Iterator[dict[str, Any]]:
             yield {name: not field.default}
 
 
-def tiny_table(numeric_target: bool) -> Table:
+def tiny_table(numeric_target: bool, labelled: int = _ROWS) -> Table:
     rng = np.random.default_rng(0)
     size, weight = rng.normal(size=(2, _ROWS))
     colour = rng.integers(-1, 3, _ROWS, dtype=np.int32)
     outcome = Column("outcome", "number", np.digitize(size + weight + colour, [0, 1.5]) + 0.0, role="target")
-    size[::9] = np.nan
+    size[::9] = outcome.values[labelled:] = np.nan
     inputs = (
         Column("size", "number", size),
         Column("weight", "number", weight),

@@ -42,8 +42,10 @@ def verdict(run: Run) -> Verdict:
     others = (f"{score} by {way}" for score, way in zip(scores[1:], ways[1:], strict=True))
     headline = scoring.headline.format(score=scores[0], rows="unseen rows")
     alone = supervised_score(next(iter(unseen.values())).folds)
-    beside = [] if alone is None else [f"{scoring.spell(alone)} without the unlabelled rows"]
-    details = (ways[0], *beside, *others, f"{training} on training rows", baseline)
+    beside = f"{training} on training rows"
+    if alone is not None:  # a score on its few training rows would say nothing
+        beside = f"{scoring.spell(alone)} without the unlabelled rows"
+    details = (ways[0], *others, beside, baseline)
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
 
 

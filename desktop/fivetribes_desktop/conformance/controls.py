@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from fivetribes.words import quoted
+from fivetribes_desktop.forms.nested import InnerEditor
 
 Move = Callable[[QWidget], None]
 
@@ -28,10 +29,17 @@ _Key = Qt.Key
 
 
 def operable(panel: QWidget) -> dict[int, QWidget]:
-    """The controls that a user could change now, by their place among the panel's widgets."""
+    """The controls that a user could change now, by their place among the panel's widgets.
+
+    The panel of an algorithm inside is left to that algorithm's own check.
+    """
+    inside = {
+        each for editor in panel.findChildren(InnerEditor) for each in editor.inset.findChildren(QWidget)
+    }
+    own = [widget for widget in panel.findChildren(QWidget) if widget not in inside]
     return {
         place: widget
-        for place, widget in enumerate(panel.findChildren(QWidget))
+        for place, widget in enumerate(own)
         if widget.isVisibleTo(panel) and widget.isEnabled() and moves_for(widget)
     }
 
@@ -61,7 +69,7 @@ def moves_for(control: QWidget) -> list[Move]:
 
 def has_choices(control: QWidget) -> bool:
     """Whether each of its moves is worth trying, even after one has worked."""
-    return isinstance(control, QComboBox | QTabBar)
+    return isinstance(control, QComboBox | QTabBar) and not isinstance(control.parent(), InnerEditor)
 
 
 def name_of(control: QWidget) -> str:

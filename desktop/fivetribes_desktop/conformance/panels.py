@@ -125,6 +125,7 @@ class _Survey:
     @contextmanager
     def _panel(self, route: Route) -> Iterator[Panel]:
         with showing(load(self.exam.plugin.panel or GeneratedPanel), Panel, self.kind, _SIZE) as panel:
+            panel.use_task(CASES[self.exam.topics[0]].task)
             panel.show_advanced(True)
             settle(panel)
             for place, move in route:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from PySide6.QtCore import QRegularExpression, Qt, Signal
 from PySide6.QtGui import QRegularExpressionValidator, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWidget
 
-from fivetribes.contract.fields import hints_of, spelt, type_of
+from fivetribes.contract.fields import are_settings, hints_of, lists_settings, spelt, type_of
 from fivetribes.errors import InputError
 from fivetribes.words import exact_number, typed_value
 from fivetribes_desktop.text import as_caption
@@ -138,7 +138,37 @@ def _as_json(value: Any) -> Any:
     return dict(value) if hasattr(value, "model_dump") else str(value)
 
 
-Editor = Choice | Switch | Entry
+class Loading(InputError):
+    """There is no value yet, and nothing is wrong. The editor emits `changed` once there is one."""
+
+
+class Nesting(QWidget):
+    """An editor that holds other algorithms' panels. It shows what is wrong with them itself."""
+
+    changed = Signal()
+    task = ""
+    advanced = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(5)
+
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    def set_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def use_task(self, task: str) -> None:
+        raise NotImplementedError
+
+    def show_advanced(self, shown: bool) -> None:
+        raise NotImplementedError
+
+
+Editor = Choice | Switch | Entry | Nesting
 
 
 def editor_for(title: str, field: "FieldInfo") -> Editor:
@@ -153,6 +183,11 @@ def editor_for(title: str, field: "FieldInfo") -> Editor:
         return Switch(title) if if_none is None else Choice({None: if_none, True: "Yes", False: "No"})
     if kind in (int, float):
         return NumberEntry(kind is int, if_none)
+    if are_settings(kind) or lists_settings(field):
+        from fivetribes_desktop.forms import nested  # which builds on the panels, and is slow to import
+
+        if nested.Inner in (kind, *get_args(kind)):
+            return nested.InnerEditor(if_none) if kind is nested.Inner else nested.InnerListEditor(if_none)
     if get_origin(kind) in (tuple, list):
         return ListEntry(if_none)
     return Entry(if_none) if kind is str else JsonEntry(if_none)

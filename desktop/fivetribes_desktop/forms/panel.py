@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from fivetribes.contract.fields import hints_of, limits_of, title_of
 from fivetribes.errors import InputError
 from fivetribes.words import exact_number
-from fivetribes_desktop.forms.editors import Editor, Switch, editor_for
+from fivetribes_desktop.forms.editors import Editor, Nesting, Switch, editor_for
 from fivetribes_desktop.text import as_html, label
 
 if TYPE_CHECKING:
@@ -37,6 +37,11 @@ class Panel(QWidget):
 
     def show_advanced(self, shown: bool) -> None:
         """Follow the "More settings" switch."""
+
+    def use_task(self, task: str) -> None:
+        """Told what the open data asks for, such as "regression", so that only what suits it is offered."""
+        for editor in self.findChildren(Nesting):
+            editor.use_task(task)
 
 
 class Row(QWidget):
@@ -93,7 +98,7 @@ class GeneratedPanel(Panel):
     def values(self) -> dict[str, Any]:
         values, problems = self._read()
         for name, problem in problems.items():
-            raise InputError(f"{self.rows[name].title}: {problem}")
+            raise type(problem)(f"{self.rows[name].title}: {problem}")
         return values
 
     def set_values(self, values: Mapping[str, Any]) -> None:
@@ -102,6 +107,9 @@ class GeneratedPanel(Panel):
 
     def show_advanced(self, shown: bool) -> None:
         self._advanced_shown = shown
+        for row in self.rows.values():
+            if isinstance(row.editor, Nesting):
+                row.editor.show_advanced(shown)
         self._arrange()
 
     def _edited(self) -> None:
@@ -118,7 +126,7 @@ class GeneratedPanel(Panel):
                 continue
         return True
 
-    def _read(self) -> tuple[dict[str, Any], dict[str, str]]:
+    def _read(self) -> tuple[dict[str, Any], dict[str, InputError]]:
         from pydantic import ValidationError  # loaded by now, with the algorithm; too slow for launch
 
         values, problems = {}, {}
@@ -126,7 +134,7 @@ class GeneratedPanel(Panel):
             try:
                 values[name] = self.rows[name].editor.value()
             except InputError as error:
-                problems[name] = str(error)
+                problems[name] = error
         try:
             self.algorithm.model_validate(values)
         except ValidationError as error:
@@ -135,15 +143,16 @@ class GeneratedPanel(Panel):
                     name = str(problem["loc"][0])
                     limits = _limits(self.algorithm.model_fields[name]) if "_than" in problem["type"] else ""
                     said = problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
-                    problems.setdefault(name, limits or said[:1].upper() + said[1:])
+                    problems.setdefault(name, InputError(limits or said[:1].upper() + said[1:]))
         return values, problems
 
     def _arrange(self) -> None:
-        problems = self._read()[1]
+        values, problems = self._read()
         for name, row in self.rows.items():
             folded = hints_of(self.algorithm.model_fields[name]).get("advanced") and not self._advanced_shown
             row.setVisible(name in problems or (self.applies(name) and not folded))
-            row.complain(problems.get(name, ""))
+            said_inside = isinstance(row.editor, Nesting) and name not in values
+            row.complain("" if said_inside else str(problems.get(name, "")))
 
 
 def _limits(field: "FieldInfo") -> str:

@@ -57,7 +57,7 @@ class CheckEditor(QWidget):
     def __init__(self, folds: int = 10, without: tuple[str, ...] = (), at_any_size: bool = False) -> None:
         """`without` names the `WAYS` not to offer. `at_any_size` starts on folds even for large data."""
         super().__init__()
-        self._folds = folds
+        self._folds = self._suggested_folds = folds
         self._table: Table | None = None
         self._was_chosen = at_any_size
         self._followed: Any = None  # the data, groups and times that `follow` was last given
@@ -81,8 +81,13 @@ class CheckEditor(QWidget):
         if other_file:
             self.file.set_table(None)
         self.file.read_like(table)
+        usual = Check.default_on(table, self._folds)
         if not self._was_chosen or (other_file and self.way.value() == "file"):
-            self.way.set_value(Check.default_for(table.labelled, self._folds).method)
+            self.way.set_value(usual.method)
+        with suppress(InputError):
+            if usual.method == "folds" and self.numbers.rows["folds"].editor.value() == self._suggested_folds:
+                self._suggested_folds = usual.folds
+                self.numbers.set_values({"folds": usual.folds})
         self._way_changed()
 
     def follow(self, table: Table, other: Check | None) -> None:

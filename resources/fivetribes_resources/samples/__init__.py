@@ -30,6 +30,7 @@ SAMPLES = (
     Sample("loans", "Loans (invented)", "Numbers, categories and gaps", _INVENTED),
     Sample("shopping", "Shopping (invented)", "Baskets: what sells together", _INVENTED),
     Sample("xor", "XOR", "No straight line can separate it", _INVENTED),
+    Sample("moons", "Two moons (invented)", "Only 12 of 600 rows have a label", _INVENTED),
     Sample("wine", "Wine", "Three cultivars by their chemistry", f"S. Aeberhard and M. Forina, 1991. {_UCI}"),
     Sample(
         "breast-cancer",

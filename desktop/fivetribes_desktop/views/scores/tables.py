@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
-from fivetribes.evaluation.checking import BASELINE, Evaluation, spread
+from fivetribes.evaluation.checking import BASELINE, SUPERVISED, Evaluation, spread
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.scores import Metric, Scores, class_scores, metric_named, metrics_for
 from fivetribes.running.run import Run
@@ -16,6 +16,7 @@ from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 
 _BASELINE_HELP = "What always guessing the commonest class, or the mean, scores on the same rows."
+_ALONE_HELP = "What it scores on the same rows when it learns without the unlabelled ones."
 _SPREAD_HELP = "How much the score differs from fold to fold: its standard deviation."
 _CLASS_HELP = {
     "precision": "Of the rows said to be in this class, the share that are.",
@@ -47,6 +48,9 @@ class SummaryView(ScoreView):
             name = "Unseen" if len(shown) == 1 else {"cv": "Folds", "test": "Test file"}[key]
             if key != "train":
                 columns.append(_figures(name, metrics, scores, f"On unseen rows: {each.title}."))
+                alone = {metric.key: scores.get(SUPERVISED + metric.key, np.nan) for metric in metrics}
+                if np.isfinite([*alone.values()]).any():
+                    columns.append(_figures("Labels only", metrics, alone, _ALONE_HELP))
             # One row's score says nothing about spread.
             if each.finished > 1 and any(len(fold.predictions) > 1 for fold in each.folds):
                 spreads = {metric.key: spread(each.by_fold(metric.key)) for metric in metrics}

@@ -1,0 +1,125 @@
+"""Self-training: a classifier labels the rows that it is surest of, and then learns from them too."""
+
+import math
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from fivetribes.algorithms.similarity.self_training.choosing import Nearness, class_paces, in_turns
+from fivetribes.algorithms.similarity.self_training.model import SelfTrained
+from fivetribes.contract.algorithm import Accepts, Classifier, Field, Progress, Result, Steps
+from fivetribes.contract.model import Model
+from fivetribes.contract.pauses import relayed, seldom
+from fivetribes.data.dataset import Dataset
+from fivetribes.running.inner import Inner
+
+_STAGE = "Spreading labels"
+_ROUNDS = 20
+_SECONDS_PER_STEP = 0.02
+_USUAL_THRESHOLD = 0.75
+_DIGITS = 9  # probabilities that differ only by rounding are equal
+
+
+class SelfTraining(Classifier):
+    accepts: ClassVar[Accepts] = Accepts(
+        missing=True, categories=True, unscaled=True, weights=True, unlabelled=True
+    )
+
+    estimator: Inner = Field(
+        lambda: Inner.of("knn", n_neighbors=3, weights="distance"),
+        title="Classifier",
+        description="It learns from the labelled rows, guesses the others, and learns again.",
+    )
+    criterion: Literal["balanced", "k_best", "threshold"] = Field(
+        "balanced",
+        title="Guesses to trust",
+        description="Taking some of each class in every round keeps one class from swallowing the others.",
+        labels={
+            "balanced": "The surest of each class",
+            "k_best": "The surest of all",
+            "threshold": "All above a probability",
+        },
+    )
+    threshold: float | None = Field(
+        None,
+        ge=0,
+        lt=1,
+        title="Least probability",
+        description="A guess is trusted only above this. Automatic is 0.75 where nothing else limits the "
+        "guesses, and otherwise no limit.",
+        shown_when={"criterion": ["balanced", "threshold"]},
+        search=[None, 0.75, 0.9],
+    )
+    k_best: int | None = Field(
+        None,
+        ge=1,
+        title="Guesses in a round",
+        description="Automatic shares the unlabelled rows out among the rounds.",
+        shown_when={"criterion": ["balanced", "k_best"]},
+        advanced=True,
+    )
+    max_iter: int | None = Field(
+        _ROUNDS,
+        ge=0,
+        title="Most rounds",
+        description="More rounds take smaller steps, which follow thin clusters better and take longer.",
+        if_none="No limit",
+        search=[10, 20, 40],
+        advanced=True,
+    )
+
+    def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
+        """Scudder (1965) and Yarowsky (1995). A guess is never taken back."""
+        alone = yield from self.estimator.learning(replace(data, unlabelled=None), rng)
+        model, everyone, nearness = SelfTrained.starting(alone, data), data.with_unlabelled(), Nearness(data)
+        quota = self.k_best or max(1, math.ceil(len(model.guesses) / (self.max_iter or _ROUNDS)))
+        needed = None if self.criterion == "threshold" else math.ceil(len(model.guesses) / quota)
+        total = min(filter(None, [needed, self.max_iter]), default=None)
+
+        while True:
+            pause = Progress(model.rounds, total, stage=_STAGE)
+            yield replace(pause, metrics={"guessed": model.guessed}, model=model.itself)
+            if model.guessed == len(model.guesses):
+                return model.ended("all_labeled")
+            if model.rounds == self.max_iter:
+                return model.ended("max_iter")
+
+            model, before = (yield from _as(pause, self._guessing(model, everyone, nearness, quota))), model
+            if model is before:
+                return model.ended("no_change")
+
+            labels = np.concatenate([data.y, model.guesses])
+            known = yield from _as(pause, replace(everyone, y=labels).taking(np.flatnonzero(labels >= 0)))
+            model = model.taught((yield from _as(pause, self.estimator.learning(known, rng))))
+
+    def _guessing(
+        self, model: SelfTrained, everyone: Dataset, nearness: Nearness, quota: int
+    ) -> Steps[SelfTrained]:
+        """Guess every row that has no label yet, and trust some of the guesses."""
+        waiting = np.flatnonzero(model.guesses < 0)
+        unknown = yield from everyone.taking(sum(model.labelled) + waiting)
+        chances = yield from model.member.voting(unknown.X)
+        guesses, confidence = chances.argmax(axis=1), chances.max(axis=1)
+
+        trusted = np.flatnonzero(confidence > self._least_confidence())
+        if self.criterion != "threshold" and len(trusted) > quota:
+            # The surest first and, of equally sure ones, the nearest to a row that has a label.
+            distances = yield from nearness.measuring(waiting)
+            trusted = trusted[np.lexsort((distances[trusted], -confidence[trusted].round(_DIGITS)))]
+            if self.criterion == "balanced":
+                trusted = trusted[in_turns(guesses[trusted], class_paces(model.labelled))]
+            trusted = trusted[:quota]
+        return (
+            model.trusting(waiting[trusted], guesses[trusted], confidence[trusted]) if len(trusted) else model
+        )
+
+    def _least_confidence(self) -> float:
+        if self.threshold is None:
+            return _USUAL_THRESHOLD if self.criterion == "threshold" else 0
+        return 0 if self.criterion == "k_best" else self.threshold
+
+
+def _as(pause: Progress, work: Steps[Result]) -> Steps[Result]:
+    """Its chances to stop, without disturbing the count of rounds."""
+    return relayed(seldom(work, _SECONDS_PER_STEP), lambda _: pause)
