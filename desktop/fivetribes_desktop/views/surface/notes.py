@@ -1,5 +1,6 @@
 """The words around a surface: its key, and what becomes of the other columns."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -62,4 +63,5 @@ class SliceCaption(Caption):
         for most in range(MOST_NAMED, -1, -1):
             line = " ".join(f"{self._naming(most)} {self._hint}".split())
             if self.fontMetrics().horizontalAdvance(line) <= self.width():
-                return self.setText(line)
+                break
+        self.setText(self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width()))

@@ -141,9 +141,10 @@ class SurfaceView(View):
         self.say("" if self._plane else "Placing the rows…")
         if self.selection.value is not self._decorated_for:
             self.redecorate()
-        if self.selection.columns != self._chosen or (self._plane is None and not self.busy):
+        idle = not self._background.busy  # a subclass may be `busy` with work of its own
+        if self.selection.columns != self._chosen or (self._plane is None and idle):
             self._lay(self.selection.columns)
-        elif frame.model is not self._model and (not self.busy or self._refining):
+        elif frame.model is not self._model and (idle or self._refining):
             # Cancelling a first grid for each new model would mean never finishing one.
             rest = max(0.0, self._rested - time.perf_counter()) if frame.learning else 0
             self._ask(self._detail.first(), rest, refining=False)

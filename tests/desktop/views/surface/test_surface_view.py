@@ -60,11 +60,16 @@ class TubeView(SurfaceView):
         self.selection.set(spot)
 
 
+class BusyView(SurfaceView):
+    busy = True
+
+
 @fivetribes.hookimpl
 def fivetribes_plugins():
     return [
         Plugin("tilting", "Tilting", ["regression"], Tilting),
         Plugin("tube", "Tube", ["regression"], Tilting, views=[ViewSpec("Tube", TubeView)]),
+        Plugin("busy", "Busy", ["regression"], Tilting, views=[ViewSpec("Busy", BusyView)]),
     ]
 
 
@@ -149,6 +154,13 @@ def test_a_subclass_takes_its_place_draws_on_it_and_gets_clicks(driver, rows):
     driver.click(view.plot.viewport(), view.plot.position_of(20, 10).toPoint())
     assert view.selection.value.row is None
     assert view.prepared_row(view.selection.value)[0, 0] == pytest.approx(20, abs=0.1)
+
+
+def test_a_subclass_with_work_of_its_own_is_still_drawn(driver, rows):
+    run = driver.run("busy")
+    view = driver.view("Busy")
+    driver.until(lambda: view.sheet and view.sheet.model is run.model)
+    assert view.plot.regions.isVisible()
 
 
 def test_rows_lie_on_their_colour_and_the_next_run_keeps_the_columns(driver):
