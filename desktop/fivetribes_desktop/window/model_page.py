@@ -71,6 +71,7 @@ class ModelPage(Page):
         controls.step.triggered.connect(self._step)
         controls.stop.triggered.connect(self._stop)
         self.workspace.commands.search.triggered.connect(self._search)
+        self.settings.help.clicked.connect(self.workspace.commands.help.trigger)
         self.runs.changed.connect(self.runs_changed)
         self._restorer.done.connect(self.results.refresh)
         self.refit.done.connect(self.results.refresh)
@@ -86,6 +87,7 @@ class ModelPage(Page):
 
     def enter(self) -> None:
         self.refit.follow(worker.job if (worker := self.runs.selected) else None)
+        self.results.refresh()  # it may have been refitted on another page
 
     def restyle(self) -> None:
         """Build the selected run's views afresh."""

@@ -17,7 +17,7 @@ from fivetribes.lazy import load
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, Task
-from fivetribes_desktop.forms.editors import NumberEntry
+from fivetribes_desktop.forms.editors import Loading, NumberEntry
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel, Row
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
@@ -38,6 +38,8 @@ def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
     """All of a plugin's slow imports, as a background job."""
     algorithm = algorithm_class(plugin)
     algorithm.model_rebuild()
+    for field in algorithm.model_fields.values():
+        field.get_default(call_default_factory=True)  # which may be another algorithm
     import_views(plugin)
     return plugin, algorithm
 
@@ -65,6 +67,12 @@ class SettingsCard(Card):
         self._loader.failed.connect(self._loading_failed)
 
         self.title = Line("No algorithm suits this data", "title")
+        self.help = QToolButton()
+        self.help.setText("?")
+        self.help.setAccessibleName("Help")
+        self.help.setProperty("look", "round")
+        self.help.setFixedSize(18, 18)
+        self.help.setToolTip("How this algorithm works, and what its settings do (F1)")
         self.tabs = QTabBar(expanding=False)
         self.tabs.addTab("Settings")
         self.tabs.addTab("Preparation")
@@ -118,7 +126,9 @@ class SettingsCard(Card):
         for button in self.buttons.values():
             button.setStyleSheet("QPushButton { padding: 5px 2px; }")
         self.box.setSpacing(4)
-        self.box.addWidget(self.title)
+        heading = stack(None, self.title, self.help, horizontal=True, gap=0)
+        heading.setStretch(0, 1)
+        self.box.addLayout(heading)
         self.box.addWidget(self.tabs)
         self.box.addWidget(self._scroller, 1)
         self.box.addLayout(switches)
@@ -131,7 +141,9 @@ class SettingsCard(Card):
 
     @property
     def loading(self) -> bool:
-        return self._loader.busy
+        """Whether the algorithm's code, or that of one inside it, is being imported."""
+        inside = self.panel.findChildren(Background) if self.panel else []
+        return any(loader.busy for loader in [self._loader, *inside])
 
     def use_data(self, source: Source) -> None:
         self._source = source
@@ -169,6 +181,8 @@ class SettingsCard(Card):
         assert issubclass(self.panel.algorithm, Algorithm)
         try:
             algorithm = self.panel.algorithm.configured(self.panel.values())
+        except Loading:
+            return None
         except (Exception, SystemExit) as error:
             raise InputError(explain(f"The form of {self.plugin.title}", error)) from None
         if not self.seed.text().strip().isdecimal():
@@ -225,6 +239,8 @@ class SettingsCard(Card):
             if self.plugin is not None and self._source is not None:
                 task = self._task_of(self.plugin)
                 scored, self.recipe.has_classes = bool(task.scoring), task.name == "classification"
+                if self.panel is not None:
+                    self.panel.use_task(task.name)
         self.check.setVisible(scored)
         self.tabs.setVisible(scored)
         preparing = scored and self.tabs.currentIndex() == _PREPARATION
