@@ -54,6 +54,6 @@ class NeighboursView(SurfaceView):
         if np.isnan(start).any():
             self.marks.note = f"{name.capitalize()} has no place on these columns."
         elif self.selection.value is None:
-            self.marks.note = "Click a row or any point for its neighbours."
+            self.marks.hint = "Click a row or any point for its neighbours."
         if len(sheet.run.dataset.features) > len(plane.names):
             self.marks.note += " Nearness counts the other columns too."
