@@ -39,6 +39,7 @@ class Driver:
 
     def choose(self, plugin_id, **parameters):
         tree = self.page.algorithms.tree
+        tree.scrollToItem(self.page.algorithms.items[plugin_id])
         self.click(tree.viewport(), tree.visualItemRect(self.page.algorithms.items[plugin_id]).center())
         self.until(lambda: not self.page.settings.loading)
         if parameters:

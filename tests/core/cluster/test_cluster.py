@@ -65,6 +65,14 @@ def test_folds_comparisons_and_curves_equal_the_local_ones(address, tmp_path):
         assert not any(b"127.0.0.1" in project.read(name) for name in project.namelist())
 
 
+def test_an_algorithm_inside_another_and_unlabelled_rows_go_too(address):
+    here, there = (
+        fivetribes.fit("self-training", SAMPLE["moons"], estimator="cart", max_iter=2, cv=3, cluster=where)
+        for where in (None, address)
+    )
+    assert outcome(there) == outcome(here) and "supervised_accuracy" in there.scores["cv"]
+
+
 def test_the_command_line_names_it(address, capsys):
     reports = []
     for where in (["--cluster", address.removeprefix("tcp://")], []):
