@@ -14,7 +14,7 @@ PLUGINS = [
             ViewSpec("Neighbours", f"{__name__}.surface:NeighboursView"),
             ViewSpec("Table of neighbours", f"{__name__}.table:TableView", reported=False),
             ViewSpec("Error by number of neighbours", f"{__name__}.errors:ErrorsView", "left"),
-            ViewSpec("The vote", f"{__name__}.table:SmallTableView", "right", reported=False),
+            ViewSpec("The vote", f"{__name__}.vote:VoteView", "right"),
         ],
         help="fivetribes_resources:help/knn.md",
     )

@@ -1,6 +1,5 @@
 """Leave-one-out error against the number of neighbours."""
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -41,4 +40,5 @@ class ErrorsView(View):
         turns = f"neighbours ({counted(model.left_out, 'row')} left out in turn)"
         self.plot.label_axes(turns, "wrong" if model.classes else "error")
         self.plot.setXRange(1, max(2, model.ks[-1]), padding=0.03)
-        self.plot.setYRange(0, np.max(model.errors) or 1, padding=0.1)
+        low, high = model.errors.min(), model.errors.max()
+        self.plot.setYRange(low if low < high else 0, high or 1, padding=0.15)

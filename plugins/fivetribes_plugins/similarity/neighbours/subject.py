@@ -10,7 +10,7 @@ from fivetribes.algorithms.similarity.neighbours.model import Neighbourhood, Nei
 from fivetribes.contract.pauses import Pauses
 from fivetribes.running.run import Run
 from fivetribes.words import counted, percent, quoted, short_number
-from fivetribes_desktop.views.base import Frame
+from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.workers.background import Background
 
 
@@ -36,6 +36,16 @@ class Subject:
         """Where prepared rows are in the table."""
         return self.run.prepared.rows[rows]
 
+    @property
+    def name(self) -> str:
+        return "chosen point" if isinstance(self.pick, Point) else f"row {self.records(self.pick) + 1:,}"
+
+    @property
+    def truth(self) -> str:
+        """A row's own answer."""
+        answer = self.run.prepared.y[self.pick]
+        return self.run.classes[answer] if self.run.classes else short_number(answer)
+
     def outcome(self) -> str:
         tally, classes = self.found.tally, self.run.classes
         neighbours = counted(np.count_nonzero(self.found.says), "neighbour")
@@ -45,15 +55,14 @@ class Subject:
             answer = short_number(tally[0])
         if isinstance(self.pick, Point):
             return f"This point is answered by {neighbours}: {answer}."
-        truth = self.run.prepared.y[self.pick]
-        truth = quoted(classes[truth]) if classes else short_number(truth)
-        return f"Row {self.records(self.pick) + 1:,} is {truth}. The answer from {neighbours} is {answer}."
+        truth = quoted(self.truth) if classes else self.truth
+        return f"{self.name.capitalize()} is {truth}. The answer from {neighbours} is {answer}."
 
 
 class Follower(QObject):
     """Finds the subject's neighbours off the GUI thread, since a loaded model must first lay out its rows."""
 
-    found = Signal()
+    found = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -70,7 +79,30 @@ class Follower(QObject):
 
     def _receive(self, subject: Subject) -> None:
         self.subject = subject
-        self.found.emit()
+        self.found.emit(subject)
+
+
+class SubjectView(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.follower = Follower(self)
+        self.follower.found.connect(self._show)
+
+    @property
+    def busy(self) -> bool:
+        return self.follower.background.busy
+
+    def draw(self, frame: Frame) -> None:
+        if not (problem := obstacle(frame)):
+            self.follower.follow(frame, self.selection.value)
+        self.say(problem or ("" if self.follower.subject else "Finding the neighbours…"))
+
+    def _show(self, subject: Subject) -> None:
+        self.say("")
+        self.present(subject)
+
+    def present(self, subject: Subject) -> None:
+        raise NotImplementedError
 
 
 def _finding(run: Run, model: Neighbours, pick: Pick) -> Pauses[Subject]:

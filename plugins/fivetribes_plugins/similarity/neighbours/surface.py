@@ -5,7 +5,7 @@ import numpy as np
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.surface import Sheet, Spot, SurfaceView
-from fivetribes_plugins.similarity.neighbours.subject import Follower, Point, obstacle
+from fivetribes_plugins.similarity.neighbours.subject import Follower, Point, Subject, obstacle
 
 _MOST_LINKS = 100
 
@@ -14,7 +14,7 @@ class NeighboursView(SurfaceView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.follower = Follower(self)
-        self.follower.found.connect(self.redecorate)
+        self.follower.found.connect(self._show)
 
     @property
     def busy(self) -> bool:
@@ -24,6 +24,9 @@ class NeighboursView(SurfaceView):
         super().draw(frame)
         if not obstacle(frame):
             self.follower.follow(frame, self.selection.value)
+
+    def _show(self, subject: Subject) -> None:
+        self.redecorate()
 
     @staticmethod
     def study(sheet: Sheet) -> None:
@@ -41,19 +44,18 @@ class NeighboursView(SurfaceView):
         plane, pick, voters = sheet.plane, subject.pick, subject.found.neighbours[subject.found.says > 0]
         if isinstance(pick, Point):
             start = np.array([pick.place if pick.columns == plane.names else (np.nan, np.nan)])
-            name = "chosen point"
         else:
-            start, name = plane.places(np.array([pick])), f"row {subject.records(pick) + 1:,}"
+            start = plane.places(np.array([pick]))
         ends = plane.places(voters)
         if len(ends) <= _MOST_LINKS:
             self.marks.links(start, ends)
         if sheet.run.classes:  # they may not be among the rows on show
             self.marks.dots(ends, sheet.run.prepared.y[voters])
-        self.marks.rings(start, theme.current().danger, name, wider=9)
+        self.marks.rings(start, theme.current().danger, subject.name, wider=9)
         self.marks.rings(ends, name="its neighbours")
         if np.isnan(start).any():
-            self.marks.note = f"{name.capitalize()} has no place on these columns."
+            self.marks.note = f"{subject.name.capitalize()} has no place on these columns."
         elif self.selection.value is None:
             self.marks.hint = "Click a row or any point for its neighbours."
-        if len(sheet.run.dataset.features) > len(plane.names):
-            self.marks.note += " Nearness counts the other columns too."
+        elif len(sheet.run.dataset.features) > len(plane.names):
+            self.marks.note = "Nearness counts the other columns too."

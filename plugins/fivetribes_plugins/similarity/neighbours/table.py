@@ -12,19 +12,17 @@ from fivetribes.words import percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.bars import BarCells, Shares
-from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.source_table import table_column
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
-from fivetribes_plugins.similarity.neighbours.subject import Follower, Point, Subject, obstacle
+from fivetribes_plugins.similarity.neighbours.subject import Point, Subject, SubjectView
 
 _MOST_COLUMNS = 100
 _BAR, _BAR_WIDTH = 3, 56
 
 
-class TableView(View):
-    small = False
-
+class TableView(SubjectView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption, self.number = ArrayTable(), Caption(), QSpinBox()
@@ -39,27 +37,15 @@ class TableView(View):
             line.addWidget(widget)
         line.addStretch()
         self.set_content(stacked(chooser, self.caption, self.table))
-        chooser.setVisible(not self.small)
-        self.follower = Follower(self)
-        self.follower.found.connect(self._present)
         self._rows, self._says = np.empty(0, np.int64), np.empty(0)  # by line; rows of `run.prepared`
-
-    @property
-    def busy(self) -> bool:
-        return self.follower.background.busy
 
     @property
     def _subject(self) -> Subject:
         assert self.follower.subject is not None
         return self.follower.subject
 
-    def draw(self, frame: Frame) -> None:
-        if not (problem := obstacle(frame)):
-            self.follower.follow(frame, self.selection.value)
-        self.say(problem or ("" if self.follower.subject else "Finding the neighbours…"))
-
-    def _present(self) -> None:
-        subject, source = self._subject, self._subject.run.source
+    def present(self, subject: Subject) -> None:
+        source = subject.run.source
         assert isinstance(source, Table) and source.target is not None
         found, own = subject.found, [] if isinstance(subject.pick, Point) else [subject.pick]
         self._rows = np.array([*own, *found.neighbours])
@@ -85,7 +71,6 @@ class TableView(View):
         with QSignalBlocker(self.number):
             self.number.setRange(1, len(source))
             self.number.setValue(int(records[0]) + 1 if own else self.number.value())
-        self.say("")
 
     def _bar(self, line: int) -> Shares:
         run = self._subject.run
@@ -100,18 +85,11 @@ class TableView(View):
     def _pick_by_number(self, number: int) -> None:
         if len(rows := np.flatnonzero(self._subject.run.prepared.rows == number - 1)):
             self.selection.set(int(rows[0]))
-            self._present_if_same(int(rows[0]))
+            if self._subject.pick == int(rows[0]):  # so no search will follow
+                self.present(self._subject)
         else:
             self.caption.write(f"Row {number:,} was not learnt from. Choose another.")
             self.table.show_records([], np.empty(0, np.int64))
-
-    def _present_if_same(self, row: int) -> None:
-        if self._subject.pick == row:  # so no search will follow
-            self._present()
-
-
-class SmallTableView(TableView):
-    small = True
 
 
 def _distance(distance: float) -> str:

@@ -15,6 +15,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.data.preparation.derived import blocks
 
 MISMATCH = math.sqrt(2)
+ROUNDING = 2.0**-22  # four times what one float32 operation can be out by
 _LARGEST = 1e150  # of a difference, and
 _LARGEST_COARSE = 1e15  # of a float32 value, so that sums of squares stay finite
 _CELLS_SAMPLED, _FEWEST_SAMPLED = 4000, 15
@@ -126,7 +127,7 @@ def distance(ruler: Ruler, new: np.ndarray, old: np.ndarray, to_gaps: np.ndarray
 
 @helper
 def coarse(ruler: Ruler, column: int, value: float) -> np.float32:
-    """A value as the screen holds it. Categories are further apart than `MISMATCH`, and are capped there."""
+    """A value as the screen holds it. Categories are over `MISMATCH` apart, as boxes need."""
     if ruler.categories[column]:
         return np.float32(2 * value)
     moved = (value - ruler.centres[column]) * ruler.unit
@@ -134,6 +135,6 @@ def coarse(ruler: Ruler, column: int, value: float) -> np.float32:
 
 
 @helper
-def cap(ruler: Ruler, column: int) -> float:
-    """The most that two coarse values count as differing by."""
-    return MISMATCH * ruler.unit if ruler.categories[column] else math.inf
+def doubt(ruler: Ruler) -> float:
+    """More than the share by which a float32 sum over the columns can be out."""
+    return ROUNDING * (len(ruler.centres) + 8)

@@ -9,8 +9,8 @@ import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.distance import Ruler, surveying
 from fivetribes.algorithms.similarity.neighbours.index import Index, indexing, ranking
-from fivetribes.algorithms.similarity.neighbours.screen import BLOCK
 from fivetribes.algorithms.similarity.neighbours.search import nearest
+from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.threads import parallel_map, thread_count
 
@@ -18,7 +18,7 @@ _SECONDS_PER_SLICE = 0.04
 _SECONDS_WORTH_A_THREAD = 0.001
 _MOST_GROWTH = 8
 _COLUMNS_PER_DOUBLING = 1.2  # of the rows. With more columns than that, a tree is not worth trying
-_BLOCKS_PER_VISIT = 8  # screening this many in turn takes as long as reaching one leaf
+_BLOCKS_PER_VISIT = 10  # screening this many in turn takes as long as reaching one leaf
 _TRIALS, _TRIAL_NEIGHBOURS = 8, 6
 _MOST_CELLS = 1_000_000  # of one thread's rows, or of their neighbours or votes
 # Rough costs, to size the first slice: of screening a cell, raising one to a power, and keeping a neighbour.

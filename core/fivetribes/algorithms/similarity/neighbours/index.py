@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.compiling import lean
-from fivetribes.algorithms.similarity.neighbours.distance import Ruler, coarse
-from fivetribes.algorithms.similarity.neighbours.screen import BLOCK
+from fivetribes.algorithms.similarity.neighbours.distance import Ruler, coarse, doubt
 from fivetribes.algorithms.similarity.neighbours.tree import CHILD, END, START, enclose, growing
+from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 from fivetribes.contract.pauses import Pauses
 
 _CELLS_PER_STEP = 1_000_000
@@ -22,6 +22,7 @@ class Index(NamedTuple):
     order: np.ndarray  # the training row at each rank. Of equally near rows, the lower rank wins
     rows: np.ndarray  # their values, by rank
     blocks: np.ndarray  # block by column by lane, coarse
+    halves: np.ndarray  # block by lane: a little under half the sum of their squares
     members: np.ndarray  # ranks, block after block
     starts: np.ndarray  # where each block begins in `members`, and where the last ends
     nodes: np.ndarray  # empty where there is no tree
@@ -67,7 +68,9 @@ def indexing(
         nodes, starts = np.empty((0, 3), np.int64), np.append(np.arange(0, len(members), BLOCK), len(members))
 
     blocks, boxes = _aligned(len(starts) - 1, width), np.empty((len(nodes), width, 2), np.float32)
-    index = Index(order, rows, blocks, members, starts, nodes, boxes)
+    index = Index(
+        order, rows, blocks, np.zeros((len(blocks), BLOCK), np.float32), members, starts, nodes, boxes
+    )
     for first, last in _spans(len(blocks), width * BLOCK):
         _fill_blocks(ruler, index, first, last)
         yield
@@ -127,6 +130,7 @@ def _mark_needed(
 
 @lean
 def _fill_blocks(ruler: Ruler, index: Index, first: int, last: int) -> None:
+    understated = np.float32((1 - doubt(ruler)) / 2)
     for block in range(first, last):
         start, size = index.starts[block], index.starts[block + 1] - index.starts[block]
         for column in range(index.rows.shape[1]):
@@ -135,3 +139,5 @@ def _fill_blocks(ruler: Ruler, index: Index, first: int, last: int) -> None:
                 index.blocks[block, column, lane] = coarse(ruler, column, value)
             for lane in range(size, BLOCK):
                 index.blocks[block, column, lane] = math.inf
+            for lane in range(BLOCK):
+                index.halves[block, lane] += index.blocks[block, column, lane] ** 2 * understated

@@ -82,15 +82,15 @@ class NearestNeighbours(Supervised):
         )
 
         batches, voters = turns(finder.index.order, model.ks), model.voters
-        rows, answers, so_far = np.empty(0, np.int64), np.empty((0, len(model.ks))), lambda: model
-        yield Progress(0, len(batches), model=so_far, stage=_STAGE)
+        rows, answers = np.empty(0, np.int64), np.empty((0, len(model.ks)))
+        yield Progress(0, len(batches), model=lambda: model, stage=_STAGE)
         for step, batch in enumerate(batches, 1):
             work = answering_by_others(finder, voters, data.X, batch, model.ks)
             more = yield from relayed(
                 work, lambda _, done=step - 1: Progress(done, len(batches), stage=_STAGE)
             )
             rows, answers = np.concatenate([rows, batch]), np.concatenate([answers, more])
-            doubtful = int(batch[(more != more[:, :1]).sum(axis=1).argmax()])  # its answer depends on k
-            so_far = partial(model.checked, rows, answers, doubtful)
-            yield Progress(step, len(batches), model=so_far, stage=_STAGE)
-        return so_far()
+            yield Progress(
+                step, len(batches), model=partial(model.checked, rows, answers, len(batch)), stage=_STAGE
+            )
+        return model.checked(rows, answers, len(rows)) if len(rows) else model

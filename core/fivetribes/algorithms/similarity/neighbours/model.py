@@ -48,7 +48,7 @@ class Neighbours(Model):
     ks: np.ndarray  # the numbers of neighbours that leaving out tries
     errors: np.ndarray | None = None  # for each of them
     left_out: int = 0  # the rows that those errors are of
-    latest: int = 0  # one of the last of them, to show as an example
+    latest: int = 0  # one of them, to show as an example
 
     _finder: Finder | None = PrivateAttr(None)
 
@@ -90,8 +90,10 @@ class Neighbours(Model):
         repeats = are_counts(self.row_weights)
         return Voters(self.y.astype(np.float64), self.classes, weights, repeats, self.by_distance)
 
-    def checked(self, rows: np.ndarray, answers: np.ndarray, latest: int) -> Self:
-        """With the errors of these answers to rows that were left out."""
+    def checked(self, rows: np.ndarray, answers: np.ndarray, recent: int) -> Self:
+        """With the errors of these answers to rows that were left out. The example is a recent row."""
+        doubts = (answers[-recent:] != answers[-recent:, :1]).sum(axis=1)  # how much k changes its answer
+        latest = int(rows[-recent:][doubts.argmax()])
         errors = errors_of(self.voters, rows, answers)
         return self.model_copy(update={"errors": errors, "left_out": len(rows), "latest": latest})
 

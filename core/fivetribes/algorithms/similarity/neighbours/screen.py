@@ -4,15 +4,18 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import binding
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-BLOCK = 64  # rows; a power of two
+from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK, FLOATS, WORDS, Vectors
+
 SUM, SQUARES, LARGEST = range(3)  # how the screen adds differences up
+GAPS, CODED = 1, 2  # a column's kind is the sum of those that apply; gaps may be on either side
 
 # New rows that share a pass over a block. Their totals must fit in the registers.
 TILE = 4 if "+avx512f" in (numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()) else 1
+_FUSED = ["contract"]
 
 
 class Probes(NamedTuple):
@@ -20,103 +23,114 @@ class Probes(NamedTuple):
 
     values: np.ndarray  # rows by columns
     to_gaps: np.ndarray  # the difference wherever either value is a gap
-    caps: np.ndarray  # by column
-    columns: np.ndarray  # their positions, starting with
-    plain: int  # this many that hold numbers, with no gaps on either side
+    mismatch: np.float32  # and between two categories
+    columns: np.ndarray  # their positions, kind after kind
+    edges: np.ndarray  # where each kind begins among them, and where the last ends
     limits: np.ndarray  # by row: a remembered row with a larger total cannot be a neighbour
+    squares: np.ndarray  # by row: a little under the sum of its squares
     totals: np.ndarray  # TILE by BLOCK, which `screen` fills if any row passes
     norm: int
 
 
 @intrinsic(prefer_literal=True)
 def screen(typing: Any, blocks: Any, block: Any, probes: Any, first: Any, count: Any) -> Any:
-    """Whether any row of `blocks[block]` is within the limit of one of `count` probes, from `first` on.
-
-    Numba would not keep the totals in registers, so this is spelt out in LLVM's portable vectors.
-    """
-    vector, bits = ir.VectorType(ir.FloatType(), BLOCK), ir.IntType(BLOCK)
+    """Whether any row of `blocks[block]` is within the limit of one of `count` probes, from `first` on."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kinds = dict(zip(Probes._fields, probes.types, strict=True)) | {"blocks": blocks}
-        parts = dict(zip(kinds, [*cgutils.unpack_tuple(builder, arguments[2]), arguments[0]], strict=True))
-        index = arguments[1].type
-        rows = [builder.add(arguments[3], index(offset)) for offset in range(count.literal_value)]
-        totals = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
-        width = builder.extract_value(context.make_array(blocks)(context, builder, arguments[0]).shape, 1)
-        absolute = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector]), f"llvm.fabs.v{BLOCK}f32"
-        )
+        code = Vectors(context, builder, signature, arguments, "blocks block probes first count")
+        rows = [builder.add(code["first"], cgutils.intp_t(offset)) for offset in range(count.literal_value)]
+        totals = [cgutils.alloca_once_value(builder, FLOATS(None)) for _ in rows]
 
-        def at(name: str, *position: Any) -> Any:
-            array = context.make_array(kinds[name])(context, builder, parts[name])
-            return cgutils.get_item_pointer(context, builder, kinds[name], array, position)
+        def raised(norm: int, away: Any) -> Any:
+            return builder.fmul(away, away, flags=_FUSED) if norm == SQUARES else away
 
-        def lanes(name: str, *position: Any) -> Any:
-            return builder.bitcast(at(name, *position, index(0)), vector.as_pointer())
+        def term(norm: int, kind: int, row: Any, column: Any) -> Any:
+            old, new = (
+                code.load("blocks", code["block"], column),
+                code.repeated(code.item("values", row, column)),
+            )
+            gap, to_gap = builder.fcmp_unordered("uno", old, new), code.item("to_gaps", row, column)
+            if kind & CODED:
+                unlike = code.repeated(raised(norm, code["mismatch"]))
+                known = builder.select(builder.fcmp_ordered("!=", old, new), unlike, FLOATS(None))
+                return (
+                    builder.select(gap, code.repeated(raised(norm, to_gap)), known) if kind & GAPS else known
+                )
+            away = builder.fsub(old, new)
+            away = away if norm == SQUARES else code.call(f"llvm.fabs.v{BLOCK}f32", FLOATS, away)
+            return raised(norm, builder.select(gap, code.repeated(to_gap), away) if kind & GAPS else away)
 
-        def repeated(name: str, *position: Any) -> Any:
-            return _in_every_lane(builder, builder.load(at(name, *position)))
-
-        def add_column(norm: int, column: Any, plain: bool) -> None:
-            remembered = builder.load(lanes("blocks", arguments[1], column), align=4)
-            for row, total in zip(rows, totals, strict=True):
-                away, so_far = builder.fsub(remembered, repeated("values", row, column)), builder.load(total)
-                if norm != SQUARES or not plain:
-                    away = builder.call(absolute, [away])
-                if not plain:
-                    cap, gap = repeated("caps", column), builder.fcmp_unordered("uno", away, away)
-                    away = builder.select(builder.fcmp_ordered("<", away, cap), away, cap)
-                    away = builder.select(gap, repeated("to_gaps", row, column), away)
-                if norm == LARGEST:
+        def add_columns(norm: int, kind: int) -> None:
+            with cgutils.for_range(builder, code.item("edges", kind + 1), code.item("edges", kind)) as loop:
+                column = code.item("columns", loop.index)
+                for row, total in zip(rows, totals, strict=True):
+                    more, so_far = term(norm, kind, row, column), builder.load(total)
+                    largest = builder.select(builder.fcmp_ordered(">", so_far, more), so_far, more)
                     builder.store(
-                        builder.select(builder.fcmp_ordered(">", so_far, away), so_far, away), total
+                        largest if norm == LARGEST else builder.fadd(so_far, more, flags=_FUSED), total
                     )
-                else:
-                    term = builder.fmul(away, away, flags=["contract"]) if norm == SQUARES else away
-                    builder.store(builder.fadd(so_far, term, flags=["contract"]), total)
 
         for norm in (SUM, SQUARES, LARGEST):
-            chosen = builder.icmp_signed("==", parts["norm"], parts["norm"].type(norm))
-            with builder.if_then(chosen):
-                for plain, start, stop in ((True, index(0), parts["plain"]), (False, parts["plain"], width)):
-                    with cgutils.for_range(builder, stop, start=start) as loop:
-                        add_column(norm, builder.load(at("columns", loop.index)), plain)
+            with builder.if_then(builder.icmp_signed("==", code["norm"], code["norm"].type(norm))):
+                for kind in range(GAPS + CODED + 1):
+                    add_columns(norm, kind)
 
-        passing = ir.VectorType(cgutils.bool_t, BLOCK)(None)
+        passed = cgutils.false_bit
         for row, total in zip(rows, totals, strict=True):
-            within = builder.fcmp_ordered("<=", builder.load(total), repeated("limits", row))
-            passing = builder.or_(passing, within)
-        passed = cgutils.is_true(builder, builder.bitcast(passing, bits))
+            within = builder.fcmp_ordered("<=", builder.load(total), code.repeated(code.item("limits", row)))
+            passed = builder.or_(passed, code.any(within))
         with builder.if_then(passed):
             for offset, total in enumerate(totals):
-                builder.store(builder.load(total), lanes("totals", index(offset)), align=4)
+                code.store(builder.load(total), "totals", offset)
         return passed
 
     return numba.boolean(blocks, numba.intp, probes, numba.intp, count), generate
 
 
 @intrinsic
+def sift(typing: Any, blocks: Any, halves: Any, block: Any, probes: Any, first: Any) -> Any:
+    """A bit for each of TILE probes that might pass `screen`, where there are only squares of plain numbers.
+
+    |a - b|² = |a|² + |b|² - 2 a·b takes half the work, but loses digits. So both sums of squares are
+    understated by more than can be lost. `halves` holds half those of the remembered rows.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        code, index = (
+            Vectors(context, builder, signature, arguments, "blocks halves block probes first"),
+            cgutils.intp_t,
+        )
+        rows = [builder.add(code["first"], index(offset)) for offset in range(TILE)]
+        totals = [cgutils.alloca_once_value(builder, code.load("halves", code["block"])) for _ in rows]
+        with cgutils.for_range(builder, code.item("edges", 1)) as loop:
+            old = code.load("blocks", code["block"], loop.index)
+            for row, total in zip(rows, totals, strict=True):
+                product = builder.fmul(old, code.repeated(code.item("values", row, loop.index)), flags=_FUSED)
+                builder.store(builder.fsub(builder.load(total), product, flags=_FUSED), total)
+        bits = index(0)
+        for offset, (row, total) in enumerate(zip(rows, totals, strict=True)):
+            room = builder.fsub(code.item("limits", row), code.item("squares", row))
+            half = code.repeated(builder.fmul(room, room.type(0.5)))
+            passed = code.any(builder.fcmp_ordered("<=", builder.load(total), half))
+            bits = builder.or_(bits, builder.select(passed, index(1 << offset), index(0)))
+        return bits
+
+    return numba.intp(blocks, halves, numba.intp, probes, numba.intp), generate
+
+
+@intrinsic
 def next_key(typing: Any, totals: Any, least: Any) -> Any:
     """The smallest key of `least` or more, or else the smallest of all.
 
-    A lane's key is the bits of its total, which sort as the total does, with the last few replaced by the lane.
+    A lane's key is the bits of its total, which sort as the total does, ending in the lane's number.
     """
-    word = cgutils.int32_t
-    vector = ir.VectorType(word, BLOCK)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        start = context.make_array(totals)(context, builder, arguments[0]).data
-        keys = builder.load(builder.bitcast(start, vector.as_pointer()), align=4)
-        keys = builder.or_(builder.and_(keys, vector([-BLOCK] * BLOCK)), vector(list(range(BLOCK))))
-        smallest = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(word, [vector]), f"llvm.vector.reduce.umin.v{BLOCK}i32"
-        )
-        wrapped = builder.sub(keys, _in_every_lane(builder, arguments[1]))  # lower keys become the highest
-        return builder.add(builder.call(smallest, [wrapped]), arguments[1])
+        code = Vectors(context, builder, signature, arguments, "totals least")
+        keys = builder.and_(builder.bitcast(code.load("totals"), WORDS), WORDS([-BLOCK] * BLOCK))
+        keys = builder.or_(keys, WORDS(list(range(BLOCK))))
+        wrapped = builder.sub(keys, code.repeated(code["least"]))  # lower keys become the highest
+        smallest = code.call(f"llvm.vector.reduce.umin.v{BLOCK}i32", WORDS.element, wrapped)
+        return builder.add(smallest, code["least"])
 
     return numba.uint32(totals, numba.uint32), generate
-
-
-def _in_every_lane(builder: Any, value: Any) -> Any:
-    one = builder.insert_element(ir.VectorType(value.type, BLOCK)(None), value, cgutils.int32_t(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(cgutils.int32_t, BLOCK)(None))

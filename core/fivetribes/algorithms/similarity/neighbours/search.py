@@ -6,10 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.compiling import helper, lean
-from fivetribes.algorithms.similarity.neighbours.distance import Ruler, cap, coarse, distance, gap_difference
+from fivetribes.algorithms.similarity.neighbours.distance import (
+    MISMATCH,
+    ROUNDING,
+    Ruler,
+    coarse,
+    distance,
+    doubt,
+    gap_difference,
+)
 from fivetribes.algorithms.similarity.neighbours.index import Index
 from fivetribes.algorithms.similarity.neighbours.screen import (
-    BLOCK,
+    CODED,
+    GAPS,
     LARGEST,
     SQUARES,
     SUM,
@@ -17,10 +26,11 @@ from fivetribes.algorithms.similarity.neighbours.screen import (
     Probes,
     next_key,
     screen,
+    sift,
 )
 from fivetribes.algorithms.similarity.neighbours.tree import CHILD, DEEPEST, HIGH, LOW
+from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 
-_ROUNDING = 2.0**-22  # four times what one float32 operation can be out by
 _TINY = 1e-18  # more than is lost where float32 squares underflow
 _CELLS_PER_SWEEP = 50_000  # of new rows, which stay in the cache while every block passes by
 
@@ -42,24 +52,29 @@ def nearest(ruler: Ruler, index: Index, X: np.ndarray, count: int) -> tuple[np.n
     """Each row's distances (times `ruler.unit`) and neighbours, nearest first; and the leaves visited."""
     (size, width), power = X.shape, ruler.power
     norm, screened = (SUM, 1) if power < 2 else (SQUARES, 2) if power <= 4 else (LARGEST, power)
-    padded, awkward = size + TILE, (ruler.categories > 0) | ruler.has_gaps | np.isnan(X).any(axis=0)
+    padded, kinds = (
+        size + TILE,
+        CODED * (ruler.categories > 0) + GAPS * (ruler.has_gaps | np.isnan(X).any(axis=0)),
+    )
+    columns = kinds.argsort(kind="stable")
     hunt = _Hunt(
         np.array(X, np.float64, order="C"),
         np.full((size, count), np.inf),
         np.zeros((size, count), np.int64),
         np.zeros((size, width)),
         np.empty(size),
-        width ** (1 / screened - 1 / power) * (1 + _ROUNDING * (width + 8)),  # Hölder's inequality
+        width ** (1 / screened - 1 / power),  # Hölder's inequality
         np.empty(DEEPEST, np.int64),
         np.empty(DEEPEST),
     )
     probes = Probes(
         np.zeros((padded, width), np.float32),
         np.zeros((padded, width), np.float32),
-        np.empty(width, np.float32),
-        awkward.argsort(kind="stable"),
-        width - int(np.count_nonzero(awkward)),
+        np.float32(MISMATCH * ruler.unit if kinds.max() >= CODED else 0),
+        columns,
+        kinds[columns].searchsorted(np.arange(GAPS + CODED + 2)),
         np.full(padded, -1, np.float32),
+        np.zeros(padded, np.float32),
         np.empty((TILE, BLOCK), np.float32),
         norm,
     )
@@ -78,11 +93,7 @@ def _search(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes) -> int:
     else:
         batch = TILE * (1 + min(64, _CELLS_PER_SWEEP // (TILE * width)))
         for first in range(0, size, batch):
-            for block in range(len(index.blocks)):
-                for row in range(first, min(first + batch, size), TILE):
-                    if screen(index.blocks, block, probes, row, TILE):
-                        for offset in range(min(TILE, size - row)):
-                            _measure(ruler, index, hunt, probes, block, row + offset, offset)
+            _sweep(ruler, index, hunt, probes, first, min(first + batch, size))
     for row in range(size):
         distances, ranks = hunt.distances[row], hunt.ranks[row]
         for end in range(len(ranks) - 1, 0, -1):  # a heap sort
@@ -94,17 +105,34 @@ def _search(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes) -> int:
 
 @helper
 def _pose(ruler: Ruler, hunt: _Hunt, probes: Probes, row: int) -> None:
-    size = 0.0
+    size = squares = 0.0
     for column in range(hunt.rows.shape[1]):
         value = hunt.rows[row, column]
-        probes.values[row, column], probes.caps[column] = coarse(ruler, column, value), cap(ruler, column)
+        probes.values[row, column] = rough = coarse(ruler, column, value)
         if math.isnan(value):
             continue
         if ruler.has_gaps[column]:
             probes.to_gaps[row, column] = hunt.to_gaps[row, column] = gap_difference(ruler, column, value)
         if not ruler.categories[column]:
-            size += abs(probes.values[row, column])
-    hunt.slack[row], probes.limits[row] = _ROUNDING * size + _TINY, math.inf
+            size, squares = size + abs(rough), squares + np.float64(rough) ** 2
+    hunt.slack[row], probes.limits[row] = ROUNDING * size + _TINY, math.inf
+    probes.squares[row] = squares * (1 - doubt(ruler))
+
+
+@helper
+def _sweep(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, first: int, last: int) -> None:
+    sifting = probes.norm == SQUARES and probes.edges[1] == len(probes.columns)
+    for block in range(len(index.blocks)):
+        for row in range(first, last, TILE):
+            if sifting:
+                passing = sift(index.blocks, index.halves, block, probes, row)
+            else:
+                passing = (1 << TILE) - 1 if screen(index.blocks, block, probes, row, TILE) else 0
+            for offset in range(min(TILE, last - row) if passing else 0):
+                if passing >> offset & 1 and (
+                    not sifting or screen(index.blocks, block, probes, row + offset, 1)
+                ):
+                    _measure(ruler, index, hunt, probes, block, row + offset, 0 if sifting else offset)
 
 
 @helper
@@ -132,14 +160,14 @@ def _descend(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, row: int) 
 def _to_box(ruler: Ruler, index: Index, probes: Probes, row: int, node: int) -> float:
     """No row in the node has a smaller total on the screen."""
     total = np.float32(0)
-    for at in range(index.boxes.shape[1]):
-        column = np.uint64(probes.columns[at])
+    for column in range(index.boxes.shape[1]):
         value, box = probes.values[row, column], index.boxes[node, column]
         away = max(box[LOW] - value, value - box[HIGH], np.float32(0))
-        if at >= probes.plain:
-            gap = ruler.has_gaps[column] or math.isnan(value)
-            most = min(probes.caps[column], probes.to_gaps[row, column]) if gap else probes.caps[column]
-            away = away if away < most else most
+        if probes.edges[1] < len(probes.columns):
+            if ruler.categories[column] and away > probes.mismatch:
+                away = probes.mismatch
+            if math.isnan(value) or (ruler.has_gaps[column] and away > probes.to_gaps[row, column]):
+                away = probes.to_gaps[row, column]
         term = away * away if probes.norm == SQUARES else away
         total = max(total, term) if probes.norm == LARGEST else total + term
     return total
@@ -165,7 +193,7 @@ def _measure(
         away = distance(ruler, hunt.rows[row], index.rows[rank], hunt.to_gaps[row])
         if _before(away, rank, distances[0], ranks[0]):
             _replace_top(distances, ranks, len(ranks), away, rank)
-            reach = distances[0] * hunt.stretch + hunt.slack[row]
+            reach = distances[0] * hunt.stretch * (1 + doubt(ruler)) + hunt.slack[row]
             probes.limits[row] = math.inf if reach > 1e15 else reach**2 if probes.norm == SQUARES else reach
 
 

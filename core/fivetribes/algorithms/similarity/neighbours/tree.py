@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.compiling import helper, lean
-from fivetribes.algorithms.similarity.neighbours.distance import Ruler, cap
-from fivetribes.algorithms.similarity.neighbours.screen import BLOCK
+from fivetribes.algorithms.similarity.neighbours.distance import MISMATCH, Ruler
+from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 from fivetribes.contract.pauses import Pauses
 
 START, END, CHILD = range(3)  # of a node. Its children are CHILD and CHILD + 1; a leaf has ~block instead
@@ -69,7 +69,7 @@ def _widest(ruler: Ruler, rows: np.ndarray, own: np.ndarray) -> int:
         for at in range(_SAMPLED):
             value = rows[own[at], column]
             low, high = value if value < low else low, value if value > high else high
-        span = cap(ruler, column) * (high > low) if ruler.categories[column] else (high - low) * ruler.unit
+        span = MISMATCH * (high > low) if ruler.categories[column] else high - low
         if span > width:
             widest, width = column, span
     return widest

@@ -30,7 +30,7 @@ def finder_of(X, most, categories=None, power=2.0, weights=None):
 
 def either_way(finder, new, count):
     """With a tree and without, which must agree."""
-    order, rows, _, members, *_ = finder.index
+    order, rows, members = finder.index.order, finder.index.rows, finder.index.members
     indexes = (finish(indexing(finder.ruler, order, rows, np.sort(members), tree)) for tree in (True, False))
     descended, swept = (replace(finder, index=index).nearest(new, count) for index in indexes)
     np.testing.assert_array_equal(descended, swept)
