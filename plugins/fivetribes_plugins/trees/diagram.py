@@ -86,11 +86,11 @@ class TreeView(View):
             self.key.show_colours(self._colours.key)
         if tree is not self._tree:
             self._tree = tree
-            self.diagram.show_tree(_outline(tree, self._colours))
+            self.diagram.show_tree(outline_of(tree, self._colours))
         self.diagram.select(self.selection.value)
 
 
-def _outline(tree: Tree, colours: Colours) -> Outline:
+def outline_of(tree: Tree, colours: Colours) -> Outline:
     tints = colours.tints(tree.prediction)
     if tree.doomed is not None:
         tints[tree.doomed] = len(colours.palette)

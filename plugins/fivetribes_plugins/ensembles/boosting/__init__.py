@@ -1,5 +1,22 @@
 """Gradient boosting on histograms."""
 
-from fivetribes.contract.plugin import Plugin
+from fivetribes.contract.plugin import Plugin, ViewSpec
 
-PLUGINS: list[Plugin] = []
+PLUGINS = [
+    Plugin(
+        "gradient-boosting",
+        "Gradient boosting",
+        tasks=["classification", "regression"],
+        algorithm="fivetribes.algorithms.ensembles.boosting.booster:GradientBoosting",
+        family="Ensembles",
+        views=[
+            ViewSpec("Trees", "fivetribes_plugins.ensembles.boosting.trees:StepsBrowser"),
+            ViewSpec("Loss by round", "fivetribes_plugins.ensembles.boosting.loss:LossView", place="left"),
+            ViewSpec(
+                "Inputs used", "fivetribes_plugins.ensembles.importances:ImportancesView", place="right"
+            ),
+        ],
+        summary="Adds small trees one after another, each correcting the errors that are left.",
+        help="fivetribes_resources:help/gradient-boosting.md",
+    )
+]

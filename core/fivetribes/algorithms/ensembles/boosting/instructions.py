@@ -1,0 +1,75 @@
+"""Processor instructions that Numba has no words for, spelt in LLVM's portable ones."""
+
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_PAIR = ir.VectorType(ir.IntType(64), 2)
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+
+
+def _atomic(operation: str) -> Any:
+    """Changes `array[index]` in one indivisible step, and gives what it held before."""
+
+    @intrinsic
+    def change(typing: Any, array: Any, index: Any, value: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            place = _address(context, builder, array, *arguments[:2])
+            return builder.atomic_rmw(operation, place, arguments[2], "acq_rel")
+
+        return numba.int64(array, numba.int64, numba.int64), generate
+
+    return change
+
+
+atomic_add, atomic_max, atomic_swap = map(_atomic, ("add", "max", "xchg"))
+
+
+@intrinsic
+def atomic_read(typing: Any, array: Any, index: Any) -> Any:
+    """`array[index]`, read afresh. All that its writer did beforehand can then be seen."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load_atomic(_address(context, builder, array, *arguments), "acquire", 8)
+
+    return numba.int64(array, numba.int64), generate
+
+
+@intrinsic
+def add_row(typing: Any, histogram: Any, starts: Any, word: Any, pairs: Any, row: Any) -> Any:
+    """For each byte `i` of `word`: `histogram[starts[i] + byte] += pairs[row]`, as one addition of two."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def as_pairs(position: int) -> Any:
+            array = context.make_array(signature.args[position])(context, builder, arguments[position])
+            return builder.bitcast(array.data, _PAIR.as_pointer())
+
+        bins, word = as_pairs(0), arguments[2]
+        pair = builder.load(builder.gep(as_pairs(3), [arguments[4]]), align=8)
+        for byte in range(len(starts)):
+            code = builder.and_(builder.lshr(word, word.type(8 * byte)), word.type(255))
+            place = builder.gep(builder.gep(bins, [builder.extract_value(arguments[1], byte)]), [code])
+            builder.store(builder.add(builder.load(place, align=8), pair), place, align=8)
+
+    return numba.void(histogram, starts, numba.uint64, pairs, numba.int64), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to fetch `array[index]` into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        whole = context.make_array(array)(context, builder, arguments[0])
+        offset = builder.mul(arguments[1], builder.extract_value(whole.strides, 0))
+        place = builder.gep(builder.bitcast(whole.data, cgutils.voidptr_t), [offset])
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep near, as data
+
+    return numba.void(array, numba.int64), generate

@@ -1,0 +1,84 @@
+"""Boosted trees in plain words."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fivetribes.algorithms.trees import wording
+from fivetribes.algorithms.trees.model import Tree
+from fivetribes.words import counted, percent, short_number
+
+if TYPE_CHECKING:
+    from fivetribes.algorithms.ensembles.boosting.model import BoostedTrees
+
+_MOST_LISTED = 15
+_BAR = 30
+_STILL_FALLING = 0.97  # the validation loss, beside what it was a tenth of the run earlier
+
+
+def leading(shares: np.ndarray) -> np.ndarray:
+    """The inputs that matter most, in order."""
+    return np.argsort(-shares, kind="stable")[: min(_MOST_LISTED, np.count_nonzero(shares))]
+
+
+def step_text(step: float) -> str:
+    return ("−" if step < 0 else "+") + short_number(abs(step), 3)
+
+
+def branch_text(tree: Tree, has_gaps: np.ndarray, node: int) -> str:
+    """The test on the branch into a node, with where gaps go if the column had any."""
+    if node == 0:
+        return ""
+    test, text = tree.nodes[tree.parent[node]], wording.branch_text(tree, node)
+    takes_gaps = node - test["first_child"] == test["fallback"]
+    if test["threshold"] == np.inf:
+        return "missing" if takes_gaps else "known"
+    if not (takes_gaps and has_gaps[test["column"]]):
+        return text
+    return "missing or other" if text == "any other value" else f"{text} or missing"
+
+
+def account(model: "BoostedTrees") -> str:
+    facts = model.summary()
+    line = counted(model.tree_count, "tree")
+    if len(model.baseline) > 1:
+        line += f" ({counted(model.rounds, 'round')} for each of {len(model.baseline):,} classes)"
+    lines = [f"{line} with {counted(facts['leaves'], 'leaf', 'leaves')} in all"]
+    line = f"{'Cross-entropy' if model.classes else 'Typical error (RMSE)'}: "
+    line += f"{short_number(facts['training_loss'], 3)} on training rows"
+    if rows := facts["validation_rows"]:
+        line += f", {short_number(facts['validation_loss'], 3)} on {counted(rows, 'validation row')}"
+    lines.append(line)
+    if model.rounds < model.history.rounds:
+        lines.append(
+            f"Rounds {model.rounds + 1:,} to {model.history.rounds:,} did no better, and were dropped"
+        )
+    if shares := facts["importances"]:
+        lines += ["", "Share of the fall in loss"]
+        for name, share in shares.items():
+            bar = "█" * round(_BAR * share / max(shares.values()))
+            lines.append(f"{percent(share):>7}  {bar:<{_BAR}}  {name}")
+        if more := np.count_nonzero(model.importances) - len(shares):
+            lines.append(f"… and {counted(more, 'more input')}")
+    return "\n".join(lines)
+
+
+def notes(model: "BoostedTrees") -> list[str]:
+    history = model.history
+    if history.ending == "too large":
+        return [
+            f"The trees reached the limit on size after {counted(history.rounds, 'round')}. Use fewer leaves."
+        ]
+    if history.ending == "unfinished" or not history.training[0]:
+        return []
+    if not history.rounds:
+        return ["No column gave a split that the settings allow, so every row gets the same answer."]
+    if not model.rounds:
+        return [
+            "No round did better on the validation rows than guessing, so every row gets the same answer."
+        ]
+    if history.ending == "out of rounds" and history.validation_rows:
+        least, earlier = history.validation.min(), history.validation[: history.rounds * 9 // 10 + 1].min()
+        if 0.05 * history.validation[0] < least < _STILL_FALLING * earlier:
+            return ["The validation loss was still falling at the last round. More rounds may help."]
+    return []
