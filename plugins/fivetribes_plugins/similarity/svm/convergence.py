@@ -52,7 +52,7 @@ class ObjectiveView(MetricView):
     def remarks(self, frame: Frame) -> list[Entry]:
         if frame.model is None:
             return []
-        aim = "SMO raises the dual" if frame.model.outcome.solver == "smo" else "it lowers the primal"
+        aim = "rises to its optimum" if frame.model.outcome.solver == "smo" else "falls to its optimum"
         return [("", QColor(), aim)]
 
 
@@ -91,7 +91,7 @@ class TransductiveObjectiveView(MetricView):
 
 
 class SwitchesView(MetricView):
-    metric, name, x_label = "switched", "switched", "round"
+    metric, name, x_label = "switched", "last round", "round"
     nothing = TransductiveObjectiveView.nothing
 
     def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:
@@ -100,7 +100,7 @@ class SwitchesView(MetricView):
         return values
 
     def remarks(self, frame: Frame) -> list[Entry]:
-        return [] if frame.model is None else [("", QColor(), f"{frame.model.switches:,} in all")]
+        return [] if frame.model is None else [("", QColor(), f"all rounds: {frame.model.switches:,}")]
 
 
 def _tolerance(frame: Frame) -> float:

@@ -1,12 +1,15 @@
 """The boundary, margin and support vectors, or the tube, drawn over the stock surface."""
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from fivetribes.contract.pauses import Pauses
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.surface import Sheet, SurfaceView
 
+_MANY_RINGS = 150
 _MOST_OUTLINED = 6  # classes; the colours alone show the boundaries of more
 
 
@@ -34,6 +37,8 @@ class MarginView(SurfaceView):
         elif not sheet.run.classes:
             low, high = sheet.predicted - machine.epsilon, sheet.predicted + machine.epsilon
             self.marks.band(low, high, theme.class_colour(5), f"tube, ±{short_number(machine.epsilon, 3)}")
+            for edge in (low, high):
+                self.marks.curve(edge, theme.class_colour(5), dashed=True)
         labelled = len(sheet.run.prepared)
         places = [
             plane.places(plane.shown[np.isin(plane.shown, machine.support)]),
@@ -41,4 +46,6 @@ class MarginView(SurfaceView):
                 plane.shown_unlabelled[np.isin(plane.shown_unlabelled + labelled, machine.support)], True
             ),
         ]
-        self.marks.rings(np.concatenate(places), theme.current().muted, "support vector")
+        crowded = sum(map(len, places)) > _MANY_RINGS  # they would hide the rows' colours
+        colour = faded(QColor(theme.current().muted), 0.45 if crowded else 1)
+        self.marks.rings(np.concatenate(places), colour, "support vector", wider=2 if crowded else 4)

@@ -37,5 +37,5 @@ class VectorsView(View):
         number, *others = source_columns(run.source)
         lies = TableColumn("Lies", lambda row: names[bounded[row]], lambda: bounded)
         self.table.show_records([number, lies, *others], np.flatnonzero(listed))
-        count = f"{len(machine.support):,} of {counted(len(rows), 'row')} shape the answer."
-        self.caption.write(count, "The others could be removed without changing it.")
+        count = f"The answer rests on {len(machine.support):,} of {counted(len(rows), 'row')}."
+        self.caption.write(count, "Click a heading to sort.")

@@ -9,20 +9,23 @@ from collections.abc import Iterator
 from copy import copy
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 
 from fivetribes.algorithms.similarity.svm.dual import Dual, gap_and_bias
 from fivetribes.algorithms.similarity.svm.linear_steps import gather, project, respond
 from fivetribes.contract.pauses import Pauses
 
 _SHARPENING = 4.0
+_TRACE = 1e-11
 _CELLS_PER_STEP = 8_000_000
-_PRODUCTS_PER_STEP = 400_000_000
-_WIDEST_FACTORED = 600  # inputs; with more, conjugate gradients find the Newton step
+_PRODUCTS_PER_STEP = 1_000_000_000
+_WIDEST_FACTORED = 2100  # inputs; with more, conjugate gradients find the Newton step
 _MOST_CONJUGATE_STEPS = 250
 _MOST_LINE_STEPS = 60
 _MOST_NEWTON_STEPS = 100  # in a round
-_MOST_ROUNDS = 40
-_SHARPEST = 1e7  # beside the first round; beyond it rounding errors would take over
+_MOST_ROUNDS = 80
+_SAMPLE, _FIRST_STIFFNESS = 200, 100
+_SHARPEST = 1e7  # beside the targets' range; beyond it rounding errors would take over
 
 
 class Newton:
@@ -31,10 +34,15 @@ class Newton:
         self.iterations, self.objective, self.gap = 0, 0.0, float(np.ptp(dual.targets))
         self._line, self._beta = np.zeros(points.shape[1] + 1), np.zeros(len(dual))
         self._errors = dual.targets.copy()  # t - f
-        self._bluntest = self._sharpness = 1 / (self.gap or 1.0)
+        # The loss is rounded over a width of 1 / sharpness. Starting too sharp costs hundreds of steps.
+        sample, width = points[dual.rows[:: len(dual) // _SAMPLE + 1]], self.gap or 1.0
+        stiffness = (dual.upper - dual.lower).mean() * np.square(sample).sum(axis=1).mean()
+        self._bluntest = self._sharpness = 1 / max(width, float(stiffness) / _FIRST_STIFFNESS)
+        self._sharpest = _SHARPEST / width
 
     def solving(self, tol: float, most_iterations: int) -> Pauses[None]:
         dual, last = self.dual, self.iterations + most_iterations
+        self._bent = np.empty(0, bool), np.empty(0)
         for _ in range(_MOST_ROUNDS):
             anchor, self._beta = self._beta, np.empty(len(dual))
             self._respond(anchor, self._errors, 0.0)
@@ -46,6 +54,9 @@ class Newton:
                 yield
                 if settled := max(step, 1) * abs(changes).max() < min(tol, 1 / self._sharpness) / 100:
                     break
+            for edge in (dual.lower, dual.upper, 0.0):  # a trace of rounding would put a row on the margin
+                np.copyto(self._beta, edge, where=abs(self._beta - edge) < _TRACE * abs(self._beta).max())
+            yield
             gap, offset = gap_and_bias(self._beta, self._errors, dual.lower, dual.upper, dual.epsilon)
             self.gap = gap if settled else max(gap, tol)
             if self.gap < tol:
@@ -53,7 +64,7 @@ class Newton:
                 self._errors -= offset
             if self.gap < tol or self.iterations >= last:
                 return
-            self._sharpness = min(_SHARPENING * self._sharpness, _SHARPEST * self._bluntest)
+            self._sharpness = min(_SHARPENING * self._sharpness, self._sharpest)
 
     def solution(self) -> tuple[np.ndarray, float, np.ndarray | None]:
         return self._beta.copy(), float(self._line[-1]), self._line[:-1].copy()
@@ -65,7 +76,7 @@ class Newton:
             self._line.copy(),
             self._errors.copy(),
         )
-        other._sharpness = min(self._sharpness, 1 / tol)
+        other._sharpness = self._bluntest
         yield from other.solving(tol, most_iterations)
         return (self.dual.targets - other._errors)[held]
 
@@ -86,23 +97,34 @@ class Newton:
         """Newton's step: solve (I + Σ rate × xxᵀ) d = Σ βx - w, where the first sum is over the margin."""
         dual, beta = self.dual, self._beta
         downhill = (yield from self._gathering(dual.rows, beta)) - np.append(self._line[:-1], 0)
-        free = np.flatnonzero((dual.lower < beta) & (beta < dual.upper) & (beta != 0))
-        rows, rates = dual.rows[free], self._sharpness * (dual.upper[free] - dual.lower[free])
-        ridge = np.append(np.ones(len(downhill) - 1), 0.0 if len(free) else 1.0)  # b is not penalised
-        if len(downhill) > _WIDEST_FACTORED:
-            return (yield from self._conjugate_gradients(rows, rates, ridge, downhill))
-        curvature, size = (
-            np.diag(ridge),
-            min(_PRODUCTS_PER_STEP // len(ridge), _CELLS_PER_STEP // 4) // len(ridge),
-        )
-        for first in range(0, len(rows), size):
-            roots = np.sqrt(rates[first : first + size, None])
-            block = np.hstack([self.points[rows[first : first + size]] * roots, roots])
-            curvature += block.T @ block
-            if len(rows) > size:
-                yield
-        curvature[np.diag_indices(len(ridge))] *= 1 + 1e-13  # rounding could leave it singular
-        return np.linalg.solve(curvature, downhill)
+        free, rates = (dual.lower < beta) & (beta < dual.upper) & (beta != 0), dual.upper - dual.lower
+        # b is not penalised, so with no row on the margin it needs a stand-in for one.
+        ridge = np.append(np.ones(len(downhill) - 1), 0.0 if free.any() else self._sharpness * rates.mean())
+        if len(ridge) <= _WIDEST_FACTORED:
+            curvature = self._sharpness * (yield from self._bending(free, rates))
+            curvature[np.diag_indices(len(ridge))] += ridge
+            _, direction, failed = dposv(curvature.T, downhill, overwrite_a=True)
+            if not failed:  # as it can through rounding, with a huge C
+                return direction
+        rates = self._sharpness * rates[free]
+        return (yield from self._conjugate_gradients(dual.rows[free], rates, ridge, downhill))
+
+    def _bending(self, free: np.ndarray, rates: np.ndarray) -> Pauses[np.ndarray]:
+        """Σ rate × xxᵀ over the margin. Where few rows have come or gone, it amends the last one."""
+        width = len(self._line)
+        was, total = self._bent
+        if not total.size or np.count_nonzero(was != free) >= np.count_nonzero(free) / 2:
+            was, total = np.zeros(len(free), bool), np.zeros((width, width))
+        size = min(_PRODUCTS_PER_STEP // width, _CELLS_PER_STEP // 4) // width
+        for sign, moved in ((1, np.flatnonzero(free & ~was)), (-1, np.flatnonzero(was & ~free))):
+            for first in range(0, len(moved), size):
+                roots = np.sqrt(rates[part := moved[first : first + size], None])
+                block = np.hstack([self.points[self.dual.rows[part]] * roots, roots])
+                total = total + sign * (block.T @ block)
+                if len(moved) > size // 4:
+                    yield
+        self._bent = free, total
+        return total
 
     def _conjugate_gradients(
         self, rows: np.ndarray, rates: np.ndarray, ridge: np.ndarray, downhill: np.ndarray

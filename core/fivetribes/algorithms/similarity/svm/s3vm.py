@@ -30,7 +30,7 @@ class TransductiveSVM(Settings):
         le=100,
         title="Weight of unlabelled rows",
         description="What an unlabelled row inside the margin costs, beside a labelled one.",
-        search=[0.1, 1.0],
+        search=[0.03, 0.1, 0.3, 1.0],
     )
     start: Literal["neighbours", "svm"] = Field(
         "neighbours",

@@ -179,8 +179,8 @@ class Settings(Supervised):
         solver: Literal["smo", "linear"] = "smo"
         if self.kernel == "linear" and self.solver != "smo":
             rows, columns = examples.points.shape
-            many = rows >= max(_MANY_ROWS, 2 * columns)
-            if self.solver == "linear" or many or (rows > columns and _stiffness(examples) > _STIFF):
+            slow_for_smo = rows >= 2 * columns and (rows >= _MANY_ROWS or _stiffness(examples) > _STIFF)
+            if self.solver == "linear" or slow_for_smo:
                 solver = "linear"
         return Effort(solver, self.tol, self.max_iter, self.cache_size * 2**20)
 

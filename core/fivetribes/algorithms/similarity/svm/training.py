@@ -21,7 +21,7 @@ _MOST_ITERATIONS = {"smo": 10_000_000, "linear": 2000}  # for each pair, where t
 _CELLS_TOGETHER = 4_000_000  # small pairs advance side by side, so that the whole picture forms at once
 _MOST_TOGETHER = 64
 _WORTH_THREADS = 50_000  # cells in a pair
-_SECONDS_PER_STEP = 0.03
+_SECONDS_PER_STEP, _ROWS_PER_STEP = 0.03, 200_000
 
 
 class Effort(NamedTuple):
@@ -60,7 +60,7 @@ class Training:
         self._seed = int(self.rng.integers(2**63)) if self.rng else None
 
     def steps(self) -> Steps[Machine]:
-        shown = -1
+        shown = None
         for group, threaded in self._groups():
             jobs = [self._learning(pair, self.effort.cache_bytes / len(group)) for pair in group]
             while jobs:
@@ -68,14 +68,14 @@ class Training:
                 jobs = [job for job, over in zip(jobs, ended, strict=True) if not over]
                 outcome = self._outcome(False)
                 metrics = {"objective": outcome.objective, "optimality gap": outcome.gap}
-                fresh, shown = outcome.iterations > shown, outcome.iterations
-                yield Progress(shown, None, metrics if fresh else {}, self.machine, "Optimising")
+                fresh, shown = outcome != shown, outcome
+                yield Progress(outcome.iterations, None, metrics if fresh else {}, self.machine, "Optimising")
         return self.machine(ended=True)
 
     def _groups(self) -> Iterator[tuple[range, bool]]:
         rows = len(self.examples.rows) * 2 // max(2, len(self._codes))
-        cells = rows * self.examples.points.shape[1]
-        cached = self.effort.cache_bytes // (4 * rows * rows)
+        cells = rows * (width := self.examples.points.shape[1])
+        cached = self.effort.cache_bytes // (4 * rows**2 if self.effort.solver == "smo" else 24 * width**2)
         size = max(thread_count(), int(min(_CELLS_TOGETHER // cells, cached, _MOST_TOGETHER)))
         for first in range(0, len(self._pairs), size):
             yield range(first, min(first + size, len(self._pairs))), cells > _WORTH_THREADS
@@ -83,6 +83,8 @@ class Training:
     def _learning(self, pair: int, cache_bytes: float) -> Pauses[None]:
         examples, effort = self.examples, self.effort
         members, dual = self._dual(pair)
+        if len(members) > _ROWS_PER_STEP:
+            yield
         solver: Solver
         if effort.solver == "linear":
             solver = Newton(examples.points, dual)

@@ -92,9 +92,16 @@ def test_the_linear_solver_copes_with_columns_of_very_different_sizes():
 
 
 def test_the_linear_solver_on_wide_data():
-    X, y = make_classification(90, 650, random_state=0)
+    X, y = make_classification(60, 2200, random_state=0)
     found = fitted(X, y, kernel="linear", solver="linear", scale=False).decision_function(X + 0.1)
     np.testing.assert_allclose(found, SVC(kernel="linear").fit(X, y).decision_function(X + 0.1), atol=5e-3)
+
+
+@pytest.mark.parametrize("C", [1e-7, 1e-3, 1e3])
+@pytest.mark.parametrize("data", [classes, curve])
+def test_the_linear_solver_converges_at_any_cost(data, C):
+    run = fivetribes.fit("svm", frame(*data(1200)), kernel="linear", C=C)
+    assert run.summary["solver"] == "linear" and run.summary["converged"] and run.summary["iterations"] < 100
 
 
 def test_neither_the_cache_nor_the_threads_change_the_result(monkeypatch):
