@@ -1,0 +1,69 @@
+"""Least squares, plain or with a ridge or lasso penalty."""
+
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import field_validator
+
+from fivetribes.algorithms.regression.linear import settings
+from fivetribes.algorithms.regression.linear.design import MOST_DEGREE
+from fivetribes.algorithms.regression.linear.least_squares import Squares
+from fivetribes.algorithms.regression.linear.pacing import paced
+from fivetribes.algorithms.regression.linear.shrinking import Shrinking, centring, smallest_solution
+from fivetribes.algorithms.regression.linear.surveying import surveying
+from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Steps
+from fivetribes.contract.model import Model
+from fivetribes.data.dataset import Dataset
+
+
+class LeastSquares(Regressor):
+    accepts: ClassVar[Accepts] = settings.RAW_DATA
+
+    degree: int = Field(
+        1,
+        ge=1,
+        le=MOST_DEGREE,
+        title="Degree",
+        description="1 fits straight lines. 2 adds the square of each number column, 3 its cube, and so on.",
+        search=[1, 2, 3],
+    )
+    penalty: Literal["none", "ridge", "lasso"] = Field(
+        "none",
+        title="Penalty",
+        description="Ridge shrinks every coefficient, and the lasso sets the weak ones to 0. Either helps "
+        "with many or similar columns, but gives up p-values.",
+        labels={"none": "None", "ridge": "Ridge", "lasso": "Lasso"},
+        search=["none", "ridge", "lasso"],
+    )
+    alpha: float | None = Field(
+        None,
+        gt=0,
+        title="Strength",
+        description="More shrinks the coefficients further. Automatic picks the least estimated error.",
+        shown_when={"penalty": ["ridge", "lasso"]},
+    )
+    scale: bool = settings.scale(["ridge", "lasso"])
+
+    @field_validator("penalty", mode="before")
+    @classmethod
+    def _either_name(cls, penalty: Any) -> Any:
+        return settings.respelt(penalty, {"l2": "ridge", "l1": "lasso"})
+
+    def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
+        """Legendre (1805): the b that minimises Σ (y - x·b)².
+
+        Ridge (Hoerl and Kennard, 1970) adds α Σ b², and the lasso (Tibshirani, 1996) adds 2nα Σ |b|.
+        """
+        centred = self.penalty == "none" or self.degree == 1  # a penalty is on the powers of x itself
+        rows, omissions = yield from paced(surveying(data, self.degree, centred), stage="Reading the rows")
+        squares = Squares.of(rows, data.target, omissions)
+        mean = np.array([squares.rows.y @ rows.weights / rows.weight])
+        yield Progress(model=lambda: squares.only(np.arange(1)).model(mean, np.ones(1)), stage="Solving")
+        if self.penalty == "none":
+            return (
+                yield from paced(
+                    smallest_solution(squares) if rows.wide else squares.solving(), stage="Solving"
+                )
+            )
+        problem = yield from paced(centring(squares, self.scale), stage="Solving")
+        return (yield from paced(Shrinking(problem, self.penalty).following(self.alpha), lambda step: step))

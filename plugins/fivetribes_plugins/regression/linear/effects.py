@@ -1,0 +1,87 @@
+"""The largest effects with their 95% intervals, on a scale that lets terms be compared."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from fivetribes.algorithms.regression.linear.design import Design
+from fivetribes.algorithms.regression.linear.inference import lengths
+from fivetribes_desktop import theme
+from fivetribes_desktop.views.axes import TickedPlot, category_ticks
+from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_plugins.regression.linear.base import ModelView
+
+_CELLS_SAMPLED, _FEWEST_SAMPLED = 300_000, 50
+_FURNITURE, _LINE = 72, 17  # pixels: the key and the axis, and one term
+
+
+class EffectsView(ModelView):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        muted = theme.current().muted
+        self.key, self.plot = Key(), TickedPlot()
+        self.plot.box.invertY()
+        self.whiskers = pg.PlotCurveItem(pen=pg.mkPen(muted, width=2), connect="pairs")
+        self.dots = pg.ScatterPlotItem(size=9)
+        zero = pg.InfiniteLine(0, pen=pg.mkPen(muted, style=Qt.PenStyle.DashLine))
+        for item in (zero, self.whiskers, self.dots):
+            self.plot.addItem(item)
+        self.set_content(self.key.above(self.plot))
+
+    def present(self, frame: Frame) -> None:
+        model, data, table = frame.model, frame.run.prepared, frame.model.table()
+        terms = len(model.design)
+        steps = np.tile(_typical_steps(model.design, data.X), len(model.weights)) if data else 0.0
+        with np.errstate(all="ignore"):
+            effects, low, high = table.estimates * steps, table.low * steps, table.high * steps
+        entries = np.flatnonzero(np.isfinite(effects) & (effects != 0))
+        self.say("" if len(entries) else "No term has an effect.")
+        if not len(entries):
+            return
+        room = max(2, (self.height() - _FURNITURE) // _LINE)
+        shown = entries[np.argsort(-np.abs(effects[entries]), kind="stable")[:room]]
+        effects, low, high, places = effects[shown], low[shown], high[shown], np.arange(len(shown))
+        known, unsure = np.isfinite(low + high), (low < 0) & (high > 0)
+        self.whiskers.setData(np.column_stack([low, high])[known].ravel(), places[known].repeat(2))
+
+        colours = [QColor(theme.current().accent)]
+        if len(model.weights) > 1:
+            colours = [theme.class_colour(code) for code in model.classes[-len(model.weights) :]]
+        own = [colours[entry // terms] for entry in shown]
+        fills = [theme.current().card if hollow else c for hollow, c in zip(unsure, own, strict=True)]
+        pens = [pg.mkPen(colour, width=1.5) for colour in own]
+        self.dots.setData(effects, places, pen=pens, brush=[pg.mkBrush(fill) for fill in fills])
+        self._explain(len(shown), len(entries), known.any(), unsure.any())
+
+        aim = "log odds" if table.odds else "prediction"
+        title = f"change in {aim}" + " for one standard deviation, or for having the level" * (not self.small)
+        self.plot.set_axes(title, "", None, partial(category_ticks, [table.name(entry) for entry in shown]))
+        ends = np.concatenate([[0], effects, low[known], high[known]])
+        self.plot.setXRange(ends.min(), ends.max(), padding=0.05)
+        self.plot.setYRange(-0.6, len(shown) - 0.4, padding=0)
+
+    def _explain(self, shown: int, total: int, intervals: bool, unsure: bool) -> None:
+        muted = QColor(theme.current().muted)
+        entries: list[tuple[Entry, bool]] = [
+            (("", muted, f"largest {shown} of {total:,}"), shown < total),
+            (("line", muted, "95% interval"), intervals),
+            (("ring", muted, "could be 0"), unsure),
+        ]
+        self.key.show_entries([entry for entry, wanted in entries if wanted])
+
+
+def _typical_steps(design: Design, X: np.ndarray) -> np.ndarray:
+    """By term: a number's standard deviation in some rows, 1 for a level and 0 for the constant."""
+    steps, numbers = (design.source >= 0).astype(float), np.flatnonzero(design.power)
+    stride = 1 + len(X) // max(_FEWEST_SAMPLED, _CELLS_SAMPLED // len(design))
+    with np.errstate(all="ignore"):
+        values = X[::stride, design.source[numbers]]
+        values = values ** design.power[numbers] if design.power.max() > 1 else values
+        counts = np.count_nonzero(~np.isnan(values), axis=0)
+        steps[numbers] = lengths(np.nan_to_num(values - np.nansum(values / counts, axis=0))) / np.sqrt(counts)
+    # A column such as a rare word may not vary in the sample at all.
+    return np.where((steps > 0) | (design.source < 0), steps, design.units() / np.sqrt(len(X)))
