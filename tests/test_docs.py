@@ -34,7 +34,7 @@ def test_every_block_of_the_guide_works_in_turn(tmp_path):
         return next(text for line, text in said.items() if words in line)
 
     assert "passed 8 of 8" in output_of("check my-line")
-    for run in "run my-line", "run my-ridge":
+    for run in "run my-line", "run my-ridge", "run my-twice":
         assert re.search(r"Typical error ±5\d\.\d on unseen rows", output_of(run))
     assert re.search(r"Right on 8\d% of unseen rows", output_of("tune my-centres"))
     assert "Typical error" in output_of("run my-median")

@@ -28,6 +28,12 @@ class Progress:
     metrics: Mapping[str, float] = field(default_factory=dict)
     model: Callable[[], Model] | None = None
     stage: str = ""  # such as "Growing"; `step` and `total` count within a stage
+    settled: bool = False  # `model` predicts as the final one will, so an algorithm that holds it stops here
+
+    def wrapping(self, outer: Callable[[Any], Model]) -> "Progress":
+        """This step as one of an algorithm that holds it, whose model is made from this one's."""
+        inner = self.model
+        return Progress(self.step, self.total, model=inner and (lambda: outer(inner())), stage=self.stage)
 
 
 Result = TypeVar("Result")

@@ -1,7 +1,7 @@
 """One algorithm as a parameter of another, and its model as a part of the other's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, Self
 
@@ -114,15 +114,35 @@ class Inner(Parameters):
 
     def learning(self, data: Dataset, rng: np.random.Generator) -> Steps[Member]:
         """Prepare these rows and learn from them. Its steps offer only chances to stop."""
+        return relayed(seldom(self.stepping(data, rng), _SECONDS_PER_STEP), lambda _: Progress())
+
+    def stepping(self, data: Dataset, rng: np.random.Generator) -> Steps[Member]:
+        """The same with the algorithm's own steps, whose models so far are `Member`s."""
         if not self.suits(data):
             raise unsuited(self.plugin)
         if data.weights is not None and not self.parameters.accepts.weights:
             drawn = rng.choice(len(data), len(data), p=data.weights / data.weights.sum())
             data = replace((yield from data.taking(np.sort(drawn))), weights=None)
         learner = Learner(self.parameters, Recipe(), int(rng.integers(2**63)))
-        fitted = yield from relayed(seldom(learner.learning(data), _SECONDS_PER_STEP), lambda _: Progress())
-        parts = {"preparation": fitted.preparation, "model": fitted.model}
-        return Member(algorithm=self.id, classes=len(data.classes), **parts)
+        preparation, prepared = yield from learner.preparing(data, [])
+
+        def member(model: Model) -> Member:
+            return Member(algorithm=self.id, preparation=preparation, model=model, classes=len(data.classes))
+
+        steps = _until_settled(learner.fitting(prepared))
+        return member((yield from relayed(steps, lambda step: step.wrapping(member))))
+
+
+def _until_settled(steps: Steps[Model]) -> Steps[Model]:
+    with closing(steps):
+        while True:
+            try:
+                step = next(steps)
+            except StopIteration as end:
+                return end.value
+            yield step
+            if step.settled and step.model is not None:
+                return step.model()
 
 
 def unsuited(plugin: Plugin) -> InputError:

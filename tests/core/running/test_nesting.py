@@ -119,6 +119,11 @@ def test_a_wrapped_member_makes_the_whole_model_need_a_refit(tmp_path):
     assert np.array_equal(loaded.refit().predict(SAMPLE["iris"]), run.predict(SAMPLE["iris"]))
 
 
+def test_a_member_skips_the_steps_that_are_only_for_show():
+    run, alone = (fivetribes.fit(name, SAMPLE["iris"]) for name in ("self-training", "knn"))
+    assert run.model.member.model.errors is None and alone.model.errors is not None
+
+
 def test_the_adapter_names_inner_parameters_as_scikit_learn_does():
     X, y = load_iris(return_X_y=True)
     made = estimator("self-training", estimator="cart", estimator__pruning="none")

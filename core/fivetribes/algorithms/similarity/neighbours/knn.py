@@ -6,10 +6,9 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.leaving_out import answering_by_others, ks_around, turns
-from fivetribes.algorithms.similarity.neighbours.model import Neighbours, category_counts
+from fivetribes.algorithms.similarity.neighbours.model import Neighbours, category_counts, waiting
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
 from fivetribes.contract.model import Model
-from fivetribes.contract.pauses import relayed
 from fivetribes.data.dataset import Dataset
 
 _STAGE = "Leaving one out"
@@ -57,7 +56,6 @@ class NearestNeighbours(Supervised):
         title="Power",
         description="2 measures in a straight line, and 1 adds up the differences.",
         shown_when={"metric": ["minkowski"]},
-        search=[1.0, 2.0],
         advanced=True,
     )
 
@@ -77,18 +75,14 @@ class NearestNeighbours(Supervised):
             power={"minkowski": self.p, "euclidean": 2.0, "manhattan": 1.0, "chebyshev": None}[self.metric],
             ks=ks_around(self.n_neighbors, len(data)),
         )
-        finder = yield from relayed(
-            model.finding(), lambda _: Progress(model=lambda: model, stage="Remembering")
-        )
+        finder = yield from waiting(model.finding(), Progress(model=lambda: model, stage="Remembering"))
 
         batches, voters = turns(finder.index.order, model.ks), model.voters
         rows, answers = np.empty(0, np.int64), np.empty((0, len(model.ks)))
-        yield Progress(0, len(batches), model=lambda: model, stage=_STAGE)
+        yield Progress(0, len(batches), model=lambda: model, stage=_STAGE, settled=True)
         for step, batch in enumerate(batches, 1):
             work = answering_by_others(finder, voters, data.X, batch, model.ks)
-            more = yield from relayed(
-                work, lambda _, done=step - 1: Progress(done, len(batches), stage=_STAGE)
-            )
+            more = yield from waiting(work, Progress(step - 1, len(batches), stage=_STAGE))
             rows, answers = np.concatenate([rows, batch]), np.concatenate([answers, more])
             yield Progress(
                 step, len(batches), model=partial(model.checked, rows, answers, len(batch)), stage=_STAGE

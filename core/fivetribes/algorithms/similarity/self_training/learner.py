@@ -71,7 +71,10 @@ class SelfTraining(Classifier):
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Scudder (1965) and Yarowsky (1995). A guess is never taken back."""
-        alone = yield from self.estimator.learning(replace(data, unlabelled=None), rng)
+        first = self.estimator.stepping(replace(data, unlabelled=None), rng)
+        alone = yield from relayed(
+            first, lambda step: step.wrapping(lambda it: SelfTrained.starting(it, data))
+        )
         model, everyone, nearness = SelfTrained.starting(alone, data), data.with_unlabelled(), Nearness(data)
         quota = self.k_best or max(1, math.ceil(len(model.guesses) / (self.max_iter or _ROUNDS)))
         needed = None if self.criterion == "threshold" else math.ceil(len(model.guesses) / quota)

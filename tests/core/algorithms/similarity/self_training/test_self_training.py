@@ -83,7 +83,7 @@ def test_classes_keep_an_even_pace_unless_their_labels_clearly_differ():
 
 def test_each_step_is_a_round_whose_model_keeps_the_earlier_guesses():
     run = plan("self-training", SAMPLE["moons"], {"max_iter": 4})
-    models = [step.model() for step in run.learning() if step.model]
+    models = [step.model() for step in run.learning() if "guessed" in step.metrics]
     assert [model.guessed for model in models] == [0, 147, 294, 441, 588]
     for model in models:
         assert (model.guesses == np.where(run.model.guessed_in <= model.rounds, run.model.guesses, -1)).all()
