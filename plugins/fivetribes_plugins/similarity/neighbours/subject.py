@@ -48,7 +48,7 @@ class Subject:
 
     def outcome(self) -> str:
         tally, classes = self.found.tally, self.run.classes
-        neighbours = counted(np.count_nonzero(self.found.says), "neighbour")
+        neighbours = counted(int(np.count_nonzero(self.found.says)), "neighbour")
         if classes:
             answer = f"{quoted(classes[tally.argmax()])}, with {percent(tally.max())} of the vote"
         else:

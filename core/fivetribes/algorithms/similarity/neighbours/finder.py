@@ -75,6 +75,8 @@ def remembering(
     ruler = yield from surveying(columns, categories, weights, power)
     order, rows, needed = yield from ranking(columns, most)
     blocks = math.ceil(len(needed) / BLOCK)
+    if blocks == 1:  # a lone leaf costs nothing, and lets a rehearsal compile the tree's kernels
+        return Finder(ruler, (yield from indexing(ruler, order, rows, needed, tree=True)), blocks)
     if blocks > _BLOCKS_PER_VISIT and len(columns) <= _COLUMNS_PER_DOUBLING * math.log2(len(needed)):
         # How much a tree rules out depends on how the rows lie, so it is tried on a few of them.
         index, visits = (yield from indexing(ruler, order, rows, needed, tree=True)), []

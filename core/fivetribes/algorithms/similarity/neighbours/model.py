@@ -12,7 +12,7 @@ from pydantic import PrivateAttr
 from fivetribes.algorithms.similarity.neighbours.finder import Finder, remembering
 from fivetribes.algorithms.similarity.neighbours.leaving_out import errors_of, without_self
 from fivetribes.algorithms.similarity.neighbours.voting import Voters, are_counts, vote
-from fivetribes.contract.algorithm import Progress, Steps, finish
+from fivetribes.contract.algorithm import Progress, Result, Steps, finish
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.pauses import Pauses, relayed, seldom
 from fivetribes.contract.soundness import finite, is_array, require, within
@@ -23,6 +23,7 @@ _SECONDS_PER_STEP = 0.03
 _MOST_WORK = (
     2_000_000  # `answering` makes its own pauses, and is slow if it is given only a few rows at a time
 )
+_WORK_PER_POWER, _WORK_PER_NEIGHBOUR = 10, 2000
 _KS_WRITTEN = (1, 3, 5, 10, 15, 25)
 
 
@@ -98,7 +99,7 @@ class Neighbours(Model):
         return self.model_copy(update={"errors": errors, "left_out": len(rows), "latest": latest})
 
     def answering(self, X: np.ndarray, probabilities: bool) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
-        return relayed(self._answer(X, probabilities), lambda _: Progress(stage="Predicting"))
+        return waiting(self._answer(X, probabilities), Progress(stage="Predicting"))
 
     def _answer(self, X: np.ndarray, probabilities: bool) -> Pauses[tuple[np.ndarray, np.ndarray | None]]:
         if X.shape[1:] != self.X.shape[1:]:
@@ -129,15 +130,17 @@ class Neighbours(Model):
 
     def around(self, values: np.ndarray, leaving_out: int | None = None) -> Neighbourhood:
         """Of one prepared row. A training row is left out by its position, if there is another to ask."""
+        finder = finish(waiting(self.finding(), Progress()))
         count = min(self.k + (leaving_out is not None), len(self.y))
-        distances, found = finish(self.finding()).nearest(values.reshape(1, self.X.shape[1]), count)
+        distances, found = finder.nearest(values.reshape(1, self.X.shape[1]), count)
         if leaving_out is not None and count > 1:
             distances, found = without_self(np.array([leaving_out]), distances, found)
         tallies, says = vote(self.voters, distances, found, self.k)
         return Neighbourhood(found[0], distances[0], says[0], tallies[0])
 
     def work_per_row(self) -> int:
-        return min(self.X.size, _MOST_WORK)
+        per_cell = 1 if self.power in _DISTANCE_NAMES else _WORK_PER_POWER
+        return min(self.X.size * per_cell + min(self.k, len(self.y)) * _WORK_PER_NEIGHBOUR, _MOST_WORK)
 
     @property
     def error(self) -> float | None:
@@ -204,3 +207,7 @@ class Neighbours(Model):
 
 def category_counts(features: Sequence[Feature]) -> tuple[int, ...]:
     return tuple(len(feature.categories or ()) for feature in features)
+
+
+def waiting(work: Pauses[Result], progress: Progress) -> Steps[Result]:
+    return relayed(work, lambda _: progress)

@@ -114,7 +114,7 @@ def _pose(ruler: Ruler, hunt: _Hunt, probes: Probes, row: int) -> None:
         if ruler.has_gaps[column]:
             probes.to_gaps[row, column] = hunt.to_gaps[row, column] = gap_difference(ruler, column, value)
         if not ruler.categories[column]:
-            size, squares = size + abs(rough), squares + np.float64(rough) ** 2
+            size, squares = size + float(abs(rough)), squares + np.float64(rough) ** 2
     hunt.slack[row], probes.limits[row] = ROUNDING * size + _TINY, math.inf
     probes.squares[row] = squares * (1 - doubt(ruler))
 
@@ -157,7 +157,7 @@ def _descend(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, row: int) 
 
 
 @helper
-def _to_box(ruler: Ruler, index: Index, probes: Probes, row: int, node: int) -> float:
+def _to_box(ruler: Ruler, index: Index, probes: Probes, row: int, node: int) -> np.float32:
     """No row in the node has a smaller total on the screen."""
     total = np.float32(0)
     for column in range(index.boxes.shape[1]):
@@ -175,7 +175,7 @@ def _to_box(ruler: Ruler, index: Index, probes: Probes, row: int, node: int) -> 
 
 @helper
 def _measure(
-    ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, block: int, row: int, offset: int
+    ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, block: int, row: int, offset: int | np.int64
 ) -> None:
     """Measure exactly the rows that passed the screen, likeliest first, and keep those among the nearest."""
     distances, ranks, least = hunt.distances[row], hunt.ranks[row], np.uint32(0)

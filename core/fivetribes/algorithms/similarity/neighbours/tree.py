@@ -92,7 +92,7 @@ def _pivot(rows: np.ndarray, own: np.ndarray, column: int, sample: np.ndarray) -
 
 
 @helper
-def _partition(rows: np.ndarray, own: np.ndarray, column: int, pivot: float, spare: np.ndarray) -> int:
+def _partition(rows: np.ndarray, own: np.ndarray, column: int, pivot: float, spare: np.ndarray) -> np.int64:
     below = above = np.uint64(0)  # unsigned, so that indexing need not allow for counting from the end
     for at in range(len(own)):
         row = own[at]
