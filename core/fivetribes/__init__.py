@@ -26,10 +26,12 @@ if TYPE_CHECKING:
     from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
     from fivetribes.contract.problem import Objective, Optimiser, Problem, Solution
     from fivetribes.contract.spaces import Bits, Permutation, Reals
+    from fivetribes.contract.theory import Theory
     from fivetribes.contract.transitions import Tables, Transitions
     from fivetribes.contract.world import World
     from fivetribes.data.baskets import Baskets
     from fivetribes.data.dataset import Dataset
+    from fivetribes.data.facts import Facts
     from fivetribes.data.readers import read
     from fivetribes.data.table import Table
     from fivetribes.errors import InputError
@@ -50,10 +52,12 @@ _EXPORTS = {
     "contract.plugin": "Plugin ViewSpec hookimpl",
     "contract.problem": "Objective Optimiser Problem Solution",
     "contract.spaces": "Bits Permutation Reals",
+    "contract.theory": "Theory",
     "contract.transitions": "Tables Transitions",
     "contract.world": "World",
     "data.baskets": "Baskets",
     "data.dataset": "Dataset",
+    "data.facts": "Facts",
     "data.readers": "read",
     "data.table": "Table",
     "errors": "InputError",

@@ -15,7 +15,8 @@ from fivetribes.contract.fields import settings_inside
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
-from fivetribes.data.summary import describe
+from fivetribes.data.facts import Facts
+from fivetribes.data.summary import RELATION_KEYS, describe, relation_rows
 from fivetribes.running.compiling import plugins_of, ready_mark
 from fivetribes.running.inner import Inner
 from fivetribes.running.run import Run
@@ -98,6 +99,9 @@ def _fields(kind: type[Parameters], prefix: str, given: Parameters | None = None
 def inspection(source: Source) -> None:
     if isinstance(source, Challenge):
         return columns(source.facts)
+    if isinstance(source, Facts):
+        show(f"{source.name}: {', '.join(source.sizes)}", "")
+        return columns([RELATION_KEYS, *(tuple(map(str, row)) for row in relation_rows(source))])
     if isinstance(source, Baskets):
         print(
             _printable(

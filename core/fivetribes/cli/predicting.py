@@ -8,11 +8,14 @@ from typing import Annotated, Any
 import typer
 
 from fivetribes.cli import output
+from fivetribes.cli.deriving import derive
 from fivetribes.cli.projects import ProjectFile, RunName, check_writable, opened, predictor
 from fivetribes.cli.reading_options import with_reading_options
 from fivetribes.cli.request import Aim, AsJson, File, read
 from fivetribes.contract.algorithm import finish
+from fivetribes.data.facts import Facts
 from fivetribes.data.readers import ReadOptions
+from fivetribes.data.readers.prolog import SUFFIXES
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.explaining import Dependence, Importance
@@ -53,17 +56,27 @@ def predict(
     *,
     reading: dict[str, Any],
 ) -> None:
-    """Predict a file's rows with a saved run: the file's own columns, then prediction and probabilities."""
+    """Predict a file's rows with a saved run: the file's own columns, then prediction and probabilities.
+
+    For a file of facts, it lists those that the clauses derive, as Prolog unless --output names a table.
+    """
     options, file = ReadOptions.configured(reading), resolve(file)
     if destination is not None:
         refuse_inputs(destination, [project, file])
-        check_suffix(destination)
+        if Path(destination).suffix.lower() not in SUFFIXES:
+            check_suffix(destination)
         check_writable(destination)
     saved = opened(project)
     run = predictor(saved, run_name)
     if destination is not None:
         sources = [s for each in saved.runs if isinstance(each, Run) for s in (each.source, each.test)]
         refuse_inputs(destination, [s.origin for s in (saved.data, *sources) if s])
+    if isinstance(run.source, Facts):
+        if threshold is not None or positive is not None or flags:
+            raise InputError("--threshold, --positive and --flags are for tables. Leave them out.")
+        return derive(run, read(file, reading, as_table=False, like=run.source), destination)
+    if destination is not None:
+        check_suffix(destination)
     _refit(run, refit)
     found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
     output.notes([*_score(found, run), *found.notes])
@@ -127,6 +140,8 @@ def explain(
     if reading and test is None:
         raise InputError("Reading options are for the file given with --test.")
     run = predictor(opened(project), run_name)
+    if isinstance(run.source, Facts):
+        raise InputError(f"“{run.name}” has no columns to explain: its clauses are the explanation.")
     _refit(run, refit)
     if column is not None:
         assert isinstance(run.source, Table)

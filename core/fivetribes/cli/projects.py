@@ -40,7 +40,7 @@ def predictor(project: Project, name: str | None) -> Run:
         if isinstance(study, Comparison) and run in study.runs and (best := study.standing.best) and best.run:
             run = best.run
             break
-    _ = run.fitted, run.dataset  # each refuses a run that cannot
+    _ = run.fitted, run.task.takes_test or run.dataset  # each refuses a run that cannot
     if len(project.runs) > 1 and name != run.name:
         output.notes([f"Using the run “{run.name}”. Choose another with --run."])
     if not run.learnt:

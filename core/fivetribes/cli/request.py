@@ -35,7 +35,7 @@ def _option(help: str, metavar: str | None = None, *flags: str, panel: str | Non
 AsJson = Annotated[bool, _option("Write JSON, for programs.", None, "--json")]
 AlgorithmId = Annotated[str, typer.Argument(help="An id from `fivetribes list`.")]
 File = Annotated[str, typer.Argument(help=FILE_HELP)]
-Target = Annotated[str | None, _option("The column to predict. Guessed if left out.", "COLUMN")]
+Target = Annotated[str | None, _option("The column or relation to predict. Guessed if left out.", "COLUMN")]
 Ignore = Annotated[list[str] | None, _option("A column not to learn from.", "COLUMN")]
 Use = Annotated[list[str] | None, _option("A label, such as free text, to learn from.", "COLUMN")]
 Label = Annotated[list[str] | None, _option("A column that only names the rows.", "COLUMN")]

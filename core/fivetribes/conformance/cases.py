@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.conformance.challenges import Corridor, DarkCorridor, Hill, Valley
+from fivetribes.conformance.families import AWKWARD, family
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.table import Column, Table
@@ -152,6 +153,15 @@ _ITEMSETS = Cases(
 )
 
 
+_RELATIONAL = Cases(
+    "relational",
+    Case(family),
+    {f"{people:,} people": Case(partial(family, people)) for people in (1000, 4000)},
+    {name: Case(make, telling=name in ("one example", "odd names")) for name, make in AWKWARD.items()},
+    lambda run: {"derived": run.derive(run.source).examples.rows},
+)
+
+
 def _optimisation(form: str) -> Cases:
     def case(kind: type[Valley] = Valley, telling: bool = False, **settings: Any) -> Case:
         return Case(partial(kind.configured, {"form": form, **settings}), telling=telling)
@@ -194,6 +204,7 @@ CASES = {
     "semi-supervised classification": _semi_supervised(True),
     "semi-supervised regression": _semi_supervised(False),
     "itemsets": _ITEMSETS,
+    "relational": _RELATIONAL,
     "bits": _optimisation("bits"),
     "real numbers": _optimisation("reals"),
     "permutations": _optimisation("permutation"),

@@ -1,4 +1,4 @@
-"""What a table or a set of baskets holds, for `inspect` and the window."""
+"""What a source holds, for `inspect` and the window."""
 
 from typing import Any
 
@@ -6,21 +6,32 @@ import numpy as np
 
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import Facts
 from fivetribes.data.table import Column, Table
 from fivetribes.words import counted, short_number
+
+RELATION_KEYS = ("name", "arity", "role", "facts", "positives", "negatives")
 
 _VALUES_DESCRIBED = 5
 _BARS = 16
 
 
-def summary_of(source: Table | Baskets | Challenge) -> dict[str, Any]:
+def summary_of(source: Table | Baskets | Facts | Challenge) -> dict[str, Any]:
     if isinstance(source, Challenge):
         named = {source.kind: source.id, "parameters": source.parameters}
         return {"rows": 0, "notes": list(source.notes), "columns": [], **named}
     facts: dict[str, Any] = {"rows": len(source), "notes": list(source.notes)}
     if isinstance(source, Baskets):
         return facts | {"columns": [], "items": len(source.names)}
+    if isinstance(source, Facts):
+        relations = [dict(zip(RELATION_KEYS, row, strict=True)) for row in relation_rows(source)]
+        return facts | {"columns": [], "constants": len(source.constants), "relations": relations}
     return facts | {"columns": [column_summary(column) for column in source.columns]}
+
+
+def relation_rows(facts: Facts) -> list[tuple[Any, ...]]:
+    """In the order of RELATION_KEYS."""
+    return [(each.name, each.arity, facts.role_of(each), *each.counts) for each in facts.relations]
 
 
 def column_summary(column: Column) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from fivetribes.contract.challenge import KINDS
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
+from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import filtered
 from fivetribes.data.preparation import Recipe
-from fivetribes.data.readers import ReadOptions, project_data, read, read_like, read_table
+from fivetribes.data.readers import ReadOptions, project_data, read, read_facts_like, read_like, read_table
 from fivetribes.data.readers.roles import guessed_target
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError, NoPlugin
@@ -83,6 +84,8 @@ def tune(algorithm: str, data: Any, /, search: Any = None, **keywords: Any) -> R
 
 def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
     """A fresh run that tunes this one's settings. It is always checked on unseen rows."""
+    if run.task.scoring is None and run.task.takes_test:
+        raise InputError(f"{run.plugin.title} cannot be tuned, since facts cannot be dealt into folds.")
     if run.task.scoring is None:
         raise InputError(f"{run.plugin.title} does not predict, so it has no score to tune for.")
     search, check = Search.over(run.learner, wanted, **settings), run.check or Check(folds=OUTER_FOLDS)
@@ -122,11 +125,16 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     source = _source_for(plugin, data, posing, options)
     task = task_for(plugin, source, options.get("task"))
     test = options.get("test")
-    if task.scoring is None and (check or test is not None):
+    if check and task.scoring is None and task.takes_test:
+        raise InputError(
+            f"{plugin.title} has no rows to deal into folds. Check it on another file, with --test."
+        )
+    if not task.takes_test and (check or test is not None):
         raise InputError(f"{plugin.title} does not predict, so it cannot be checked on unseen rows.")
     if task.scoring is None and recipe != Recipe():
         raise InputError(f"{plugin.title} takes its data as it is: preparation is for predicting a column.")
-    test = None if test is None else read_like(test, source)
+    if test is not None:
+        test = read_facts_like(test, source) if isinstance(source, Facts) else read_like(test, source)
     return Run(plugin, configured, task, source, int(seed), check, test, recipe, executor=executor)
 
 
@@ -148,7 +156,10 @@ def _source_for(plugin: Plugin, data: Any, posing: Mapping[str, Any], options: O
             how = f"Name one with --set {kind}=ID, or in Python with {kind}=ID"
             raise InputError(f"{plugin.title} needs {KIND_NAMES[kind]}. {how}. {choices_of(kind)}")
         raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
-    return chosen_data(read_table(data) if names_columns(options) else read(data), options)
+    if not names_columns(options):
+        return chosen_data(read(data), options)
+    source = read(data, layout="table")
+    return chosen_data(source if isinstance(source, Facts) else read_table(source), options)
 
 
 def check_for(options: Options) -> Check | None:
@@ -185,6 +196,10 @@ def chosen_data(source: Source, options: Options) -> Source:
     """The data with the roles, weights and rows that were asked for."""
     if source.kind in KINDS and names_columns(options):
         raise InputError(f"{source.name} is {KIND_NAMES[source.kind]}, so it has no columns to name.")
+    if isinstance(source, Facts):
+        if names_columns(options | Options(target=None, ignore=())):
+            raise InputError(f"{source.name} holds facts, not columns. Only target and ignore apply to them.")
+        return source.with_roles(options.get("target"), _listed(options.get("ignore")))
     if not isinstance(source, Table):
         return source
     target, weights = options.get("target"), options.get("weights")

@@ -13,8 +13,11 @@ from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
+from fivetribes.contract.theory import Theory
 from fivetribes.data.dataset import Dataset, labelled_rows
+from fivetribes.data.facts import Facts
 from fivetribes.data.preparation import Preparation, Recipe, preparing_again
+from fivetribes.data.readers import read_facts_like
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.cautions import (
@@ -35,6 +38,7 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.lazy import load
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
 from fivetribes.running.history import History
+from fivetribes.running.judging.relational import deriving
 from fivetribes.running.prediction import (
     Prediction,
     decision_values,
@@ -60,7 +64,7 @@ class Run:
     source: Source
     seed: int = 0
     check: Check | None = None
-    test: Table | None = None
+    test: Table | Facts | None = None
     recipe: Recipe = field(default_factory=Recipe)
     search: Search | None = None  # tuning, which starts from `algorithm` and `recipe`
     caution: str = ""  # why its score flatters, where its settings were picked on the same rows
@@ -122,6 +126,8 @@ class Run:
             raise InputError("Choose a hold-out or a test file, not both.")
         if isinstance(self.data, Dataset):
             _ = self.test_rows, self.splits
+        elif self.test is not None:
+            self.task.arrange(self.test, self.recipe, [])
         return self.data
 
     def _learn(self) -> Steps[None]:
@@ -182,6 +188,10 @@ class Run:
         data = self.data
         if (judge := self.task.judge) is not None:
             self.scores["train"] = yield from judge.scoring(self.model, data, Stream.JUDGING.of(self.seed))
+            if self.test is not None:
+                self._notes += judge.test_notes(self.model, self.test)
+                rng = Stream.JUDGING.of(self.seed)
+                self.scores["test"] = yield from judge.scoring(self.model, self.test, rng)
         if self.task.scoring is None or not isinstance(data, Dataset):
             return
         self._notes += target_cautions(data)
@@ -250,7 +260,7 @@ class Run:
 
     @cached_property
     def test_rows(self) -> Dataset | None:
-        if self.test is None:
+        if not isinstance(self.test, Table):
             return None
         self._notes += [f"{self.test.name}: {note}" for note in self.test.notes]
         if (target := self.test.find(self.dataset.target.name)) is not None and target.missing:
@@ -347,7 +357,9 @@ class Run:
 
     @property
     def target(self) -> str | None:
-        """The name of the column that is predicted, if one is."""
+        """The name of the column or the relation that is predicted, if one is."""
+        if isinstance(self.source, Facts):
+            return self.source.title_of(self.source.target)
         column = self.source.target if isinstance(self.source, Table) and self.task.scoring else None
         return column.name if column else None
 
@@ -361,8 +373,19 @@ class Run:
         return finish(predicting(self, rows, threshold, positive))
 
     def predict(self, rows: Any) -> np.ndarray:
-        """Only the class or the number for each row."""
+        """Only the class or the number for each row. For facts, the arguments of each that is derived."""
+        if isinstance(self.source, Facts):
+            return self.derive(rows).named_rows()
         return predicted_values(self, rows)
+
+    def deriving(self, facts: Any) -> Steps[Facts]:
+        if not isinstance(theory := self.fitted.model, Theory) or not isinstance(self.source, Facts):
+            raise InputError(f"{self.plugin.title} learns no clauses, so it derives no facts.")
+        return deriving(theory, read_facts_like(facts, self.source))
+
+    def derive(self, facts: Any) -> Facts:
+        """What the clauses imply, given the facts in a file or a `Facts`."""
+        return finish(self.deriving(facts))
 
     def predict_proba(self, rows: Any) -> np.ndarray:
         return predicted_probabilities(self, rows)

@@ -12,6 +12,7 @@ from fivetribes.contract.plugin import Plugin, ViewSpec
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.dataset import Dataset, training_data
+from fivetribes.data.facts import Facts
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
@@ -21,14 +22,16 @@ from fivetribes.evaluation.scores import CLASSIFICATION, REGRESSION, Metric
 from fivetribes.running.judging import Judge
 from fivetribes.running.judging.optimisation import OptimisationJudge
 from fivetribes.running.judging.reinforcement import ReinforcementJudge
+from fivetribes.running.judging.relational import RelationalJudge
 from fivetribes.words import percent, short_number
 
 # Each has a `kind`, a `name`, `notes`, an `origin`, its `arrays` and a length.
-Source = Table | Baskets | Challenge
+Source = Table | Baskets | Facts | Challenge
 
 KIND_NAMES = {
     "table": "a table",
     "baskets": "baskets",
+    "facts": "a file of Prolog facts",
     "problem": "an optimisation problem",
     "environment": "an environment",
 }
@@ -77,6 +80,10 @@ class Task:
     judge: Judge | None = None  # in place of `scoring`, where there are no rows
     surface: ViewSpec | None = None  # every plugin has it too, unless it places one of its own
 
+    @property
+    def takes_test(self) -> bool:
+        return self.scoring is not None or (self.judge is not None and self.judge.takes_test)
+
     def obstacle(self, plugin: Plugin, source: Source) -> str:
         """What follows the plugin's title to say why this source does not suit; empty if it does."""
         if source.kind in self.takes:
@@ -123,6 +130,20 @@ def _baskets(source: Table | Baskets, recipe: Recipe, notes: list[str]) -> Baske
     if not len(baskets.items):
         raise InputError("There are no items in these baskets.")
     return baskets
+
+
+def _with_examples(source: Facts, recipe: Recipe, notes: list[str]) -> Facts:
+    target = source.title_of(source.target)
+    if not len(source.examples.positives):
+        example = f"pos({source.examples.name}({', '.join('abcdefgh'[: source.examples.arity])}))"
+        raise InputError(
+            f"{source.name} has no positive examples of “{target}”. Add some, such as {example}."
+        )
+    if not source.background:
+        raise InputError(
+            f"{source.name} has no facts to define “{target}” by. Add some, such as parent(ann, bob)."
+        )
+    return source
 
 
 def _needs_form(plugin: Plugin, source: Challenge) -> str:
@@ -202,6 +223,7 @@ TASKS = {
             surface=ViewSpec("Fitted curve", "surface"),
         ),
         Task("itemsets", ("baskets", "table"), _suits_anything, _baskets, _CURVES),
+        Task("relational", ("facts",), _suits_anything, _with_examples, _CURVES, judge=RelationalJudge()),
         Task("optimisation", ("problem",), _needs_form, _afresh, _BEST, judge=OptimisationJudge()),
         Task("reinforcement", ("environment",), _needs_form, _afresh, _RETURNS, judge=ReinforcementJudge()),
     )

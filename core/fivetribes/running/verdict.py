@@ -18,6 +18,8 @@ class Verdict:
 
 def verdict(run: Run) -> Verdict:
     """While folds are still to come, it is of those that have finished."""
+    if run.task.judge is not None and run.test is not None and "test" in run.scores:
+        return Verdict(*run.task.judge.tested_words(run.scores["train"], run.scores["test"], run.test.name))
     if run.task.judge is not None and "train" in run.scores:
         return Verdict(*run.task.judge.words(run.scores["train"]))
     scoring = run.task.scoring

@@ -5,6 +5,7 @@ from typing import Any
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import require, within
+from fivetribes.data.challenge import Challenge
 from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.preparation import Preparation
 from fivetribes.data.table import Table
@@ -41,9 +42,11 @@ class Restorer:
         kind, stored = algorithm_class(plugin), StoredRun.checked(values)
         if stored.task not in TASKS or stored.task not in plugin.tasks:
             raise Unfamiliar(f"its task, “{stored.task[:40]}”, is not one that {plugin.title} does here")
-        sound = isinstance(stored.data, Source) and isinstance(stored.test, Table | None)
+        sound = isinstance(stored.data, Source) and (
+            stored.test is None or type(stored.test) is type(stored.data)
+        )
         require(sound and stored.data.kind in TASKS[stored.task].takes, "its data is missing")
-        if TASKS[stored.task].judge is not None and stored.data.absence:
+        if isinstance(stored.data, Challenge) and stored.data.absence:
             raise InputError(stored.data.absence)
         reviver = Reviver(kind.__module__)
         with garbled_as_damage():

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from fivetribes.data.facts import Facts
 from fivetribes.data.readers.options import SEPARATORS
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -150,8 +151,10 @@ def _arguments(run: Run) -> Iterator[str]:
         yield from _option(name, value)
 
 
-def _read_alike(reading: Mapping[str, Any], file: File, test: Table) -> bool:
+def _read_alike(reading: Mapping[str, Any], file: File, test: Table | Facts) -> bool:
     """A command reads both files with the same options. New rows take on these two in any case."""
+    if isinstance(test, Facts):
+        return file.reading == reading
     inherited = {name: reading[name] for name in ("kinds", "missing") if name in reading}
     return inherited | file.reading == reading and all(map(test.find, reading.get("kinds", ())))
 

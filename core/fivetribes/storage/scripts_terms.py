@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from fivetribes.contract.algorithm import Parameters
 from fivetribes.contract.fields import settings_inside
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import Condition
 from fivetribes.data.origin import Origin
 from fivetribes.data.table import Column, Role, Table
@@ -59,6 +60,9 @@ def file_of_test(run: Run) -> File | None:
     """A script reads it as new rows for the training table."""
     if (test := run.test) is None:
         return None
+    if isinstance(test, Facts):
+        file = file_of(test)
+        return File(file.name, {name: value for name, value in file.reading.items() if name != "layout"})
     assert isinstance(run.source, Table)
     origin, file = _origin_of(test), file_of(test)
     needed = [(c, test.find(c.name)) for c in run.source.columns if c.role in ("input", "target")]
@@ -82,6 +86,8 @@ def _origin_of(source: Source) -> Origin:
 def data_options(run: Run) -> dict[str, Any]:
     """The roles, weights and filters that turn the file's table into the run's."""
     table, options = run.source, dict[str, Any]()
+    if isinstance(table, Facts) and table.ignored:
+        options["ignore"] = list(map(table.title_of, table.ignored))
     if not isinstance(table, Table):
         return options
     origin = _origin_of(table)

@@ -9,6 +9,7 @@ from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import MARKS, MOST_ARGUMENTS, Facts, row_keys
 from fivetribes.data.table import Column, Table
 from fivetribes.running.posing import recalled
 from fivetribes.running.tasks import Source
@@ -28,6 +29,7 @@ class StoredChallenge(Stored):
 class StoredSource(Stored):
     table: Table | None = None
     baskets: Baskets | None = None
+    facts: Facts | None = None
     challenge: StoredChallenge | None = None
 
 
@@ -41,7 +43,7 @@ def stored_source(source: Source) -> dict[str, Any]:
     return {source.kind: fields_of(_from_file(source, ""))}
 
 
-def _from_file(source: Table | Baskets, path: str) -> Source:
+def _from_file(source: Table | Baskets | Facts, path: str) -> Source:
     return source if source.origin is None else replace(source, origin=replace(source.origin, path=path))
 
 
@@ -49,6 +51,9 @@ def restored_source(stored: Any, path: str, catalogue: Catalogue) -> Source:
     found = StoredSource.checked(stored)
     if found.challenge is not None:
         return recalled(**dict(found.challenge), catalogue=catalogue)
+    if found.facts is not None:
+        _verify_facts(found.facts)
+        return _from_file(found.facts, path)
     source = found.baskets if found.table is None else found.table
     if isinstance(source, Table):
         _verify_table(source)
@@ -82,6 +87,20 @@ def _is_sound(column: Column, rows: int) -> bool:
         return within(column.values, -1, len(column.categories))
     end = _FURTHEST_DAY if column.kind == "date" else np.inf
     return not (np.abs(column.values) >= end).any()
+
+
+def _verify_facts(facts: Facts) -> None:
+    for relation in facts.relations:
+        rows, marks = relation.rows, relation.marks
+        shaped = rows.ndim == 2 and is_array(rows, np.int32, marks.size, relation.arity)
+        sound = shaped and 0 < relation.arity <= MOST_ARGUMENTS and within(rows, 0, len(facts.constants))
+        marked = is_array(marks, np.int8, marks.size) and within(marks, min(MARKS), max(MARKS) + 1)
+        once = sound and np.diff(np.sort(row_keys(rows))).all()
+        require(once and marked, f"the relation “{relation.name[:40]}” is garbled")
+    for names in ([relation.key for relation in facts.relations], facts.constants):
+        require(len(set(names)) == len(names), "its facts have two things of one name")
+    arities = [str(arity + 1) for arity in range(MOST_ARGUMENTS)]
+    require(facts.target.rpartition("/")[2] in arities, "its target is garbled")
 
 
 def _verify_baskets(baskets: Baskets) -> None:

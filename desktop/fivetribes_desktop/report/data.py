@@ -8,8 +8,9 @@ import numpy as np
 from fivetribes.contract.fields import spelt, title_of
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import Facts as Relations
 from fivetribes.data.readers.options import DATE_ORDERS, DECIMALS, ENCODINGS, ReadOptions
-from fivetribes.data.summary import describe, histogram
+from fivetribes.data.summary import RELATION_KEYS, describe, histogram, relation_rows
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted, percent, short_number
@@ -47,7 +48,7 @@ class Shelf:
 def size_of(source: Source) -> str:
     if isinstance(source, Challenge):
         return source.kind
-    return counted(len(source), "row" if isinstance(source, Table) else "basket")
+    return counted(len(source), {"table": "row", "baskets": "basket", "facts": "fact"}[source.kind])
 
 
 def _same(one: Source, other: Source) -> bool:
@@ -60,6 +61,8 @@ def _same(one: Source, other: Source) -> bool:
 def _content(source: Source) -> tuple[object, list[np.ndarray]]:
     if isinstance(source, Challenge):
         return (source.id, source.title, source.parameters), []
+    if isinstance(source, Relations):
+        return (source.constants, [each.key for each in source.relations]), source.arrays
     if isinstance(source, Baskets):
         return source.names, [source.starts, source.items]
     weights = np.empty(0) if source.weights is None else source.weights
@@ -80,6 +83,8 @@ def section(shelf: Shelf, folders: Folders) -> list[Block]:
             continue
         if isinstance(source, Table):
             facts, grid = _table_facts(source), _columns(source, [t for t in alike if isinstance(t, Table)])
+        elif isinstance(source, Relations):
+            facts, grid = [Fact("Size", ", ".join(source.sizes))], _relations(source)
         else:
             facts, grid = _basket_facts(source), _items(source)
         notes = [folders.removed_from(note) for note in source.notes]
@@ -149,6 +154,16 @@ def _values(column: Column) -> str:
     known = column.values[column.values >= 0][:1] if column.kind == "text" else ()
     examples = "".join(f", such as {column.categories[code]}" for code in known)
     return shortened(describe(column) + examples, _LONGEST_VALUES)
+
+
+def _relations(source: Relations) -> Grid:
+    """Without their roles, which may differ from run to run."""
+    rows = [
+        [name, *(f"{n:,}" for n in (arity, *counts))] for name, arity, _, *counts in relation_rows(source)
+    ]
+    head = [key.capitalize() for key in RELATION_KEYS if key != "role"]
+    cut = f"Only {_MOST_COLUMNS} of the {len(rows):,} are listed." if len(rows) > _MOST_COLUMNS else ""
+    return Grid("Relations", head, rows[:_MOST_COLUMNS], ["left", "right", "right", "right", "right"], cut)
 
 
 def _items(baskets: Baskets) -> Grid:

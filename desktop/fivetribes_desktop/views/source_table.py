@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import Facts
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
@@ -31,6 +32,12 @@ def source_columns(source: Source) -> list[TableColumn]:
         return [
             TableColumn("About", labels.__getitem__),
             TableColumn("Value", values.__getitem__, stretch=True),
+        ]
+    if isinstance(source, Facts):
+        return [
+            row_numbers("Row", len(source)),
+            TableColumn("Kind", lambda row: source.fact(row)[1], stretch=True),
+            TableColumn("Fact", lambda row: source.fact(row)[0], stretch=True),
         ]
     numbers = row_numbers("Row" if isinstance(source, Table) else "Basket", len(source))
     if isinstance(source, Table):

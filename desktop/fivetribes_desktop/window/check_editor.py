@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from fivetribes.data.facts import Facts
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import ROW_ORDER, Check
@@ -111,7 +112,7 @@ class CheckEditor(QWidget):
         own: dict[str, Any] = {way: self.column.value()} if way in ("group", "time") else {"method": way}
         return Check.configured(own | self.numbers.values()), None
 
-    def set_value(self, check: Check | None, test: Table | None = None) -> None:
+    def set_value(self, check: Check | None, test: Table | Facts | None = None) -> None:
         way = "none" if check is None else "group" if check.group else "time" if check.time else check.method
         with suppress(ValueError):  # a way or a column that is not on offer here
             self.way.set_value(way if test is None else "file")

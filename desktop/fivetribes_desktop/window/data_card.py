@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import Facts
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted
@@ -12,6 +13,11 @@ from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.challenge_form import ChallengeForm
 from fivetribes_desktop.window.parts import Card, Line
+
+_TARGET_WORDS = {
+    False: ("Predict", "The column that a model learns to predict from the others."),
+    True: ("Learn", "The relation that clauses will define by the others."),
+}
 
 
 class DataCard(Card):
@@ -24,9 +30,7 @@ class DataCard(Card):
         self.facts = label(style="muted", wrap=True)
         self.target = Choice()
         self.target_kind = Choice()
-        self._target_row = Row(
-            "Predict", self.target, "The column that a model learns to predict from the others."
-        )
+        self._target_row = Row("Predict", self.target, _TARGET_WORDS[False][1])
         self.target_kind.setAccessibleName("Predict classes or a number")
         self.form = ChallengeForm()
         for widget in (self.name, self.facts, self._target_row, self.target_kind, self.form):
@@ -44,7 +48,10 @@ class DataCard(Card):
         self.name.setText(source.name if challenge is None else challenge.title)
         self.form.show_challenge(challenge)
         self.facts.setText(facts_of(source))
-        self._target_row.setVisible(isinstance(source, Table))
+        self._target_row.setVisible(isinstance(source, Table | Facts))
+        self._target_row.retitle(*_TARGET_WORDS[isinstance(source, Facts)])
+        if isinstance(source, Facts):
+            self.target.offer(_relations(source), source.target)
         target = source.target if isinstance(source, Table) else None
         if isinstance(source, Table):
             choices = {column.name: _offer(column) for column in source.columns}
@@ -71,12 +78,18 @@ def facts_of(source: Source) -> str:
     return " · ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in _facts(source))
 
 
-def _facts(source: Table | Baskets) -> list[str]:
+def _facts(source: Table | Baskets | Facts) -> list[str]:
+    if isinstance(source, Facts):
+        return source.sizes
     if isinstance(source, Baskets):
         return [counted(len(source), "basket"), counted(len(source.names), "item")]
     missing = sum(column.missing for column in source.columns if column.role in ("input", "target"))
     gaps = counted(missing, "gap") if missing else "no gaps"
     return [counted(len(source), "row"), counted(len(source.inputs), "input"), gaps]
+
+
+def _relations(facts: Facts) -> dict[str, str]:
+    return {r.key: f"{facts.title_of(r.key)}  ({counted(len(r.rows), 'example')})" for r in facts.relations}
 
 
 def _offer(column: Column) -> str:

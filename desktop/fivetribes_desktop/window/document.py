@@ -6,6 +6,7 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.challenge import KINDS, ChallengeSpec
+from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import Filter, Picked, filtered, rows_meeting
 from fivetribes.data.readers import Pasted, ReadOptions, reading
 from fivetribes.data.table import Kind, Role, Table
@@ -43,10 +44,10 @@ class Document:
         return ReadOptions.configured(self.whole.origin.options if self.whole.origin else {})
 
     def with_role(self, names: list[str], role: Role) -> "Document":
-        def edited(table: Source) -> Table:
-            assert isinstance(table, Table)
-            if role == "target":
+        def edited(table: Source) -> Source:
+            if role == "target" and isinstance(table, Table | Facts):
                 return table.with_roles(target=names[0])
+            assert isinstance(table, Table)
             return table.with_roles(
                 None, *(names if role == each else () for each in ("ignored", "input", "label"))
             )

@@ -151,6 +151,7 @@ class Results(QWidget):
             elif self._source is not None:
                 hint = "To plot, filter or correct these rows, open the Data page."
                 hints = {"table": hint, "baskets": "Each row is a basket of items."}
+                hints["facts"] = "Choose the relation to learn on the left."
                 about = hints.get(
                     self._source.kind, f"The {self._source.kind}'s own settings are on the left."
                 )

@@ -1,11 +1,13 @@
 """Choosing and reading a second file, such as test rows, as the first one was read."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.data.facts import Facts
 from fivetribes.data.readers import Ambiguous, ReadOptions, reading
 from fivetribes.data.table import Table
 from fivetribes_desktop.log import explain
@@ -21,10 +23,10 @@ class SecondFile(QWidget):
 
     def __init__(self, prompt: str, every_row: bool = False) -> None:
         super().__init__()
-        self.table: Table | None = None
+        self.table: Any = None  # of the kind that `read_like` was given
         self.path = ""
         self._prompt, self._every_row = prompt, every_row
-        self._like: Table | None = None
+        self._like: Table | Facts | None = None
         self._options: ReadOptions | None = None
         self.button = QPushButton(prompt)
         self.problem = label(style="error", wrap=True)
@@ -41,7 +43,7 @@ class SecondFile(QWidget):
     def busy(self) -> bool:
         return self._reader.busy
 
-    def read_like(self, table: Table) -> None:
+    def read_like(self, table: Table | Facts) -> None:
         """A file that was chosen already is read again, since the columns' kinds may have changed."""
         earlier, self._like = self._like, table
         if self.path and table is not earlier:
@@ -63,7 +65,7 @@ class SecondFile(QWidget):
         self._reader.run(job)
         self._show(None)
 
-    def set_table(self, table: Table | None) -> None:
+    def set_table(self, table: Table | Facts | None) -> None:
         self._reader.cancel()
         self.path = ""
         self._show(table)
@@ -85,7 +87,7 @@ class SecondFile(QWidget):
         if isinstance(error, Ambiguous) and self.isVisible():
             self._ask_how(error)
 
-    def _show(self, table: Table | None, problem: str = "") -> None:
+    def _show(self, table: Table | Facts | None, problem: str = "") -> None:
         self.table = table
         text = "Reading…" if self.busy else self._prompt if table is None else table.name
         self.button.setText(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.plugin import Plugin
+from fivetribes.data.facts import Facts
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -23,6 +24,7 @@ from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.stock import import_views
 from fivetribes_desktop.window.check_editor import CheckEditor
+from fivetribes_desktop.window.facts_check import FactsCheck
 from fivetribes_desktop.window.page import Controls
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, scrolling, show_text, stack
 from fivetribes_desktop.workers.background import Background
@@ -82,7 +84,7 @@ class SettingsCard(Card):
         self.recipe = _RecipePanel(Recipe)
         self._summary = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
-        self.check = CheckEditor()
+        self.check, self.facts_check = CheckEditor(), FactsCheck()
         self.seed = NumberEntry(whole=True)
         self.seed.set_value(0)
         self._seed_row = Row(
@@ -103,6 +105,7 @@ class SettingsCard(Card):
         self.more.toggled.connect(self._arrange)
         self.defaults.clicked.connect(self._reset)
         self.check.changed.connect(self.changed)
+        self.facts_check.changed.connect(self.changed)
         self.check.way.activated.connect(self._bring_check_into_sight)
         self.seed.changed.connect(self.changed)
         self.recipe.changed.connect(self._arrange)
@@ -115,6 +118,7 @@ class SettingsCard(Card):
         column = stack(self._own_settings, self._summary)
         column.addLayout(self._panel_box)
         column.addWidget(self.check)
+        column.addWidget(self.facts_check)
         column.addWidget(self._seed_row)
         column = stack(content, self._own_settings, self.recipe)
         column.setContentsMargins(0, 0, 2, 0)
@@ -149,6 +153,8 @@ class SettingsCard(Card):
         self._source = source
         if isinstance(source, Table):
             self.check.use_data(source)
+        elif isinstance(source, Facts):
+            self.facts_check.use_data(source)
         self._arrange()
 
     def show_plugin(self, plugin: Plugin) -> None:
@@ -168,6 +174,8 @@ class SettingsCard(Card):
         if run.task.scoring:
             self.recipe.set_values(dict(run.learner.recipe))
             self.check.set_value(run.check, run.test)
+        elif run.task.takes_test:
+            self.facts_check.set_value(run.test)
 
     def new_run(self) -> Run | None:
         """A run with the settings on show, None while the algorithm loads, or an InputError."""
@@ -191,6 +199,8 @@ class SettingsCard(Card):
         if task.scoring:
             run.check, run.test = self.check.value()
             run.recipe = Recipe.configured(self.recipe.values())
+        elif task.takes_test:
+            run.test = self.facts_check.value()
         return run
 
     def _add_panel(self, loaded: tuple[Plugin, type[Algorithm]]) -> None:
@@ -242,6 +252,7 @@ class SettingsCard(Card):
                 if self.panel is not None:
                     self.panel.use_task(task.name)
         self.check.setVisible(scored)
+        self.facts_check.setVisible(isinstance(self._source, Facts))
         self.tabs.setVisible(scored)
         preparing = scored and self.tabs.currentIndex() == _PREPARATION
         self._own_settings.setVisible(not preparing)

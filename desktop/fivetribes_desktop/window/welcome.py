@@ -45,7 +45,9 @@ class Welcome(QWidget):
         drop.box.setContentsMargins(20, 26, 20, 26)
         drop.box.addWidget(label("Open a data file and watch it learn", "headline"), 0, centre)
         drop.box.addWidget(
-            label("Drop a CSV, Excel, ARFF, basket or project file in this window", "muted"), 0, centre
+            label("Drop a CSV, Excel, ARFF, basket, Prolog or project file in this window", "muted"),
+            0,
+            centre,
         )
         drop.box.addSpacing(GAP)
         drop.box.addWidget(self.open_button, 0, centre)

@@ -13,10 +13,11 @@ class Sample:
     title: str
     about: str
     credit: str
+    suffix: str = ".csv"
 
     @property
     def path(self) -> Path:
-        return Path(__file__).parent / f"{self.name}.csv"
+        return Path(__file__).parent / f"{self.name}{self.suffix}"
 
 
 SAMPLES = (
@@ -51,6 +52,9 @@ SAMPLES = (
         "Ten classes from 8 × 8 pixels",
         f"E. Alpaydin and C. Kaynak, 1998. {_UCI}",
     ),
+    Sample("family", "Family tree (invented)", "Facts: learn ancestor or uncle", _INVENTED, ".pl"),
+    Sample("other-family", "Another family (invented)", "Facts: test what was learnt", _INVENTED, ".pl"),
+    Sample("streets", "One-way streets (invented)", "Facts: a graph with cycles", _INVENTED, ".pl"),
 )
 
 

@@ -118,7 +118,7 @@ def test_testing_on_the_training_file_is_pointed_out_even_with_only_categories()
 @pytest.mark.parametrize(
     "name",
     [
-        *(name for name in SAMPLE if name != "shopping"),
+        *(name for name, path in SAMPLE.items() if name != "shopping" and path.suffix == ".csv"),
         *(f"{name}.arff" for name in ("contact-lenses", "cpu", "credit-g", "labor", "soybean", "vote")),
         "cars.csv",
     ],

@@ -25,6 +25,7 @@ assert not compiled.buffer, {e.data["dispatcher"] for _, e in compiled.buffer}
 SAMPLES = {
     "classification": ["loans", "digits"],
     "regression": ["diabetes"],
+    "relational": ["family", "streets"],
     "itemsets": ["shopping", "loans"],
 }
 

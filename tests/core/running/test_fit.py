@@ -10,7 +10,12 @@ from fivetribes.running.fit import plan
 from fivetribes.running.verdict import verdict
 from support.samples import SAMPLE, table
 
-DATA_FOR = {"classification": "loans", "regression": "diabetes", "itemsets": "shopping"}
+DATA_FOR = {
+    "classification": "loans",
+    "regression": "diabetes",
+    "itemsets": "shopping",
+    "relational": "family",
+}
 EVERY_JOB = [(plugin.id, DATA_FOR[task]) for plugin in installed().plugins.values() for task in plugin.tasks]
 
 
@@ -31,7 +36,7 @@ def contents(value):
 
 @pytest.mark.parametrize(("algorithm", "sample"), EVERY_JOB)
 def test_neither_watching_nor_the_thread_count_changes_a_result(algorithm, sample, monkeypatch):
-    cv = None if sample == "shopping" else 3
+    cv = None if sample in ("shopping", "family") else 3
     monkeypatch.setenv("FIVETRIBES_THREADS", "1")
     unwatched = fivetribes.fit(algorithm, SAMPLE[sample], seed=3, cv=cv)
     monkeypatch.setenv("FIVETRIBES_THREADS", "3")

@@ -44,6 +44,7 @@ DATA_FOR = {
     "classification": "sample:weather",
     "regression": "sample:diabetes",
     "itemsets": "sample:shopping",
+    "relational": "sample:family",
 }
 WITH_PROGRAM = os.environ | {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
 

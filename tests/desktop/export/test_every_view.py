@@ -18,7 +18,12 @@ from fivetribes_desktop.views.key import Key
 from support.exporting import SVG, rows_of, shown, texts_in
 from support.samples import SAMPLE
 
-SAMPLE_FOR = {"classification": "weather", "regression": "diabetes", "itemsets": "weather"}
+SAMPLE_FOR = {
+    "classification": "weather",
+    "regression": "diabetes",
+    "itemsets": "weather",
+    "relational": "family",
+}
 DARK_COLOURS = {colour for role, colour in vars(theme.DARK).items() if role != "name"}
 
 

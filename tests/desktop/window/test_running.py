@@ -7,7 +7,12 @@ from fivetribes.contract.discovery import installed
 from fivetribes_desktop.workers.pace import FULL_SPEED, PACES
 from support.samples import SAMPLE
 
-DATA_FOR = {"classification": "loans", "regression": "diabetes", "itemsets": "shopping"}
+DATA_FOR = {
+    "classification": "loans",
+    "regression": "diabetes",
+    "itemsets": "shopping",
+    "relational": "family",
+}
 EVERY_JOB = [(plugin.id, DATA_FOR[task]) for plugin in installed().plugins.values() for task in plugin.tasks]
 
 

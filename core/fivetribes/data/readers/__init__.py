@@ -1,4 +1,4 @@
-"""Turns files, pasted cells, DataFrames and lists into a Table or Baskets. See docs/files.md."""
+"""Turns files, pasted cells, DataFrames and lists into a Table, Baskets or Facts. See docs/files.md."""
 
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from fivetribes.contract.algorithm import Steps, finish
-from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
+from fivetribes.data.facts import Facts
 from fivetribes.data.origin import Origin, stamp_of
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import Ambiguous, Pasted, ReadOptions
-from fivetribes.data.readers.sources import name_of, read_source
+from fivetribes.data.readers.sources import Data, name_of, read_source
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.storage.files import is_project
@@ -25,6 +25,7 @@ __all__ = [
     "preview",
     "project_data",
     "read",
+    "read_facts_like",
     "read_like",
     "read_table",
     "reading",
@@ -41,7 +42,7 @@ class Preview:
     problem: InputError | None = None  # later rows may settle it, or bring another
 
 
-def read(source: Any, like: Table | None = None, **options: Any) -> Table | Baskets:
+def read(source: Any, like: Table | Facts | None = None, **options: Any) -> Data:
     """Read a path, `Pasted` cells, a pandas DataFrame or a list of baskets. See `ReadOptions`.
 
     A path may be a project's, or `sample:NAME`. With `like`, they are new rows for that table's model.
@@ -60,9 +61,20 @@ def read_like(source: Any, like: object, every_row: bool = False) -> Table:
     return _as_table(finish(reading(source, ReadOptions(layout="table"), like, every_row)))
 
 
-def _as_table(table: Table | Baskets) -> Table:
+def read_facts_like(source: Any, like: Facts) -> Facts:
+    """Read other facts, with the same target."""
+    return _as_facts(read(source), like)
+
+
+def _as_facts(data: Data, like: Facts) -> Facts:
+    if not isinstance(data, Facts):
+        raise InputError(f"{data.name} must hold facts such as parent(ann, bob), as {like.name} does.")
+    return data.aimed_like(like)
+
+
+def _as_table(table: Data) -> Table:
     if not isinstance(table, Table):
-        raise InputError(f"{table.name} holds baskets, and a table is needed here.")
+        raise InputError(f"{table.name} holds {table.kind}, and a table is needed here.")
     return table
 
 
@@ -72,7 +84,7 @@ def reading(
     like: object = None,
     every_row: bool = False,
     as_written: bool = False,
-) -> Steps[Table | Baskets]:
+) -> Steps[Data]:
     """`read`, with a chance to show progress and to cancel at least every 100 ms.
 
     `as_written` keeps the cells of new rows in the table's `written` as well.
@@ -88,6 +100,10 @@ def reading(
         options = options.changed(missing=table.missing_marks)
     job = Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written)
     data = yield from read_source(source, job)
+    if isinstance(like, Facts):
+        data = _as_facts(data, like)
+    elif table is not None and isinstance(data, Facts):
+        data = _as_table(data)
     if origin is None:
         return data
     columns = data.columns if isinstance(data, Table) else ()
@@ -95,7 +111,7 @@ def reading(
     return replace(data, origin=replace(origin, unused=unused))
 
 
-def project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Table | Baskets | Challenge]:
+def project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Data | Challenge]:
     from fivetribes.storage.project import loading  # which needs the readers
 
     for name in options.model_dump(exclude_none=True, exclude={"layout"}):

@@ -9,18 +9,22 @@ from typing import Any
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.baskets import Baskets
+from fivetribes.data.facts import Facts
 from fivetribes.data.readers.arff import Arff, is_arff
 from fivetribes.data.readers.delimited import Delimited
 from fivetribes.data.readers.frames import first_rows, read_frame
 from fivetribes.data.readers.items import baskets_in_lists
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import Pasted
+from fivetribes.data.readers.prolog import is_prolog, read_facts
 from fivetribes.data.readers.sheets import read_sheet
 from fivetribes.data.readers.text import Text
 from fivetribes.data.readers.typed_row import read_row
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
 from fivetribes.errors import InputError
+
+Data = Table | Baskets | Facts
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FILES = {
@@ -44,24 +48,24 @@ _REMEDY = "Save the data as CSV, as a workbook or as ARFF."
 def name_of(source: Any) -> str:
     if isinstance(source, str | PathLike):
         return Path(source).name or str(source)
-    if isinstance(source, Pasted | Table | Baskets):
+    if isinstance(source, Pasted | Data):
         return source.name
     if isinstance(source, Mapping):
         return "The row"
     return "baskets" if isinstance(source, list | tuple) else "table"
 
 
-def read_source(source: Any, job: Job) -> Steps[Table | Baskets]:
+def read_source(source: Any, job: Job) -> Steps[Data]:
     data = yield from _read(source, job)
-    if isinstance(data, Baskets) or job.options.layout in (None, "table"):
+    if not isinstance(data, Table) or job.options.layout in (None, "table"):
         return data
     notes = list(data.notes)
     baskets = yield from job.aside(lambda: table_baskets(data, notes, job.options.layout))
     return replace(baskets, notes=tuple(notes))
 
 
-def _read(source: Any, job: Job) -> Steps[Table | Baskets]:
-    if isinstance(source, Table | Baskets):
+def _read(source: Any, job: Job) -> Steps[Data]:
+    if isinstance(source, Data):
         return source
     yield job.progress
     if isinstance(source, list | tuple) and job.like is not None:
@@ -88,7 +92,7 @@ def _read(source: Any, job: Job) -> Steps[Table | Baskets]:
     )
 
 
-def _read_file(path: Path, job: Job) -> Steps[Table | Baskets]:
+def _read_file(path: Path, job: Job) -> Steps[Data]:
     if path.exists() and not path.is_file():  # a pipe could not be read twice
         raise InputError(f"{path} is {'a folder, not a' if path.is_dir() else 'not an ordinary'} file.")
     with path.open("rb") as file:
@@ -103,8 +107,10 @@ def _read_file(path: Path, job: Job) -> Steps[Table | Baskets]:
     return (yield from _read_text(Text(path, job), job))
 
 
-def _read_text(text: Text, job: Job) -> Steps[Table | Baskets]:
+def _read_text(text: Text, job: Job) -> Steps[Data]:
     yield job.progress
+    if is_prolog(text):
+        return (yield from read_facts(text, job))
     if is_arff(text):
         return (yield from Arff(text, job).read())
     for pattern, what in _OTHER_TEXTS.items():

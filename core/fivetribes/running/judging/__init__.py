@@ -8,11 +8,14 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import Model
 from fivetribes.evaluation.scores import Scores
 
+Words = tuple[str, tuple[str, ...], str]
+
 
 class Judge:
     """`given` is what the algorithm was given."""
 
     reported: ClassVar[tuple[str, ...]] = ()  # the scores that join the model's summary
+    takes_test: ClassVar[bool] = False  # whether it can score a model on a second source too
 
     def following(self, steps: Steps[Model], given: Any) -> Steps[Model]:
         """The algorithm's steps with the task's own curve added, and its result once that is checked."""
@@ -25,6 +28,13 @@ class Judge:
     def scoring(self, model: Any, given: Any, rng: np.random.Generator) -> Steps[Scores]:
         raise NotImplementedError
 
-    def words(self, scores: Scores) -> tuple[str, tuple[str, ...], str]:
+    def words(self, scores: Scores) -> Words:
         """The headline, its details, and the score alone."""
         raise NotImplementedError
+
+    def tested_words(self, training: Scores, scores: Scores, name: str) -> Words:
+        """In place of `words`, once the test source with this name has been scored."""
+        raise NotImplementedError
+
+    def test_notes(self, model: Any, test: Any) -> list[str]:
+        return []

@@ -125,6 +125,8 @@ class PredictPage(Page):
             advice = (
                 "Predicting needs a table with a column to predict. Open one, and run an algorithm on it."
             )
+        if self.workspace.source.kind == "facts":
+            advice = "To use clauses on other facts, choose a file under “Check with” on the Model page."
         self.advice.setText(advice + waiting)
         self._states.setCurrentIndex(bool(usable))
         self._use_choice()

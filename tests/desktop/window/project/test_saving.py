@@ -34,7 +34,8 @@ def pictures(user):
 
 @pytest.mark.parametrize("plugin", installed().plugins.values(), ids=lambda plugin: plugin.id)
 def test_a_moved_project_shows_every_view_as_it_was(user, another, tmp_path, plugin):
-    data = shutil.copy(SAMPLE["shopping" if "itemsets" in plugin.tasks else "iris"], tmp_path)
+    sample = {"itemsets": "shopping", "relational": "family"}.get(plugin.tasks[0], "iris")
+    data = shutil.copy(SAMPLE[sample], tmp_path)
     user.open(data)
     user.run(plugin.id)
     user.save(tmp_path / "work")
