@@ -264,7 +264,7 @@ def _as_inner(value: Any) -> Any:
 
 
 def _inner_parameters(values: dict[str, Any]) -> dict[str, Any]:
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in values.items():
         for path, held in settings_inside(name, value).items():
             own = values_of(held.inside)

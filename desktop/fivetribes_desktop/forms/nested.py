@@ -66,7 +66,7 @@ class InnerEditor(Nesting):
     def set_value(self, value: Any) -> None:
         self._loader.cancel()
         inner = None if value is None else Inner.model_validate(value)
-        self._offer(inner and inner.id)
+        self._offer(None if inner is None else inner.id)
         self._show(inner)
 
     def use_task(self, task: str) -> None:

@@ -10,8 +10,8 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Recipe, preparing
 
 _MOST_ANCHORS = 256  # of the rows labelled in one round; a sample of them ranks the others well enough
-_CELLS_PER_BLOCK = 200_000  # distances that fit in the processor's cache
-_WORK_PER_STEP = 300_000_000
+_WORK_PER_PRODUCT = 250_000  # BLAS gives larger ones to its own threads, which crawl when the cores are busy
+_PRODUCTS_PER_STEP = 16
 
 
 def class_paces(labelled: Sequence[int]) -> np.ndarray:
@@ -31,7 +31,8 @@ def class_paces(labelled: Sequence[int]) -> np.ndarray:
 
 def in_turns(classes: np.ndarray, paces: np.ndarray) -> np.ndarray:
     """An order that keeps each class's own, and lets the classes take turns as often as their paces say."""
-    by_class, counts = np.argsort(classes, kind="stable"), np.bincount(classes, minlength=len(paces))
+    by_class = np.argsort(classes.astype(np.int16), kind="stable")  # 16 bits sort in linear time
+    counts = np.bincount(classes, minlength=len(paces))
     ranks = np.empty(len(classes))
     ranks[by_class] = np.arange(len(classes)) - np.repeat(counts.cumsum() - counts, counts)
     return np.argsort((ranks + 0.5) / paces[classes], kind="stable")
@@ -67,17 +68,19 @@ class Nearness:
 
     def _approaching(self, X: np.ndarray, waiting: np.ndarray, anchors: np.ndarray) -> Steps[None]:
         anchors = anchors.astype(np.float32)
-        lengths, doubled = np.square(anchors).sum(axis=1, keepdims=True), -2 * anchors
-        size, work = max(1, min(_CELLS_PER_BLOCK // len(anchors), _WORK_PER_STEP // anchors.size)), 0
+        lengths, doubled = np.square(anchors).sum(axis=1)[:, None, None], -2 * anchors
+        width = max(1, min(len(waiting), _WORK_PER_PRODUCT // anchors.size))
+        size = width * _PRODUCTS_PER_STEP
         for first in range(0, len(waiting), size):
-            block = X[rows := waiting[first : first + size]]
-            squares = doubled @ block.T
+            rows = waiting[first : first + size]
+            rows = np.resize(rows, (-(-len(rows) // width), width))  # the last product repeats a few
+            block = X[rows]
+            squares = np.empty((len(anchors), *rows.shape), np.float32)
+            np.matmul(doubled, block.transpose(0, 2, 1), out=squares.transpose(1, 0, 2))
             squares += lengths
-            nearest = squares.min(axis=0) + np.einsum("ij,ij->i", block, block)
+            nearest = squares.min(axis=0) + np.einsum("pij,pij->pi", block, block)
             self._squares[rows] = np.minimum(self._squares[rows], nearest)
-            if (work := work + squares.size * (X.shape[1] + 20)) > _WORK_PER_STEP:
-                work = 0
-                yield Progress()
+            yield Progress()
 
 
 def _some(rows: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ class SelfTraining(Classifier):
         description="A guess is trusted only above this. Automatic is 0.75 where nothing else limits the "
         "guesses, and otherwise no limit.",
         shown_when={"criterion": ["balanced", "threshold"]},
-        search=[None, 0.75, 0.9],
+        search=[None, 0.6, 0.75, 0.9, 0.99],
     )
     k_best: int | None = Field(
         None,
@@ -65,7 +65,7 @@ class SelfTraining(Classifier):
         title="Most rounds",
         description="More rounds take smaller steps, which follow thin clusters better and take longer.",
         if_none="No limit",
-        search=[10, 20, 40],
+        search=[5, 10, 20, 40],
         advanced=True,
     )
 
@@ -110,6 +110,7 @@ class SelfTraining(Classifier):
             # The surest first and, of equally sure ones, the nearest to a row that has a label.
             distances = yield from nearness.measuring(waiting)
             trusted = trusted[np.lexsort((distances[trusted], -confidence[trusted].round(_DIGITS)))]
+            yield Progress()
             if self.criterion == "balanced":
                 trusted = trusted[in_turns(guesses[trusted], class_paces(model.labelled))]
             trusted = trusted[:quota]

@@ -79,7 +79,7 @@ class SelfTrained(Model):
         return self.member.predict(X)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return (self.member if self.has_probabilities else super()).predict_proba(X)
+        return self.member.predict_proba(X) if self.has_probabilities else super().predict_proba(X)
 
     @property
     def has_probabilities(self) -> bool:
