@@ -105,7 +105,8 @@ def _semi_supervised(classify: bool) -> Cases:
     """Only what needs unlabelled rows. An algorithm that accepts them meets the usual cases as well."""
 
     def case(rows: int = _ROWS, cv: int | None = None, telling: bool = False, **changes: Any) -> Case:
-        return Case(partial(_table, classify, rows, **{"labelled": 12} | changes), {"cv": cv}, telling)
+        changes.setdefault("labelled", 12)
+        return Case(partial(_table, classify, rows, **changes), {"cv": cv}, telling)
 
     awkward = {
         "one unlabelled row": case(labelled=_ROWS - 1),
