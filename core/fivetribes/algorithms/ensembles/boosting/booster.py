@@ -158,7 +158,7 @@ class GradientBoosting(Supervised):
         outputs, targets = targets_for(data, rows, learnt)
         bins = yield from binning(data, rows, learnt, self.max_bins, rng)
         space = self._workspace(bins, outputs, targets, learnt)
-        space.tree.state["seed"] = rng.integers(2**63)
+        space.tree.state["seed"] = rng.integers(2**32)
         training = Training(data, outputs, space, self.max_iter)
 
         with training.team.assembled():

@@ -18,7 +18,8 @@ def next_phase(bins: Bins, rules: Rules, limits: Limits, tree: Tree) -> int:
         return DIVIDE
     if state.phase == DIVIDE and state.counted != NONE:
         if limits.columns < len(bins.columns):
-            state.seed = _draw_columns(tree.drawn, limits.columns, state.seed)
+            _draw_columns(tree.drawn[0], limits.columns, state.seed + state.counted)
+            _draw_columns(tree.drawn[1], limits.columns, state.seed + state.derived)
         return SEARCH
     if state.phase == SEARCH:
         for child in range(1 if state.derived == NONE else 2):
@@ -42,6 +43,7 @@ def next_phase(bins: Bins, rules: Rules, limits: Limits, tree: Tree) -> int:
 @inner
 def _plant(tree: Tree) -> None:
     state, root = tree.state[0], tree.buds[0]
+    state.seed += state.size  # so that each node of each tree has its own
     state.size, state.open, state.free = 1, 0, len(tree.free) - 1
     for place in range(state.free):
         tree.free[place] = state.free - place
@@ -66,15 +68,14 @@ def _give_back(tree: Tree, slot: int) -> None:
 
 
 @inner
-def _draw_columns(drawn: np.ndarray, wanted: int, seed: int) -> int:
-    """Knuth's selection sampling, with his linear congruential generator."""
-    for child in range(2):
-        needed = wanted
-        for column in range(drawn.shape[1]):
-            seed = np.int64(np.uint64(seed) * np.uint64(6364136223846793005) + np.uint64(1442695040888963407))
-            drawn[child, column] = ((seed >> 33) & (2**31 - 1)) * (drawn.shape[1] - column) >> 31 < needed
-            needed -= drawn[child, column]
-    return seed
+def _draw_columns(drawn: np.ndarray, wanted: int, seed: int) -> None:
+    """Knuth's selection sampling, with the random numbers of SplitMix64."""
+    for column in range(len(drawn)):
+        bits = np.uint64(seed * len(drawn) + column) * np.uint64(0x9E3779B97F4A7C15)
+        bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+        drawn[column] = np.int64(bits >> np.uint64(33)) * (len(drawn) - column) >> 31 < wanted
+        wanted -= drawn[column]
 
 
 @inner

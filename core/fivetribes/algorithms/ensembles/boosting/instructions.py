@@ -65,9 +65,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start to fetch `array[index]` into the cache."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        whole = context.make_array(array)(context, builder, arguments[0])
-        offset = builder.mul(arguments[1], builder.extract_value(whole.strides, 0))
-        place = builder.gep(builder.bitcast(whole.data, cgutils.voidptr_t), [offset])
+        place = builder.bitcast(_address(context, builder, array, *arguments), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep near, as data

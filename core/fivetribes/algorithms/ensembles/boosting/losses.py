@@ -13,6 +13,7 @@ import numpy as np
 from fivetribes.algorithms.trees.compiling import inner
 from fivetribes.contract.kernels import kernel
 
+PAIR = np.dtype([("g", "i8"), ("h", "i8")], align=True)
 BLOCK = 512  # losses are added up by these many rows, however the rows are shared out
 _LN2 = math.log(2)
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(9, -1, -1))
@@ -59,14 +60,14 @@ def _log(x: float) -> float:
 @inner
 def differentiate(targets: Targets, output: int, first: int, end: int, pairs: np.ndarray) -> None:
     y, weights, scores = targets.y[first:end], targets.weights[first:end], targets.scores[output, first:end]
-    normalisers, found, mask = targets.normalisers[first:end], pairs[2 * first : 2 * end], targets.count_mask
+    normalisers, found, mask = targets.normalisers[first:end], pairs[first:end], targets.count_mask
     classify, unit = targets.classify, targets.unit
     for row in range(len(y)):
         chance, weight = _exp(scores[row] - normalisers[row]), weights[row] * unit
         slope = chance - (1.0 if y[row] == output else 0.0) if classify else scores[row] - y[row]
         curvature = abs(chance * (1 - chance)) if classify else 1.0
-        found[2 * row] = np.int64(slope * weight)
-        found[2 * row + 1] = ((np.int64(curvature * weight) + mask) & ~mask) + 1
+        found[row].g = np.int64(slope * weight)
+        found[row].h = ((np.int64(curvature * weight) + mask) & ~mask) + 1
 
 
 @kernel(fastmath={"reassoc"}, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)

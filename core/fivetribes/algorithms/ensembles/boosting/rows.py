@@ -30,14 +30,14 @@ def count(
     """The histograms of one group of columns: for each bin, the sum of its rows' pairs."""
     part = histogram[starts[0] : starts[GROUP]]
     for place in range(len(part)):
-        part[place, 0] = part[place, 1] = 0
+        part[place].g = part[place].h = 0
     half = (starts[0], starts[1], starts[2], starts[3])
     whole = half + (starts[4], starts[5], starts[6], starts[7])  # noqa: RUF005
     is_half = starts[GROUP] - starts[4] == 4  # the other four are only filling
     for place in range(len(rows)):
         row, coming = rows[place], rows[np.uint64(min(place + _AHEAD, len(rows) - 1))]
         prefetch(words, coming)
-        prefetch(pairs, 2 * coming)
+        prefetch(pairs, coming)
         if is_half:
             add_row(histogram, half, words[row], pairs, row)
         else:
@@ -48,6 +48,6 @@ def count(
 def combine(target: np.ndarray, source: np.ndarray, keep: int, sign: int) -> None:
     """`target = keep × target + sign × source`, where `keep` is 0 or 1 and `sign` is 1 or -1."""
     for place in range(len(target)):
-        for half in range(2):
-            change = source[place, half] if sign > 0 else -source[place, half]
-            target[place, half] = (target[place, half] & -keep) + change
+        pair, change = target[place], source[place]
+        pair.g = (pair.g & -keep) + (change.g if sign > 0 else -change.g)
+        pair.h = (pair.h & -keep) + (change.h if sign > 0 else -change.h)

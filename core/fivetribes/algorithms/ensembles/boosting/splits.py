@@ -43,8 +43,10 @@ def _offer(lefts: np.ndarray, size: int, column: int, g: int, h: int, rules: Rul
     """Weigh `size` splits, given G and H on the left of each. If one is the best so far, give its place."""
     left_gs, left_hs, worths = lefts[0], lefts[1], lefts[2]
     mask, fewest, most_rows = rules.count_mask, rules.fewest_rows, (h & rules.count_mask) - rules.fewest_rows
-    greatest = 0
-    for place in range(size):  # with no branch, so that it is vectorised
+    greatest, padded = 0, (size + 3) & -4
+    for place in range(size, padded):  # whole vectors are quicker
+        left_hs[place] = 0
+    for place in range(padded):  # with no branch, so that it is vectorised
         left_g, left_h = left_gs[place], left_hs[place]
         below, above = left_h + rules.penalty, (h - left_h) + rules.penalty
         worth = (float(left_g) ** 2 * above + float(g - left_g) ** 2 * below) / (below * above)
@@ -70,11 +72,11 @@ def search_numbers(
 ) -> None:
     """Try every edge with the gaps on the right, and then, if there are any, on the left."""
     known, left_gs, left_hs = bins[1:], room[0], room[1]
-    for gaps_left in range(2 if bins[GAP, 1] else 1):
-        left_g, left_h = gaps_left * bins[GAP, 0], gaps_left * bins[GAP, 1]
+    for gaps_left in range(2 if bins[GAP].h else 1):
+        left_g, left_h = gaps_left * bins[GAP].g, gaps_left * bins[GAP].h
         for place in range(len(known)):
-            left_gs[place] = left_g = left_g + known[place, 0]
-            left_hs[place] = left_h = left_h + known[place, 1]
+            left_gs[place] = left_g = left_g + known[place].g
+            left_hs[place] = left_h = left_h + known[place].h
         place = _offer(room, len(known), column, g, h, rules, best)
         if place >= 0:
             best.last_left, best.gaps_left = place + 1, gaps_left
@@ -90,8 +92,8 @@ def search_categories(
     """
     keys, listed, ordered, size = room[0], room[1], room[3], 0
     for code in range(len(bins)):
-        if bins[code, 1] & rules.count_mask >= rules.category_rows:
-            bits = np.float64(bins[code, 0] / (bins[code, 1] + rules.category_penalty)).view(np.int64)
+        if bins[code].h & rules.count_mask >= rules.category_rows:
+            bits = np.float64(bins[code].g / (bins[code].h + rules.category_penalty)).view(np.int64)
             key = bits if bits >= 0 else -(bits & _ALL_BUT_SIGN)  # a whole number that sorts the same way
             keys[size], listed[size] = key & -BYTE | code, code  # and that no other shares
             size += 1
@@ -105,8 +107,8 @@ def search_categories(
         left_g = left_h = 0
         for place in range(half):
             code = ordered[size - 1 - place if backwards else place]
-            room[0, place] = left_g = left_g + bins[code, 0]
-            room[1, place] = left_h = left_h + bins[code, 1]
+            room[0, place] = left_g = left_g + bins[code].g
+            room[1, place] = left_h = left_h + bins[code].h
         taken = 1 + _offer(room, half, column, g, h, rules, best)
         if taken:
             for code in range(len(bins)):
@@ -120,13 +122,13 @@ def settle(split: Any, bins: np.ndarray, coded: bool, h: int, count_mask: int) -
     """Give every bin its side. What no training row brought goes with the gaps, or else with most rows."""
     sides = split.sides
     if not coded:
-        if not split.gaps_left and split.h + bins[GAP, 1] == h:  # only gaps go right, so no value ever does
+        if not split.gaps_left and split.h + bins[GAP].h == h:  # only gaps go right, so no value ever does
             split.last_left = len(bins) - 1
         for code in range(len(bins)):
             sides[code] = code > split.last_left
         sides[GAP] = 1 - split.gaps_left
-    if not bins[GAP, 1]:
+    if not bins[GAP].h:
         sides[GAP] = 2 * (split.h & count_mask) <= h & count_mask
     if coded:
         for code in range(1, len(bins)):
-            sides[code] = sides[code] | SEEN if bins[code, 1] else sides[GAP]
+            sides[code] = sides[code] | SEEN if bins[code].h else sides[GAP]

@@ -64,10 +64,10 @@ def search_group(bins: Bins, rules: Rules, tree: Tree, strips: Strips, group: in
         histogram = tree.histograms[tree.buds[state.derived if child else state.counted].slot]
         if child:
             combine(histogram[first:end], counted[first:end], child, np.int64(-1))
-        g = h = 0
+        g = h = np.int64(0)
         for place in range(first, starts[1]):
-            g += histogram[place, 0]
-            h += histogram[place, 1]
+            g += histogram[place].g
+            h += histogram[place].h
         if state.counted == 0 and group == 0:  # other nodes have their sums from their parent's split
             tree.buds[0].g, tree.buds[0].h = g, h
         best = tree.offers[child, group]

@@ -24,7 +24,7 @@ class Training:
     def __init__(self, data: Dataset, outputs: Outputs, space: Workspace, most_rounds: int) -> None:
         self.team = Team(space)
         self._data, self._outputs, self._space, self._most_rounds = data, outputs, space, most_rounds
-        self._learnt = len(space.strips.pairs) // 2
+        self._learnt = len(space.strips.pairs)
         self._weights = np.array([part.sum() for part in np.split(space.targets.weights, [self._learnt])])
         self._has_gaps = space.bins.columns[:, : self._learnt].min(axis=1) == GAP
         self._finished = room_for_tree(space.bins, space.limits.leaves)

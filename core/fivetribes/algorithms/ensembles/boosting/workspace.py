@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.ensembles.boosting.binning import BYTE, GROUP, Bins
-from fivetribes.algorithms.ensembles.boosting.losses import BLOCK, Targets
+from fivetribes.algorithms.ensembles.boosting.losses import BLOCK, PAIR, Targets
 from fivetribes.algorithms.ensembles.boosting.splits import SPLIT, Rules
 from fivetribes.algorithms.trees.layout import NODE, ROUTE
 from fivetribes.contract.threads import thread_count
@@ -61,7 +61,7 @@ class Tree(NamedTuple):
     free: np.ndarray
     drawn: np.ndarray  # for the counted and the derived node, whether each column may be used
     offers: np.ndarray  # for the same two, each group's best split
-    histograms: np.ndarray  # slots by bins by two
+    histograms: np.ndarray  # slots by bins
 
 
 class Strips(NamedTuple):
@@ -108,14 +108,14 @@ def workspace_for(bins: Bins, targets: Targets, learnt: int, rules: Rules, limit
         np.zeros(slots, np.int64),
         np.ones((2, width), bool),
         np.zeros((2, math.ceil(width / GROUP)), SPLIT),
-        np.empty((slots, size, 2), np.int64),
+        np.empty((slots, size), PAIR),
     )
     shared = Strips(
         np.empty(rows, np.uint32),
         np.empty(rows, np.uint32),
-        np.empty(2 * learnt, np.int64),
+        np.empty(learnt, PAIR),
         ranges,
-        np.empty((strips if strips > 1 else 0, size, 2), np.int64),
+        np.empty((strips if strips > 1 else 0, size), PAIR),
     )
     rooms = np.empty((threads, 4, BYTE + 8), np.int64), np.empty((threads, BLOCK))
     return Workspace(bins, targets, rules, limits, tree, shared, *rooms)
