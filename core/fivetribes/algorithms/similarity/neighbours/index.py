@@ -20,12 +20,13 @@ _CACHE_LINE = 64
 
 class Index(NamedTuple):
     order: np.ndarray  # the training row at each rank. Of equally near rows, the lower rank wins
-    rows: np.ndarray  # their values, by rank
+    rows: np.ndarray  # the members' values
     blocks: np.ndarray  # block by column by lane, coarse
     halves: np.ndarray  # block by lane: a little under half the sum of their squares
     members: np.ndarray  # ranks, block after block
     starts: np.ndarray  # where each block begins in `members`, and where the last ends
     nodes: np.ndarray  # empty where there is no tree
+    pivots: np.ndarray
     boxes: np.ndarray
 
 
@@ -38,7 +39,7 @@ def scrambled(count: int) -> np.ndarray:
 
 
 def ranking(columns: np.ndarray, most: int) -> Pauses[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """An index's `order` and `rows`, and the ranks that could be among anyone's `most` neighbours."""
+    """An index's `order`, the rows by rank, and the ranks that could be among anyone's `most` neighbours."""
     width, count = columns.shape
     order, ranks, rows = scrambled(count), np.empty(count, np.int64), np.empty((count, width))
     ranks[order] = np.arange(count)
@@ -57,22 +58,24 @@ def ranking(columns: np.ndarray, most: int) -> Pauses[tuple[np.ndarray, np.ndarr
 def indexing(
     ruler: Ruler, order: np.ndarray, rows: np.ndarray, needed: np.ndarray, tree: bool
 ) -> Pauses[Index]:
+    """Without a tree, `rows` is used up."""
     members, width = needed.copy(), rows.shape[1]
     if tree:
-        nodes = yield from growing(ruler, rows, members)
+        nodes, pivots = yield from growing(ruler, rows, members)
         leaves = np.flatnonzero(nodes[:, CHILD] == 0)
         leaves = leaves[nodes[leaves, START].argsort()]
         nodes[leaves, CHILD] = ~np.arange(len(leaves))
         starts = np.append(0, nodes[leaves, END])
     else:
-        nodes, starts = np.empty((0, 3), np.int64), np.append(np.arange(0, len(members), BLOCK), len(members))
+        nodes, pivots = np.empty((0, 4), np.int64), np.empty(0)
+        starts = np.append(np.arange(0, len(members), BLOCK), len(members))
 
     blocks, boxes = _aligned(len(starts) - 1, width), np.empty((len(nodes), width, 2), np.float32)
-    index = Index(
-        order, rows, blocks, np.zeros((len(blocks), BLOCK), np.float32), members, starts, nodes, boxes
-    )
+    halves = np.zeros((len(blocks), BLOCK), np.float32)
+    moved = np.empty((len(members), width)) if tree else rows[: len(members)]  # where they only close up
+    index = Index(order, moved, blocks, halves, members, starts, nodes, pivots, boxes)
     for first, last in _spans(len(blocks), width * BLOCK):
-        _fill_blocks(ruler, index, first, last)
+        _fill_blocks(ruler, rows, index, first, last)
         yield
     for first, last in reversed(list(_spans(len(nodes), width * BLOCK))):
         enclose(nodes, blocks, boxes, first, last)
@@ -129,14 +132,16 @@ def _mark_needed(
 
 
 @lean
-def _fill_blocks(ruler: Ruler, index: Index, first: int, last: int) -> None:
+def _fill_blocks(ruler: Ruler, rows: np.ndarray, index: Index, first: int, last: int) -> None:
     understated = np.float32((1 - doubt(ruler)) / 2)
     for block in range(first, last):
         start, size = index.starts[block], index.starts[block + 1] - index.starts[block]
-        for column in range(index.rows.shape[1]):
+        for member in range(start, start + size):
+            for column in range(rows.shape[1]):
+                index.rows[member, column] = rows[index.members[member], column]
+        for column in range(rows.shape[1]):
             for lane in range(size):
-                value = index.rows[index.members[start + lane], column]
-                index.blocks[block, column, lane] = coarse(ruler, column, value)
+                index.blocks[block, column, lane] = coarse(ruler, column, index.rows[start + lane, column])
             for lane in range(size, BLOCK):
                 index.blocks[block, column, lane] = math.inf
             for lane in range(BLOCK):

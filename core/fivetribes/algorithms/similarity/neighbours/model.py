@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -37,6 +36,16 @@ class Neighbourhood:
     tally: np.ndarray  # each class's share, or the predicted number alone
 
 
+class _Kept:
+    """What is worked out from a model when first needed. Snapshots share it; deep copies do not."""
+
+    finder: Finder | None = None
+    voters: Voters | None = None
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Kept, ()
+
+
 class Neighbours(Model):
     X: np.ndarray
     y: np.ndarray
@@ -51,7 +60,7 @@ class Neighbours(Model):
     left_out: int = 0  # the rows that those errors are of
     latest: int = 0  # one of them, to show as an example
 
-    _finder: Finder | None = PrivateAttr(None)
+    _kept: _Kept = PrivateAttr(default_factory=_Kept)
 
     def verify(self) -> None:
         rows = self.y.size
@@ -79,17 +88,19 @@ class Neighbours(Model):
 
     def finding(self) -> Pauses[Finder]:
         """The rows laid out for searching, which is done when first needed."""
-        if self._finder is None:
+        if self._kept.finder is None:
             most = max(self.k, int(self.ks.max(initial=0))) + 1
             work = remembering(self.X, self.categories, self.row_weights, self.power or math.inf, most)
-            self._finder = yield from seldom(work, _SECONDS_PER_STEP)
-        return self._finder
+            self._kept.finder = yield from seldom(work, _SECONDS_PER_STEP)
+        return self._kept.finder
 
-    @cached_property
+    @property
     def voters(self) -> Voters:
-        weights = np.empty(0) if self.row_weights is None else self.row_weights.astype(np.float64)
-        repeats = are_counts(self.row_weights)
-        return Voters(self.y.astype(np.float64), self.classes, weights, repeats, self.by_distance)
+        if self._kept.voters is None:
+            weights = np.empty(0) if self.row_weights is None else self.row_weights.astype(np.float64)
+            y, repeats = self.y.astype(np.float64), are_counts(self.row_weights)
+            self._kept.voters = Voters(y, self.classes, weights, repeats, self.by_distance)
+        return self._kept.voters
 
     def checked(self, rows: np.ndarray, answers: np.ndarray, recent: int) -> Self:
         """With the errors of these answers to rows that were left out. The example is a recent row."""

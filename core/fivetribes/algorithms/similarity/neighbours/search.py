@@ -28,7 +28,7 @@ from fivetribes.algorithms.similarity.neighbours.screen import (
     screen,
     sift,
 )
-from fivetribes.algorithms.similarity.neighbours.tree import CHILD, DEEPEST, HIGH, LOW
+from fivetribes.algorithms.similarity.neighbours.tree import CHILD, DEEPEST, HIGH, LOW, leaf_order
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 
 _TINY = 1e-18  # more than is lost where float32 squares underflow
@@ -57,8 +57,10 @@ def nearest(ruler: Ruler, index: Index, X: np.ndarray, count: int) -> tuple[np.n
         CODED * (ruler.categories > 0) + GAPS * (ruler.has_gaps | np.isnan(X).any(axis=0)),
     )
     columns = kinds.argsort(kind="stable")
+    rows = np.array(X, np.float64, order="C")
+    turns = leaf_order(index.nodes, index.pivots, rows) if len(index.nodes) else np.arange(size)
     hunt = _Hunt(
-        np.array(X, np.float64, order="C"),
+        rows.take(turns, axis=0),
         np.full((size, count), np.inf),
         np.zeros((size, count), np.int64),
         np.zeros((size, width)),
@@ -79,7 +81,9 @@ def nearest(ruler: Ruler, index: Index, X: np.ndarray, count: int) -> tuple[np.n
         norm,
     )
     visits = _search(ruler, index, hunt, probes)
-    return hunt.distances, index.order[hunt.ranks], visits
+    back = np.empty_like(turns)
+    back[turns] = np.arange(size)
+    return hunt.distances.take(back, axis=0), index.order.take(hunt.ranks.take(back, axis=0)), visits
 
 
 @lean
@@ -190,7 +194,7 @@ def _measure(
         rank = index.members[member]
         if distances[0] == 0 and rank > ranks[0]:
             continue
-        away = distance(ruler, hunt.rows[row], index.rows[rank], hunt.to_gaps[row])
+        away = distance(ruler, hunt.rows[row], index.rows[member], hunt.to_gaps[row])
         if _before(away, rank, distances[0], ranks[0]):
             _replace_top(distances, ranks, len(ranks), away, rank)
             reach = distances[0] * hunt.stretch * (1 + doubt(ruler)) + hunt.slack[row]

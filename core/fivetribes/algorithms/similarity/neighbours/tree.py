@@ -10,7 +10,8 @@ from fivetribes.algorithms.similarity.neighbours.distance import MISMATCH, Ruler
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 from fivetribes.contract.pauses import Pauses
 
-START, END, CHILD = range(3)  # of a node. Its children are CHILD and CHILD + 1; a leaf has ~block instead
+# A node's children are CHILD and CHILD + 1, and a leaf has ~block instead.
+START, END, CHILD, COLUMN = range(4)
 LOW, HIGH = range(2)  # of a box
 DEEPEST = 512  # more than 2³¹ rows could need
 _LEAST = 16  # each side of a split gets this many rows, and one row in this many
@@ -20,22 +21,28 @@ _ROWS_PER_STEP = 2_000_000
 
 class _Growth(NamedTuple):
     nodes: np.ndarray
+    pivots: np.ndarray
     waiting: np.ndarray  # a stack of nodes
     counts: np.ndarray  # of nodes and of those waiting
     spare: np.ndarray
     sample: np.ndarray
 
 
-def growing(ruler: Ruler, rows: np.ndarray, members: np.ndarray) -> Pauses[np.ndarray]:
-    """The nodes. Each is a run of `members`, which is rearranged. A child comes after its parent."""
-    nodes = np.zeros((2 * len(members) // _LEAST + 1, 3), np.int64)
+def growing(ruler: Ruler, rows: np.ndarray, members: np.ndarray) -> Pauses[tuple[np.ndarray, np.ndarray]]:
+    """The nodes and their pivots. Each is a run of `members`, which is rearranged, and follows its parent."""
+    nodes = np.zeros((2 * len(members) // _LEAST + 1, 4), np.int64)
     nodes[0, END] = len(members)
     growth = _Growth(
-        nodes, np.zeros(DEEPEST, np.int64), np.ones(2, np.int64), np.empty_like(members), np.empty(_SAMPLED)
+        nodes,
+        np.zeros(len(nodes)),
+        np.zeros(DEEPEST, np.int64),
+        np.ones(2, np.int64),
+        np.empty_like(members),
+        np.empty(_SAMPLED),
     )
     while _grow(ruler, rows, members, growth, _ROWS_PER_STEP):
         yield
-    return nodes[: growth.counts[0]].copy()
+    return nodes[: growth.counts[0]].copy(), growth.pivots[: growth.counts[0]].copy()
 
 
 @lean
@@ -49,9 +56,10 @@ def _grow(ruler: Ruler, rows: np.ndarray, members: np.ndarray, growth: _Growth, 
             continue
         own, least = members[start:end], max(_LEAST, (end - start) // _LEAST)
         column = _widest(ruler, rows, own)
-        below = _partition(rows, own, column, _pivot(rows, own, column, growth.sample), growth.spare)
+        growth.pivots[node] = pivot = _pivot(rows, own, column, growth.sample)
+        below = _partition(rows, own, column, pivot, growth.spare)
         cut = start + min(max(below, least), len(own) - least)  # any cut is right, since boxes come from rows
-        nodes[node, CHILD] = made
+        nodes[node, CHILD], nodes[node, COLUMN] = made, column
         nodes[made, START], nodes[made, END] = start, cut
         nodes[made + 1, START], nodes[made + 1, END] = cut, end
         waiting[depth], waiting[depth + 1] = made + 1, made
@@ -119,3 +127,19 @@ def enclose(nodes: np.ndarray, blocks: np.ndarray, boxes: np.ndarray, first: int
                     value = blocks[~child, column, lane]
                     low, high = value if value < low else low, value if value > high else high
             boxes[node, column, LOW], boxes[node, column, HIGH] = low, high
+
+
+def leaf_order(nodes: np.ndarray, pivots: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """New rows by the leaf that they fall in. Each search then finds what it needs still in the cache."""
+    places = np.empty(len(X), np.uint16)  # so short that sorting takes linear time
+    _place(nodes, pivots, X, places)
+    return places.argsort(kind="stable")
+
+
+@lean
+def _place(nodes: np.ndarray, pivots: np.ndarray, X: np.ndarray, places: np.ndarray) -> None:
+    for row in range(len(X)):
+        node = 0
+        while nodes[node, CHILD] > 0:
+            node = nodes[node, CHILD] + (X[row, nodes[node, COLUMN]] > pivots[node])
+        places[row] = nodes[node, START] / nodes[0, END] * 0xFFFF

@@ -30,8 +30,11 @@ def finder_of(X, most, categories=None, power=2.0, weights=None):
 
 def either_way(finder, new, count):
     """With a tree and without, which must agree."""
-    order, rows, members = finder.index.order, finder.index.rows, finder.index.members
-    indexes = (finish(indexing(finder.ruler, order, rows, np.sort(members), tree)) for tree in (True, False))
+    index = finder.index
+    rows = np.empty((len(index.order), new.shape[1]))
+    rows[index.members] = index.rows
+    ranked = index.order, rows, np.sort(index.members)
+    indexes = (finish(indexing(finder.ruler, *ranked, tree)) for tree in (True, False))
     descended, swept = (replace(finder, index=index).nearest(new, count) for index in indexes)
     np.testing.assert_array_equal(descended, swept)
     return swept
