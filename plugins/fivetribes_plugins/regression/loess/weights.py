@@ -47,10 +47,9 @@ class OutliersView(WindowView):
         for line, side in zip(self.limits, (-1, 1), strict=True):
             line.setVisible(bool(limit))
             line.setValue(side * limit)
-        reach = max(abs(residuals).max(), limit) or 1
-        self.plot.setYRange(-reach, reach, padding=0.1)
+        self.plot.setYRange(min(residuals.min(), -limit), max(residuals.max(), limit), padding=0.12)
         self.key.show_entries(
-            [("dashed line", self.danger, f"no weight beyond, in round {model.rounds}")]
+            [("dashed line", self.danger, "no weight beyond")]
             if limit
-            else [("dot", self.muted, "outliers keep their full weight")]
+            else [("dot", self.muted, "none is down-weighted")]
         )

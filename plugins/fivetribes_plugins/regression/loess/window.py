@@ -128,5 +128,5 @@ class WindowView(View):
 
     def name_axes(self, x_name: str, y_name: str) -> None:
         fitted, middle = self.fontMetrics().elidedText, Qt.TextElideMode.ElideMiddle
-        width, height = max(self.width() - 70, 150), max(self.height() - 70, 100)
+        width, height = max(self.width() - 130, 150), max(self.height() - 100, 100)
         self.plot.label_axes(fitted(x_name, middle, width), fitted(y_name, middle, height))

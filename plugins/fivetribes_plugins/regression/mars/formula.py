@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QColor, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.algorithms.regression.mars.model import Splines
+from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -55,7 +56,7 @@ class FormulaView(TermsView):
         losses = np.append(np.nan, model.losses[1:])
         worth = figures("Worth in R²", losses, lambda loss: "" if np.isnan(loss) else f"{loss:.4f}", _LOSS)
         columns = [*_columns(model, 6), worth]
-        bars = TableColumn(" " * 16, lambda _: "", help=_LOSS)
+        bars = TableColumn(" " * 8, lambda _: "", help=_LOSS)
         self.table.show_records([*columns, bars], np.arange(len(model.terms)), columns)
 
     def _bar(self, term: int) -> Shares:
@@ -71,10 +72,12 @@ class FormulaView(TermsView):
 def _columns(model: Splines, digits: int) -> list[TableColumn]:
     coefficients = np.array([model.coefficient(term) for term in range(len(model.terms))])
     return [
-        figures("Coefficient", coefficients, lambda value: f"{value:+.{digits}g}"),
+        figures(
+            "Coefficient", coefficients, lambda value: "+" * int(value >= 0) + short_number(value, digits)
+        ),
         TableColumn(
             "Term",
-            lambda term: model.name(term, digits),
+            lambda term: model.name(term, 6),
             stretch=True,
             help="max(0, …) is a hinge: zero on one side of its knot. [A statement] is 1 where true, else 0.",
             texts=lambda terms: [model.name(term) for term in terms],

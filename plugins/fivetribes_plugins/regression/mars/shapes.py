@@ -1,5 +1,6 @@
 """A small plot for each input in use: its hinges, added up, among the rows."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -12,14 +13,18 @@ from fivetribes.algorithms.regression.mars.model import Splines
 from fivetribes.contract.model import Feature
 from fivetribes.data.dataset import Dataset
 from fivetribes_desktop import theme
-from fivetribes_desktop.views.axes import TickedPlot, category_ticks
+from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_plugins.regression.mars.effects import Effect, effect_of
 from fivetribes_plugins.regression.tints import tinted
 
-_MOST_PLOTS, _MOST_DOTS, _MOST_CATEGORIES = 6, 300, 30
-_NARROWEST_NAME = 120  # pixels
+_MOST_PLOTS, _MOST_DOTS = 6, 300
+_NARROWEST_NAME, _NARROWEST_CATEGORY, _AXIS = 120, 40, 40  # pixels
+
+
+def _every_name(names: Sequence[str], room: Room) -> list[Tick]:
+    return [(place, room.fitted(name, 1)) for place, name in enumerate(names)]
 
 
 class ShapePlot(TickedPlot):
@@ -42,14 +47,16 @@ class ShapePlot(TickedPlot):
             self.addItem(item)
 
     def show_effect(self, feature: Feature, effect: Effect, x: np.ndarray, heights: np.ndarray) -> None:
-        self.name, ticker, nothing = feature.name, None, np.empty(0)
+        self.name, part, ticker, nothing = feature.name, "", None, np.empty(0)
         if feature.categories is None:
             self.curve.setData(effect.x, effect.mean)
             self.levels.setData(nothing, nothing)
             self.setXRange(effect.x[0], effect.x[-1], padding=0.05)
         else:
-            codes = np.sort(np.argsort(-abs(effect.mean), kind="stable")[:_MOST_CATEGORIES])
-            ticker = partial(category_ticks, [feature.categories[code] for code in codes])
+            most = max(3, (self.width() - _AXIS) // _NARROWEST_CATEGORY)
+            codes = np.sort(np.argsort(-abs(effect.mean), kind="stable")[:most])
+            part = f" ({most} of {len(effect.x):,})" * (most < len(effect.x))
+            ticker = partial(_every_name, [feature.categories[code] for code in codes])
             spread = np.sin(np.arange(len(x))) / 4
             x = np.where(np.isin(x, codes), codes.searchsorted(x) + spread, np.nan)
             self.curve.setData(nothing, nothing)
@@ -61,7 +68,7 @@ class ShapePlot(TickedPlot):
         for edge, values in zip(self._edges, () if effect.band is None else effect.band, strict=False):
             edge.setData(effect.x, values)
         room = max(self.width() - 60, _NARROWEST_NAME)
-        name = self.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideMiddle, room)
+        name = self.fontMetrics().elidedText(self.name + part, Qt.TextElideMode.ElideMiddle, room)
         self.set_axes(name, "", ticker, None)
 
 
@@ -127,4 +134,7 @@ class ShapesView(View):
             if position < count:
                 self._grid.addWidget(plot, *divmod(position, across))
             plot.setVisible(position < count)
+            plot.y_axis.setStyle(showValues=position % across == 0)  # they share one scale
+        for column in range(3):
+            self._grid.setColumnStretch(column, (6 if column == 0 else 5) * (column < across))
         self._grid.activate()

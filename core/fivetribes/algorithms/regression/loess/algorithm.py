@@ -36,9 +36,8 @@ class Loess(Regressor):
     )
     degree: Literal[1, 2] = Field(
         2,
-        title="Local shape",
+        title="Degree (1 line, 2 parabola)",
         description="What is fitted in each window. A parabola follows peaks and valleys better.",
-        labels={"1": "Line", "2": "Parabola"},
         search=[1, 2],
     )
     robust_iterations: int = Field(

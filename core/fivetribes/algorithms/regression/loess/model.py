@@ -80,8 +80,9 @@ class LocalFits(Model):
         }
 
     def caption(self) -> str:
-        window = f"{round(self.smoother.needed):,} rows in a window"
-        return f"{window}, {counted(self.outliers, 'outlier')}" if self.rounds else window
+        if self.rounds:
+            return counted(self.outliers, "outlier")
+        return f"{counted(round(self.smoother.needed), 'row')} in a window"
 
     def text(self) -> str:
         smoother, axis = self.smoother, self.axes[0]

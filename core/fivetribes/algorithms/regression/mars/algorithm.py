@@ -137,6 +137,7 @@ class _Path:
         self._growing: list[tuple[int, float]] = []
         self._pruning: list[tuple[int, float]] = []
         self._latest = Progress()
+        self._arrivals: dict[int, int] = {}
 
     def gcv(self, fit: Fit) -> float:
         """The mean squared error, raised for each term and each knot that was fitted."""
@@ -144,6 +145,7 @@ class _Path:
         return fit.rss / self.rows / (1 - spent / self.rows) ** 2 if spent < self.rows else math.inf
 
     def grown(self, fit: Fit, most_terms: int) -> Progress:
+        self._arrivals = {id(term): place for place, term in enumerate(fit.terms)}
         self._growing.append((len(fit.terms), self.gcv(fit)))
         return self._step(fit, len(fit.terms), most_terms, "Adding terms")
 
@@ -165,14 +167,15 @@ class _Path:
     def model(self, fit: Fit, ending: Ending) -> Splines:
         coefficients, total = fit.coefficients(), fit.rss + float((fit.shares[1:] ** 2).sum())
         coefficients[0] += self._mean
+        order = np.argsort([self._arrivals[id(term)] for term in fit.terms])  # pruning shuffles them
         return Splines(
             features=self._data.features,
             target=self._data.target.name,
             inputs=tuple(self.inputs),
-            terms=fit.terms,
-            coefficients=coefficients,
+            terms=tuple(fit.terms[each] for each in order),
+            coefficients=coefficients[order],
             unit=self._unit,
-            losses=fit.losses() / (total or 1),
+            losses=fit.losses()[order] / (total or 1),
             r2=1 - fit.rss / total if total else 0,
             growing=np.array(self._growing, np.float64),
             pruning=np.array(self._pruning, np.float64).reshape(-1, 2),

@@ -37,11 +37,13 @@ def place_knots(first, end, orders, ordered, parent, target, counts, roots, span
             hinge += step * weight
             with_target += step * pull
             area += step * mass
+            if x[rank] == x[rows - 1]:  # the rest add nothing, and in a 0/1 column they are most rows
+                break
             count = counts[row] * (parent[row] != 0)
             if (due <= inside or due < inside + count) and square > 0:
                 room = passed + max(due - inside, 0.0) + 1 + bottom <= total
                 fresh = slot == 1 or x[ranks[line, slot - 1]] > x[rank]
-                if room and fresh and x[rank] > x[rows - 1] and slot < len(slots):
+                if room and fresh and slot < len(slots):
                     ranks[line, slot] = rank
                     slots[slot, WHOLE], slots[slot, SQUARE] = square - area**2 / total, square
                     slots[slot, WITH_LINE] = square + (x[rank] - x[rows - 1]) * hinge
@@ -54,7 +56,7 @@ def place_knots(first, end, orders, ordered, parent, target, counts, roots, span
             mass += parent[row] * roots[row]
         slots[0, WHOLE] = slots[0, SQUARE] = square
         slots[0, WITH_TARGET] = with_target
-        ranks[line, 0], used[line] = rows - 1, slot
+        ranks[line, 0], used[line] = rank, slot
 
 
 @kernel(fastmath={"contract"})
