@@ -15,7 +15,7 @@ from fivetribes_desktop.views.plot import Plot
 class MetricView(View):
     """One metric by step, with its latest value in the key."""
 
-    metric, name, x_label = "", "", "iteration"
+    reported, name, x_label = "", "", "iteration"
     nothing = "There was nothing to optimise."
 
     def __init__(self, selection: Selection) -> None:
@@ -26,7 +26,7 @@ class MetricView(View):
 
     def draw(self, frame: Frame) -> None:
         points = np.array(
-            [(s.step, s.metrics[self.metric]) for s in frame.history if self.metric in s.metrics]
+            [(s.step, s.metrics[self.reported]) for s in frame.history if self.reported in s.metrics]
         )
         if not len(points):
             return self.say("Waiting for the first step…" if frame.learning else self.nothing)
@@ -47,7 +47,7 @@ class MetricView(View):
 
 
 class ObjectiveView(MetricView):
-    metric = name = "objective"
+    reported = name = "objective"
 
     def remarks(self, frame: Frame) -> list[Entry]:
         if frame.model is None:
@@ -57,7 +57,7 @@ class ObjectiveView(MetricView):
 
 
 class GapView(MetricView):
-    metric, name = "optimality gap", "gap"
+    reported, name = "optimality gap", "gap"
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -83,7 +83,7 @@ class GapView(MetricView):
 
 
 class TransductiveObjectiveView(MetricView):
-    metric, name, x_label = "transductive objective", "objective", "round"
+    reported, name, x_label = "transductive objective", "objective", "round"
     nothing = "No labels were guessed."
 
     def remarks(self, frame: Frame) -> list[Entry]:
@@ -91,7 +91,7 @@ class TransductiveObjectiveView(MetricView):
 
 
 class SwitchesView(MetricView):
-    metric, name, x_label = "switched", "last round", "round"
+    reported, name, x_label = "switched", "last round", "round"
     nothing = TransductiveObjectiveView.nothing
 
     def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:

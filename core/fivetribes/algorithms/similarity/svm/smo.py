@@ -33,6 +33,7 @@ class SMO:
         width = _whole_tiles(len(dual))
         self._memory = np.zeros(width * max(2, min(len(dual), int(cache_bytes / 4 / width))), np.float32)
         self._set_aside: list[tuple[np.ndarray, np.ndarray]] = []  # rows, and every β as it was then
+        self._cache: Cache
         self._activate(np.arange(len(dual)))
 
     def solving(self, tol: float, most_iterations: int) -> Pauses[None]:

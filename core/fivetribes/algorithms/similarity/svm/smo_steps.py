@@ -1,6 +1,6 @@
 """The inner loop of sequential minimal optimisation, and its cache of kernel rows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def _position_bits(rows: int) -> int:
 @lean
 def _ordered(value: float) -> int:
     """An integer that sorts as the number does."""
-    bits = np.float64(value).view(np.int64)
+    bits: Any = np.float64(value).view(np.int64)
     return bits ^ ((bits >> 63) & ~_LOWEST)
 
 
@@ -73,7 +73,8 @@ def _partner(active: Active, i: int, row: np.ndarray) -> int:
     for t in range(len(residuals)):
         slope, curvature = top - residuals[t] - falling[t], own + diagonal[t] - 2 * np.float64(row[t])
         gain = slope * slope / (curvature if curvature > 0 else _FLATTEST)
-        best = max(best, np.float64(gain if slope > 0 else -1.0).view(np.int64) & ~place | t)
+        bits: Any = np.float64(gain if slope > 0 else -1.0).view(np.int64)
+        best = max(best, bits & ~place | t)
     return best & place
 
 

@@ -95,7 +95,7 @@ class Space(Record):
     ) -> Pauses[np.ndarray]:
         """Σ coefficient × K(vector, point), as rows by outputs. `outlets` says which sum each term joins."""
         outlets = np.zeros(coefficients.shape, np.int32) if outlets is None else outlets
-        terms = (vectors.astype(self.dtype, copy=False), coefficients, outlets)
+        terms: tuple = (vectors.astype(self.dtype, copy=False), coefficients, outlets)
         sums = np.zeros((math.ceil(len(rows) / TILE), outputs, TILE))
         work = TILE * (len(vectors) + 1) * (self.work_per_value + coefficients.shape[1])
         size = max(1, _WORK_PER_PART // work)
