@@ -1,12 +1,16 @@
 """What the linear models' views share."""
 
+from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 
+from fivetribes_desktop.views.axes import Ticker, category_ticks
 from fivetribes_desktop.views.base import Frame, View
 
 _SMALL_HEIGHT = 230
+_WIDEST_NAME = 165  # pixels
 
 
 class ModelView(View):
@@ -30,6 +34,13 @@ class ModelView(View):
 
     def present(self, frame: Frame) -> None:
         raise NotImplementedError
+
+    def name_ticks(self, names: list[str]) -> Ticker:
+        """A long name loses its middle, since its end tells it from its neighbours."""
+        elided = self.fontMetrics().elidedText
+        return partial(
+            category_ticks, [elided(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for name in names]
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.frame is not None and self.frame.model is not None:

@@ -115,7 +115,7 @@ class DiagnosticView(ModelView):
         self.line.setData(*self.guide_line(dots))
         entries: list[Entry] = [("dot", colours[position], self.mark(dots, position)) for position in marked]
         if not self.small:
-            rows = f"{len(dots.x):,} of " * (len(dots.x) < dots.total) + counted(dots.total, "row")
+            rows = counted(dots.total, "row") if len(dots.x) == dots.total else "a sample, and the extremes"
             entries += [("dashed line", muted, self.guide), ("", muted, rows)]
         self.key.show_entries(entries)
         self.caption.setVisible(not self.small)
@@ -151,8 +151,8 @@ class QuantilesView(DiagnosticView):
 
 
 class LeverageView(DiagnosticView):
-    x_label, y_label, guide = "leverage", "standardised residual", "Cook's distance 0.5"
-    help = "Rows far to the right have unusual inputs. Those beyond a dashed line sway the fit on their own."
+    x_label, y_label, guide = "leverage", "standardised residual", "D = 0.5"
+    help = "Rows far to the right have unusual inputs. A Cook's distance D over 0.5 sways the fit."
 
     @staticmethod
     def axes(found: Diagnostics) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

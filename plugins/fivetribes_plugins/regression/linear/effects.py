@@ -1,7 +1,5 @@
 """The largest effects with their 95% intervals, on a scale that lets terms be compared."""
 
-from functools import partial
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -10,7 +8,7 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.regression.linear.design import Design
 from fivetribes.algorithms.regression.linear.inference import lengths
 from fivetribes_desktop import theme
-from fivetribes_desktop.views.axes import TickedPlot, category_ticks
+from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_plugins.regression.linear.base import ModelView
@@ -58,8 +56,8 @@ class EffectsView(ModelView):
         self._explain(len(shown), len(entries), known.any(), unsure.any())
 
         aim = "log odds" if table.odds else "prediction"
-        title = f"change in {aim}" + " for one standard deviation, or for having the level" * (not self.small)
-        self.plot.set_axes(title, "", None, partial(category_ticks, [table.name(entry) for entry in shown]))
+        title = f"change in {aim}" + " per standard deviation, or per level" * (not self.small)
+        self.plot.set_axes(title, "", None, self.name_ticks([table.name(entry) for entry in shown]))
         ends = np.concatenate([[0], effects, low[known], high[known]])
         self.plot.setXRange(ends.min(), ends.max(), padding=0.05)
         self.plot.setYRange(-0.6, len(shown) - 0.4, padding=0)

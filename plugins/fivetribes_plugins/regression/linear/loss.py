@@ -1,16 +1,25 @@
 """Logistic regression's loss at each iteration."""
 
-import numpy as np
-
-from fivetribes_desktop.views.base import Frame
+from fivetribes_desktop import theme
+from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.curves import CurvesView
+from fivetribes_desktop.views.key import Key
 
 
 class LossView(CurvesView):
     x_label = "iteration"
     y_label = "loss"
 
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.key = Key()  # on a small card, the plot's own legend would cover the curve
+        self.set_content(self.key.above(self.plot))
+
     def draw(self, frame: Frame) -> None:
         super().draw(frame)
-        if losses := [loss for step in frame.history for loss in step.metrics.values()]:
-            self.plot.setYRange(0, np.max(losses) or 1, padding=0.08)
+        if self.plot.lines and frame.history:
+            self.plot.plotItem.legend.hide()
+            self.key.show_entries(
+                [("line", theme.class_colour(n), name) for n, name in enumerate(self.plot.lines)]
+            )
+            self.plot.setYRange(0, max(frame.history[0].metrics.values()) or 1, padding=0.1)

@@ -1,7 +1,5 @@
 """How a model was arrived at: coefficients as a penalty eases, and the moves of stepwise selection."""
 
-from functools import partial
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -9,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
-from fivetribes_desktop.views.axes import Room, Tick, TickedPlot, category_ticks
+from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -92,9 +90,7 @@ class StepsView(ModelView):
         brushes = [self._brushes.get(move[:1]) for move in ("start", *moves.path)]
         self.dots.setData(moves.values, places, brush=brushes, size=10 if len(places) < 30 else 5)
         start = "all columns" if moves.start == "full" else "no columns"
-        self.plot.set_axes(
-            f"{criterion} (lower is better)", "", None, partial(category_ticks, [start, *names])
-        )
+        self.plot.set_axes(f"{criterion} (lower is better)", "", None, self.name_ticks([start, *names]))
         margin = 0.05 * np.ptp(moves.values) or 1
         self.plot.setXRange(moves.values.min() - margin, moves.values.max() + margin, padding=0)
         self.plot.setYRange(-0.5, max(len(places), 4) - 0.5, padding=0.01)

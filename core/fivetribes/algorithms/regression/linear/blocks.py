@@ -111,7 +111,6 @@ class Block:
         if (count := len(self.numbers)) > FEW_NUMBERS:
             rooted = self.numbers * np.sqrt(weights)
             return rooted @ rooted.T
-        lower = np.zeros((count + 2, count + 2))
-        kernels.cross(self.numbers, weights, lower)
-        lower, order = lower[:count, :count], np.arange(count)
-        return np.where(order[:, None] >= order, lower, lower.T)
+        products = np.zeros((count, count))
+        kernels.cross(self.numbers, weights, products)
+        return products

@@ -85,7 +85,7 @@ def count_pairs(weights: np.ndarray, slots: np.ndarray, half: np.ndarray) -> Non
 
 @kernel(fastmath={"reassoc", "contract"})
 def cross(numbers: np.ndarray, weights: np.ndarray, products: np.ndarray) -> None:
-    """Z W Zᵀ on and below the diagonal, in tiles of 3 by 3 that may overhang by two.
+    """ZᵀWZ, in tiles of 3 by 3 that stay in registers.
 
     With few terms BLAS is several times slower, and its threads fight those that share out the rows.
     """
@@ -109,4 +109,7 @@ def cross(numbers: np.ndarray, weights: np.ndarray, products: np.ndarray) -> Non
                     wa, wb, wc = wa + w[row] * a[row], wb + w[row] * b[row], wc + w[row] * c[row]
                 tile = (ua, ub, uc, va, vb, vc, wa, wb, wc)
                 for cell in range(9):
-                    products[i + cell // 3, j + cell % 3] += tile[cell]
+                    down, across = i + cell // 3, j + cell % 3
+                    if across <= down <= last:
+                        products[down, across] += tile[cell]
+                        products[across, down] = products[down, across]

@@ -7,8 +7,8 @@ import numpy as np
 from fivetribes.contract.kernels import kernel
 
 _LN2_HIGH, _LN2_LOW, _PER_LN2 = 0.693145751953125, 1.4286068203094173e-06, 1 / math.log(2)
-_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
-_ATANH_SERIES = tuple(2 / power for power in range(31, 0, -2))
+_EXP_SERIES = np.array([1 / math.factorial(power) for power in range(12, -1, -1)])
+_ATANH_SERIES = 2 / np.arange(31, 0, -2)
 _FURTHEST = 150.0  # exp(-150) is lost beside 1, yet its products are far from the tiny numbers that are slow
 
 
@@ -18,8 +18,8 @@ def _decay(x: float) -> float:
     x = -x if x < _FURTHEST else -_FURTHEST
     n = np.rint(x * _PER_LN2)
     rest, series = x - n * _LN2_HIGH - n * _LN2_LOW, 0.0
-    for coefficient in _EXP_SERIES:
-        series = series * rest + coefficient
+    for power in range(13):
+        series = series * rest + _EXP_SERIES[power]
     return series * np.int64((np.int64(np.int32(n)) + 1023) << 52).view(np.float64)
 
 
@@ -27,8 +27,8 @@ def _decay(x: float) -> float:
 def _log1p(x: float) -> float:
     """log(1 + x) = 2 atanh(x / (2 + x)), for x from 0 to 1."""
     ratio, series = x / (2 + x), 0.0
-    for coefficient in _ATANH_SERIES:
-        series = series * (ratio * ratio) + coefficient
+    for power in range(16):
+        series = series * (ratio * ratio) + _ATANH_SERIES[power]
     return series * ratio
 
 

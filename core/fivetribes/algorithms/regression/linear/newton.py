@@ -13,6 +13,7 @@ from fivetribes.algorithms.regression.linear.pacing import Work, patiently
 Outcome = Literal["settled", "levelled", "separated", "unsettled"]
 
 _MOST_HALVINGS = 30
+_UTMOST = 4  # times a step's gain: all the steps give about 1, or 2 on the way to infinity
 
 
 def negligible(likelihood: Likelihood) -> float:
@@ -27,10 +28,12 @@ def newton(
     tolerance: float = 1e-6,
     enough: float = 0.0,
     within: np.ndarray | None = None,
+    to_beat: float = np.inf,
 ) -> Work[tuple[Point, Outcome]]:
-    """Yields each Point. It ends when a step would move no score by `tolerance`, or gain less than `enough`.
+    """Yields each Point. It ends when a step is shorter than `tolerance`, or would gain less than `enough`.
 
-    `within` holds, as columns, the only directions that it may move in.
+    `within` holds, as columns, the only directions that it may move in. It gives up early if the deviance
+    clearly cannot fall to `to_beat`.
     """
     point, gain = (yield from likelihood.at(start)), np.inf
     if within is None and not 2 * point.loss <= 1.000001 * likelihood.null_deviance:
@@ -41,9 +44,11 @@ def newton(
             return point, "separated"
         step = yield from patiently(start.size, partial(_step, point, within))
         earlier, gain = gain, np.vdot(step, point.gradient)
-        if np.abs(step).sum(axis=1).max(initial=0) < tolerance or 0 <= gain < enough:  # every |z| ≤ 1
+        if np.linalg.norm(step) < tolerance or 0 <= gain < enough:
             deviance = point.deviance - gain * (likelihood.ridge is None)
             return replace(point, weights=point.weights - step, deviance=deviance), "settled"
+        if 0 < gain < earlier / 2 < np.inf and point.deviance - _UTMOST * gain > to_beat:
+            return replace(point, deviance=point.deviance - gain), "unsettled"
         if earlier / 10 < gain < negligible(likelihood) or gain <= 0:  # near a real minimum it would plunge
             return point, "levelled"
         step *= min(1, (30 + 2 * np.abs(point.weights).max()) / np.abs(step).max())

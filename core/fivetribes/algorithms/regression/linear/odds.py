@@ -25,6 +25,7 @@ COLLINEAR = 1e-5  # the Hessian squares this, and must still have digits left
 MOST_TESTED = MOST_TERMS  # coefficients, for Newton's method and so for standard errors
 _MOST_COEFFICIENTS = 2_000_000
 _FEW = 150  # coefficients; with more, L-BFGS is the quicker way to get near
+_CONSTANTS_RIDGE = 1e-5  # far from every row, nothing else would curve the loss along the constant
 _ROUGHLY, _ROUGH_STEPS = 1e-4, 60
 _MANY_ROWS, _RUN, _ONE_RUN_IN = 40_000, 32, 17
 
@@ -106,10 +107,15 @@ class Odds:
         ending, penalty = "unsettled" if outcome == "unsettled" else "fitted", "lasso" if lasso else "ridge"
         return odds.model(weights, ending=ending, penalty=penalty, strength=C, figures=odds._figures(point))
 
+    def plainly_separating(self) -> Pauses[np.ndarray]:
+        """Where Newton's method would be slow to find separation, the terms that show it on their own."""
+        if self.likelihood.size > (2 * _FEW if len(self.classes) > 2 else MOST_TESTED):
+            return (yield from lone_separators(self.likelihood))
+        return np.empty(0, np.int64)
+
     def _maximising(self, inverse: np.ndarray | None) -> Work[LogisticModel]:
         likelihood, design = self.likelihood, self.rows.design
-        many = inverse is None or (len(self.classes) > 2 and likelihood.size > 2 * _FEW)
-        if many and len(lone := (yield from lone_separators(likelihood))):
+        if len(lone := (yield from self.plainly_separating())):
             separating = tuple(map(design.name, lone))
             return (yield from self._holding_all(ending="partly separated", separating=separating))
         if inverse is None or likelihood.size > MOST_TESTED:
@@ -147,6 +153,7 @@ class Odds:
     def _holding(self, weights: np.ndarray, endless: np.ndarray) -> Work[np.ndarray]:
         """Bring the endless directions back by a slight penalty, and leave the others as they are."""
         ridge = slight_ridge(self.rows, self.deviations)
+        ridge[0] = _CONSTANTS_RIDGE
         pulled = np.kron(self.likelihood.coupling(len(weights)), np.diag(ridge)) @ endless
         solve = partial(np.linalg.lstsq, endless.T @ pulled, weights.ravel() @ pulled)
         back = (yield from patiently(weights.size, solve))[0]

@@ -12,10 +12,10 @@ from fivetribes.algorithms.regression.linear.design import Design
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.threads import parallel_map, thread_count
 
-_CACHE_CELLS, _MOST_CELLS = 80_000, 2_000_000  # of a block: what the processor keeps near, and the most
+_CACHE_CELLS, _MOST_CELLS = 120_000, 2_000_000  # of a block: what the processor keeps near, and the most
 _KEPT_CELLS = 8_000_000  # up to this many, the blocks are made only once
 _WORK_PER_BLOCK = 2_000_000_000
-_BLOCKS_PER_JOB = 12
+_BLOCKS_PER_JOB = 8
 _FEW_TERMS = 400
 
 
@@ -61,7 +61,7 @@ class Rows:
         parts, layout = self._parts(outputs, work_per_row), self.layout
         # Larger products are left to BLAS, which has threads of its own.
         light = outputs <= 2 and len(layout.dense) <= FEW_NUMBERS and layout.size <= _FEW_TERMS
-        size, at_once = (_BLOCKS_PER_JOB, 2 * thread_count()) if light else (1, 1)
+        size, at_once = (_BLOCKS_PER_JOB, 4 * thread_count()) if light else (1, 1)
         jobs, totals = [parts[first : first + size] for first in range(0, len(parts), size)], None
 
         def run(job: list[slice]) -> list[Any]:

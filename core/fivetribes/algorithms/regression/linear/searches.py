@@ -107,12 +107,13 @@ class LogisticSearch(Search):
     def misfit(self) -> float:
         return self.deviance
 
-    def fitting(self, start: np.ndarray) -> Pauses[Self]:
+    def fitting(self, start: np.ndarray, to_beat: float = np.inf) -> Pauses[Self]:
         if not start.size:  # there is one class
             return self
         terms, weights = self.terms, np.zeros_like(self.weights)
         enough = _CLOSE_ENOUGH * self.odds.rows.weight / len(self.odds.rows)
-        steps = newton(self.odds.likelihood.only(terms), start[:, terms], _MOST_STEPS, enough=enough)
+        likelihood, to_beat = self.odds.likelihood.only(terms), to_beat - self.price * len(terms)
+        steps = newton(likelihood, start[:, terms], _MOST_STEPS, enough=enough, to_beat=to_beat)
         point, outcome = yield from quietly(steps)
         weights[:, terms] = point.weights
         return replace(self, weights=weights, deviance=0.0 if outcome == "separated" else point.deviance)
@@ -132,8 +133,11 @@ class LogisticSearch(Search):
         best, least = self, -TIE
         for column in np.lexsort((changes.round(6), hopes.round(6))):
             if allowed[column] and hopes[column] < least:
-                start = (yield from patiently(size, partial(quadratic.moved, column))).coefficients
-                tried = yield from (yield from self.moving(column)).fitting(start.reshape(self.weights.shape))
+                start = self.weights
+                if self.tableau.chosen[column]:  # the others make up for it
+                    dropped = yield from patiently(size, partial(quadratic.moved, column))
+                    start = dropped.coefficients.reshape(start.shape)
+                tried = yield from (yield from self.moving(column)).fitting(start, self.criterion + least)
                 changes[column] = tried.criterion - self.criterion
                 if changes[column] < least:
                     best, least = tried, changes[column] - TIE

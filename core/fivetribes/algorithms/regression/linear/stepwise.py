@@ -124,9 +124,12 @@ class Stepwise(Supervised):
                 f"Backward selection starts with all {len(owners):,} terms, which "
                 f"{counted(len(rows), 'row')} cannot fit. Choose the direction Forward or Both ways."
             )
+        may_turn = bool(data.classes) and self.direction == "both" and len(owners) > 1
+        if start == "full" and may_turn and len((yield from odds.plainly_separating())):
+            start = "separated"
         if start == "full":
             search = yield from searching(owners)
-            if not (data.classes and search.misfit == 0 and len(owners) > 1 and self.direction == "both"):
+            if not (may_turn and search.misfit == 0):
                 return search, start
             start = "separated"
         return (yield from searching(owners[:1])), start

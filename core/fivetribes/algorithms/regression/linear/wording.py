@@ -35,7 +35,7 @@ _ENDINGS = {
 _STARTS = {
     "too many terms": "There are too few rows to fit every column at once, so the search began with none and "
     "could take one term for every two rows. It is apt to pick up noise here: BIC or the lasso is safer.",
-    "separated": "All the columns together separate the classes perfectly, so the search began with none.",
+    "separated": "All the columns together separate classes perfectly, so the search began with none.",
 }
 
 
@@ -50,6 +50,11 @@ class Figure(NamedTuple):
 
 def number(value: float) -> str:
     return "–" if np.isnan(value) else short_number(value + 0.0)
+
+
+def ratio(value: float) -> str:
+    """Near 1, as for a column in small units, the digits that matter come later."""
+    return short_number(value, 7) if abs(value - 1) < 0.002 else number(value)
 
 
 def chance(value: float) -> str:
@@ -67,14 +72,14 @@ def figures_of(table: Coefficients) -> list[Figure]:
                 "p-value", table.p_values, chance, "The chance of so large an estimate with no real effect"
             ),
         ]
-    low, high, what = table.low, table.high, "estimate"
+    low, high, what, spell = table.low, table.high, "estimate", number
     if table.odds:
-        low, high, what = as_odds(low), as_odds(high), "odds ratio"
+        low, high, what, spell = as_odds(low), as_odds(high), "odds ratio", ratio
         meaning = "What the odds are multiplied by when the term rises by 1"
-        found.append(Figure("Odds ratio", as_odds(table.estimates), number, meaning))
+        found.append(Figure("Odds ratio", as_odds(table.estimates), ratio, meaning))
     if table.tested:
-        found.append(Figure("95% from", low, number, f"The low end of the {what}'s 95% confidence interval"))
-        found.append(Figure("95% to", high, number, f"The high end of the {what}'s 95% confidence interval"))
+        found.append(Figure("95% from", low, spell, f"The low end of the {what}'s 95% confidence interval"))
+        found.append(Figure("95% to", high, spell, f"The high end of the {what}'s 95% confidence interval"))
     return found
 
 
@@ -142,7 +147,7 @@ def notes_on(model: "LinearModel") -> list[str]:
     if model.moves:
         notes.append(_STARTS.get(model.moves.start, ""))
         if model.errors is not None and model.moves.selected:
-            notes.append("These p-values are too small, because the same rows chose the columns.")
+            notes.append("The p-values flatter the chosen columns, because the same rows chose them.")
     return list(filter(None, notes))
 
 

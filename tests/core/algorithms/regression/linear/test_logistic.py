@@ -135,3 +135,9 @@ def test_threads_do_not_change_the_sums():
         found.append(fit(frame).summary)
     use_threads(0)
     assert found[0] == found[1] == found[2]
+
+
+def test_a_separated_class_is_predicted_whichever_rows_are_at_hand():
+    X, y = load_iris(return_X_y=True)
+    run = fit(pd.DataFrame(X[:, 2:]).add_prefix("x").assign(y=pd.Categorical(y)), cv=5, repeats=2)
+    assert min(fold.scores["accuracy"] for fold in run.evaluations["cv"].folds) > 0.85
