@@ -46,7 +46,7 @@ class Loess(Regressor):
         le=50,
         title="Rounds against outliers",
         description="Each round fits again with less weight on rows far from the curve. 3 is usually enough.",
-        search=[0, 3],
+        search=[0, 1, 2, 4],
     )
     scale: bool = Field(
         True,

@@ -34,7 +34,7 @@ class Mars(Regressor):
         le=10,
         title="Inputs in one term",
         description="1 adds up a curve for each input. 2 or more also lets inputs act together.",
-        search=[1, 2, 3],
+        search=[1, 2, 3, 4],
     )
     max_terms: int | None = Field(
         None,
@@ -42,7 +42,7 @@ class Mars(Regressor):
         le=500,
         title="Most terms",
         description="Before pruning; each step counts as two. Automatic: 21, or more for over ten inputs.",
-        search=[11, 21, 41],
+        search=[11, 21, 41, 81],
     )
     penalty: float | None = Field(
         None,
@@ -51,7 +51,7 @@ class Mars(Regressor):
         title="Cost of a knot",
         description="A higher cost prunes harder. Automatic: 2, or 3 where inputs may act together.",
         advanced=True,
-        search=[2.0, 3.0, 6.0],
+        search=[1.0, 2.0, 3.0, 6.0],
     )
     threshold: float = Field(
         0.001,
