@@ -20,7 +20,8 @@ def family(people: int = 16, wrong_every: int = 0) -> Facts:
     rng, ancestors = np.random.default_rng(0), [list[int]()]
     lines = ["male(p0)."]
     for child in range(1, people):
-        ancestors.append([parent := int(rng.integers(child // 3, child // 2 + 1)), *ancestors[parent]])
+        parent = int(rng.integers(child // 3, child // 2 + 1))
+        ancestors.append([parent, *ancestors[parent]])
         lines += [f"parent(p{parent}, p{child}).", *[f"male(p{child})."] * int(rng.integers(2))]
     pairs = [(elder, child) for child, elders in enumerate(ancestors) for elder in elders]
     for number, pair in enumerate(pairs, 1):

@@ -61,8 +61,7 @@ def file_of_test(run: Run) -> File | None:
     if (test := run.test) is None:
         return None
     if isinstance(test, Facts):
-        file = file_of(test)
-        return File(file.name, {name: value for name, value in file.reading.items() if name != "layout"})
+        return file_of(test)
     assert isinstance(run.source, Table)
     origin, file = _origin_of(test), file_of(test)
     needed = [(c, test.find(c.name)) for c in run.source.columns if c.role in ("input", "target")]

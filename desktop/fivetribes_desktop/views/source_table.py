@@ -36,8 +36,8 @@ def source_columns(source: Source) -> list[TableColumn]:
     if isinstance(source, Facts):
         return [
             row_numbers("Row", len(source)),
-            TableColumn("Kind", lambda row: source.fact(row)[1], stretch=True),
             TableColumn("Fact", lambda row: source.fact(row)[0], stretch=True),
+            TableColumn("Kind", lambda row: source.fact(row)[1], stretch=True),
         ]
     numbers = row_numbers("Row" if isinstance(source, Table) else "Basket", len(source))
     if isinstance(source, Table):
@@ -46,6 +46,16 @@ def source_columns(source: Source) -> list[TableColumn]:
         "Size", lambda row: str(len(source.basket(row))), partial(np.diff, source.starts), numeric=True
     )
     return [numbers, sizes, TableColumn("Items", lambda row: ", ".join(source.basket(row)), stretch=True)]
+
+
+def relation_columns(facts: Facts) -> list[TableColumn]:
+    plain, positive, negative = np.array([each.counts for each in facts.relations]).reshape(-1, 3).T
+    return [
+        TableColumn("Relation", lambda row: facts.relations[row].key, stretch=True),
+        figures("Facts", plain, "{:,}".format),
+        figures("+", positive, "{:,}".format, "Positive examples"),
+        figures("−", negative, "{:,}".format, "Negative examples"),
+    ]
 
 
 def show_source(table: ArrayTable, source: Source, rows: np.ndarray) -> None:

@@ -7,9 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.contract.challenge import KINDS
+from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import Filter
 from fivetribes.data.table import Kind, Role, Table
 from fivetribes_desktop.text import label
+from fivetribes_desktop.views.source_table import relation_columns
+from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.column_list import ColumnList
 from fivetribes_desktop.window.data_card import facts_of
 from fivetribes_desktop.window.data_tabs import DataTabs
@@ -40,10 +43,13 @@ class DataPage(Page):
         about.box.addWidget(self.facts)
         buttons = map(ActionButton, (commands.reading, commands.undo, commands.redo))
         about.box.addLayout(stack(None, *buttons, horizontal=True, gap=6))
+        self.relations, self._relations_card = ArrayTable(), Card()
+        self._relations_card.box.addWidget(self.relations)
         left = QWidget()
         left.setFixedWidth(max(312, 38 * self.fontMetrics().horizontalAdvance("0")))
-        column = stack(left, about, self.columns)
+        column = stack(left, about, self.columns, self._relations_card)
         column.setStretch(1, 1)
+        column.setStretch(2, 1)
         column.addStretch(0)
         right = stack(None, self._notes_card, self.filters, self.tabs)
         right.setStretch(2, 1)
@@ -81,6 +87,9 @@ class DataPage(Page):
         if isinstance(source, Table):
             self.columns.show_table(source)
             self.filters.show_filters(source, document.filters)
+        self._relations_card.setVisible(isinstance(source, Facts))
+        if isinstance(source, Facts):
+            self.relations.show_records(relation_columns(source), np.arange(len(source.relations)))
         self.tabs.show_source(source)
 
     def _change_kind(self, names: list[str], kind: Kind) -> None:

@@ -106,6 +106,8 @@ def reading(
         data = _as_table(data)
     if origin is None:
         return data
+    if isinstance(data, Facts):  # naming a target asks for a table, which facts ignore
+        origin.options.pop("layout", None)
     columns = data.columns if isinstance(data, Table) else ()
     unused = tuple(column.name for column in columns if column.role not in ("input", "target"))
     return replace(data, origin=replace(origin, unused=unused))

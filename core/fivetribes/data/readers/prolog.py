@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import reduce
 from pathlib import PurePath
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.facts import MOST_ARGUMENTS, NEGATIVE, PLAIN, POSITIVE, Facts, Relation, row_keys
 from fivetribes.data.readers.job import Job
-from fivetribes.data.readers.prolog_terms import GAP, Compound, Parser
+from fivetribes.data.readers.prolog_terms import GAP, MOST_NESTING, Compound, Directive, Parser
 from fivetribes.data.readers.text import Text
 from fivetribes.errors import InputError
 from fivetribes.words import counted, quoted
@@ -22,10 +23,15 @@ MOST_RELATIONS = 1000
 _BLOCK = 1_000_000
 _FACTS_PER_PAUSE = 2000
 _WRAPPERS = {"pos": POSITIVE, "positive": POSITIVE, "neg": NEGATIVE, "negative": NEGATIVE}
+# Aleph's files put their examples between such directives.
+_SECTIONS = {"begin_in_pos": POSITIVE, "begin_in_neg": NEGATIVE, "end_in_pos": PLAIN, "end_in_neg": PLAIN}
+_BRACKETS = r"[(（](?:[^()（）]|{})*+[)）]"
 # A heading such as `height(cm),weight(kg)` has no full stop after its first brackets.
 _OPENING = re.compile(
-    GAP + r"(?:[:?]-\s*+[a-z]|(?:[-+]|\\\+|not\s)?\s*+(?:[^\W\d]\w*+|'[^'\n]++')\s?"
-    r"[(（](?:[^()（）]|[(（][^()（）]*+[)）])*+[)）]\s*+(?:[.。．](?![,;\t\d])|:-))",
+    GAP
+    + r"(?:[:?]-\s*+[a-z]|(?:[-+]|\\\+|not\s)?\s*+(?:[^\W\d]\w*+|'[^'\n]++')\s?"
+    + reduce(lambda inner, _: _BRACKETS.format(inner), range(MOST_NESTING), "(?!)")
+    + r"\s*+(?:[.。．](?![,;\t\d])|:-))",
     re.DOTALL,
 )
 
@@ -69,17 +75,20 @@ def read_facts(text: Text, job: Job) -> Steps[Facts]:
 
 def _collecting(text: str, job: Job) -> Steps[tuple[dict[str, int], dict[tuple[str, int], list[int]]]]:
     """Each constant's code and, for each relation, a mark and then the codes of one fact after another."""
-    parser, codes = Parser(text, job.name), dict[str, int]()
+    parser, codes, section = Parser(text, job.name), dict[str, int](), PLAIN
     cells, skipped = defaultdict[tuple[str, int], list[int]](list), defaultdict[str, list[int]](list)
     for count, (term, at) in enumerate(parser.statements(), 1):
         if not count % _FACTS_PER_PAUSE:
             yield Progress(at, len(text), stage="Reading")
         if count > MOST_FACTS:
             raise InputError(f"{job.name} has more than {MOST_FACTS:,} facts, which is the limit.")
-        if not isinstance(term, Compound):
-            skipped["directive" if term is None else "lone name"].append(at)
+        if isinstance(term, Directive) and term.first_word in _SECTIONS:
+            section = _SECTIONS[term.first_word]
             continue
-        mark, first = PLAIN, term.arguments[0] if len(term.arguments) == 1 else None
+        if not isinstance(term, Compound):
+            skipped["directive" if isinstance(term, Directive) else "lone name"].append(at)
+            continue
+        mark, first = section, term.arguments[0] if len(term.arguments) == 1 else None
         if term.name in _WRAPPERS and isinstance(first, Compound):
             mark, term = _WRAPPERS[term.name], first
         if not term.name:

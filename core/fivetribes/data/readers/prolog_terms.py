@@ -38,6 +38,10 @@ class Compound(NamedTuple):
         return f"{self.name}({inside})" if self.name else f"[{inside}]"
 
 
+class Directive(NamedTuple):
+    first_word: str
+
+
 class Parser:
     """Constants come out as Prolog writes them, so that `ann` and `'ann'` are one."""
 
@@ -56,13 +60,12 @@ class Parser:
     def refusal(self, position: int, problem: str) -> InputError:
         return InputError(f"Line {self.line_of(position)} of {self._name} {problem}")
 
-    def statements(self) -> Iterator[tuple[Compound | str | None, int]]:
-        """Each with its position. A directive is None, and a prefix becomes `pos(…)` or `neg(…)`."""
+    def statements(self) -> Iterator[tuple[Compound | Directive | str, int]]:
+        """Each with its position. A prefix becomes `pos(…)` or `neg(…)`."""
         while self._token:
             start = self._at
             if self._token in (":-", "?-"):
-                self._skip_directive()
-                yield None, start
+                yield self._directive(), start
                 continue
             term = self._statement()
             if self._token in (":-", "-->"):
@@ -84,17 +87,21 @@ class Parser:
             self._token, self._at = _WIDE.get(found[kind], found[kind]), found.start(kind)
         return passed
 
-    def _skip_directive(self) -> None:
+    def _directive(self) -> Directive:
         """It ends at a full stop that no other sign touches, as those in `=..` do."""
         start, depth = self._at, 0
+        self._advance()
+        directive = Directive(self._token)
         while self._token and (depth > 0 or self._token != "." or self._text[self._at - 1] in "=."):
             depth += (self._token in ("(", "[")) - (self._token in (")", "]"))
-            closed = self._advance() == ")" and not depth
+            closed = not depth and (self._token == ")" or self._kind == "number")
+            self._advance()
             if closed and self._kind == "word" and "\n" in self._text[self._before : self._at]:
                 raise self._unexpected("a full stop")  # or the next fact would be skipped too
         if depth:
             raise self.refusal(start, "opens a bracket that is never closed.")
         self._advance()
+        return directive
 
     def _statement(self) -> Compound | str:
         if self._token not in _PREFIXES:

@@ -15,6 +15,7 @@ from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
 _GAIN = "FOIL's gain, in bits: how much surer it makes the clause, times the positive bindings that it keeps"
+_TAKEN = "✓ marks the one taken. It led to the best clause, though another may have had a higher gain"
 
 
 def _steps(model: Program | None) -> list[tuple[int, int, Choice]]:
@@ -93,5 +94,6 @@ class CandidatesView(View):
         before = f"after {model.attempts[at].choices[place - 1].taken.literal}" if place else "to start with"
         self.caption.write(f"{counted(choice.weighed, 'candidate')} {before}")
         candidates = [choice.taken, *choice.rivals]
-        names = TableColumn("Literal", lambda row: "✓ " * (not row) + candidates[row].literal, stretch=True)
+        texts = [f"✓ {choice.taken.literal}", *(each.literal for each in choice.rivals)]
+        names = TableColumn("Literal", texts.__getitem__, stretch=True, help=_TAKEN)
         self.table.show_records([names, *_figures(candidates, ("+", "−"))], np.arange(len(candidates)))

@@ -75,7 +75,7 @@ class Clause(NamedTuple):
     def is_linked(self) -> bool:
         """Whether its literals tie the head's variables together. If not, it pairs everything with all."""
         fixed = [each.variables for each in self.body if each.name == EQUAL and not each.negated]
-        links = [each.variables for each in self.body if each.binds or each.name != EQUAL] + fixed
+        links = [each.variables for each in self.body if each.binds or each.name in ("<", "=<")] + fixed
         reached = {0}.union(*(link for link in fixed if len(link) == 1))
         for _ in links:
             reached = reached.union(*(link for link in links if link & reached))
@@ -117,7 +117,7 @@ def size_of(clauses: Sequence[Clause]) -> float:
     return sum(
         len(clause.body)
         + 2 * (not clause.is_linked)
-        + 0.1 * sum(literal.negated for literal in clause.body)
+        + sum(0.05 if literal.name in TESTS else 0.1 for literal in clause.body if literal.negated)
         + 0.02 * len(clause.variables)
         - sum(0.01 - 0.005 * (each.terms[0] == 0) for each in clause.body if clause.calls_itself(each))
         for clause in clauses

@@ -31,9 +31,7 @@ class _Join(NamedTuple):
     spent: list[int]  # variables that nothing later needs
 
 
-def deriving(
-    clauses: Sequence[Clause], store: Store, start: np.ndarray, most: int = MOST_DERIVED
-) -> Pauses[Derived]:
+def deriving(clauses: Sequence[Clause], store: Store, start: np.ndarray, most: int) -> Pauses[Derived]:
     """`start` holds facts of the head that are derived already. A clause calls itself at most once."""
     facts, work, used = RowSet.of(start), 0, 0
     plans = [(clause, _plan(clause)) for clause in clauses]

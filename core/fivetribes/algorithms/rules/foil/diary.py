@@ -86,7 +86,7 @@ class Diary:
         self.draft = None
         bounds = list(self._bounds_reached()) if self.outcome.errors else []
         remarks = []
-        if left := np.count_nonzero(~self.outcome.covered):
+        if left := self.outcome.missed:
             remarks.append(
                 f"No clause was found for {counted(left, 'positive example')}. "
                 "They may be mistakes, or need facts that the file does not have."
@@ -107,6 +107,7 @@ class Diary:
             "max_variables": f"{counted(bounds.max_variables, 'variable')} in a clause",
             "max_clauses": counted(bounds.max_clauses, "clause"),
             "effort": f"{bounds.effort:,} million look-ups",
+            "share": "a third of the remaining look-ups for one clause",
             "bindings": f"{MOST_BINDINGS:,} bindings",
             "candidates": f"{MOST_CANDIDATES:,} candidates for a literal",
             "derived": f"{MOST_DERIVED:,} derived facts",

@@ -28,8 +28,12 @@ class Outcome(NamedTuple):
     whole: bool = True  # False if there were too many to derive
 
     @property
+    def missed(self) -> int:
+        return int(np.count_nonzero(~self.covered))
+
+    @property
     def errors(self) -> float:
-        return len(self.wrong) + np.count_nonzero(~self.covered) if self.whole else math.inf
+        return len(self.wrong) + self.missed if self.whole else math.inf
 
 
 class Examples:
@@ -71,4 +75,4 @@ class Examples:
     def price(self, exact: bool) -> float:
         """How many errors a literal must mend to earn its place: more where there are signs of noise."""
         count = len(self.positives)
-        return min(count / 20, 0.3 if exact else 1 + count / 300)
+        return min(count / 20, 0.2 if exact else 1 + count / 300)

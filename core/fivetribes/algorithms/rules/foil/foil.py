@@ -17,6 +17,7 @@ from fivetribes.contract.algorithm import Algorithm, Field, Progress, Steps
 from fivetribes.data.facts import Facts
 
 _MOST_TRIFLES = 3  # clauses in a row that derive too little to pay for their literals
+_LUCK = 0.01  # a program that covers less may owe its start to the luck of the sample
 
 
 class Foil(Algorithm):
@@ -76,12 +77,12 @@ class Foil(Algorithm):
         diary = Diary(setting)
 
         yield from self._covering(setting, diary, self.noise)
-        if len(diary.outcome.wrong) > 2 * np.count_nonzero(~diary.outcome.covered):
+        if len(diary.outcome.wrong) > 2 * diary.outcome.missed:
             # What looks like noise may be several exact clauses that were taken for one.
             tolerant, price = diary.program, examples.price(exact=False)
             cost = cost_of(tolerant, diary.outcome.errors, price)
             diary.clear()
-            yield from self._covering(setting, diary, 0.0, cost)
+            yield from self._covering(setting.for_a_second_try(), diary, 0.0, cost)
             if cost_of(diary.program, diary.outcome.errors, price) >= cost:
                 yield from diary.during(diary.settling_on(tolerant))
         return diary.final_model()
@@ -91,13 +92,14 @@ class Foil(Algorithm):
     ) -> Steps[None]:
         examples, trifles = setting.examples, 0
         price = examples.price(exact=False)
-        while not diary.outcome.covered.all() and trifles < _MOST_TRIFLES:
+        while diary.outcome.missed and trifles < _MOST_TRIFLES:
             if len(diary.program) == self.max_clauses:
                 setting.reached.add("max_clauses")
                 break
             found = yield from self._growing(setting, diary, noise, thorough=False)
-            if found is None and self.beam_width > 1 and diary.outcome.covered.mean() < 1 - self.noise:
-                found = yield from self._growing(setting, diary, noise, thorough=True)
+            poor = found is None or found.outcome.covered.mean() < _LUCK
+            if poor and self.beam_width > 1 and diary.outcome.covered.mean() < 1 - self.noise:
+                found = (yield from self._growing(setting, diary, noise, thorough=True)) or found
             if found is None:
                 break
             mended = diary.outcome.errors - found.outcome.errors

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.rules.foil.beam import promising
-from fivetribes.algorithms.rules.foil.clauses import Clause, size_of
+from fivetribes.algorithms.rules.foil.clauses import Clause
 from fivetribes.algorithms.rules.foil.drafts import Draft, Options, information
 from fivetribes.algorithms.rules.foil.examples import MOST_POSITIVES, Outcome
 from fivetribes.algorithms.rules.foil.model import Choice
@@ -20,6 +20,8 @@ _ENDINGS_PER_DRAFT = 12
 _TRIALS = 6  # at each length, of recursive clauses and of others
 _MOST_RESTARTS = 8
 _ENOUGH_COUNTEREXAMPLES = 20
+_MOST_FOR_A_BASE = 0.75  # of the positives
+_PATIENCE = 2  # literals beyond a clause that explains most of what is left
 _WIDER, _MORE_POSITIVES = 4, 16  # in a thorough search
 
 
@@ -45,6 +47,7 @@ class Growth:
         self._weight = len(left) / len(self._sampled)
         self._lost = RowSet.of(before.wrong)  # negatives that are derived whatever this clause does
         self._restarts = 0
+        self._enough_work = examples.work + (setting.effort - examples.work) // 3
         self.best: Found | None = None
         self.drafts = [self._empty_clause(examples.positives[self._sampled])]
 
@@ -57,17 +60,29 @@ class Growth:
         return Draft(Clause(setting.head), setting.language.head_types, rows, owners, count, count)
 
     def finding_base_case(self) -> Pauses[Found | None]:
-        """One literal that makes no mistake, for recursion to build on. A sample might miss its examples."""
-        examples = self._setting.examples
+        """One literal for recursion to build on, sought among all the positives, which a sample may miss.
+
+        It is exact, or else good enough while it leaves much to explain.
+        """
+        examples, found = self._setting.examples, None
         draft = self._empty_clause(examples.sample(examples.positives, MOST_BINDINGS))
         options = yield from self._weighing(draft)
-        exact = np.flatnonzero(options.allowed & (options.wrong == 0) & (options.new == 0))
-        for number in exact[np.argsort(-options.right[exact], kind="stable")][:_TRIALS].tolist():
+        fit = np.flatnonzero(
+            options.allowed & self._tolerable(options.right, options.wrong) & (options.new == 0)
+        )
+        for number in fit[np.lexsort((-options.right[fit], options.wrong[fit]))][:_TRIALS].tolist():
             if (clause := draft.clause.plus(options.literal(number))).is_safe:
                 outcome = yield from examples.trying([clause])
-                if outcome.whole and not len(outcome.wrong):
+                right, wrong = outcome.covered.sum(), len(outcome.wrong)
+                if outcome.whole and not wrong:
                     return Found(np.inf, clause, outcome, options.story(number))
-        return None
+                if (
+                    outcome.whole
+                    and self._tolerable(right, wrong)
+                    and outcome.covered.mean() < _MOST_FOR_A_BASE
+                ):
+                    found = found or Found(np.inf, clause, outcome, options.story(number))
+        return found
 
     def lengthening(self) -> Pauses[None]:
         setting, choices, length = self._setting, [], len(self.drafts[0].clause.body) + 1
@@ -83,10 +98,20 @@ class Growth:
         self.drafts, usable = [], [self._usable(options, length) for options in choices]
         if length >= setting.bounds.max_literals:
             setting.reached.update(["max_literals"] * any(map(len, usable)))
-        elif choices:
+        elif choices and not self._is_content(length):
             for options, number in islice(promising(choices, usable, self._bits), self._width):
                 self.drafts.append(options.taken(number))
                 yield
+
+    def _is_content(self, length: int) -> bool:
+        """Whether to settle for the best so far. Later clauses need some of the effort too."""
+        if self.best is None:
+            return False
+        if self._setting.examples.work > self._enough_work:
+            self._setting.reached.add("share")
+            return True
+        explains_most = self.best.worth > self._weight * len(self._sampled) / 2
+        return explains_most and length >= len(self.best.clause.body) + _PATIENCE
 
     def _weighing(self, draft: Draft) -> Pauses[Options]:
         setting = self._setting
@@ -105,7 +130,7 @@ class Growth:
         )
         for hope, clause, options, number in endings:
             # Recursion may derive more than it seems to, or go round in a circle and derive nothing.
-            size, left = size_of([clause]), self._weight * len(self._sampled)
+            size, left = self._setting.language.size_of(clause), self._weight * len(self._sampled)
             at_most = self._worth(left, 0, size) if clause.is_recursive else hope
             if not trials[clause.is_recursive] or at_most <= self._to_beat:
                 continue
@@ -132,7 +157,12 @@ class Growth:
         numbers = np.flatnonzero(fit & self._has_room(options))
         for number in numbers[np.argsort(-hopes[numbers], kind="stable")][:_ENDINGS_PER_DRAFT].tolist():
             if (clause := options.draft.clause.plus(options.literal(number))).is_safe:
-                yield self._worth(right[number], wrong[number], size_of([clause])), clause, options, number
+                yield (
+                    self._worth(right[number], wrong[number], self._setting.language.size_of(clause)),
+                    clause,
+                    options,
+                    number,
+                )
 
     def _tolerable(self, right: Any, wrong: Any) -> Any:
         return wrong <= self._noise * (right + wrong)

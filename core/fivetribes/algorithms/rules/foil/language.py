@@ -1,12 +1,13 @@
 """The literals that could come next in a clause, given the types of its variables."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.rules.foil.clauses import ANY, EQUAL, Literal, Term
+from fivetribes.algorithms.rules.foil.clauses import ANY, EQUAL, Clause, Literal, Term, size_of
 from fivetribes.algorithms.rules.foil.store import Store
 from fivetribes.data.facts import Facts
 
@@ -41,8 +42,13 @@ class Language:
         uses = np.bincount(np.concatenate([rows.ravel() for _, rows in relations]))
         self._named = {kind: _commonest(self.members(kind), uses) for kind in self._values}
         self._numeric = {k for k in self._values if not np.isnan(store.numbers[self.members(k)]).any()}
+        self._bulks = {each.key: math.log(len(each.plain)) for each in facts.background}
         self._families: dict[tuple[Types, bool], list[Family]] = {}
         self.crowded = False  # whether some place had more than MOST_CANDIDATES
+
+    def size_of(self, clause: Clause) -> float:
+        """The last ties go to smaller relations, which say more: `parent` rather than `ancestor`."""
+        return size_of([clause]) + 1e-5 * sum(self._bulks.get(literal.key, 0) for literal in clause.body)
 
     def members(self, kind: int) -> np.ndarray:
         return np.flatnonzero(self._type_of == kind).astype(np.int32)

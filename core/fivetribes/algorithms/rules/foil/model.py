@@ -46,7 +46,7 @@ class Program(Theory):
 
     def deriving(self, facts: Facts) -> Pauses[Facts]:
         store, target = Store(facts), facts.examples
-        found, whole, _ = yield from deriving(self.clauses, store, target.rows[:0])
+        found, whole, _ = yield from deriving(self.clauses, store, target.rows[:0], MOST_DERIVED)
         if not whole:
             raise InputError(
                 f"The clauses lead to too much in {facts.name}: the limit is {MOST_DERIVED:,} derived facts. "

@@ -125,7 +125,7 @@ class Store:
     def passes(self, bindings: np.ndarray, test: Literal) -> np.ndarray:
         left, right = (bindings[:, term] if term >= 0 else -1 - term for term in self.coded(test.terms))
         if test.name == EQUAL:
-            return (left == right) != test.negated
+            return np.equal(left, right) != test.negated
         return (_OPPOSITE if test.negated else _COMPARE)[test.name](self.numbers[left], self.numbers[right])
 
     def joined(
