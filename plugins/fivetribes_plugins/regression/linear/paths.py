@@ -14,6 +14,7 @@ from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.regression.linear.base import ModelView, faded
 
+_NO_STEP = "No step has been taken."
 _MOST_COLOURED = 7
 _TICK_WIDTH = 70  # pixels
 
@@ -83,8 +84,10 @@ class StepsView(ModelView):
         self.set_content(self.key.above(self.plot))
 
     def present(self, frame: Frame) -> None:
+        if (moves := frame.model.moves) is None:
+            return self.say(_NO_STEP)
         self.say("")
-        moves, criterion = frame.model.moves, frame.model.moves.criterion.upper()
+        criterion = moves.criterion.upper()
         places, names = np.arange(len(moves.values)), [_spelt(move) for move in moves.path]
         self.line.setData(moves.values, places)
         brushes = [self._brushes.get(move[:1]) for move in ("start", *moves.path)]
@@ -113,7 +116,8 @@ class OptionsView(ModelView):
         self.set_content(self.table)
 
     def present(self, frame: Frame) -> None:
-        moves = frame.model.moves
+        if (moves := frame.model.moves) is None:
+            return self.say(_NO_STEP)
         self.say("" if moves.options else "No column is left to move.")
         meaning = "Below 0 is an improvement."
         if frame.model.target.categories:

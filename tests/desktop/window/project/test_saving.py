@@ -34,7 +34,9 @@ def pictures(user):
 
 @pytest.mark.parametrize("plugin", installed().plugins.values(), ids=lambda plugin: plugin.id)
 def test_a_moved_project_shows_every_view_as_it_was(user, another, tmp_path, plugin):
-    sample = {"itemsets": "shopping", "relational": "family"}.get(plugin.tasks[0], "iris")
+    sample = {"itemsets": "shopping", "regression": "diabetes", "relational": "family"}.get(
+        plugin.tasks[0], "iris"
+    )
     data = shutil.copy(SAMPLE[sample], tmp_path)
     user.open(data)
     user.run(plugin.id)

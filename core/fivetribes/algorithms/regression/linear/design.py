@@ -49,7 +49,7 @@ class Design(Record):
     def __len__(self) -> int:
         return len(self.source)
 
-    def name(self, term: int) -> str:
+    def name(self, term: int | np.integer) -> str:
         if not term:
             return INTERCEPT
         feature, power, level = self.features[self.source[term]], self.power[term], self.level[term]

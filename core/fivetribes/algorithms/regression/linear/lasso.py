@@ -4,6 +4,8 @@ Coordinate descent (Friedman, Hastie and Tibshirani, 2010) finds which terms are
 correlated, so their values are then solved for (Osborne, Presnell and Turlach, 2000).
 """
 
+from functools import partial
+
 import numpy as np
 
 from fivetribes.algorithms.regression.linear.pacing import patiently
@@ -26,9 +28,8 @@ def lasso(terms: np.ndarray, y: np.ndarray, strength: float, start: np.ndarray) 
             break
         keenest = np.argsort(np.where(b == 0, -excess, 0), kind="stable")[:_NEWCOMERS]
         chosen = np.union1d(np.flatnonzero(b), keenest[excess[keenest] > 0])
-        b[chosen] = yield from patiently(
-            len(chosen), lambda at=chosen, slopes=slopes: _improved(terms[at], slopes[at], strength, b[at])
-        )
+        improve = partial(_improved, terms[chosen], slopes[chosen], strength, b[chosen])
+        b[chosen] = yield from patiently(len(chosen), improve)
         yield
     return b
 

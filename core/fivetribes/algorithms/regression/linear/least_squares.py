@@ -49,6 +49,11 @@ class Squares:
             **more,
         )
 
+    def guess(self) -> LeastSquaresModel:
+        """The model before any term is used."""
+        mean = self.rows.y @ self.rows.weights / self.rows.weight
+        return self.only(np.arange(1)).model(np.array([mean]), np.ones(1))
+
     def only(self, terms: np.ndarray) -> Self:
         return replace(self, rows=self.rows.only(terms))
 

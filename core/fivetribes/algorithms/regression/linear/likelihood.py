@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.algorithms.regression.linear.blocks import Block
-from fivetribes.algorithms.regression.linear.links import many_classes, two_classes
+from fivetribes.algorithms.regression.linear.links import link
 from fivetribes.algorithms.regression.linear.rows import Rows
 from fivetribes.contract.pauses import Pauses
 
@@ -71,16 +71,16 @@ class Likelihood:
         return Point(weights, loss, deviance, gradient, hessian if curved else None, not wrong)
 
     def _two(self, weights: np.ndarray, curved: bool, block: Block) -> tuple[Any, ...]:
-        scores, rows = block.scores(weights)[0], self.rows
-        slopes, curvatures = np.empty((2, len(scores)))
-        loss, wrong = two_classes(scores, rows.y[block.part], rows.weights[block.part], slopes, curvatures)
-        return loss, wrong, block.sums(slopes[None]), block.products(curvatures) if curved else 0.0
+        scores, rows = block.scores(weights), self.rows
+        slopes, curvatures = np.empty((2, *scores.shape))
+        loss, wrong = link(scores, rows.y[block.part], rows.weights[block.part], slopes, curvatures)
+        return loss, wrong, block.sums(slopes), block.products(curvatures[0]) if curved else 0.0
 
     def _many(self, weights: np.ndarray, curved: bool, block: Block) -> tuple[Any, ...]:
         first, shares = len(self.totals) - len(weights), self.rows.weights[block.part]
         chances, slopes, curvatures = np.zeros((3, len(self.totals), len(shares)))
         chances[first:] = block.scores(weights)
-        loss, wrong = many_classes(chances, self.rows.y[block.part], shares, slopes, curvatures)
+        loss, wrong = link(chances, self.rows.y[block.part], shares, slopes, curvatures)
         if not curved:
             return loss, wrong, block.sums(slopes[first:]), 0.0
         # Between two classes the curvature is -p q, and within one it is p (1 - p).

@@ -33,7 +33,7 @@ def _log1p(x: float) -> float:
 
 
 @kernel(fastmath={"contract", "reassoc"})
-def two_classes(
+def _two_classes(
     scores: np.ndarray, y: np.ndarray, weights: np.ndarray, slopes: np.ndarray, curvatures: np.ndarray
 ) -> tuple[float, int]:
     """Gives the loss, and the rows that are not on their own side."""
@@ -51,10 +51,10 @@ def two_classes(
 
 
 @kernel(fastmath={"contract"})
-def many_classes(
+def _many_classes(
     scores: np.ndarray, y: np.ndarray, weights: np.ndarray, slopes: np.ndarray, curvatures: np.ndarray
 ) -> tuple[float, int]:
-    """As `two_classes`, with classes by rows. The scores become probabilities."""
+    """As `_two_classes`, with classes by rows. The scores become probabilities."""
     count, loss, wrong = len(y), 0.0, 0
     top, best, others = np.empty(count), np.empty(count, np.int64), np.empty(count)
     for row in range(count):
@@ -83,3 +83,13 @@ def many_classes(
             slope[row] = weights[row] * (-rest if y[row] == code else chance[row])
             curvature[row] = weights[row] * chance[row] * rest
     return loss, wrong
+
+
+@kernel
+def link(
+    scores: np.ndarray, y: np.ndarray, weights: np.ndarray, slopes: np.ndarray, curvatures: np.ndarray
+) -> tuple[float, int]:
+    """Two classes have one row of scores. Being one kernel, it is compiled for any number at once."""
+    if len(scores) == 1:
+        return _two_classes(scores[0], y, weights, slopes[0], curvatures[0])
+    return _many_classes(scores, y, weights, slopes, curvatures)

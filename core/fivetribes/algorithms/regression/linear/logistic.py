@@ -9,7 +9,7 @@ from pydantic import field_validator
 from fivetribes.algorithms.regression.linear import settings
 from fivetribes.algorithms.regression.linear.likelihood import Point
 from fivetribes.algorithms.regression.linear.odds import Odds
-from fivetribes.algorithms.regression.linear.pacing import paced
+from fivetribes.algorithms.regression.linear.pacing import READING, paced
 from fivetribes.algorithms.regression.linear.surveying import surveying
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Progress, Steps
 from fivetribes.contract.model import Model
@@ -65,7 +65,7 @@ class Logistic(Classifier):
         Newton's method finds it: b += (XᵀWX)⁻¹ Xᵀ(y - p), where W holds p (1 - p). The last (XᵀWX)⁻¹ is the
         covariance of the estimates.
         """
-        rows, omissions = yield from paced(surveying(data), stage="Reading the rows")
+        rows, omissions = yield from paced(surveying(data), READING)
         odds, iterations = Odds.of(rows, data.target, omissions, self.max_iter, self.tol), count()
 
         def show(found: tuple[Odds, Point]) -> Progress:
@@ -74,7 +74,7 @@ class Logistic(Classifier):
             loss = {"with a slight penalty" if held else "loss": point.deviance / 2 / rows.weight}
             return Progress(next(iterations), None, loss, lambda: odds.model(point.weights), "Fitting")
 
-        yield Progress(stage="Fitting")
+        yield (step := Progress(model=odds.guess, stage="Fitting"))
         if self.penalty == "none":
-            return (yield from paced(odds.maximising(), show, "Fitting"))
-        return (yield from paced(odds.penalised(self.penalty == "l1", self.C, self.scale), show, "Fitting"))
+            return (yield from paced(odds.maximising(), step, show))
+        return (yield from paced(odds.penalised(self.penalty == "l1", self.C, self.scale), step, show))

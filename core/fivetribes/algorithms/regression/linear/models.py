@@ -81,7 +81,7 @@ class LinearModel(Model):
     def caption(self) -> str:
         if self.moves:
             return f"{len(self.moves.selected):,} of {counted(len(self.design.features), 'column')}"
-        terms = counted(np.count_nonzero(self.weights[:, 1:].any(axis=0)), "term")
+        terms = counted(int(self.weights[:, 1:].any(axis=0).sum()), "term")
         return terms if self.penalty == "none" else f"{self.penalty}, {terms}"
 
     def text(self) -> str:

@@ -12,14 +12,14 @@ from fivetribes.algorithms.regression.linear.inference import information_criter
 from fivetribes.algorithms.regression.linear.likelihood import Likelihood, Point
 from fivetribes.algorithms.regression.linear.models import LogisticModel
 from fivetribes.algorithms.regression.linear.newton import Outcome, negligible, newton
-from fivetribes.algorithms.regression.linear.pacing import Work, patiently, quietly
+from fivetribes.algorithms.regression.linear.pacing import Work, mapped, patiently, quietly
 from fivetribes.algorithms.regression.linear.quasi_newton import quasi_newton
 from fivetribes.algorithms.regression.linear.rows import Rows
 from fivetribes.algorithms.regression.linear.separation import curvature_at, lone_separators, slight_ridge
 from fivetribes.algorithms.regression.linear.shrinking import own_units
 from fivetribes.algorithms.regression.linear.surveying import MOST_TERMS, Omissions, refuse_too_many
 from fivetribes.contract.model import Feature
-from fivetribes.contract.pauses import Pauses, relayed
+from fivetribes.contract.pauses import Pauses
 
 COLLINEAR = 1e-5  # the Hessian squares this, and must still have digits left
 MOST_TESTED = MOST_TERMS  # coefficients, for Newton's method and so for standard errors
@@ -74,11 +74,15 @@ class Odds:
             **more,
         )
 
+    def guess(self, **more: Any) -> LogisticModel:
+        """The model before any term is used."""
+        constant = replace(self, likelihood=self.likelihood.only(np.arange(1)), means=np.ones(1))
+        return constant.model(constant.likelihood.null_weights(), **more)
+
     def maximising(self) -> Work[LogisticModel]:
         """The maximum-likelihood estimates and their errors, as far as these exist."""
         if len(self.classes) == 1:
-            alone = (yield from self._measured()).only(np.arange(1))
-            return alone.model(alone.likelihood.null_weights(), ending="fitted")
+            return self.guess(ending="fitted")
         if self.rows.wide:
             return (yield from (yield from self._measured())._holding_all(ending="wide"))
         if len(self.rows.design) > MOST_TERMS:
@@ -201,7 +205,7 @@ class Odds:
         return replace(self, likelihood=replace(self.likelihood, ridge=ridge))
 
     def _shown(self, work: Work[Any]) -> Work[Any]:
-        return relayed(work, lambda point: point and (self, point))
+        return mapped(work, lambda point: point and (self, point))
 
     def _figures(self, point: Point, tested: bool = False) -> dict[str, float]:
         null, size = self.likelihood.null_deviance, self.likelihood.size

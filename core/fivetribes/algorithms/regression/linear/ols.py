@@ -8,7 +8,7 @@ from pydantic import field_validator
 from fivetribes.algorithms.regression.linear import settings
 from fivetribes.algorithms.regression.linear.design import MOST_DEGREE
 from fivetribes.algorithms.regression.linear.least_squares import Squares
-from fivetribes.algorithms.regression.linear.pacing import paced
+from fivetribes.algorithms.regression.linear.pacing import READING, paced
 from fivetribes.algorithms.regression.linear.shrinking import Shrinking, centring, smallest_solution
 from fivetribes.algorithms.regression.linear.surveying import surveying
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Steps
@@ -25,7 +25,7 @@ class LeastSquares(Regressor):
         le=MOST_DEGREE,
         title="Degree",
         description="1 fits straight lines. 2 adds the square of each number column, 3 its cube, and so on.",
-        search=[1, 2, 3],
+        search=[1, 2, 3, 4],
     )
     penalty: Literal["none", "ridge", "lasso"] = Field(
         "none",
@@ -55,15 +55,11 @@ class LeastSquares(Regressor):
         Ridge (Hoerl and Kennard, 1970) adds α Σ b², and the lasso (Tibshirani, 1996) adds 2nα Σ |b|.
         """
         centred = self.penalty == "none" or self.degree == 1  # a penalty is on the powers of x itself
-        rows, omissions = yield from paced(surveying(data, self.degree, centred), stage="Reading the rows")
+        rows, omissions = yield from paced(surveying(data, self.degree, centred), READING)
         squares = Squares.of(rows, data.target, omissions)
-        mean = np.array([squares.rows.y @ rows.weights / rows.weight])
-        yield Progress(model=lambda: squares.only(np.arange(1)).model(mean, np.ones(1)), stage="Solving")
+        yield (step := Progress(model=squares.guess, stage="Solving"))
         if self.penalty == "none":
-            return (
-                yield from paced(
-                    smallest_solution(squares) if rows.wide else squares.solving(), stage="Solving"
-                )
-            )
-        problem = yield from paced(centring(squares, self.scale), stage="Solving")
-        return (yield from paced(Shrinking(problem, self.penalty).following(self.alpha), lambda step: step))
+            return (yield from paced(smallest_solution(squares) if rows.wide else squares.solving(), step))
+        problem = yield from paced(centring(squares, self.scale), step)
+        path = Shrinking(problem, self.penalty).following(self.alpha)
+        return (yield from paced(path, step, lambda reached: reached))

@@ -9,19 +9,21 @@ from dataclasses import replace
 from typing import Any
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
-from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.pauses import Pauses, relayed
 
 Work = Generator[Any, None, Result]
+
+READING = Progress(stage="Reading the rows")
 
 _SECONDS_PER_PAUSE = 0.03
 _QUICK_SIZE = 400  # whatever is done to a square matrix of this size takes a few hundredths of a second
 
 
 def paced(
-    work: Work[Result], show: Callable[[Any], Progress] | None = None, stage: str = ""
+    work: Work[Result], latest: Progress, show: Callable[[Any], Progress] | None = None
 ) -> Steps[Result]:
-    """What `work` yields is shown, and its bare pauses are passed on only as often as Stop needs."""
-    latest, last = Progress(stage=stage), time.perf_counter()
+    """What `work` yields is shown. Its bare pauses repeat the latest step, only as often as Stop needs."""
+    last = time.perf_counter()
     with closing(work):
         while True:
             try:
@@ -37,14 +39,12 @@ def paced(
             last = time.perf_counter()
 
 
+def mapped(work: Work[Result], change: Callable[[Any], Any]) -> Work[Result]:
+    return relayed(work, change)  # which passes on anything, not only steps
+
+
 def quietly(work: Work[Result]) -> Pauses[Result]:
-    with closing(work):
-        try:
-            while True:
-                next(work)
-                yield
-        except StopIteration as end:
-            return end.value
+    return mapped(work, lambda _: None)
 
 
 def patiently(size: int, job: Callable[[], Result]) -> Pauses[Result]:

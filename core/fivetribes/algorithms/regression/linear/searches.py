@@ -11,8 +11,9 @@ from fivetribes.algorithms.regression.linear.least_squares import Squares
 from fivetribes.algorithms.regression.linear.likelihood import Point
 from fivetribes.algorithms.regression.linear.models import LinearModel
 from fivetribes.algorithms.regression.linear.newton import newton
-from fivetribes.algorithms.regression.linear.odds import Odds
+from fivetribes.algorithms.regression.linear.odds import COLLINEAR, Odds
 from fivetribes.algorithms.regression.linear.pacing import Work, patiently, quietly
+from fivetribes.algorithms.regression.linear.rows import moments_of
 from fivetribes.algorithms.regression.linear.sweeping import Tableau
 from fivetribes.contract.pauses import Pauses
 
@@ -20,7 +21,7 @@ TIE = 1e-7  # in the criterion, as in R
 _EXACT = 1e-11  # of the total sum of squares; less than this is rounding
 _CLOSE_ENOUGH = 1e-6  # of the deviance, before the last step is allowed for
 _MOST_STEPS = 50
-_MANY_ROWS = 5000
+_MANY_ROWS, _MANY_COEFFICIENTS = 5000, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +123,14 @@ class LogisticSearch(Search):
         self, rises: np.ndarray, terms: np.ndarray, allowed: np.ndarray
     ) -> Pauses[tuple[np.ndarray, Self]]:
         """Wald's and Rao's statistics say roughly what each move does. The likely best are fitted."""
+        if not (size := self.weights.size):  # there is one class
+            return np.full(len(allowed), np.inf), self
         point = yield from self.odds.likelihood.at(self.weights)
-        size = self.weights.size
         quadratic = yield from patiently(size, partial(self._quadratic, point))
         rough = np.nan_to_num((yield from patiently(size, quadratic.trials))[0])
         doubt, slack = (1.5, 0.0) if len(self.odds.rows) > _MANY_ROWS else (3.0, 0.2)
+        if len(self.weights) > 1 and size > _MANY_COEFFICIENTS:  # refitting is slow
+            doubt, slack = 1.0, 0.0
         hopes = np.where(self.tableau.chosen, np.maximum(rough / doubt - slack, 0), rough * doubt - slack)
         hopes = np.maximum(hopes, -self.deviance) + self.price * terms
         changes = np.where(allowed, np.maximum(rough, -self.deviance) + self.price * terms, np.inf)
@@ -158,3 +162,19 @@ class LogisticSearch(Search):
 
     def concluding(self) -> Work[LinearModel]:
         return self.odds.only(self.chosen_terms).maximising()
+
+
+def beginning(
+    problem: Odds | Squares, gram: np.ndarray, count: float, price: float, full: bool
+) -> Pauses[Search]:
+    """With every column that has a term, or with none."""
+    design = problem.rows.design
+    owners, (means, deviations) = design.source + 1, moments_of(gram[0, :-1], gram.diagonal()[:-1])
+    chosen = np.isin(np.arange(len(design.features) + 1), owners if full else 0)
+    tableau = yield from patiently(len(gram), partial(Tableau.of, gram, owners, chosen, COLLINEAR**2))
+    if isinstance(problem, Squares):
+        return LinearSearch(
+            tableau, count, price, problem, means, gram[-1, -1] - gram[0, -1] ** 2 / gram[0, 0]
+        )
+    odds, null = replace(problem, means=means, deviations=deviations), problem.likelihood.null_weights()
+    return (yield from LogisticSearch(tableau, count, price * len(null), odds, null).fitting(null))

@@ -112,7 +112,7 @@ class Shrinking:
         all_out = np.abs(problem.terms @ problem.y).max(initial=0) / per_alpha or 1.0
         for strength in _ladder(all_out, all_out * (1e-2 if rows.wide else 1e-4), alpha):
             b = yield from lasso(problem.terms, problem.y, strength * per_alpha, b)
-            yield self._record(strength, b, np.count_nonzero(b))
+            yield self._record(strength, b, int(np.count_nonzero(b)))
 
     def _record(self, strength: float, b: np.ndarray, freedom: float) -> Progress:
         """Estimate the error on new rows from that on these, and the degrees of freedom used."""

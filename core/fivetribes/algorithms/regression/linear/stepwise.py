@@ -11,13 +11,11 @@ from fivetribes.algorithms.regression.linear import settings
 from fivetribes.algorithms.regression.linear.factoring import gram_of
 from fivetribes.algorithms.regression.linear.least_squares import Squares
 from fivetribes.algorithms.regression.linear.models import LinearModel
-from fivetribes.algorithms.regression.linear.odds import COLLINEAR, MOST_TESTED, Odds
-from fivetribes.algorithms.regression.linear.pacing import paced, patiently
+from fivetribes.algorithms.regression.linear.odds import MOST_TESTED, Odds
+from fivetribes.algorithms.regression.linear.pacing import READING, paced, patiently
 from fivetribes.algorithms.regression.linear.records import Moves
-from fivetribes.algorithms.regression.linear.rows import moments_of
-from fivetribes.algorithms.regression.linear.searches import LinearSearch, LogisticSearch, Search
+from fivetribes.algorithms.regression.linear.searches import LogisticSearch, Search, beginning
 from fivetribes.algorithms.regression.linear.surveying import refuse_too_many, surveying
-from fivetribes.algorithms.regression.linear.sweeping import Tableau
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
@@ -53,18 +51,21 @@ class Stepwise(Supervised):
 
         Add or drop the one column that lowers the criterion most, until none does.
         """
-        search, start = yield from paced(self._starting(data), stage="Reading the rows")
+        rows, omissions = yield from paced(surveying(data), READING)
+        problem = (Odds if data.classes else Squares).of(rows, data.target, omissions)
+        yield (step := Progress(model=problem.guess, stage=_STAGE))
+        search, start = yield from paced(self._starting(problem), step)
         trail = _Trail(self.criterion, start, ["", *(feature.name for feature in data.features)])
         trail = trail.reaching(search)
         while True:
-            changes, best = yield from paced(self._looking(search, start), stage=_STAGE)
+            changes, best = yield from paced(self._looking(search, start), step)
             metrics = {self.criterion.upper(): search.criterion}
             model = partial(trail.model, search, changes)
-            yield Progress(len(trail.path), None, metrics, model, _STAGE)
+            yield (step := Progress(len(trail.path), None, metrics, model, _STAGE))
             if best is search:
                 break
             trail, search = trail.reaching(best, search), best
-        final = yield from paced(search.concluding(), stage="Fitting the chosen columns")
+        final = yield from paced(search.concluding(), step)
         return trail.model(search, changes, final)
 
     def _looking(self, search: Search, start: str) -> Pauses[tuple[np.ndarray, Search]]:
@@ -83,56 +84,32 @@ class Stepwise(Supervised):
             return np.full(len(chosen), np.inf), search
         return (yield from search.looking(rises, terms, allowed))
 
-    def _starting(self, data: Dataset) -> Pauses[tuple[Search, str]]:
-        rows, omissions = yield from surveying(data)
+    def _starting(self, problem: Odds | Squares) -> Pauses[tuple[Search, str]]:
+        rows = problem.rows
         # Whole weights count as repeated rows. Others, as in R, leave the number of rows alone.
-        count = rows.weight if data.weights is not None and not (rows.weights % 1).any() else len(rows)
+        count = rows.weight if (rows.weights == np.rint(rows.weights)).all() else len(rows)
         price = 2.0 if self.criterion == "aic" else math.log(count)
-        if data.classes:
-            odds = Odds.of(rows, data.target, omissions)
-            if len(odds.classes) == 1:  # no column can help
-                rows = rows.only(np.arange(1))
-                odds = Odds.of(rows, data.target, omissions)
-            refuse_too_many(rows.design, odds.likelihood.size, MOST_TESTED, "coefficients")
-            gram = yield from gram_of(rows, None)
-        else:
-            squares = Squares.of(rows, data.target, omissions)
-            gram = yield from gram_of(rows, squares.rows.y)
-        owners = rows.design.source + 1
-        means, deviations = moments_of(gram[0, :-1], gram.diagonal()[:-1])
-
-        def searching(terms: np.ndarray) -> Pauses[Search]:
-            chosen = np.isin(np.arange(len(data.features) + 1), terms)
-            tableau = yield from patiently(len(gram), partial(Tableau.of, gram, owners, chosen, COLLINEAR**2))
-            if not data.classes:
-                total = gram[-1, -1] - gram[0, -1] ** 2 / gram[0, 0]
-                return LinearSearch(tableau, count, price, squares, means, total)
-            measured, null = replace(odds, means=means, deviations=deviations), odds.likelihood.null_weights()
-            return (
-                yield from LogisticSearch(tableau, count, price * len(null), measured, null).fitting(null)
-            )
-
-        start = (
-            "too many terms"
-            if len(owners) >= count > 1
-            else "empty"
-            if self.direction == "forward"
-            else "full"
-        )
-        if start == "too many terms" and self.direction == "backward":
-            raise InputError(
-                f"Backward selection starts with all {len(owners):,} terms, which "
-                f"{counted(len(rows), 'row')} cannot fit. Choose the direction Forward or Both ways."
-            )
-        may_turn = bool(data.classes) and self.direction == "both" and len(owners) > 1
-        if start == "full" and may_turn and len((yield from odds.plainly_separating())):
-            start = "separated"
-        if start == "full":
-            search = yield from searching(owners)
-            if not (may_turn and search.misfit == 0):
-                return search, start
-            start = "separated"
-        return (yield from searching(owners[:1])), start
+        if isinstance(problem, Odds):
+            refuse_too_many(rows.design, problem.likelihood.size, MOST_TESTED, "coefficients")
+        gram = yield from gram_of(rows, None if isinstance(problem, Odds) else rows.y)
+        begin, terms = partial(beginning, problem, gram, count, price), len(rows.design)
+        if terms >= count > 1:
+            if self.direction == "backward":
+                raise InputError(
+                    f"Backward selection starts with all {terms:,} terms, which "
+                    f"{counted(len(rows), 'row')} cannot fit. Choose the direction Forward or Both ways."
+                )
+            return (yield from begin(full=False)), "too many terms"
+        if self.direction == "forward" or (isinstance(problem, Odds) and len(problem.classes) == 1):
+            return (yield from begin(full=False)), "empty"
+        if isinstance(problem, Squares) or self.direction == "backward":
+            return (yield from begin(full=True)), "full"
+        if (
+            not len((yield from problem.plainly_separating()))
+            and (full := (yield from begin(full=True))).misfit
+        ):
+            return full, "full"
+        return (yield from begin(full=False)), "separated"
 
 
 @dataclass(frozen=True)

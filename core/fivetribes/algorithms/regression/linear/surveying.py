@@ -37,7 +37,10 @@ class Omissions(Record):
 def surveying(data: Dataset, degree: int = 1, centred: bool = True) -> Pauses[tuple[Rows, Omissions]]:
     """A category is coded against its first level that has a row, as R codes it."""
     columns, names = by_column(data.X), np.array([feature.name for feature in data.features], object)
-    y, weights = data.y, np.ones(len(data)) if data.weights is None else np.require(data.weights, float, "CW")
+    y, weights = (
+        data.y,
+        np.ones(len(data)) if data.weights is None else np.require(data.weights, float, ["C", "W"]),
+    )
     used, gappiest = np.ones(len(columns), bool), ""
     low, high = yield from _ranges(columns)
     if np.isnan(low).any():
