@@ -47,12 +47,16 @@ def bundle(
 
 
 @app.command("compile")
-def compile_kernels(all_users: AllUsers = False) -> None:
-    """Compile every algorithm now, so that no first run has to wait."""
+def compile_kernels(
+    algorithms: Annotated[list[str] | None, typer.Argument(help="Their ids. By default all.")] = None,
+    all_users: AllUsers = False,
+) -> None:
+    """Compile algorithms now, so that no first run has to wait."""
     from fivetribes.labs.compiling import compile_ahead
 
-    output.tell("Compiling. This takes up to a minute.")
-    for family in compile_ahead(installed().plugins.values(), all_users):
+    plugins = [installed().find(each) for each in algorithms or installed().plugins]
+    output.tell("Compiling. This takes up to ten seconds for each algorithm.")
+    for family in compile_ahead(plugins, all_users):
         output.show(f"Ready: {', '.join(plugin.title for plugin in family)}")
 
 

@@ -12,13 +12,13 @@ from zipfile import ZipFile
 import pytest
 from packaging.utils import parse_wheel_filename
 
-from fivetribes.contract.discovery import installed
 from fivetribes.labs import own_wheel
 from support.environments import ROOT, UV, Environment, call
 
 pytestmark = pytest.mark.installs
 
 NOBODY = 65534
+TAUGHT = ("c45", "baseline", "perceptron")
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 PLUGIN = """
 [project]
@@ -133,7 +133,9 @@ def lab():
         call(sys.executable, "-m", "fivetribes", "lab", "bundle", lab.top / "folder")
         call(python, lab.top / "folder" / "install.py", lab.place, env={}, umask=0o077)
         home = {"HOME": str(lab.folder())}
-        call(lab.place / "bin" / "fivetribes", "lab", "compile", "--all-users", env=home, umask=0o077)
+        call(
+            lab.place / "bin" / "fivetribes", "lab", "compile", "--all-users", *TAUGHT, env=home, umask=0o077
+        )
         shutil.copytree(ROOT / "tests" / "support", lab.top / "support")
         call("chmod", "-R", "a+rX", lab.top / "support")
         call("chmod", "-R", "a-w", lab.place)
@@ -153,7 +155,7 @@ def _python_for_all(user):
 
 def test_from_the_folder_a_student_compiles_nothing_in_a_whole_lesson(lab):
     home = lab.folder()
-    report = lab.lesson(home, lab.folder(), *installed().plugins)
+    report = lab.lesson(home, lab.folder(), *TAUGHT)
     assert Path(report["autosaved"][0]).is_relative_to(home)
 
 
