@@ -146,7 +146,10 @@ def seen_of_run(run):
         seen[key] = [fingerprint(*list(vars(fold.predictions).values())[:6]) for fold in evaluation.folds]
     if run.model is not None:
         rows = run.prepared
-        arrays = (rows.X, rows.y, rows.weights, rows.rows) if isinstance(rows, Dataset) else [rows.items]
+        if isinstance(rows, Dataset):
+            arrays = rows.X, rows.y, rows.weights, rows.rows
+        else:
+            arrays = [rows.items] if rows.kind == "baskets" else rows.arrays
         seen |= {"report": run.report(), "text": run.model.text(), "prepared": fingerprint(*arrays)}
     return seen | answers(run)
 
