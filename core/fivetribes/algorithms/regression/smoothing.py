@@ -1,6 +1,7 @@
 """What MARS and LOESS share: row counts, safe units and work in slices."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import call
 
 import numpy as np
@@ -44,7 +45,7 @@ def done(work: Pauses[Result]) -> Result:
 
 def quietly(work: Pauses[Result], progress: Progress) -> Steps[Result]:
     """Repeat this step now and then, for Stop's sake."""
-    return relayed(seldom(work, _SECONDS_PER_PAUSE), lambda _: progress)
+    return relayed(seldom(work, _SECONDS_PER_PAUSE), lambda _: replace(progress))
 
 
 def parts(count: int, work_each: float) -> list[slice]:

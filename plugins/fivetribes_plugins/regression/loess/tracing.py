@@ -57,7 +57,7 @@ class TracingView(WindowView):
         traced = x <= window.axis.original(window.front)
         self.curve.setData(x[traced], y[traced])
         self.band.setRegion(window.axis.original(window.edges))
-        self.local.setData(*window.polynomial(np.linspace(*window.edges, 60)))
+        self.local.setData(*window.polynomial(np.linspace(window.edges[0], window.edges[1], 60)))
         at, value = window.polynomial(np.array([window.at]))
         self.point.setData(at, value)
         self.plot.setYRange(min(window.y.min(), y.min()), max(window.y.max(), y.max()), padding=0.06)

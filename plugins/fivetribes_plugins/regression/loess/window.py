@@ -61,7 +61,7 @@ class Window:
         return self._tricube(np.linalg.norm(offsets, axis=0))
 
     def bell(self) -> tuple[np.ndarray, np.ndarray]:
-        x = np.linspace(*self.edges, _POINTS // 2)
+        x = np.linspace(self.edges[0], self.edges[1], _POINTS // 2)
         return self.axis.original(x), self._tricube(abs(x - self.at))
 
     def polynomial(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,15 @@ from fivetribes.algorithms.regression.loess.grid import Grid, corners, lines_for
 from fivetribes.algorithms.regression.loess.model import LocalFits
 from fivetribes.algorithms.regression.loess.robustness import bisquare, outlier_limit
 from fivetribes.algorithms.regression.loess.smoother import MOST_INPUTS, Locals, Smoother
-from fivetribes.algorithms.regression.smoothing import mean_of, parts, quietly, row_counts, unit_of, working
+from fivetribes.algorithms.regression.smoothing import (
+    done,
+    mean_of,
+    parts,
+    quietly,
+    row_counts,
+    unit_of,
+    working,
+)
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
@@ -68,7 +76,11 @@ class Loess(Regressor):
         least squares, and keep its value there. Then weigh each row by the bisquare of its residual, and
         repeat.
         """
-        model = yield from quietly(self._arranging(data, rng), Progress(stage="Arranging rows"))
+        arranging = Progress(stage="Arranging rows")
+        sources = varying = yield from quietly(_varying(data.X), arranging)
+        if len(varying) > MOST_INPUTS:
+            sources = yield from self._choosing(data, varying, rng)
+        model = yield from quietly(self._arranging(data, sources or [0], len(varying)), arranging)
         rows = model.smoother
         is_large = not self.exact and len(rows.y) > _MOST_EXACT_ROWS[len(model.axes)]
         lines = lines_for(rows) if is_large else None
@@ -85,33 +97,43 @@ class Loess(Regressor):
             smoother = rows.model_copy(update={"weights": rows.counts * bisquare(residuals, limit)})
         return model
 
-    def _arranging(self, data: Dataset, rng: np.random.Generator) -> Pauses[LocalFits]:
-        """The model before any fitting: its inputs chosen and normalised, and its rows in order."""
+    def _choosing(self, data: Dataset, varying: list[int], rng: np.random.Generator) -> Steps[list[int]]:
+        some = data.take(np.sort(rng.choice(len(data), min(len(data), _ROWS_TO_CHOOSE_BY), replace=False)))
+        chosen: list[int] = []
+
+        def so_far() -> LocalFits:
+            draft = done(self._arranging(some, chosen or varying[:1], len(varying)))
+            return draft.model_copy(update={"traced": 0.0, "sampled": len(some) < len(data)})
+
+        span = max(self.span, 0.1)  # a sample cannot show finer detail
+        work = choosing(
+            some.X, some.y / unit_of(some.y), row_counts(some), varying, self.degree, span, chosen
+        )
+        yield from quietly(work, Progress(model=so_far, stage="Choosing inputs"))
+        return chosen
+
+    def _arranging(self, data: Dataset, sources: list[int], offered: int) -> Pauses[LocalFits]:
+        """The model before any fitting: its inputs normalised, and its rows in order."""
         X, counts, unit = data.X, row_counts(data), unit_of(data.y)
         mean = mean_of(data.y / unit, counts)
-        y, varying = data.y / unit - mean, []
-        for source, column in enumerate(X.T):
-            varying += [source] * bool(np.fmin.reduce(column) < np.fmax.reduce(column))
-            yield
-        sources = varying or [0]
-        if len(sources) > MOST_INPUTS:
-            some = np.sort(rng.choice(len(y), min(len(y), _ROWS_TO_CHOOSE_BY), replace=False))
-            span = max(self.span, 0.1)  # a sample cannot show finer detail
-            sources = yield from choosing(X[some], y[some], counts[some], varying, self.degree, span)
+        y = data.y / unit - mean
+        yield
         shared = None if self.scale and len(sources) > 1 else max(unit_of(X[:, each]) for each in sources)
         axes, points = [], np.empty((len(sources), len(y)))
         for line, source in enumerate(sources):
             axes.append(Axis.of(source, data.features[source].name, X[:, source], counts, shared))
             points[line] = axes[line].normalised(X[:, source])
             yield
-        rows = np.flatnonzero(~np.isnan(X[:, sources]).all(axis=1)) if varying else np.arange(len(y))
+        known = ~np.isnan(X[:, sources]).all(axis=1)
+        rows = np.flatnonzero(known) if offered and known.any() else np.arange(len(y))
+        yield
         rows = rows[points[0, rows].argsort()]
         yield
         points, y, counts = points[:, rows], y[rows], counts[rows]
         yield
         return LocalFits(
             axes=tuple(axes),
-            offered=len(varying),
+            offered=offered,
             target=data.target.name,
             unit=unit,
             mean=mean,
@@ -164,3 +186,12 @@ def _so_far(before: LocalFits, current: dict[str, Any], step: int) -> LocalFits:
     if before.grid is None and len(before.smoother.y) > _MOST_EXACT_ROWS[len(before.axes)]:
         changes |= {"smoother": current["smoother"].thinned(_ROWS_OF_A_DRAFT), "sampled": True}
     return before.model_copy(update=changes)
+
+
+def _varying(X: np.ndarray) -> Pauses[list[int]]:
+    sources = []
+    for source, column in enumerate(X.T):
+        if np.fmin.reduce(column) < np.fmax.reduce(column):
+            sources.append(source)
+        yield
+    return sources

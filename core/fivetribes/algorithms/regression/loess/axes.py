@@ -71,8 +71,9 @@ def choosing(
     sources: Sequence[int],
     degree: Literal[1, 2],
     span: float,
-) -> Pauses[list[int]]:
-    """Add the input that most lowers the smoother's own GCV error, up to four and while that helps."""
+    into: list[int],
+) -> Pauses[None]:
+    """Append the input that most lowers the smoother's own GCV error, up to four and while that helps."""
     axes, rough = {}, np.empty((len(sources), len(y)))
     for line, source in enumerate(sources):
         column = X[:, source] / unit_of(X[:, source])
@@ -95,8 +96,8 @@ def choosing(
         if chosen and not tried[best][0] < _WORTHWHILE * least:
             break
         chosen.append(best)
+        into.append(sources[best])
         least, residuals = tried[best]
-    return [sources[line] for line in chosen]
 
 
 def _promising(rough: np.ndarray, residuals: np.ndarray, counts: np.ndarray, chosen: list[int]) -> list[int]:

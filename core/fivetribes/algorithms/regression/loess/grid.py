@@ -70,7 +70,16 @@ def corners(lines: tuple[np.ndarray, ...]) -> np.ndarray:
 
 
 @kernel
-def _blend(lines, sizes, polynomials, radii, points, beyond, cells, values):
+def _blend(
+    lines: np.ndarray,
+    sizes: np.ndarray,
+    polynomials: np.ndarray,
+    radii: np.ndarray,
+    points: np.ndarray,
+    beyond: np.ndarray,
+    cells: np.ndarray,
+    values: np.ndarray,
+) -> None:
     """Each corner of a row's cell gives its own polynomial's value at the row, and counts by nearness.
 
     In a thin tail a cell is wider than the windows at its dense end, so those corners count for little.

@@ -21,13 +21,23 @@ def pairs(inputs: int, degree: int) -> list[tuple[int, int]]:
 
 
 @kernel(inline="always")
-def tricube(distance):
+def tricube(distance: float) -> float:
     near = max(1 - distance * distance * distance, 0.0)
     return near * near * near
 
 
 @kernel
-def fit_along(x, y, weights, ends, stretch, queries, polynomials, radii, leverages):
+def fit_along(
+    x: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    ends: np.ndarray,
+    stretch: float,
+    queries: np.ndarray,
+    polynomials: np.ndarray,
+    radii: np.ndarray,
+    leverages: np.ndarray,
+) -> None:
     """For one input, sorted. The window that starts at a row has enough rows when it reaches its `ends`."""
     terms = polynomials.shape[1]
     gram, right = np.empty((terms, terms)), np.empty(terms)
@@ -59,7 +69,18 @@ def fit_along(x, y, weights, ends, stretch, queries, polynomials, radii, leverag
 
 
 @kernel
-def fit_around(points, y, weights, counts, needed, stretch, queries, polynomials, radii, leverages):
+def fit_around(
+    points: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    counts: np.ndarray,
+    needed: float,
+    stretch: float,
+    queries: np.ndarray,
+    polynomials: np.ndarray,
+    radii: np.ndarray,
+    leverages: np.ndarray,
+) -> None:
     """For several inputs. `points` is inputs by rows, and a window holds rows that count for `needed`."""
     (inputs, rows), terms = points.shape, polynomials.shape[1]
     gram, right = np.empty((terms, terms)), np.empty(terms)
@@ -83,13 +104,13 @@ def fit_around(points, y, weights, counts, needed, stretch, queries, polynomials
 
 
 @kernel(inline="always")
-def _widened(radius, attempt):
+def _widened(radius: float, attempt: int) -> float:
     """A window has no weight if its rows are all on its rim, or else if they are all outliers."""
     return radius * 1.001 if attempt == 0 else max(2 * radius, 1e-9)
 
 
 @kernel
-def _rows_up_to(x, value):
+def _rows_up_to(x: np.ndarray, value: float) -> int:
     low, high = 0, len(x)
     while low < high:
         middle = (low + high) // 2
@@ -98,7 +119,9 @@ def _rows_up_to(x, value):
 
 
 @kernel(fastmath=_SUMS)
-def _power_sums(x, y, weights, at, inverse):
+def _power_sums(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, at: float, inverse: float
+) -> tuple[float, ...]:
     s0 = s1 = s2 = s3 = s4 = t0 = t1 = t2 = 0.0
     for row in range(len(x)):
         u = (x[row] - at) * inverse
@@ -111,7 +134,9 @@ def _power_sums(x, y, weights, at, inverse):
 
 
 @kernel
-def _least_holding(values, counts, needed, spare, bins):
+def _least_holding(
+    values: np.ndarray, counts: np.ndarray, needed: float, spare: np.ndarray, bins: np.ndarray
+) -> float:
     """The least value up to which the counts reach `needed`. It narrows down to one bin after another."""
     size, low, high = len(values), 0.0, 0.0
     for row in range(size):
@@ -137,7 +162,18 @@ def _least_holding(values, counts, needed, spare, bins):
 
 
 @kernel(fastmath=_SUMS)
-def _products(points, y, weights, squares, at, radius, design, weighted, gram, right):
+def _products(
+    points: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    squares: np.ndarray,
+    at: np.ndarray,
+    radius: float,
+    design: np.ndarray,
+    weighted: np.ndarray,
+    gram: np.ndarray,
+    right: np.ndarray,
+) -> None:
     """The lower half of the normal equations, summed over blocks of rows that stay in the cache."""
     inputs, terms, inverse = len(points), len(right), 1 / radius
     for a in range(terms):
@@ -180,7 +216,7 @@ def _products(points, y, weights, squares, at, radius, design, weighted, gram, r
 
 
 @kernel
-def _solve(gram, right, inputs, radius, polynomial):
+def _solve(gram: np.ndarray, right: np.ndarray, inputs: int, radius: float, polynomial: np.ndarray) -> float:
     """Cholesky's method. A term that the window cannot tell from earlier ones is left at zero.
 
     It returns the leverage that a row of weight one would have at the query.

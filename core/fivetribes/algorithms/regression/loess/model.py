@@ -98,7 +98,7 @@ class LocalFits(Model):
                 f"{short_number(self.limit * self.unit)} from the fit had no weight."
             )
         points = np.zeros((len(self.axes), _ROWS_PRINTED))
-        points[0] = np.linspace(*self.box[0], _ROWS_PRINTED)
+        points[0] = np.linspace(self.box[0, 0], self.box[0, 1], _ROWS_PRINTED)
         columns = [
             [name, *(short_number(value, 6) for value in values)]
             for name, values in (
@@ -114,8 +114,8 @@ class LocalFits(Model):
         notes, names = [], listed(axis.name for axis in self.axes)
         if self.offered > MOST_INPUTS:
             notes.append(
-                f"LOESS takes up to four inputs, so of {self.offered:,} it uses only {names}, which helped "
-                "most. To choose for yourself, ignore the other columns."
+                f"LOESS takes up to four inputs, so of {self.offered:,} it uses only {names}. "
+                "To choose for yourself, ignore the other columns."
             )
         if not self.offered:
             notes.append("No input varies, so every row is given the same answer.")

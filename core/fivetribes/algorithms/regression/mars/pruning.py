@@ -41,7 +41,7 @@ class Fit:
         return Fit(self.terms[:size], self.triangle[:size, :size], self.shares[:size], rss)
 
     def reordered(self, order: list[int]) -> "Fit":
-        both = np.linalg.qr(np.column_stack([self.triangle[:, order], self.shares]), "r")
+        both = np.asarray(np.linalg.qr(np.column_stack([self.triangle[:, order], self.shares]), "r"))
         return Fit(tuple(self.terms[each] for each in order), both[:, :-1], both[:, -1], self.rss)
 
 

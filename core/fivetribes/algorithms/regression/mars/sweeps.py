@@ -17,7 +17,20 @@ _TIE = 1 + 1e-9
 
 
 @kernel
-def place_knots(first, end, orders, ordered, parent, target, counts, roots, spans, ranks, table, used):
+def place_knots(
+    first: int,
+    end: int,
+    orders: np.ndarray,
+    ordered: np.ndarray,
+    parent: np.ndarray,
+    target: np.ndarray,
+    counts: np.ndarray,
+    roots: np.ndarray,
+    spans: tuple[float, ...],
+    ranks: np.ndarray,
+    table: np.ndarray,
+    used: np.ndarray,
+) -> None:
     """`spans` are the rows above the first knot, those between knots, and those kept free at the bottom."""
     start, between, bottom = spans
     rows, total = len(parent), 0.0
@@ -60,7 +73,19 @@ def place_knots(first, end, orders, ordered, parent, target, counts, roots, span
 
 
 @kernel(fastmath={"contract"})
-def take_off(first, end, orders, ordered, parent, one, other, shares, ranks, table, used):
+def take_off(
+    first: int,
+    end: int,
+    orders: np.ndarray,
+    ordered: np.ndarray,
+    parent: np.ndarray,
+    one: np.ndarray,
+    other: np.ndarray,
+    shares: tuple[float, ...],
+    ranks: np.ndarray,
+    table: np.ndarray,
+    used: np.ndarray,
+) -> None:
     """Two more orthonormal columns have joined the model, and explain `shares` of the target."""
     pulls, found = np.empty((len(parent), 2)), np.empty((table.shape[1], 2))
     for row in range(len(parent)):
@@ -87,7 +112,9 @@ def take_off(first, end, orders, ordered, parent, one, other, shares, ranks, tab
 
 
 @kernel
-def best_slot(table, used, least_new, to_beat):
+def best_slot(
+    table: np.ndarray, used: np.ndarray, least_new: float, to_beat: float
+) -> tuple[float, int, int]:
     """The greatest fall in squared error, with its line and slot. The line is -1 if none beats `to_beat`."""
     best, best_line, chosen = to_beat, -1, 0
     for line in range(len(used)):
@@ -110,7 +137,7 @@ def best_slot(table, used, least_new, to_beat):
 
 
 @kernel(fastmath={"reassoc", "contract"})
-def dot(one, other):
+def dot(one: np.ndarray, other: np.ndarray) -> float:
     """BLAS would round differently on more threads."""
     total = 0.0
     for row in range(len(one)):
@@ -119,7 +146,7 @@ def dot(one, other):
 
 
 @kernel(fastmath={"contract"})
-def remove(direction, column):
+def remove(direction: np.ndarray, column: np.ndarray) -> float:
     """Take a unit direction out of a column, and say how much of it there was."""
     amount = dot(direction, column)
     for row in range(len(column)):
