@@ -96,11 +96,12 @@ def test_windows_of_tied_rows_give_their_mean():
     np.testing.assert_allclose(answers, [*means, means[:2].mean()], atol=1e-7)
 
 
-@pytest.mark.parametrize("most_exact", [1000, 10], ids=["direct", "grid"])
-def test_a_parabola_is_exact_inside_and_goes_straight_outside(most_exact, monkeypatch):
-    monkeypatch.setitem(algorithm._MOST_EXACT_ROWS, 1, most_exact)
+@pytest.mark.parametrize("surface", ["direct", "interpolate"])
+def test_a_parabola_is_exact_inside_and_goes_straight_outside(surface):
     x = np.linspace(0, 4, 50)
-    answers = fitted(x + 1e6, x**2, robust_iterations=3).predict(1e6 + np.array([[-3], [1.5], [4], [14]]))
+    answers = fitted(x + 1e6, x**2, robust_iterations=3, surface=surface).predict(
+        1e6 + np.array([[-3], [1.5], [4], [14]])
+    )
     np.testing.assert_allclose(answers, [0, 2.25, 16, 96], atol=1e-6)
 
 
@@ -116,7 +117,7 @@ def test_robust_rounds_find_the_samples_outliers():
 def test_the_grid_of_a_large_table_is_close_to_the_exact_fit(inputs, tolerance, monkeypatch):
     monkeypatch.setitem(algorithm._MOST_EXACT_ROWS, inputs, 100)
     X, y = rows(1500, inputs)
-    grid, exact = run_on(X, y), run_on(X, y, exact=True)
+    grid, exact = run_on(X, y), run_on(X, y, surface="direct")
     assert (grid.summary["surface"], exact.summary["surface"]) == ("interpolated", "direct")
     assert abs(grid.model.predict(X) - exact.model.predict(X)).mean() < tolerance / 2
     grid.model.verify()

@@ -62,10 +62,11 @@ class Loess(Regressor):
         description="Turn this off where all inputs are in the same units, as map coordinates are.",
         advanced=True,
     )
-    exact: bool = Field(
-        False,
-        title="Never interpolate",
-        description="Large tables are fitted on a fine grid. This fits at every row, which can take hours.",
+    surface: Literal["auto", "direct", "interpolate"] = Field(
+        "auto",
+        title="Where to fit",
+        description="Automatic uses a fine grid for large tables, where a fit at every row can take hours.",
+        labels={"auto": "Automatic", "direct": "At every row", "interpolate": "On a grid"},
         advanced=True,
     )
 
@@ -82,8 +83,8 @@ class Loess(Regressor):
             sources = yield from self._choosing(data, varying, rng)
         model = yield from quietly(self._arranging(data, sources or [0], len(varying)), arranging)
         rows = model.smoother
-        is_large = not self.exact and len(rows.y) > _MOST_EXACT_ROWS[len(model.axes)]
-        lines = lines_for(rows) if is_large else None
+        is_large = self.surface == "auto" and len(rows.y) > _MOST_EXACT_ROWS[len(model.axes)]
+        lines = lines_for(rows) if is_large or self.surface == "interpolate" else None
         smoother, limit = rows, None
         for rounds in range(self.robust_iterations + 1):
             current = {"smoother": smoother, "rounds": rounds, "limit": limit}
