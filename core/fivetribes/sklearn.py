@@ -168,10 +168,11 @@ class Estimator(BaseEstimator):
         tasks = self._tasks()
         if y.dtype.kind in "fiu":
             number = Column(name, "number", y.astype(np.float64), role="target")
-            fractions = bool((number.values % 1).any())
+            fractions = y.dtype.kind == "f" and bool((np.rint(y) != y).any())
             # Integers are classes unless most values are rare; floats need to look like classes.
-            repeated = y.dtype.kind != "f" and len(np.unique(y)) <= max(20, len(y) ** 0.5)
-            if tasks == ["regression"] or (len(tasks) == 2 and not (repeated or number.looks_like_classes)):
+            either = len(tasks) == 2
+            repeated = either and y.dtype.kind != "f" and len(np.unique(y)) <= max(20, len(y) ** 0.5)
+            if tasks == ["regression"] or (either and not (repeated or number.looks_like_classes)):
                 return number
             if fractions:
                 raise InputError(f"Unknown label type: continuous. {self!r} predicts classes.")

@@ -113,6 +113,7 @@ class OptionsView(ModelView):
         super().__init__(selection)
         self.table = ArrayTable()
         self.table.setAccessibleName("Possible next steps")
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.set_content(self.table)
 
     def present(self, frame: Frame) -> None:
