@@ -52,7 +52,7 @@ def as_python(run: Run, project: AnyPath | None = None) -> str:
     )
     arguments = [literal(run.plugin.id), *data, *_spelt(keywords), *([f"test={tested}"] if tested else [])]
     lines.append(_call(f"run = fivetribes.{'fit' if run.search is None else 'tune'}", arguments, {}))
-    result = "scores" if run.task.scoring else "summary"
+    result = "scores" if run.task.takes_test else "summary"
     return "\n".join(["import fivetribes", "", *lines, f"print(run.{result})", ""])
 
 

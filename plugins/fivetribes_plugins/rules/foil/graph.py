@@ -1,12 +1,13 @@
 """Small facts as a graph. The examples about one node take the colours of the clauses that derive them."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.data.facts import Facts, unquoted
 from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -61,6 +62,14 @@ class _Canvas(QWidget):
                 painter.setPen(QColor("white" if fill.lightnessF() < 0.4 else theme.LIGHT.text))
                 name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):  # a crowded row has room for little of each name
+            names = [
+                name for name, box in zip(self.names, self.boxes(), strict=True) if box.contains(event.pos())
+            ]
+            self.setToolTip(as_html(names[0]) if names else "")
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for node, box in enumerate(self.boxes()):
