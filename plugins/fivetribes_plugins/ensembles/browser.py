@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QSpinBox, QWidget
 
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.data.dataset import Dataset
@@ -29,20 +29,20 @@ class TreeBrowser(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.diagram, self.key, self.title = TreeDiagram(), Key(), Caption()
-        self.number, self.slider = QSpinBox(minimum=1), QSlider(Qt.Orientation.Horizontal, minimum=1)
+        self.number, self.slider = QSpinBox(), QSlider(Qt.Orientation.Horizontal)
         self.total = label(style="muted")
         self.number.setKeyboardTracking(False)
-        self.number.setMinimumWidth(72)
-        chooser = QWidget()
+        self.number.setFixedWidth(84)
+        self.slider.setFixedWidth(130)
+        chooser = _side_by_side(label("Tree", "muted"), self.number, self.total, self.slider)
+        chooser.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         print_as(chooser, "")
-        row = QHBoxLayout(chooser)
-        row.setContentsMargins(0, 0, 0, 0)
-        for part in (label("Tree", "muted"), self.number, self.total, self.slider):
-            row.addWidget(part)
+        self.title.setAlignment(Qt.AlignmentFlag.AlignRight)
         for control in (self.number, self.slider):
+            control.setMinimum(1)
             control.setAccessibleName("Tree number")
             control.valueChanged.connect(self._pick)
-        self.set_content(stacked(chooser, self.title, self.diagram, self.key))
+        self.set_content(stacked(_side_by_side(chooser, self.title), self.diagram, self.key))
         self._frame: Frame
         self._picked: int | None = None
         self._shown: int | None = None
@@ -81,3 +81,13 @@ class TreeBrowser(View):
     def _pick(self, number: int) -> None:
         self._picked = number - 1
         self.draw(self._frame)
+
+
+def _side_by_side(*widgets: QWidget) -> QWidget:
+    both = QWidget()
+    both.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    row = QHBoxLayout(both)
+    row.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        row.addWidget(widget)
+    return both

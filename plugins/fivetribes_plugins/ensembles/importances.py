@@ -22,7 +22,7 @@ class ImportancesView(View):
         self.table = ArrayTable()
         self.table.setAlternatingRowColors(False)
         self.table.verticalHeader().setMinimumSectionSize(1)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.table.horizontalHeader().hide()
         self.table.setAccessibleName("Share of each input")
         self.table.setItemDelegateForColumn(1, BarCells(self.table, self._bar))

@@ -16,7 +16,7 @@ PLUGINS = [
                 "Inputs used", "fivetribes_plugins.ensembles.importances:ImportancesView", place="right"
             ),
         ],
-        summary="Adds small trees one after another, each correcting the errors that are left.",
+        summary="Adds small trees, each correcting the errors left so far.",
         help="fivetribes_resources:help/gradient-boosting.md",
     )
 ]

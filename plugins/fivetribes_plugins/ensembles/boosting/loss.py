@@ -29,7 +29,7 @@ class LossView(View):
         self.say("")
         history, colours = frame.model.history, theme.current()
         curves = [("training", history.training, QColor(colours.accent))]
-        remark = ("", QColor(), "validation needs early stopping")
+        remark = ("", QColor(), "(early stopping is off)")
         if (best := history.best_round) is not None:
             curves.append(("validation", history.validation, theme.class_colour(1)))
             remark = ("dashes", QColor(colours.muted), f"best: {best:,}")
@@ -41,4 +41,5 @@ class LossView(View):
         self.key.show_entries([*(("line", colour, name) for name, _, colour in curves), remark])
         self.plot.label_axes("round", "loss" if frame.model.classes else "error")
         self.plot.setXRange(0, history.rounds or 1, padding=0.02)
-        self.plot.setYRange(0, max(losses.max() for _, losses, _ in curves) or 1, padding=0.1)
+        every = np.append(history.training, history.validation)
+        self.plot.setYRange(every.min() if np.ptp(every) else 0, every.max() or 1, padding=0.1)

@@ -35,7 +35,7 @@ class GradientBoosting(Supervised):
         le=MOST_ROUNDS,
         title="Rounds",
         description="Each round adds a tree, or with more than two classes a tree for each.",
-        search=[50, 100, 300],
+        search=[25, 50, 100, 300],
     )
     learning_rate: float = Field(
         0.1,
@@ -43,7 +43,7 @@ class GradientBoosting(Supervised):
         le=1,
         title="Learning rate",
         description="How much of each tree's correction is applied. Less is safer, but needs more rounds.",
-        search=[0.03, 0.1, 0.2],
+        search=[0.02, 0.05, 0.1, 0.2],
     )
     max_leaf_nodes: int | None = Field(
         31,
@@ -101,7 +101,7 @@ class GradientBoosting(Supervised):
         le=10**9,
         title="Fewest rows in a leaf",
         description="More gives a smoother model. Automatic is 20, or a tenth of the rows if that is fewer.",
-        search=[5, 20, 50],
+        search=[5, 10, 20, 50],
         advanced=True,
     )
     l2_regularization: float = Field(
@@ -110,7 +110,7 @@ class GradientBoosting(Supervised):
         le=1e12,
         title="L2 penalty",
         description="Pulls each leaf's correction towards zero, most where it rests on few rows.",
-        search=[0.0, 1.0, 10.0],
+        search=[0.0, 0.1, 1.0, 10.0],
         advanced=True,
     )
     max_features: float = Field(
@@ -119,7 +119,7 @@ class GradientBoosting(Supervised):
         le=1,
         title="Share of columns for a split",
         description="Each split chooses among this share of the columns, drawn at random.",
-        search=[0.3, 1.0],
+        search=[0.2, 0.4, 0.7, 1.0],
         advanced=True,
     )
     max_bins: int = Field(
@@ -177,17 +177,18 @@ class GradientBoosting(Supervised):
         return training.model("out of rounds")
 
     def _workspace(self, bins: Bins, outputs: Outputs, targets: Targets, learnt: int) -> Workspace:
-        fewest_rows = self.min_samples_leaf or min(20, max(1, learnt // 10))
+        rows = int(targets.counts.sum())
+        fewest_rows = self.min_samples_leaf or min(20, max(1, rows // 10))
         rules = Rules(
             targets.count_mask,
             fewest_rows,
             least_curvature=int(_LEAST_CURVATURE * targets.unit),
             penalty=min(self.l2_regularization / outputs.mean_weight, 1e100) * targets.unit,
-            category_rows=min(_CATEGORY_ROWS, max(1, learnt // 20)),
+            category_rows=min(_CATEGORY_ROWS, max(1, rows // 20)),
             category_penalty=_CATEGORY_ROWS * targets.unit,
         )
         limits = Limits(
-            leaves=max(1, min(self.max_leaf_nodes or MOST_LEAVES, learnt // fewest_rows)),
+            leaves=max(1, min(self.max_leaf_nodes or MOST_LEAVES, learnt, rows // fewest_rows)),
             depth=self.max_depth or MOST_LEAVES,
             columns=math.ceil(self.max_features * len(bins.columns)),
             learning_rate=self.learning_rate,

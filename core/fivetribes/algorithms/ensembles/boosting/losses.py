@@ -26,7 +26,8 @@ class Targets(NamedTuple):
     """One value for each row: the training rows, and then the validation rows."""
 
     y: np.ndarray  # a standardised number, or the position of the score that stands for the row's class
-    weights: np.ndarray  # their mean over the training rows is 1
+    weights: np.ndarray  # over the training rows, they add up to the same as `counts`
+    counts: np.ndarray  # how many rows each training row counts as
     scores: np.ndarray  # outputs by rows: the sums of the trees so far
     normalisers: np.ndarray  # log Σ exp(score) as the round began
     losses: np.ndarray  # for training and validation, by blocks
@@ -61,13 +62,13 @@ def _log(x: float) -> float:
 def differentiate(targets: Targets, output: int, first: int, end: int, pairs: np.ndarray) -> None:
     y, weights, scores = targets.y[first:end], targets.weights[first:end], targets.scores[output, first:end]
     normalisers, found, mask = targets.normalisers[first:end], pairs[first:end], targets.count_mask
-    classify, unit = targets.classify, targets.unit
+    classify, unit, counts = targets.classify, targets.unit, targets.counts[first:end]
     for row in range(len(y)):
-        chance, weight = _exp(scores[row] - normalisers[row]), weights[row] * unit
+        chance, weight = _exp(scores[row] - normalisers[row]), weights[row] / counts[row] * unit
         slope = chance - (1.0 if y[row] == output else 0.0) if classify else scores[row] - y[row]
         curvature = abs(chance * (1 - chance)) if classify else 1.0
-        found[row].g = np.int64(slope * weight)
-        found[row].h = ((np.int64(curvature * weight) + mask) & ~mask) + 1
+        found[row].g = counts[row] * np.int64(slope * weight)
+        found[row].h = counts[row] * (((np.int64(curvature * weight) + mask) & ~mask) + 1)
 
 
 @kernel(fastmath={"reassoc"}, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)

@@ -11,6 +11,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.splits import hold_out
 
 MOST_SCORES = 200_000_000
+_MOST_REPEATS = 5  # a weight of 3 counts as three rows, but no row should fill a leaf by itself
 
 
 class Outputs(NamedTuple):
@@ -37,7 +38,8 @@ def set_aside(data: Dataset, fraction: float, rng: np.random.Generator) -> tuple
 
 def targets_for(data: Dataset, rows: np.ndarray, learnt: int) -> tuple[Outputs, Targets]:
     y, weights = data.y[rows], np.ones(len(rows)) if data.weights is None else data.weights[rows]
-    mean_weight = float(weights[:learnt].mean())
+    counts = np.clip(weights[:learnt] / max(1, weights.min()), 1, _MOST_REPEATS).astype(np.uint8)
+    mean_weight = float(weights[:learnt].sum() / counts.sum())
     weights = weights / mean_weight
     outputs, y = (_classes if data.classes else _numbers)(y, weights[:learnt])
     if len(outputs.baseline) * len(rows) > MOST_SCORES:
@@ -45,10 +47,11 @@ def targets_for(data: Dataset, rows: np.ndarray, learnt: int) -> tuple[Outputs, 
             f"Boosting keeps a score for each of {len(outputs.baseline):,} classes and {len(rows):,} rows, "
             f"and the limit is {MOST_SCORES:,} scores. Use fewer rows, or merge some classes."
         )
-    bits = learnt.bit_length()
+    bits = int(counts.sum()).bit_length()
     return outputs._replace(mean_weight=mean_weight), Targets(
         y,
         weights,
+        counts,
         scores=np.repeat(outputs.baseline[:, None], len(rows), axis=1),
         normalisers=np.zeros(len(rows)),
         losses=np.zeros((2, math.ceil(len(rows) / BLOCK))),

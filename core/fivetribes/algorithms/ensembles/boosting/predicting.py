@@ -14,7 +14,9 @@ def add_trees(
     nodes: np.ndarray, routes: np.ndarray, starts: np.ndarray, X: np.ndarray, scores: np.ndarray
 ) -> None:
     """Add the trees to `scores`, which is outputs by rows. They take the outputs in turn."""
-    nodes, routes, starts = (np.require(each, requirements="CAW") for each in (nodes, routes, starts))
+    nodes, routes, starts = (
+        np.require(each, requirements=["C", "A", "W"]) for each in (nodes, routes, starts)
+    )
     columns, largest = by_column(X), np.diff(starts[:, 0]).max(initial=0)
     codes = int(routes["code"].max(initial=-1)) + 1
     threads = max(1, min(thread_count(), len(X) * len(starts) // _STEPS_PER_THREAD))

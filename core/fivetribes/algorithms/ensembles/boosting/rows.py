@@ -45,7 +45,7 @@ def count(
 
 
 @inner
-def combine(target: np.ndarray, source: np.ndarray, keep: int, sign: int) -> None:
+def combine(target: np.ndarray, source: np.ndarray, keep: int, sign: np.int64) -> None:
     """`target = keep × target + sign × source`, where `keep` is 0 or 1 and `sign` is 1 or -1."""
     for place in range(len(target)):
         pair, change = target[place], source[place]

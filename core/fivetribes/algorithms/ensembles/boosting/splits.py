@@ -39,11 +39,13 @@ class Rules(NamedTuple):
 
 
 @inner
-def _offer(lefts: np.ndarray, size: int, column: int, g: int, h: int, rules: Rules, best: Any) -> int:
+def _offer(
+    lefts: np.ndarray, size: int, column: int, g: np.int64, h: np.int64, rules: Rules, best: Any
+) -> int:
     """Weigh `size` splits, given G and H on the left of each. If one is the best so far, give its place."""
     left_gs, left_hs, worths = lefts[0], lefts[1], lefts[2]
     mask, fewest, most_rows = rules.count_mask, rules.fewest_rows, (h & rules.count_mask) - rules.fewest_rows
-    greatest, padded = 0, (size + 3) & -4
+    greatest, padded = np.int64(0), (size + 3) & -4
     for place in range(size, padded):  # whole vectors are quicker
         left_hs[place] = 0
     for place in range(padded):  # with no branch, so that it is vectorised
@@ -53,7 +55,7 @@ def _offer(lefts: np.ndarray, size: int, column: int, g: int, h: int, rules: Rul
         allowed = (left_h & mask >= fewest) & (left_h & mask <= most_rows)
         allowed &= min(left_h, h - left_h) >= rules.least_curvature
         worths[place] = bits = (
-            np.float64(worth).view(np.int64) if allowed else 0
+            np.float64(worth).view(np.int64) if allowed else np.int64(0)
         )  # they sort as the numbers do
         greatest = max(greatest, bits)
     worth = np.int64(greatest).view(np.float64)
@@ -68,7 +70,7 @@ def _offer(lefts: np.ndarray, size: int, column: int, g: int, h: int, rules: Rul
 
 @inner
 def search_numbers(
-    bins: np.ndarray, column: int, g: int, h: int, rules: Rules, best: Any, room: np.ndarray
+    bins: np.ndarray, column: int, g: np.int64, h: np.int64, rules: Rules, best: Any, room: np.ndarray
 ) -> None:
     """Try every edge with the gaps on the right, and then, if there are any, on the left."""
     known, left_gs, left_hs = bins[1:], room[0], room[1]
@@ -84,7 +86,7 @@ def search_numbers(
 
 @inner
 def search_categories(
-    bins: np.ndarray, column: int, g: int, h: int, rules: Rules, best: Any, room: np.ndarray
+    bins: np.ndarray, column: int, g: np.int64, h: np.int64, rules: Rules, best: Any, room: np.ndarray
 ) -> None:
     """Order the categories by G / H, as Fisher (1958) showed is enough, and take some from either end.
 

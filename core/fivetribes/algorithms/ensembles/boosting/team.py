@@ -93,7 +93,7 @@ def _post(board: np.ndarray, state: np.ndarray, phase: int, strips: int, groups:
 
 
 @inner
-def _next_notice(board: np.ndarray, seen: int, looks: int) -> int:
+def _next_notice(board: np.ndarray, seen: np.int64, looks: np.int64) -> np.int64:
     """The same one again if no other comes soon."""
     for _ in range(looks):
         notice = atomic_read(board, _NOTICE)
@@ -114,7 +114,7 @@ def _work(space: Workspace, board: np.ndarray, member: int, opening: int) -> int
         notice = _next_notice(board, seen, looks)
         if notice == seen:
             return _BORED if work else _UNNEEDED
-        seen, count, before = notice, notice % _TASKS, work
+        seen, count, before = notice, int(notice % _TASKS), work
         if count == 0 and member == 0:
             return _DONE
         for turn in range(count):
@@ -137,4 +137,4 @@ def _work(space: Workspace, board: np.ndarray, member: int, opening: int) -> int
             if work > _WORK_PER_CALL:
                 return _TIRED
         # Waiting is earned by working, so it stays in proportion where the threads have to share a core.
-        looks = _LOOKS + work - before if work > before else looks // 2 + 1
+        looks = np.int64(_LOOKS + work - before) if work > before else looks // 2 + 1

@@ -49,6 +49,7 @@ class Training:
         nodes, routes = write_out(
             space.bins, space.tree, space.rules.count_mask, self._outputs.spread, finished
         )
+        finished.nodes["weight"][:nodes] *= self._outputs.mean_weight
         self._nodes += finished.nodes[:nodes].tobytes()
         self._routes += finished.routes[:routes].tobytes()
         self._gains += finished.gains[:nodes].tobytes()

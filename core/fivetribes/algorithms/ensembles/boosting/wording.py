@@ -31,7 +31,7 @@ def branch_text(tree: Tree, has_gaps: np.ndarray, node: int) -> str:
         return ""
     test, text = tree.nodes[tree.parent[node]], wording.branch_text(tree, node)
     takes_gaps = node - test["first_child"] == test["fallback"]
-    if test["threshold"] == np.inf:
+    if np.isinf(test["threshold"]):
         return "missing" if takes_gaps else "known"
     if not (takes_gaps and has_gaps[test["column"]]):
         return text
@@ -53,14 +53,20 @@ def account(model: "BoostedTrees") -> str:
         lines.append(
             f"Rounds {model.rounds + 1:,} to {model.history.rounds:,} did no better, and were dropped"
         )
-    if shares := facts["importances"]:
-        lines += ["", "Share of the fall in loss"]
-        for name, share in shares.items():
-            bar = "█" * round(_BAR * share / max(shares.values()))
-            lines.append(f"{percent(share):>7}  {bar:<{_BAR}}  {name}")
-        if more := np.count_nonzero(model.importances) - len(shares):
-            lines.append(f"… and {counted(more, 'more input')}")
-    return "\n".join(lines)
+    return "\n".join(
+        lines + share_lines("Share of the fall in loss", facts["importances"], model.importances)
+    )
+
+
+def share_lines(title: str, shares: dict[str, float], importances: np.ndarray) -> list[str]:
+    """A bar for each of the leading inputs."""
+    lines = ["", title] if shares else []
+    for name, share in shares.items():
+        bar = "█" * round(_BAR * share / max(shares.values()))
+        lines.append(f"{percent(share):>7}  {bar:<{_BAR}}  {name}")
+    if more := np.count_nonzero(importances) - len(shares):
+        lines.append(f"… and {counted(int(more), 'more input')}")
+    return lines
 
 
 def notes(model: "BoostedTrees") -> list[str]:

@@ -239,3 +239,10 @@ def test_a_damaged_model_is_refused(array, field, value):
     damaged[field] = value
     with pytest.raises(Damaged):
         model.model_copy(update={array: damaged}).verify()
+
+
+def test_small_whole_weights_are_repeated_rows():
+    data, repeats = mixed(120, classes=3), np.random.default_rng(0).integers(1, 6, 120)
+    weighted = dataset(data.X, data.y, {2: 6}, repeats.astype(float))
+    repeated = data.take(np.arange(120).repeat(repeats))
+    np.testing.assert_allclose(*(fit(each, max_iter=10).scores(data.X) for each in (weighted, repeated)))
