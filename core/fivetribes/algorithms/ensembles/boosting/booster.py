@@ -13,13 +13,14 @@ from fivetribes.algorithms.ensembles.boosting.outputs import Outputs, set_aside,
 from fivetribes.algorithms.ensembles.boosting.splits import Rules
 from fivetribes.algorithms.ensembles.boosting.training import Training
 from fivetribes.algorithms.ensembles.boosting.workspace import Limits, Workspace, workspace_for
-from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
+from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 
 MOST_ROUNDS, MOST_LEAVES = 100_000, 10_000
 _LARGE_TABLE = 10_000  # rows; a smaller one cannot spare any for validation
+_SLOW_TO_PREPARE = 300_000  # rows
 _LEAST_CURVATURE = 1e-3  # in a leaf, where the average row weighs 1
 _CATEGORY_ROWS = 10
 _LONGEST_STEP = 2.0  # in a class's score: Newton's method overshoots wildly where a class is rare
@@ -155,11 +156,15 @@ class GradientBoosting(Supervised):
             self.early_stopping == "auto" and len(data) > _LARGE_TABLE
         )
         rows, learnt = set_aside(data, self.validation_fraction if validating else 0, rng)
+        pause = [Progress(stage="Preparing")] if len(data) > _SLOW_TO_PREPARE else []
+        yield from pause
         outputs, targets = targets_for(data, rows, learnt)
+        yield from pause
         bins = yield from binning(data, rows, learnt, self.max_bins, rng)
         space = self._workspace(bins, outputs, targets, learnt)
         space.tree.state["seed"] = rng.integers(2**32)
         training = Training(data, outputs, space, self.max_iter)
+        yield from pause
 
         with training.team.assembled():
             yield from training.measuring(self.tol)
