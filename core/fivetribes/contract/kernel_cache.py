@@ -5,6 +5,7 @@ Loading one runs whatever its file says, so no folder is used that another ordin
 
 import hashlib
 import os
+import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,8 @@ from pathlib import Path
 import platformdirs
 
 from fivetribes.contract.folders import can_write, make_private, open_to_others, refuge
+
+_BORROWING = re.compile(rb'^KERNELS_FROM = "(.+)"', re.MULTILINE)
 
 
 def shared_root() -> Path:
@@ -25,11 +28,14 @@ def shared_root() -> Path:
 def folder_name(package: Path) -> Path:
     """Named after the package's sources, and all else that the machine code depends on.
 
-    Numba notices only edits to a kernel's own file, and would run stale code when a helper changes.
+    Numba notices only edits to a kernel's own file, and would run stale code when a helper changes. A package
+    that calls another's kernels gives the way there in its `__init__.py`, as `KERNELS_FROM = "../other"`.
     """
     digest = hashlib.sha256(repr((package, _toolchain())).encode())
     for source in sorted(package.glob("*.py")):
-        digest.update(source.read_bytes())
+        digest.update(text := source.read_bytes())
+        for way in _BORROWING.findall(text) if source.stem == "__init__" else ():
+            digest.update(folder_name((package / way.decode()).resolve()).name.encode())
     return Path("kernels", f"{package.name}-{digest.hexdigest()[:16]}")
 
 

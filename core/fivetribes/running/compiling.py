@@ -37,9 +37,8 @@ def kernel_package(reference: str | type) -> Path | None:
         return None
     module = Path(next(iter(spec.submodule_search_locations)), *rest)
     package = module if module.is_dir() else module.parent
-    has_kernels = any(
-        b"fivetribes.contract.kernels" in source.read_bytes() for source in package.glob("*.py")
-    )
+    signs = b"fivetribes.contract.kernels", b"KERNELS_FROM"
+    has_kernels = any(sign in text for text in map(Path.read_bytes, package.glob("*.py")) for sign in signs)
     return package if has_kernels else None
 
 

@@ -65,8 +65,9 @@ def branch_per_value(
 
 @inner
 def best_subset(
-    scratch: Scratch, count: int, labels: np.ndarray, total: float, least: float, sides: np.ndarray
-) -> tuple[bool, float]:
+    scratch: Scratch, count: int, labels: np.ndarray, total: float, least: float, sides: np.ndarray,
+    entropy: bool, logs: np.ndarray,
+) -> tuple[bool, float]:  # fmt: skip
     """Whether any subset is allowed, and the fall in impurity times weight. Writes each value's side.
 
     With one sum per value, the best subset is a run of the values in order of their mean (Breiman et al.,
@@ -80,7 +81,7 @@ def best_subset(
     for label in labels:
         lefts[label] = 0.0
         right_squares += totals[label] * totals[label]
-    unsplit = right_squares / total
+    unsplit = 0.0 if entropy else right_squares / total
     best, best_move = -1.0, 0
     for move in range(1, 1 << count - 1 if in_full else count):
         index, sign = order[move - 1 if not in_full else 0], 1.0
@@ -97,6 +98,8 @@ def best_subset(
             lefts[label] += amount
         if min(left, total - left) >= least:
             score = left_squares / left + right_squares / (total - left)
+            if entropy:
+                score = _entropy_removed(labels, lefts, totals, left, total, logs)
             if score > best * (1 + TIE):
                 best, best_move = score, move
     for place in range(count):
@@ -105,6 +108,17 @@ def best_subset(
         else:
             sides[groups[order[place]].code] = place >= best_move
     return best_move > 0, best - unsplit
+
+
+@inner
+def _entropy_removed(
+    labels: np.ndarray, lefts: np.ndarray, totals: np.ndarray, left: float, total: float, logs: np.ndarray
+) -> float:
+    gain = x_log_x(total, logs) - x_log_x(left, logs) - x_log_x(total - left, logs)
+    for label in labels:
+        gain += x_log_x(lefts[label], logs) + x_log_x(totals[label] - lefts[label], logs)
+        gain -= x_log_x(totals[label], logs)
+    return max(gain, 0.0)
 
 
 @inner

@@ -29,6 +29,7 @@ from fivetribes.words import counted
 SCORE_NAMES: dict[Criterion, str] = {
     "gain": "information gain (bits)",
     "gain-ratio": "gain ratio",
+    "entropy": "information gain (bits)",
     "gini": "Gini decrease",
     "squared-error": "variance decrease",
 }

@@ -18,7 +18,7 @@ from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.contract.soundness import are_lists, is_array, require, within
 from fivetribes.words import counted
 
-Criterion = Literal["gain", "gain-ratio", "gini", "squared-error"]
+Criterion = Literal["gain", "gain-ratio", "entropy", "gini", "squared-error"]  # "entropy" is gain, two ways
 Count = Annotated[int, pydantic.Field(ge=1, lt=2**31)]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.algorithms.trees.categories import best_subset, branch_per_value, group_by_value
-from fivetribes.algorithms.trees.compiling import entry, inner
+from fivetribes.algorithms.trees.compiling import entry, inlined, inner
 from fivetribes.algorithms.trees.layout import NO_BRANCH
 from fivetribes.algorithms.trees.sorting import GAP, LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.thresholds import (
@@ -38,69 +38,79 @@ def search_columns(
     first: int,
     last: int,
 ) -> None:
-    """Fill in `search.found`. Rows with a gap gain nothing, which marks a column down for its gaps."""
-    rules, logs, totals = problem.rules[0], problem.logs, scratch.right
-    c45, unweighted = rules.criterion == GAIN_RATIO, rules.unweighted
-    # With two classes, Gini impurity is twice the squared error of a 0/1 target, which is quicker to scan.
-    sums = not rules.multiway and task.present <= 2
-    labels = search.labels[: 1 if sums else task.present]
+    """Fill in `search.found`."""
     for column in range(first, last):
-        found, keys = search.found[column], entries[column, task.start : task.stop]
-        found.gain = NO_SPLIT
-        if not found.tried:
-            continue
+        search.found[column].gain = NO_SPLIT
+        if search.found[column].tried:
+            keys = entries[column, task.start : task.stop]
+            search_column(problem, search, scratch, keys, column, task.present, weight)
 
-        known, size = weight, len(keys)
-        for label in labels:
-            totals[label] = search.totals[label]
-        while keys[size - 1] >> RANK_SHIFT == GAP:
-            size -= 1
-            row = keys[size] & ROW_MASK
-            known -= search.weight[row]
-            if sums:
-                totals[0] -= search.pull[row]
-            else:
-                totals[keys[size] >> LABEL_SHIFT & LABEL_MASK] -= search.weight[row]
-        keys, least = keys[:size], rules.least_leaf
 
-        place, spread = -1, 0.0
-        if problem.offsets[column + 1] > problem.offsets[column]:
-            count = group_by_value(keys, search.weight, search.pull, sums, scratch)
-            if rules.multiway:
-                allowed, gain, spread = branch_per_value(scratch, count, labels, logs, known, least)
-            else:
-                sides = search.sides[problem.offsets[column] :]
-                allowed, gain = best_subset(scratch, count, labels, known, least, sides)
+@inlined
+def has_sums(rules: Any, present: int) -> bool:
+    """With two classes, Gini impurity is twice the squared error of a 0/1 target, and quicker to scan so."""
+    return rules.criterion >= GINI and present <= 2
+
+
+@inlined
+def search_column(
+    problem: Problem, search: Search, scratch: Scratch, keys: np.ndarray, column: int, present: int,
+    weight: float,
+) -> None:  # fmt: skip
+    """Note a column's best test, if it has one. Rows with a gap gain nothing, which marks it down."""
+    rules, logs, totals, found = problem.rules[0], problem.logs, scratch.right, search.found[column]
+    c45, entropy, unweighted = rules.criterion == GAIN_RATIO, rules.criterion < GINI, rules.unweighted
+    sums = has_sums(rules, present)
+    labels = search.labels[: 1 if sums else present]
+    known, size = weight, len(keys)
+    for label in labels:
+        totals[label] = search.totals[label]
+    while keys[size - 1] >> RANK_SHIFT == GAP:
+        size -= 1
+        row = keys[size] & ROW_MASK
+        known -= search.weight[row]
+        if sums:
+            totals[0] -= search.pull[row]
         else:
-            if rules.multiway:
-                if c45:  # each side needs a tenth of an average class, or 25 rows if that is less
-                    least = max(least, min(25.0, 0.1 * known / rules.classes) - C45_TIE)
-                margin = weight * (C45_TIE if c45 else TIE)
-                gain, place, left, cuts = scan_entropy(
-                    keys, search.weight, unweighted, labels, totals, scratch.left, scratch.terms, logs,
-                    known, least, margin,
-                )  # fmt: skip
-                spread = x_log_x(left, logs) + x_log_x(known - left, logs)
-                if c45 and place >= 0:  # release 8 charges for naming one threshold among so many
-                    gain -= np.log2(np.float64(cuts))
-                    place = place if gain >= margin else -1
-            elif sums:
-                gain, place = scan_squares(
-                    keys, search.weight, search.pull, unweighted, known, totals[0], least
-                )
-            else:
-                gain, place = scan_gini(
-                    keys, search.weight, unweighted, labels, totals, scratch.left, known, least
-                )
-            allowed = place >= 0
-        if not allowed:
-            continue
+            totals[keys[size] >> LABEL_SHIFT & LABEL_MASK] -= search.weight[row]
+    keys, least = keys[:size], rules.least_leaf
 
-        found.place = place
-        found.score = found.gain = max(gain, 0.0) * (2 if sums and rules.criterion == GINI else 1) / weight
-        if c45:  # the rows with gaps count as one more branch
-            information = x_log_x(weight, logs) - spread - x_log_x(weight - known, logs)
-            found.score = gain / information if min(gain, information) > C45_TIE else 0.0
+    place, spread = -1, 0.0
+    if problem.offsets[column + 1] > problem.offsets[column]:
+        count = group_by_value(keys, search.weight, search.pull, sums, scratch)
+        if rules.multiway:
+            allowed, gain, spread = branch_per_value(scratch, count, labels, logs, known, least)
+        else:
+            sides = search.sides[problem.offsets[column] :]
+            allowed, gain = best_subset(scratch, count, labels, known, least, sides, entropy, logs)
+    else:
+        if entropy:
+            if c45:  # each side needs a tenth of an average class, or 25 rows if that is less
+                least = max(least, min(25.0, 0.1 * known / rules.classes) - C45_TIE)
+            margin = weight * (C45_TIE if c45 else TIE)
+            gain, place, left, cuts = scan_entropy(
+                keys, search.weight, unweighted, labels, totals, scratch.left, scratch.terms, logs,
+                known, least, margin,
+            )  # fmt: skip
+            spread = x_log_x(left, logs) + x_log_x(known - left, logs)
+            if c45 and place >= 0:  # release 8 charges for naming one threshold among so many
+                gain -= np.log2(np.float64(cuts))
+                place = place if gain >= margin else -1
+        elif sums:
+            gain, place = scan_squares(keys, search.weight, search.pull, unweighted, known, totals[0], least)
+        else:
+            gain, place = scan_gini(
+                keys, search.weight, unweighted, labels, totals, scratch.left, known, least
+            )
+        allowed = place >= 0
+    if not allowed:
+        return
+
+    found.place = place
+    found.score = found.gain = max(gain, 0.0) * (2 if sums and rules.criterion == GINI else 1) / weight
+    if c45:  # the rows with gaps count as one more branch
+        information = x_log_x(weight, logs) - spread - x_log_x(weight - known, logs)
+        found.score = gain / information if min(gain, information) > C45_TIE else 0.0
 
 
 @entry

@@ -14,7 +14,7 @@ from fivetribes.algorithms.trees.dividing import (
     tally,
 )
 from fivetribes.algorithms.trees.layout import EVERY_BRANCH, Arrays
-from fivetribes.algorithms.trees.searching import best_column, search_columns, set_test
+from fivetribes.algorithms.trees.searching import best_column, has_sums, search_columns, set_test
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.surrogates import keep_surrogates, mimic_columns, weigh_sides
 from fivetribes.algorithms.trees.thresholds import threshold_after
@@ -132,7 +132,7 @@ def _prepare(problem: Problem, task: Any, node: Any, counts: np.ndarray, rows: R
         search.labels[index], search.totals[count.label] = count.label, count.weight
     for index in range(len(members)):
         search.weight[members[index] & ROW_MASK] = weights[index]
-    if problem.rules[0].multiway or task.present > 2:
+    if not has_sums(problem.rules[0], task.present):
         return
     one = search.labels[0]  # of two classes, this counts as 1 and the other as 0
     mean, total = search.totals[one] / node.weight if task.present else node.prediction, 0.0
@@ -152,10 +152,10 @@ def _draw_columns(rules: Any, node_id: int, entries: np.ndarray, task: Any, foun
         lowest, highest = entries[column, task.start], entries[column, task.stop - 1]
         found[column].tried = lowest >> RANK_SHIFT != highest >> RANK_SHIFT
         varying += found[column].tried
-    wanted, stream = rules.columns_tried, _mixed(node_id, rules.seed)
+    wanted, stream = rules.columns_tried, mixed(node_id, rules.seed)
     for column in range(len(found) if wanted < varying else 0):
         if found[column].tried:
-            found[column].tried = _mixed(stream, column) % varying < wanted
+            found[column].tried = mixed(stream, column) % varying < wanted
             wanted -= found[column].tried
             varying -= 1
 
@@ -193,7 +193,7 @@ def _divide(problem: Problem, task: Any, tree: Arrays, rows: Rows) -> int:
     for turn in range(node.branches):
         branch = (lowest + turn) % node.branches
         place, child = rows.dealt[branch], tree.nodes[node.first_child + branch]
-        child.id, child.depth, child.prediction = _mixed(node.id, branch), node.depth + 1, node.prediction
+        child.id, child.depth, child.prediction = mixed(node.id, branch), node.depth + 1, node.prediction
         child.branches = child.merged = child.routes_size = child.surrogates_size = 0
         task.counts = tally(rows, place, problem.targets, child, tree.counts, task.counts)
         task.error_removed -= child.error
@@ -208,7 +208,7 @@ def _divide(problem: Problem, task: Any, tree: Arrays, rows: Rows) -> int:
 
 
 @inner
-def _mixed(one: Any, other: int) -> np.int64:
+def mixed(one: Any, other: int) -> np.int64:
     """A 63-bit hash of two numbers, by the SplitMix64 finaliser."""
     z = np.uint64(one) + (np.uint64(other) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)

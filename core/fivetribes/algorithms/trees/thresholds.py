@@ -22,10 +22,14 @@ def x_log_x(x: float, logs: np.ndarray) -> float:
 
 @entry
 def threshold_after(keys: np.ndarray, place: int, values: np.ndarray) -> float:
-    """Midway from the value at `place` to the next, unless there is no number between them."""
     if place < 0:
         return np.nan  # the mark of a test on categories
-    low, high = values[keys[place] & ROW_MASK], values[keys[place + 1] & ROW_MASK]
+    return midway(values[keys[place] & ROW_MASK], values[keys[place + 1] & ROW_MASK])
+
+
+@inlined
+def midway(low: float, high: float) -> float:
+    """Or `low`, if there is no number between them."""
     between = low / 2 + high / 2
     return between if low <= between < high else low
 

@@ -9,7 +9,13 @@ from fivetribes.algorithms.trees.model import Growth
 from fivetribes.algorithms.trees.sorting import Sample
 
 GAIN, GAIN_RATIO, GINI, SQUARED_ERROR = range(4)
-_CRITERIA = {"gain": GAIN, "gain-ratio": GAIN_RATIO, "gini": GINI, "squared-error": SQUARED_ERROR}
+_CRITERIA = {
+    "gain": GAIN,
+    "entropy": GAIN,
+    "gain-ratio": GAIN_RATIO,
+    "gini": GINI,
+    "squared-error": SQUARED_ERROR,
+}
 
 NO_SPLIT = -1.0
 TIE = 1e-10  # scores this close, relatively, are equal, and the first wins
@@ -153,7 +159,8 @@ def problem_for(sample: Sample, growth: Growth, seed: int, whole_weight: float) 
     rules["least_decrease"] = growth.min_impurity_decrease * whole_weight * (1 - TIE)
     many = 0.3 * whole_weight
     rules["many_values"] = np.inf if (values >= many).all() else many
-    whole = np.arange(min(weights.sum() + 1, _MOST_TABULATED_LOGS) if multiway else 1.0, dtype=float)
+    entropy = _CRITERIA[growth.criterion] < GINI
+    whole = np.arange(min(weights.sum() + 1, _MOST_TABULATED_LOGS) if entropy else 1.0, dtype=float)
     logs = whole * np.log2(np.maximum(whole, 1))
     offsets = np.concatenate([[0], np.cumsum(values)])
     mimicked = (sample.has_gaps | (data.X.size <= _MOST_CELLS_ALWAYS_MIMICKED)) & (not multiway)

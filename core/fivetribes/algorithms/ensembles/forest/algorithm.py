@@ -1,0 +1,160 @@
+"""Breiman's random forest."""
+
+import math
+from numbers import Integral
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pydantic
+
+from fivetribes.algorithms.ensembles.forest.model import Forest
+from fivetribes.algorithms.ensembles.forest.planting import ground_for, planting
+from fivetribes.algorithms.ensembles.forest.ranking import ranking
+from fivetribes.algorithms.ensembles.forest.reporting import Reporter
+from fivetribes.algorithms.ensembles.forest.workspace import Bags
+from fivetribes.algorithms.trees.model import Criterion, Growth
+from fivetribes.algorithms.trees.sorting import Sample, row_weights, unsorted_sample
+from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
+from fivetribes.data.dataset import Dataset
+from fivetribes.errors import InputError
+from fivetribes.words import quoted
+
+MOST_TREES, MOST_ROWS = 10_000, 50_000_000
+_MOST = 10**9
+
+
+class RandomForest(Supervised):
+    """Averages trees that each learn from a bootstrap of the rows, and choose each test among a few columns.
+
+    Breiman, "Random forests" (2001).
+    """
+
+    accepts: ClassVar[Accepts] = Accepts(missing=True, categories=True, unscaled=True, weights=True)
+
+    n_estimators: int = Field(
+        100,
+        title="Trees",
+        description="More trees give steadier answers and do not overfit, but take longer.",
+        ge=1,
+        le=MOST_TREES,
+    )
+    max_features: Literal["auto", "sqrt", "log2"] | int | float | None = Field(
+        "auto",
+        title="Columns tried per split",
+        description="A count, a share such as 0.3, or sqrt or log2 of the number of columns. Fewer makes the "
+        "trees differ more. With auto it is sqrt for classes, and all of them for a number.",
+        if_none="All",
+        search=["sqrt", 0.33, 0.6, 1.0],
+    )
+    max_depth: int | None = Field(
+        None,
+        title="Greatest depth",
+        description="The most questions on the way from the root to a leaf.",
+        if_none="No limit",
+        ge=1,
+        le=_MOST,
+    )
+    min_samples_leaf: int = Field(
+        1,
+        title="Fewest rows in a leaf",
+        description="More gives a smoother and smaller forest. A row that was drawn twice counts twice.",
+        search=[1, 3, 10],
+        ge=1,
+        le=_MOST,
+    )
+    min_samples_split: int = Field(
+        2,
+        title="Fewest rows to split",
+        description="A node with fewer rows than this stays a leaf.",
+        advanced=True,
+        ge=2,
+        le=_MOST,
+    )
+    criterion: Literal["gini", "entropy", "squared_error"] | None = Field(
+        None,
+        title="Splits are judged by",
+        description="Automatic is Gini impurity for classes, and squared error for a number.",
+        labels={"gini": "Gini impurity", "squared_error": "Squared error"},
+        advanced=True,
+    )
+    bootstrap: bool = Field(
+        True,
+        title="Draw rows at random",
+        description="Each tree draws its own rows, with replacement. The out-of-bag error needs this.",
+        advanced=True,
+    )
+    max_samples: int | float | None = Field(
+        None,
+        title="Rows drawn per tree",
+        description="A count, or a share such as 0.5. Fewer gives smaller trees, sooner.",
+        if_none="As many as there are",
+        shown_when={"bootstrap": [True]},
+        advanced=True,
+    )
+
+    @pydantic.field_validator("max_features", "max_samples", mode="before")
+    @classmethod
+    def _count_or_share(cls, value: Any, info: pydantic.ValidationInfo) -> Any:
+        names = ("auto", "sqrt", "log2") if info.field_name == "max_features" else ()
+        if value is None or (isinstance(value, str) and value in names):
+            return value
+        if isinstance(value, Integral) and not isinstance(value, bool) and 1 <= int(value) <= _MOST:
+            return int(value)
+        if isinstance(value, float | np.floating) and 0 < value <= 1:
+            return float(value)
+        choices = "".join(f"{name}, " for name in names)
+        raise ValueError(f"give {choices}a whole number from 1, or a share above 0 and up to 1.0")
+
+    @pydantic.field_validator("criterion", mode="before")
+    @classmethod
+    def _other_name(cls, value: Any) -> Any:
+        return "entropy" if value == "log_loss" else value
+
+    def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Forest]:
+        if len(data) > MOST_ROWS:
+            raise InputError(f"A forest can learn from up to {MOST_ROWS:,} rows. Use a sample.")
+        limits = self.model_dump(include={"max_depth", "min_samples_leaf", "min_samples_split"})
+        growth = Growth(criterion=self._criterion(data), max_features=self._columns_tried(data), **limits)
+        sample = unsorted_sample(data, row_weights(data))
+        report = Reporter(sample, growth, self.n_estimators)
+        ranks = yield from report.meanwhile(ranking(sample))
+        ground = ground_for(sample, ranks, growth, self._bags(sample), report.unit)
+        del sample
+
+        # A tree's seed decides its rows and the columns at each of its nodes. It is grown in full, and then
+        # judged on the rows that it did not draw.
+        for trees in planting(ground, rng.integers(2**62, size=self.n_estimators)):
+            yield from report.adding(trees)
+        return report.model()
+
+    def _criterion(self, data: Dataset) -> Criterion:
+        if self.criterion is not None and (self.criterion == "squared_error") == bool(data.classes):
+            kind, choice = ("classes", "gini or entropy") if data.classes else ("numbers", "squared_error")
+            raise InputError(
+                f"{quoted(data.target.name)} holds {kind}, so its splits cannot be judged by "
+                f"{self.criterion}. Choose {choice}, or leave it automatic."
+            )
+        return "entropy" if self.criterion == "entropy" else "gini" if data.classes else "squared-error"
+
+    def _columns_tried(self, data: Dataset) -> int:
+        columns, asked = len(data.features), self.max_features
+        if isinstance(asked, str):
+            root = math.isqrt(columns)
+            asked = {"sqrt": root, "log2": int(math.log2(columns)), "auto": root if data.classes else None}[
+                asked
+            ]
+        return min(columns, _count(asked, columns))
+
+    def _bags(self, sample: Sample) -> Bags:
+        origins, rows = np.arange(len(sample.members)), sample.data.rows
+        if rows is not None and len(rows) == len(origins) and not (rows[1:] > rows[:-1]).all():
+            # Balancing the classes copies rows. A tree must not be judged on the copy of a row that it drew.
+            origins = np.unique(rows, return_inverse=True)[1]
+        originals = int(origins.max()) + 1
+        draws = min(originals, _count(self.max_samples, originals)) if self.bootstrap else 0
+        return Bags(sample.members, sample.weights, origins.astype(np.uint32), originals, draws)
+
+
+def _count(asked: float | None, whole: int) -> int:
+    """A whole number is a count, and 1.0 is a share."""
+    return whole if asked is None else max(1, asked if isinstance(asked, int) else int(asked * whole + 1e-9))
