@@ -4,46 +4,19 @@ from functools import lru_cache, partial
 from math import inf
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 
 from fivetribes.algorithms.trees import wording
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+from fivetribes_desktop.views.table import TableColumn, figures
+from fivetribes_desktop.views.wrapping import WrappingTable
 from fivetribes_plugins.trees.selection import WAITING, node_on, route_to, rows_text
 
 _ROWS_COLUMN = 2
-_ROW_PADDING = 8
-_CELL_MARGINS = 20
 _RULES_KEPT = 500
-
-
-class WrappingTable(ArrayTable):
-    """Rows grow to hold their first cell. Only those on show are measured, since there may be millions."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setWordWrap(True)
-        self._measuring = QTimer(self, singleShot=True, interval=0)
-        self._measuring.timeout.connect(self.fit_rows_on_show)
-        self.model().modelReset.connect(self.fit_rows_on_show)
-        self.verticalScrollBar().valueChanged.connect(self._measure_soon)
-        self.verticalScrollBar().rangeChanged.connect(self._measure_soon)
-        self.horizontalHeader().sectionResized.connect(self._measure_soon)
-
-    def _measure_soon(self) -> None:
-        self._measuring.start()
-
-    def fit_rows_on_show(self) -> None:
-        row, room = max(self.rowAt(0), 0), self.viewport().height()
-        width, usual = max(self.columnWidth(0) - _CELL_MARGINS, 1), self.verticalHeader().defaultSectionSize()
-        while row < self.model().rowCount() and room > 0:
-            text = self.model().index(row, 0).data()
-            needed = self.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
-            self.setRowHeight(row, max(min(needed + _ROW_PADDING, self.viewport().height()), usual))
-            row, room = row + 1, room - self.rowHeight(row)
 
 
 class RulesView(View):
