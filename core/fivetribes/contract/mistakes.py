@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.blas import one_blas_thread
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import relayed
 from fivetribes.errors import PluginFault
@@ -36,7 +37,8 @@ def kept_to_contract(algorithm: Algorithm, data: Any, rng: np.random.Generator) 
         raise PluginFault(
             f"{name} never yields. Add `yield Progress()`, so that it can be watched and stopped"
         )
-    model = yield from relayed(steps, checked)
+    with one_blas_thread():
+        model = yield from relayed(steps, checked)
     if not isinstance(model, Model):
         raise PluginFault(
             f"{name} returned {_kind(model)}. End it by returning an instance of a Model subclass"

@@ -9,6 +9,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.contract.blas import one_blas_thread
 
 Item = TypeVar("Item")
 
@@ -76,7 +77,7 @@ def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
 
     if not jobs:
         return []
-    with _pool(len(jobs)) as pool:
+    with one_blas_thread(), _pool(len(jobs)) as pool:
         drivers, seconds = [pool.submit(drive)], _PROBE_SECONDS
         try:
             while True:

@@ -87,7 +87,7 @@ def count_pairs(weights: np.ndarray, slots: np.ndarray, half: np.ndarray) -> Non
 def cross(numbers: np.ndarray, weights: np.ndarray, products: np.ndarray) -> None:
     """ZᵀWZ, in tiles of 3 by 3 that stay in registers.
 
-    With few terms BLAS is several times slower, and its threads fight those that share out the rows.
+    With few terms BLAS is several times slower.
     """
     last, weighted = len(numbers) - 1, np.empty((3, _CHUNK))
     u, v, w = weighted[0], weighted[1], weighted[2]

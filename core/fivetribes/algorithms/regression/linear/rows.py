@@ -17,6 +17,7 @@ _KEPT_CELLS = 8_000_000  # up to this many, the blocks are made only once
 _WORK_PER_BLOCK = 2_000_000_000
 _BLOCKS_PER_JOB = 8
 _FEW_TERMS = 400
+_MOST_HEAVY = 4  # blocks at once, where each may give a large square matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,8 @@ class Rows:
         `outputs` is how many values it holds for each row.
         """
         parts, layout = self._parts(outputs, work_per_row), self.layout
-        # Larger products are left to BLAS, which has threads of its own.
         light = outputs <= 2 and len(layout.dense) <= FEW_NUMBERS and layout.size <= _FEW_TERMS
-        size, at_once = (_BLOCKS_PER_JOB, 4 * thread_count()) if light else (1, 1)
+        size, at_once = (_BLOCKS_PER_JOB, 4 * thread_count()) if light else (1, min(thread_count(), _MOST_HEAVY))
         jobs, totals = [parts[first : first + size] for first in range(0, len(parts), size)], None
 
         def run(job: list[slice]) -> list[Any]:
