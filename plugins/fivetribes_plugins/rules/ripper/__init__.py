@@ -14,6 +14,7 @@ PLUGINS = [
         views=(
             ViewSpec("Rules", f"{__name__}.listing:ListView"),
             ViewSpec("Covering", f"{__name__}.covering:CoveringView"),
+            ViewSpec("Rows of the rule", f"{__name__}.rows:RowsView", reported=False),
             ViewSpec("Grow and prune", f"{__name__}.growth:GrowthView", "left"),
             ViewSpec("Description length", f"{__name__}.progress:LengthView", "left"),
             ViewSpec("Rows plotted", f"{__name__}.covering:SmallCoveringView", "right", reported=False),

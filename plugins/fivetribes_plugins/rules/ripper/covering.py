@@ -3,13 +3,12 @@
 import numpy as np
 import pyqtgraph as pg
 
-from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.surface import Sheet, Spot, SurfaceView
 from fivetribes_plugins.rules.ripper.picking import picked
 
-_FADED = 0.13
+_FADED = 0.22
 
 Found = tuple[np.ndarray, np.ndarray]  # for each row on show: its rule, and whether the draft covers it
 
@@ -28,14 +27,13 @@ class CoveringView(SurfaceView):
     def decorate(self, sheet: Sheet, found: Found) -> None:
         (rules, drafted), model, rows = found, sheet.model, sheet.plane.shown
         rule, default = picked(self.selection, model), len(model.rules)
-        self.bright = rules == (default if rule is None else rule)
-        self._fade(sheet.run.prepared.y[rows], self.bright)
+        self._fade(sheet.run.prepared.y[rows], rules == (default if rule is None else rule))
         if rule is None and drafted.any():
             self.marks.rings(sheet.plane.places(rows[drafted]), name="rule at hand")
-        if rule is None or rule == default:
-            self.marks.note = f"Faded rows are covered by {counted(default, 'rule')}." if default else ""
-        else:
-            self.marks.rings(sheet.plane.places(rows[self.bright]), name=f"rule {rule + 1}")
+        if rule is not None and rule < default:
+            self.marks.note = f"Only the rows of rule {rule + 1} are bright."
+        elif default:
+            self.marks.note = "Rows that a rule covers are faded."
         self.marks.hint = "Click a row for its rule."
 
     def _fade(self, codes: np.ndarray, bright: np.ndarray) -> None:
@@ -44,7 +42,9 @@ class CoveringView(SurfaceView):
             (code, full): pg.mkBrush(faded(theme.class_colour(code), 1 if full else _FADED))
             for code, full in set(looks)
         }
+        pens = pg.mkPen(None), pg.mkPen(theme.current().card, width=0.6)
         if looks:
+            self.plot.rows.setPen([pens[full] for _, full in looks], update=False)
             self.plot.rows.setBrush([brushes[look] for look in looks])
 
     def clicked(self, sheet: Sheet, spot: Spot) -> None:

@@ -1,20 +1,21 @@
 """One rule, condition by condition: as it grew, and where pruning cut it."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from fivetribes.algorithms.rules.ripper.conditions import GROWING, PRUNING
 from fivetribes.algorithms.rules.ripper.model import Draft, RuleList
 from fivetribes.algorithms.rules.ripper.wording import conditions_text, rows_text
-from fivetribes.words import counted, quoted
+from fivetribes.words import quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
 from fivetribes_plugins.rules.ripper.picking import picked, waiting
 
-_ORIGINS = "new rule", "replacement", "revision"
+_ORIGINS = "New rule", "Replacement", "Revision"
 _HELP = "Of the {} rows that pass this condition and those above it, how many are of the rule's class"
 
 
@@ -36,6 +37,7 @@ class GrowthView(View):
         self.table, self.caption = ArrayTable(), Caption()
         self._cells = _StruckOut(self.table)
         self.table.setItemDelegate(self._cells)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # the threshold is at the end
         self.table.setSelectionMode(ArrayTable.SelectionMode.NoSelection)
         self.set_content(stacked(self.caption, self.table))
         self._shown: tuple[RuleList | None, int | None] = None, None
@@ -59,8 +61,8 @@ class GrowthView(View):
             return
         self._shown, self._cells.kept = (model, rule), draft.kept
         steps, outcome, growing = draft.steps, quoted(model.classes[draft.outcome]), draft.state == "growing"
-        name = f"A {_ORIGINS[draft.origin]}" if rule is None else f"Rule {rule + 1}"
-        fate = "growing…" if growing else f"{counted(len(steps), 'condition')} grown, {draft.kept} kept"
+        name = _ORIGINS[draft.origin] if rule is None else f"Rule {rule + 1}"
+        fate = "growing…" if growing else f"kept {draft.kept} of {len(steps)}"
         self.caption.write(f"{name} for {outcome}: {fate}")
 
         def condition(at: int) -> str:

@@ -17,7 +17,7 @@ from fivetribes_desktop.views.table import TableColumn, figures
 from fivetribes_desktop.views.wrapping import WrappingTable
 from fivetribes_plugins.rules.ripper.picking import picked, waiting
 
-_BARS_COLUMN, _BARS_WIDTH = 4, 130
+_BARS_COLUMN, _BARS_WIDTH, _WIDEST_CLASS = 4, 110, 120
 _MOST_CLASSES_IN_BAR = 5
 
 
@@ -41,6 +41,7 @@ class ListView(View):
             columns, scrolled = _columns(model), self.table.verticalScrollBar().value()
             self.table.show_records(columns, np.arange(len(model.counts)), columns[:_BARS_COLUMN])
             self.table.setColumnWidth(_BARS_COLUMN, _BARS_WIDTH)
+            self.table.setColumnWidth(1, min(self.table.columnWidth(1), _WIDEST_CLASS))
             self.table.verticalScrollBar().setValue(scrolled)
             self.key.show_colours([(name, theme.class_colour(at)) for at, name in enumerate(model.classes)])
             self.caption.write("The first rule that fits a row decides it.", "Click one to see its rows.")

@@ -40,7 +40,7 @@ class LengthView(View):
             self.plot.set_line(name, steps[own], values[own], colour)
         self.key.show_entries([("line", colour, name) for name, colour, _ in lines])
         self.plot.setXRange(0, steps[-1] or 1, padding=0.02)
-        self.plot.setYRange(0, values.max() or 1, padding=0.06)
+        self.plot.setYRange(values.min() if np.ptp(values) else 0, values.max() or 1, padding=0.12)
 
 
 class LeftView(LengthView):

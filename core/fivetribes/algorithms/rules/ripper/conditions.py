@@ -27,7 +27,7 @@ def columns_of(X: np.ndarray) -> np.ndarray:
 def short_cut(below: float, above: float) -> float:
     """A number of few digits between two neighbouring values, so that a rule is applied as it is written."""
     middle, half = below / 2 + above / 2, above / 2 - below / 2
-    if half > 0:
+    if half > 0 and abs(middle) < 1e308:  # rounding more would overflow
         coarsest = max(-307, -math.floor(math.log10(half) + math.log10(2)) - 1)
         for decimals in range(coarsest, coarsest + 3):
             cut = round(middle, decimals)

@@ -1,5 +1,6 @@
 """RIPPER: W. W. Cohen, "Fast effective rule induction", 1995."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from fivetribes.algorithms.rules.ripper.growing import NO_STEPS, Grower, errors_
 from fivetribes.algorithms.rules.ripper.model import NEW, REPLACEMENT, REVISION, RuleList
 from fivetribes.algorithms.rules.ripper.rule_set import RuleSet
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 
 
@@ -49,6 +51,10 @@ class Ripper(Classifier):
         description="Rules are added until the description is this much longer than the shortest so far.",
         advanced=True,
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        yield Candidate(cost=10, complexity=1, growth=1.5)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[RuleList]:
         examples = yield from arranging(data)
