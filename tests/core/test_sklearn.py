@@ -40,7 +40,7 @@ def failed_checks(made):
 def draws_lots(made):
     X, y = load_diabetes(return_X_y=True)
     y = np.digitize(y, [100, 200])
-    answers = (clone(made).set_params(random_state=seed).fit(X, y).predict(X).tolist() for seed in range(20))
+    answers = (clone(made).set_params(random_state=seed).fit(X, y).predict(-X).tolist() for seed in range(20))
     first = next(answers)
     return any(answer != first for answer in answers)
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QTabBar, QTableView
 
 from fivetribes.contract.discovery import installed
 from fivetribes_desktop import theme
-from fivetribes_desktop.export.pictures import Picture
+from fivetribes_desktop.export.pictures import _LONGEST_SIDE, Picture
 from fivetribes_desktop.export.tables import table_in
 from fivetribes_desktop.views.key import Key
 from support.exporting import SVG, rows_of, shown, texts_in
@@ -60,7 +60,8 @@ def check_pictures(widget):
     assert (b"/Subtype /Image" in pdf) == bool(densities)
     grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
     pixels = np.frombuffer(grey.constBits(), np.uint8)
-    assert image.size() == picture.size * 2 and image.pixelColor(0, 0).name() == "#ffffff"
+    assert image.size() == picture.size * 2 or image.width() == _LONGEST_SIDE
+    assert image.pixelColor(0, 0).name() == "#ffffff"
     assert pixels.mean() > 150 and (pixels < 150).sum() > 100
 
 

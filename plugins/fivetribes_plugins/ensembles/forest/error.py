@@ -48,4 +48,5 @@ class OutOfBagView(View):
         self.key.setToolTip(as_html(_HELP))
         self.plot.y_axis.percent = bool(forest.classes)
         self.plot.setXRange(0, forest.tree_count, padding=0.04)
-        self.plot.setYRange(0, max(errors.max() for _, errors, _ in curves) or 1, padding=0.08)
+        every = np.append(forest.errors, forest.errors_alone)
+        self.plot.setYRange(0.9 * every.min(), every.max() or 1, padding=0.1)

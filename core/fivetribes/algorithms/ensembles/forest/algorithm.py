@@ -1,6 +1,7 @@
 """Breiman's random forest."""
 
 import math
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, ClassVar, Literal
 
@@ -15,6 +16,7 @@ from fivetribes.algorithms.ensembles.forest.workspace import Bags
 from fivetribes.algorithms.trees.model import Criterion, Growth
 from fivetribes.algorithms.trees.sorting import Sample, row_weights, unsorted_sample
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.words import quoted
@@ -44,7 +46,7 @@ class RandomForest(Supervised):
         description="A count, a share such as 0.3, or sqrt or log2 of the number of columns. Fewer makes the "
         "trees differ more. With auto it is sqrt for classes, and all of them for a number.",
         if_none="All",
-        search=["sqrt", 0.33, 0.6, 1.0],
+        search=[0.15, 0.33, 0.6, 1.0],
     )
     max_depth: int | None = Field(
         None,
@@ -58,7 +60,7 @@ class RandomForest(Supervised):
         1,
         title="Fewest rows in a leaf",
         description="More gives a smoother and smaller forest. A row that was drawn twice counts twice.",
-        search=[1, 3, 10],
+        search=[1, 2, 5, 10],
         ge=1,
         le=_MOST,
     )
@@ -110,6 +112,12 @@ class RandomForest(Supervised):
     def _other_name(cls, value: Any) -> Any:
         return "entropy" if value == "log_loss" else value
 
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        tried: list[dict[str, Any]] = [{}, {"min_samples_leaf": 3, "max_features": 0.4}]
+        for settings in tried if data.classes or data.columns < 20 else tried[::-1]:
+            yield Candidate(settings, cost=5, complexity=5, growth=1.2)
+
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Forest]:
         if len(data) > MOST_ROWS:
             raise InputError(f"A forest can learn from up to {MOST_ROWS:,} rows. Use a sample.")
@@ -152,7 +160,11 @@ class RandomForest(Supervised):
             origins = np.unique(rows, return_inverse=True)[1]
         originals = int(origins.max()) + 1
         draws = min(originals, _count(self.max_samples, originals)) if self.bootstrap else 0
-        return Bags(sample.members, sample.weights, origins.astype(np.uint32), originals, draws)
+        weights, chances = sample.weights, np.empty(0)
+        if draws and sample.data.weights is not None:  # a heavier row is drawn more often
+            chances = np.cumsum(np.bincount(origins, weights) / np.bincount(origins))
+            weights, chances = np.ones(len(weights)), chances / chances[-1]
+        return Bags(sample.members, weights, origins.astype(np.uint32), originals, chances, draws)
 
 
 def _count(asked: float | None, whole: int) -> int:

@@ -30,6 +30,7 @@ def prepare(problem: Problem, task: Any, bench: Bench) -> None:
     slot, pull = bench.screen.slot[task.start :], search.pull[task.start :]
     task.present, task.slots = node.counts_size, max(2, node.counts_size)
     task.drawn, task.column, task.score, task.bar = 0, -1, NO_SPLIT, 0.0
+    task.wanted = 1 if len(members) == 2 else problem.rules[0].columns_tried  # any cut parts two rows alike
     for index in range(task.present):
         label, weight = bench.counts[index].label, bench.counts[index].weight
         search.labels[index], search.totals[label], bench.slot_of[label] = label, weight, index
@@ -60,7 +61,7 @@ def try_columns(problem: Problem, ranks: Ranks, task: Any, bench: Bench, scratch
     """Draw a few more columns and keep the best test so far. Returns how many were drawn."""
     rules, screen, order, total = problem.rules[0], bench.screen, bench.order, bench.nodes[0].weight
     members = bench.rows.members[task.start : task.stop]
-    count = min(max(1, rules.columns_tried - task.drawn), len(screen.plans))
+    count = min(max(1, task.wanted - task.drawn), len(screen.plans))
     if count * len(members) > CELLS_AT_ONCE:
         count = 1 + CELLS_AT_ONCE // len(members)
     for turn in range(count):

@@ -44,10 +44,10 @@ def advance(
             else:
                 _make_leaf(task, node, bench.counts, grove)
         elif task.step == SEARCH:
-            seed = mixed(~seeds[task.tree], task.node - grove.starts[task.tree, 0])
+            seed = int(mixed(~seeds[task.tree], task.node - grove.starts[task.tree, 0]))
             budget -= try_columns(problem, ranks, task, bench, scratch, seed) * (task.stop - task.start + 16)
             # If none of the columns can split the node, more are drawn.
-            if task.drawn == len(bench.order) or (task.drawn >= rules.columns_tried and task.column >= 0):
+            if task.drawn == len(bench.order) or (task.drawn >= task.wanted and task.column >= 0):
                 if task.column >= 0 and _split(problem, ranks, values, task, grove, bench):
                     record.gains[task.tree, task.column] += task.score * node.weight
                 else:
@@ -69,7 +69,11 @@ def _plant(bags: Bags, seed: int, task: Any, record: Record, bench: Bench) -> No
     for origin in range(bags.originals):
         drawn[origin] = not bags.draws
     for draw in range(bags.draws):
-        drawn[np.uint64((mixed(seed, draw) >> 27) * bags.originals >> 36)] += 1
+        lot = mixed(seed, draw)
+        if len(bags.chances):
+            drawn[_origin_at(bags.chances, lot * 2.0**-63)] += 1
+        else:
+            drawn[np.uint64((lot >> 27) * bags.originals >> 36)] += 1
     size, left_out = np.uint64(0), record.left_out[task.tree]
     for index in range(len(bags.members)):
         times = drawn[bags.origins[index]]
@@ -82,7 +86,16 @@ def _plant(bags: Bags, seed: int, task: Any, record: Record, bench: Bench) -> No
 
 
 @inlined
-def _push(task: Any, waiting: np.ndarray, node: int, start: int, stop: int, depth: int) -> None:
+def _origin_at(chances: np.ndarray, lot: float) -> int:
+    start, size = 0, len(chances)
+    while size > 1:
+        half = size >> 1
+        start, size = start + half * (chances[np.uint64(start + half - 1)] <= lot), size - half
+    return start
+
+
+@inlined
+def _push(task: Any, waiting: np.ndarray, node: int, start: int, stop: Any, depth: int) -> None:
     place = waiting[task.waiting]
     place.node, place.start, place.stop, place.gap_start, place.gap_stop = node, start, stop, 0, 0
     place.share = depth  # no rows are shared here, so the field is free
@@ -157,7 +170,7 @@ def _set_thresholds(splits: np.ndarray, columns: np.ndarray, ranks: Ranks, value
 
 @inlined
 def _name_categories(
-    task: Any, present: np.ndarray, sides: np.ndarray, gaps: int, values: int, grove: Grove
+    task: Any, present: np.ndarray, sides: np.ndarray, gaps: Any, values: int, grove: Grove
 ) -> float:
     """The test that sends these categories their ways, and all others the way of gaps."""
     bits, codes, start, count = 0, grove.codes, task.codes, 0

@@ -85,7 +85,7 @@ class Forest(Model):
     @property
     def grove(self) -> Grove:
         arrays = self.nodes, self.starts, self.shares, self.codes
-        return grove_of(*(np.require(array, requirements="CAW") for array in arrays))
+        return grove_of(*(np.require(array, requirements=["C", "A", "W"]) for array in arrays))
 
     def _alone(self, index: int) -> Grove:
         starts = self.starts[range(self.tree_count)[index] :][:2]

@@ -44,8 +44,8 @@ class OutOfBag:
         added = np.zeros((trees, _TOTALS, -(-rows // BLOCK)))
 
         def judge(*part: int) -> None:
-            state = self._of_classes, self._rows, self._sums, added
-            _judge(grove, *self._inputs, left_out, *state, new_room(), *part)
+            values, columns, state = *self._inputs, (self._rows, self._sums, added)
+            _judge(grove, values, columns, left_out, self._of_classes, *state, new_room(), *part)
 
         yield from over_blocks(judge, rows, trees)
         totals = np.cumsum([self._totals, *added.sum(axis=2)], axis=0)[1:]
@@ -98,8 +98,8 @@ def _judge(
 @inlined
 def _follow_leader(row: Any, leaf: Any, shares: np.ndarray, votes: np.ndarray) -> int:
     """Only a class that has just gained can take the lead. The first wins a tie. Returns the leaf's own."""
-    own, most = np.int64(leaf.value), 0.0
-    for place in range(max(1, -np.int64(leaf.mixture))):
+    own, most = int(leaf.value), 0.0
+    for place in range(max(1, -int(leaf.mixture))):
         label = own
         if leaf.mixture:
             share = shares[np.int64(leaf.value) + place]

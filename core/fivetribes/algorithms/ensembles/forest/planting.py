@@ -19,6 +19,8 @@ from fivetribes.algorithms.trees.workspace import Problem, enlarged, new_scratch
 from fivetribes.contract.threads import parallel_map, thread_count
 
 _SLICE_SECONDS = 0.05
+# Trees are judged out of bag sooner when many share each pass over the rows.
+_GROVES_PER_REPORT, _REPORT_SECONDS = 16, 0.25
 _CELLS_PER_CALL = 400_000
 _CELLS_PER_GROVE = 60_000  # rows times the columns tried, for all its trees
 _MOST_GAINS = 1_000_000
@@ -64,12 +66,13 @@ def planting(ground: Ground, seeds: np.ndarray) -> Iterator[list[Grown]]:
         while next(worker, False) and perf_counter() < due:
             pass
 
-    given = 0
+    given, next_report = 0, 0.0
     while given < total:
         due, first = perf_counter() + _SLICE_SECONDS, given
         parallel_map(work_a_while, workers)
-        while given in done:
-            given += 1
+        if len(done) >= _GROVES_PER_REPORT or perf_counter() > next_report or given + len(done) == total:
+            while given in done:
+                given, next_report = given + 1, perf_counter() + _REPORT_SECONDS
         yield [done.pop(number) for number in range(first, given)]
 
 

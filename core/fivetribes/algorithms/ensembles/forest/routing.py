@@ -80,7 +80,7 @@ def descend(
             slot, child = slots[index], nodes[index]
             slots[kept], nodes[kept], reached[slot] = slot, child, child
             kept += np.uint64(splits[child].link > 0)
-        count = np.int64(kept)
+        count = int(np.int64(kept))
 
 
 @inlined

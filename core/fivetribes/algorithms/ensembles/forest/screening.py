@@ -158,7 +158,7 @@ def hopeful_rows(
     """List the rows that were not merged."""
     count, shift, everyone = np.uint64(0), screen.plans[turn].shift, not screen.plans[turn].buckets
     for index in range(len(ranks)):
-        rank = np.int64(ranks[index])
+        rank = int(np.int64(ranks[index]))
         out[count] = rank << RANK_SHIFT | members[index] & ~ROW_MASK | start + index
         count += np.uint64(1) if everyone else np.uint64(screen.hopeful[bucket_of(rank, shift)])
-    return np.int64(count)
+    return int(np.int64(count))

@@ -28,7 +28,8 @@ TASK = np.dtype(
         ("present", "i8"),  # its classes
         ("slots", "i8"),  # cells in a bucket: one for each class, or for rows above and below the mean
         ("steepest", "f8"),  # no row lies further from its mean
-        ("drawn", "i8"),  # columns so far
+        ("wanted", "i8"),  # columns
+        ("drawn", "i8"),
         ("bar", "f8"),  # some cut is known to score this much
         # Its best test so far.
         ("column", "i8"),
@@ -50,6 +51,7 @@ class Bags(NamedTuple):
     weights: np.ndarray
     origins: np.ndarray  # copies of one row share a number, and are drawn together
     originals: int
+    chances: np.ndarray  # of each origin or an earlier one; empty if all are alike
     draws: int  # 0 takes every row once
 
 
@@ -110,9 +112,12 @@ def new_bench(problem: Problem) -> Bench:
             np.empty(size, np.uint16),
             np.empty(min(at_once * size, CELLS_AT_ONCE + size), np.uint32),
             np.empty(at_once, PLAN),
-            *np.empty((3, at_once, MOST_CELLS)),
+            np.empty((at_once, MOST_CELLS)),
+            np.empty((at_once, MOST_CELLS)),
+            np.empty((at_once, MOST_CELLS)),
             np.empty(MOST_CELLS, np.uint8),
-            *np.empty((2, classes)),
+            np.empty(classes),
+            np.empty(classes),
         ),
         Lists(
             np.empty(longer, np.int64),

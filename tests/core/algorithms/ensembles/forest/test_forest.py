@@ -41,7 +41,9 @@ def test_the_out_of_bag_error_is_of_trees_that_never_drew_the_row(classes, monke
         sums = sums + answers(forest.tree(index), data.X).T * left_out
         judged = votes[index] > 0
         losses = (
-            sums.round(9).argmax(axis=0) != data.y if classes else (sums / np.maximum(votes[index], 1) - data.y) ** 2
+            sums.round(9).argmax(axis=0) != data.y
+            if classes
+            else (sums / np.maximum(votes[index], 1) - data.y) ** 2
         )
         error = np.average(losses[judged], weights=data.weights[judged])
         assert forest.errors[index] == pytest.approx(error if classes else error**0.5)

@@ -119,6 +119,12 @@ def test_a_node_draws_on_until_a_column_can_split_it():
     assert [forest.tree(index).nodes["column"][0] for index in range(20)] == [33] * 20
 
 
+def test_rows_are_drawn_by_their_weight():
+    weights = np.array([1e-9, 1, 2, 3, 4, 1e-9, 10])
+    forest = fitted(RandomForest, dataset(np.zeros(7), np.arange(7), weights=weights), n_estimators=2000)
+    np.testing.assert_allclose(forest.predict_proba(np.zeros((1, 1)))[0], weights / 20, rtol=0.1, atol=1e-6)
+
+
 def test_columns_and_rows_are_drawn_evenly():
     data = dataset(np.random.default_rng(0).normal(size=(50, 4)), np.arange(50))
     forest = fitted(RandomForest, data, n_estimators=200, max_features=1, max_depth=1)
