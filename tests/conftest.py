@@ -44,6 +44,14 @@ def gui_thread_collection(qapp):
     gc.enable()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def short_races():
+    """Many tests run every algorithm with its defaults. The race's own tests ask for more candidates."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fivetribes.algorithms.ensembles.auto.entrants.MOST_CANDIDATES", 3)
+        yield
+
+
 @pytest.fixture
 def catalogue():
     from fivetribes.contract.discovery import installed

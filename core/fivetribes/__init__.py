@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         Steps,
         Supervised,
     )
+    from fivetribes.contract.candidates import Candidate, Traits
     from fivetribes.contract.challenge import EnvironmentSpec, ProblemSpec
     from fivetribes.contract.environment import Agent, Environment, Policy
     from fivetribes.contract.model import Feature, Model
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "cluster.settings": "Cluster",
     "contract.algorithm": "Accepts Algorithm Classifier Field Parameters Progress Regressor Steps Supervised",
+    "contract.candidates": "Candidate Traits",
     "contract.challenge": "EnvironmentSpec ProblemSpec",
     "contract.environment": "Agent Environment Policy",
     "contract.model": "Feature Model",

@@ -7,12 +7,14 @@ import typer
 from fivetribes.cli import output, scoring
 from fivetribes.cli.projects import saving
 from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
+from fivetribes.contract.clock import work_clock
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.running.curves import Curve
-from fivetribes.running.fit import with_search
+from fivetribes.running.fit import suit_to_searcher, with_search
 from fivetribes.running.run import Run
+from fivetribes.running.settling import cost_of
 
 _VALUES_HELP = "such as max_depth=2,4,8 or alpha=0.001..1. A name alone takes the suggested values."
 
@@ -29,7 +31,9 @@ def run(
     An optimiser or a reinforcement learner takes no file, but --set problem=ID or --set environment=ID.
     Their own parameters are set as in --set environment.size=5.
     """
+    started = work_clock()
     job = request.plan(algorithm, file)
+    suit_to_searcher(job, request.cv is not None or request.holdout is not None, started)
     # People get a score on unseen rows unasked. Programs get what they ask for.
     unasked = request.cv is None and job.check is None and job.test is None
     if unasked and not request.as_json and job.task.scoring and job.labelled > 1:
@@ -99,8 +103,9 @@ def _name_and_values(text: str) -> tuple[str, str]:
 
 
 def _carry_out(job: Run, request: Request) -> None:
+    output.notes(filter(None, [cost := cost_of(job)]))
     output.with_progress(job.steps(), output.starting(job))
-    output.notes(job.notes)
+    output.notes(note for note in job.notes if note != cost)
     job.name = request.name or ""
     with saving(request.save, [job]):
         if request.as_json:

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import typer
@@ -58,7 +57,7 @@ def rerun(project: ProjectFile, run_name: RunName = None, save: Save = None, as_
 
 
 def _repeated(old: Run) -> tuple[dict[str, Any], Run]:
-    new = replace(old)
+    new = old.again()
     new.name = f"{old.name} again"
     try:
         output.with_progress(new.steps(), output.starting(new))

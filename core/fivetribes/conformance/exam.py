@@ -14,7 +14,7 @@ from fivetribes.conformance.report import Result
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError, PluginFault
-from fivetribes.running.fit import plan
+from fivetribes.running.fit import algorithm_class, plan
 from fivetribes.running.run import Run
 from fivetribes.storage.project import load, save
 
@@ -70,9 +70,11 @@ class Exam:
     ) -> Run:
         """A run that has not started, on data of its own."""
         case = case or CASES[topic].ordinary
-        return plan(
-            self.plugin.id, case.make(), parameters or {}, task=CASES[topic].task, seed=seed, **case.options
-        )
+        kind, given = algorithm_class(self.plugin), dict(parameters or {})
+        for name, value in kind.quick_settings.items():
+            if name not in given or given[name] == kind.model_fields[name].default:
+                given[name] = value
+        return plan(self.plugin.id, case.make(), given, task=CASES[topic].task, seed=seed, **case.options)
 
     def finished(self, topic: str, case: Case | None = None) -> Run:
         run = self.planned(topic, case)

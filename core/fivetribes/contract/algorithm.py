@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 import numpy as np
 import pydantic
 
+from fivetribes.contract.candidates import Candidate, Traits, suggested
 from fivetribes.contract.fields import lists_settings, settings_inside, values_of
 from fivetribes.contract.model import Model
 from fivetribes.errors import InputError, unknown_name
@@ -158,6 +159,8 @@ def _taken(values: dict[str, Any], prefix: str) -> dict[str, Any]:
 
 class Algorithm(Parameters):
     accepts: ClassVar[Accepts] = Accepts()
+    # Where the defaults take seconds even on a tiny table: what checks and rehearsals use instead.
+    quick_settings: ClassVar[Mapping[str, Any]] = {}
 
     def plugins_used(self) -> Iterable[str]:
         """The ids of other algorithms whose code it runs, besides those that it holds as parameters."""
@@ -173,6 +176,11 @@ class Algorithm(Parameters):
 
 class Supervised(Algorithm):
     """Learns to predict a table's target. Its plugin's tasks say whether that is a class or a number."""
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterable[Candidate]:
+        """The settings that a search for the best model should try on such data, the likeliest first."""
+        return suggested(cls)
 
     def fit(self, data: "Dataset", rng: np.random.Generator) -> Steps[Model]:
         raise NotImplementedError

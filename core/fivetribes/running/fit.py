@@ -8,6 +8,7 @@ from typing import Any, TypedDict, Unpack, get_args
 from fivetribes.cluster.settings import executor_for
 from fivetribes.contract.algorithm import Algorithm, finish
 from fivetribes.contract.challenge import KINDS
+from fivetribes.contract.clock import work_clock
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.executor import Executor
 from fivetribes.contract.plugin import Plugin
@@ -19,6 +20,7 @@ from fivetribes.data.readers.roles import guessed_target
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError, NoPlugin
 from fivetribes.evaluation.check import Check
+from fivetribes.evaluation.searcher import usual_check
 from fivetribes.evaluation.tuning.search import OUTER_FOLDS, Search
 from fivetribes.evaluation.tuning.trials import limit_fits
 from fivetribes.lazy import load
@@ -63,10 +65,23 @@ def fit(algorithm: str, data: Any = None, /, **keywords: Any) -> Run:
     In place of `data`, `problem=` or `environment=` takes an id, or a `Problem` or an `Environment`. Its own
     parameters are named as in `parameters={"environment.size": 5}`.
     """
+    started = work_clock()
     parameters, options = split_keywords(algorithm, keywords)
     run = plan(algorithm, data, parameters, **options)
+    suit_to_searcher(run, options.get("cv") is not None or options.get("holdout") is not None, started)
     finish(run.steps())
     return run
+
+
+def suit_to_searcher(run: Run, way_chosen: bool, started: float) -> None:
+    """One search is scored on rows that it never saw, unasked. Its budget began at `started`."""
+    if not run.settles:
+        return
+    run.waited = work_clock() - started
+    if run.test is None and run.labelled > 1 and not way_chosen:
+        asked = run.check or Check()
+        usual = usual_check(run.labelled, asked.group, asked.time)
+        run.check = usual.model_copy(update={"repeats": asked.repeats})
 
 
 def tune(algorithm: str, data: Any, /, search: Any = None, **keywords: Any) -> Run:

@@ -21,6 +21,7 @@ _ROWS = 60
 
 
 def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
+    parameters = {**algorithm_class(plugin).quick_settings, **parameters}
     for task in plugin.tasks:
         for source in _tiny_sources(task, algorithm_class(plugin).accepts.unlabelled):
             with suppress(InputError):  # not every choice suits every task

@@ -1,8 +1,8 @@
 """A run: one algorithm, with its settings and seed, on one set of data."""
 
 from contextlib import closing
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluat
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.evaluation.learner import Fitted, Learner, Stream
 from fivetribes.evaluation.scores import Scores
+from fivetribes.evaluation.searcher import Searcher
 from fivetribes.evaluation.splits import Split
 from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.trials import Trial
@@ -46,6 +47,7 @@ from fivetribes.running.prediction import (
     predicted_values,
     predicting,
 )
+from fivetribes.running.settling import MOST_TRAINING_ROWS_SCORED, cost_of, settling, settling_fold
 from fivetribes.running.tasks import Source, Task
 from fivetribes.storage.files import AnyPath
 from fivetribes.words import counted
@@ -78,6 +80,10 @@ class Run:
     data: Any = field(default=None, init=False)  # as the task arranges it, before preparation
     trials: list[Trial] = field(default_factory=list, init=False)  # of the search on all the rows
     tuned: Learner | None = field(default=None, init=False)  # the settings that the search chose
+    # What a `Searcher` found, by the rows that it was given; and its score on the rest, until scoring.
+    settled: dict[str, dict[str, Any]] = field(default_factory=dict, init=False)
+    kept_back: Evaluation | None = field(default=None, init=False)
+    waited: float = field(default=0.0, init=False)  # seconds of a time budget that went on reading the data
     prepared: Any = field(default=None, init=False)  # as the algorithm gets it
     preparation: Preparation = field(default_factory=Preparation, init=False)
     model: Model | None = field(default=None, init=False)
@@ -91,6 +97,21 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run of {self.plugin.id} on {self.source.name}>"
 
+    def again(self) -> "Run":
+        """A fresh run that repeats this one exactly, even where the clock had a say."""
+        fresh = replace(self)
+        fresh.settled = dict(self.settled)
+        return fresh
+
+    @property
+    def settles(self) -> bool:
+        """Whether the algorithm finds its own settings."""
+        return isinstance(self.algorithm, Searcher) and self.search is None
+
+    @property
+    def held_out_once(self) -> bool:
+        return self.check is not None and self.check.method == "hold-out" and self.check.repeats == 1
+
     def share_data(self, earlier: "Run") -> None:
         """Use an earlier run's arrays where they would be the same, so that kept runs hold one copy."""
         alike = earlier.task is self.task and earlier.recipe.column_order == self.recipe.column_order
@@ -103,7 +124,7 @@ class Run:
 
     def learning(self) -> Steps[None]:
         started = work_clock()
-        with closing(self._learn()) as steps:
+        with closing(settling(self) if self.settles else self._learn()) as steps:
             for progress in steps:
                 self.seconds += work_clock() - started
                 if progress.metrics:
@@ -133,9 +154,7 @@ class Run:
     def _learn(self) -> Steps[None]:
         data = self.arrange()
         if isinstance(data, Dataset):
-            if data.unlabelled is not None and not self.algorithm.accepts.unlabelled:
-                blank = counted(len(data.unlabelled), "row")
-                self._notes.append(f"Left out {blank} with no value for “{data.target.name}”.")
+            self.note_unlabelled()
             if self.search is not None:
                 self.tuned = yield from self._searching(data, self.trials)
             self.preparation, data = yield from self.learner.preparing(data, self._notes)
@@ -143,6 +162,11 @@ class Run:
         steps, judge = self.learner.fitting(data), self.task.judge
         self.model = yield from (steps if judge is None else judge.following(steps, data))
         self.learnt = True
+
+    def note_unlabelled(self) -> None:
+        if (data := self.dataset).unlabelled is not None and not self.algorithm.accepts.unlabelled:
+            blank = counted(len(data.unlabelled), "row")
+            self._notes.append(f"Left out {blank} with no value for “{data.target.name}”.")
 
     def restoring(self) -> Steps[None]:
         """Give a loaded run its `prepared` rows again, for its views. Nothing is learnt."""
@@ -166,7 +190,7 @@ class Run:
         if not self.needs_refit or not isinstance(self.prepared, Dataset):
             return
         model = yield from self.learner.fitting(self.prepared)
-        rows = yield from rows_to_score(model, self.dataset)
+        rows = yield from rows_to_score(model, self.dataset, self._most_rows_scored)
         again = yield from evaluating(Fitted(self.preparation, model), self.dataset, rows, "")
         saved, now = self.scores.get("train", {}), again.folds[0].scores
         if not all(np.isclose(saved[key], now.get(key, np.nan), equal_nan=True) for key in saved):
@@ -198,7 +222,7 @@ class Run:
         fitted, rows = self.fitted, data
         if isinstance(self.prepared, Dataset) and self.learner.recipe.balance == "none":  # the same rows
             fitted, rows = Fitted(Preparation(), fitted.model), self.prepared
-        rows = yield from rows_to_score(fitted.model, rows)
+        rows = yield from rows_to_score(fitted.model, rows, self._most_rows_scored)
         if len(rows) < len(data):
             self._notes.append(
                 f"Training scores are of a sample of {len(rows):,} of the {len(data):,} rows, to save time."
@@ -215,21 +239,31 @@ class Run:
                 self.fitted, data, self.test_rows, f"tested on {self.test.name}"
             )
             self.scores["test"] = yield from self.evaluations["test"].scoring()
-        if self.check is not None:
+        if self.kept_back is not None:
+            self.evaluations["test"] = self.kept_back
+            self.scores["test"] = yield from self.kept_back.scoring()
+        elif self.check is not None:
             folds = len(self.splits) // self.check.repeats
             self._notes += yield from check_cautions(data, self.check, folds)
             title = str(self.check.model_copy(update={"folds": folds}))
             self.evaluations[self.check.key] = checked = Evaluation(title, len(self.splits))
-            if self.search is None:
+            if self.settles:
+                self._notes += filter(None, [cost_of(self)])
+                yield from cross_validating(partial(settling_fold, self), data, self.splits, checked)
+            elif self.search is None:
                 yield from cross_validating(self._given.learning, data, self.splits, checked, self.executor)
             else:  # the trials inside the folds are what a cluster shares out
                 yield from cross_validating(self._tune_fold, data, self.splits, checked)
             self.scores[self.check.key] = yield from checked.scoring()
 
+    @property
+    def _most_rows_scored(self) -> int | None:
+        return MOST_TRAINING_ROWS_SCORED if self.settles else None
+
     def _tune_fold(self, training: Dataset) -> Steps[Fitted]:
         """A tuned run searches again in each fold, so its score comes from rows that no search saw."""
         learner = self._given
-        if self._dealer.can_split(training):
+        if self.dealer.can_split(training):
             learner = yield from self._searching(training, [])
         else:
             self._notes.append(UNTUNED)
@@ -237,19 +271,17 @@ class Run:
 
     def _searching(self, data: Dataset, trials: list[Trial]) -> Steps[Learner]:
         assert self.search is not None
-        return self.search.searching(self._given, data, self._dealer, trials, self.executor)
+        return self.search.searching(self._given, data, self.dealer, trials, self.executor)
 
     @cached_property
-    def _dealer(self) -> Dealer:
+    def dealer(self) -> Dealer:
         assert isinstance(self.source, Table)
         return (self.check or Check()).dealer(self.source)
 
     @cached_property
     def splits(self) -> list[Split]:
         """The check's folds, as positions in `data`."""
-        return (
-            self._dealer.splits(self.dataset, Stream.FOLDS.of(self.seed), self._notes) if self.check else []
-        )
+        return self.dealer.splits(self.dataset, Stream.FOLDS.of(self.seed), self._notes) if self.check else []
 
     @property
     def folds(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -293,6 +325,11 @@ class Run:
         return self.tuned or self._given
 
     @property
+    def shown(self) -> Learner:
+        """The settings for forms and lists. What a `Searcher` found is a result, for this data alone."""
+        return self._given if self.settles else self.learner
+
+    @property
     def fitted(self) -> Fitted:
         if self.model is None:
             raise InputError("This run has no model yet.")
@@ -311,7 +348,7 @@ class Run:
     @property
     def changes(self) -> list[str]:
         """The settings that differ from the defaults, by their labels."""
-        changed = [*changed_settings(self.learner.algorithm), *changed_settings(self.learner.recipe)]
+        changed = [*changed_settings(self.shown.algorithm), *changed_settings(self.shown.recipe)]
         return changed if self.search is None else ["tuned", *changed]
 
     @property

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fivetribes.evaluation.checking import BASELINE, Evaluation, supervised_score
 from fivetribes.evaluation.predictions import guessed, naive_guess
+from fivetribes.evaluation.searcher import Found
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
 
@@ -47,7 +48,8 @@ def verdict(run: Run) -> Verdict:
     beside = f"{training} on training rows"
     if alone is not None:  # a score on its few training rows would say nothing
         beside = f"{scoring.spell(alone)} without the unlabelled rows"
-    details = (ways[0], *others, beside, baseline)
+    found = run.model.details() if isinstance(run.model, Found) else []
+    details = (ways[0], *others, beside, baseline, *found)
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
 
 

@@ -60,7 +60,7 @@ class Restorer:
             alike = {name: getattr(stored, name) for name in ("seed", "check", "test", "caution")}
             run = Run(plugin, given.algorithm, TASKS[stored.task], stored.data, recipe=given.recipe, **alike)
             run.name, run.tuned, run.history = label["name"], tuned, History(stored.history)
-            for name in ("learnt", "finished", "problem", "seconds", "scores"):
+            for name in ("learnt", "finished", "problem", "seconds", "scores", "settled"):
                 setattr(run, name, getattr(stored, name))
             run.remark(*stored.notes)
             run.model = reviver.revived(stored.model, Model)

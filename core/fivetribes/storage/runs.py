@@ -66,6 +66,7 @@ class StoredRun(Stored):
     history: list[Step]
     trials: list[Trial]
     tuned: Settings | None
+    settled: dict[str, dict[str, Any]] = Field(default_factory=dict)
     features: Any  # those that the preparation takes, then the target; None where nothing is predicted
     preparation: Any
     model: Any
@@ -133,6 +134,7 @@ def stored_run(run: Run) -> dict[str, Any]:
         "history": run.history.steps[:],
         "trials": stored_trials(run.trials),
         "tuned": run.tuned and Settings.of(run.tuned),
+        **({"settled": dict(run.settled)} if run.settled else {}),
         "features": [*run.data.features, run.data.target] if isinstance(run.data, Dataset) else None,
         "preparation": run.preparation,
         "model": model,

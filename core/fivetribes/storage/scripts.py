@@ -4,6 +4,7 @@ import json
 import keyword
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ _LONGEST_COMMAND = 8000 if WINDOWS else 100_000
 
 def as_python(run: Run, project: AnyPath | None = None) -> str:
     """`project` holds the run under its name. It is needed only where the data cannot be read again."""
+    run = _without_clock(run)
     posing, kind = posing_options(run.source), run.source.kind
     lines, data, options, tested = (
         ([], [], {kind: posing.pop(kind)}, None) if posing else _reading_in_python(run, project)
@@ -50,10 +52,23 @@ def as_python(run: Run, project: AnyPath | None = None) -> str:
     keywords = (
         options | _parameter_keywords(run, posing | stated) | learning_options(run) | _search_keywords(run)
     )
+    if run.settles and run.check is None and run.test is None:
+        keywords["cv"] = 0  # or it would be checked unasked
     arguments = [literal(run.plugin.id), *data, *_spelt(keywords), *([f"test={tested}"] if tested else [])]
     lines.append(_call(f"run = fivetribes.{'fit' if run.search is None else 'tune'}", arguments, {}))
     result = "scores" if run.task.takes_test else "summary"
     return "\n".join(["import fivetribes", "", *lines, f"print(run.{result})", ""])
+
+
+def _without_clock(run: Run) -> Run:
+    """With what its search found. Folds are left out: that search saw their rows, so they would flatter."""
+    if not run.settles or run.tuned is None:
+        return run
+    settled = replace(run, algorithm=run.tuned.algorithm)
+    if settled.algorithm != run.algorithm and not run.held_out_once:
+        settled.check = None
+    settled.name = run.name
+    return settled
 
 
 def _reading_in_python(run: Run, project: AnyPath | None) -> tuple[list[str], list[str], Any, str | None]:
@@ -78,12 +93,17 @@ def _reading_in_python(run: Run, project: AnyPath | None) -> tuple[list[str], li
 def as_command(run: Run, project: AnyPath | None = None) -> str:
     """For this platform's shell. Where the data cannot be read again, it reruns the run in `project`."""
     try:
-        line = command_line(list(_arguments(run)), WINDOWS)
+        line = command_line(list(_arguments(_without_clock(run))), WINDOWS)
         if len(line) > _LONGEST_COMMAND:
             raise Unrepeatable("its command would be too long")
     except Unrepeatable as reason:
         return command_line(["rerun", _holding(run, project, reason), *_option("run", run.name)], WINDOWS)
     return line
+
+
+def command_for(algorithm: str, parameters: Mapping[str, Any]) -> str:
+    """One that runs these settings on any file."""
+    return command_line(["run", algorithm, "FILE", *_option("set", dict(parameters))], WINDOWS)
 
 
 def _holding(run: Run, project: AnyPath | None, reason: Unrepeatable) -> str:

@@ -31,6 +31,7 @@ class Selection(QObject):
 
     changed = Signal()
     view_wanted = Signal(str)  # emit a view's title to bring it to the front
+    algorithm_wanted = Signal(str, object)  # emit an id and an `Algorithm` to put them in the form
     value: Any = None
     columns: Any = None  # those that the run's surfaces are drawn over, once the user has chosen
 

@@ -10,6 +10,7 @@ from fivetribes.data.facts import Facts
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import ROW_ORDER, Check
+from fivetribes.evaluation.searcher import usual_check
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import GeneratedPanel, Row
 from fivetribes_desktop.window.parts import stack
@@ -24,6 +25,7 @@ WAYS = {
     "file": "A separate test file",
     "none": "Training rows only",
 }
+_ONCE = {"group": "Hold-out of whole groups", "time": "Hold-out of the latest rows"}
 _NUMBERS = {
     "folds": ("folds", "repeats"),
     "group": ("folds", "repeats"),
@@ -62,7 +64,9 @@ class CheckEditor(QWidget):
         self._table: Table | None = None
         self._was_chosen = at_any_size
         self._followed: Any = None  # the data, groups and times that `follow` was last given
-        self.way = Choice({way: text for way, text in WAYS.items() if way not in without})
+        self._once = False
+        self._ways = {way: text for way, text in WAYS.items() if way not in without}
+        self.way = Choice(self._ways)
         self.column = Choice()
         self.file = SecondFile("Choose a test file…")
         self.numbers = _Numbers()
@@ -82,7 +86,9 @@ class CheckEditor(QWidget):
         if other_file:
             self.file.set_table(None)
         self.file.read_like(table)
-        usual = Check.default_on(table, self._folds)
+        usual = self._usual(table)
+        if self._once and not self._was_chosen:
+            self.numbers.set_values({"held_out": usual.held_out})
         if not self._was_chosen or (other_file and self.way.value() == "file"):
             self.way.set_value(usual.method)
         with suppress(InputError):
@@ -90,6 +96,23 @@ class CheckEditor(QWidget):
                 self._suggested_folds = usual.folds
                 self.numbers.set_values({"folds": usual.folds})
         self._way_changed()
+
+    def _usual(self, table: Table) -> Check:
+        return usual_check(table.labelled) if self._once else Check.default_on(table, self._folds)
+
+    def hold_out_once(self, once: bool) -> None:
+        """For an algorithm with a time budget, which folds would multiply."""
+        if once == self._once or (table := self._table) is None:
+            return
+        way, before, self._once = self.way.value(), self._usual(table), once
+        if way == before.method and not self._was_chosen:
+            way = self._usual(table).method
+            self.numbers.set_values({"held_out": self._usual(table).held_out})
+        self.way.offer(self._ways | (_ONCE if once else {}), way)
+        self._way_changed()
+
+    def _numbers_for(self, way: str) -> tuple[str, ...]:
+        return ("held_out",) if self._once and way in _ONCE else _NUMBERS.get(way, ())
 
     def follow(self, table: Table, other: Check | None) -> None:
         """Groups or times that the Model page keeps to matter just as much elsewhere."""
@@ -110,6 +133,8 @@ class CheckEditor(QWidget):
         if way in ("group", "time") and self.column.value() is None:
             raise InputError("Choose the column whose rows stay together.")
         own: dict[str, Any] = {way: self.column.value()} if way in ("group", "time") else {"method": way}
+        if self._once and way in _ONCE:
+            own["method"] = "hold-out"
         return Check.configured(own | self.numbers.values()), None
 
     def set_value(self, check: Check | None, test: Table | Facts | None = None) -> None:
@@ -119,7 +144,7 @@ class CheckEditor(QWidget):
             if test is not None:
                 self.file.set_table(test)
             elif check is not None:
-                self.numbers.set_values({name: getattr(check, name) for name in _NUMBERS.get(way, ())})
+                self.numbers.set_values({name: getattr(check, name) for name in self._numbers_for(way)})
                 self.column.set_value(check.group or check.time)
 
     def _chosen(self) -> None:
@@ -144,7 +169,7 @@ class CheckEditor(QWidget):
             self._column_rows.retitle(field.title or "", field.description or "")
         self._column_rows.setVisible(way in ("group", "time"))
         self.file.setVisible(way == "file")
-        self.numbers.wanted = _NUMBERS.get(way, ())
+        self.numbers.wanted = self._numbers_for(way)
         self.numbers.show_advanced(False)
         self.numbers.setVisible(bool(self.numbers.wanted))
         self.changed.emit()

@@ -95,6 +95,8 @@ class PaceBar(Card):
 
 
 class Results(QWidget):
+    algorithm_wanted = Signal(str, object)
+
     def __init__(self) -> None:
         super().__init__()
         self.headline = Headline()
@@ -178,6 +180,7 @@ class Results(QWidget):
         if kind not in self._boards:
             self._boards[kind] = kind(worker, self._open_tabs.get(_subject(kind, worker), {}))
             self._boards[kind].selection.columns = self._columns if kind is RunBoard else None
+            self._boards[kind].selection.algorithm_wanted.connect(self.algorithm_wanted)
             self._pages.addWidget(self._boards[kind])
         self.board = self._boards[kind]
         self._pages.setCurrentWidget(self.board)

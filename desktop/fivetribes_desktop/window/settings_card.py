@@ -14,6 +14,7 @@ from fivetribes.data.facts import Facts
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.evaluation.searcher import Searcher
 from fivetribes.lazy import load
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
@@ -84,6 +85,8 @@ class SettingsCard(Card):
         self.recipe = _RecipePanel(Recipe)
         self._summary = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
+        self.cost = label(style="muted", wrap=True)
+        self.cost.hide()
         self.check, self.facts_check = CheckEditor(), FactsCheck()
         self.seed = NumberEntry(whole=True)
         self.seed.set_value(0)
@@ -118,6 +121,7 @@ class SettingsCard(Card):
         column = stack(self._own_settings, self._summary)
         column.addLayout(self._panel_box)
         column.addWidget(self.check)
+        column.addWidget(self.cost)
         column.addWidget(self.facts_check)
         column.addWidget(self._seed_row)
         column = stack(content, self._own_settings, self.recipe)
@@ -169,7 +173,7 @@ class SettingsCard(Card):
 
     def restore(self, run: Run) -> None:
         """Show the settings that a run was made with. Its algorithm must be the chosen one."""
-        self.panels[run.plugin.id].set_values(dict(run.learner.algorithm))
+        self.panels[run.plugin.id].set_values(dict(run.shown.algorithm))
         self.seed.set_value(run.seed)
         if run.task.scoring:
             self.recipe.set_values(dict(run.learner.recipe))
@@ -252,6 +256,8 @@ class SettingsCard(Card):
                 if self.panel is not None:
                     self.panel.use_task(task.name)
         self.check.setVisible(scored)
+        if self.panel is not None:
+            self.check.hold_out_once(issubclass(self.panel.algorithm, Searcher))
         self.facts_check.setVisible(isinstance(self._source, Facts))
         self.tabs.setVisible(scored)
         preparing = scored and self.tabs.currentIndex() == _PREPARATION

@@ -1,11 +1,12 @@
 """The model that never looks at the inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Accepts, Progress, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.data.dataset import Dataset
@@ -44,6 +45,10 @@ class Baseline(Supervised):
     """Answers with the commonest class, and each class's share as its probability; or with the mean."""
 
     accepts: ClassVar[Accepts] = Accepts(missing=True, categories=True, unscaled=True, weights=True)
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        yield Candidate(cost=0, complexity=0, growth=1)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         model = Guess(target=data.target, guess=naive_guess(data))

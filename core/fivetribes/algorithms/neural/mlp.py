@@ -1,6 +1,7 @@
 """The multi-layer perceptron, trained by back-propagation."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 from numbers import Integral
 from typing import Any, ClassVar, Literal, TypeVar
@@ -17,6 +18,7 @@ from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel, 
 from fivetribes.algorithms.neural.optimisers import optimiser_for
 from fivetribes.algorithms.neural.training import Training, split_rows
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
@@ -125,6 +127,18 @@ class MultiLayerPerceptron(Supervised):
     @classmethod
     def _as_scikit_learn_names_it(cls, name: Any) -> Any:
         return "sigmoid" if name == "logistic" else name
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        layers = [
+            (100,),
+            (64, 64),
+            *[(256, 128)] * (data.rows >= 1000),
+            *[(128, 128, 128)] * (data.rows >= 5000),
+        ]
+        for sizes in layers:
+            cost = 6 + data.width / data.columns
+            yield Candidate({} if sizes == (100,) else {"hidden_layer_sizes": sizes}, cost, 5, growth=1.05)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Rumelhart, Hinton and Williams (1986). For each batch of n rows:

@@ -1,5 +1,6 @@
 """The perceptron: one layer of weights, corrected after each mistake."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -12,6 +13,7 @@ from fivetribes.algorithms.neural.models import PerceptronModel
 from fivetribes.algorithms.neural.perceptron_rule import present
 from fivetribes.algorithms.neural.training import Training, split_rows
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
@@ -42,6 +44,10 @@ class Perceptron(Classifier):
     n_iter_no_change: int | None = settings.patience()
     shuffle: bool = settings.shuffle()
     scale: bool = settings.scale()
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        yield from ()  # logistic regression draws the same kind of line, and gives probabilities
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Rosenblatt (1958): answer 1 if w·x > 0, otherwise 0; then w += η (target - answer) x.

@@ -1,5 +1,6 @@
 """ID3, C4.5 and CART: one recipe, with three ways to judge a split."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -23,6 +24,7 @@ from fivetribes.algorithms.trees.pruning import (
 from fivetribes.algorithms.trees.reporting import CROSS_VALIDATING, GROWING, PRUNING, Reporter
 from fivetribes.algorithms.trees.sorting import Sample, reweighted, row_weights, sort_columns, unsorted_sample
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.splits import hold_out
@@ -207,6 +209,10 @@ class ID3(TreeLearner, Classifier):
     Quinlan, "Induction of decision trees" (1986).
     """
 
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        yield from ()  # C4.5 is the same with pruning
+
     def criterion(self, data: Dataset) -> Criterion:
         return "gain"
 
@@ -222,6 +228,10 @@ class C45(TreeLearner, Classifier):
     pruning: Pruning = _pruning("error-based")
     min_samples_leaf: int = _least_in_leaf(2)
 
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        yield Candidate(cost=1, complexity=2, growth=1.2)
+
     def criterion(self, data: Dataset) -> Criterion:
         return "gain-ratio"
 
@@ -234,6 +244,11 @@ class CART(TreeLearner):
     """
 
     pruning: Pruning = _pruning("cost-complexity")
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        yield Candidate({"pruning": "none", "max_depth": 3}, cost=0.5, complexity=1, growth=1.1)
+        yield Candidate(cost=8, complexity=2, growth=1.2)
 
     def criterion(self, data: Dataset) -> Criterion:
         return "gini" if data.classes else "squared-error"

@@ -1,7 +1,7 @@
 """Gradient boosting with Newton steps, on histograms."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from fivetribes.algorithms.ensembles.boosting.splits import Rules
 from fivetribes.algorithms.ensembles.boosting.training import Training
 from fivetribes.algorithms.ensembles.boosting.workspace import Limits, Workspace, workspace_for
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
@@ -142,6 +143,22 @@ class GradientBoosting(Supervised):
     @classmethod
     def _as_scikit_learn_writes_it(cls, choice: Any) -> Any:
         return ("on" if choice else "off") if isinstance(choice, bool | np.bool_) else choice
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        varied = {"max_features": 0.3, "min_samples_leaf": 5}
+        tried: list[dict[str, Any]] = [
+            {"max_iter": 150, "learning_rate": 0.05, "max_leaf_nodes": 12, "l2_regularization": 1, **varied},
+            {"max_leaf_nodes": 4, **varied},
+            {},
+        ]
+        if data.rows >= 2000:  # enough to tell when to stop
+            long = {"max_iter": 1000, "early_stopping": "on", "l2_regularization": 1}
+            deep = {**long, "learning_rate": 0.05, "max_leaf_nodes": 63, "max_features": 0.5}
+            tried = [{}, long, deep, {**long, "max_leaf_nodes": 6}, tried[0]]
+        for settings in tried:
+            growth = 1.25 if "early_stopping" in settings else 1  # more rows keep it going for more rounds
+            yield Candidate(settings, cost=2 * max(2, data.classes), complexity=5, growth=growth)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Friedman (2001), with the Newton steps of Friedman, Hastie and Tibshirani (2000).

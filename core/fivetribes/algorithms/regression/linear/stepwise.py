@@ -1,6 +1,7 @@
 """Stepwise selection of columns for a linear or a logistic model."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Literal
@@ -17,6 +18,7 @@ from fivetribes.algorithms.regression.linear.records import Moves
 from fivetribes.algorithms.regression.linear.searches import LogisticSearch, Search, beginning
 from fivetribes.algorithms.regression.linear.surveying import refuse_too_many, surveying
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
@@ -45,6 +47,11 @@ class Stepwise(Supervised):
         labels={"aic": "AIC", "bic": "BIC"},
         search=["aic", "bic"],
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        if data.width <= 30 and data.classes <= 2:  # beyond that it is slow, and a lasso does as well
+            yield Candidate(cost=9, complexity=1, growth=1)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Efroymson (1960), with an information criterion in place of F tests, as in R's `step`.

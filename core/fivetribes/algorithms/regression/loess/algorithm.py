@@ -1,6 +1,6 @@
 """Locally weighted regression."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, ClassVar, Literal
 
@@ -21,6 +21,7 @@ from fivetribes.algorithms.regression.smoothing import (
     working,
 )
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
@@ -69,6 +70,11 @@ class Loess(Regressor):
         labels={"auto": "Automatic", "direct": "At every row", "interpolate": "On a grid"},
         advanced=True,
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        if data.width <= 4:  # with more inputs, no row is near another
+            yield from (Candidate(settings, cost=9, complexity=3) for settings in ({}, {"span": 0.3}))
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Cleveland (1979), and Cleveland and Devlin (1988).

@@ -1,7 +1,7 @@
 """Multivariate adaptive regression splines."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -14,6 +14,7 @@ from fivetribes.algorithms.regression.mars.model import Ending, Splines
 from fivetribes.algorithms.regression.mars.pruning import Fit, shrinking
 from fivetribes.algorithms.regression.smoothing import mean_of, quietly, row_counts, unit_of
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Result, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
@@ -80,6 +81,11 @@ class Mars(Regressor):
     prune: bool = Field(
         True, title="Prune", description="Drop the terms that do not pay for themselves.", advanced=True
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        for degree in 2, 1, *[3] * (data.rows >= 1000):
+            yield Candidate({"degree": degree} if degree > 1 else {}, 3, min(1 + degree, 3), growth=1.1)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Friedman (1991), algorithms 2 and 3.

@@ -1,5 +1,6 @@
 """Nearest neighbours: a new row is answered by the training rows that are most like it."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar, Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 from fivetribes.algorithms.similarity.neighbours.leaving_out import answering_by_others, ks_around, turns
 from fivetribes.algorithms.similarity.neighbours.model import Neighbours, category_counts, waiting
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
@@ -58,6 +60,12 @@ class NearestNeighbours(Supervised):
         shown_when={"metric": ["minkowski"]},
         advanced=True,
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        near, wide = {"n_neighbors": 3, "metric": "manhattan"}, {"n_neighbors": 15}
+        for settings in near, wide:
+            yield Candidate({**settings, "weights": "distance"}, 1 + data.rows / 20_000, 3, growth=2)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Remember the rows (Fix and Hodges, 1951; Cover and Hart, 1967). That is all the learning there is.

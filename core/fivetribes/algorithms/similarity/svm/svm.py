@@ -1,5 +1,6 @@
 """The support vector machine."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -8,6 +9,7 @@ from fivetribes.algorithms.similarity.svm.examples import mean_and_spread
 from fivetribes.algorithms.similarity.svm.settings import Settings
 from fivetribes.algorithms.similarity.svm.training import Training
 from fivetribes.contract.algorithm import Accepts, Field, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
@@ -27,6 +29,18 @@ class SupportVectorMachine(Settings):
         "of the target, or in its own units if Standardise is off.",
         advanced=True,
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        def gamma(times: float) -> float:
+            return float(f"{times / data.columns:.1g}")
+
+        cost = 3 + data.rows / 2000 + data.classes / 3
+        smooth, rough = {"gamma": gamma(0.1)}, {"gamma": gamma(3)}
+        for settings in {}, {"C": 10, **smooth}, {"C": 10}, {"C": 100, **smooth}, {"C": 3, **rough}:
+            yield Candidate(settings, cost, complexity=4, growth=2)
+        if data.classes:
+            yield Candidate({"kernel": "linear", "C": 0.1}, cost, complexity=2, growth=1.5)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Cortes and Vapnik (1995). Find the f(x) = w·φ(x) + b that minimises

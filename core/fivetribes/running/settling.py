@@ -1,0 +1,99 @@
+"""A run of a `Searcher`: search without the rows kept back, score on those, then learn from all of them."""
+
+from dataclasses import replace
+from hashlib import blake2b
+from typing import TYPE_CHECKING
+
+from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.contract.pauses import relayed, seldom
+from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.cautions import check_cautions, fold_cautions, untested_cautions
+from fivetribes.evaluation.checking import STAGE, evaluating
+from fivetribes.evaluation.learner import Fitted, Learner, Stream
+from fivetribes.evaluation.searcher import Errand, Found, Searcher, Stopwatch
+from fivetribes.words import counted
+
+if TYPE_CHECKING:
+    from fivetribes.running.run import Run
+
+MOST_TRAINING_ROWS_SCORED = 5000
+_SECONDS_PER_STEP = 0.05
+
+
+def settling(run: "Run") -> Steps[None]:
+    waited = Stopwatch(run.waited)
+    yield from waited.timing(_settle(run, waited))
+
+
+def _settle(run: "Run", waited: Stopwatch) -> Steps[None]:
+    data = searched = run.arrange()
+    run.note_unlabelled()
+    held, notes = None, list[str]()
+    if run.check is not None and run.held_out_once:
+        run.remark(*(yield from check_cautions(data, run.check, 1)))
+        searched = yield from _quietly(run.splits[0].taking(data), "Preparing")
+        held = yield from _quietly(data.taking(run.splits[0].held), "Preparing")
+    learner, started = _learner_for(run, searched), waited()
+    run.preparation, run.prepared = yield from learner.preparing(searched, notes)
+    scored = min(len(data), MOST_TRAINING_ROWS_SCORED) + len(held or ()) + len(run.test_rows or ())
+    refit_rows = 0 if held is None else len(data)
+    preparing_again = (waited() - started) * refit_rows / len(searched)
+    errand = Errand(waited, preparing_again, refit_rows, scored, run.dealer)
+    found, tuned = yield from _searching(run, learner, searched, run.prepared, errand)
+    if held is not None:
+        checking = evaluating(Fitted(run.preparation, found), searched, held, str(run.check))
+        run.kept_back = yield from _quietly(checking, STAGE)
+        notes = [*fold_cautions(searched, held), *untested_cautions(searched, held)]
+        preparation, prepared = yield from tuned.preparing(data, notes)
+        # The model so far stays the one that was found, which goes with the run's preparation until the end.
+        model = yield from _quietly(tuned.fitting(prepared), "Learning from all the rows")
+        run.preparation, run.prepared, found = preparation, prepared, found.refitted(model)
+    run.remark(*notes)
+    run.model, run.tuned, run.learnt = found, tuned, True
+
+
+def settling_fold(run: "Run", training: Dataset) -> Steps[Fitted]:
+    """A whole search, with a budget of its own."""
+    errand, learner = Errand(dealer=run.dealer), _learner_for(run, training)
+    preparation, prepared = yield from learner.preparing(training, [])
+    found, _ = yield from errand.waited.timing(_searching(run, learner, training, prepared, errand))
+    return Fitted(preparation, found)
+
+
+def _searching(
+    run: "Run", learner: Learner, rows: Dataset, prepared: Dataset, errand: Errand
+) -> Steps[tuple[Found, Learner]]:
+    algorithm = learner.algorithm
+    assert isinstance(algorithm, Searcher)
+    found = yield from algorithm.searching(prepared, Stream.FIT.of(run.seed), errand)
+    run.settled[_name_of(rows)] = settings = found.settings()
+    return found, replace(learner, algorithm=algorithm.with_values(settings))
+
+
+def _learner_for(run: "Run", rows: Dataset) -> Learner:
+    """With what an earlier search of these very rows found, if this run repeats one."""
+    return Learner(run.algorithm.with_values(run.settled.get(_name_of(rows), {})), run.recipe, run.seed)
+
+
+def _name_of(data: Dataset) -> str:
+    assert data.rows is not None
+    return blake2b(data.rows.astype("<i4").tobytes(), digest_size=8).hexdigest()
+
+
+def _quietly(work: Steps[Result], stage: str) -> Steps[Result]:
+    return relayed(seldom(work, _SECONDS_PER_STEP), lambda _: Progress(stage=stage))
+
+
+def cost_of(run: "Run") -> str:
+    """A sentence for where the check multiplies the search; otherwise empty."""
+    algorithm, check = run.algorithm, run.check
+    if not (isinstance(algorithm, Searcher) and algorithm.seconds) or check is None or run.held_out_once:
+        return ""
+    folds = {"folds": min(check.folds, run.labelled), "leave-one-out": run.labelled, "hold-out": 1}
+    searches = folds[check.method] * check.repeats + 1
+    seconds = searches * algorithm.seconds
+    time = counted(round(seconds), "second") if seconds < 120 else counted(round(seconds / 60), "minute")
+    return (
+        f"This check makes a whole search in each fold: {searches:,} searches in all, which can take {time}. "
+        "A hold-out needs only one."
+    )
