@@ -1,5 +1,7 @@
 """A table whose first column holds long text, such as rules."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt, QTimer
 
 from fivetribes_desktop.views.table import ArrayTable
@@ -13,13 +15,16 @@ class WrappingTable(ArrayTable):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setWordWrap(True)
         self._measuring = QTimer(self, singleShot=True, interval=0)
         self._measuring.timeout.connect(self.fit_rows_on_show)
         self.model().modelReset.connect(self.fit_rows_on_show)
         self.verticalScrollBar().valueChanged.connect(self._measure_soon)
         self.verticalScrollBar().rangeChanged.connect(self._measure_soon)
         self.horizontalHeader().sectionResized.connect(self._measure_soon)
+
+    def show_records(self, *given: Any, **named: Any) -> None:
+        super().show_records(*given, **named)
+        self.setWordWrap(True)
 
     def _measure_soon(self) -> None:
         self._measuring.start()
