@@ -155,6 +155,8 @@ def _add(catalogue: Catalogue, origin: Origin) -> None:
 
 def _in_order(catalogue: Catalogue) -> Catalogue:
     rank = {family: position for position, family in enumerate(FAMILIES)}
-    listed = sorted(catalogue.plugins.values(), key=lambda p: (rank.get(p.family, len(rank)), p.family))
+    listed = sorted(
+        catalogue.plugins.values(), key=lambda p: (rank.get(p.family, len(rank)), p.family, p.order)
+    )
     catalogue.plugins = {plugin.id: plugin for plugin in listed}
     return catalogue

@@ -66,6 +66,7 @@ class Plugin:
     # Which problems ("bits", "reals", "permutation") or environments ("tables") it can use. Empty: all.
     suits: Sequence[str] = ()
     help: str = ""  # Markdown, or a file of it named as "package:folder/page.md"
+    order: int = 0  # within its family, higher numbers are listed later
 
 
 @hookspec

@@ -1,6 +1,6 @@
 """Small widgets that views share."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
@@ -27,6 +27,12 @@ class Caption(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("look", "muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        """As tall empty as with English or Chinese in it, so that writing moves nothing else."""
+        return QSize(super().sizeHint().width(), self.fontMetrics().height() + 2)
+
+    minimumSizeHint = sizeHint
 
     def write(self, sentence: str, hint: str = "") -> None:
         """A hint says what to click, so pictures leave it out."""

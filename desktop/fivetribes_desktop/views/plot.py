@@ -32,10 +32,7 @@ class Axis(pg.AxisItem):
         values = [round(value, 12) + 0.0 for value in values]
         if self.percent:
             return [f"{100 * value:.6g}%" for value in values]
-        return [
-            f"{value:,.0f}" if value % 1 == 0 and abs(value) < 1e9 else short_number(value, 7)
-            for value in values
-        ]
+        return [f"{value:,.10g}" if 1000 <= abs(value) < 1e9 else short_number(value, 7) for value in values]
 
 
 class Plot(pg.PlotWidget):

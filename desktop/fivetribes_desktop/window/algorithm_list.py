@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QLineEdit,
@@ -28,12 +28,13 @@ _TRIBE_COLOURS = {
     "Bayesian": "#0891b2",
     "Similarity": "#16a34a",
 }
+_ASIDE = "Not for this data"
 _ID, _UNSUITED = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class _Painter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, option.fontMetrics.height() + 10)
+        return QSize(100, option.fontMetrics.height() + 8)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, area = theme.current(), option.rect
@@ -50,7 +51,7 @@ class _Painter(QStyledItemDelegate):
             QIcon(str(ICONS / ("chevron.svg" if folded else "chevron-up.svg"))).paint(
                 painter, QRect(area.right() - 16, area.center().y() - 5, 12, 12)
             )
-        painter.setOpacity(0.42 if index.data(_UNSUITED) else 1)
+        painter.setOpacity(0.55 if index.data(_UNSUITED) else 1)
         ink = colours.accent if selected else colours.text
         write(painter, area.adjusted(21, 0, -16 if is_family else 0, 0), index.data(), ink, bold=is_family)
         painter.restore()
@@ -73,54 +74,72 @@ class AlgorithmList(Card):
         self.tree.setStyleSheet("QTreeView { selection-background-color: transparent; }")
         self._nothing_found = label(style="muted", wrap=True)
         self.items: dict[str, QTreeWidgetItem] = {}
-        self._families: dict[str, QTreeWidgetItem] = {}
+        self._unsuited: set[str] = set()
+        self._groups: dict[str, QTreeWidgetItem] = {}
+        for name in dict.fromkeys([*(plugin.family for plugin in self._plugins.values()), _ASIDE]):
+            self._groups[name] = group = QTreeWidgetItem(self.tree, [name])
+            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            group.setData(0, _UNSUITED, name == _ASIDE)
         for plugin in self._plugins.values():
-            if plugin.family not in self._families:
-                self._families[plugin.family] = family = QTreeWidgetItem(self.tree, [plugin.family])
-                family.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            self.items[plugin.id] = item = QTreeWidgetItem(self._families[plugin.family], [plugin.title])
+            self.items[plugin.id] = item = QTreeWidgetItem(self._groups[plugin.family], [plugin.title])
             item.setData(0, _ID, plugin.id)
         for widget in (self.search, self._nothing_found, self.tree):
             self.box.addWidget(widget)
         self.search.textChanged.connect(self._filter)
-        self.search.returnPressed.connect(self._choose_first_match)
+        self.search.returnPressed.connect(self._choose_best_match)
         self.tree.itemClicked.connect(self._fold)
         self.tree.currentItemChanged.connect(self._current_changed)
         self._filter("")
 
     def choose(self, plugin_id: str) -> None:
         self.tree.setCurrentItem(self.items[plugin_id])
+        self.tree.scrollToItem(self.items[plugin_id])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The card above grows with a form, which must not push the chosen one out of sight."""
         super().resizeEvent(event)
         self.tree.scrollTo(self.tree.currentIndex())
 
-    def grey_out(self, reasons: Mapping[str, str]) -> None:
-        """Those with a reason stay selectable, so that the reason can be read without hovering."""
-        for plugin_id, item in self.items.items():
-            item.setData(0, _UNSUITED, plugin_id in reasons)
-            item.setToolTip(0, as_html(reasons.get(plugin_id) or self._plugins[plugin_id].summary))
+    def set_aside(self, reasons: Mapping[str, str]) -> None:
+        """Those with a reason go last. They stay selectable, so that it can be read without hovering."""
+        current = self.tree.currentItem()
+        with QSignalBlocker(self.tree):
+            for plugin_id, item in self.items.items():
+                item.setToolTip(0, as_html(reasons.get(plugin_id) or self._plugins[plugin_id].summary))
+            if reasons.keys() == self._unsuited:
+                return
+            self._unsuited = set(reasons)
+            for group in self._groups.values():
+                group.takeChildren()
+            for plugin_id, item in self.items.items():
+                item.setData(0, _UNSUITED, plugin_id in reasons)
+                self._groups[_ASIDE if plugin_id in reasons else self._plugins[plugin_id].family].addChild(
+                    item
+                )
+            if current is not None:
+                self.tree.setCurrentItem(current)
+        self._filter(self.search.text())
 
     def _filter(self, text: str) -> None:
         for plugin_id, item in self.items.items():
             plugin = self._plugins[plugin_id]
-            about = " ".join(
-                [plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks]
-            ).casefold()
-            item.setHidden(not all(word in about for word in text.casefold().split()))
-        shown = {
-            self._plugins[plugin_id].family for plugin_id, item in self.items.items() if not item.isHidden()
-        }
-        for name, family in self._families.items():
-            family.setHidden(name not in shown)
-        self.tree.expandAll()
-        show_text(self._nothing_found, "" if shown else "No algorithm matches. Try another word.")
+            about = (plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks)
+            item.setHidden(not _matches(text, *about))
+        for name, group in self._groups.items():
+            group.setHidden(all(group.child(at).isHidden() for at in range(group.childCount())))
+            group.setExpanded(name != _ASIDE or bool(text) or self._unsuited == self.items.keys())
+        found = any(not group.isHidden() for group in self._groups.values())
+        show_text(self._nothing_found, "" if found else "No algorithm matches. Try another word.")
 
-    def _choose_first_match(self) -> None:
-        for plugin_id, item in self.items.items():
-            if not item.isHidden():
-                return self.choose(plugin_id)
+    def _choose_best_match(self) -> None:
+        """One that is called so comes before one that is only described so."""
+        text = self.search.text()
+
+        def rank(plugin: Plugin) -> tuple[bool, bool]:
+            return not _matches(text, plugin.id, plugin.title), plugin.id in self._unsuited
+
+        if shown := [plugin for plugin in self._plugins.values() if not self.items[plugin.id].isHidden()]:
+            self.choose(min(shown, key=rank).id)
 
     def _fold(self, item: QTreeWidgetItem) -> None:
         item.setExpanded(not item.isExpanded())
@@ -128,3 +147,8 @@ class AlgorithmList(Card):
     def _current_changed(self, item: QTreeWidgetItem | None) -> None:
         if item is not None and item.data(0, _ID):
             self.chosen.emit(self._plugins[item.data(0, _ID)])
+
+
+def _matches(query: str, *texts: str) -> bool:
+    about = " ".join(texts).casefold()
+    return all(word in about for word in query.casefold().replace("-", " ").split())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter
 
+from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
@@ -14,6 +15,7 @@ from fivetribes.running.compiling import ready_mark
 from fivetribes.running.picks import Pick, caution_for
 from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
+from fivetribes.running.settling import cost_of
 from fivetribes.storage.runs import Shelved
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
@@ -40,6 +42,8 @@ class ModelPage(Page):
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
         self._plugins = list(workspace.catalogue.plugins.values())
+        self._suited: list[Plugin] = []
+        self._last_chosen: dict[str, Plugin | None] = {}  # by sort of data
         self._compiler = workspace.compiler
         self._running: list[Worker] = []  # also those removed from the list but not yet stopped
         self._when_loaded: Callable[[], None] | None = None
@@ -82,6 +86,7 @@ class ModelPage(Page):
         self.settings.changed.connect(self._settings_changed)
         self.runs.selection_changed.connect(self.restyle)
         self.runs.settings_wanted.connect(self.use_settings)
+        self.results.algorithm_wanted.connect(self.use_algorithm)
         self.results.pace_bar.changed.connect(self._pace_changed)
         self._timer.timeout.connect(self._tick)
 
@@ -135,11 +140,21 @@ class ModelPage(Page):
                 self.workspace.task_of(plugin)
             except InputError as error:
                 reasons[plugin.id] = str(error)
-        self.algorithms.grey_out(reasons)
-        suited = [plugin for plugin in self._plugins if plugin.id not in reasons]
-        if suited and self.settings.plugin not in suited:
+        self.algorithms.set_aside(reasons)
+        if suited := [plugin for plugin in self._plugins if plugin.id not in reasons]:
+            self._choose_among(suited)
+
+    def _choose_among(self, suited: list[Plugin]) -> None:
+        """Each sort of data keeps its algorithm: a miner suits any table, but was chosen for baskets."""
+        current, before, self._suited = self.settings.plugin, self._suited, suited
+        if current in before:
+            self._last_chosen[_sort_of(before)] = current
+        elif current in suited:  # it was picked while it did not suit, and this data is for it
+            return
+        if (wanted := self._last_chosen.get(_sort_of(suited))) is None or wanted not in suited:
             family = [plugin for plugin in suited if plugin.family == suited[0].family]
-            self.algorithms.choose(max(family, key=lambda plugin: plugin.recommended).id)
+            wanted = max(family, key=lambda plugin: plugin.recommended)
+        self.algorithms.choose(wanted.id)
 
     def _search(self) -> None:
         self.workspace.show_page("Model")
@@ -162,13 +177,21 @@ class ModelPage(Page):
         else:
             self.settings.restore(run)
 
+    def use_algorithm(self, plugin_id: str, algorithm: Algorithm) -> None:
+        self.algorithms.choose(plugin_id)
+        if self.settings.panel is None:
+            self._when_loaded = partial(self.use_algorithm, plugin_id, algorithm)
+        else:
+            self.settings.panel.set_values(dict(algorithm))
+
     def _settings_changed(self) -> None:
-        problem = ""
+        problem = cost = ""
         try:
-            self.settings.new_run()
+            cost = cost_of(run) if (run := self.settings.new_run()) else ""
         except InputError as error:
             problem = str(error)
         show_text(self.settings.problem, problem)
+        show_text(self.settings.cost, cost)
         self.controls.run.setEnabled(not problem)
         self._update_controls()
         if self._when_loaded is not None and not self.settings.loading:
@@ -252,3 +275,9 @@ class ModelPage(Page):
         controls.pause.setEnabled(worker is not None)
         controls.stop.setEnabled(worker is not None)
         controls.step.setEnabled(worker is not None or controls.run.isEnabled())
+
+
+def _sort_of(suited: list[Plugin]) -> str:
+    """What data is for, going by the first algorithm that suits it."""
+    task = suited[0].tasks[0]
+    return "predicting" if task in ("classification", "regression") else task

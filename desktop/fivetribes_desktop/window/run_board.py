@@ -84,7 +84,8 @@ class RunBoard(QSplitter):
         return self._drawn_version == self._version() and not self._undrawn
 
     def refresh(self) -> None:
-        if self.worker.outcome is None and (self._undrawn or time.perf_counter() < self._next_drawing):
+        resting = time.perf_counter() < self._next_drawing and not self.worker.paused
+        if self.worker.outcome is None and (self._undrawn or resting):
             return
         self._ask_for_news()
         if self._drawn_version != (version := self._version()):

@@ -101,3 +101,42 @@ def test_searching_narrows_the_list(driver, qtbot):
     assert [name for name, item in algorithms.items.items() if not item.isHidden()] == ["mlp"]
     qtbot.keyClick(algorithms.search, Qt.Key.Key_Return)
     assert driver.page.settings.plugin.id == "mlp"
+
+
+def test_enter_picks_the_algorithm_of_that_name(driver, qtbot):
+    driver.open(SAMPLE["diabetes"])
+    search = driver.page.algorithms.search
+    for words, wanted in {
+        "k-nearest": "knn",
+        "lasso": "ols",
+        "SVM": "svm",
+        "stepwise regr": "stepwise",
+    }.items():
+        search.setText(words)
+        qtbot.keyClick(search, Qt.Key.Key_Return)
+        assert driver.page.settings.plugin.id == wanted
+
+
+def test_algorithms_that_do_not_suit_are_folded_away_and_still_say_why(driver):
+    driver.open(SAMPLE["iris"])
+    items, tree = driver.page.algorithms.items, driver.page.algorithms.tree
+    assert list(items).index("cart") < list(items).index("foil")
+    aside = items["ols"].parent()
+    assert aside.text(0) == "Not for this data" and not aside.isExpanded()
+    assert aside is items["foil"].parent() is tree.topLevelItem(tree.topLevelItemCount() - 1)
+    driver.choose("ols")
+    assert "Least squares" in driver.page.settings.problem.text()
+    driver.open(SAMPLE["diabetes"])
+    assert items["ols"].parent().text(0) == "Regression" and items["logistic"].parent() is aside
+    assert tree.currentItem() is items["ols"] and driver.page.settings.plugin.id == "ols"
+
+
+def test_each_sort_of_data_keeps_its_algorithm(driver):
+    def chosen_for(sample):
+        driver.open(SAMPLE[sample])
+        return driver.page.settings.plugin.id
+
+    assert [chosen_for(sample) for sample in ("shopping", "iris")] == ["fp-growth", "c45"]
+    driver.choose("knn")
+    samples = ("diabetes", "shopping", "family", "wine")
+    assert [chosen_for(sample) for sample in samples] == ["knn", "fp-growth", "foil", "knn"]

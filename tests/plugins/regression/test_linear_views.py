@@ -64,3 +64,14 @@ def test_logistic_regression_draws_its_loss_and_hides_p_values_under_separation(
     assert loss[0] == pytest.approx(np.log(3)) and (np.diff(loss) <= 0).all()
     titles = [column.title for column in driver.view("Coefficients").table.model().columns]
     assert titles == ["Term", "Estimate", "Odds ratio"]
+
+
+def test_long_names_wrap_and_leave_every_figure_in_sight(driver, tmp_path):
+    name = "Annual household income before tax and deductions 家庭年收入"
+    rows = "".join(f"{n},{n * 7 % 11},{n + n % 5}.5\n" for n in [*range(40)] * 2)
+    (tmp_path / "long.csv").write_text(f"{name},b,y\n{rows}", "utf-8")
+    driver.open(tmp_path / "long.csv")
+    driver.run("ols")
+    table = driver.view("Coefficients").table
+    driver.until(lambda: not table.horizontalScrollBar().maximum())
+    assert table.model().index(1, 0).data() == name and table.rowHeight(1) > table.rowHeight(0)

@@ -31,6 +31,10 @@ def test_choosing_a_relation_and_a_second_family(driver, monkeypatch):
     assert driver.headline == "Precision 100% and recall 100% on unseen facts"
     driver.view("Program").copy.trigger()
     assert "grandparent(A, B) :- parent(A, C), parent(C, B)." in QGuiApplication.clipboard().text()
+    derived = driver.studied("Derived facts")
+    facts = [line.rstrip(".") for line in check.file.table.lines()]
+    assert sorted(cells(derived.table, 0)) == sorted(facts)
+    assert derived.caption.sentence == f"From other-family.pl: {len(facts)} right."
     for page in ("Compare", "Tune", "Predict", "Data"):
         driver.window.workspace.show_page(page)
     assert cells(driver.window.workspace.page.relations, 0)[0] == "parent/2"
@@ -62,3 +66,13 @@ def test_the_views_follow_a_clause_as_it_grows(driver):
         "ted": 1,
         "una": 1,
     }
+
+
+def test_derived_facts_begin_with_the_mistakes(driver, tmp_path):
+    links = "".join(f"link(a{n}, b{n}). near(a{n}, b{n}).\n" for n in range(20))
+    (tmp_path / "near.pl").write_text(links + "link(x, y). near(p, q).")
+    driver.open(tmp_path / "near.pl")
+    driver.run("foil")
+    view = driver.studied("Derived facts")
+    assert cells(view.table, 0)[:2] == ["near(p, q)", "near(x, y)"]
+    assert view.caption.sentence.startswith("From near.pl: 1 missed, 1 unlisted, 20 right.")

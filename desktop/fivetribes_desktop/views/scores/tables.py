@@ -18,6 +18,21 @@ from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figur
 _BASELINE_HELP = "What always guessing the commonest class, or the mean, scores on the same rows."
 _ALONE_HELP = "What it scores on the same rows when it learns without the unlabelled ones."
 _SPREAD_HELP = "How much the score differs from fold to fold: its standard deviation."
+# Short enough to fit beside the figures. A click gives the whole explanation.
+_GISTS = {
+    "accuracy": "Share it gets right",
+    "error": "Share it gets wrong",
+    "balanced_accuracy": "Classes count alike",
+    "precision": "Right when it says so",
+    "recall": "Share that it finds",
+    "f1": "Precision and recall",
+    "kappa": "0 is chance, 1 is best",
+    "auc": "0.5 is chance, 1 is best",
+    "log_loss": "Cost of false certainty",
+    "rmse": "The typical error",
+    "mae": "The average error",
+    "r2": "Share of the variation explained",
+}
 _CLASS_HELP = {
     "precision": "Of the rows said to be in this class, the share that are.",
     "recall": "Of the rows in this class, the share that it finds.",
@@ -58,14 +73,20 @@ class SummaryView(ScoreView):
             naive = {metric.key: scores.get(BASELINE + metric.key, np.nan) for metric in metrics}
             title = "Baseline" if each is evaluation else "Folds' baseline"
             columns.append(_figures(title, metrics, naive, _BASELINE_HELP))
-        columns.append(TableColumn("What it means", lambda row: metrics[row].help, stretch=True))
+        meanings = TableColumn(
+            "What it means",
+            lambda row: _GISTS[metrics[row].key],
+            stretch=True,
+            texts=lambda rows: [metrics[row].help for row in rows],
+        )
+        columns.append(meanings)
         return columns, _baseline_remark(run, metrics[0])
 
     def present(self, run: Run, found: tuple[list[TableColumn], str]) -> None:
         columns, remark = found
         self._metrics = metrics_for(bool(run.classes))
         self.table.show_records(columns, np.arange(len(self._metrics)))
-        self.remark(remark, "" if remark else "Click a score to read what it means.")
+        self.remark(remark, "" if remark else "Click a score to read more about it.")
 
     def _explain(self, index: Index) -> None:
         if index.isValid():

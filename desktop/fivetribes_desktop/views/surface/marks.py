@@ -17,6 +17,7 @@ Colour = QColor | str | None  # None is the colour of text
 _MOST_BOLD_POINTS = 1500  # wide lines are slow to draw
 _MOST_DOTS = 2000
 _UNDER_ROWS, _OVER_ROWS = 1, 3
+_MANY_RINGS = 150
 
 
 class Marks:
@@ -67,6 +68,9 @@ class Marks:
     def rings(self, places: np.ndarray, colour: Colour = None, name: str = "", wider: float = 4) -> None:
         colour = QColor(colour or theme.current().text)
         places = places[_drawable(places)]
+        if len(places) > _MANY_RINGS:  # they would hide the rows' colours
+            colour.setAlphaF(0.35)
+            wider /= 2
         item = pg.ScatterPlotItem(pos=places, pen=pg.mkPen(colour), brush=None, size=self.dot + wider)
         self.add(item, ("ring", colour, name))
 

@@ -127,6 +127,7 @@ class PredictPage(Page):
             )
         if self.workspace.source.kind == "facts":
             advice = "To use clauses on other facts, choose a file under “Check with” on the Model page."
+            advice += " Run, and open “Derived facts”."
         self.advice.setText(advice + waiting)
         self._states.setCurrentIndex(bool(usable))
         self._use_choice()

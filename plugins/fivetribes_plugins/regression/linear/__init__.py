@@ -23,7 +23,7 @@ PLUGINS = [
         tasks=["regression"],
         algorithm=f"{_ALGORITHMS}.ols:LeastSquares",
         family="Regression",
-        summary="Linear regression: adds up an effect for each column, and says how sure each one is.",
+        summary="Linear regression, ridge and lasso: adds up an effect for each column.",
         help="fivetribes_resources:help/ols.md",
         views=[
             _TABLE,

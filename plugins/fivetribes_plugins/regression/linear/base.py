@@ -10,7 +10,7 @@ from fivetribes_desktop.views.axes import Ticker, category_ticks
 from fivetribes_desktop.views.base import Frame, View
 
 _SMALL_HEIGHT = 230
-_WIDEST_NAME = 165  # pixels
+WIDEST_NAME = 165  # pixels
 
 
 class ModelView(View):
@@ -39,7 +39,7 @@ class ModelView(View):
         """A long name loses its middle, since its end tells it from its neighbours."""
         elided = self.fontMetrics().elidedText
         return partial(
-            category_ticks, [elided(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for name in names]
+            category_ticks, [elided(name, Qt.TextElideMode.ElideMiddle, WIDEST_NAME) for name in names]
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -11,7 +11,8 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.regression.linear.base import ModelView
 
 _NAMES_MEASURED = 100
-_FIGURE_WIDTH = 90  # pixels
+_FIGURE_WIDTH, _ENOUGH_FOR_NAMES = 80, 250  # pixels
+_TERM_HELP = "A term such as colour=red is compared with the value of that column which has no row here."
 
 
 class CoefficientsView(ModelView):
@@ -29,7 +30,10 @@ class CoefficientsView(ModelView):
         self.goodness.setText(wording.goodness(model))
         numbers = [figures(*figure) for figure in wording.figures_of(found)]
         longest = max(map(found.name, range(min(len(found), _NAMES_MEASURED))), key=len, default="")
-        # Where the names would be squeezed, the table scrolls sideways instead.
-        roomy = self.fontMetrics().horizontalAdvance(longest) + _FIGURE_WIDTH * len(numbers) < self.width()
-        columns = [TableColumn("Term", found.name, lambda: np.arange(len(found)), stretch=roomy), *numbers]
-        self.table.show_records(columns, np.arange(len(found)))
+        wanted = min(self.fontMetrics().horizontalAdvance(longest), _ENOUGH_FOR_NAMES)
+        roomy = wanted + _FIGURE_WIDTH * len(numbers) < self.width()
+        # The test statistic is the first to give way to names: it is only the estimate over its error.
+        shown = [column for column in numbers if roomy or column.title not in ("t", "z")]
+        records = np.arange(len(found))
+        terms = TableColumn("Term", found.name, lambda: records, stretch=True, help=_TERM_HELP, wrap=True)
+        self.table.show_records([terms, *shown], records, [terms, *numbers])

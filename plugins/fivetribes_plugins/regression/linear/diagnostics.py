@@ -21,7 +21,8 @@ from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.workers.background import Background
 from fivetribes_plugins.regression.linear.base import ModelView, faded
 
-_MOST_DOTS, _EXTREMES, _MARKED = 2000, 200, 3
+_MOST_DOTS, _MARKED = 2000, 3
+_EXTREMES = 15  # more would stand out from the sample as a band that the data does not have
 _MARK_COLOURS = (5, 1, 3)
 
 
@@ -70,6 +71,10 @@ class DiagnosticView(ModelView):
     def guide_line(self, dots: Dots) -> tuple[np.ndarray, np.ndarray]:
         raise NotImplementedError
 
+    @staticmethod
+    def is_in_sight(heights: np.ndarray, reach: float) -> bool:
+        return True
+
     def obstacle(self, model: LeastSquaresModel) -> str:
         return "The fit passes through every row, so there are no residuals." * (model.ending == "exact")
 
@@ -112,15 +117,17 @@ class DiagnosticView(ModelView):
         colours = [theme.class_colour(_MARK_COLOURS[position]) for position in marked]
         self.dots.setData(dots.x[_MARKED:], dots.y[_MARKED:], size=6 if len(dots.x) < _MOST_DOTS / 2 else 4)
         self.marks.setData(dots.x[:_MARKED], dots.y[:_MARKED], brush=[pg.mkBrush(each) for each in colours])
-        self.line.setData(*self.guide_line(dots))
+        guide, reach = self.guide_line(dots), np.abs(dots.y).max() or 1
+        self.line.setData(*guide)
         entries: list[Entry] = [("dot", colours[position], self.mark(dots, position)) for position in marked]
         if not self.small:
             rows = counted(dots.total, "row") if len(dots.x) == dots.total else "a sample, and the extremes"
-            entries += [("dashed line", muted, self.guide), ("", muted, rows)]
+            if self.is_in_sight(guide[1], reach):
+                entries.append(("dashed line", muted, self.guide))
+            entries.append(("", muted, rows))
         self.key.show_entries(entries)
         self.caption.setVisible(not self.small)
         self.plot.label_axes(self.x_label, "residual" if self.small else self.y_label)
-        reach = np.abs(dots.y).max() or 1
         self.plot.setXRange(dots.x.min(), dots.x.max(), padding=0.04)
         self.plot.setYRange(-reach, reach, padding=0.08)
 
@@ -159,6 +166,10 @@ class LeverageView(DiagnosticView):
         if found.leverage is None or found.cooks is None:
             return (np.empty(0),) * 3
         return found.leverage, found.standardised, found.cooks
+
+    @staticmethod
+    def is_in_sight(heights: np.ndarray, reach: float) -> bool:
+        return bool((np.abs(heights) <= reach).any())
 
     def obstacle(self, model: LeastSquaresModel) -> str:
         if model.penalty != "none" or model.ending == "wide":

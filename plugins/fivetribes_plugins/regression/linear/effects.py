@@ -11,7 +11,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
-from fivetribes_plugins.regression.linear.base import ModelView
+from fivetribes_plugins.regression.linear.base import WIDEST_NAME, ModelView
 
 _CELLS_SAMPLED, _FEWEST_SAMPLED = 300_000, 50
 _FURNITURE, _LINE = 72, 17  # pixels: the key and the axis, and one term
@@ -53,18 +53,26 @@ class EffectsView(ModelView):
         fills = [theme.current().card if hollow else c for hollow, c in zip(unsure, own, strict=True)]
         pens = [pg.mkPen(colour, width=1.5) for colour in own]
         self.dots.setData(effects, places, pen=pens, brush=[pg.mkBrush(fill) for fill in fills])
-        self._explain(len(shown), len(entries), known.any(), unsure.any())
+        names, classes = [table.name(entry) for entry in shown], {}
+        if len(colours) > 1 and max(map(self.fontMetrics().horizontalAdvance, names)) > WIDEST_NAME:
+            # The key names the classes, which leaves the room to the terms.
+            names = [table.terms[entry % terms] for entry in shown]
+            classes = {table.equations[at]: colours[at] for at in np.unique(shown // terms)}
+        self._explain(classes, len(shown), len(entries), known.any(), unsure.any())
 
         aim = "log odds" if table.odds else "prediction"
         title = f"change in {aim}" + " per standard deviation, or per level" * (not self.small)
-        self.plot.set_axes(title, "", None, self.name_ticks([table.name(entry) for entry in shown]))
+        self.plot.set_axes(title, "", None, self.name_ticks(names))
         ends = np.concatenate([[0], effects, low[known], high[known]])
         self.plot.setXRange(ends.min(), ends.max(), padding=0.05)
         self.plot.setYRange(-0.6, len(shown) - 0.4, padding=0)
 
-    def _explain(self, shown: int, total: int, intervals: bool, unsure: bool) -> None:
+    def _explain(
+        self, classes: dict[str, QColor], shown: int, total: int, intervals: bool, unsure: bool
+    ) -> None:
         muted = QColor(theme.current().muted)
         entries: list[tuple[Entry, bool]] = [
+            *((("dot", colour, name), True) for name, colour in classes.items()),
             (("", muted, f"largest {shown} of {total:,}"), shown < total),
             (("line", muted, "95% interval"), intervals),
             (("ring", muted, "could be 0"), unsure),

@@ -38,8 +38,9 @@ class PenaltyPathView(ModelView):
     def present(self, frame: Frame) -> None:
         model, path = frame.model, frame.model.path
         if path is None or not path.effects.size:
-            self.say("Choose the ridge or lasso penalty to see how it shrinks each coefficient.")
-            return
+            if frame.learning and frame.run.parameters["penalty"] != "none":
+                return self.say("Waiting for the first estimates…")
+            return self.say("Choose the ridge or lasso penalty to see how it shrinks each coefficient.")
         self.say("")
         x, effects = np.log10(path.strengths), path.effects.T
         for position, line in enumerate(self.lines):
@@ -93,7 +94,9 @@ class StepsView(ModelView):
         brushes = [self._brushes.get(move[:1]) for move in ("start", *moves.path)]
         self.dots.setData(moves.values, places, brush=brushes, size=10 if len(places) < 30 else 5)
         start = "all columns" if moves.start == "full" else "no columns"
-        self.plot.set_axes(f"{criterion} (lower is better)", "", None, self.name_ticks([start, *names]))
+        # For least squares it is not the figure under the coefficients, though it ranks models alike.
+        title = criterion + " less a constant" * (frame.model.target.categories is None)
+        self.plot.set_axes(f"{title} (lower is better)", "", None, self.name_ticks([start, *names]))
         margin = 0.05 * np.ptp(moves.values) or 1
         self.plot.setXRange(moves.values.min() - margin, moves.values.max() + margin, padding=0)
         self.plot.setYRange(-0.5, max(len(places), 4) - 0.5, padding=0.01)

@@ -1,17 +1,22 @@
 """The terms as a table, which read from the top is the formula."""
 
+from dataclasses import replace
+
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.algorithms.regression.mars.model import Splines
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
+_HOW_TO_READ = "Add up each coefficient times its term."
 _LOSS = "How much R² would fall if this term were dropped and the others fitted again."
 
 
@@ -21,6 +26,7 @@ class TermsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table = ArrayTable()
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a term ends with its knot
         self._model: Splines | None = None
         self.set_content(self._laid_out())
 
@@ -52,10 +58,14 @@ class FormulaView(TermsView):
 
     def _show(self, model: Splines) -> None:
         fills = "".join(f" A gap in {name} counts as {fill:.6g}." for name, fill in model.fills().items())
-        self.caption.write(f"{model.target} is the sum of each coefficient times its term.{fills}")
+        self.caption.write(sentence := _HOW_TO_READ + fills)
+        if fills and self.fontMetrics().horizontalAdvance(sentence) > self.width():
+            self.caption.show_instead(f"{_HOW_TO_READ} Point here for what gaps count as.")
+            self.caption.setToolTip(as_html(sentence))
         losses = np.append(np.nan, model.losses[1:])
         worth = figures("Worth in R²", losses, lambda loss: "" if np.isnan(loss) else f"{loss:.4f}", _LOSS)
-        columns = [*_columns(model, 6), worth]
+        coefficients, terms = _columns(model, 6)
+        columns = [coefficients, replace(terms, wrap=True), worth]
         bars = TableColumn(" " * 8, lambda _: "", help=_LOSS)
         self.table.show_records([*columns, bars], np.arange(len(model.terms)), columns)
 

@@ -27,6 +27,10 @@ def _every_name(names: Sequence[str], room: Room) -> list[Tick]:
     return [(place, room.fitted(name, 1)) for place, name in enumerate(names)]
 
 
+def _worth(model: Splines, source: int) -> float:
+    return sum(loss for term, loss in enumerate(model.losses) if source in model.sources(term))
+
+
 class ShapePlot(TickedPlot):
     def __init__(self) -> None:
         super().__init__()
@@ -98,6 +102,8 @@ class ShapesView(View):
         if model is None or not used:
             return self.say("Looking for the first hinge…" if frame.learning else "No input is in the model.")
         self.say("")
+        if not frame.learning:  # until then, each keeps its place
+            used = sorted(used, key=partial(_worth, model), reverse=True)
         first = _MOST_PLOTS * ((self.selection.value or 0) % -(-len(used) // _MOST_PLOTS))
         shown = used[first : first + _MOST_PLOTS]
         self._arrange(len(shown))

@@ -15,6 +15,7 @@ PLUGINS = [
             ViewSpec("Program", f"{__name__}.program:ProgramView"),
             ViewSpec("Growth", f"{__name__}.growth:GrowthView"),
             ViewSpec("Graph", f"{__name__}.graph:GraphView"),
+            ViewSpec("Derived facts", f"{__name__}.derived:DerivedView", reported=False),
             ViewSpec("Candidates for a literal", f"{__name__}.growth:CandidatesView", "left"),
             ViewSpec("Positive examples", f"{__name__}.coverage:CoverageView", "right"),
         ),

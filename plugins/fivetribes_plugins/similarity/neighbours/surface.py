@@ -56,6 +56,6 @@ class NeighboursView(SurfaceView):
         if np.isnan(start).any():
             self.marks.note = f"{subject.name.capitalize()} has no place on these columns."
         elif self.selection.value is None:
-            self.marks.hint = "Click a row or any point for its neighbours."
+            self.marks.hint = "Click for neighbours."
         elif len(sheet.run.dataset.features) > len(plane.names):
             self.marks.note = "Nearness counts the other columns too."

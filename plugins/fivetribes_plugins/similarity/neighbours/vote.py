@@ -17,6 +17,7 @@ from fivetribes_plugins.similarity.neighbours.subject import Point, Subject, Sub
 
 _MOST_CLASSES, _MOST_DOTS = 4, 500
 _LONGEST_NAME = 12
+_TALLEST_TITLE = 80  # pixels
 _SMALLEST_DOT, _LARGEST_DOT = 4, 13
 _FURTHEST = 1e150  # pyqtgraph squares the ends of an axis
 
@@ -57,9 +58,9 @@ class VoteView(SubjectView):
             )
             self.answer.setPos(found.tally[0].clip(-_FURTHEST, _FURTHEST))
             self.plot.setYRange(min(heights), max(heights), padding=0.2)
-            self.plot.set_axes(
-                "distance", shortened(subject.run.dataset.target.name, _LONGEST_NAME), None, None
-            )
+            name = subject.run.dataset.target.name
+            fits = self.fontMetrics().horizontalAdvance(name) <= _TALLEST_TITLE
+            self.plot.set_axes("distance", name if fits else "value", None, None)
             entry = ("dashed line", theme.class_colour(5), f"mean: {short_number(found.tally[0])}")
         self.dots.setData(distances, heights, size=sizes, brush=brush)
         near, far = found.distances[shown[[0, -1]]].clip(max=_FURTHEST)

@@ -29,7 +29,7 @@ class MetricView(View):
             [(s.step, s.metrics[self.reported]) for s in frame.history if self.reported in s.metrics]
         )
         if not len(points):
-            return self.say("Waiting for the first step…" if frame.learning else self.nothing)
+            return self.say(f"Waiting for the first {self.x_label}…" if frame.learning else self.nothing)
         self.say("")
         steps, values = points.T
         colour = QColor(theme.current().accent)

@@ -1,15 +1,12 @@
 """The boundary, margin and support vectors, or the tube, drawn over the stock surface."""
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from fivetribes.contract.pauses import Pauses
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
-from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.surface import Sheet, SurfaceView
 
-_MANY_RINGS = 150
 _MOST_OUTLINED = 6  # classes; the colours alone show the boundaries of more
 
 
@@ -46,6 +43,4 @@ class MarginView(SurfaceView):
                 plane.shown_unlabelled[np.isin(plane.shown_unlabelled + labelled, machine.support)], True
             ),
         ]
-        crowded = sum(map(len, places)) > _MANY_RINGS  # they would hide the rows' colours
-        colour = faded(QColor(theme.current().muted), 0.45 if crowded else 1)
-        self.marks.rings(np.concatenate(places), colour, "support vector", wider=2 if crowded else 4)
+        self.marks.rings(np.concatenate(places), theme.current().muted, "support vector")

@@ -11,6 +11,7 @@ from fivetribes import Progress
 from fivetribes.contract.discovery import installed
 from fivetribes.data.filtering import Condition
 from fivetribes_desktop.export.notices import ExportNotice
+from fivetribes_desktop.views.surface import detail
 from fivetribes_desktop.workers.pace import PACES
 from support.samples import SAMPLE
 
@@ -28,12 +29,15 @@ def pictures(user):
             user.until(lambda view=view: not getattr(view, "busy", False))
             while found.get((side, title)) != (now := (view.message, view.grab().toImage())):
                 found[side, title] = now  # axes take a few paints to find their width
-                user.qtbot.wait(20)
+                for _ in range(10):  # layouts settle in turns of the event loop, however long those take
+                    user.qtbot.wait(1)
+                user.until(lambda view=view: not getattr(view, "busy", False))
     return found
 
 
 @pytest.mark.parametrize("plugin", installed().plugins.values(), ids=lambda plugin: plugin.id)
-def test_a_moved_project_shows_every_view_as_it_was(user, another, tmp_path, plugin):
+def test_a_moved_project_shows_every_view_as_it_was(user, another, tmp_path, plugin, monkeypatch):
+    monkeypatch.setattr(detail, "_AT_LENGTH", 1e6)  # or a busy machine would settle for a coarser surface
     sample = {"itemsets": "shopping", "regression": "diabetes", "relational": "family"}.get(
         plugin.tasks[0], "iris"
     )
