@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from fivetribes.contract.algorithm import Parameters
-from fivetribes.contract.fields import settings_inside
+from fivetribes.contract.fields import hints_of, settings_inside
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import Condition
@@ -153,6 +153,9 @@ def changed_values(settings: Parameters) -> dict[str, Any]:
         changed[name] = value.id if isinstance(value, Inner) else ids or values[name]
         for path, each in held.items():
             changed |= {f"{path}.{key}": own for key, own in changed_values(each.parameters).items()}
+        for other, wanted in hints_of(field).get("shown_when", {}).items():
+            if values[other] not in wanted:  # given alone, it might be taken to ask for an effect
+                changed[other] = values[other]
     return changed
 
 

@@ -47,7 +47,9 @@ def newton(
         if np.linalg.norm(step) < tolerance or 0 <= gain < enough:
             deviance = point.deviance - gain * (likelihood.ridge is None)
             return replace(point, weights=point.weights - step, deviance=deviance), "settled"
-        if 0 < gain < earlier / 2 < np.inf and point.deviance - _UTMOST * gain > to_beat:
+        # After a long step the gains may grow again, as they do on the way to separating the classes.
+        closing_in = 0 < gain < earlier / 2 < np.inf and np.abs(step).max() < 1
+        if closing_in and point.deviance - _UTMOST * gain > to_beat:
             return replace(point, deviance=point.deviance - gain), "unsettled"
         if earlier / 10 < gain < negligible(likelihood) or gain <= 0:  # near a real minimum it would plunge
             return point, "levelled"

@@ -61,7 +61,9 @@ class Rows:
         """
         parts, layout = self._parts(outputs, work_per_row), self.layout
         light = outputs <= 2 and len(layout.dense) <= FEW_NUMBERS and layout.size <= _FEW_TERMS
-        size, at_once = (_BLOCKS_PER_JOB, 4 * thread_count()) if light else (1, min(thread_count(), _MOST_HEAVY))
+        size, at_once = (
+            (_BLOCKS_PER_JOB, 4 * thread_count()) if light else (1, min(thread_count(), _MOST_HEAVY))
+        )
         jobs, totals = [parts[first : first + size] for first in range(0, len(parts), size)], None
 
         def run(job: list[slice]) -> list[Any]:

@@ -22,6 +22,7 @@ _EXACT = 1e-11  # of the total sum of squares; less than this is rounding
 _CLOSE_ENOUGH = 1e-6  # of the deviance, before the last step is allowed for
 _MOST_STEPS = 50
 _MANY_ROWS, _MANY_COEFFICIENTS = 5000, 300
+_FEW_CELLS, _FEW_COEFFICIENTS = 300_000, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,8 +136,12 @@ class LogisticSearch(Search):
         hopes = np.maximum(hopes, -self.deviance) + self.price * terms
         changes = np.where(allowed, np.maximum(rough, -self.deviance) + self.price * terms, np.inf)
         best, least = self, -TIE
+        # Rao's can miss most of a skewed column's worth, so additions are fitted anyway where that is
+        # quick, and before the search ends.
+        doubted = ~self.tableau.chosen & (size <= _MANY_COEFFICIENTS)
+        quick = size <= _FEW_COEFFICIENTS and size * len(self.odds.rows) <= _FEW_CELLS
         for column in np.lexsort((changes.round(6), hopes.round(6))):
-            if allowed[column] and hopes[column] < least:
+            if allowed[column] and (hopes[column] < least or (doubted[column] and (quick or best is self))):
                 start = self.weights
                 if self.tableau.chosen[column]:  # the others make up for it
                     dropped = yield from patiently(size, partial(quadratic.moved, column))

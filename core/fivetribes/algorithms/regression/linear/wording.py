@@ -180,7 +180,7 @@ def _left_out(omissions: Omissions, used: int) -> list[str]:
     reasons = {
         "Left out for having too few values: {}. To use them, fill gaps in Preparation.": omissions.sparse,
         "Left out as constant, and so collinear with the intercept: {}.": omissions.constant,
-        "Left out as collinear with the terms before them: {}.": omissions.collinear,
+        "Left out as collinear with the other terms: {}.": omissions.collinear,
         "There are too many levels in {}, so the rarest share one term, “(other)”.": omissions.pooled,
     }
     return notes + [reason.format(listed(names, _MOST_NAMED)) for reason, names in reasons.items() if names]

@@ -6,7 +6,8 @@ import numpy as np
 
 from fivetribes.algorithms.similarity.neighbours.compiling import helper, lean
 
-_LIGHTEST_COUNT = 10  # whole weights that are all this heavy are a survey's, and count no repeats
+_LIGHTEST_COUNT = 10  # whole weights that are nearly all this heavy are a survey's, and count no repeats
+_STRAYS = 0.1  # the share of a survey's weights that may be lighter
 
 
 class Voters(NamedTuple):
@@ -19,7 +20,7 @@ class Voters(NamedTuple):
 
 def are_counts(weights: np.ndarray | None) -> bool:
     return weights is not None and bool(
-        weights.min() < _LIGHTEST_COUNT and (weights == weights.round()).all()
+        (weights < _LIGHTEST_COUNT).mean() > _STRAYS and (weights == weights.round()).all()
     )
 
 

@@ -18,6 +18,7 @@ _STAGE = "Spreading labels"
 _ROUNDS = 20
 _SECONDS_PER_STEP = 0.02
 _USUAL_THRESHOLD = 0.75
+_BOLD_SHARE = 0.4  # of the unlabelled rows; until they have guesses, a class may be too small to be sure of
 _DIGITS = 9  # probabilities that differ only by rounding are equal
 
 
@@ -46,10 +47,10 @@ class SelfTraining(Classifier):
         ge=0,
         lt=1,
         title="Least probability",
-        description="A guess is trusted only above this. Automatic is 0.75 where nothing else limits the "
-        "guesses, and otherwise no limit.",
+        description="A guess is trusted only above this. Automatic is 0.75, except while the classes first "
+        "spread in turns.",
         shown_when={"criterion": ["balanced", "threshold"]},
-        search=[None, 0.6, 0.75, 0.9, 0.99],
+        search=[None, 0.0, 0.6, 0.75, 0.9, 0.99],
     )
     k_best: int | None = Field(
         None,
@@ -77,8 +78,10 @@ class SelfTraining(Classifier):
         )
         model, everyone, nearness = SelfTrained.starting(alone, data), data.with_unlabelled(), Nearness(data)
         quota = self.k_best or max(1, math.ceil(len(model.guesses) / (self.max_iter or _ROUNDS)))
-        needed = None if self.criterion == "threshold" else math.ceil(len(model.guesses) / quota)
+        needed = math.ceil(len(model.guesses) / quota) if self.criterion == "k_best" else None
         total = min(filter(None, [needed, self.max_iter]), default=None)
+        # Left to itself it means to leave the doubtful rows, so that needs no remedy.
+        automatic = self.criterion == "balanced" and self.threshold is None and self.k_best is None
 
         while True:
             pause = Progress(model.rounds, total, stage=_STAGE)
@@ -86,11 +89,11 @@ class SelfTraining(Classifier):
             if model.guessed == len(model.guesses):
                 return model.ended("all_labeled")
             if model.rounds == self.max_iter:
-                return model.ended("max_iter")
+                return model.ended("rest_doubtful" if automatic and model.rounds else "max_iter")
 
             model, before = (yield from _as(pause, self._guessing(model, everyone, nearness, quota))), model
             if model is before:
-                return model.ended("no_change")
+                return model.ended("rest_doubtful" if automatic else "no_change")
 
             labels = np.concatenate([data.y, model.guesses])
             known = yield from _as(pause, replace(everyone, y=labels).taking(np.flatnonzero(labels >= 0)))
@@ -105,7 +108,7 @@ class SelfTraining(Classifier):
         chances = yield from model.member.voting(unknown.X)
         guesses, confidence = chances.argmax(axis=1), chances.max(axis=1)
 
-        trusted = np.flatnonzero(confidence > self._least_confidence())
+        trusted = np.flatnonzero(confidence > self._least_confidence(model))
         if self.criterion != "threshold" and len(trusted) > quota:
             # The surest first and, of equally sure ones, the nearest to a row that has a label.
             distances = yield from nearness.measuring(waiting)
@@ -118,10 +121,13 @@ class SelfTraining(Classifier):
             model.trusting(waiting[trusted], guesses[trusted], confidence[trusted]) if len(trusted) else model
         )
 
-    def _least_confidence(self) -> float:
-        if self.threshold is None:
-            return _USUAL_THRESHOLD if self.criterion == "threshold" else 0
-        return 0 if self.criterion == "k_best" else self.threshold
+    def _least_confidence(self, model: SelfTrained) -> float:
+        if self.criterion == "k_best":
+            return 0
+        if self.threshold is not None:
+            return self.threshold
+        bold = self.criterion == "balanced" and model.guessed < _BOLD_SHARE * len(model.guesses)
+        return 0 if bold else _USUAL_THRESHOLD
 
 
 def _as(pause: Progress, work: Steps[Result]) -> Steps[Result]:

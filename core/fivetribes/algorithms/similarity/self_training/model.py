@@ -13,7 +13,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Member
 from fivetribes.words import counted, percent, quoted
 
-Ending = Literal["unfinished", "all_labeled", "max_iter", "no_change"]
+Ending = Literal["unfinished", "all_labeled", "max_iter", "no_change", "rest_doubtful"]
 
 _MOST_CLASSES_WRITTEN = 20
 _REASONS = {

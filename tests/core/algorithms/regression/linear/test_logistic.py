@@ -141,3 +141,15 @@ def test_a_separated_class_is_predicted_whichever_rows_are_at_hand():
     X, y = load_iris(return_X_y=True)
     run = fit(pd.DataFrame(X[:, 2:]).add_prefix("x").assign(y=pd.Categorical(y)), cv=5, repeats=2)
     assert min(fold.scores["accuracy"] for fold in run.evaluations["cv"].folds) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "strength", "ridge"), [("logistic", "C", "l2"), ("ols", "alpha", "ridge")]
+)
+def test_a_strength_alone_asks_for_ridge_and_scripts_repeat_either(algorithm, strength, ridge):
+    target = "species" if algorithm == "logistic" else "petal length"
+    run = fivetribes.fit(algorithm, "sample:iris", target=target, **{strength: 0.5})
+    assert run.parameters["penalty"] == ridge
+    assert type(run.algorithm)().with_values({strength: 0.5}) == run.algorithm
+    plain = fivetribes.fit(algorithm, "sample:iris", target=target, penalty=None, **{strength: 0.5})
+    assert plain.parameters["penalty"] == "none" and "penalty=none" in plain.as_command()

@@ -78,3 +78,20 @@ def test_a_column_that_separates_the_classes_is_all_that_is_chosen():
     for direction in ("both", "backward"):
         found = fit(frame, direction=direction).summary
         assert found["selected"] == ["x2"] and found["separated"]
+
+
+def skewed(seed, rows, strength, classes):
+    rng = np.random.default_rng(seed)
+    X = np.exp(2 * rng.normal(size=(rows, 4)))
+    scores = strength * (X / X.std(axis=0)) @ rng.normal(size=(4, classes)) + rng.gumbel(size=(rows, classes))
+    return pd.DataFrame(X).add_prefix("x").assign(y=np.array(list("pqr"))[scores.argmax(axis=1)])
+
+
+def test_a_skewed_column_that_raos_statistic_undervalues_is_added():
+    frame = skewed(17, 100, 0.5, 3)
+    path, _ = by_refitting_everything(frame, "forward", "aic")
+    assert fit(frame, direction="forward").summary["path"] == path == ["+ x3", "+ x2"]
+
+
+def test_columns_are_dropped_for_as_long_as_the_rest_separate_the_classes():
+    assert fit(skewed(57, 30, 8, 2), direction="backward").summary["selected"] == ["x0"]

@@ -106,6 +106,7 @@ def test_a_table_of_counts_gives_their_shares():
 def test_other_weights_multiply_the_votes(unit):
     X, y = rows(classes=False)
     weights = np.random.default_rng(1).integers(1, 9, 300) * unit
+    weights[:3] = 2  # a few light rows do not turn a survey's weights into counts
     found = KNeighborsRegressor().fit(X[:300], y[:300]).kneighbors(X[300:])[1]
     ours = estimator("knn", scale=False).fit(X[:300], y[:300], sample_weight=weights)
     np.testing.assert_allclose(ours.predict(X[300:]), np.average(y[found], axis=1, weights=weights[found]))

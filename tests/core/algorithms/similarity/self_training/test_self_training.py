@@ -60,6 +60,17 @@ def test_the_defaults_help_with_two_labels_in_a_hundred(make):
     assert np.mean(gains) > 0.05
 
 
+def test_the_defaults_do_not_hurt_where_classes_overlap_and_differ_in_size():
+    gains = []
+    for seed in range(6):
+        X, y = make_blobs([850, 125, 25], 5, cluster_std=3, random_state=seed)
+        frame = pd.DataFrame(X).add_prefix("x").assign(y=y)
+        few = frame[:600].assign(y=frame["y"][:40])
+        scores = fivetribes.fit("self-training", few, target="y", test=frame[600:]).scores["test"]
+        gains.append(scores["accuracy"] - scores["supervised_accuracy"])
+    assert np.mean(gains) >= 0
+
+
 def test_without_probabilities_the_nearest_rows_go_first():
     run = fivetribes.fit(
         "self-training", SAMPLE["moons"], estimator="perceptron", criterion="k_best", max_iter=4
@@ -82,7 +93,7 @@ def test_classes_keep_an_even_pace_unless_their_labels_clearly_differ():
 
 
 def test_each_step_is_a_round_whose_model_keeps_the_earlier_guesses():
-    run = plan("self-training", SAMPLE["moons"], {"max_iter": 4})
+    run = plan("self-training", SAMPLE["moons"], {"max_iter": 4, "threshold": 0})
     models = [step.model() for step in run.learning() if "guessed" in step.metrics]
     assert [model.guessed for model in models] == [0, 147, 294, 441, 588]
     for model in models:
@@ -100,6 +111,13 @@ def test_it_says_why_rows_were_left_or_that_there_were_none():
     )
     assert "Every guess is “lower”" in notes("moons", estimator="baseline", max_iter=1)
     assert "Every row has a label" in notes("iris")
+
+
+def test_doubtful_rows_are_left_without_a_guess_once_the_classes_have_spread():
+    run = fivetribes.fit("self-training", SAMPLE["moons"], max_iter=4)
+    model = run.model
+    assert model.guessed < 588 and model.confidence[model.guessed_in > 2].min() > 0.75
+    assert model.ending == "rest_doubtful" and not model.notes()
 
 
 @pytest.mark.parametrize(
