@@ -1,10 +1,10 @@
 """Logistic regression, for two classes or more."""
 
+from collections.abc import Mapping
 from itertools import count
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import field_validator
 
 from fivetribes.algorithms.regression.linear import settings
 from fivetribes.algorithms.regression.linear.likelihood import Point
@@ -16,8 +16,10 @@ from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
 
-class Logistic(Classifier):
+class Logistic(settings.Penalised, Classifier):
     accepts: ClassVar[Accepts] = settings.RAW_DATA
+    strength: ClassVar[str] = "C"
+    synonyms: ClassVar[Mapping[str, str]] = {"ridge": "l2", "lasso": "l1"}
 
     penalty: Literal["none", "l2", "l1"] = Field(
         "none",
@@ -53,11 +55,6 @@ class Logistic(Classifier):
         description="It has converged when a step would change less than this.",
         advanced=True,
     )
-
-    @field_validator("penalty", mode="before")
-    @classmethod
-    def _either_name(cls, penalty: Any) -> Any:
-        return settings.respelt(penalty, {"ridge": "l2", "lasso": "l1"})
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Cox (1958): the log of each class's odds against the first is x·b, with the likeliest b.

@@ -1,9 +1,9 @@
 """Least squares, plain or with a ridge or lasso penalty."""
 
-from typing import Any, ClassVar, Literal
+from collections.abc import Mapping
+from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import field_validator
 
 from fivetribes.algorithms.regression.linear import settings
 from fivetribes.algorithms.regression.linear.design import MOST_DEGREE
@@ -16,8 +16,10 @@ from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
 
-class LeastSquares(Regressor):
+class LeastSquares(settings.Penalised, Regressor):
     accepts: ClassVar[Accepts] = settings.RAW_DATA
+    strength: ClassVar[str] = "alpha"
+    synonyms: ClassVar[Mapping[str, str]] = {"l2": "ridge", "l1": "lasso"}
 
     degree: int = Field(
         1,
@@ -43,11 +45,6 @@ class LeastSquares(Regressor):
         shown_when={"penalty": ["ridge", "lasso"]},
     )
     scale: bool = settings.scale(["ridge", "lasso"])
-
-    @field_validator("penalty", mode="before")
-    @classmethod
-    def _either_name(cls, penalty: Any) -> Any:
-        return settings.respelt(penalty, {"l2": "ridge", "l1": "lasso"})
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Legendre (1805): the b that minimises Σ (y - x·b)².
