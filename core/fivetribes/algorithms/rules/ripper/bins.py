@@ -10,7 +10,8 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.kernels import kernel
 
 _CELLS_PER_STEP = 500_000
-_USUAL_BINS = 128
+_USUAL_BINS = 512
+_KINDS = np.int64, np.float64, np.bool_  # of `start`, `top` and `mixed`
 
 
 class Bins(NamedTuple):
@@ -29,7 +30,8 @@ def binning(columns: np.ndarray, numeric: np.ndarray) -> Steps[tuple[Bins, int]]
     """Also gives the number of conditions that could be made."""
     width, rows = columns.shape
     order, of_cell = np.empty((width, rows), ROW), np.empty((rows, width), np.uint32)
-    first, parts, conditions = np.zeros(width + 1, np.int64), [], 0
+    first, conditions = np.zeros(width + 1, np.int64), 0
+    parts = [[np.empty(0, kind) for kind in _KINDS]]
     size, room = max(1, _CELLS_PER_STEP // rows), max(math.isqrt(rows), rows // _USUAL_BINS)
     for left in range(0, width, size):
         if left:
@@ -38,7 +40,7 @@ def binning(columns: np.ndarray, numeric: np.ndarray) -> Steps[tuple[Bins, int]]
         values = np.fmin(columns[block], np.inf)  # NumPy sorts far faster without NaN
         order[block] = values.argsort(axis=1)
         cells, bins = np.empty(values.shape, np.uint32), values.size + len(values)
-        found = np.empty(bins, np.int64), np.empty(bins), np.empty(bins, np.bool_)
+        found = [np.empty(bins, kind) for kind in _KINDS]
         conditions += _cut(values, order[block], numeric[block], room, first[left:], cells, *found)
         of_cell[:, block] = cells.T
         parts.append([each[: first[left + len(values)] - first[left]].copy() for each in found])

@@ -59,7 +59,7 @@ class Ripper(Classifier):
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[RuleList]:
         examples = yield from arranging(data)
         diary, rows = Diary(data, examples), np.arange(len(data), dtype=ROW)
-        for outcome in diary.rarest_first[:-1]:  # the commonest class needs no rules
+        for outcome in diary.rarest_first[:-1] if data.features else ():  # the commonest needs no rules
             rules = diary.begin(RuleSet(examples, rows, data.y, outcome))
             learner = _Learner(
                 self, rules, Grower(examples, rules.positive, float(self.min_rows)), diary, rng

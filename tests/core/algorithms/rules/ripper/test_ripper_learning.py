@@ -148,11 +148,13 @@ def test_units_do_not_matter(unit):
     assert (learn(dataset(data.X * unit, data.y)).predict(data.X * unit) == data.y).all()
 
 
-@pytest.mark.parametrize(("X", "y"), [([[1]], [2]), ([[1], [2]], [2, 2]), ([[np.nan]] * 3, [2, 2, 0])])
+@pytest.mark.parametrize(
+    ("X", "y"), [([[1]], [2]), ([[1], [2]], [2, 2]), ([[np.nan]] * 3, [2, 2, 0]), ([[]] * 3, [2, 2, 0])]
+)
 def test_with_nothing_to_learn_it_gives_the_commonest_class(X, y):
     model = learn(dataset(X, y))
     model.verify()
-    assert model.text().startswith("always y is c") and model.predict(np.zeros((1, 1))) == [2]
+    assert model.text().startswith("always y is c") and (model.predict(np.array(X, float)) == 2).all()
 
 
 @pytest.mark.parametrize(
