@@ -12,10 +12,11 @@ from fivetribes.words import quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 from fivetribes_plugins.rules.ripper.picking import picked, waiting
 
 _ORIGINS = "New rule", "Replacement", "Revision"
+_EXPORTED = "Growing, right", "Growing, wrong", "Pruning, right", "Pruning, wrong"
 _HELP = "Of the {} rows that pass this condition and those above it, how many are of the rule's class"
 
 
@@ -80,6 +81,8 @@ class GrowthView(View):
             TableColumn("Growing", lambda at: tally(at, GROWING), numeric=True, help=_HELP.format("growing")),
             TableColumn("Pruning", lambda at: tally(at, PRUNING), numeric=True, help=_HELP.format("pruning")),
         ]
-        self.table.show_records(columns, np.arange(len(steps)))
+        weights = steps[:, GROWING.start :].T * model.unit
+        exported = [figures(title, each, rows_text) for title, each in zip(_EXPORTED, weights, strict=True)]
+        self.table.show_records(columns, np.arange(len(steps)), [columns[0], *exported])
         if growing:
             self.table.scrollToBottom()

@@ -25,7 +25,7 @@ class Ripper(Classifier):
         le=100,
         title="Optimisation passes",
         description="How often every rule is grown again, to see if a better one can take its place.",
-        search=[1, 2, 5],
+        search=[0, 1, 2, 5],
     )
     min_rows: int = Field(
         2,
@@ -33,7 +33,7 @@ class Ripper(Classifier):
         le=10**9,
         title="Fewest rows for a rule",
         description="A growing rule must keep this many rows of its class. More gives fewer, broader rules.",
-        search=[2, 5, 15],
+        search=[1, 2, 5, 15],
     )
     pruning_fraction: float = Field(
         1 / 3,

@@ -60,7 +60,7 @@ def _gain(p: float, n: float, bar: Bar, best: float) -> float:
 
 
 @kernel
-def _better(best: Choice, column: int, test: int, value: float, p: float, n: float, bar: Bar) -> Choice:
+def _better(best: Choice, column: int, test: Any, value: float, p: float, n: float, bar: Bar) -> Choice:
     gain = _gain(p, n, bar, best[0])
     return (gain, column, test, value) if gain > best[0] else best
 
