@@ -80,6 +80,11 @@ class Searcher(Supervised):
         """The most that a search takes; 0 where these settings leave nothing to search for."""
         raise NotImplementedError
 
+    @property
+    def most_rows(self) -> float:
+        """That a search could use. Copying more for it would only take from its time."""
+        return np.inf
+
     def searching(self, data: Dataset, rng: np.random.Generator, errand: Errand) -> Steps[Found]:
         raise NotImplementedError
 

@@ -27,6 +27,7 @@ from fivetribes.evaluation.learner import Fitted, Stream
 from fivetribes.evaluation.scores import metric_named
 from fivetribes.evaluation.splits import Split
 from fivetribes.running.prediction import FEW_ROWS
+from fivetribes.running.settling import learner_for
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
@@ -77,7 +78,8 @@ def _refitting(
             break
 
     def learning(split: Split) -> Steps[Fitted]:
-        return (yield from run.learner.learning((yield from split.taking(data))))
+        training = yield from split.taking(data)
+        return (yield from learner_for(run, training, run.learner).learning(training))
 
     fits = yield from together([learning(split) for split, _ in chosen], "Learning without some rows")
     models = [(fitted, len(held)) for fitted, (_, held) in zip(fits, chosen, strict=True)]

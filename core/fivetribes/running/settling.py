@@ -4,6 +4,8 @@ from dataclasses import replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import relayed, seldom
 from fivetribes.data.dataset import Dataset
@@ -31,9 +33,9 @@ def _settle(run: "Run", waited: Stopwatch) -> Steps[None]:
     held, notes = None, list[str]()
     if run.check is not None and run.held_out_once:
         run.remark(*(yield from check_cautions(data, run.check, 1)))
-        searched = yield from _quietly(run.splits[0].taking(data), "Preparing")
+        searched = yield from _quietly(run.splits[0].taking(data, _rows_searched(run)), "Preparing")
         held = yield from _quietly(data.taking(run.splits[0].held), "Preparing")
-    learner, started = _learner_for(run, searched), waited()
+    learner, started = learner_for(run, searched, run.shown), waited()
     run.preparation, run.prepared = yield from learner.preparing(searched, notes)
     scored = min(len(data), MOST_TRAINING_ROWS_SCORED) + len(held or ()) + len(run.test_rows or ())
     refit_rows = 0 if held is None else len(data)
@@ -52,9 +54,17 @@ def _settle(run: "Run", waited: Stopwatch) -> Steps[None]:
     run.model, run.tuned, run.learnt = found, tuned, True
 
 
+def _rows_searched(run: "Run") -> np.ndarray:
+    assert isinstance(run.algorithm, Searcher)
+    rows, most = run.splits[0].training, run.algorithm.most_rows
+    if len(rows) <= most:
+        return rows
+    return np.sort(Stream.THINNING.of(run.seed).choice(rows, int(most), replace=False))
+
+
 def settling_fold(run: "Run", training: Dataset) -> Steps[Fitted]:
     """A whole search, with a budget of its own."""
-    errand, learner = Errand(dealer=run.dealer), _learner_for(run, training)
+    errand, learner = Errand(dealer=run.dealer), learner_for(run, training, run.shown)
     preparation, prepared = yield from learner.preparing(training, [])
     found, _ = yield from errand.waited.timing(_searching(run, learner, training, prepared, errand))
     return Fitted(preparation, found)
@@ -70,9 +80,12 @@ def _searching(
     return found, replace(learner, algorithm=algorithm.with_values(settings))
 
 
-def _learner_for(run: "Run", rows: Dataset) -> Learner:
-    """With what an earlier search of these very rows found, if this run repeats one."""
-    return Learner(run.algorithm.with_values(run.settled.get(_name_of(rows), {})), run.recipe, run.seed)
+def learner_for(run: "Run", rows: Dataset, otherwise: Learner) -> Learner:
+    """With what a search of these very rows has found already, if there was one."""
+    settings = run.settled.get(_name_of(rows)) if run.settled else None
+    return (
+        otherwise if settings is None else replace(otherwise, algorithm=run.algorithm.with_values(settings))
+    )
 
 
 def _name_of(data: Dataset) -> str:

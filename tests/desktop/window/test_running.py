@@ -52,7 +52,9 @@ def test_a_paused_and_resumed_run_equals_one_from_python_and_draws_every_view(dr
     driver.press("pause")
     driver.wait()
     run = driver.worker.job
-    expected = fivetribes.fit(algorithm, SAMPLE[sample], cv=10 if run.task.scoring else None)
+    expected = fivetribes.fit(
+        algorithm, SAMPLE[sample], cv=10 if run.task.scoring and not run.settles else None
+    )
     assert (run.summary, run.scores) == (expected.summary, expected.scores)
     assert ("unseen rows" in driver.headline) == bool(run.task.scoring)
     for theme in ("dark", "light"):

@@ -18,6 +18,8 @@ _SCORE_HELP = (
     "flatter. The headline's score is from rows that the race never saw."
 )
 _ROWS_HELP = "The rows that it learnt from, and in how many folds. Only the better candidates get more."
+_OUT = ("knocked out", "too slow")
+_BAR_WIDTH = 76
 _SHORTEST_BAR = 0.03
 
 
@@ -53,7 +55,8 @@ class Leaderboard(View):
         self.selection.algorithm_wanted.emit(inner.id, inner.parameters)
 
     def _bar(self, place: int) -> list[tuple[float, QColor]]:
-        colours, leading = theme.current(), self._lines[place].state in ("racing", "finished")
+        assert self._model is not None
+        colours, leading = theme.current(), _standing(self._lines[place], self._model) not in _OUT
         return [(float(self._lengths[place]), QColor(colours.accent if leading else colours.line))]
 
     def draw(self, frame: Frame) -> None:
@@ -77,12 +80,14 @@ class Leaderboard(View):
             score = figures("Accuracy", 1 - errors, lambda right: model.spell(1 - right), _SCORE_HELP)
         else:
             score = figures("RMSE", errors, model.spell, _SCORE_HELP)
-        tried = TableColumn("Rows × folds", lambda n: _extent(lines[n]), numeric=True, help=_ROWS_HELP)
+        rows = figures("Rows", np.array([line.rows for line in lines], float), _count, _ROWS_HELP)
+        folds = figures("Folds", np.array([line.folds for line in lines], float), _count, _ROWS_HELP)
         state = TableColumn("Standing", lambda n: _standing(lines[n], model))
         why = TableColumn("Problem", lambda n: lines[n].problem)
-        bars, scrolled = TableColumn(" " * 20, lambda _: ""), self.table.verticalScrollBar().value()
-        columns = [name, bars, score, tried, state]
-        self.table.show_records(columns, np.arange(len(lines)), [name, score, tried, state, why])
+        bars, scrolled = TableColumn("", lambda _: ""), self.table.verticalScrollBar().value()
+        columns = [name, bars, score, rows, folds, state]
+        self.table.show_records(columns, np.arange(len(lines)), [name, score, rows, folds, state, why])
+        self.table.setColumnWidth(1, _BAR_WIDTH)
         self.table.verticalScrollBar().setValue(scrolled)
 
 
@@ -93,8 +98,8 @@ def _lengths_of(errors: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.maximum(gained, _SHORTEST_BAR))
 
 
-def _extent(line: Line) -> str:
-    return f"{line.rows:,} × {line.folds}" if line.folds else "–"
+def _count(value: float) -> str:
+    return f"{value:,.0f}" if value else "–"
 
 
 def _standing(line: Line, model: Winner) -> str:
@@ -104,7 +109,7 @@ def _standing(line: Line, model: Winner) -> str:
     simplest = model.recipe.simplest
     blended = any(map(is_it, model.recipe.members))
     if simplest is not None and simplest.about_as_good and is_it(simplest):
-        return "simplest, in blend" if blended else "simplest"
+        return "simplest"
     if blended:
         return "in blend" if len(model.members) > 1 else "chosen"
     return "waiting" if line.state == "not tried" and model.provisional else line.state

@@ -17,6 +17,7 @@ class TrialsView(View):
         super().__init__(selection)
         self.plot, self.key = Plot("trial", legend=False), Key()
         self.plot.x_axis.whole = True
+        self.plot.y_axis.setTickDensity(0.6)
         self.dots = pg.ScatterPlotItem(size=5, pen=None, brush=theme.class_colour(1))
         self.plot.addItem(self.dots)
         self.set_content(self.key.above(self.plot))

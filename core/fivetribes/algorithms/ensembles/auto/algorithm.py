@@ -27,6 +27,7 @@ from fivetribes.running.inner import Member
 
 _FINISHING = "Learning the best"
 _GUESS = Part(id="baseline")  # the model until there is a better one
+_ROWS_PER_SECOND = 50_000  # of the budget; more than any race gets through
 _TYPICAL = [Traits(500, 4, 6, 1, 0.1, classes) for classes in (0, 2)]
 
 
@@ -68,6 +69,10 @@ class Auto(Searcher):
     def seconds(self) -> float:
         return self.budget if self.recipe is None else 0.0
 
+    @property
+    def most_rows(self) -> float:
+        return _ROWS_PER_SECOND * self.budget
+
     def plugins_used(self) -> Iterable[str]:
         if self.recipe is not None:
             return [part["id"] for part in self.recipe["members"]]
@@ -85,7 +90,7 @@ class Auto(Searcher):
         yield Progress(model=lambda: guess, stage=STAGE)
         timing = Timing(self.budget, errand, len(data))
         entrants = yield from quietly(lining_up(Traits.of(data), self.max_candidates), Progress(stage=STAGE))
-        race = Race(entrants, Course(data, errand.dealer, rng), timing)
+        race = Race(entrants, Course(data, errand.dealer, self.budget, rng), timing)
         yield from race.steps(partial(best_so_far, race))
         while race.finishers:
             pool = Pool.furthest(race.finishers, race.course)

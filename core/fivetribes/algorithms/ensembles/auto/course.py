@@ -17,8 +17,8 @@ _ENOUGH_UNSEEN = 8000  # rows to judge by; further folds would change little
 _MOST_VOTES = 400_000  # rows times classes, for each candidate and fold
 _FEWEST_UNSEEN = 150  # to knock a candidate out by
 _ROWS_GROWTH = 4
-_FIRST_ROWS = (200, 1000)  # the first rung has at least so many, by the table's width
-_FIRST_CELLS = 50_000
+_FIRST_ROWS = (300, 2000)  # about so many in the first rung, by the table's width and the budget
+_FIRST_CELLS_PER_SECOND = 5000
 
 
 class Rung(NamedTuple):
@@ -51,7 +51,7 @@ class Judge(NamedTuple):
 
 
 class Course:
-    def __init__(self, data: Dataset, dealer: Dealer | None, rng: np.random.Generator) -> None:
+    def __init__(self, data: Dataset, dealer: Dealer | None, budget: float, rng: np.random.Generator) -> None:
         self.data, self.seed = data, int(rng.integers(2**63))
         self._splits = _splits_of(data, dealer, rng)
         most = min(_ENOUGH_UNSEEN, _MOST_VOTES // max(1, len(data.classes)))
@@ -61,14 +61,14 @@ class Course:
                 self._held.append(_sample(split.held, most, rng))
         self._unit = 1.0 if data.classes else float(np.abs(data.y).max()) or 1.0
         self._taken: dict[tuple[int, int], tuple[Dataset, Dataset]] = {}
-        self.rungs = self._ladder() if self._splits else []
+        self.rungs = self._ladder(budget) if self._splits else []
 
-    def _ladder(self) -> list[Rung]:
+    def _ladder(self, budget: float) -> list[Rung]:
         rows, folds = max(len(split.training) for split in self._splits[: len(self._held)]), len(self._held)
         unseen = np.cumsum([len(held) for held in self._held])
         counts = [count for count in (1, 2) if count < folds and unseen[count - 1] >= _FEWEST_UNSEEN]
         rungs = [Rung(rows, count) for count in dict.fromkeys([*(counts or [min(3, folds)]), folds])]
-        fewest = np.clip(_FIRST_CELLS // self.data.X.shape[1], *_FIRST_ROWS)
+        fewest = np.clip(_FIRST_CELLS_PER_SECOND * budget // self.data.X.shape[1], *_FIRST_ROWS)
         while (rows := rows // _ROWS_GROWTH) >= fewest / 2 and rungs[0].rows > 2 * fewest:
             rungs.insert(0, Rung(rows, rungs[0].folds))
         return rungs

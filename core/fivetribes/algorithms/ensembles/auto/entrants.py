@@ -84,7 +84,7 @@ def lining_up(traits: Traits, most: int | None) -> Steps[list[Entrant]]:
     placed.sort(key=lambda each: (each[0], each[1].declared.cost, each[1].choice.id))
     firsts = sum(place == 0 for place, _ in placed)
     usual = min(MOST_CANDIDATES, max(_FEWEST_CANDIDATES, firsts, traits.rows // _ROWS_PER_CANDIDATE))
-    return [entrant for _, entrant in placed[: most or usual]]
+    return [entrant for _, entrant in placed[:usual][:most]]
 
 
 def entrants_of(plugin: Plugin, traits: Traits) -> list[Entrant]:

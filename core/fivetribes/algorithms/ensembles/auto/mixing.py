@@ -15,6 +15,7 @@ _MOST_CONSIDERED = 12
 _MOST_MEMBERS = 6
 _LEAST_WEIGHT = 0.04
 _RESAMPLES = 16
+_PARTS = 3
 _VOTES_RESAMPLED = 100_000  # in all; with many rows, the weights are steady as they are
 _NEGLIGIBLE_ERROR = 0.003  # of the rows
 _NEGLIGIBLE_RATIO = 1.02  # of squared errors
@@ -62,12 +63,20 @@ class Pool(NamedTuple):
         shares = {considered[n]: float(each) / 100 for n, each in zip(kept, points, strict=True)}
         return dict(sorted(shares.items(), key=lambda each: -each[1]))
 
-    def blended(self, weights: dict[Entrant, float]) -> np.ndarray:
-        return sum(weight * self.votes[each] for each, weight in weights.items()) / sum(weights.values())
+    def blended(self, members: Sequence[Entrant]) -> np.ndarray:
+        """Their votes together. Each row's weights come from other rows, or they would flatter."""
+        votes, (y, weights, _) = [self.votes[each] for each in members], self.judge
+        parts, blend = np.arange(len(y)) % _PARTS, np.empty_like(votes[0])
+        for part in np.unique(parts):
+            rest, own = parts != part, parts == part
+            counted = rest * (1.0 if weights is None else weights) if rest.any() else None
+            found = blend_weights(votes, y, counted)
+            blend[own] = sum(weight * each[own] for weight, each in zip(found, votes, strict=True))
+        return blend
 
     def simplest(self, weights: dict[Entrant, float]) -> tuple[Entrant, bool]:
         """The simplest within one standard error of the blend; or else the best, and False."""
-        judge, blend = self.judge, self.blended(weights)
+        judge, blend = self.judge, self.blended([*weights])
         misses, errors = judge.misses(blend), {each: judge.error(v) for each, v in self.votes.items()}
         mean = judge.mean(misses)
         negligible = _NEGLIGIBLE_ERROR if blend.ndim > 1 else (_NEGLIGIBLE_RATIO - 1) * mean + 1e-24

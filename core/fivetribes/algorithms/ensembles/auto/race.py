@@ -24,6 +24,7 @@ _MOST_KEPT_TO_FINISH = 0.55  # of the time
 _LIKELY_MEMBERS = 5
 _FINISHING_MARGIN = 1.6
 _FEWEST_SURVIVORS = 4
+_SURE_STARTERS, _SURE_SECONDS = 3, 0.1
 
 
 class Race:
@@ -65,14 +66,15 @@ class Race:
             if not any(rung in each.results for each in self.finishers):
                 break
             if rung < last:
-                self.running = survivors(Pool.at(rung, self.finishers, self.course))
+                growing = self.course.rungs[rung + 1].rows > self.course.rungs[rung].rows
+                self.running = survivors(Pool.at(rung, self.finishers, self.course), growing)
         return self.trials > before
 
     def _allowance(self, entrant: Entrant, rung: int, rung_ends: float, place: int) -> float:
         """The seconds after which its trial is cut off; 0 for no trial."""
         left, forecast = self._left, self._forecast(entrant, rung)
-        if not self.finishers:  # there has to be some model
-            return np.inf
+        if rung == 0 and entrant in self.entrants[:_SURE_STARTERS]:  # so that there is some model
+            return max(_FIRST_TRIAL_SHARE * self._length, _SURE_SECONDS)
         if left <= 0 or (place > 1 and self.timing.now + forecast > rung_ends):
             self.cut_short = True
             return 0
@@ -126,8 +128,8 @@ class Race:
         return member, votes, len(training), learnt - started, (self.timing.now - learnt) / len(unseen)
 
     def leaders(self) -> list[Entrant]:
-        """The furthest first, and of those the best."""
-        return sorted(self.finishers, key=lambda each: (-each.rung, each.latest.error, each.latest.loss))
+        """Those with the most folds first, and of those the best."""
+        return sorted(self.finishers, key=lambda e: (-len(e.latest.votes), e.latest.error, e.latest.loss))
 
     def _keep_time_to_finish(self) -> None:
         needed = sum(self.timing.to_finish(e, self.timing.all_rows) for e in self.leaders()[:_LIKELY_MEMBERS])
@@ -142,10 +144,11 @@ class Race:
         return Progress(self.trials, total, errors, so_far, STAGE)
 
 
-def survivors(pool: Pool) -> list[Entrant]:
+def survivors(pool: Pool, growing: bool) -> list[Entrant]:
     """About half, the likeliest first. Those that would add to a blend or are simple stay, even if behind."""
     weights, champions = pool.weights(), pool.champions()
-    best = pool.champions(3)[: max(_FEWEST_SURVIVORS, len(pool.votes) // 3)]
+    # More rows can change the order more than more folds do.
+    best = pool.champions(3)[: max(_FEWEST_SURVIVORS, len(pool.votes) // (2 if growing else 3))]
     rightest = sorted(pool.votes, key=lambda each: pool.judge.error(pool.votes[each]))[:_FEWEST_SURVIVORS]
     staying = [*weights, *champions[: ceil(len(champions) / 2)], pool.simplest(weights)[0], *best, *rightest]
     return list(dict.fromkeys(staying))
