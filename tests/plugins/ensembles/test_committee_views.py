@@ -52,7 +52,7 @@ def test_stacking_lists_its_learners_beside_the_stack(driver):
     stack = driver.run("stacking", estimators=[Inner.of("cart"), Inner.of("baseline")], folds=2).model
     learners = driver.view("Learners")
     assert cells(learners, 0) == ["CART", "Baseline", "The stack"]
-    assert cells(learners, 1) == [percent(error) for error in stack.errors]
+    assert cells(learners, 1) == [f"{error:.1%}" for error in stack.errors]
     assert cells(learners, 3) == [*map(percent, stack.shares), ""]
     curve = driver.view("Error as learners join").plot.lines["averaged"]
     assert np.array_equal(curve.getData()[1], stack.blend_errors)

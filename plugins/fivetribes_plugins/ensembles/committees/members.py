@@ -34,6 +34,7 @@ class LearnersView(View):
         super().__init__(selection)
         self.table, self.caption = ArrayTable(), Caption()
         self.table.setAlternatingRowColors(False)
+        self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height())
         self.table.setAccessibleName("Learners")
         self.table.setItemDelegateForColumn(2, BarCells(self.table, self._error_bar))
         self.table.setItemDelegateForColumn(4, BarCells(self.table, self._weight_bar))

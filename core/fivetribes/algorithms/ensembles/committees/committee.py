@@ -41,7 +41,11 @@ def _mean(values: np.ndarray, weights: np.ndarray | None) -> float:
 
 
 def error_text(error: float, classes: int) -> str:
-    return "" if not np.isfinite(error) else percent(error) if classes else short_number(error)
+    if not np.isfinite(error):
+        return ""
+    if not classes:
+        return short_number(error)
+    return f"{error:.1%}" if 0.01 <= error <= 0.99 else percent(error)  # members often differ by less than 1%
 
 
 def title_of(member: Member) -> str:
