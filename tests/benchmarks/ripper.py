@@ -18,14 +18,14 @@ def with_wittgenstein(make):
     from wittgenstein import RIPPER
 
     X, y = make()
-    frame = pd.DataFrame(X).rename(columns=str)
+    training, unseen = (pd.DataFrame(part).add_prefix("x") for part in (X[::2], X[1::2]))
 
     def work():
         model = RIPPER(random_state=0)
-        model.fit(frame[::2], y[::2], pos_class=1)
+        model.fit(training, y[::2], pos_class=1)
         return model
 
-    return work, lambda model: described(np.array(model.predict(frame[1::2])), y[1::2])
+    return work, lambda model: described(np.array(model.predict(unseen)), y[1::2])
 
 
 def ripper(name, make, peer=False, extra=True):
