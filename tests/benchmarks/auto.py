@@ -99,4 +99,5 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    sys.exit(0 if all([leads(task) for task in sys.argv[1:] or TABLES]) else "It does not lead on average.")
+    lost = [task for task in sys.argv[1:] or TABLES if not leads(task)]
+    sys.exit(f"It does not lead in {' or '.join(lost)}." if lost else 0)

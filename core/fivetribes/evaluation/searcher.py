@@ -7,16 +7,21 @@ from typing import Any, Self
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Result, Steps, Supervised
+from fivetribes.contract.algorithm import Progress, Result, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.clock import work_clock
 from fivetribes.contract.model import Model
+from fivetribes.contract.pauses import relayed
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.check import Check, Dealer
 
 _SHORTEST_PAUSE = 0.3  # seconds; anything shorter is drawing, which the user waits for too
 _HELD_SHARES = (0.2, 0.1, 0.05, 0.02, 0.01)
 _MOST_ROWS_HELD = 20_000
+
+
+class Overrun(Exception):
+    """Work was cut off."""
 
 
 class Stopwatch:
@@ -27,6 +32,16 @@ class Stopwatch:
 
     def __call__(self) -> float:
         return work_clock() - self._start
+
+    def until(self, end: float, work: Steps[Result]) -> Steps[Result]:
+        """Raises `Overrun` at the first step after this reading."""
+
+        def checked(step: Progress) -> Progress:
+            if self() > end:
+                raise Overrun
+            return step
+
+        return relayed(work, checked)
 
     def timing(self, steps: Steps[Result]) -> Steps[Result]:
         with closing(steps):
@@ -57,6 +72,15 @@ class Found(Model):
 
     def settings(self) -> dict[str, Any]:
         """The parameters with which the algorithm learns this model again, exactly and with no search."""
+        raise NotImplementedError
+
+    @property
+    def wants_refit(self) -> bool:
+        """Whether it is to be learnt again, with the rows that were kept back."""
+        return True
+
+    def without_refit(self) -> Self:
+        """Where there was no time for that. Its settings say so, so that a repeat does the same."""
         raise NotImplementedError
 
     def refitted(self, model: Any) -> Self:

@@ -12,14 +12,15 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.cautions import check_cautions, fold_cautions, untested_cautions
 from fivetribes.evaluation.checking import STAGE, evaluating
 from fivetribes.evaluation.learner import Fitted, Learner, Stream
-from fivetribes.evaluation.searcher import Errand, Found, Searcher, Stopwatch
+from fivetribes.evaluation.searcher import Errand, Found, Overrun, Searcher, Stopwatch
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
 
 MOST_TRAINING_ROWS_SCORED = 5000
-_SECONDS_PER_STEP = 0.05
+_SECONDS_PER_STEP = 0.02
+_LATEST_REFIT = 1.02  # times the budget; it is given up then, should the computer have slowed
 
 
 def settling(run: "Run") -> Steps[None]:
@@ -41,22 +42,42 @@ def _settle(run: "Run", waited: Stopwatch) -> Steps[None]:
     refit_rows = 0 if held is None else len(data)
     preparing_again = (waited() - started) * refit_rows / len(searched)
     errand = Errand(waited, preparing_again, refit_rows, scored, run.dealer)
-    found, tuned = yield from _searching(run, learner, searched, run.prepared, errand)
+    found = yield from _searcher(learner).searching(run.prepared, Stream.FIT.of(run.seed), errand)
     if held is not None:
         checking = evaluating(Fitted(run.preparation, found), searched, held, str(run.check))
         run.kept_back = yield from _quietly(checking, STAGE)
-        notes = [*fold_cautions(searched, held), *untested_cautions(searched, held)]
-        preparation, prepared = yield from tuned.preparing(data, notes)
-        # The model so far stays the one that was found, which goes with the run's preparation until the end.
-        model = yield from _quietly(tuned.fitting(prepared), "Learning from all the rows")
-        run.preparation, run.prepared, found = preparation, prepared, found.refitted(model)
+        run.remark(*fold_cautions(searched, held), *untested_cautions(searched, held))
+    if held is not None and found.wants_refit:
+        end = _LATEST_REFIT * _searcher(learner).seconds or np.inf
+        try:
+            found, notes = yield from waited.until(end, _refitting(run, found))
+        except Overrun:
+            found = found.without_refit()
     run.remark(*notes)
-    run.model, run.tuned, run.learnt = found, tuned, True
+    run.settled[_name_of(searched)] = found.settings()
+    run.model, run.tuned, run.learnt = found, _following(run, found), True
+
+
+def _refitting(run: "Run", found: Found) -> Steps[tuple[Found, list[str]]]:
+    """The model so far goes with the run's preparation, so that is replaced only at the very end."""
+    learner, notes = _following(run, found), list[str]()
+    preparation, prepared = yield from learner.preparing(run.dataset, notes)
+    model = yield from _quietly(learner.fitting(prepared), "Learning from all the rows")
+    run.preparation, run.prepared = preparation, prepared
+    return found.refitted(model), notes
+
+
+def _following(run: "Run", found: Found) -> Learner:
+    return replace(run.shown, algorithm=run.algorithm.with_values(found.settings()))
+
+
+def _searcher(learner: Learner) -> Searcher:
+    assert isinstance(learner.algorithm, Searcher)
+    return learner.algorithm
 
 
 def _rows_searched(run: "Run") -> np.ndarray:
-    assert isinstance(run.algorithm, Searcher)
-    rows, most = run.splits[0].training, run.algorithm.most_rows
+    rows, most = run.splits[0].training, _searcher(run.shown).most_rows
     if len(rows) <= most:
         return rows
     return np.sort(Stream.THINNING.of(run.seed).choice(rows, int(most), replace=False))
@@ -66,18 +87,10 @@ def settling_fold(run: "Run", training: Dataset) -> Steps[Fitted]:
     """A whole search, with a budget of its own."""
     errand, learner = Errand(dealer=run.dealer), learner_for(run, training, run.shown)
     preparation, prepared = yield from learner.preparing(training, [])
-    found, _ = yield from errand.waited.timing(_searching(run, learner, training, prepared, errand))
+    searching = _searcher(learner).searching(prepared, Stream.FIT.of(run.seed), errand)
+    found = yield from errand.waited.timing(searching)
+    run.settled[_name_of(training)] = found.settings()
     return Fitted(preparation, found)
-
-
-def _searching(
-    run: "Run", learner: Learner, rows: Dataset, prepared: Dataset, errand: Errand
-) -> Steps[tuple[Found, Learner]]:
-    algorithm = learner.algorithm
-    assert isinstance(algorithm, Searcher)
-    found = yield from algorithm.searching(prepared, Stream.FIT.of(run.seed), errand)
-    run.settled[_name_of(rows)] = settings = found.settings()
-    return found, replace(learner, algorithm=algorithm.with_values(settings))
 
 
 def learner_for(run: "Run", rows: Dataset, otherwise: Learner) -> Learner:

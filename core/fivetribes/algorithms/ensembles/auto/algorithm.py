@@ -9,7 +9,7 @@ import pydantic
 
 from fivetribes.algorithms.ensembles.auto.course import Course
 from fivetribes.algorithms.ensembles.auto.entrants import entrants_of, lining_up
-from fivetribes.algorithms.ensembles.auto.finishing import affordable, finishing
+from fivetribes.algorithms.ensembles.auto.finishing import affordable, finishing, worth_refitting
 from fivetribes.algorithms.ensembles.auto.mixing import Pool
 from fivetribes.algorithms.ensembles.auto.model import Winner
 from fivetribes.algorithms.ensembles.auto.race import STAGE, Race
@@ -94,9 +94,12 @@ class Auto(Searcher):
         yield from race.steps(partial(best_so_far, race))
         while race.finishers:
             pool = Pool.furthest(race.finishers, race.course)
-            learning = finishing(affordable(pool, timing), data, seed, timing)
+            refit = worth_refitting(affordable(pool, timing), timing)
+            final = timing if refit else timing.without_refit()
+            learning = finishing(affordable(pool, final), data, seed, final)
             if learnt := (yield from quietly(learning, Progress(stage=_FINISHING))):
-                return outcome_of(race, pool, learnt)
+                winner = outcome_of(race, pool, learnt)
+                return winner if refit else winner.without_refit()
         return guess
 
 
@@ -115,4 +118,5 @@ def following(recipe: Recipe, data: Dataset, seed: int) -> Steps[Winner]:
         learnt.append((part, member))
         so_far = partial(winner_of, learnt[:], recipe.simplest)
         yield Progress(number, len(recipe.members), model=so_far, stage=_FINISHING)
-    return winner_of(learnt, recipe.simplest, remarks=problems)
+    winner = winner_of(learnt, recipe.simplest, remarks=problems)
+    return winner if recipe.refit else winner.without_refit()

@@ -3,9 +3,10 @@
 from fivetribes.algorithms.ensembles.auto.entrants import Entrant
 from fivetribes.algorithms.ensembles.auto.mixing import Pool
 from fivetribes.algorithms.ensembles.auto.recipe import Part
-from fivetribes.algorithms.ensembles.auto.timing import Overrun, Timing
+from fivetribes.algorithms.ensembles.auto.timing import Timing
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.searcher import Overrun
 from fivetribes.running.inner import Member
 
 _FORECAST_MARGIN = 0.85
@@ -23,11 +24,25 @@ def affordable(pool: Pool, timing: Timing) -> dict[Entrant, float]:
         pool = pool._replace(votes={each: pool.votes[each] for each in weights if each is not dearest})
 
 
+def worth_refitting(weights: dict[Entrant, float], timing: Timing) -> bool:
+    """Whether most of the blend has time for all the rows. If not, one larger sample beats two smaller."""
+    spare = _FORECAST_MARGIN * timing.left - sum(timing.to_finish(each, each.rows) for each in weights)
+    reached = 0.0
+    for each in _cheapest_first(weights, timing):
+        spare -= timing.to_finish(each, timing.all_rows) - timing.to_finish(each, each.rows)
+        reached += weights[each] * (spare >= 0)
+    return not timing.errand.refit_rows or reached >= sum(weights.values()) / 2
+
+
+def _cheapest_first(weights: dict[Entrant, float], timing: Timing) -> list[Entrant]:
+    return sorted(weights, key=lambda each: timing.to_finish(each, timing.all_rows) / weights[each])
+
+
 def finishing(
     weights: dict[Entrant, float], data: Dataset, seed: int, timing: Timing
 ) -> Steps[dict[Entrant, tuple[Part, Member]]]:
     """The cheapest go first, and leave to the others what they do not need. One that fails is left out."""
-    waiting = sorted(weights, key=lambda each: timing.to_finish(each, timing.all_rows) / weights[each])
+    waiting = _cheapest_first(weights, timing)
     learnt, owed = dict[Entrant, tuple[Part, Member]](), 0.0
     while waiting:
         entrant, spare = waiting[0], timing.left - owed

@@ -43,6 +43,13 @@ class Winner(Blend, Found):
     def settings(self) -> dict[str, Any]:
         return {"recipe": self.recipe.as_json()}
 
+    @property
+    def wants_refit(self) -> bool:
+        return self.recipe.refit
+
+    def without_refit(self) -> Self:
+        return self.model_copy(update={"recipe": self.recipe.model_copy(update={"refit": False})})
+
     def refitted(self, model: Self) -> Self:
         remarks = tuple(dict.fromkeys([*self.remarks, *model.remarks]))
         return model.model_copy(update={"board": self.board, "remarks": remarks})
@@ -108,8 +115,8 @@ class Winner(Blend, Found):
         notes = [f"{title} failed, and the race went on without it. {why}" for title, why in faults.items()]
         if self.provisional:
             notes.append("The race was stopped, so these models have learnt from only some of the rows.")
-        elif any(part.rows for part in self.recipe.members):
+        elif not self.recipe.refit or any(part.rows for part in self.recipe.members):
             notes.append(
-                "Some members learnt from a sample of the rows. A larger budget would let them use more."
+                "There was no time for every member to learn from all the rows. A larger budget would help."
             )
         return [*notes, *self.remarks]

@@ -8,22 +8,24 @@ import numpy as np
 from fivetribes.algorithms.ensembles.auto.course import Course
 from fivetribes.algorithms.ensembles.auto.entrants import Entrant
 from fivetribes.algorithms.ensembles.auto.mixing import Pool
-from fivetribes.algorithms.ensembles.auto.timing import Overrun, Timing
+from fivetribes.algorithms.ensembles.auto.timing import Timing
 from fivetribes.algorithms.ensembles.committees.blending import quietly
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.searcher import Overrun
 from fivetribes.running.inner import Member
 
 STAGE = "Racing"
 TOO_SLOW = "too slow for the budget"
 _RUNG_SHARE = 0.4  # of the time left, so that the first rungs cannot starve the last
-_FIRST_TRIAL_SHARE = 0.25  # of the race's time, for a candidate of which nothing is known
+_FIRST_TRIAL_SHARE = 0.2  # of the time left, for a candidate of which nothing is known
 _MOST_KEPT_TO_FINISH = 0.55  # of the time
 _LIKELY_MEMBERS = 5
 _FINISHING_MARGIN = 1.6
 _FEWEST_SURVIVORS = 4
+_SIMPLE, _SIMPLE_SURVIVORS = 1, 2  # of this complexity, so many always stay
 _SURE_STARTERS, _SURE_SECONDS = 3, 0.1
 
 
@@ -60,7 +62,7 @@ class Race:
             self._expected = self.trials + len(due) + later
             rung_ends = self.timing.now + self._left * (1 if rung == last else _RUNG_SHARE)
             for place, entrant in enumerate(due):
-                if seconds := self._allowance(entrant, rung, rung_ends, place):
+                if not entrant.problem and (seconds := self._allowance(entrant, rung, rung_ends, place)):
                     yield from quietly(self._trial(entrant, rung, seconds), self._progress())
                     yield self._progress(entrant, so_far)
             if not any(rung in each.results for each in self.finishers):
@@ -74,14 +76,14 @@ class Race:
         """The seconds after which its trial is cut off; 0 for no trial."""
         left, forecast = self._left, self._forecast(entrant, rung)
         if rung == 0 and entrant in self.entrants[:_SURE_STARTERS]:  # so that there is some model
-            return max(_FIRST_TRIAL_SHARE * self._length, _SURE_SECONDS)
+            return max(_FIRST_TRIAL_SHARE * left, _SURE_SECONDS)
         if left <= 0 or (place > 1 and self.timing.now + forecast > rung_ends):
             self.cut_short = True
             return 0
         if forecast > left / (2 if place == 0 else 1):  # the leader would leave no time for a rival
             entrant.problem = TOO_SLOW
             return 0
-        return min(left, max(3 * forecast, _FIRST_TRIAL_SHARE * self._length))
+        return min(left, max(3 * forecast, _FIRST_TRIAL_SHARE * left))
 
     def _forecast(self, entrant: Entrant, rung: int) -> float:
         if not entrant.results:
@@ -107,7 +109,7 @@ class Race:
             else:
                 done = yield from self.timing.within(seconds, together(jobs, STAGE))
         except Overrun:
-            entrant.problem = TOO_SLOW
+            self._give_up(entrant)
         except (Exception, SystemExit) as error:
             entrant.fail(error)
         else:
@@ -117,6 +119,14 @@ class Race:
             entrant.member, entrant.results[rung] = members[0], self.course.result([*kept, *votes])
             self._keep_time_to_finish()
         self.trials += 1
+
+    def _give_up(self, slow: Entrant) -> None:
+        """If nothing of its algorithm has got anywhere, the settings that are no cheaper go with it."""
+        kin = [each for each in self.entrants if each.choice.id == slow.choice.id]
+        hopeless = not any(each.results for each in kin)
+        for each in kin:
+            if each is slow or (hopeless and not each.problem and each.declared.cost >= slow.declared.cost):
+                each.problem = TOO_SLOW
 
     def _fold(
         self, entrant: Entrant, fold: int, training: Dataset, unseen: Dataset
@@ -149,6 +159,7 @@ def survivors(pool: Pool, growing: bool) -> list[Entrant]:
     weights, champions = pool.weights(), pool.champions()
     # More rows can change the order more than more folds do.
     best = pool.champions(3)[: max(_FEWEST_SURVIVORS, len(pool.votes) // (2 if growing else 3))]
-    rightest = sorted(pool.votes, key=lambda each: pool.judge.error(pool.votes[each]))[:_FEWEST_SURVIVORS]
-    staying = [*weights, *champions[: ceil(len(champions) / 2)], pool.simplest(weights)[0], *best, *rightest]
-    return list(dict.fromkeys(staying))
+    rightest = sorted(pool.votes, key=lambda each: pool.judge.error(pool.votes[each]))
+    simple = [each for each in rightest if 0 < each.declared.complexity <= _SIMPLE][:_SIMPLE_SURVIVORS]
+    staying = [*weights, *champions[: ceil(len(champions) / 2)], pool.simplest(weights)[0], *best]
+    return list(dict.fromkeys([*staying, *rightest[:_FEWEST_SURVIVORS], *simple]))

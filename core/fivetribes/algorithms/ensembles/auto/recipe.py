@@ -62,6 +62,7 @@ class Simplest(Choice):
 class Recipe(Record):
     members: tuple[Part, ...] = pydantic.Field(min_length=1, max_length=100)
     simplest: Simplest | None = None
+    refit: bool = True  # whether they learn again, with the rows of a hold-out, once that is scored
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")

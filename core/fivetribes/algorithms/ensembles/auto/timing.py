@@ -1,7 +1,6 @@
 """Sharing out the budget."""
 
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fivetribes.algorithms.ensembles.auto.entrants import Entrant
 from fivetribes.contract.algorithm import Result, Steps
@@ -9,10 +8,6 @@ from fivetribes.evaluation.searcher import Errand
 
 _SHARE_USED = 0.96  # the rest covers the last step of whatever is cut off, and the host's scoring
 _SECONDS_KEPT = 0.05
-
-
-class Overrun(Exception):
-    """Work was cut off."""
 
 
 @dataclass(frozen=True)
@@ -30,17 +25,10 @@ class Timing:
         return _SHARE_USED * self.budget - _SECONDS_KEPT - self.errand.seconds_after - self.now
 
     def within(self, seconds: float, work: Steps[Result]) -> Steps[Result]:
-        """Raises `Overrun` at the first step after the time is up."""
-        end = self.now + seconds
-        with closing(work):
-            while True:
-                try:
-                    step = next(work)
-                except StopIteration as done:
-                    return done.value
-                if self.now > end:
-                    raise Overrun
-                yield step
+        return self.errand.waited.until(self.now + seconds, work)
+
+    def without_refit(self) -> "Timing":
+        return replace(self, errand=replace(self.errand, refit_rows=0, seconds_after=0))
 
     def to_finish(self, entrant: Entrant, most_rows: int) -> float:
         """The forecast for a member of the final blend: learning now, and all that the host does with it."""
