@@ -8,6 +8,7 @@ from pickle import UnpicklingError
 from typing import Any, TypeVar, overload
 
 import numba
+from llvmlite import binding
 from numba.core import event
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile, InTreeCacheLocator
 
@@ -88,3 +89,13 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     with suppress(RuntimeError):  # it has no source file, as in a notebook
         compiled._cache = _Cache(function)
     return compiled
+
+
+# These are for kernels that allocate nothing, and so can do without Numba's reference counts. With tuples of
+# arrays as arguments those cost more than small pieces of work, and threads that share an array contend.
+entry = kernel(_nrt=False, no_cfunc_wrapper=True)  # called from Python
+inner = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)  # called only by other kernels
+inlined = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)  # once per row
+
+_FEATURES = numba.config.CPU_FEATURES
+AVX512 = "+avx512f" in (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES)

@@ -50,6 +50,12 @@ class Dataset:
         """The class names; empty for regression."""
         return self.target.categories or ()
 
+    def repeats(self) -> np.ndarray:
+        """How many rows each counts as. Weights that average under 1 cannot be counts, and are scaled up."""
+        if self.weights is None:
+            return np.ones(len(self))
+        return np.asarray(self.weights, float) / min(1.0, self.weights.mean())
+
     def extent(self, position: int) -> np.ndarray:
         """What one input was seen to hold: its least and greatest number, or the rows of each category."""
         if position not in self._extents:

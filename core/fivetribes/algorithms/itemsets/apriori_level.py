@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, int64, uint32
+from fivetribes.algorithms.itemsets.bits import int64, uint32
 from fivetribes.algorithms.itemsets.covers import (
     DEEPEST,
     Covers,
@@ -21,7 +21,7 @@ from fivetribes.algorithms.itemsets.covers import (
     tally,
 )
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import entry, inner
 
 _JOINED, _PRUNED, _FREQUENT = range(3)
 
@@ -75,7 +75,7 @@ def next_level(
         yield scratch.out[:, :written].copy(), figures
 
 
-@kernel(**LOOP)
+@entry
 def _extend(
     index: Index,
     trie: Trie,
@@ -133,7 +133,7 @@ def _extend(
     return end, written
 
 
-@kernel(**HELPER)
+@inner
 def _locate(trie: Trie, scratch: Scratch, itemset: int, size: int) -> None:
     """Bring the path and its subsets up to date, reusing what this itemset shares with the last."""
     path, subsets, changed = scratch.path, scratch.subsets, size
@@ -158,7 +158,7 @@ def _locate(trie: Trie, scratch: Scratch, itemset: int, size: int) -> None:
             subsets[depth, j] = low
 
 
-@kernel(**HELPER)
+@inner
 def _prune(trie: Trie, scratch: Scratch, eldest: int, itemset: int, size: int) -> tuple[int, int]:
     """Keep the siblings' items that also extend each other subset. Returns their number and the work done."""
     votes, work = scratch.votes, itemset - eldest + 8 * size
@@ -177,7 +177,7 @@ def _prune(trie: Trie, scratch: Scratch, eldest: int, itemset: int, size: int) -
     return kept, work
 
 
-@kernel(**HELPER)
+@inner
 def _sorted_hits(covers: Covers, hits: int, result: np.ndarray) -> int:
     """Shell's sort: a few lines, where Numba's own would add seconds of compiling."""
     for k in range(hits):

@@ -1,4 +1,4 @@
-"""What this family's kernels are built from: compiler options, casts and the processor's bit counts."""
+"""What this family's kernels are built from: casts and the processor's bit counts."""
 
 from typing import Any
 
@@ -7,11 +7,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-
-# These kernels allocate nothing. Without reference counts, threads that share an array do not contend.
-LOOP = {"_nrt": False}
-# Called by other kernels only, so no time goes on compiling an entry point for Python.
-HELPER = {**LOOP, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 # Casts. One width of argument means one compiled version; an unsigned index needs no test for negatives.
 int64: Any = np.int64

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, highest_bit, int64
+from fivetribes.algorithms.itemsets.bits import highest_bit, int64
 from fivetribes.algorithms.itemsets.covers import DEEPEST, Covers, Index, cover, misses, tally
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import entry, inner
 
 
 def closures(
@@ -35,7 +35,7 @@ def closures(
         yield out[:, :kept], added[:used]
 
 
-@kernel(**LOOP)
+@entry
 def _close(
     index: Index,
     covers: Covers,
@@ -73,7 +73,7 @@ def _close(
     return seed, kept, used
 
 
-@kernel(**HELPER)
+@inner
 def _shared_items(index: Index, covers: Covers, row: int, slack: int, added: np.ndarray) -> tuple[int, int]:
     """List the items that complete a seed's closure; any one of its baskets holds them all.
 
@@ -98,7 +98,7 @@ def _shared_items(index: Index, covers: Covers, row: int, slack: int, added: np.
     return more, end - first
 
 
-@kernel(**HELPER)
+@inner
 def _has_frequent_superset(
     index: Index, covers: Covers, row: int, count: int, slack: int
 ) -> tuple[bool, int]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, prefetch, uint32
+from fivetribes.algorithms.itemsets.bits import count_bits, highest_bit, int64, prefetch, uint32
 from fivetribes.algorithms.itemsets.items import Items, transposed
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import entry, inlined, inner
 from fivetribes.contract.pauses import Pauses
 
 # Every subset of a mined itemset is stored before it, so no cap allows a search this deep.
@@ -87,7 +87,7 @@ def new_covers(index: Index) -> Covers:
     )
 
 
-@kernel(**LOOP)
+@entry
 def _pack(starts: np.ndarray, holders: np.ndarray, index: Index, lengths: np.ndarray, first: int) -> int:
     item = first
     while item < len(starts) - 1 and starts[item] - starts[first] < SLICE_WORK:
@@ -107,7 +107,7 @@ def _pack(starts: np.ndarray, holders: np.ndarray, index: Index, lengths: np.nda
     return item
 
 
-@kernel(**HELPER, forceinline=True)
+@inlined
 def _seek(index: Index, item: int, place: int, position: int) -> tuple[int, int]:
     """The word of an item's cover at `place`, galloping on from `position`; and where that search ended."""
     end, stride = index.item_starts[item + 1], 1
@@ -121,7 +121,7 @@ def _seek(index: Index, item: int, place: int, position: int) -> tuple[int, int]
     return (index.words[position] if index.places[position] == place else 0), position
 
 
-@kernel(**HELPER)
+@inner
 def cover(index: Index, covers: Covers, items: np.ndarray, size: int) -> tuple[int, int]:
     """Work out the cover of `items[:size]`, best given rarest first. Returns its row and the work done."""
     shared = work = 0
@@ -152,7 +152,7 @@ def cover(index: Index, covers: Covers, items: np.ndarray, size: int) -> tuple[i
     return min(size, DEEPEST) - 1, work
 
 
-@kernel(**HELPER, forceinline=True)
+@inlined
 def misses(index: Index, covers: Covers, row: int, item: int, most: int) -> int:
     """How many of a cover's baskets lack `item`. Gives up once that is above `most`."""
     places, words, length = covers.places[row], covers.words[row], covers.lengths[row]
@@ -171,7 +171,7 @@ def misses(index: Index, covers: Covers, row: int, item: int, most: int) -> int:
     return missing
 
 
-@kernel(**HELPER)
+@inner
 def tally(index: Index, covers: Covers, row: int, baskets: int, below: int, needed: int) -> tuple[int, int]:
     """Count the items numbered under `below` in the first `baskets` of a cover.
 
@@ -205,6 +205,6 @@ def tally(index: Index, covers: Covers, row: int, baskets: int, below: int, need
     return hits, work
 
 
-@kernel(**HELPER)
+@inner
 def tallied(covers: Covers, item: int) -> int:
     return covers.tally[item] - covers.tally[-1]

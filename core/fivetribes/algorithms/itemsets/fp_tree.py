@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, highest_bit, int64, prefetch, uint32
+from fivetribes.algorithms.itemsets.bits import count_bits, highest_bit, int64, prefetch, uint32
 from fivetribes.algorithms.itemsets.covers import DEEPEST
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import entry, inner
 
 PARENT, PARENT_ENTRY, COUNT = range(3)  # a node's columns
 FIRST, ITEM, TOTAL = range(3)  # a header entry's columns; one more entry marks the end of the nodes
@@ -98,7 +98,7 @@ class Search:
             yield self._out[:, :written].copy()
 
 
-@kernel(**LOOP)
+@entry
 def _insert(
     starts: np.ndarray,
     holders: np.ndarray,
@@ -120,7 +120,7 @@ def _insert(
     return item
 
 
-@kernel(**HELPER)
+@inner
 def _descend(
     nodes: np.ndarray, made: np.ndarray, parent: int, entry: int, count: int, begin: int, size: int
 ) -> tuple[int, int]:
@@ -138,7 +138,7 @@ def _descend(
     return child, size + is_new
 
 
-@kernel(**HELPER)
+@inner
 def _pattern_base(source: Tree, scratch: _Scratch, entry: int, min_count: int) -> int:
     """Walk up from each node of an item, counting the items above. Returns the number of steps.
 
@@ -162,7 +162,7 @@ def _pattern_base(source: Tree, scratch: _Scratch, entry: int, min_count: int) -
     return tail
 
 
-@kernel(**HELPER)
+@inner
 def _conditional_header(
     source: Tree, new: Tree, scratch: _Scratch, entry: int, perfect_count: int, perfect: int
 ) -> tuple[int, int]:
@@ -188,7 +188,7 @@ def _conditional_header(
     return entries, perfect
 
 
-@kernel(**HELPER)
+@inner
 def _conditional_tree(
     source: Tree, new: Tree, scratch: _Scratch, entry: int, steps: int, entries: int
 ) -> None:
@@ -218,7 +218,7 @@ def _conditional_tree(
     new.header[entries, FIRST] = size
 
 
-@kernel(**LOOP)
+@entry
 def _mine(
     tree: Tree,
     stack: Tree,

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import LOOP
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import entry
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.baskets import Baskets
 
@@ -60,7 +59,7 @@ def transposed(
     return new_starts, result
 
 
-@kernel(**LOOP)
+@entry
 def _scatter(
     starts: np.ndarray,
     values: np.ndarray,

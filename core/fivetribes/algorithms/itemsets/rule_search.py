@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import HELPER, LOOP, count_bits, int64, prefetch
+from fivetribes.algorithms.itemsets.bits import count_bits, int64, prefetch
 from fivetribes.algorithms.itemsets.covers import NO_INDEX, Covers, Index, cover, new_covers
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.results import Itemsets
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK, for_each_lane, in_order, split_work
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.pauses import Pauses
 
 _ITEMSET, _DEPTH, _POSITION, _EARLIER = range(4)  # where a search has got to
@@ -107,7 +107,7 @@ def _slices(
         yield space[1].out[:, :written].copy()
 
 
-@kernel(**HELPER)
+@inner
 def _slot(table: _Table, key: int) -> int:
     """The slot that holds this key, or the empty one where it belongs."""
     last = len(table.slots) - 1
@@ -117,7 +117,7 @@ def _slot(table: _Table, key: int) -> int:
     return slot
 
 
-@kernel(**LOOP)
+@entry
 def _enter(sets: _Sets, table: _Table, first: int, end: int) -> int:
     for itemset in range(first, end):
         parent = sets.parent[itemset]
@@ -131,7 +131,7 @@ def _enter(sets: _Sets, table: _Table, first: int, end: int) -> int:
     return end
 
 
-@kernel(**HELPER)
+@inner
 def _list_members(sets: _Sets, itemset: int, members: np.ndarray) -> None:
     place, node = int64(sets.sizes[itemset]), itemset
     if len(sets.node):
@@ -144,12 +144,12 @@ def _list_members(sets: _Sets, itemset: int, members: np.ndarray) -> None:
         members[place], node = sets.item[node], sets.parent[node]
 
 
-@kernel(**HELPER)
+@inner
 def _look_up(sets: _Sets, table: _Table, key: int) -> int:
     return int64(sets.counts[table.slots[_slot(table, key)] - 1])
 
 
-@kernel(**HELPER)
+@inner
 def _count_side(index: Index, covers: Covers, scratch: _Scratch, size: int, moved: int) -> tuple[int, int]:
     """Count a rule's antecedent (`moved` is 0) or consequent (1) in the data. Also returns the work done."""
     length = count = int64(0)
@@ -163,7 +163,7 @@ def _count_side(index: Index, covers: Covers, scratch: _Scratch, size: int, move
     return count, work + size + covers.lengths[row]
 
 
-@kernel(**LOOP)
+@entry
 def _rules(
     sets: _Sets,
     item_counts: np.ndarray,

@@ -9,19 +9,17 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import AVX512, kernel
 
 LANES = 16  # float32 values in a cache line, and in the widest vector register
 
-_FEATURES = numba.config.CPU_FEATURES
-_AVX512 = "+avx512f" in (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES)
 # A tile of the result stays in registers while it is summed. Its shape changes the speed, never the result.
 _TILE_ROWS = 6
-_WIDE, _MEDIUM = (4 * LANES, 2 * LANES) if _AVX512 else (LANES, LANES)
+_WIDE, _MEDIUM = (4 * LANES, 2 * LANES) if AVX512 else (LANES, LANES)
 _DEPTH = 128  # this many rows of `b`, one tile wide, stay in the nearest cache
 
 # Numba would compile `multiply` once for each plain True and False.

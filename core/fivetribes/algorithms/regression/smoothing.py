@@ -9,7 +9,6 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Result, Steps, finish
 from fivetribes.contract.pauses import Pauses, relayed, seldom
 from fivetribes.contract.threads import parallel_map, thread_count
-from fivetribes.data.dataset import Dataset
 
 # Work is counted in rough nanoseconds.
 _WORK_PER_PAUSE = 25_000_000
@@ -17,13 +16,6 @@ _WORTH_THREADS = 1_000_000
 _SECONDS_PER_PAUSE = 0.02
 
 Task = Callable[[], object]
-
-
-def row_counts(data: Dataset) -> np.ndarray:
-    """A weight counts as that many rows. Weights that average below one are shares, and are scaled up."""
-    if data.weights is None:
-        return np.ones(len(data))
-    return data.weights / min(1.0, data.weights.mean())
 
 
 def unit_of(values: np.ndarray) -> float:

@@ -5,10 +5,10 @@ The work follows the rows at the node, not the number of values or classes in th
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import inner
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.thresholds import x_log_x
 from fivetribes.algorithms.trees.workspace import TIE, Scratch
+from fivetribes.contract.kernels import inner
 
 MOST_VALUES_TRIED_IN_FULL = 12
 _POWER_ITERATIONS = 8

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry, inner
 from fivetribes.algorithms.trees.growing import Grower
 from fivetribes.algorithms.trees.layout import Arrays, leaves_added
 from fivetribes.algorithms.trees.model import Growth
@@ -18,6 +17,7 @@ from fivetribes.algorithms.trees.shaping import least_on_path, split_savings
 from fivetribes.algorithms.trees.sorting import Sample, reweighted
 from fivetribes.algorithms.trees.workspace import TIE
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.threads import together
 from fivetribes.evaluation.splits import fold_numbers
 

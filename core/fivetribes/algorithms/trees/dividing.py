@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry, inner
 from fivetribes.algorithms.trees.layout import EVERY_BRANCH, Arrays
 from fivetribes.algorithms.trees.routing import branch_for
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.workspace import Rows
+from fivetribes.contract.kernels import entry, inner
 
 
 @inner

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.dividing import assign_branches, deal, join_gaps, tally
 from fivetribes.algorithms.trees.layout import COUNT, NODE, TEST_FIELDS, Arrays, leaves_added
 from fivetribes.algorithms.trees.routing import descend
 from fivetribes.algorithms.trees.sorting import ROW_MASK, SLICE_CELLS, Sample
 from fivetribes.algorithms.trees.workspace import C45_TIE, Rows, enlarged, new_rows, with_room
+from fivetribes.contract.kernels import entry
 
 TALLEST_RAISED = 100  # trying to raise at every link of a longer chain would take cubic time
 _LEEWAY = 0.1 + C45_TIE  # in errors, in favour of the smaller tree

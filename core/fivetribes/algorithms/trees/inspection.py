@@ -13,7 +13,6 @@ from fivetribes.algorithms.trees.sorting import (
     GAP,
     RANK_SHIFT,
     Sample,
-    row_weights,
     sort_columns,
     unsorted_sample,
 )
@@ -65,7 +64,7 @@ def candidates(tree: Tree, data: Dataset, node: int) -> list[Candidate]:
     """
     weights = np.zeros(len(data))
     rows, shares = rows_at(tree, data, node)
-    weights[rows] = row_weights(data)[rows] * shares
+    weights[rows] = data.repeats()[rows] * shares
     sample = unsorted_sample(data, weights, _held_out(tree, data))
     if not len(sample.members):
         return []

@@ -22,7 +22,7 @@ from fivetribes.algorithms.trees.pruning import (
     reduced_error_cuts,
 )
 from fivetribes.algorithms.trees.reporting import CROSS_VALIDATING, GROWING, PRUNING, Reporter
-from fivetribes.algorithms.trees.sorting import Sample, reweighted, row_weights, sort_columns, unsorted_sample
+from fivetribes.algorithms.trees.sorting import Sample, reweighted, sort_columns, unsorted_sample
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
@@ -156,7 +156,7 @@ class TreeLearner(Supervised):
             )
         limits = self.model_dump(include=set(Growth.model_fields))
         growth = Growth(criterion=self.criterion(data), **limits)
-        weights, held_out = row_weights(data), None
+        weights, held_out = data.repeats(), None
         if self.pruning == "reduced-error" and len(data) > 1:
             held_out = hold_out(data.y, self.validation_fraction, rng)[1]
         sample = unsorted_sample(data, weights, held_out)

@@ -4,12 +4,12 @@ from math import lgamma, log
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.layout import NO_BRANCH, Arrays
 from fivetribes.algorithms.trees.routing import arrivals
 from fivetribes.algorithms.trees.shaping import leaf_sums, tidied
 from fivetribes.algorithms.trees.workspace import TIE
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.kernels import entry
 from fivetribes.data.dataset import Dataset
 
 _ROWS_PER_SLICE = 50_000

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry, inlined
 from fivetribes.algorithms.trees.layout import EVERY_BRANCH, NO_BRANCH, Arrays, ranges
+from fivetribes.contract.kernels import entry, inlined
 
 ANY_DEPTH = 2**31 - 1
 _BLOCK = 256

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from fivetribes.algorithms.trees.categories import best_subset, branch_per_value, group_by_value
-from fivetribes.algorithms.trees.compiling import entry, inlined, inner
 from fivetribes.algorithms.trees.layout import NO_BRANCH
 from fivetribes.algorithms.trees.sorting import GAP, LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.thresholds import (
@@ -25,6 +24,7 @@ from fivetribes.algorithms.trees.workspace import (
     Scratch,
     Search,
 )
+from fivetribes.contract.kernels import entry, inlined, inner
 
 
 @inner

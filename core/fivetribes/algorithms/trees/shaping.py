@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.layout import NODE, Arrays
+from fivetribes.contract.kernels import entry
 
 
 def tidied(tree: Arrays, cut: np.ndarray | None = None) -> Arrays:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.routing import by_column
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.kernels import entry
 from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
@@ -35,13 +35,6 @@ class Sample:
     members: np.ndarray  # the rows, as entries with no rank
     weights: np.ndarray  # of the members
     entries: np.ndarray  # for each column, the members in order of value; growing uses them up
-
-
-def row_weights(data: Dataset) -> np.ndarray:
-    """A weight counts as that many rows. Those that average under 1 cannot be counts, and are scaled up."""
-    if data.weights is None:
-        return np.ones(len(data))
-    return np.asarray(data.weights, float) / min(1.0, data.weights.mean())
 
 
 def unsorted_sample(data: Dataset, weights: np.ndarray, left_out: np.ndarray | None = None) -> Sample:

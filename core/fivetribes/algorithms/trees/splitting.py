@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry, inner
 from fivetribes.algorithms.trees.dividing import (
     assign_branches,
     deal,
@@ -28,6 +27,7 @@ from fivetribes.algorithms.trees.workspace import (
     Scratch,
     Search,
 )
+from fivetribes.contract.kernels import entry, inner
 
 TAKE, MERGE, PREPARE, SEARCH, CHOOSE, MIMIC, DIVIDE, PARTITION = range(8)
 COLUMN_STEPS = (MERGE, SEARCH, MIMIC, PARTITION)  # these treat each column alone, so threads can share them

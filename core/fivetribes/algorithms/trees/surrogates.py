@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import inner
 from fivetribes.algorithms.trees.layout import Arrays
 from fivetribes.algorithms.trees.searching import list_routes
 from fivetribes.algorithms.trees.sorting import GAP, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.thresholds import threshold_after
 from fivetribes.algorithms.trees.workspace import MOST_SURROGATES, NO_SPLIT, TIE, Problem, Search
+from fivetribes.contract.kernels import inner
 
 _LEAST_EACH_WAY = 2 - 1e-7  # a surrogate that sets one row apart is chance
 

@@ -6,9 +6,9 @@ and the place of the last row on the left, or -1 if no cut is allowed.
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry, inlined, inner
 from fivetribes.algorithms.trees.sorting import LABEL_MASK, LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.workspace import TIE
+from fivetribes.contract.kernels import entry, inlined, inner
 
 
 @inlined

@@ -123,7 +123,7 @@ def test_thousands_of_values_and_hundreds_of_classes_are_stored_sparsely(learner
 
 def test_one_sorted_sample_serves_many_bootstraps():
     data, rng = mixed(6, gaps=0.2), np.random.default_rng(6)
-    sample = sorting.unsorted_sample(data, sorting.row_weights(data))
+    sample = sorting.unsorted_sample(data, data.repeats())
     finish(sorting.sort_columns(sample))
     for _ in range(3):
         drawn = rng.integers(len(data), size=len(data))

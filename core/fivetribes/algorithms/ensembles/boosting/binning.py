@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.routing import by_column
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.kernels import entry
 from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.data.dataset import Dataset
 

@@ -5,7 +5,7 @@ import numpy as np
 from fivetribes.algorithms.ensembles.boosting.binning import GAP, Bins
 from fivetribes.algorithms.ensembles.boosting.splits import RIGHT, SEEN, Rules, settle
 from fivetribes.algorithms.ensembles.boosting.workspace import NONE, SPARE_SLOT, Finished, Limits, Tree
-from fivetribes.algorithms.trees.compiling import entry, inner
+from fivetribes.contract.kernels import entry, inner
 
 IDLE, START, DIVIDE, SEARCH, UPDATE, MEASURE = range(6)
 

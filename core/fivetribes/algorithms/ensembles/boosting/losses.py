@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import inner
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import inner, kernel
 
 PAIR = np.dtype([("g", "i8"), ("h", "i8")], align=True)
 BLOCK = 512  # losses are added up by these many rows, however the rows are shared out

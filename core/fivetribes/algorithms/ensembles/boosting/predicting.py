@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.routing import by_column
+from fivetribes.contract.kernels import entry
 from fivetribes.contract.threads import parallel_map, thread_count
 
 _BLOCK = 2048

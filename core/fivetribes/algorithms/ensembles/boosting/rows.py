@@ -4,7 +4,7 @@ import numpy as np
 
 from fivetribes.algorithms.ensembles.boosting.binning import GROUP
 from fivetribes.algorithms.ensembles.boosting.instructions import add_row, prefetch
-from fivetribes.algorithms.trees.compiling import inner
+from fivetribes.contract.kernels import inner
 
 _AHEAD = 24  # rows
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.ensembles.boosting.binning import BYTE, GAP
-from fivetribes.algorithms.trees.compiling import inner
+from fivetribes.contract.kernels import inner
 
 SPLIT = np.dtype(
     [

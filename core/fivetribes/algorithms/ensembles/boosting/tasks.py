@@ -7,7 +7,7 @@ from fivetribes.algorithms.ensembles.boosting.losses import BLOCK, Targets, diff
 from fivetribes.algorithms.ensembles.boosting.rows import combine, count, divide
 from fivetribes.algorithms.ensembles.boosting.splits import Rules, search_categories, search_numbers
 from fivetribes.algorithms.ensembles.boosting.workspace import NONE, Strips, Tree
-from fivetribes.algorithms.trees.compiling import inner
+from fivetribes.contract.kernels import inner
 
 _ROUNDING = 1 + 1e-9  # a split must beat its leaf by more than this
 

@@ -22,7 +22,7 @@ from fivetribes.algorithms.ensembles.boosting.instructions import (
     atomic_swap,
 )
 from fivetribes.algorithms.ensembles.boosting.workspace import Workspace
-from fivetribes.algorithms.trees.compiling import entry, inner
+from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.pauses import Pauses
 
 # The board has a cache line for the notice of the current phase, one for its tasks left, and one per task.

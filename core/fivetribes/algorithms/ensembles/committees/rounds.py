@@ -7,7 +7,6 @@ import numpy as np
 
 from fivetribes.algorithms.ensembles.committees.boosted import Boosted, Ending, weighted_medians
 from fivetribes.algorithms.ensembles.committees.committee import error_of
-from fivetribes.algorithms.trees.sorting import row_weights
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Member
 
@@ -19,7 +18,7 @@ _POINTS_PER_DOUBLING = 50
 class Rounds:
     def __init__(self, data: Dataset, most: int) -> None:
         # Learners read a weight as a number of rows, so the weights always add up to `whole`, and not to 1.
-        self.first_weights = row_weights(data)
+        self.first_weights = data.repeats()
         self.whole, self.refused = self.first_weights.sum(), 0
         self._data, self._members = data, list[Member]()
         self._says, self._errors, self._member_errors = np.full((3, most), np.nan)

@@ -74,7 +74,7 @@ class _TreeTeacher(Teacher):
 
     def weighing(self, weights: np.ndarray, rng: np.random.Generator) -> Steps[Member]:
         data, growth = self.data, self._growth
-        mean = weights.sum() / np.count_nonzero(weights)  # as `row_weights` reads them
+        mean = weights.sum() / np.count_nonzero(weights)  # as `Dataset.repeats` reads them
         sample = yield from reweighted(self._sample, weights / min(1.0, mean))
         arrays = yield from _growing(sample, growth, int(rng.integers(2**62)))
         tree = Tree(features=data.features, target=data.target, growth=growth, **arrays._asdict())

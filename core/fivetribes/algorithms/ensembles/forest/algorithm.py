@@ -14,7 +14,7 @@ from fivetribes.algorithms.ensembles.forest.ranking import ranking
 from fivetribes.algorithms.ensembles.forest.reporting import Reporter
 from fivetribes.algorithms.ensembles.forest.workspace import Bags
 from fivetribes.algorithms.trees.model import Criterion, Growth
-from fivetribes.algorithms.trees.sorting import Sample, row_weights, unsorted_sample
+from fivetribes.algorithms.trees.sorting import Sample, unsorted_sample
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
@@ -123,7 +123,7 @@ class RandomForest(Supervised):
             raise InputError(f"A forest can learn from up to {MOST_ROWS:,} rows. Use a sample.")
         limits = self.model_dump(include={"max_depth", "min_samples_leaf", "min_samples_split"})
         growth = Growth(criterion=self._criterion(data), max_features=self._columns_tried(data), **limits)
-        sample = unsorted_sample(data, row_weights(data))
+        sample = unsorted_sample(data, data.repeats())
         report = Reporter(sample, growth, self.n_estimators)
         ranks = yield from report.meanwhile(ranking(sample))
         ground = ground_for(sample, ranks, growth, self._bags(sample), report.unit)

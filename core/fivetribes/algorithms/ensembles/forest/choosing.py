@@ -15,11 +15,11 @@ from fivetribes.algorithms.ensembles.forest.screening import (
     plan_buckets,
 )
 from fivetribes.algorithms.ensembles.forest.workspace import CELLS_AT_ONCE, Bench
-from fivetribes.algorithms.trees.compiling import inlined
 from fivetribes.algorithms.trees.searching import has_sums, search_column
 from fivetribes.algorithms.trees.sorting import LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.splitting import mixed
 from fivetribes.algorithms.trees.workspace import GINI, NO_SPLIT, TIE, Problem, Scratch
+from fivetribes.contract.kernels import inlined
 
 
 @inlined

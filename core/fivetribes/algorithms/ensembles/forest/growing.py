@@ -11,12 +11,12 @@ from fivetribes.algorithms.ensembles.forest.choosing import prepare, try_columns
 from fivetribes.algorithms.ensembles.forest.layout import MOST_CATEGORIES_AS_BITS, Grove
 from fivetribes.algorithms.ensembles.forest.ranking import Ranks
 from fivetribes.algorithms.ensembles.forest.workspace import BAG, SEARCH, TAKE, Bags, Bench, Record
-from fivetribes.algorithms.trees.compiling import entry, inlined
 from fivetribes.algorithms.trees.dividing import tally
 from fivetribes.algorithms.trees.sorting import ROW_MASK
 from fivetribes.algorithms.trees.splitting import can_split, mixed
 from fivetribes.algorithms.trees.thresholds import midway
 from fivetribes.algorithms.trees.workspace import Problem, Scratch
+from fivetribes.contract.kernels import entry, inlined
 
 _PAIR = 1 << 26  # until its tree is grown, a split on a number holds the two ranks beside its cut
 _LIGHTEST, _HEAVIEST = 1e-37, 1e38  # that a leaf can record; its weight is only shown

@@ -7,8 +7,8 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from fivetribes.algorithms.trees.compiling import inlined, inner
 from fivetribes.algorithms.trees.sorting import RANK_SHIFT
+from fivetribes.contract.kernels import inlined, inner
 
 _LANES = 16
 _MOST_COMPARED = 96

@@ -13,10 +13,9 @@ from fivetribes.algorithms.ensembles.forest.routing import (
     new_room,
     over_blocks,
 )
-from fivetribes.algorithms.trees.compiling import entry, inlined
 from fivetribes.algorithms.trees.routing import by_column
-from fivetribes.algorithms.trees.sorting import row_weights
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.kernels import entry, inlined
 from fivetribes.data.dataset import Dataset
 
 _ROW = np.dtype([("target", "f8"), ("weight", "f8"), ("loss", "f8"), ("votes", "i4"), ("leader", "i4")])
@@ -32,7 +31,7 @@ class OutOfBag:
         self._inputs = category_counts(data.features), by_column(data.X)
         self._sums = np.zeros((len(data), max(1, len(data.classes))))
         self._rows = np.zeros(len(data), _ROW)
-        self._rows["target"], self._rows["weight"] = data.y / unit, row_weights(data)
+        self._rows["target"], self._rows["weight"] = data.y / unit, data.repeats()
         self._totals = np.zeros(_TOTALS)
 
     def adding(self, grove: Grove, left_out: np.ndarray) -> Steps[np.ndarray]:

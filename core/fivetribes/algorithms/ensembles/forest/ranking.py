@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.trees.compiling import entry
 from fivetribes.algorithms.trees.sorting import GAP, RANK_SHIFT, ROW_MASK, Sample, over_columns, sort_columns
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.kernels import entry
 
 
 class Ranks(NamedTuple):

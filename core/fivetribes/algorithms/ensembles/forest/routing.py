@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fivetribes.algorithms.ensembles.forest.layout import MOST_CATEGORIES_AS_BITS, Grove
-from fivetribes.algorithms.trees.compiling import entry, inlined, inner
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.kernels import entry, inlined, inner
 from fivetribes.contract.model import Feature
 from fivetribes.contract.threads import parallel_map, thread_count
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from fivetribes.algorithms.ensembles.forest.workspace import MOST_CELLS, Screen
-from fivetribes.algorithms.trees.compiling import inlined
 from fivetribes.algorithms.trees.sorting import LABEL_SHIFT, RANK_SHIFT, ROW_MASK
 from fivetribes.algorithms.trees.workspace import Search
+from fivetribes.contract.kernels import inlined
 
 _FEWEST_BUCKETS, _MOST_BUCKETS = 8, 512
 _ROWS_PER_CELL = 3

@@ -16,7 +16,6 @@ from fivetribes.algorithms.regression.smoothing import (
     mean_of,
     parts,
     quietly,
-    row_counts,
     unit_of,
     working,
 )
@@ -113,15 +112,13 @@ class Loess(Regressor):
             return draft.model_copy(update={"traced": 0.0, "sampled": len(some) < len(data)})
 
         span = max(self.span, 0.1)  # a sample cannot show finer detail
-        work = choosing(
-            some.X, some.y / unit_of(some.y), row_counts(some), varying, self.degree, span, chosen
-        )
+        work = choosing(some.X, some.y / unit_of(some.y), some.repeats(), varying, self.degree, span, chosen)
         yield from quietly(work, Progress(model=so_far, stage="Choosing inputs"))
         return chosen
 
     def _arranging(self, data: Dataset, sources: list[int], offered: int) -> Pauses[LocalFits]:
         """The model before any fitting: its inputs normalised, and its rows in order."""
-        X, counts, unit = data.X, row_counts(data), unit_of(data.y)
+        X, counts, unit = data.X, data.repeats(), unit_of(data.y)
         mean = mean_of(data.y / unit, counts)
         y = data.y / unit - mean
         yield

@@ -12,7 +12,7 @@ from fivetribes.algorithms.regression.mars.forward import Rules, Search
 from fivetribes.algorithms.regression.mars.inputs import Input, inputs_of
 from fivetribes.algorithms.regression.mars.model import Ending, Splines
 from fivetribes.algorithms.regression.mars.pruning import Fit, shrinking
-from fivetribes.algorithms.regression.smoothing import mean_of, quietly, row_counts, unit_of
+from fivetribes.algorithms.regression.smoothing import mean_of, quietly, unit_of
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Result, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
@@ -94,7 +94,7 @@ class Mars(Regressor):
         error, and repeat. Backward: drop the least useful term, one at a time, and keep the size with the
         least generalised cross-validation error (GCV).
         """
-        counts = row_counts(data)
+        counts = data.repeats()
         inputs = yield from quietly(inputs_of(data, counts), Progress(stage="Adding terms"))
         most_terms = self.max_terms or min(200, max(20, 2 * len(inputs))) + 1
         _check_size(len(data), len(inputs), most_terms)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.similarity.neighbours.compiling import helper
+from fivetribes.contract.kernels import inlined
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.preparation.derived import blocks
 
@@ -73,7 +73,7 @@ def _middles_and_unit(columns: np.ndarray, coded: np.ndarray) -> tuple[np.ndarra
     return middle.copy(), math.ldexp(1, -min(max(math.frexp(spreads.max())[1], -1000), 1000))
 
 
-@helper
+@inlined
 def gap_difference(ruler: Ruler, column: int, value: float) -> float:
     """Between a value and a gap in a remembered row."""
     if math.isnan(ruler.means[column]):
@@ -84,7 +84,7 @@ def gap_difference(ruler: Ruler, column: int, value: float) -> float:
     return MISMATCH * ruler.unit * math.sqrt(max(1 - share, 0.0))
 
 
-@helper
+@inlined
 def _difference(ruler: Ruler, column: int, new: float, old: float, to_gap: float) -> float:
     if math.isnan(new):
         return 0.0
@@ -95,7 +95,7 @@ def _difference(ruler: Ruler, column: int, new: float, old: float, to_gap: float
     return min(abs(new - old) * ruler.unit, _LARGEST)
 
 
-@helper
+@inlined
 def distance(ruler: Ruler, new: np.ndarray, old: np.ndarray, to_gaps: np.ndarray) -> float:
     """Times `ruler.unit`. `to_gaps` holds the new row's `gap_difference` in each column."""
     total = squares = largest = 0.0
@@ -125,7 +125,7 @@ def distance(ruler: Ruler, new: np.ndarray, old: np.ndarray, to_gaps: np.ndarray
     return largest * total ** (1 / ruler.power)
 
 
-@helper
+@inlined
 def coarse(ruler: Ruler, column: int, value: float) -> np.float32:
     """A value as the screen holds it. Categories are over `MISMATCH` apart, as boxes need."""
     if ruler.categories[column]:
@@ -134,7 +134,7 @@ def coarse(ruler: Ruler, column: int, value: float) -> np.float32:
     return np.float32(math.copysign(_LARGEST_COARSE, moved) if abs(moved) > _LARGEST_COARSE else moved)
 
 
-@helper
+@inlined
 def doubt(ruler: Ruler) -> float:
     """More than the share by which a float32 sum over the columns can be out."""
     return ROUNDING * (len(ruler.centres) + 8)

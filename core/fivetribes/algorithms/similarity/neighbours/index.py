@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.similarity.neighbours.compiling import lean
 from fivetribes.algorithms.similarity.neighbours.distance import Ruler, coarse, doubt
 from fivetribes.algorithms.similarity.neighbours.tree import CHILD, END, START, enclose, growing
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
+from fivetribes.contract.kernels import entry
 from fivetribes.contract.pauses import Pauses
 
 _CELLS_PER_STEP = 1_000_000
@@ -94,7 +94,7 @@ def _aligned(count: int, width: int) -> np.ndarray:
     return room[-room.ctypes.data % _CACHE_LINE :][:size].view(np.float32).reshape(count, width, BLOCK)
 
 
-@lean
+@entry
 def _scatter(
     columns: np.ndarray, ranks: np.ndarray, rows: np.ndarray, hashes: np.ndarray, first: int, last: int
 ) -> None:
@@ -107,7 +107,7 @@ def _scatter(
         hashes[rank] = mixed * _MIXER
 
 
-@lean
+@entry
 def _mark_needed(
     rows: np.ndarray,
     hashes: np.ndarray,
@@ -131,7 +131,7 @@ def _mark_needed(
         needed[rank] = slots[slot, 2] <= most
 
 
-@lean
+@entry
 def _fill_blocks(ruler: Ruler, rows: np.ndarray, index: Index, first: int, last: int) -> None:
     understated = np.float32((1 - doubt(ruler)) / 2)
     for block in range(first, last):

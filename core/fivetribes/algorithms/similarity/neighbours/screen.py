@@ -4,17 +4,17 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from llvmlite import binding
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK, FLOATS, WORDS, Vectors
+from fivetribes.contract.kernels import AVX512
 
 SUM, SQUARES, LARGEST = range(3)  # how the screen adds differences up
 GAPS, CODED = 1, 2  # a column's kind is the sum of those that apply; gaps may be on either side
 
 # New rows that share a pass over a block. Their totals must fit in the registers.
-TILE = 4 if "+avx512f" in (numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()) else 1
+TILE = 4 if AVX512 else 1
 _FUSED = ["contract"]
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.similarity.neighbours.compiling import helper, lean
 from fivetribes.algorithms.similarity.neighbours.distance import (
     MISMATCH,
     ROUNDING,
@@ -30,6 +29,7 @@ from fivetribes.algorithms.similarity.neighbours.screen import (
 )
 from fivetribes.algorithms.similarity.neighbours.tree import CHILD, DEEPEST, HIGH, LOW, leaf_order
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
+from fivetribes.contract.kernels import entry, inlined
 
 _TINY = 1e-18  # more than is lost where float32 squares underflow
 _CELLS_PER_SWEEP = 50_000  # of new rows, which stay in the cache while every block passes by
@@ -86,7 +86,7 @@ def nearest(ruler: Ruler, index: Index, X: np.ndarray, count: int) -> tuple[np.n
     return hunt.distances.take(back, axis=0), index.order.take(hunt.ranks.take(back, axis=0)), visits
 
 
-@lean
+@entry
 def _search(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes) -> int:
     (size, width), visits = hunt.rows.shape, 0
     for row in range(size):
@@ -107,7 +107,7 @@ def _search(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes) -> int:
     return visits
 
 
-@helper
+@inlined
 def _pose(ruler: Ruler, hunt: _Hunt, probes: Probes, row: int) -> None:
     size = squares = 0.0
     for column in range(hunt.rows.shape[1]):
@@ -123,7 +123,7 @@ def _pose(ruler: Ruler, hunt: _Hunt, probes: Probes, row: int) -> None:
     probes.squares[row] = squares * (1 - doubt(ruler))
 
 
-@helper
+@inlined
 def _sweep(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, first: int, last: int) -> None:
     sifting = probes.norm == SQUARES and probes.edges[1] == len(probes.columns)
     for block in range(len(index.blocks)):
@@ -139,7 +139,7 @@ def _sweep(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, first: int, 
                     _measure(ruler, index, hunt, probes, block, row + offset, 0 if sifting else offset)
 
 
-@helper
+@inlined
 def _descend(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, row: int) -> int:
     """Visit the nearer child first, and skip a node whose box is beyond the furthest neighbour so far."""
     hunt.waiting[0], hunt.nearness[0], depth, visits = 0, 0.0, 1, 0
@@ -160,7 +160,7 @@ def _descend(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, row: int) 
     return visits
 
 
-@helper
+@inlined
 def _to_box(ruler: Ruler, index: Index, probes: Probes, row: int, node: int) -> np.float32:
     """No row in the node has a smaller total on the screen."""
     total = np.float32(0)
@@ -177,7 +177,7 @@ def _to_box(ruler: Ruler, index: Index, probes: Probes, row: int, node: int) -> 
     return total
 
 
-@helper
+@inlined
 def _measure(
     ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, block: int, row: int, offset: int | np.int64
 ) -> None:
@@ -201,12 +201,12 @@ def _measure(
             probes.limits[row] = math.inf if reach > 1e15 else reach**2 if probes.norm == SQUARES else reach
 
 
-@helper
+@inlined
 def _before(away: float, rank: int, other: float, other_rank: int) -> bool:
     return (away < other) | ((away == other) & (rank < other_rank))
 
 
-@helper
+@inlined
 def _replace_top(distances: np.ndarray, ranks: np.ndarray, size: int, away: float, rank: int) -> None:
     place = 0
     while 2 * place + 1 < size:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.similarity.neighbours.compiling import helper, lean
 from fivetribes.algorithms.similarity.neighbours.distance import MISMATCH, Ruler
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
+from fivetribes.contract.kernels import entry, inlined
 from fivetribes.contract.pauses import Pauses
 
 # A node's children are CHILD and CHILD + 1, and a leaf has ~block instead.
@@ -45,7 +45,7 @@ def growing(ruler: Ruler, rows: np.ndarray, members: np.ndarray) -> Pauses[tuple
     return nodes[: growth.counts[0]].copy(), growth.pivots[: growth.counts[0]].copy()
 
 
-@lean
+@entry
 def _grow(ruler: Ruler, rows: np.ndarray, members: np.ndarray, growth: _Growth, budget: int) -> bool:
     nodes, waiting, (made, depth) = growth.nodes, growth.waiting, (growth.counts[0], growth.counts[1])
     while depth and budget > 0:
@@ -68,7 +68,7 @@ def _grow(ruler: Ruler, rows: np.ndarray, members: np.ndarray, growth: _Growth, 
     return depth > 0
 
 
-@helper
+@inlined
 def _widest(ruler: Ruler, rows: np.ndarray, own: np.ndarray) -> int:
     """Judged by the first rows, which are a fair sample because the rows are scrambled."""
     widest, width = 0, 0.0
@@ -83,7 +83,7 @@ def _widest(ruler: Ruler, rows: np.ndarray, own: np.ndarray) -> int:
     return widest
 
 
-@helper
+@inlined
 def _pivot(rows: np.ndarray, own: np.ndarray, column: int, sample: np.ndarray) -> float:
     """Midway between the two different values nearest the sample's middle. Gaps count as the lowest."""
     for at in range(_SAMPLED):
@@ -99,7 +99,7 @@ def _pivot(rows: np.ndarray, own: np.ndarray, column: int, sample: np.ndarray) -
     return sample[0]
 
 
-@helper
+@inlined
 def _partition(rows: np.ndarray, own: np.ndarray, column: int, pivot: float, spare: np.ndarray) -> np.int64:
     below = above = np.uint64(0)  # unsigned, so that indexing need not allow for counting from the end
     for at in range(len(own)):
@@ -112,7 +112,7 @@ def _partition(rows: np.ndarray, own: np.ndarray, column: int, pivot: float, spa
     return np.int64(below)
 
 
-@lean
+@entry
 def enclose(nodes: np.ndarray, blocks: np.ndarray, boxes: np.ndarray, first: int, last: int) -> None:
     """The least box round the known values of each of these nodes. Later nodes must have theirs."""
     for node in range(last - 1, first - 1, -1):
@@ -136,7 +136,7 @@ def leaf_order(nodes: np.ndarray, pivots: np.ndarray, X: np.ndarray) -> np.ndarr
     return places.argsort(kind="stable")
 
 
-@lean
+@entry
 def _place(nodes: np.ndarray, pivots: np.ndarray, X: np.ndarray, places: np.ndarray) -> None:
     for row in range(len(X)):
         node = 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.similarity.neighbours.compiling import helper, lean
+from fivetribes.contract.kernels import entry, inlined
 
 _LIGHTEST_COUNT = 10  # whole weights that are nearly all this heavy are a survey's, and count no repeats
 _STRAYS = 0.1  # the share of a survey's weights that may be lighter
@@ -40,7 +40,7 @@ def answers_by_k(voters: Voters, distances: np.ndarray, found: np.ndarray, ks: n
     return answers
 
 
-@lean
+@entry
 def _vote(
     voters: Voters,
     distances: np.ndarray,
@@ -53,7 +53,7 @@ def _vote(
         _tally(voters, distances[row], found[row], places, says[row], tallies[row])
 
 
-@lean
+@entry
 def _vote_by_k(
     voters: Voters,
     distances: np.ndarray,
@@ -72,7 +72,7 @@ def _vote_by_k(
             answers[row, at] = winner if voters.classes else tally[0]
 
 
-@helper
+@inlined
 def _tally(
     voters: Voters, distances: np.ndarray, found: np.ndarray, places: int, says: np.ndarray, tally: np.ndarray
 ) -> None:
@@ -99,7 +99,7 @@ def _tally(
         tally[code] /= total
 
 
-@helper
+@inlined
 def _fill_places(distances: np.ndarray, counts: np.ndarray, places: int) -> None:
     """The nearest rows take the places first, and equally near ones share what is left."""
     first, left = 0, float(places)
