@@ -48,7 +48,7 @@ class AdaBoost(Supervised):
         1.0,
         title="Learning rate",
         description="How far the rows' weights move in a round. Lower values need more rounds.",
-        search=[0.1, 0.3, 1.0],
+        search=[0.1, 0.25, 0.5, 1.0],
         ge=1e-6,
         le=2,
     )
@@ -87,7 +87,7 @@ class AdaBoost(Supervised):
                     rounds.add(found.member, found.answers, found.error, 1.0, weights)
                 return rounds.ended("too_weak")
 
-            error = found.error or 0.5 / (len(data) + 1)  # half a row, since none would give it endless say
+            error = found.error or 0.5 / (rounds.whole + 1)  # half a row; none would give it endless say
             say = self.learning_rate * math.log(rivals * (1 - error) / error)
             weights = weights * np.exp(say * (found.losses - found.losses.max()))
             weights = np.maximum(weights * (rounds.whole / weights.sum()), _LIGHTEST * rounds.first_weights)

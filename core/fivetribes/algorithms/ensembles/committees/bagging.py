@@ -43,7 +43,7 @@ class Bagging(Supervised):
         1.0,
         title="Size of a sample",
         description="The rows that each member draws, as a fraction of all of them.",
-        search=[0.3, 0.6, 1.0],
+        search=[0.25, 0.5, 0.75, 1.0],
         gt=0,
         le=1,
     )

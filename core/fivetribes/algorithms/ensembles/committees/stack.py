@@ -42,7 +42,7 @@ class Stack(Blend):
         super().verify()
         both = self.member_errors, self.blend_errors
         sound = all(are_errors(each, len(self.members)) for each in both) and finite(*both, self.error)
-        require(sound and self.error >= 0 and 2 <= self.folds < 2**31, "its errors are garbled")
+        require(sound and self.error >= 0 and 0 <= self.folds < 2**31, "its errors are garbled")
 
     def verify_for(self, features: Sequence[Feature], target: Feature) -> None:
         super().verify_for(features, target)

@@ -49,7 +49,7 @@ class Stacking(Supervised):
         5,
         title="Inner folds",
         description="The rows are cut into this many parts, and each is predicted from the rest.",
-        search=[3, 5, 10],
+        search=[2, 3, 5, 10],
         ge=2,
         le=100,
     )
@@ -63,11 +63,13 @@ class Stacking(Supervised):
         for inner in filter(None, [*learners, final]):
             if not inner.suits(data):
                 raise unsuited(inner.plugin)
-        if len(data) < 2:
-            raise InputError("Stacking needs at least 2 rows: one to learn from and one to predict.")
-        folds = min(self.folds, len(data))
-        deal = fold_numbers(data.y, folds, rng)
+        folds = min(self.folds, len(data)) if len(data) > 1 else 0
+        deal = fold_numbers(data.y, self.folds, rng)
         splits, total = [Split(deal, fold) for fold in range(folds)], len(learners) + (final is not None)
+
+        guess = yield from quietly(_studying(Inner.of("baseline"), data, [], rng.spawn(1)[0]))
+        first = _blended([guess], [error_of(guess.votes, data.y, data.weights)], data, folds)
+        yield Progress(0, total, model=first.model_copy, stage=_STAGE)  # so that Stop has something to give
 
         studied: list[_Studied] = []
         left_out: list[str] = []
@@ -101,6 +103,7 @@ def _usual_learners(data: Dataset) -> list[Inner]:
 def _studying(inner: Inner, data: Dataset, splits: list[Split], rng: np.random.Generator) -> Steps[_Studied]:
     """Learn from all the rows, and vote on each fold after learning from the others."""
     votes, refusals = np.empty((len(data), len(data.classes)) if data.classes else len(data)), {}
+    votes[:] = naive_guess(data)  # for want of folds
 
     def voting(split: Split, stream: np.random.Generator) -> Steps[None]:
         training, held = (yield from split.taking(data)), (yield from data.taking(split.held))
@@ -119,7 +122,7 @@ def _studying(inner: Inner, data: Dataset, splits: list[Split], rng: np.random.G
 def _judging_blend(studied: list[_Studied], data: Dataset, splits: list[Split]) -> Steps[float]:
     """The error of the best weights, judged on each fold after being fitted to the others."""
     votes, y, weights = [each.votes for each in studied], data.y, data.weights
-    blended = np.empty_like(votes[0])
+    blended = votes[0].copy()
     for split in splits:
         rows, held = split.training, split.held
         shares = blend_weights(
