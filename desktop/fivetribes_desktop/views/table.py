@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from fivetribes.storage.sheets import Sheet, SheetColumn, number_column
@@ -19,7 +19,6 @@ _ROOT = QModelIndex()
 _ROWS_MEASURED = 30
 _COLUMNS_MEASURED = 40
 _WIDEST_COLUMN, _WIDEST_TITLE = 320, 190
-_ROWS_WRAPPED, _MOST_LINES = 300, 5
 _MOST_SORTED_IN_PLACE = 100_000  # more are sorted off the GUI thread
 
 
@@ -32,7 +31,6 @@ class TableColumn:
     stretch: bool = False  # shares the spare width
     help: str = ""
     centred: bool = False
-    wrap: bool = False  # a long cell runs on to more lines
     # For exports, which call these and `text` off the GUI thread. Each takes an array of records.
     values: Callable[[np.ndarray], np.ndarray] | None = None  # the numbers that `text` rounds
     texts: Callable[[np.ndarray], Sequence[str]] | None = None  # in place of `text`
@@ -129,7 +127,6 @@ class ArrayTable(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(*self._sorted_by)
         header.sectionClicked.connect(self._header_clicked)
-        header.sectionResized.connect(self._fit_rows)
 
     @property
     def sorting(self) -> bool:
@@ -151,10 +148,7 @@ class ArrayTable(QTableView):
         self._model.beginResetModel()
         self._model.columns, self._model.records = columns, records
         self._model.endResetModel()
-        self.setWordWrap(any(column.wrap for column in columns))
         self.fit_columns()
-        for section in range(min(len(columns), _COLUMNS_MEASURED)):
-            self._fit_rows(section)
         self.horizontalScrollBar().setValue(scrolled if same_columns else 0)
 
     def _keys_among(self, columns: Sequence[TableColumn]) -> Callable[[], np.ndarray] | None:
@@ -204,16 +198,6 @@ class ArrayTable(QTableView):
             longest = max((column.text(record) for record in sample), key=len, default="")
             title = min(measure(column.title) + 24, _WIDEST_TITLE)
             header.resizeSection(section, min(max(title, measure(longest) + 22), _WIDEST_COLUMN))
-
-    def _fit_rows(self, section: int) -> None:
-        if section >= len(self._model.columns) or not (column := self._model.columns[section]).wrap:
-            return
-        metrics, plain = self.fontMetrics(), self.verticalHeader().defaultSectionSize()
-        room = QRect(0, 0, self.columnWidth(section) - 18, 0)
-        for row, record in enumerate(self._model.records[:_ROWS_WRAPPED].tolist()):
-            height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, column.text(record)).height()
-            more = min(_MOST_LINES, max(1, round(height / metrics.lineSpacing()))) - 1
-            self.setRowHeight(row, plain + more * (metrics.lineSpacing() + 2))
 
 
 def _in_order(records: np.ndarray, keys: Callable[[], np.ndarray], order: Qt.SortOrder) -> np.ndarray:

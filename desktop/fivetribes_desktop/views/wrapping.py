@@ -1,4 +1,4 @@
-"""A table whose first column holds long text, such as rules."""
+"""A table in which one column holds long text, such as rules."""
 
 from typing import Any
 
@@ -11,10 +11,11 @@ _CELL_MARGINS = 20
 
 
 class WrappingTable(ArrayTable):
-    """Rows grow to hold their first cell. Only those on show are measured, since there may be millions."""
+    """Rows grow to hold that column. Only those on show are measured, since there may be millions."""
 
-    def __init__(self) -> None:
+    def __init__(self, column: int = 0) -> None:
         super().__init__()
+        self._column = column
         self._measuring = QTimer(self, singleShot=True, interval=0)
         self._measuring.timeout.connect(self.fit_rows_on_show)
         self.model().modelReset.connect(self.fit_rows_on_show)
@@ -31,9 +32,12 @@ class WrappingTable(ArrayTable):
 
     def fit_rows_on_show(self) -> None:
         row, room = max(self.rowAt(0), 0), self.viewport().height()
-        width, usual = max(self.columnWidth(0) - _CELL_MARGINS, 1), self.verticalHeader().defaultSectionSize()
+        width, usual = (
+            max(self.columnWidth(self._column) - _CELL_MARGINS, 1),
+            self.verticalHeader().defaultSectionSize(),
+        )
         while row < self.model().rowCount() and room > 0:
-            text = self.model().index(row, 0).data()
+            text = self.model().index(row, self._column).data()
             needed = self.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
             self.setRowHeight(row, max(min(needed + _ROW_PADDING, self.viewport().height()), usual))
             row, room = row + 1, room - self.rowHeight(row)

@@ -73,5 +73,6 @@ def test_long_names_wrap_and_leave_every_figure_in_sight(driver, tmp_path):
     driver.open(tmp_path / "long.csv")
     driver.run("ols")
     table = driver.view("Coefficients").table
+    driver.until(lambda: table.rowHeight(1) > table.rowHeight(0))
+    assert table.model().index(1, 0).data() == name
     driver.until(lambda: not table.horizontalScrollBar().maximum())
-    assert table.model().index(1, 0).data() == name and table.rowHeight(1) > table.rowHeight(0)

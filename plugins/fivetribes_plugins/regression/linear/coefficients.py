@@ -7,7 +7,8 @@ from fivetribes.algorithms.regression.linear import wording
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+from fivetribes_desktop.views.table import TableColumn, figures
+from fivetribes_desktop.views.wrapping import WrappingTable
 from fivetribes_plugins.regression.linear.base import ModelView
 
 _NAMES_MEASURED = 100
@@ -18,7 +19,7 @@ _TERM_HELP = "A term such as colour=red is compared with the value of that colum
 class CoefficientsView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.heading, self.table, self.goodness = Caption(), ArrayTable(), label(wrap=True)
+        self.heading, self.table, self.goodness = Caption(), WrappingTable(), label(wrap=True)
         self.table.setAccessibleName("Coefficients")
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.set_content(stacked(self.heading, self.table, self.goodness))
@@ -35,5 +36,5 @@ class CoefficientsView(ModelView):
         # The test statistic is the first to give way to names: it is only the estimate over its error.
         shown = [column for column in numbers if roomy or column.title not in ("t", "z")]
         records = np.arange(len(found))
-        terms = TableColumn("Term", found.name, lambda: records, stretch=True, help=_TERM_HELP, wrap=True)
+        terms = TableColumn("Term", found.name, lambda: records, stretch=True, help=_TERM_HELP)
         self.table.show_records([terms, *shown], records, [terms, *numbers])

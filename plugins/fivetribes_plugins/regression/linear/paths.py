@@ -51,9 +51,7 @@ class PenaltyPathView(ModelView):
         named = enumerate(path.terms[:_MOST_COLOURED])
         entries: list[Entry] = [("line", theme.class_colour(n), model.design.name(term)) for n, term in named]
         self.key.show_entries(entries)
-        self.plot.set_axes(
-            "strength of the penalty (alpha)", "effect of one standard deviation", _decades, None
-        )
+        self.plot.set_axes("strength of the penalty (alpha)", "standardised effect", _decades, None)
         self.plot.setXRange(min(x[-1], x[0] - 1), x[0], padding=0.02)
         self.plot.setYRange(min(0, effects.min()), max(0, effects.max()), padding=0.06)
         error = path.errors[np.abs(path.strengths - model.strength).argmin()]

@@ -1,7 +1,5 @@
 """The terms as a table, which read from the top is the formula."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QGuiApplication
@@ -15,6 +13,7 @@ from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+from fivetribes_desktop.views.wrapping import WrappingTable
 
 _HOW_TO_READ = "Add up each coefficient times its term."
 _LOSS = "How much R² would fall if this term were dropped and the others fitted again."
@@ -25,10 +24,13 @@ class TermsView(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.table = ArrayTable()
+        self.table = self._new_table()
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a term ends with its knot
         self._model: Splines | None = None
         self.set_content(self._laid_out())
+
+    def _new_table(self) -> ArrayTable:
+        return ArrayTable()
 
     def _laid_out(self) -> QWidget:
         self.table.horizontalHeader().hide()
@@ -47,6 +49,9 @@ class TermsView(View):
 
 
 class FormulaView(TermsView):
+    def _new_table(self) -> ArrayTable:
+        return WrappingTable(column=1)
+
     def _laid_out(self) -> QWidget:
         self.caption, self.copy = Caption(), QAction("Copy", self, toolTip="Copy the formula as text")
         self.copy.triggered.connect(self._copy)
@@ -64,8 +69,7 @@ class FormulaView(TermsView):
             self.caption.setToolTip(as_html(sentence))
         losses = np.append(np.nan, model.losses[1:])
         worth = figures("Worth in R²", losses, lambda loss: "" if np.isnan(loss) else f"{loss:.4f}", _LOSS)
-        coefficients, terms = _columns(model, 6)
-        columns = [coefficients, replace(terms, wrap=True), worth]
+        columns = [*_columns(model, 6), worth]
         bars = TableColumn(" " * 8, lambda _: "", help=_LOSS)
         self.table.show_records([*columns, bars], np.arange(len(model.terms)), columns)
 
