@@ -84,8 +84,12 @@ class Mars(Regressor):
 
     @classmethod
     def candidates(cls, data: Traits) -> Iterator[Candidate]:
-        for degree in 2, 1, *[3] * (data.rows >= 1000):
-            yield Candidate({"degree": degree} if degree > 1 else {}, 3, min(1 + degree, 3), growth=1.1)
+        # On many rows, a product's first factor gains next to nothing alone, and the search would end there.
+        thorough = {"threshold": 0} if data.rows >= 2000 else {}
+        yield Candidate({"degree": 2, **thorough}, cost=3, complexity=3, growth=1.1)
+        yield Candidate(cost=3, complexity=2, growth=1.1)
+        if data.rows >= 1000:
+            yield Candidate({"degree": 3, **thorough}, cost=4, complexity=3, growth=1.1)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Friedman (1991), algorithms 2 and 3.
