@@ -15,7 +15,7 @@ from benchmarks.boosting import peer
 from benchmarks.harness import OURS, THREADS, Job
 from benchmarks.neural import coded, curve, incomplete, numbers, ours
 
-FOLDS = 10
+FOLDS = 5
 FOREST = "scikit-learn's forest"
 TABLES = {
     "classification": [
@@ -63,6 +63,7 @@ def scores_on(name, task):
             if task in plugin.tasks:
                 run = fivetribes.fit(plugin.id, source, task=task, target=TARGETS.get(name), cv=FOLDS)
                 scores[plugin.id] = 100 * run.scores["cv"]["accuracy" if run.classes else "r2"]
+    print(f"{name}: {scores['auto']:.2f}", file=sys.stderr)
     return scores | {FOREST: 100 * forest_score(run)}
 
 

@@ -36,9 +36,10 @@ class Leaderboard(View):
         self.use_simplest.setToolTip(
             "Put the simplest model that is about as good in the form. Double-click a line for any other."
         )
-        self.use_simplest.triggered.connect(lambda: self._use(self._model and self._model.recipe.simplest))
+        self.use_simplest.triggered.connect(lambda: self._use(self._simplest))
         self.set_content(self.table)
         self._model: Winner | None = None
+        self._simplest: Choice | None = None
         self._lines: Sequence[Line] = ()
         self._lengths = np.empty(0)
 
@@ -61,7 +62,7 @@ class Leaderboard(View):
 
     def draw(self, frame: Frame) -> None:
         model = frame.model
-        simplest = model and model.recipe.simplest
+        self._simplest = simplest = model and model.recipe.simplest
         self.use_simplest.setEnabled(simplest is not None)
         self.use_simplest.setText(
             "Use the best single" if simplest and not simplest.about_as_good else "Use the simplest"

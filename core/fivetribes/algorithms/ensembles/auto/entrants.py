@@ -76,7 +76,7 @@ class Entrant:
 
 def lining_up(traits: Traits, most: int | None) -> Steps[list[Entrant]]:
     """Every algorithm's likeliest settings, the cheapest first; then every one's second choice, and so on."""
-    placed = []
+    placed = list[tuple[int, Entrant]]()
     for plugin in installed().plugins.values():
         if ("classification" if traits.classes else "regression") in plugin.tasks:
             placed += enumerate(entrants_of(plugin, traits))
