@@ -125,11 +125,11 @@ class AlgorithmList(Card):
             plugin = self._plugins[plugin_id]
             about = (plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks)
             item.setHidden(not _matches(text, *about))
+        shown = [item.parent() for item in self.items.values() if not item.isHidden()]
         for name, group in self._groups.items():
-            group.setHidden(all(group.child(at).isHidden() for at in range(group.childCount())))
+            group.setHidden(not any(group is each for each in shown))
             group.setExpanded(name != _ASIDE or bool(text) or self._unsuited == self.items.keys())
-        found = any(not group.isHidden() for group in self._groups.values())
-        show_text(self._nothing_found, "" if found else "No algorithm matches. Try another word.")
+        show_text(self._nothing_found, "" if shown else "No algorithm matches. Try another word.")
 
     def _choose_best_match(self) -> None:
         """One that is called so comes before one that is only described so."""
