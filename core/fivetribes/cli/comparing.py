@@ -14,6 +14,7 @@ from fivetribes.evaluation.checking import spread
 from fivetribes.running.comparison import Comparison, plan_comparison
 from fivetribes.running.entries import spell_time
 from fivetribes.running.fit import algorithm_class
+from fivetribes.running.settling import cost_of
 from fivetribes.running.standing import Standing
 
 
@@ -34,9 +35,15 @@ def compare(
     contenders = _with_parameters(algorithms, request.parameters)
     source, options = request.read(file)
     job = plan_comparison(source, contenders, metric, **options)
+    costs = [
+        f"{name}: {cost}" for name, run in zip(job.names, job.runs, strict=True) if (cost := cost_of(run))
+    ]
+    output.notes(costs)
     output.with_progress(job.steps(), output.starting(job.runs[0]))
     standing = job.standing
-    output.notes([*job.failures, *job.runs[0].source.notes, *job.notes(standing)])
+    output.notes(
+        [*job.failures, *job.runs[0].source.notes, *(n for n in job.notes(standing) if n not in costs)]
+    )
     for position, (name, run) in enumerate(zip(job.names, job.runs, strict=True)):
         run.name = name if request.name is None else f"{request.name}: {name}"
         run.problem = job.problems.get(position, "")

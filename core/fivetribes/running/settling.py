@@ -112,12 +112,12 @@ def _quietly(work: Steps[Result], stage: str) -> Steps[Result]:
 
 def cost_of(run: "Run") -> str:
     """A sentence for where the check multiplies the search; otherwise empty."""
-    algorithm, check = run.algorithm, run.check
-    if not (isinstance(algorithm, Searcher) and algorithm.seconds) or check is None or run.held_out_once:
+    check = run.check
+    if not (run.settles and _searcher(run.shown).seconds) or check is None or run.held_out_once:
         return ""
     folds = {"folds": min(check.folds, run.labelled), "leave-one-out": run.labelled, "hold-out": 1}
     searches = folds[check.method] * check.repeats + 1
-    seconds = searches * algorithm.seconds
+    seconds = searches * _searcher(run.shown).seconds
     time = counted(round(seconds), "second") if seconds < 120 else counted(round(seconds / 60), "minute")
     return (
         f"This check makes a whole search in each fold: {searches:,} searches in all, which can take {time}. "

@@ -1,8 +1,8 @@
 """Logistic regression, for two classes or more."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from fivetribes.algorithms.regression.linear.odds import Odds
 from fivetribes.algorithms.regression.linear.pacing import READING, paced
 from fivetribes.algorithms.regression.linear.surveying import surveying
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Progress, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
@@ -55,6 +56,13 @@ class Logistic(settings.Penalised, Classifier):
         description="It has converged when a step would change less than this.",
         advanced=True,
     )
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        tried: list[dict[str, Any]] = [{"penalty": "l2"}, {"penalty": "l1", "C": 0.3}]
+        tried.append({} if data.rows > 5 * data.width else {"penalty": "l2", "C": 0.05})
+        for each in tried:
+            yield Candidate(each, 1 + data.width * data.classes / 200, complexity=1, growth=1)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Cox (1958): the log of each class's odds against the first is x·b, with the likeliest b.

@@ -1,6 +1,6 @@
 """Least squares, plain or with a ridge or lasso penalty."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from fivetribes.algorithms.regression.linear.pacing import READING, paced
 from fivetribes.algorithms.regression.linear.shrinking import Shrinking, centring, smallest_solution
 from fivetribes.algorithms.regression.linear.surveying import surveying
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, Steps
+from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
@@ -45,6 +46,14 @@ class LeastSquares(settings.Penalised, Regressor):
         shown_when={"penalty": ["ridge", "lasso"]},
     )
     scale: bool = settings.scale(["ridge", "lasso"])
+
+    @classmethod
+    def candidates(cls, data: Traits) -> Iterator[Candidate]:
+        cost = 0.5 + data.width / 200
+        yield Candidate({} if data.rows > 10 * data.width else {"penalty": "ridge"}, cost, 1, growth=1)
+        yield Candidate({"penalty": "lasso"}, 5 * cost, complexity=1, growth=1)
+        if data.categories < data.columns <= 30:
+            yield Candidate({"penalty": "ridge", "degree": 2}, 2 * cost, complexity=2, growth=1)
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Model]:
         """Legendre (1805): the b that minimises Σ (y - x·b)².
