@@ -18,6 +18,7 @@ from fivetribes.lazy import load
 from fivetribes.running.comparison import Comparison, predicts
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
+from fivetribes.running.settling import cost_of
 from fivetribes.running.standing import Standing
 from fivetribes.running.tasks import Task
 from fivetribes_desktop.log import explain
@@ -259,6 +260,8 @@ class ComparePage(Page):
         if self.running:
             step, total = self._progress.step, self._progress.total
             status = Status("Comparing…", (self._progress.stage, f"{step:,} of {total:,}" if total else ""))
+            if comparison is not None:
+                notes = [f"{run.plugin.title}: {cost}" for run in comparison.runs if (cost := cost_of(run))]
         elif problem:
             status = Status("The comparison could not be made")
         elif comparison is not None and self._judge.busy:
