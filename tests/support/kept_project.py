@@ -1,6 +1,6 @@
 """Makes the projects that later releases must go on opening: `python -m support.kept_project`, from tests.
 
-Once a format version has been released, its files are never made again.
+It makes only those that are missing: a released file is never made again.
 """
 
 import json
@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 import fivetribes
+from fivetribes.contract.discovery import installed
 from fivetribes.storage.manifest import VERSION
 from support import strangers, wrapped
 from support.posing import with_third_parties
-from support.projects import TESTS, answers, varied_project
+from support.projects import TESTS, about, answers, varied_project, write_visits
 
 FOLDER = TESTS / "fixtures" / "projects"
 _ROWS = 12
@@ -23,7 +24,7 @@ def expected_of(run):
     """Figures only, since wording may change."""
     run.refit()
     said = {key: values and values[:_ROWS] for key, values in answers(run).items()}
-    if hasattr(run.model, "rules"):
+    if run.task.name == "itemsets":
         said["rules"] = [
             [rule.antecedent, rule.consequent, rule.count] for rule in run.model.rules.top(_ROWS)
         ]
@@ -41,8 +42,9 @@ def with_all_strangers(monkeypatch):
     plugins |= {each.id: each for module in (strangers, wrapped) for each in module.fivetribes_plugins()}
 
 
-def strangers_project():
+def strangers_project(_):
     """The kinds of model that only other people's plugins make."""
+    with_all_strangers(pytest.MonkeyPatch())
     runs = [
         fivetribes.fit("acme.lms", "sample:diabetes", cv=3),
         fivetribes.fit("sk.neighbours", "sample:wine", cv=3),
@@ -52,6 +54,23 @@ def strangers_project():
     project = fivetribes.Project(runs[0].source)
     for run in runs:
         project.add(run)
+    return project
+
+
+def models_project(scratch):
+    """Each kind of model that the first project lacks."""
+    table = fivetribes.read(write_visits(scratch / "visits.csv", rows=60))
+    few = {"n_estimators": 3}
+    wanted = {"random-forest": few, "gradient-boosting": {"max_iter": 3}, "bagging": few, "adaboost": few}
+    wanted |= {"stacking": {"estimators": ["cart", "knn"]}, "auto": {"budget": 1}}
+    plain = "ripper", "knn", "svm", "s3vm", "self-training", "ols", "logistic", "stepwise", "mars", "loess"
+    project = fivetribes.Project(table)
+    for name, parameters in (wanted | {name: {} for name in plain}).items():
+        for task in installed().find(name).tasks:
+            ignored = [*about(task)["ignore"], "visit"]
+            project.add(fivetribes.fit(name, table, **about(task) | {"ignore": ignored}, **parameters))
+    project.add(fivetribes.fit("s3vm", "sample:moons"))
+    project.add(fivetribes.fit("foil", "sample:family"))
     return project
 
 
@@ -65,7 +84,8 @@ def keep(project, name, scratch):
 
 
 if __name__ == "__main__":
+    makers = {"": varied_project, "-models": models_project, "-plugins": strangers_project}
     with tempfile.TemporaryDirectory() as folder:
-        keep(varied_project(Path(folder)), f"version-{VERSION}", Path(folder))
-        with_all_strangers(pytest.MonkeyPatch())
-        keep(strangers_project(), f"version-{VERSION}-plugins", Path(folder))
+        for suffix, make in makers.items():
+            if not (FOLDER / f"version-{VERSION}{suffix}.tribes").exists():
+                keep(make(Path(folder)), f"version-{VERSION}{suffix}", Path(folder))

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,15 +20,8 @@ from fivetribes.data.preparation import Preparation, Recipe, preparing_again
 from fivetribes.data.readers import read_facts_like
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.evaluation.cautions import (
-    UNSCORED,
-    UNTUNED,
-    check_cautions,
-    overlap_cautions,
-    target_cautions,
-)
 from fivetribes.evaluation.check import Check, Dealer
-from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating, rows_to_score
+from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.evaluation.learner import Fitted, Learner, Stream
 from fivetribes.evaluation.scores import Scores
@@ -47,7 +40,8 @@ from fivetribes.running.prediction import (
     predicted_values,
     predicting,
 )
-from fivetribes.running.settling import MOST_TRAINING_ROWS_SCORED, cost_of, settling, settling_fold
+from fivetribes.running.scoring import scores_the_same, scoring
+from fivetribes.running.settling import settling
 from fivetribes.running.tasks import Source, Task
 from fivetribes.storage.files import AnyPath
 from fivetribes.words import counted
@@ -156,7 +150,7 @@ class Run:
         if isinstance(data, Dataset):
             self.note_unlabelled()
             if self.search is not None:
-                self.tuned = yield from self._searching(data, self.trials)
+                self.tuned = yield from self.searching(data, self.trials)
             self.preparation, data = yield from self.learner.preparing(data, self._notes)
         self.prepared = data
         steps, judge = self.learner.fitting(data), self.task.judge
@@ -190,10 +184,7 @@ class Run:
         if not self.needs_refit or not isinstance(self.prepared, Dataset):
             return
         model = yield from self.learner.fitting(self.prepared)
-        rows = yield from rows_to_score(model, self.dataset, self._most_rows_scored)
-        again = yield from evaluating(Fitted(self.preparation, model), self.dataset, rows, "")
-        saved, now = self.scores.get("train", {}), again.folds[0].scores
-        if not all(np.isclose(saved[key], now.get(key, np.nan), equal_nan=True) for key in saved):
+        if not (yield from scores_the_same(self, model)):
             self.remark(
                 "The refitted model is not the one that was scored. Run it again for scores that hold."
             )
@@ -205,73 +196,12 @@ class Run:
 
     def scoring(self) -> Steps[None]:
         """Score the model on its training rows, then on unseen ones as asked."""
-        yield from self._score()
+        yield from scoring(self)
         self.finished = True
 
-    def _score(self) -> Steps[None]:
-        data = self.data
-        if (judge := self.task.judge) is not None:
-            self.scores["train"] = yield from judge.scoring(self.model, data, Stream.JUDGING.of(self.seed))
-            if self.test is not None:
-                self._notes += judge.test_notes(self.model, self.test)
-                rng = Stream.JUDGING.of(self.seed)
-                self.scores["test"] = yield from judge.scoring(self.model, self.test, rng)
-        if self.task.scoring is None or not isinstance(data, Dataset):
-            return
-        self._notes += target_cautions(data)
-        fitted, rows = self.fitted, data
-        if isinstance(self.prepared, Dataset) and self.learner.recipe.balance == "none":  # the same rows
-            fitted, rows = Fitted(Preparation(), fitted.model), self.prepared
-        rows = yield from rows_to_score(fitted.model, rows, self._most_rows_scored)
-        if len(rows) < len(data):
-            self._notes.append(
-                f"Training scores are of a sample of {len(rows):,} of the {len(data):,} rows, to save time."
-            )
-        training = yield from evaluating(fitted, data, rows, "training rows")
-        self.scores["train"] = yield from training.scoring()
-        if self.check is None and self.test is None:
-            self.evaluations["train"] = training
-        if self.unscored:
-            self._notes.append(UNSCORED)
-        if self.test is not None and self.test_rows is not None:
-            self._notes += yield from overlap_cautions(data, self.test_rows, self.test.name)
-            self.evaluations["test"] = yield from evaluating(
-                self.fitted, data, self.test_rows, f"tested on {self.test.name}"
-            )
-            self.scores["test"] = yield from self.evaluations["test"].scoring()
-        if self.kept_back is not None:
-            self.evaluations["test"] = self.kept_back
-            self.scores["test"] = yield from self.kept_back.scoring()
-        elif self.check is not None:
-            folds = len(self.splits) // self.check.repeats
-            self._notes += yield from check_cautions(data, self.check, folds)
-            title = str(self.check.model_copy(update={"folds": folds}))
-            self.evaluations[self.check.key] = checked = Evaluation(title, len(self.splits))
-            if self.settles:
-                self._notes += filter(None, [cost_of(self)])
-                yield from cross_validating(partial(settling_fold, self), data, self.splits, checked)
-            elif self.search is None:
-                yield from cross_validating(self._given.learning, data, self.splits, checked, self.executor)
-            else:  # the trials inside the folds are what a cluster shares out
-                yield from cross_validating(self._tune_fold, data, self.splits, checked)
-            self.scores[self.check.key] = yield from checked.scoring()
-
-    @property
-    def _most_rows_scored(self) -> int | None:
-        return MOST_TRAINING_ROWS_SCORED if self.settles else None
-
-    def _tune_fold(self, training: Dataset) -> Steps[Fitted]:
-        """A tuned run searches again in each fold, so its score comes from rows that no search saw."""
-        learner = self._given
-        if self.dealer.can_split(training):
-            learner = yield from self._searching(training, [])
-        else:
-            self._notes.append(UNTUNED)
-        return (yield from learner.learning(training))
-
-    def _searching(self, data: Dataset, trials: list[Trial]) -> Steps[Learner]:
+    def searching(self, data: Dataset, trials: list[Trial]) -> Steps[Learner]:
         assert self.search is not None
-        return self.search.searching(self._given, data, self.dealer, trials, self.executor)
+        return self.search.searching(self.given, data, self.dealer, trials, self.executor)
 
     @cached_property
     def dealer(self) -> Dealer:
@@ -316,18 +246,18 @@ class Run:
         return "test" if self.test is not None else self.check.key if self.check else "train"
 
     @property
-    def _given(self) -> Learner:
+    def given(self) -> Learner:
         return Learner(self.algorithm, self.recipe, self.seed)
 
     @property
     def learner(self) -> Learner:
         """The settings that the model is learnt with."""
-        return self.tuned or self._given
+        return self.tuned or self.given
 
     @property
     def shown(self) -> Learner:
         """The settings for forms and lists. What a `Searcher` found is a result, for this data alone."""
-        return self._given if self.settles else self.learner
+        return self.given if self.settles else self.learner
 
     @property
     def fitted(self) -> Fitted:
