@@ -94,7 +94,7 @@ def _look_inside(run):
     if isinstance(tree := run.model, Tree):
         for node in {0, len(tree.nodes) // 2, len(tree.nodes) - 1}:
             rule(tree, node), candidates(tree, run.prepared, node)
-    elif hasattr(run.model, "rules"):
+    elif run.task.name == "itemsets":
         for found in (run.model.rules, run.model.itemsets):
             found.count_marked(np.arange(len(found)), np.ones(len(run.model.itemsets.names), bool))
             found.top(50)
@@ -113,8 +113,8 @@ def small_projects(whole):
             yield members
 
 
-def fuzz(path, rounds, seed):
-    opened, outcomes, rng = Opened(FOLDER / "version-1.tribes"), Counter(), np.random.default_rng(seed)
+def fuzz(kept, path, rounds, seed):
+    opened, outcomes, rng = Opened(FOLDER / f"{kept}.tribes"), Counter(), np.random.default_rng(seed)
     owners = {name: members for members in small_projects(opened) for name in members}
     for members in {id(each): each for each in owners.values()}.values():
         opened.members = members
@@ -135,11 +135,11 @@ def fuzz(path, rounds, seed):
     return outcomes
 
 
-def main(rounds=1, seed=0):
+def main(rounds=1, seed=0, kept="version-1"):
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
-        print(json.dumps(fuzz(Path(scratch, "fuzzed.tribes"), rounds, seed)))
+        print(json.dumps(fuzz(kept, Path(scratch, "fuzzed.tribes"), int(rounds), int(seed))))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])
