@@ -14,6 +14,7 @@ from fivetribes import InputError
 from fivetribes.contract.discovery import installed
 from fivetribes.sklearn import estimator
 from support import wrapped
+from support.quick import quick
 from support.samples import SAMPLE
 
 TABLE_ALGORITHMS = [
@@ -47,7 +48,7 @@ def draws_lots(made):
 
 @pytest.mark.parametrize(("algorithm", "task"), TABLE_ALGORITHMS)
 def test_scikit_learns_own_checks(algorithm, task):
-    made = estimator(algorithm, task=task)
+    made = estimator(algorithm, task=task, **quick(algorithm))
     failed = failed_checks(made)
     if WEIGHTS_AS_REPEATS in failed and draws_lots(made):  # the one exemption in docs/scripting.md
         assert "not equivalent" in str(failed.pop(WEIGHTS_AS_REPEATS))

@@ -23,6 +23,7 @@ from fivetribes.running.fit import algorithm_class, plan
 from fivetribes.running.verdict import verdict
 from fivetribes.storage.manifest import members_of
 from fivetribes.storage.project import Project
+from support.quick import quick
 
 TESTS = Path(__file__).parents[1]
 QUICK = {"epochs": 4, "hidden_layer_sizes": (4,), "pruning_folds": 2, "max_consequent": 2}
@@ -46,9 +47,9 @@ def write_visits(path, rows=90, seed=0):
     return path
 
 
-def quick(plugin_id):
+def brief(plugin_id):
     fields = algorithm_class(installed().find(plugin_id)).model_fields
-    return {name: value for name, value in QUICK.items() if name in fields}
+    return {name: value for name, value in QUICK.items() if name in fields} | quick(plugin_id)
 
 
 def about(task):
@@ -79,7 +80,7 @@ def plain_runs(table):
     for plugin in installed().plugins.values():
         for task in plugin.tasks:
             if task in TARGETS:
-                yield fivetribes.fit(plugin.id, table, cv=2, use=["note"], **about(task), **quick(plugin.id))
+                yield fivetribes.fit(plugin.id, table, cv=2, use=["note"], **about(task), **brief(plugin.id))
             elif task == "relational":
                 yield fivetribes.fit(plugin.id, "sample:family", test="sample:other-family")
             else:
@@ -89,7 +90,7 @@ def plain_runs(table):
                     ["<b>", "tea"],
                     ["牛奶", "<b>"],
                 ] * 3
-                yield fivetribes.fit(plugin.id, baskets, **quick(plugin.id))
+                yield fivetribes.fit(plugin.id, baskets, **brief(plugin.id))
 
 
 def special_works(table, test):

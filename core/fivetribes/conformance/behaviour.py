@@ -10,7 +10,7 @@ from fivetribes.conformance.contents import Contents, contents, difference
 from fivetribes.conformance.exam import Exam, Flaw, result_of
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.model import Model
-from fivetribes.contract.threads import thread_count, use_threads
+from fivetribes.contract.threads import use_threads
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import BadAnswer, InputError, unknown_name
 from fivetribes.running.fit import algorithm_class
@@ -68,7 +68,6 @@ def _are_chances(rows: np.ndarray) -> bool:
 
 
 def repeatable(exam: Exam) -> None:
-    usual = thread_count()
     for topic in exam.topics:
         with exam.trying("Repeating a run", _ONE_RNG, topic):
             use_threads(1)
@@ -81,7 +80,7 @@ def repeatable(exam: Exam) -> None:
             _require_same(topic, first, run, "with another run going on", _NO_SHARING)
             use_threads(_THREADS)
             _require_same(topic, first, exam.finished(topic), f"on {_THREADS} threads", _SAME_SPLIT)
-    use_threads(usual)
+    use_threads(0)
 
 
 def _require_same(topic: str, expected: Contents, run: Run, when: str, remedy: str) -> None:

@@ -31,7 +31,7 @@ def thread_count() -> int:
 
 
 def use_threads(count: int) -> None:
-    """Set the calling thread's share."""
+    """Set the calling thread's share; 0 gives it all."""
     _share.threads = count
 
 

@@ -10,6 +10,7 @@ import fivetribes
 from fivetribes.data.table import Table
 from fivetribes.evaluation.cautions import UNTUNED
 from support.checks import mixed_frame, predictors
+from support.quick import quick
 from support.reference import reference_path
 from support.samples import SAMPLE, table
 
@@ -19,7 +20,7 @@ SIDES = ["ab"[int(x > 0)] for x in X]
 
 def checked(algorithm, source, **options):
     """A run whose leading scores are numbers, and its notes as one text."""
-    run = fivetribes.fit(algorithm, source, **options)
+    run = fivetribes.fit(algorithm, source, **quick(algorithm) | options)
     key = "accuracy" if run.classes else "rmse"
     assert np.isfinite([run.scores[run.leading][key], run.scores[run.leading][f"baseline_{key}"]]).all()
     return run, " ".join(run.own_notes)

@@ -18,6 +18,7 @@ from fivetribes.evaluation.tuning import sharing
 from fivetribes.running.fit import plan, with_search
 from fivetribes.sklearn import estimator
 from support.checks import mixed_frame, predictors
+from support.quick import quick
 
 SCORERS = {
     "classification": {"accuracy": "accuracy", "balanced_accuracy": "balanced_accuracy", "f1": "f1_macro"},
@@ -36,8 +37,12 @@ def threads_even_for_tiny_fits(monkeypatch):
 @pytest.mark.parametrize(("algorithm", "task"), predictors())
 def test_a_run_equals_scikit_learns_cross_validation_on_its_folds(algorithm, task):
     frame = mixed_frame(task).drop(columns="review")
-    run = fivetribes.fit(algorithm, frame, cv=3, seed=5)
-    case = estimator(algorithm, task=task, random_state=5), frame.drop(columns="y"), frame["y"]
+    run = fivetribes.fit(algorithm, frame, cv=3, seed=5, **quick(algorithm))
+    case = (
+        estimator(algorithm, task=task, random_state=5, **quick(algorithm)),
+        frame.drop(columns="y"),
+        frame["y"],
+    )
     ours = run.evaluations["cv"].predictions
     ours = ours.take(ours.rows.argsort())
     predicted = np.array(run.classes)[ours.predicted] if run.classes else ours.predicted
@@ -75,7 +80,7 @@ def test_one_seed_gives_one_result_whatever_the_threads_and_the_order_of_columns
         monkeypatch.setenv("FIVETRIBES_THREADS", str(count))
         prepare = {"balance": "undersample"} if task == "classification" else {"impute": "median"}
         options = {"target": "y", "use": "review", "prepare": prepare, "cv": 2, "inner_folds": 2, "seed": 3}
-        run = fivetribes.tune(algorithm, frame, {"select": [4, 9]}, **options)
+        run = fivetribes.tune(algorithm, frame, {"select": [4, 9]}, **options, **quick(algorithm))
         assert any(feature.form == "text" for feature in run.data.features)
         unseen = run.evaluations["cv"].predictions.predicted.tolist()
         return run.scores, [t.score for t in run.trials], unseen, run.predict(frame).tolist(), run.own_notes

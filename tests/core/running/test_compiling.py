@@ -1,8 +1,6 @@
 import subprocess
 import sys
 
-import pytest
-
 from fivetribes import Plugin, Run
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.discovery import installed
@@ -18,8 +16,8 @@ import sys, fivetribes
 from numba.core import event
 from support.samples import SAMPLE
 with event.install_recorder("numba:compile") as compiled:
-    for sample in sys.argv[2:]:
-        fivetribes.fit(sys.argv[1], SAMPLE[sample])
+    for algorithm, sample in map(str.split, sys.argv[1:]):
+        fivetribes.fit(algorithm, SAMPLE[sample])
 assert not compiled.buffer, {e.data["dispatcher"] for _, e in compiled.buffer}
 """
 SAMPLES = {
@@ -30,14 +28,15 @@ SAMPLES = {
 }
 
 
-@pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.id)
-def test_a_child_process_compiles_each_built_in(plugin, request):
+def test_a_child_process_compiles_each_built_in(request):
     compiler = Compiler(PLUGINS)
-    finish(compiler.waiting(Run(plugin, algorithm_class(plugin)(), TASKS[plugin.tasks[0]], None)))
+    for plugin in PLUGINS:
+        finish(compiler.waiting(Run(plugin, algorithm_class(plugin)(), TASKS[plugin.tasks[0]], None)))
+        assert ready_mark(plugin) is None or ready_mark(plugin).exists()
     compiler.close()
-    assert ready_mark(plugin) is None or ready_mark(plugin).exists()
-    samples = [sample for task in plugin.tasks for sample in SAMPLES[task]]
-    command = [sys.executable, "-c", RUN_WITHOUT_COMPILING, plugin.id, *samples]
+    learners = [plugin for plugin in PLUGINS if ready_mark(plugin)]
+    jobs = [f"{each.id} {sample}" for each in learners for task in each.tasks for sample in SAMPLES[task]]
+    command = [sys.executable, "-c", RUN_WITHOUT_COMPILING, *jobs]
     subprocess.run(command, cwd=request.config.rootpath / "tests", check=True)
 
 

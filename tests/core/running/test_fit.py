@@ -8,6 +8,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.contract.model import Record
 from fivetribes.running.fit import plan
 from fivetribes.running.verdict import verdict
+from support.quick import quick
 from support.samples import SAMPLE, table
 
 DATA_FOR = {
@@ -38,9 +39,9 @@ def contents(value):
 def test_neither_watching_nor_the_thread_count_changes_a_result(algorithm, sample, monkeypatch):
     cv = None if sample in ("shopping", "family") else 3
     monkeypatch.setenv("FIVETRIBES_THREADS", "1")
-    unwatched = fivetribes.fit(algorithm, SAMPLE[sample], seed=3, cv=cv)
+    unwatched = fivetribes.fit(algorithm, SAMPLE[sample], seed=3, cv=cv, **quick(algorithm))
     monkeypatch.setenv("FIVETRIBES_THREADS", "3")
-    watched = plan(algorithm, SAMPLE[sample], {}, seed=3, cv=cv)
+    watched = plan(algorithm, SAMPLE[sample], quick(algorithm), seed=3, cv=cv)
     snapshots = [(model := step.model(), contents(model)) for step in watched.steps() if step.model]
     assert snapshots
     assert all(contents(model) == then for model, then in snapshots)

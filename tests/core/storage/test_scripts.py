@@ -26,6 +26,7 @@ from fivetribes.data.readers import Pasted
 from fivetribes.running.tasks import TASKS
 from fivetribes.storage.scripts_quoting import command_line, literal, unescaped
 from support.commands import INPUTS, PROGRAM
+from support.quick import quick
 from support.samples import SAMPLE
 
 HOSTILE = [
@@ -84,7 +85,7 @@ def one_of_each():
     tasks = {plugin.id: [task for task in plugin.tasks if task in DATA_FOR][-1] for plugin in plugins}
     checks = {name: {"cv": 2} if TASKS[task].scoring else {} for name, task in tasks.items()}
     checks["auto"] = {}  # its own hold-out, since a script repeats no search in folds
-    return [fit(name, DATA_FOR[task], seed=3, **checks[name]) for name, task in tasks.items()]
+    return [fit(name, DATA_FOR[task], seed=3, **checks[name], **quick(name)) for name, task in tasks.items()]
 
 
 def test_every_algorithms_script_prints_the_same_in_a_fresh_process(one_of_each, tmp_path):
@@ -93,8 +94,14 @@ def test_every_algorithms_script_prints_the_same_in_a_fresh_process(one_of_each,
     assert said.splitlines() == [str(run.scores or run.summary) for run in one_of_each]
 
 
-def test_every_algorithms_command_gives_the_same_in_a_fresh_process(one_of_each, tmp_path):
+def test_every_algorithms_command_gives_the_same(one_of_each, capsys):
     for run in one_of_each:
+        assert execute([*through_the_shell(run.as_command()), "--json"]) == 0
+        assert results(json.loads(capsys.readouterr().out)) == results(run.report())
+
+
+def test_a_command_gives_the_same_in_a_fresh_process(one_of_each, tmp_path):
+    for run in (each for each in one_of_each if each.plugin.id in ("auto", "fp-growth")):
         said = subprocess.check_output(
             run.as_command() + " --json", shell=True, cwd=tmp_path, env=WITH_PROGRAM
         )

@@ -11,6 +11,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.contract.model import Record
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.fit import algorithm_class, plan
+from support.quick import quick
 from support.samples import table
 
 JOBS = [(plugin.id, task) for plugin in installed().plugins.values() for task in plugin.tasks]
@@ -42,6 +43,7 @@ def awkward(task):
 def choices(plugin_id, task):
     fields = algorithm_class(installed().find(plugin_id)).model_fields
     usual = {name: value for name, value in {"epochs": 3, "max_consequent": None}.items() if name in fields}
+    usual |= quick(plugin_id)
     yield usual, {}
     for name, field in fields.items():
         if get_origin(field.annotation) is Literal:

@@ -16,6 +16,7 @@ from fivetribes_desktop.export.pictures import _LONGEST_SIDE, Picture
 from fivetribes_desktop.export.tables import table_in
 from fivetribes_desktop.views.key import Key
 from support.exporting import SVG, rows_of, shown, texts_in
+from support.quick import quick
 from support.samples import SAMPLE
 
 SAMPLE_FOR = {
@@ -99,7 +100,7 @@ def dark(driver):
 @pytest.mark.parametrize(("algorithm", "task"), algorithms())
 def test_an_algorithms_own_views(driver, exporter, algorithm, task):
     driver.open(SAMPLE[SAMPLE_FOR[task]])
-    driver.run(algorithm)
+    driver.run(algorithm, **quick(algorithm))
     cards = driver.page.results.board.cards.values()
     titles = check_page(exporter)
     said = [view.message for card in cards for view in card.views.values() if view.message]

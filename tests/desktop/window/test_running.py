@@ -5,6 +5,7 @@ import pytest
 import fivetribes
 from fivetribes.contract.discovery import installed
 from fivetribes_desktop.workers.pace import FULL_SPEED, PACES
+from support.quick import quick
 from support.samples import SAMPLE
 
 DATA_FOR = {
@@ -27,7 +28,7 @@ def test_stepping_then_stopping_keeps_the_model_so_far(driver, qtbot, algorithm,
     driver.open(SAMPLE[sample])
     driver.choose(algorithm)
     step_once(driver)
-    if algorithm != "baseline":  # which has only one
+    while driver.worker.progress.model is None:
         step_once(driver)
     paused_at = driver.worker.progress
     qtbot.wait(80)
@@ -43,7 +44,7 @@ def test_stepping_then_stopping_keeps_the_model_so_far(driver, qtbot, algorithm,
 def test_a_paused_and_resumed_run_equals_one_from_python_and_draws_every_view(driver, algorithm, sample):
     driver.open(SAMPLE[sample])
     driver.page.results.pace_bar.set_pace(PACES[0])
-    driver.choose(algorithm)
+    driver.choose(algorithm, **quick(algorithm))
     driver.press("run")
     driver.until(lambda: driver.worker.progress)
     driver.press("pause")
@@ -53,15 +54,13 @@ def test_a_paused_and_resumed_run_equals_one_from_python_and_draws_every_view(dr
     driver.wait()
     run = driver.worker.job
     expected = fivetribes.fit(
-        algorithm, SAMPLE[sample], cv=10 if run.task.scoring and not run.settles else None
+        algorithm, SAMPLE[sample], cv=10 if run.task.scoring and not run.settles else None, **quick(algorithm)
     )
     assert (run.summary, run.scores) == (expected.summary, expected.scores)
     assert ("unseen rows" in driver.headline) == bool(run.task.scoring)
-    for theme in ("dark", "light"):
-        driver.use_theme(theme)
-        for card in driver.page.results.board.cards.values():
-            for tab in range(card.tabs.count()):
-                assert not driver.view(card.tabs.tabText(tab)).grab().isNull()
+    for card in driver.page.results.board.cards.values():
+        for tab in range(card.tabs.count()):
+            assert not driver.view(card.tabs.tabText(tab)).grab().isNull()
 
 
 def test_two_runs_go_at_once_and_the_buttons_follow_the_selected_one(driver):

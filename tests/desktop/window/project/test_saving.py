@@ -13,6 +13,7 @@ from fivetribes.data.filtering import Condition
 from fivetribes_desktop.export.notices import ExportNotice
 from fivetribes_desktop.views.surface import detail
 from fivetribes_desktop.workers.pace import PACES
+from support.quick import quick
 from support.samples import SAMPLE
 
 
@@ -43,7 +44,7 @@ def test_a_moved_project_shows_every_view_as_it_was(user, another, tmp_path, plu
     )
     data = shutil.copy(SAMPLE[sample], tmp_path)
     user.open(data)
-    user.run(plugin.id)
+    user.run(plugin.id, **quick(plugin.id))
     user.save(tmp_path / "work")
     user.page.restyle()  # drawn afresh, rather than as it grew
     headline, before = user.headline, pictures(user)

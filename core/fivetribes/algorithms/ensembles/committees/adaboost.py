@@ -1,9 +1,9 @@
 """AdaBoost: each member attends to the rows that those before it got wrong."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -37,6 +37,7 @@ class _Candidate(NamedTuple):
 
 class AdaBoost(Supervised):
     accepts: ClassVar[Accepts] = ANY_DATA
+    quick_settings: ClassVar[Mapping[str, Any]] = {"n_estimators": 5}
 
     estimator: Inner = Field(
         lambda: Inner.of("cart", pruning="none", max_depth=8, min_samples_leaf=3),

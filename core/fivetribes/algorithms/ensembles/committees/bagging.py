@@ -2,10 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from time import perf_counter
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class _Recruit(NamedTuple):
 
 class Bagging(Supervised):
     accepts: ClassVar[Accepts] = ANY_DATA
+    quick_settings: ClassVar[Mapping[str, Any]] = {"n_estimators": 5}
 
     estimator: Inner = Field(
         lambda: Inner.of("cart", pruning="none"),

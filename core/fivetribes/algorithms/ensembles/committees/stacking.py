@@ -1,6 +1,6 @@
 """Stacking: several learners, and one more that learns how far to trust each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -30,6 +30,7 @@ class _Studied(NamedTuple):
 
 class Stacking(Supervised):
     accepts: ClassVar[Accepts] = ANY_DATA
+    quick_settings: ClassVar[Mapping[str, Any]] = {"folds": 2}
 
     estimators: tuple[Inner, ...] | None = Field(
         None,

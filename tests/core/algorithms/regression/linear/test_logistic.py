@@ -6,7 +6,6 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 
 import fivetribes
-from fivetribes.contract.threads import thread_count, use_threads
 
 
 def patients(rows=300, columns=3, classes=2, strength=0.6):
@@ -128,12 +127,11 @@ def test_running_out_of_iterations_is_said_and_gives_no_tests():
     assert any("did not converge" in note for note in run.notes)
 
 
-def test_threads_do_not_change_the_sums():
-    frame, usual, found = patients(100_000, 10), thread_count(), []
-    for threads in (1, 3, usual):
-        use_threads(threads)
+def test_threads_do_not_change_the_sums(monkeypatch):
+    frame, found = patients(100_000, 10), []
+    for threads in "123":
+        monkeypatch.setenv("FIVETRIBES_THREADS", threads)
         found.append(fit(frame).summary)
-    use_threads(0)
     assert found[0] == found[1] == found[2]
 
 

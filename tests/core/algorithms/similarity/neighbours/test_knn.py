@@ -11,7 +11,6 @@ import fivetribes
 from fivetribes.algorithms.similarity.neighbours import finder
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.soundness import Damaged
-from fivetribes.contract.threads import thread_count, use_threads
 from fivetribes.evaluation import checking
 from fivetribes.running.fit import plan
 from fivetribes.sklearn import estimator
@@ -134,16 +133,13 @@ def test_a_run_that_is_stopped_at_once_predicts_as_a_whole_one():
 
 
 def test_slices_and_threads_change_nothing(monkeypatch):
-    model, usual = fit(frame_of(*rows())).model, thread_count()
+    model = fit(frame_of(*rows())).model
     whole = model.predict_proba(model.X)
     monkeypatch.setattr(finder, "_MOST_CELLS", 100)
     monkeypatch.setattr(finder, "_SECONDS_WORTH_A_THREAD", 1e-9)
-    use_threads(3)
-    try:
-        assert len(list(model.answering(model.X, True))) >= 6
-        assert (model.predict_proba(model.X) == whole).all()
-    finally:
-        use_threads(usual)
+    monkeypatch.setenv("FIVETRIBES_THREADS", "3")
+    assert len(list(model.answering(model.X, True))) >= 6
+    assert (model.predict_proba(model.X) == whole).all()
 
 
 def test_weights_names_the_votes_or_a_column_and_scripts_repeat_both(tmp_path):

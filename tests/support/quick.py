@@ -1,0 +1,10 @@
+"""Settings that keep the tests of every algorithm short. They shorten a run without changing its kind."""
+
+from fivetribes.contract.discovery import installed
+from fivetribes.running.fit import algorithm_class
+
+_ENSEMBLES = {"random-forest": {"n_estimators": 5}, "gradient-boosting": {"max_iter": 6}}
+
+
+def quick(plugin_id):
+    return dict(algorithm_class(installed().find(plugin_id)).quick_settings) | _ENSEMBLES.get(plugin_id, {})
