@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 import fivetribes
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_plugins.ensembles.browser import TreeBrowser
+from support.samples import SAMPLE
 
 
 def test_a_run_shows_its_trees_losses_and_inputs(driver, qtbot, tmp_path):
@@ -38,6 +39,15 @@ def test_a_run_shows_its_trees_losses_and_inputs(driver, qtbot, tmp_path):
 
     cells = driver.view("Inputs used").table.model()
     assert [cells.index(row, 0).data() for row in range(2)] == ["花瓣", "a<b"]
+
+
+def test_a_small_table_shows_the_validation_loss_of_a_trial_fit(driver):
+    driver.open(SAMPLE["diabetes"])
+    model = driver.run("gradient-boosting").model
+    lines = driver.studied("Loss by round").plot.lines
+    training, validation = (lines[name].getData()[1] for name in ("training", "validation"))
+    assert model.history.validation_rows == 0 and len(validation) == len(training) == 101
+    assert 2 * training[-1] < validation[-1] < validation[0]
 
 
 def test_the_browser_follows_any_model_until_a_tree_is_picked(qtbot):
