@@ -3,7 +3,10 @@
 from fivetribes.contract.discovery import installed
 from fivetribes.running.fit import algorithm_class
 
-_ENSEMBLES = {"random-forest": {"n_estimators": 5}, "gradient-boosting": {"max_iter": 6}}
+_ENSEMBLES = {
+    "random-forest": {"n_estimators": 5},
+    "gradient-boosting": {"max_iter": 6, "learning_rate": 0.4},
+}
 
 
 def quick(plugin_id):
