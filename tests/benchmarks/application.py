@@ -38,7 +38,7 @@ def write_inputs(folder):
     import pandas as pd
     from sklearn.datasets import make_classification
 
-    for name, rows in (("100k", 100_000), ("1M", 1_000_000)):
+    for name, rows in (("20k", 20_000), ("100k", 100_000), ("1M", 1_000_000)):
         X, y = make_classification(rows, 20, n_informative=10, random_state=1)
         frame = pd.DataFrame(X.round(5)).add_prefix("x").assign(label=np.array(["no", "yes"])[y])
         frame.to_csv(folder / f"{name}.csv", index=False)
@@ -100,7 +100,7 @@ def time_algorithm(window, watch, algorithm, parameters):
         stops.append(watch(worker.stop, lambda worker=worker: worker.outcome)[0])
         watch.rest(0.2)
     print(
-        f"  {algorithm:<10} window {statistics.median(watched):5.2f} s, "
+        f"  {algorithm:<18} window {statistics.median(watched):5.2f} s, "
         f"Python {statistics.median(unwatched):5.2f} s, "
         f"watched fit {statistics.median(fits) - 1:+4.0%}, "
         f"longest stall {max(stalls):4.0f} ms, slowest Stop {1000 * max(stops):4.0f} ms",
@@ -158,7 +158,8 @@ def time_window(folder):
     network = ("mlp", {"epochs": 10})
     miners = [(miner, {"min_support": 0.0005}) for miner in ("fp-growth", "apriori")]
     for name, jobs in (
-        ("100k.csv", [("cart", {}), ("c45", {}), network]),
+        ("20k.csv", [(name, {}) for name in ("random-forest", "ripper", "svm", "s3vm", "knn")]),
+        ("100k.csv", [*((name, {}) for name in ("cart", "c45", "gradient-boosting", "logistic")), network]),
         ("1M.csv", [("cart", {"pruning": "none"}), network]),
         ("baskets.dat", miners),
     ):

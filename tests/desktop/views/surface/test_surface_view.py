@@ -26,7 +26,7 @@ class Slope(Model):
     def predict(self, X):
         if threading.current_thread() is threading.main_thread():
             raise RuntimeError("asked on the GUI thread")
-        if len(X) >= 200:  # a grid, as the table is smaller
+        if threading.current_thread().name == "fivetribes-background":  # a view is asking
             if self.vice == "slow":
                 GATE.wait(60)
             if self.vice == "undefined":
