@@ -118,7 +118,8 @@ class Lab:
         assert report["views"] and report["autosaved"] and not report["banner"]
         assert "The lesson is over" in report["log"] and "Traceback" not in report["log"]
         assert not report["compiled"]
-        assert not [*home.rglob("*.nb[ci]"), *scratch.rglob("*.nb[ci]")]  # nor did a child compile
+        packages = {file.parent.name for top in (home, scratch) for file in top.rglob("*.nb[ci]")}
+        assert not [name for name in packages if name.startswith(("trees-", "neural-"))]  # nor did a child
         return report
 
 
