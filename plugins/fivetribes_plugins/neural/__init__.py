@@ -1,18 +1,17 @@
-"""Neural networks: the perceptron and the back-propagation network."""
+"""Neural networks: from the perceptron to deeper networks."""
 
 from dataclasses import replace
 
 from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
+from fivetribes_plugins.neural.specs import ERROR, FAMILY, SMALL_ERROR
 
-_FAMILY = "Neural networks"
+_PARTS: list[list[Plugin]] = []  # each subpackage's `PLUGINS`, which take what they share from `specs`
 
 _NETWORK = ViewSpec("Network", f"{__name__}.network:NetworkView")
-_ERROR = ViewSpec("Error", f"{__name__}.error:ErrorView")
 _MAP = ViewSpec("Decision surface", "surface", tasks=["classification"])
 _CURVE = ViewSpec("Fitted curve", "surface", tasks=["regression"])
 _SMALL_MAP = replace(_MAP, widget="small-surface", place="right")
 _FIT = ViewSpec("Predicted against actual", f"{__name__}.predictions:PredictionsView", tasks=["regression"])
-_SMALL_ERROR = replace(_ERROR, title="Error as it learns", place="left")
 
 
 @hookimpl
@@ -23,17 +22,17 @@ def fivetribes_plugins() -> list[Plugin]:
             "Perceptron",
             tasks=["classification"],
             algorithm="fivetribes.algorithms.neural.perceptron:Perceptron",
-            family=_FAMILY,
+            family=FAMILY,
             summary="Separates the classes with a straight line, which it moves after each mistake.",
             help="fivetribes_resources:help/perceptron.md",
-            views=[_MAP, _NETWORK, _ERROR, _SMALL_ERROR, replace(_NETWORK, title="Weights", place="right")],
+            views=[_MAP, _NETWORK, ERROR, SMALL_ERROR, replace(_NETWORK, title="Weights", place="right")],
         ),
         Plugin(
             "mlp",
             "Back-propagation network",
             tasks=["classification", "regression"],
             algorithm="fivetribes.algorithms.neural.mlp:MultiLayerPerceptron",
-            family=_FAMILY,
+            family=FAMILY,
             summary="Layers of simple units learn curved patterns by passing their errors backwards.",
             help="fivetribes_resources:help/mlp.md",
             views=[
@@ -41,10 +40,11 @@ def fivetribes_plugins() -> list[Plugin]:
                 _MAP,
                 _CURVE,
                 _FIT,
-                _ERROR,
-                _SMALL_ERROR,
+                ERROR,
+                SMALL_ERROR,
                 _SMALL_MAP,
                 replace(_FIT, place="right"),
             ],
         ),
+        *(plugin for part in _PARTS for plugin in part),
     ]
