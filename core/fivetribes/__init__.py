@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
     from fivetribes.contract.problem import Objective, Optimiser, Problem, Solution
     from fivetribes.contract.sequential import Forecaster, Tagger
+    from fivetribes.contract.series import Series, SeriesForecaster
     from fivetribes.contract.spaces import Bits, Permutation, Reals
     from fivetribes.contract.theory import Theory
     from fivetribes.contract.transitions import Tables, Transitions
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from fivetribes.running.run import Run
     from fivetribes.running.sweep import sweep
     from fivetribes.storage.project import Project, load, save
+    from fivetribes.translation import add_translations, marked, tr
     from fivetribes.wrapping.wrapper import Wrapper
 
 _EXPORTS = {
@@ -62,6 +64,7 @@ _EXPORTS = {
     "contract.plugin": "Plugin ViewSpec hookimpl",
     "contract.problem": "Objective Optimiser Problem Solution",
     "contract.sequential": "Forecaster Tagger",
+    "contract.series": "Series SeriesForecaster",
     "contract.spaces": "Bits Permutation Reals",
     "contract.theory": "Theory",
     "contract.transitions": "Tables Transitions",
@@ -74,6 +77,7 @@ _EXPORTS = {
     "data.sequences": "Sequences",
     "data.table": "Table",
     "errors": "InputError",
+    "translation": "add_translations marked tr",
     "running.comparison": "compare",
     "running.curves": "learning_curve validation_curve",
     "running.fit": "fit tune",

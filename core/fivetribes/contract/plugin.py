@@ -65,6 +65,7 @@ class Plugin:
     baseline: bool = False  # it is the naive guess, which comparisons show anyway
     api: int = 1
     # Which problems ("bits", "reals", "permutation") or environments ("tables") it can use. Empty: all.
+    # A forecaster takes "symbols", unless it names "series" for numbers, or both.
     suits: Sequence[str] = ()
     help: str = ""  # Markdown, or a file of it named as "package:folder/page.md"
     order: int = 0  # within its family, higher numbers are listed later
