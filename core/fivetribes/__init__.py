@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from fivetribes.contract.model import Feature, Model
     from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
     from fivetribes.contract.problem import Objective, Optimiser, Problem, Solution
+    from fivetribes.contract.representation import Representation, Representer
     from fivetribes.contract.sequential import Forecaster, Tagger
     from fivetribes.contract.series import Series, SeriesForecaster
     from fivetribes.contract.spaces import Bits, Permutation, Reals
@@ -63,6 +64,7 @@ _EXPORTS = {
     "contract.model": "Feature Model",
     "contract.plugin": "Plugin ViewSpec hookimpl",
     "contract.problem": "Objective Optimiser Problem Solution",
+    "contract.representation": "Representation Representer",
     "contract.sequential": "Forecaster Tagger",
     "contract.series": "Series SeriesForecaster",
     "contract.spaces": "Bits Permutation Reals",

@@ -216,6 +216,14 @@ TASKS = {
             judge=ClusteringJudge(),
             unsupervised=True,
         ),
+        Task(
+            "representation",
+            _TABLE,
+            _suits_anything,
+            _unlabelled,
+            task_views.CLUSTER_CURVES,
+            unsupervised=True,
+        ),
         replace(
             _sequential("labelling", task_scorings.TAGS),
             untagged=_sequential(
