@@ -2,12 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
+
+Number = TypeVar("Number", int, float)
 
 _LEAST_ROWS_TO_SET_ASIDE, _MOST_VALIDATION_ROWS = 100, 20_000
 _SMALL_BATCH, _LARGE_BATCH = 16, 200
 _TINY_TABLE = 40
 _SHALLOW = 5  # layers, counting the inputs and outputs
 _LEAST_PATIENCE, _PATIENT_UPDATES = 10, 400
+
+
+def given(value: Number | None, otherwise: Number) -> Number:
+    return otherwise if value is None else value
 
 
 def validation_fraction(rows: int) -> float:

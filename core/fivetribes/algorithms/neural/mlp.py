@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pydantic
 
 from fivetribes.algorithms.neural import automatic, settings
+from fivetribes.algorithms.neural.automatic import given
 from fivetribes.algorithms.neural.descent import Descent, l2_penalties, rows_per_slice
 from fivetribes.algorithms.neural.examples import arrange, target_scale
 from fivetribes.algorithms.neural.history import History
@@ -21,8 +22,6 @@ from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
-
-Number = TypeVar("Number", int, float)
 
 MOST_HIDDEN_LAYERS, MOST_UNITS = 50, 100_000
 _ROWS_PER_BLOCK = 256
@@ -152,7 +151,7 @@ class MultiLayerPerceptron(Supervised):
         sizes = [len(data.features), *self.hidden_layer_sizes, len(data.classes) or 1]
         weight_count = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
         settings.check_weight_count(weight_count, "Use smaller hidden layers or fewer inputs.")
-        fraction = _given(self.validation_fraction, automatic.validation_fraction(len(data)))
+        fraction = given(self.validation_fraction, automatic.validation_fraction(len(data)))
         rows, held_out = split_rows(data.y, fraction, rng)
         recipe = self._recipe(sizes, len(rows))
 
@@ -182,13 +181,13 @@ class MultiLayerPerceptron(Supervised):
         return training.result()
 
     def _recipe(self, sizes: list[int], rows: int) -> Recipe:
-        batch = min(_given(self.batch_size, automatic.batch_size(rows)), rows)
+        batch = min(given(self.batch_size, automatic.batch_size(rows)), rows)
         rate = automatic.learning_rate(self.solver, self.activation, sizes, rows, batch)
         return Recipe(
             batch_size=batch,
-            learning_rate_init=_given(self.learning_rate_init, rate),
-            alpha=_given(self.alpha, automatic.alpha(self.activation, sizes, rows, batch)),
-            n_iter_no_change=_given(self.n_iter_no_change, automatic.patience(rows, batch)),
+            learning_rate_init=given(self.learning_rate_init, rate),
+            alpha=given(self.alpha, automatic.alpha(self.activation, sizes, rows, batch)),
+            n_iter_no_change=given(self.n_iter_no_change, automatic.patience(rows, batch)),
         )
 
     def _training(self, data: Dataset, layers: Layers, recipe: Recipe, validation_rows: int) -> Training:
@@ -226,10 +225,6 @@ class MultiLayerPerceptron(Supervised):
             tolerance=self.tol,
             as_error=as_error,
         )
-
-
-def _given(value: Number | None, otherwise: Number) -> Number:
-    return otherwise if value is None else value
 
 
 def _is_stuck(training: Training) -> bool:

@@ -43,6 +43,7 @@ class Training:
     patience: int  # epochs without improvement before giving up
     tolerance: float = 0.0  # a fall in the error smaller than this share of it is no improvement
     as_error: Callable[[float], float] = float  # from a mean loss to the `measure` that users are shown
+    stage: str = STAGE
 
     epoch: int = field(default=-1, init=False)  # the last one recorded; 0 is before any learning
     idle_epochs: int = field(default=0, init=False)  # since the last improvement
@@ -86,11 +87,11 @@ class Training:
         metrics = {"training error": training_error}
         if self.validation_rows:
             metrics["validation error"] = validation_error
-        return Progress(self.epoch, self.most_epochs, metrics, self._model_so_far, STAGE)
+        return Progress(self.epoch, self.most_epochs, metrics, self._model_so_far, self.stage)
 
     def progress(self) -> Progress:
         """A chance to pause in the middle of an epoch."""
-        return Progress(max(0, self.epoch), self.most_epochs, model=self._model_so_far, stage=STAGE)
+        return Progress(max(0, self.epoch), self.most_epochs, model=self._model_so_far, stage=self.stage)
 
     def result(self, ending: Ending | None = None) -> Model:
         weights = self._best_weights if self.keep_best else self.weights
