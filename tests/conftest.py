@@ -13,6 +13,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 HOME = tempfile.TemporaryDirectory(prefix="fivetribes-home-")  # the user's own plugins stay out of it
 os.environ["FIVETRIBES_HOME"] = HOME.name
 os.environ.pop("FIVETRIBES_SAFE_MODE", None)
+os.environ["FIVETRIBES_LANGUAGE"] = os.environ.get("FIVETRIBES_TEST_LANGUAGE", "en")
 QT_OBSTACLE = screen.obstacle()
 collect_ignore = ["desktop", "plugins"] if QT_OBSTACLE else []
 

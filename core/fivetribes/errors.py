@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from fivetribes.translation import tr
+
 
 class InputError(ValueError):
     """The data or the settings cannot work. The message names the cause and the remedy."""
@@ -18,7 +20,9 @@ class NoPlugin(InputError):
     reason = ""  # for a project that names it, where a typing mistake is not the cause
 
     def because(self, plugin_id: str, absence: str) -> "NoPlugin":
-        self.reason = f"It uses the plugin “{plugin_id[:60]}”, which {absence}."
+        self.reason = tr(
+            "It uses the plugin “{plugin_id}”, which {absence}.", plugin_id=plugin_id[:60], absence=absence
+        )
         return self
 
 
@@ -28,8 +32,17 @@ class PluginFault(RuntimeError):
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a mistyped name, with the nearest match or the choices."""
-    choices = list(known)
+    what, choices = tr(what), list(known)
     if close := get_close_matches(name, choices, n=1):
-        return InputError(f"There is no {what} “{name}”. Did you mean “{close[0]}”?")
+        return InputError(
+            tr("There is no {what} “{name}”. Did you mean “{close}”?", what=what, name=name, close=close[0])
+        )
     listed = ", ".join(choices[:20]) + (", …" if len(choices) > 20 else "")
-    return InputError(f"There is no {what} “{name}”. The choices are: {listed or 'none'}.")
+    return InputError(
+        tr(
+            "There is no {what} “{name}”. The choices are: {listed}.",
+            what=what,
+            name=name,
+            listed=listed or "none",
+        )
+    )

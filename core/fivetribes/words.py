@@ -5,9 +5,15 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+from fivetribes.translation import tr, tr_in
+
 
 def counted(count: float, singular: str, plural: str = "") -> str:
-    """`counted(1200, "row")` is "1,200 rows"."""
+    """`counted(1200, "row")` is "1,200 rows". Catalogues hold it as "{count} row", since nouns differ in how
+    they are counted."""
+    key = "{count} " + singular
+    if (template := tr(key)) != key:
+        return template.format(count=f"{count:,.0f}")
     return f"{count:,.0f} {singular if count == 1 else plural or singular + 's'}"
 
 
@@ -48,11 +54,26 @@ def typed_value(text: str) -> Any:
 def quoted(text: str) -> str:
     """A user's text, short enough for a message."""
     text = " ".join(text.split())
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+    return tr("“{text}”", text=text if len(text) <= 40 else text[:39] + "…")
 
 
 def listed(texts: Iterable[str], most: int = 4) -> str:
     shown = [quoted(text) for text in islice(texts, most + 1)]
     if len(shown) > most:
-        return ", ".join(shown[:most]) + " and others"
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+        return tr("{some} and others", some=joined(shown[:most]))
+    return all_of(shown)
+
+
+def joined(texts: Iterable[str]) -> str:
+    """With the language's own comma between them."""
+    return tr_in("between items", ", ").join(texts)
+
+
+def all_of(texts: Iterable[str]) -> str:
+    *first, last = [*texts] or [""]
+    return tr("{first} and {last}", first=joined(first), last=last) if first else last
+
+
+def one_of(texts: Iterable[str]) -> str:
+    *first, last = [*texts] or [""]
+    return tr("{first} or {last}", first=joined(first), last=last) if first else last

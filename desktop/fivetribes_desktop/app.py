@@ -9,6 +9,7 @@ from types import TracebackType
 from typing import NoReturn
 
 from fivetribes.contract.home import SAFE_MODE
+from fivetribes.language import VARIABLE
 from fivetribes_desktop import screen
 
 
@@ -17,14 +18,18 @@ def main(path: str | None = None) -> int:
         print(problem, file=sys.stderr)
         return 1
 
+    # Imported only now: without its system libraries, importing Qt fails too.
+    from fivetribes_desktop.language import settle
+
+    settle()
+
     from fivetribes.contract.discovery import installed
     from fivetribes.contract.folders import writable
     from fivetribes_desktop.log import describe_fault, start_logging
 
     start_logging()
-    catalogue = installed()  # before Qt, as in the trial that each plugin has passed
+    catalogue = installed()  # before Qt starts, as in the trial that each plugin has passed
 
-    # Imported only now: without its system libraries, importing Qt fails too.
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
@@ -56,6 +61,8 @@ def main(path: str | None = None) -> int:
     finally:
         sys.exit = leave
     if window.wants_restart:
+        if window.commands.languages.switched:
+            del os.environ[VARIABLE]
         workspace = window.keeper.workspace
         data = workspace.history.current.origin if workspace else None
         _start_again(window.keeper.path or (data if isinstance(data, str) else None))

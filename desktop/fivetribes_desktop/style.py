@@ -4,6 +4,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from fivetribes_desktop import theme
+from fivetribes_desktop.language import speak
 from fivetribes_resources import ICONS, STYLE_SHEET
 
 
@@ -15,6 +16,7 @@ def apply_theme(colours: theme.Theme) -> None:
         font = application.font()
         font.setPointSizeF(max(font.pointSizeF(), 10))
         application.setFont(font)
+        speak(application)
     theme.choose(colours)
     if application.property("theme") == colours.name:
         return

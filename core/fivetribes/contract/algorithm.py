@@ -11,6 +11,7 @@ from fivetribes.contract.candidates import Candidate, Traits, suggested
 from fivetribes.contract.fields import lists_settings, settings_inside, values_of
 from fivetribes.contract.model import Model
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import marked, tr
 
 if TYPE_CHECKING:
     from fivetribes.data.dataset import Dataset
@@ -61,6 +62,7 @@ class Accepts:
     unlabelled: bool = False  # otherwise rows with no target are left out
     borrowed: bool = False  # otherwise `X` is never the caller's own array, and is stored by columns
     texts: bool = False  # otherwise a text becomes a column of counts for each of its commonest words
+    pixels: bool = False  # otherwise inputs come in order of name, and a picture's pixels are scaled one by one
 
 
 def Field(
@@ -69,7 +71,7 @@ def Field(
     title: str | None = None,
     description: str = "",
     advanced: bool = False,
-    if_none: str = "Automatic",
+    if_none: str = marked("Automatic"),
     labels: Mapping[str, str] | None = None,
     shown_when: Mapping[str, Sequence[Any]] | None = None,
     search: Sequence[Any] = (),
@@ -84,13 +86,15 @@ def Field(
     """
     hints: dict[str, Any] = {
         "advanced": advanced,
-        "if_none": if_none,
-        "labels": dict(labels or {}),
+        "if_none": tr(if_none),
+        "labels": {value: tr(label) for value, label in (labels or {}).items()},
         "shown_when": {name: list(values) for name, values in (shown_when or {}).items()},
         "search": list(search),
     }
     limits["default_factory" if callable(default) else "default"] = default
-    return pydantic.Field(title=title, description=description, json_schema_extra=hints, **limits)
+    return pydantic.Field(
+        title=title and tr(title), description=tr(description), json_schema_extra=hints, **limits
+    )
 
 
 class Parameters(pydantic.BaseModel):
@@ -170,6 +174,11 @@ class Algorithm(Parameters):
     def reads_texts(self) -> bool:
         """Whether texts are left whole. One that only hands its rows to others answers as they do."""
         return self.accepts.texts
+
+    @property
+    def picture_width(self) -> int | None:
+        """For one that accepts pixels: how many make a row of the picture, if the user has said."""
+        return None
 
     def plugins_used(self) -> Iterable[str]:
         """The ids of other algorithms whose code it runs, besides those that it holds as parameters."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args, get_origin
 from fivetribes.contract.fields import hints_of, limits_of, spelt, title_of, type_of
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
+from fivetribes.translation import read_translated, tr
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -33,9 +34,9 @@ def page_of(plugin: Plugin) -> str:
     if not isinstance(plugin.help, str):
         raise InputError(f'The help of {plugin.title} must be Markdown or "package:folder/page.md".')
     if not (named := _FILE.fullmatch(plugin.help)):
-        return plugin.help
+        return tr(plugin.help)
     try:
-        return files(named[1]).joinpath(named[2]).read_text("utf-8-sig")
+        return read_translated(files(named[1]), named[2])
     except (ImportError, TypeError, ValueError, OSError) as error:
         why = "is not UTF-8 text" if isinstance(error, UnicodeError) else "is missing"
         raise InputError(

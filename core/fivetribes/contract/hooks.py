@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Iterable
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import reduce
 from importlib import import_module
 from typing import NamedTuple
@@ -13,6 +14,7 @@ import pluggy
 from fivetribes.contract import plugin as specification
 from fivetribes.contract.challenge import ChallengeSpec, EnvironmentSpec, ProblemSpec
 from fivetribes.contract.plugin import API, PROJECT, Plugin, ViewSpec
+from fivetribes.translation import tr
 
 
 class Unfit(Exception):
@@ -54,7 +56,7 @@ def plugins_of(reference: str) -> list[Plugin | ChallengeSpec]:
         raise Unfit("no fivetribes_plugins hook marked @hookimpl returned anything")
     for plugin in plugins:
         _check(plugin)
-    return plugins
+    return [replace(plugin, title=tr(plugin.title), summary=tr(plugin.summary)) for plugin in plugins]
 
 
 def _check(plugin: object) -> None:

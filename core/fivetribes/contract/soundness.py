@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from fivetribes.translation import tr
+
 
 class Damaged(ValueError):
     """Something stored is not what it should be. The message completes "It is damaged: …"."""
@@ -11,7 +13,7 @@ class Damaged(ValueError):
 
 def require(sound: Any, otherwise: str) -> None:
     if not sound:
-        raise Damaged(otherwise)
+        raise Damaged(tr(otherwise))
 
 
 def is_array(array: np.ndarray | None, dtype: Any, *shape: int) -> bool:

@@ -22,6 +22,7 @@ from fivetribes.contract.home import INHERITED, files_in, home
 from fivetribes.contract.hooks import Fault
 from fivetribes.contract.origins import Origin, app_path, built_in_origins
 from fivetribes.contract.programs import how_it_ended, running
+from fivetribes.translation import tr
 
 SECONDS_AT_START = 20
 
@@ -45,9 +46,13 @@ def trying(origin: Origin, seconds: float) -> Generator[None, None, Verdict]:
         status, said = yield from running(program, os.environ | {INHERITED: json.dumps(ours)})
         if answer.exists():
             return _verdict_in(json.loads(answer.read_bytes()))
-    how = f"it had not finished after {seconds:g} seconds" if "Timeout (" in said else how_it_ended(status)
+    how = (
+        tr("it had not finished after {seconds:g} seconds", seconds=seconds)
+        if "Timeout (" in said
+        else how_it_ended(status)
+    )
     lines = (line for line in said.splitlines() if "<frozen " not in line)
-    return Verdict(fault=Fault(f"could not be loaded: {how}.", "\n".join(lines)), fatal=True)
+    return Verdict(fault=Fault(tr("could not be loaded: {how}.", how=how), "\n".join(lines)), fatal=True)
 
 
 def verdicts_on(origins: Sequence[Origin]) -> list[Verdict]:
@@ -80,7 +85,7 @@ def _standing_verdict(origin: Origin) -> Verdict | None:
         with suppress(OSError):  # another process has just finished
             ages.append(time.time() - mark.stat().st_mtime)
     if sum(age > SECONDS_AT_START for age in ages) > 1:
-        return Verdict(verdict.ids, Fault("is left off: twice, the app stopped while loading it."), True)
+        return Verdict(verdict.ids, Fault(tr("is left off: twice, the app stopped while loading it.")), True)
     # An ordinary error may lie in something else, such as a package that has since been installed.
     return verdict if verdict.fatal or not (ages or verdict.fault) else None
 
@@ -110,7 +115,7 @@ def pardon(origin: Origin) -> None:
     """If it crashed or hung, the next start tries it afresh."""
     if is_barred(origin):
         _clear_marks(origin.name)
-        keep(origin, Verdict(fault=Fault("awaits another trial.")))
+        keep(origin, Verdict(fault=Fault(tr("awaits another trial."))))
 
 
 def is_barred(origin: Origin) -> bool:

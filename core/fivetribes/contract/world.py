@@ -12,6 +12,7 @@ from fivetribes.contract.environment import Environment
 from fivetribes.contract.tabulating import tabulating
 from fivetribes.contract.transitions import MOST_CELLS, Tables, Transitions
 from fivetribes.errors import BadAnswer, InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 
@@ -34,8 +35,12 @@ class World:
         return "episodes" if self.hidden else "tables"
 
     def facts(self) -> Facts:
-        size = f"{counted(self.states, 'state')} and {counted(self.actions, 'action')}"
-        return [("It has", size), ("The aim is", "the most reward in an episode")]
+        size = tr(
+            "{states} and {actions}",
+            states=counted(self.states, "state"),
+            actions=counted(self.actions, "action"),
+        )
+        return [(tr("It has"), size), (tr("The aim is"), tr("the most reward in an episode"))]
 
     def afresh(self) -> "World":
         """Another that shares its tables."""
@@ -58,7 +63,9 @@ class World:
         """Its tables, found by trying every action in every state if they were not given."""
         if self.hidden:
             name = type(self.environment).__name__
-            raise InputError(f"{name} hides part of its state, so it has no tables. Use another algorithm.")
+            raise InputError(
+                tr("{name} hides part of its state, so it has no tables. Use another algorithm.", name=name)
+            )
         return self.tables or (yield from tabulating(self, rng))
 
     def reset(self, rng: np.random.Generator) -> tuple[Any, int]:
@@ -82,9 +89,13 @@ class World:
             situation, reward, done = given
             finite, done = isfinite(reward), bool(done)
         except (TypeError, ValueError):
-            raise mistake(step, f"gave {shown(given)}, not (next state, reward, done)") from None
+            raise mistake(
+                step, tr("gave {shown}, not (next state, reward, done)", shown=shown(given))
+            ) from None
         if not finite:
-            raise mistake(step, f"gave the reward {reward} for action {action}")
+            raise mistake(
+                step, tr("gave the reward {reward} for action {action}", reward=reward, action=action)
+            )
         return situation, self._observed(situation, step), float(reward), done
 
     def _observed(self, situation: Any, giver: Any) -> int:
@@ -92,8 +103,10 @@ class World:
             giver = self.environment.observe
             situation = called(giver, situation)
         if not is_below(situation, self.states):
-            states = f"the states are the whole numbers from 0 to {self.states - 1:,}"
-            raise mistake(giver, f"gave the state {shown(situation)}, but {states}")
+            states = tr("the states are the whole numbers from 0 to {states:,}", states=self.states - 1)
+            raise mistake(
+                giver, tr("gave the state {shown}, but {states}", shown=shown(situation), states=states)
+            )
         return int(situation)
 
 
@@ -110,10 +123,16 @@ class Episode:
         """Move on to the next `state`, and give the reward."""
         world = self._world
         if self.over:
-            raise BadAnswer("The learner acted in an episode that was over. It must begin another.")
+            raise BadAnswer(tr("The learner acted in an episode that was over. It must begin another."))
         if not is_below(action, world.actions):
-            actions = f"the actions are the whole numbers from 0 to {world.actions - 1:,}"
-            raise BadAnswer(f"The learner chose the action {shown(action)}, but {actions}.")
+            actions = tr("the actions are the whole numbers from 0 to {actions:,}", actions=world.actions - 1)
+            raise BadAnswer(
+                tr(
+                    "The learner chose the action {shown}, but {actions}.",
+                    shown=shown(action),
+                    actions=actions,
+                )
+            )
         self._situation, self.state, reward, self.done = world.step(self._situation, int(action), self._rng)
         self.steps += 1
         self.total_reward += reward
@@ -133,20 +152,28 @@ def _tables_of(environment: Environment) -> Tables | None:
     if (given := called(environment.transitions)) is None:
         return None
     if not isinstance(given, Transitions):
-        raise mistake(environment.transitions, f"gave {shown(given)}, not Transitions")
+        raise mistake(environment.transitions, tr("gave {shown}, not Transitions", shown=shown(given)))
     try:
         return given.tables()
     except ValueError as error:
-        raise mistake(environment.transitions, f"is wrong: {error}") from None
+        raise mistake(environment.transitions, tr("is wrong: {error}", error=error)) from None
 
 
 def _counts_of(environment: Environment) -> tuple[int, int]:
     given = called(environment.counts)
     paired = isinstance(given, tuple | list) and len(given) == 2
     if not (paired and all(is_below(count, 1 << 62) and count for count in given)):
-        raise mistake(environment.counts, f"gave {shown(given)}, not the numbers of states and of actions")
+        raise mistake(
+            environment.counts,
+            tr("gave {shown}, not the numbers of states and of actions", shown=shown(given)),
+        )
     states, actions = map(int, given)
     if states * actions > MOST_CELLS:
-        size = f"{counted(states, 'state')} and {counted(actions, 'action')}"
-        raise mistake(environment.counts, f"gave {size}, and the limit is {MOST_CELLS:,} pairs")
+        size = tr(
+            "{states} and {actions}", states=counted(states, "state"), actions=counted(actions, "action")
+        )
+        raise mistake(
+            environment.counts,
+            tr("gave {size}, and the limit is {most_cells:,} pairs", size=size, most_cells=MOST_CELLS),
+        )
     return states, actions

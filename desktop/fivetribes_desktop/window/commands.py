@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from fivetribes_desktop.window.language_menu import LanguageMenu
 from fivetribes_desktop.window.parts import action
 
 Key = QKeySequence.StandardKey
@@ -59,6 +60,7 @@ class Commands(QObject):
         for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
             choice = QAction(text, self.themes, checkable=True)
             choice.setData(name)
+        self.languages = LanguageMenu(bar)
         self.share = QMenu(bar)
         self.share.addActions([self.report, self.copy_python, self.copy_command])
         self.offer_work(False)
@@ -84,6 +86,8 @@ class Commands(QObject):
         view.addActions(self.pages.actions())
         view.addSeparator()
         view.addActions(self.themes.actions())
+        view.addSeparator()
+        view.addMenu(self.languages)
         bar.addMenu("&Help").addActions([self.help, self.about])
 
     def offer_work(self, there_is_data: bool) -> None:

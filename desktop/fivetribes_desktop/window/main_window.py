@@ -98,7 +98,9 @@ class MainWindow(QMainWindow):
         commands.quit.triggered.connect(self.close)
         commands.cluster.triggered.connect(self.cluster.edit)
         commands.plugins.triggered.connect(self.plugin_banner.open_dialog)
-        self.plugin_banner.restart_wanted.connect(lambda: keeper.when_safe(self._restart))
+        for asker in (self.plugin_banner, commands.languages):
+            asker.restart_wanted.connect(lambda: keeper.when_safe(self._restart))
+        commands.languages.failed.connect(self.banner.say)
         commands.help.triggered.connect(self._help)
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)

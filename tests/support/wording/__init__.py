@@ -1,0 +1,1 @@
+"""Finds the wording in the source, and keeps the catalogues in step with it."""
