@@ -10,6 +10,7 @@ import pydantic
 from fivetribes.contract.candidates import Candidate, Traits, suggested
 from fivetribes.contract.fields import lists_settings, settings_inside, values_of
 from fivetribes.contract.model import Model
+from fivetribes.contract.refusals import reason_for
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.translation import marked, tr
 
@@ -62,7 +63,9 @@ class Accepts:
     unlabelled: bool = False  # otherwise rows with no target are left out
     borrowed: bool = False  # otherwise `X` is never the caller's own array, and is stored by columns
     texts: bool = False  # otherwise a text becomes a column of counts for each of its commonest words
-    pixels: bool = False  # otherwise inputs come in order of name, and a picture's pixels are scaled one by one
+    pixels: bool = (
+        False  # otherwise inputs come in order of name, and a picture's pixels are scaled one by one
+    )
 
 
 def Field(
@@ -120,12 +123,13 @@ class Parameters(pydantic.BaseModel):
             problem = error.errors()[0]
             if isinstance(inner := problem.get("ctx", {}).get("error"), InputError):
                 raise inner from None  # from settings inside these, and worded already
-            reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
-            if problem["type"] in ("tuple_type", "list_type"):
-                reason = "write a list in square brackets, such as [32,16]"
+            reason = reason_for(problem)
             if not problem["loc"]:
-                raise InputError(f"{reason}.") from None
-            raise InputError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {reason}.") from None
+                raise InputError(tr("{reason}.", reason=reason)) from None
+            name, value = str(problem["loc"][0]), problem["input"]
+            raise InputError(
+                tr("{name} cannot be {value!r}: {reason}.", name=name, value=value, reason=reason)
+            ) from None
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
         """A copy with other values. One inside another is named with a dot, as in `estimator.max_depth`.
@@ -142,11 +146,16 @@ class Parameters(pydantic.BaseModel):
                 for path, each in settings_inside(outer, held).items()
             ]
             if not parts:
-                raise InputError(f"There are no parameters inside “{outer}”.")
+                raise InputError(tr("There are no parameters inside “{outer}”.", outer=outer))
             if stray := [*_taken(rest, f"{outer}.")]:
                 example = f"{outer}.0.{stray[0].rpartition('.')[2]}"
                 raise InputError(
-                    f"“{outer}” is a list, so name a place in it from 0 to {len(parts) - 1}, as in {example}."
+                    tr(
+                        "“{outer}” is a list, so name a place in it from 0 to {count}, as in {example}.",
+                        outer=outer,
+                        count=len(parts) - 1,
+                        example=example,
+                    )
                 )
             renewed = parts[0] if isinstance(held, Parameters) else parts
             changed = changed.configured(values_of(changed) | {outer: renewed})

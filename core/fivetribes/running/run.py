@@ -116,9 +116,18 @@ class Run(Uses):
         once = self.check is None and self.search is None and self.recipe == Recipe()
         return once and self.algorithm.accepts.borrowed
 
+    @property
+    def arranging(self) -> Recipe:
+        """The recipe by which the data is arranged. Pixels keep the file's order."""
+        return (
+            self.recipe.with_values({"column_order": "file"})
+            if self.algorithm.accepts.pixels
+            else self.recipe
+        )
+
     def share_data(self, earlier: "Run") -> None:
         """Use an earlier run's arrays where they would be the same, so that kept runs hold one copy."""
-        alike = earlier.task is self.task and earlier.recipe.column_order == self.recipe.column_order
+        alike = earlier.task is self.task and earlier.arranging.column_order == self.arranging.column_order
         shared = earlier.data is not None and self.source.kind not in KINDS  # a challenge has a state
         if earlier.source is self.source and alike and shared and not earlier.borrows:
             self.data, self._data_notes = earlier.data, earlier._data_notes
@@ -142,7 +151,7 @@ class Run(Uses):
         """The data as the task takes it. What cannot work is refused here, before the learning."""
         if self.data is None:
             arrange = (self.borrows and self.task.borrowing) or self.task.arrange
-            self.data = arrange(self.source, self.recipe, self._data_notes)
+            self.data = arrange(self.source, self.arranging, self._data_notes)
         if (
             isinstance(self.source, Table)
             and self.source.weights is not None

@@ -80,7 +80,7 @@ class Restorer:
         assert isinstance(table, Table)
         *features, target = named
         if run.task.scoring is None or run.task.sequential:
-            run.data = run.task.arrange(table, run.recipe, [])
+            run.data = run.task.arrange(table, run.arranging, [])
             require((*run.dataset.features, run.dataset.target) == named, "its columns are garbled")
             return
         if (data := self._datasets.get((table, named))) is None:

@@ -12,6 +12,7 @@ from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.dataset import UNSEEN_BITS, Dataset
+from fivetribes.data.pixels import pixel_layout
 from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe
 from fivetribes.data.texts import Texts
@@ -73,6 +74,8 @@ class Encoding:
     scale: str
     encode: str
     max_indicators: int
+    pixels: bool = False  # whether those of a picture share one scale, from 0 to 1
+    picture_width: int | None = None
 
     @classmethod
     def settle(cls, recipe: Recipe, algorithm: Algorithm) -> "Encoding":
@@ -85,22 +88,29 @@ class Encoding:
             "encode": "none" if accepts.categories else "indicators",
         }
         chosen = {name: value for name in automatic if (value := getattr(recipe, name)) != "auto"}
-        return cls(**automatic | chosen, max_indicators=recipe.max_indicators)
+        pixels = accepts.pixels and switch is not False and recipe.scale == "auto"
+        width = algorithm.picture_width
+        return cls(
+            **automatic | chosen, max_indicators=recipe.max_indicators, pixels=pixels, picture_width=width
+        )
 
     @property
     def needed(self) -> bool:
-        return {self.impute, self.scale, self.encode} != {"none"}
+        return self.pixels or {self.impute, self.scale, self.encode} != {"none"}
 
     def outputs(self, data: Dataset, notes: list[str]) -> Pauses[list[Output]]:
         outputs = {source: [Output(feature=data.features[source], source=source)] for source in data.texts}
         numbers = [
             at for at, each in enumerate(data.features) if each.categories is None and at not in outputs
         ]
+        shared = yield from self._pixel_scales(data)
         for sources in blocks(numbers, len(data)):
             figures = self._numbers(data.X.T[sources], data.weights)
             for source, fill, centre, spread, constant in zip(sources, *figures, strict=True):
                 # What never varied taught nothing, so new values must not meet, say, untrained weights.
                 lookup = np.array([fill]) if constant and fill is not None else None
+                if source in shared:
+                    (centre, spread), lookup = shared[source], None
                 feature = data.features[source]
                 if feature.form and self.scale != "none":  # it is no longer a count
                     feature = Feature(name=feature.name)
@@ -117,6 +127,18 @@ class Encoding:
                 outputs[source] = self._category(feature, source, counts, notes)
                 yield
         return list(chain.from_iterable(outputs[source] for source in range(len(outputs))))
+
+    def _pixel_scales(self, data: Dataset) -> Pauses[dict[int, tuple[float, float]]]:
+        """The centre and spread of each input that is a pixel. They are all the same."""
+        if not self.pixels or (layout := pixel_layout(data.features, self.picture_width)) is None:
+            return {}
+        low = high = np.nan
+        for sources in blocks(layout.columns, len(data)):
+            block = data.X.T[sources]
+            low, high = np.fmin.reduce(block, None, initial=low), np.fmax.reduce(block, None, initial=high)
+            yield
+        scale = (float(low), float(high - low)) if high > low else (0.0, 1.0)
+        return dict.fromkeys(layout.columns.tolist(), scale)
 
     def _numbers(self, block: np.ndarray, weights: np.ndarray | None) -> tuple[list, list, list, list]:
         """Each column's fill, centre and spread, and whether it is constant. `block` is used up."""
