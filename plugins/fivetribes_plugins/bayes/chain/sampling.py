@@ -12,10 +12,10 @@ from fivetribes.algorithms.bayes.tokens import positions_of
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.typed import as_typed, split_symbols
 from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.controls import in_a_row, number_box
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.tagged import MOST_TOKENS, TaggedText, Token
 from fivetribes_plugins.bayes.chain.views import history_of
-from fivetribes_plugins.bayes.markov.controls import in_a_row, number_box
 from fivetribes_plugins.bayes.markov.states import ModelView, rounded
 
 _USUAL_LENGTH = 40

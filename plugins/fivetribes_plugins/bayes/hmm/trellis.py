@@ -15,10 +15,10 @@ from fivetribes.data.typed import split_symbols
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.controls import in_a_row, number_box
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import stacked
 from fivetribes_plugins.bayes.hmm.lattice import Lattice, Trellis
-from fivetribes_plugins.bayes.markov.controls import in_a_row, number_box
 from fivetribes_plugins.bayes.markov.states import ModelView
 
 _MOST_TOKENS = 300

@@ -11,11 +11,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from fivetribes.algorithms.bayes.hmm.clues import KINDS, clues_of
 from fivetribes.algorithms.bayes.tallies import Tallies
 from fivetribes.contract.model import Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import is_array, require, within
+from fivetribes.data.clues import KINDS, clues_of
 
 _DOUBT = 2.0  # a clue starts as if this many ordinary words had it
 _USUAL_POWER, _PULL = 0.25, 5.0  # what the powers are drawn to where there are few words, and how hard
