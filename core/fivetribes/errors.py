@@ -43,6 +43,6 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
             "There is no {what} “{name}”. The choices are: {listed}.",
             what=what,
             name=name,
-            listed=listed or "none",
+            listed=listed or tr("none"),
         )
     )

@@ -15,6 +15,7 @@ from fivetribes.cluster.sameness import pack
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.home import in_safe_mode
 from fivetribes.errors import InputError, PluginFault
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.cluster.settings import Cluster
@@ -27,6 +28,7 @@ _MOST_TASKS = 1000  # each costs the scheduler about a millisecond, so very many
 
 _clients: dict["Cluster", Any] = {}
 _connecting = threading.Lock()
+_CONNECTING = tr("Connecting to the cluster")
 
 
 def mapping(
@@ -54,7 +56,7 @@ def checking(cluster: "Cluster") -> Steps[None]:
     """Carry out a trifle there, so that whatever is wrong shows now."""
     from fivetribes.cluster.remote import echo
 
-    yield from cluster.mapping(echo, [0], lambda *_: None, "Trying the cluster")
+    yield from cluster.mapping(echo, [0], lambda *_: None, tr("Trying the cluster"))
 
 
 class _Errand:
@@ -62,15 +64,24 @@ class _Errand:
         self._cluster, self._job, self._items = cluster, job, items
         self.news: queue.SimpleQueue[list[tuple[int, Any]] | Exception] = queue.SimpleQueue()
         self.dropped = threading.Event()
-        self.delay = "Connecting to the cluster"
+        self.delay = _CONNECTING
 
     def run(self) -> None:
         try:
             self._carry_out(_client_of(self._cluster))
         except (OSError, CancelledError) as error:
             cause = f" ({error.__cause__ or error})" if isinstance(error, OSError) else ""
-            state = "could not be reached" if self.delay.startswith("Connecting") else "was lost"
-            self.news.put(InputError(f"The cluster at {self._cluster.address} {state}{cause}."))
+            state = tr("could not be reached") if self.delay == _CONNECTING else tr("was lost")
+            self.news.put(
+                InputError(
+                    tr(
+                        "The cluster at {address} {state}{cause}.",
+                        address=self._cluster.address,
+                        state=state,
+                        cause=cause,
+                    )
+                )
+            )
         except Exception as error:
             self.news.put(error)
 
@@ -111,10 +122,13 @@ class _Errand:
                 raise CancelledError
             if (now := time.monotonic()) - counted > _SECONDS_BETWEEN_COUNTS:
                 counted, staffed = now, now if client.nthreads() else staffed
-                self.delay = "" if staffed == now else "Waiting for the cluster to have a worker"
+                self.delay = "" if staffed == now else tr("Waiting for the cluster to have a worker")
                 if now - staffed > _SECONDS_WITHOUT_WORKERS:
                     raise InputError(
-                        f"The cluster at {self._cluster.address} has had no worker for a minute."
+                        tr(
+                            "The cluster at {address} has had no worker for a minute.",
+                            address=self._cluster.address,
+                        )
                     )
 
 
@@ -124,9 +138,16 @@ def _results(future: Any, outcome: Any) -> list[tuple[int, Any]]:
     if future.status == "error":
         if isinstance(error := outcome[1], ImportError):
             raise InputError(
-                f"Install Five Tribes and this plugin on every worker, and restart the workers ({error})."
+                tr(
+                    "Install Five Tribes and this plugin on every worker, and restart the workers ({error}).",
+                    error=error,
+                )
             )
-        raise error if isinstance(error, InputError) else PluginFault(f"on the cluster, {error!r}")
+        raise (
+            error
+            if isinstance(error, InputError)
+            else PluginFault(tr("on the cluster, {error!r}", error=error))
+        )
     return pickle.loads(outcome)
 
 

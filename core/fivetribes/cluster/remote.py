@@ -11,6 +11,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.threads import use_threads
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 class Parcel:
@@ -29,8 +30,12 @@ class Parcel:
     def _job(self) -> Any:
         if (here := version("fivetribes")) != self._made_by:
             raise InputError(
-                f"A worker of the cluster has Five Tribes {here}, and this computer has {self._made_by}. "
-                "Install the same version everywhere."
+                tr(
+                    "A worker of the cluster has Five Tribes {here}, and this computer has {made_by}. "
+                    "Install the same version everywhere.",
+                    here=here,
+                    made_by=self._made_by,
+                )
             )
         if not self._safe_mode:
             installed()  # which makes plugins in the user's folder importable
@@ -52,7 +57,7 @@ class Parcel:
         with closing(doing()) as steps:
             for _ in steps:
                 if task.state == "cancelled":  # Dask cannot interrupt a task, so Stop relies on this
-                    raise InputError("The run was stopped.")
+                    raise InputError(tr("The run was stopped."))
         return pickle.dumps(results)
 
 

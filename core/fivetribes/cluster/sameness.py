@@ -13,6 +13,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.inner import plugins_behind
+from fivetribes.translation import tr
 
 Code = tuple[str, str]  # a plugin's name and digest, in types that the scheduler knows
 
@@ -41,8 +42,11 @@ def require_same(needed: dict[str, Code]) -> None:
     for module, (name, digest) in _codes().items():
         if module in needed and needed[module][1] != digest:
             raise InputError(
-                f"A worker of the cluster has another version of the plugin “{name}”. "
-                "Install the same one everywhere, and restart the workers."
+                tr(
+                    "A worker of the cluster has another version of the plugin “{name}”. "
+                    "Install the same one everywhere, and restart the workers.",
+                    name=name,
+                )
             )
 
 

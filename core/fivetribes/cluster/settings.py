@@ -11,6 +11,7 @@ from fivetribes.contract.algorithm import Result, Steps
 from fivetribes.contract.executor import LOCAL, Executor, Item
 from fivetribes.errors import InputError
 from fivetribes.storage.files import AnyPath
+from fivetribes.translation import tr
 
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?/?", re.IGNORECASE)
 _THIS_COMPUTER = re.compile(r"localhost|127(\.\d+){3}|\[::1\]", re.IGNORECASE)
@@ -32,27 +33,42 @@ class Cluster(Executor):
     def checked(self) -> Self:
         for path in filter(None, (self.ca, self.certificate, self.key)):
             if not Path(path).is_file():
-                raise InputError(f"There is no file {path}.")
+                raise InputError(tr("There is no file {path}.", path=path))
         if find_spec("distributed") is None:
-            raise InputError("A cluster needs Dask. Install Five Tribes with its extra, as in “.[cluster]”.")
+            raise InputError(
+                tr("A cluster needs Dask. Install Five Tribes with its extra, as in “.[cluster]”.")
+            )
         return self
 
     def _full_address(self) -> str:
         if not (address := str(self.address).strip()):
-            raise InputError("Give the scheduler's address, such as tls://node1:8786.")
+            raise InputError(tr("Give the scheduler's address, such as tls://node1:8786."))
         found = _ADDRESS.fullmatch(address)
         if found is None or not 0 < int(found[3] or _USUAL_PORT) < 2**16:
-            raise InputError(f"“{self.address}” is not a scheduler's address, such as tls://node1:8786.")
+            raise InputError(
+                tr(
+                    "“{address}” is not a scheduler's address, such as tls://node1:8786.",
+                    address=self.address,
+                )
+            )
         secured = bool(self.ca or self.certificate or self.key)
         scheme, place = (found[1] or "").lower(), f"{found[2]}:{found[3] or _USUAL_PORT}"
         if secured and scheme == "tcp":
-            raise InputError("A tcp:// address is not encrypted. With certificates, write tls:// instead.")
+            raise InputError(
+                tr("A tcp:// address is not encrypted. With certificates, write tls:// instead.")
+            )
         if (secured or scheme == "tls") and not (self.ca and self.certificate):
-            raise InputError("TLS needs two files: the certificate authority's, and your own certificate.")
+            raise InputError(
+                tr("TLS needs two files: the certificate authority's, and your own certificate.")
+            )
         if not (secured or scheme or _THIS_COMPUTER.fullmatch(found[2])):
             raise InputError(
-                f"Your rows would go to {found[2]} unencrypted. Give TLS certificates or, on a network that "
-                f"you trust, write tcp://{place}."
+                tr(
+                    "Your rows would go to {found} unencrypted. Give TLS certificates or, on a network that "
+                    "you trust, write tcp://{place}.",
+                    found=found[2],
+                    place=place,
+                )
             )
         return f"{'tls' if secured else 'tcp'}://{place}"
 

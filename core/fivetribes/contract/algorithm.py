@@ -15,6 +15,7 @@ from fivetribes.errors import InputError, unknown_name
 from fivetribes.translation import marked, tr
 
 if TYPE_CHECKING:
+    from fivetribes.contract.working import Working
     from fivetribes.data.dataset import Dataset
 
 
@@ -23,7 +24,8 @@ class Progress:
     """One step of a fit, and a chance to pause or stop it.
 
     `model` builds the model so far. It is called while the generator is suspended, and only if someone is
-    watching or stops the run, so it must not change the fit or draw random numbers.
+    watching or stops the run, so it must not change the fit or draw random numbers. `working` explains the
+    step, on the same terms.
     """
 
     step: int = 0
@@ -32,6 +34,7 @@ class Progress:
     model: Callable[[], Model] | None = None
     stage: str = ""  # such as "Growing"; `step` and `total` count within a stage
     settled: bool = False  # `model` predicts as the final one will, so an algorithm that holds it stops here
+    working: "Callable[[], Working] | None" = None
 
     def wrapping(self, outer: Callable[[Any], Model]) -> "Progress":
         """This step as one of an algorithm that holds it, whose model is made from this one's."""

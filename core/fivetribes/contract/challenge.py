@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from fivetribes.contract.plugin import ViewSpec
+from fivetribes.translation import marked
 
 # Each is also the setting that names one, as in `--set environment=ID`.
-KINDS = ("problem", "environment")
+KINDS = (marked("problem"), marked("environment"))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from fivetribes.contract.algorithm import Algorithm, Steps
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Clustering(Model):
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The cluster that each new prepared row falls in, or NOISE."""
-        raise InputError("This clustering cannot place new rows.")
+        raise InputError(tr("This clustering cannot place new rows."))
 
     @property
     def places_new_rows(self) -> bool:

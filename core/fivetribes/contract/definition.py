@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 log = logging.getLogger(__name__)
 
@@ -22,11 +23,19 @@ def called(method: Callable[..., Any], *arguments: Any) -> Any:
         raise
     except (Exception, SystemExit) as error:
         log.info("%s failed", name_of(method), exc_info=True)
-        raise mistake(method, f"failed ({type(error).__name__}: {error})") from error
+        raise mistake(
+            method, tr("failed ({name}: {error})", name=type(error).__name__, error=error)
+        ) from error
 
 
 def mistake(method: Callable[..., Any], what: str) -> InputError:
-    return InputError(f"{name_of(method)} {what}. Try other settings, or tell the plugin's author.")
+    return InputError(
+        tr(
+            "{name_of} {what}. Try other settings, or tell the plugin's author.",
+            name_of=name_of(method),
+            what=what,
+        )
+    )
 
 
 def name_of(method: Any) -> str:

@@ -16,14 +16,15 @@ from fivetribes.contract.hooks import Fault, plugins_of
 from fivetribes.contract.origins import Origin, all_origins, built_in_origins, make_importable, origins_of
 from fivetribes.contract.plugin import FAMILIES, Plugin
 from fivetribes.errors import NoPlugin, unknown_name
+from fivetribes.translation import tr
 
 log = logging.getLogger(__name__)
 
 State = Literal["loaded", "failed", "disabled", "safe-mode"]
 _ABSENCES = {
-    "failed": "could not be loaded",
-    "disabled": "is switched off",
-    "safe-mode": "is switched off in safe mode",
+    "failed": tr("could not be loaded"),
+    "disabled": tr("is switched off"),
+    "safe-mode": tr("is switched off in safe mode"),
 }
 
 
@@ -41,7 +42,10 @@ class Outcome:
 
     @property
     def problems(self) -> list[str]:
-        return [f"The plugin “{self.origin.name}” {fault.summary}" for fault in self.faults]
+        return [
+            tr("The plugin “{name}” {summary}", name=self.origin.name, summary=fault.summary)
+            for fault in self.faults
+        ]
 
 
 @dataclass
@@ -62,10 +66,14 @@ class Catalogue:
         if found is not None:
             return found
         if absence := self.absence(plugin_id):
-            said = f"The plugin for “{plugin_id}” {absence}. See `fivetribes plugins`."
+            said = tr(
+                "The plugin for “{plugin_id}” {absence}. See `fivetribes plugins`.",
+                plugin_id=plugin_id,
+                absence=absence,
+            )
         else:
             said = str(unknown_name("algorithm", plugin_id, self.plugins))
-        raise NoPlugin(said).because(plugin_id, absence or "is not installed")
+        raise NoPlugin(said).because(plugin_id, absence or tr("is not installed"))
 
     def absence(self, plugin_id: str) -> str:
         """Why an algorithm that is installed is not here, such as "is switched off"."""
@@ -139,8 +147,10 @@ def _add(catalogue: Catalogue, origin: Origin) -> None:
             continue
         for plugin in plugins:
             if plugin.id in catalogue.plugins or plugin.id in catalogue.challenges:
-                kind = "algorithm" if isinstance(plugin, Plugin) else plugin.kind
-                outcome.faults.append(Fault(f"repeats the id “{plugin.id}”, so that {kind} is left out."))
+                kind = tr("algorithm" if isinstance(plugin, Plugin) else plugin.kind)
+                outcome.faults.append(
+                    Fault(tr("repeats the id “{id}”, so that {kind} is left out.", id=plugin.id, kind=kind))
+                )
                 continue
             if isinstance(plugin, Plugin):
                 catalogue.plugins[plugin.id] = plugin

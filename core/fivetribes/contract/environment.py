@@ -8,18 +8,19 @@ from fivetribes.contract.algorithm import Algorithm, Field, Parameters, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.soundness import require
 from fivetribes.contract.transitions import Transitions
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
     from fivetribes.contract.world import World
 
-_EITHER = "an environment needs counts, reset and step, or else transitions"
+_EITHER = tr("an environment needs counts, reset and step, or else transitions")
 _MOST_STATES_WRITTEN = 200
 
 
 def automatic_step_limit(usually: str) -> Any:
     """Declares `step_limit` again, so that left empty it is the environment's `usual_step_limit`."""
-    about = f"An episode that has not ended by now is cut short. Automatic is {usually}"
+    about = tr("An episode that has not ended by now is cut short. Automatic is {usually}", usually=usually)
     return Field(None, ge=1, le=100_000, title="Step limit", description=about, advanced=True)
 
 
@@ -87,11 +88,11 @@ class Policy(Model):
         require(self.actions.ndim == 1, "its policy is garbled")
 
     def caption(self) -> str:
-        return f"policy for {counted(len(self.actions), 'state')}"
+        return tr("policy for {states}", states=counted(len(self.actions), "state"))
 
     def text(self) -> str:
         actions = [str(action) for action in self.actions[:_MOST_STATES_WRITTEN]]
-        return " ".join(["Action in each state:", *actions, *["…"] * (len(self.actions) > len(actions))])
+        return " ".join([tr("Action in each state:"), *actions, *["…"] * (len(self.actions) > len(actions))])
 
 
 class Valuation(Policy):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
 
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 if TYPE_CHECKING:
@@ -30,19 +31,19 @@ def limits_of(field: "FieldInfo") -> dict[str, float]:
 
 
 def title_of(name: str, field: "FieldInfo") -> str:
-    return field.title or name.replace("_", " ").capitalize()
+    return field.title or tr(name.replace("_", " ").capitalize())
 
 
 def spelt(field: "FieldInfo", value: Any) -> str:
     """A value as a form would show it."""
     if value is None:
-        return hints_of(field).get("if_none", "Automatic")
+        return hints_of(field).get("if_none", tr("Automatic"))
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return tr("yes") if value else tr("no")
     if isinstance(value, Mapping):
         value = [f"{key} = {each}" for key, each in value.items()]
     if isinstance(value, tuple | list):
-        return ", ".join(map(str, value)) or "none"
+        return ", ".join(map(str, value)) or tr("none")
     text = short_number(value, 6) if isinstance(value, float) else str(value)
     return hints_of(field).get("labels", {}).get(text, text)
 
@@ -85,7 +86,11 @@ def settings_in_effect(settings: "BaseModel") -> Iterator[tuple[str, str, bool]]
 
 def changed_settings(settings: "BaseModel") -> list[str]:
     """Those that differ from the defaults, such as "Pruning: None"."""
-    return [f"{title}: {value}" for title, value, changed, _ in _in_words(settings) if changed]
+    return [
+        tr("{title}: {value}", title=title, value=value)
+        for title, value, changed, _ in _in_words(settings)
+        if changed
+    ]
 
 
 def _in_words(

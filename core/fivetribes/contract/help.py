@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING, Literal, get_args, get_origin
 from fivetribes.contract.fields import hints_of, limits_of, spelt, title_of, type_of
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
-from fivetribes.translation import read_translated, tr
+from fivetribes.translation import marked, read_translated, tr
+from fivetribes.words import all_of, joined, one_of
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
     from pydantic.fields import FieldInfo
 
 _FILE = re.compile(r"([\w.]+):([^\n]+\.md)")
-_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+_BOUNDS = {
+    "ge": marked("at least {limit}"),
+    "gt": marked("above {limit}"),
+    "le": marked("at most {limit}"),
+    "lt": marked("below {limit}"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,15 +38,21 @@ class Setting:
 def page_of(plugin: Plugin) -> str:
     """As Markdown; empty if it has none. A file that cannot be read is an InputError."""
     if not isinstance(plugin.help, str):
-        raise InputError(f'The help of {plugin.title} must be Markdown or "package:folder/page.md".')
+        raise InputError(
+            tr('The help of {title} must be Markdown or "package:folder/page.md".', title=plugin.title)
+        )
     if not (named := _FILE.fullmatch(plugin.help)):
         return tr(plugin.help)
     try:
         return read_translated(files(named[1]), named[2])
     except (ImportError, TypeError, ValueError, OSError) as error:
-        why = "is not UTF-8 text" if isinstance(error, UnicodeError) else "is missing"
+        why = tr("is not UTF-8 text") if isinstance(error, UnicodeError) else tr("is missing")
         raise InputError(
-            f"The help page “{plugin.help}” {why}. Install the plugin again, or tell its author."
+            tr(
+                "The help page “{help}” {why}. Install the plugin again, or tell its author.",
+                help=plugin.help,
+                why=why,
+            )
         ) from None
 
 
@@ -53,8 +65,8 @@ def settings_of(algorithm: "type[BaseModel]") -> list[Setting]:
             spelt(field, field.get_default(call_default_factory=True)),
             _allowed(field),
             field.description or "",
-            " and ".join(
-                f"{title_of(other, fields[other])} is {' or '.join(spelt(fields[other], v) for v in values)}"
+            all_of(
+                _condition(other, fields[other], values)
                 for other, values in hints_of(field).get("shown_when", {}).items()
                 if other in fields
             ),
@@ -64,15 +76,21 @@ def settings_of(algorithm: "type[BaseModel]") -> list[Setting]:
     ]
 
 
+def _condition(name: str, field: "FieldInfo", values: list[object]) -> str:
+    return tr(
+        "{setting} is {values}", setting=title_of(name, field), values=one_of(spelt(field, v) for v in values)
+    )
+
+
 def limits_text(field: "FieldInfo") -> str:
     limits = {key: spelt(field, float(limit)) for key, limit in limits_of(field).items()}
     if limits.keys() == {"ge", "le"}:
-        return f"{limits['ge']} to {limits['le']}"
-    return " and ".join(f"{_BOUNDS[key]} {limit}" for key, limit in limits.items())
+        return tr("{low} to {high}", low=limits["ge"], high=limits["le"])
+    return all_of(tr(_BOUNDS[key], limit=limit) for key, limit in limits.items())
 
 
 def _allowed(field: "FieldInfo") -> str:
     kind = type_of(field)[0]
     if get_origin(kind) is Literal:
-        return ", ".join(spelt(field, choice) for choice in get_args(kind))
+        return joined(spelt(field, choice) for choice in get_args(kind))
     return limits_text(field)

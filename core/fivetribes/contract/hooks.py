@@ -28,12 +28,12 @@ class Fault(NamedTuple):
     @classmethod
     def of(cls, error: BaseException) -> "Fault":
         if isinstance(error, Unfit):
-            return cls(f"could not be loaded: {error}.")
+            return cls(tr("could not be loaded: {error}.", error=error))
         said = f"{type(error).__name__}: {error}".removesuffix(": ").splitlines()[0][:300]
         whole = traceback.TracebackException.from_exception(error)
         while whole.stack and _is_plumbing(whole.stack[0].filename):
             del whole.stack[0]
-        return cls(f"could not be loaded: {said}", "".join(whole.format()))
+        return cls(tr("could not be loaded: {said}", said=said), "".join(whole.format()))
 
 
 def _is_plumbing(file: str) -> bool:
@@ -50,10 +50,10 @@ def plugins_of(reference: str) -> list[Plugin | ChallengeSpec]:
         manager.register(reduce(getattr, filter(None, inside.split(".")), import_module(module)), reference)
         answers = manager.hook.fivetribes_plugins()
         if not all(isinstance(answer, Iterable) for answer in answers):
-            raise Unfit("its hook must return a list, as in “return [Plugin(…)]”")
+            raise Unfit(tr("its hook must return a list, as in “return [Plugin(…)]”"))
         plugins = [plugin for answer in answers for plugin in answer]
     if not answers:
-        raise Unfit("no fivetribes_plugins hook marked @hookimpl returned anything")
+        raise Unfit(tr("no fivetribes_plugins hook marked @hookimpl returned anything"))
     for plugin in plugins:
         _check(plugin)
     return [replace(plugin, title=tr(plugin.title), summary=tr(plugin.summary)) for plugin in plugins]
@@ -61,18 +61,24 @@ def plugins_of(reference: str) -> list[Plugin | ChallengeSpec]:
 
 def _check(plugin: object) -> None:
     if not isinstance(plugin, Plugin | ProblemSpec | EnvironmentSpec):
-        raise Unfit(f"the hook must return Plugin records, not {type(plugin).__name__}")
+        raise Unfit(tr("the hook must return Plugin records, not {name}", name=type(plugin).__name__))
     if plugin.api != API:
-        raise Unfit(f"it needs version {plugin.api!r} of the plugin API, and this app has version {API}")
+        raise Unfit(
+            tr(
+                "it needs version {api!r} of the plugin API, and this app has version {other_api}",
+                api=plugin.api,
+                other_api=API,
+            )
+        )
     if not isinstance(plugin, Plugin):  # the others check themselves as they are made
         return
     if isinstance(plugin.tasks, str) or not plugin.tasks:
-        raise Unfit("tasks must be a list of task names")
+        raise Unfit(tr("tasks must be a list of task names"))
     texts = (plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks)
     if not all(isinstance(text, str) for text in texts):
-        raise Unfit("id, title, family, summary and each task must be text")
+        raise Unfit(tr("id, title, family, summary and each task must be text"))
     if not all(isinstance(view, ViewSpec) for view in plugin.views):
-        raise Unfit("views must be ViewSpec records")
+        raise Unfit(tr("views must be ViewSpec records"))
     code = (plugin.algorithm, plugin.panel, plugin.worker, *(view.widget for view in plugin.views))
     if not all(isinstance(each, str | type) for each in code):
-        raise Unfit('algorithm, panel, worker and each widget must be a class or "module:Class"')
+        raise Unfit(tr('algorithm, panel, worker and each widget must be a class or "module:Class"'))

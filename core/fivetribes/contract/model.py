@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from fivetribes.contract.soundness import require
 from fivetribes.errors import InputError, PluginFault
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.contract.algorithm import Steps
@@ -46,12 +47,12 @@ class Model(Record):
     def predict(self, X: np.ndarray) -> np.ndarray:
         """A class code or a number for each prepared row."""
         if not self.has_probabilities:
-            raise PluginFault(f"{type(self).__name__} needs a method `predict(self, X)`")
+            raise PluginFault(tr("{name} needs a method `predict(self, X)`", name=type(self).__name__))
         return self.predict_proba(X).argmax(axis=1)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """A probability for each prepared row and class."""
-        raise InputError("This model gives no probabilities.")
+        raise InputError(tr("This model gives no probabilities."))
 
     @property
     def has_probabilities(self) -> bool:
@@ -59,7 +60,7 @@ class Model(Record):
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         """Scores as scikit-learn shapes them: one a row for two classes, and otherwise one for each class."""
-        raise InputError("This model gives no decision values.")
+        raise InputError(tr("This model gives no decision values."))
 
     @property
     def has_decision_function(self) -> bool:

@@ -6,6 +6,8 @@ from typing import Literal
 
 import pluggy
 
+from fivetribes.translation import marked
+
 PROJECT = "fivetribes"
 API = 1  # raised when a change to the contract would break plugins written for the one before
 hookspec = pluggy.HookspecMarker(PROJECT)
@@ -13,16 +15,16 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 
 # In the order that lists show them. A plugin may name a family of its own, which then follows these.
 FAMILIES = (
-    "Trees and rules",
-    "Ensembles",
-    "Neural networks",
-    "Evolution",
-    "Bayesian",
-    "Similarity",
-    "Regression",
-    "Clustering",
-    "Frequent itemsets",
-    "Reinforcement",
+    marked("Trees and rules"),
+    marked("Ensembles"),
+    marked("Neural networks"),
+    marked("Evolution"),
+    marked("Bayesian"),
+    marked("Similarity"),
+    marked("Regression"),
+    marked("Clustering"),
+    marked("Frequent itemsets"),
+    marked("Reinforcement"),
 )
 
 
@@ -56,7 +58,7 @@ class Plugin:
     title: str
     tasks: Sequence[str]
     algorithm: str | type
-    family: str = "Other"
+    family: str = marked("Other")
     summary: str = ""
     views: Sequence[ViewSpec] = ()
     panel: str | type = ""

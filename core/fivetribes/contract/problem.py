@@ -13,6 +13,7 @@ from fivetribes.contract.model import Model
 from fivetribes.contract.soundness import require
 from fivetribes.contract.spaces import Space
 from fivetribes.errors import BadAnswer
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 if TYPE_CHECKING:
@@ -116,14 +117,18 @@ class Solution(Model):
 
     def caption(self) -> str:
         allowed = np.isfinite(self.best_value)
-        return f"best value {short_number(self.best_value, 6)}" if allowed else "no allowed solution"
+        return (
+            tr("best value {best_value}", best_value=short_number(self.best_value, 6))
+            if allowed
+            else tr("no allowed solution")
+        )
 
     def text(self) -> str:
         if self.description:
             return self.description
         first = self.genes[:_MOST_GENES_WRITTEN]
         genes = [str(gene) if self.listed else short_number(gene, 6) for gene in first]
-        return " ".join(["Best:", *genes, *["…"] * (len(self.best) > len(genes))])
+        return " ".join([tr("Best:"), *genes, *["…"] * (len(self.best) > len(genes))])
 
 
 class Objective:
@@ -133,7 +138,9 @@ class Objective:
         self.problem = problem
         self.space: Space = called(problem.space)
         if not isinstance(self.space, Space):
-            raise mistake(problem.space, f"gave {shown(self.space)}, not Bits, Reals or Permutation")
+            raise mistake(
+                problem.space, tr("gave {shown}, not Bits, Reals or Permutation", shown=shown(self.space))
+            )
         self.minimise = bool(problem.minimise)
         self.sign = 1.0 if self.minimise else -1.0  # lower is better once a score is multiplied by this
         self._forget()
@@ -143,8 +150,8 @@ class Objective:
         return self.space.form
 
     def facts(self) -> Facts:
-        aim = "the lowest score" if self.minimise else "the highest score"
-        return [("A solution is", str(self.space)), ("The aim is", aim)]
+        aim = tr("the lowest score") if self.minimise else tr("the highest score")
+        return [(tr("A solution is"), str(self.space)), (tr("The aim is"), aim)]
 
     def afresh(self) -> "Objective":
         """Another that has seen nothing."""
@@ -165,7 +172,10 @@ class Objective:
         values = self._scores(population)
         leader = int(values.argmin() if self.minimise else values.argmax())  # both stop at a NaN
         if not self.sign * values[leader] > -np.inf:
-            raise mistake(self.problem.score, f"gave {values[leader]} for {shown(population[leader])}")
+            raise mistake(
+                self.problem.score,
+                tr("gave {values} for {shown}", values=values[leader], shown=shown(population[leader])),
+            )
         if self.best is None or self.sign * values[leader] < self.sign * self.best_value:
             self.best, self.best_value = population[leader].copy(), float(values[leader])
         self.evaluations += len(population)
@@ -178,13 +188,13 @@ class Objective:
             return population
         mended = np.asarray(called(self.problem.repair, self.checked(population)))
         if mended.shape != population.shape or not self.space.holds(mended):
-            raise mistake(self.problem.repair, f"must give {self.space} for each candidate")
+            raise mistake(self.problem.repair, tr("must give {space} for each candidate", space=self.space))
         return np.array(mended, self.space.dtype, order="C")
 
     def solution(self) -> Solution:
         """The best of all that have been evaluated."""
         if self.best is None:
-            raise BadAnswer("The optimiser evaluated no candidate, so it has no solution.")
+            raise BadAnswer(tr("The optimiser evaluated no candidate, so it has no solution."))
         return Solution(best=self.best, best_value=self.best_value)
 
     def checked(self, population: np.ndarray) -> np.ndarray:
@@ -192,12 +202,23 @@ class Objective:
         population, space = np.asarray(population), self.space
         if population.ndim != 2 or population.shape[1] != space.size or population.dtype.kind not in "biuf":
             raise BadAnswer(
-                f"The optimiser gave an array of {population.dtype} with the shape {population.shape}. "
-                f"A population holds numbers, with a row of {space.size:,} for each candidate."
+                tr(
+                    "The optimiser gave an array of {dtype} with the shape {shape}. "
+                    "A population holds numbers, with a row of {size:,} for each candidate.",
+                    dtype=population.dtype,
+                    shape=population.shape,
+                    size=space.size,
+                )
             )
         if not space.holds(population):
             stray = next(row for row in population if not space.holds(row[None]))
-            raise BadAnswer(f"The optimiser gave the candidate {shown(stray)}, which is not {space}.")
+            raise BadAnswer(
+                tr(
+                    "The optimiser gave the candidate {shown}, which is not {space}.",
+                    shown=shown(stray),
+                    space=space,
+                )
+            )
         return read_only(population.astype(space.dtype, copy=False))
 
     def _scores(self, population: np.ndarray) -> np.ndarray:
@@ -206,10 +227,14 @@ class Objective:
         try:
             values = np.asarray(given).astype(np.float64, casting="same_kind")
         except (TypeError, ValueError):
-            raise mistake(score, f"gave {shown(given)}, which is not an array of numbers") from None
+            raise mistake(
+                score, tr("gave {shown}, which is not an array of numbers", shown=shown(given))
+            ) from None
         if values.shape != (len(population),):
-            wanted = f"one number for each row, the shape {(len(population),)}"
-            raise mistake(score, f"must give {wanted}, but gave the shape {values.shape}")
+            wanted = tr("one number for each row, the shape {value}", value=(len(population),))
+            raise mistake(
+                score, tr("must give {wanted}, but gave the shape {shape}", wanted=wanted, shape=values.shape)
+            )
         return values
 
 

@@ -9,6 +9,8 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any
 
+from fivetribes.translation import tr
+
 _POLL_SECONDS = 0.03
 _BYTES_KEPT = 20_000
 
@@ -49,5 +51,5 @@ def running(
 
 def how_it_ended(status: int) -> str:
     if status < 0:
-        return f"its process crashed: {signal.strsignal(-status) or status}"
-    return f"its process ended early, with exit status {status}"
+        return tr("its process crashed: {strsignal}", strsignal=signal.strsignal(-status) or status)
+    return tr("its process ended early, with exit status {status}", status=status)

@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Algorithm, Steps
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import require
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.data.dataset import Dataset
@@ -43,7 +44,7 @@ class Representation(Model):
         require(self.input_size == len(features) and self.code_size > 0, "its model is for other columns")
 
     def caption(self) -> str:
-        return f"code of {self.code_size:,}"
+        return tr("code of {code_size:,}", code_size=self.code_size)
 
 
 class Representer(Algorithm):

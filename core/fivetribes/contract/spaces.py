@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from fivetribes.contract.definition import is_below, read_only, shown
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 
 MOST_GENES = 1_000_000
@@ -16,7 +17,13 @@ class Space:
 
     def __init__(self, size: int) -> None:
         if not (is_below(size, MOST_GENES + 1) and size):
-            raise ValueError(f"a space's size is a whole number from 1 to {MOST_GENES:,}, not {shown(size)}")
+            raise ValueError(
+                tr(
+                    "a space's size is a whole number from 1 to {most_genes:,}, not {shown}",
+                    most_genes=MOST_GENES,
+                    shown=shown(size),
+                )
+            )
         self.size = int(size)
 
     def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
@@ -51,19 +58,19 @@ class Reals(Space):
     def __init__(self, size: int, low: Any, high: Any) -> None:
         super().__init__(size)
         if any(np.shape(bound) not in ((), (size,)) for bound in (low, high)):
-            raise ValueError(f"each bound must be one number, or {size:,} of them")
+            raise ValueError(tr("each bound must be one number, or {size:,} of them", size=size))
         self.low, self.high = (read_only(np.full(size, bound, np.float64)) for bound in (low, high))
         with np.errstate(all="ignore"):
             self.width = read_only(self.high - self.low)
         if not (np.isfinite(self.width) & (self.width >= 0)).all():
-            raise ValueError("the bounds must be finite, with low no higher than high")
+            raise ValueError(tr("the bounds must be finite, with low no higher than high"))
         # Bounds that all positions share are several times quicker as single numbers.
         shared = np.ndim(low) == np.ndim(high) == 0
         self._bounds = [each.item(0) if shared else each for each in (self.low, self.high, self.width)]
 
     def __str__(self) -> str:
         low, high = short_number(self.low.min()), short_number(self.high.max())
-        return f"{counted(self.size, 'number')} from {low} to {high}"
+        return tr("{numbers} from {low} to {high}", numbers=counted(self.size, "number"), low=low, high=high)
 
     def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
         low, high, width = self._bounds
@@ -83,7 +90,7 @@ class Permutation(Space):
     form, dtype = "permutation", np.int64
 
     def __str__(self) -> str:
-        return f"an order of {counted(self.size, 'thing')}"
+        return tr("an order of {things}", things=counted(self.size, "thing"))
 
     def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
         return rng.permuted(np.tile(np.arange(self.size, dtype=np.int64), (count, 1)), axis=1)

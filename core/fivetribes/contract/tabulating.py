@@ -11,6 +11,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.transitions import MOST_CELLS, Tables, Transitions
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.contract.world import World
@@ -57,7 +58,12 @@ def _laying_out(
     """A state that was never reached ends the episode with no reward."""
     shape = world.states, world.actions, max(map(len, moves.values()))
     if np.prod(shape) > MOST_CELLS:
-        raise InputError(f"This environment's tables would pass the limit of {MOST_CELLS:,} cells.")
+        raise InputError(
+            tr(
+                "This environment's tables would pass the limit of {most_cells:,} cells.",
+                most_cells=MOST_CELLS,
+            )
+        )
     following = np.broadcast_to(np.arange(world.states)[:, None, None], shape).copy()
     reward, done, seen = np.zeros(shape), np.ones(shape, bool), np.zeros(shape)
     seen[:, :, 0] = 1

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.definition import is_below, read_only, shown
+from fivetribes.translation import tr
 
 MOST_CELLS = 20_000_000  # states by actions, and by outcomes in tables
 _ROUNDING = 1e-6
@@ -45,14 +46,27 @@ class Transitions:
         """Raises a ValueError that names the table at fault."""
         following = _numbers("next_state", self.next_state)
         if following.ndim not in (2, 3) or not following.size:
-            raise ValueError(f"next_state has the shape {following.shape}, not states by actions")
+            raise ValueError(
+                tr("next_state has the shape {shape}, not states by actions", shape=following.shape)
+            )
         if following.size > MOST_CELLS:
-            raise ValueError(f"next_state has {following.size:,} cells, and the limit is {MOST_CELLS:,}")
+            raise ValueError(
+                tr(
+                    "next_state has {size:,} cells, and the limit is {most_cells:,}",
+                    size=following.size,
+                    most_cells=MOST_CELLS,
+                )
+            )
         shape = states, _, outcomes = np.atleast_3d(following).shape
         if (strays := (following < 0) | (following >= states) | (following % 1 != 0)).any():
             raise ValueError(
-                f"next_state{_first(strays)} is {following[strays][0]}, "
-                f"but the states are the whole numbers from 0 to {states - 1:,}"
+                tr(
+                    "next_state{first} is {following}, but the states are the whole numbers from 0 to "
+                    "{states:,}",
+                    first=_first(strays),
+                    following=following[strays][0],
+                    states=states - 1,
+                )
             )
         given = 1 / outcomes if self.probability is None else self.probability
         return Tables(
@@ -68,11 +82,13 @@ def _numbers(name: str, given: Any) -> np.ndarray:
     try:
         values = np.asarray(given)
     except ValueError:
-        raise ValueError(f"{name} has rows of different lengths") from None
+        raise ValueError(tr("{name} has rows of different lengths", name=name)) from None
     if values.dtype.kind not in "biuf":
-        raise ValueError(f"{name} is {shown(given)}, not numbers")
+        raise ValueError(tr("{name} is {shown}, not numbers", name=name, shown=shown(given)))
     if not (finite := np.isfinite(values)).all():
-        raise ValueError(f"{name}{_first(~finite)} is {values[~finite][0]}")
+        raise ValueError(
+            tr("{name}{first} is {values}", name=name, first=_first(~finite), values=values[~finite][0])
+        )
     return values
 
 
@@ -80,14 +96,23 @@ def _spread(name: str, given: Any, shape: tuple[int, ...], dtype: type) -> np.nd
     """NumPy's own rule would take a value for each state as one for each outcome."""
     values = _numbers(name, given)
     if values.shape not in ((), shape[:2], shape):
-        raise ValueError(f"{name} has the shape {values.shape}, which does not match next_state")
+        raise ValueError(
+            tr("{name} has the shape {shape}, which does not match next_state", name=name, shape=values.shape)
+        )
     return read_only(np.array(np.broadcast_to(np.atleast_3d(values), shape), dtype, order="C"))
 
 
 def _chances(name: str, values: np.ndarray) -> np.ndarray:
     totals = values.sum(axis=-1, keepdims=True)
     if (wrong := (np.abs(totals[..., 0] - 1) > _ROUNDING) | (values < 0).any(axis=-1)).any():
-        raise ValueError(f"{name}{_first(wrong)} is {shown(values[wrong][0])}, not chances that add up to 1")
+        raise ValueError(
+            tr(
+                "{name}{first} is {shown}, not chances that add up to 1",
+                name=name,
+                first=_first(wrong),
+                shown=shown(values[wrong][0]),
+            )
+        )
     return read_only(values / totals)
 
 
@@ -96,7 +121,11 @@ def _start(given: Any, states: int) -> np.ndarray:
         given = np.arange(states) == given
     if (values := _numbers("start", given)).shape != (states,):
         raise ValueError(
-            f"start is {shown(given)}, not a state from 0 to {states - 1:,} or a chance for each"
+            tr(
+                "start is {shown}, not a state from 0 to {states:,} or a chance for each",
+                shown=shown(given),
+                states=states - 1,
+            )
         )
     return _chances("start", values.astype(np.float64))
 

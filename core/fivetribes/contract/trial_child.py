@@ -16,6 +16,7 @@ from fivetribes.contract.origins import Origin, make_importable
 from fivetribes.contract.plugin import PROJECT, Plugin
 from fivetribes.contract.trials import Verdict
 from fivetribes.lazy import load
+from fivetribes.translation import tr
 
 
 def _tried(origin: Origin, beside: Path) -> Verdict:
@@ -32,14 +33,22 @@ def _tried(origin: Origin, beside: Path) -> Verdict:
 
 def _check_names(origin: Origin, beside: Path) -> None:
     if not origin.references:
-        raise Unfit("its files are missing or damaged. Install it again")
+        raise Unfit(tr("its files are missing or damaged. Install it again"))
     if origin.kind == "file" and "." in origin.references[0]:
-        raise Unfit("Python cannot import a file with a second dot in its name. Rename the file")
+        raise Unfit(tr("Python cannot import a file with a second dot in its name. Rename the file"))
     for module in origin.modules:
         wanted = origin.kind == "file" and module.lower() in _wanted_by_libraries()
         if wanted or module in sys.stdlib_module_names or _is_taken(module, beside):
-            remedy = "Rename the file" if origin.kind == "file" else "Its author must rename that module"
-            raise Unfit(f"the name “{module}” belongs to another Python module. {remedy}")
+            remedy = (
+                tr("Rename the file") if origin.kind == "file" else tr("Its author must rename that module")
+            )
+            raise Unfit(
+                tr(
+                    "the name “{module}” belongs to another Python module. {remedy}",
+                    module=module,
+                    remedy=remedy,
+                )
+            )
 
 
 def _is_taken(module: str, beside: Path) -> bool:

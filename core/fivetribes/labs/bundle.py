@@ -24,6 +24,7 @@ from fivetribes.errors import InputError
 from fivetribes.labs import own_wheel
 from fivetribes.labs.note import note
 from fivetribes.labs.targets import MACOS, Target
+from fivetribes.translation import tr
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,26 @@ class Bundle:
                 folder.rmdir()
             partial.rename(folder)
         except OSError as error:
-            raise InputError(f"{folder} could not be written: {error.strerror or error}.") from None
+            raise InputError(
+                tr(
+                    "{folder} could not be written: {strerror}.",
+                    folder=folder,
+                    strerror=error.strerror or error,
+                )
+            ) from None
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
     def _refuse_mistakes(self, folder: Path) -> None:
         if folder.exists() and (folder.is_file() or any(folder.iterdir()) or folder == Path.cwd()):
-            raise InputError(f"{folder} is already in use. Name a new folder.")
+            raise InputError(tr("{folder} is already in use. Name a new folder.", folder=folder))
         for plugin in self.plugins:
             if not ((plugin.is_file() and plugin.suffix == ".whl") or (plugin / "pyproject.toml").is_file()):
                 raise InputError(
-                    f"The plugin {plugin} is neither a wheel nor a folder with a pyproject.toml."
+                    tr(
+                        "The plugin {plugin} is neither a wheel nor a folder with a pyproject.toml.",
+                        plugin=plugin,
+                    )
                 )
 
     def _fill(self, folder: Path, scratch: Path, tell: Callable[[str], None]) -> None:
@@ -67,19 +77,27 @@ class Bundle:
             self._add(plugin, wheels, scratch)
         local = {_name(wheel): wheel for wheel in wheels.iterdir()}
         if len(local) <= len(self.plugins) or local[_name(ours)] != ours:
-            raise InputError("Two plugins have the same name, or one is Five Tribes itself. Give each once.")
+            raise InputError(
+                tr("Two plugins have the same name, or one is Five Tribes itself. Give each once.")
+            )
         extras = {ours: "[cluster]"} if self.cluster else {}
         wanted = [f"{name}{extras.get(wheel, '')} @ {wheel.as_uri()}" for name, wheel in local.items()]
 
-        tell(f"Choosing packages for {self.target.title}, with Python {self.python}.")
+        tell(
+            tr(
+                "Choosing packages for {title}, with Python {python}.",
+                title=self.target.title,
+                python=self.python,
+            )
+        )
         pins = [pin for pin in self._resolve(wanted, scratch, *self._index) if " @ " not in pin]
-        tell(f"Fetching {len(pins)} wheels.")
+        tell(tr("Fetching {count} wheels.", count=len(pins)))
         platforms = [f"--platform={tag}" for tag in self.target.tags]
         options = ["--no-deps", "--only-binary=:all:", f"--python-version={self.python}", *platforms]
         options += ["--implementation=cp", "--ignore-requires-python", "--dest", str(wheels), *self._index]
-        _call("The wheels could not be fetched", [*_PIP, "download", "--quiet", *options, *pins], scratch)
+        _call(tr("The wheels could not be fetched"), [*_PIP, "download", "--quiet", *options, *pins], scratch)
 
-        tell("Checking that the folder needs no index.")
+        tell(tr("Checking that the folder needs no index."))
         self._resolve(
             wanted, scratch, "--no-index", "--offline", "--no-cache", "--find-links", wheels.as_uri()
         )
@@ -94,7 +112,11 @@ class Bundle:
             shutil.copyfile(plugin, wheels / plugin.name)
             return
         command = [*_PIP, "wheel", "--quiet", "--no-deps", "--wheel-dir", str(wheels), *self._index]
-        _call(f"The plugin {plugin} could not be built", [*command, str(plugin.resolve())], scratch)
+        _call(
+            tr("The plugin {plugin} could not be built", plugin=plugin),
+            [*command, str(plugin.resolve())],
+            scratch,
+        )
 
     def _resolve(self, wanted: list[str], scratch: Path, *options: str) -> list[str]:
         # Where it can, uv keeps the versions in its output file: here, those tried on this computer.
@@ -105,7 +127,13 @@ class Bundle:
         command += ["--python", sys.executable, "--python-version", self.python, "--only-binary", ":all:"]
         command += ["--python-platform", self.target.triple, "--no-header", "--no-annotate", *options]
         _call(
-            f"No set of wheels was found for {self.target.title} and Python {self.python}", command, scratch
+            tr(
+                "No set of wheels was found for {title} and Python {python}",
+                title=self.target.title,
+                python=self.python,
+            ),
+            command,
+            scratch,
         )
         return chosen.read_text("utf-8").splitlines()
 
@@ -131,7 +159,7 @@ def _name(wheel: Path) -> str:
         return parse_wheel_filename(wheel.name)[0]
     except InvalidWheelFilename:
         raise InputError(
-            f"{wheel.name} is not named as a wheel. Keep the name that it was built with."
+            tr("{name} is not named as a wheel. Keep the name that it was built with.", name=wheel.name)
         ) from None
 
 
@@ -140,7 +168,12 @@ def _uv() -> str:
     folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if found := shutil.which(os.environ.get("UV", "uv"), path=folders):
         return found
-    raise InputError(f'Making this folder needs uv. Install it with: "{sys.executable}" -m pip install uv')
+    raise InputError(
+        tr(
+            'Making this folder needs uv. Install it with: "{executable}" -m pip install uv',
+            executable=sys.executable,
+        )
+    )
 
 
 def _call(failure: str, command: list[str], scratch: Path) -> None:

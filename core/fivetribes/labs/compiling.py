@@ -12,6 +12,7 @@ from fivetribes.contract.threads import thread_count
 from fivetribes.errors import InputError, PluginFault
 from fivetribes.labs.sharing import for_all_users
 from fivetribes.running.compiling import kernel_package, start_rehearsal
+from fivetribes.translation import tr
 
 
 def compile_ahead(plugins: Iterable[Plugin], all_users: bool) -> Iterator[list[Plugin]]:
@@ -23,14 +24,20 @@ def compile_ahead(plugins: Iterable[Plugin], all_users: bool) -> Iterator[list[P
     if all_users:
         _make_shared(families)
     elif not all(map(own_folder, families)):
-        raise InputError("No folder can keep the results. Set FIVETRIBES_CACHE to one that is yours alone.")
+        raise InputError(
+            tr("No folder can keep the results. Set FIVETRIBES_CACHE to one that is yours alone.")
+        )
     faults = []
     with ThreadPoolExecutor(thread_count(), "fivetribes") as pool:
         jobs = [(family, pool.submit(_compile, family, all_users)) for family in families.values()]
         for family, job in jobs:
             if fault := job.result():
                 faults.append(
-                    f"{', '.join(plugin.title for plugin in family)} could not be compiled ({fault})"
+                    tr(
+                        "{family} could not be compiled ({fault})",
+                        family=", ".join(plugin.title for plugin in family),
+                        fault=fault,
+                    )
                 )
             else:
                 yield family
@@ -47,8 +54,11 @@ def _make_shared(packages: Iterable[Path]) -> None:
             trial.unlink()
         if weak := open_to_others(folder, for_everyone=True):
             raise InputError(
-                f"Ordinary users can change {weak}, so nobody would load compiled code from there. "
-                "Let only root or the owner of the installation own it and write to it."
+                tr(
+                    "Ordinary users can change {weak}, so nobody would load compiled code from there. "
+                    "Let only root or the owner of the installation own it and write to it.",
+                    weak=weak,
+                )
             )
 
 
@@ -56,4 +66,8 @@ def _compile(family: list[Plugin], all_users: bool) -> str:
     """Why it failed, if it did."""
     child = start_rehearsal((plugin.id for plugin in family), subprocess.PIPE, shared=all_users)
     said = child.communicate()[1].decode(errors="replace").strip()
-    return (said.rpartition("\n")[2] or f"exit status {child.returncode}") if child.returncode else ""
+    return (
+        (said.rpartition("\n")[2] or tr("exit status {returncode}", returncode=child.returncode))
+        if child.returncode
+        else ""
+    )

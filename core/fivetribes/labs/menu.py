@@ -13,10 +13,11 @@ import platformdirs
 
 from fivetribes.errors import InputError
 from fivetribes.labs.sharing import for_all_users, refuse_private_installation
+from fivetribes.translation import tr
 from fivetribes_resources import ICONS
 
 _NAME = "Five Tribes"
-_ABOUT = "Open a data file, pick an algorithm and watch it learn"
+_ABOUT = tr("Open a data file, pick an algorithm and watch it learn")
 _ARGUMENTS = ("-P", "-m", "fivetribes")  # -P: a file in the starting folder cannot stand in for a module
 
 
@@ -57,8 +58,12 @@ def _changing(entry: Path, all_users: bool) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"{entry} could not be written: {error.strerror or error}. "
-            "An administrator can add the entry for everyone, with --all-users."
+            tr(
+                "{entry} could not be written: {strerror}. An administrator can add the entry for everyone, "
+                "with --all-users.",
+                entry=entry,
+                strerror=error.strerror or error,
+            )
         ) from None
 
 

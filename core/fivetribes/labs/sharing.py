@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fivetribes.contract.folders import READABLE_UMASK
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 @contextmanager
@@ -16,10 +17,18 @@ def for_all_users(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        how = "in a terminal opened with “Run as administrator”" if sys.platform == "win32" else "with sudo"
+        how = (
+            tr("in a terminal opened with “Run as administrator”")
+            if sys.platform == "win32"
+            else tr("with sudo")
+        )
         raise InputError(
-            f"{place} could not be written: {error.strerror or error}. "
-            f"Run this {how}, or leave out --all-users."
+            tr(
+                "{place} could not be written: {strerror}. Run this {how}, or leave out --all-users.",
+                place=place,
+                strerror=error.strerror or error,
+                how=how,
+            )
         ) from None
     finally:
         os.umask(usual)
@@ -32,6 +41,9 @@ def refuse_private_installation() -> None:
         for folder in (*reversed(needed.parents), needed):
             if not folder.stat().st_mode & 0o011:
                 raise InputError(
-                    f"Other users cannot enter {folder}, so they could not start this copy. "
-                    "Install both Python and Five Tribes in a shared place, such as /opt."
+                    tr(
+                        "Other users cannot enter {folder}, so they could not start this copy. "
+                        "Install both Python and Five Tribes in a shared place, such as /opt.",
+                        folder=folder,
+                    )
                 )

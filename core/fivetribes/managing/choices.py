@@ -16,6 +16,7 @@ from fivetribes.contract.discovery import discover_built_ins
 from fivetribes.contract.home import home, off_mark, package_folder, plugin_folder
 from fivetribes.contract.origins import Origin, all_origins
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
 
 
 def origin_named(name: str) -> Origin:
@@ -29,7 +30,7 @@ def origin_named(name: str) -> Origin:
     if not matches:
         raise unknown_name("plugin", name, [each.name for each in origins if each.kind != "built-in"])
     if matches[0].kind == "built-in":
-        raise InputError(f"“{name}” is built in, so it is always on.")
+        raise InputError(tr("“{name}” is built in, so it is always on.", name=name))
     return matches[0]
 
 
@@ -49,13 +50,16 @@ def remove(origin: Origin) -> str:
     """Gives a sentence that says what was done."""
     if not origin.is_users:
         raise InputError(
-            f"“{origin.name}” is part of the Python environment, which Five Tribes never changes. "
-            "Switch it off, or uninstall it with the tool that installed it."
+            tr(
+                "“{name}” is part of the Python environment, which Five Tribes never changes. "
+                "Switch it off, or uninstall it with the tool that installed it.",
+                name=origin.name,
+            )
         )
-    said = f"Removed “{origin.name}”."
+    said = tr("Removed “{name}”.", name=origin.name)
     with changing():
         if origin.kind == "file":
-            said += f" A copy is in {set_aside(Path(origin.path))}."
+            said += tr(" A copy is in {set_aside}.", set_aside=set_aside(Path(origin.path)))
             Path(origin.path).unlink()
         else:
             pointer_to(origin.name).unlink()
@@ -90,7 +94,9 @@ def changing() -> Iterator[None]:
         try:
             lock = FileLock(package_folder() / ".lock", thread_local=False).acquire(blocking=False)
         except Timeout:
-            raise InputError("Another plugin is being installed. Try again when that has ended.") from None
+            raise InputError(
+                tr("Another plugin is being installed. Try again when that has ended.")
+            ) from None
         with lock:
             try:
                 yield
@@ -112,6 +118,11 @@ def _writing() -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"{error.filename or home()} could not be used: {error.strerror or error}. Plugins are kept in "
-            f"{home()}; set FIVETRIBES_HOME to keep them elsewhere."
+            tr(
+                "{filename} could not be used: {strerror}. Plugins are kept in {home}; set FIVETRIBES_HOME "
+                "to keep them elsewhere.",
+                filename=error.filename or home(),
+                strerror=error.strerror or error,
+                home=home(),
+            )
         ) from None

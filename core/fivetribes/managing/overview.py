@@ -7,14 +7,20 @@ from fivetribes.contract import trials
 from fivetribes.contract.discovery import Catalogue, Outcome
 from fivetribes.contract.home import is_switched_off
 from fivetribes.contract.origins import Origin, all_origins
+from fivetribes.translation import tr
 
 _SOURCES = {
-    "built-in": "Built in",
-    "environment": "Python environment",
-    "package": "Your package",
-    "file": "Your file",
+    "built-in": tr("Built in"),
+    "environment": tr("Python environment"),
+    "package": tr("Your package"),
+    "file": tr("Your file"),
 }
-_STATES = {"loaded": "Loaded", "failed": "Failed", "disabled": "Off", "safe-mode": "Off in safe mode"}
+_STATES = {
+    "loaded": tr("Loaded"),
+    "failed": tr("Failed"),
+    "disabled": tr("Off"),
+    "safe-mode": tr("Off in safe mode"),
+}
 
 
 @dataclass(frozen=True)
@@ -34,19 +40,19 @@ class Entry:
         """What a restart would change."""
         state = self.outcome.state if self.outcome else "disabled"
         if not self.present:
-            return "Removed after a restart"
+            return tr("Removed after a restart")
         if not self.enabled:
-            return "Off after a restart" if state == "loaded" else ""
+            return tr("Off after a restart") if state == "loaded" else ""
         if state == "disabled":
-            return "On after a restart"
-        return "Loads again after a restart" if self.changed and state != "safe-mode" else ""
+            return tr("On after a restart")
+        return tr("Loads again after a restart") if self.changed and state != "safe-mode" else ""
 
     @property
     def status(self) -> str:
         if self.pending or not self.enabled or self.outcome is None:
             return self.pending or _STATES["disabled"]
         partly = self.outcome.state == "loaded" and self.outcome.faults
-        return "Partly loaded" if partly else _STATES[self.outcome.state]
+        return tr("Partly loaded") if partly else _STATES[self.outcome.state]
 
     @property
     def barred(self) -> bool:
@@ -56,7 +62,7 @@ class Entry:
     @property
     def load_time(self) -> str:
         seconds = self.outcome and self.outcome.seconds
-        return f"{max(1, round(1000 * seconds)):,} ms" if seconds else ""
+        return tr("{value:,} ms", value=max(1, round(1000 * seconds))) if seconds else ""
 
     @property
     def ids(self) -> list[str]:
@@ -68,7 +74,7 @@ class Entry:
         if self.outcome is None:
             return []
         pairs = zip(self.outcome.problems, self.outcome.faults, strict=True)
-        advice = " It stays off until it is changed or enabled again." * self.outcome.barred
+        advice = tr(" It stays off until it is changed or enabled again.") * self.outcome.barred
         return [f"{problem}{advice}\n\n{fault.details}".strip() for problem, fault in pairs]
 
     def as_json(self) -> dict[str, Any]:

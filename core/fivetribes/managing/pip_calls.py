@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from fivetribes.contract.programs import running
 from fivetribes.errors import InputError
 from fivetribes.managing.wheels import Wheel
+from fivetribes.translation import tr
 
 _NOT_SOURCE = {".git", ".hg", ".tox", ".mypy_cache", "__pycache__", "node_modules"}
 
@@ -29,7 +30,7 @@ def building(source: Path, work: Path) -> Generator[None, None, Path]:
     _check_backend(source)
     yield from _copying(source, copy := work / "source", work)
     command = ["wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", str(work / "built"), str(copy)]
-    yield from _pip(command, work, f"{source.name} could not be built")
+    yield from _pip(command, work, tr("{name} could not be built", name=source.name))
     (built,) = (work / "built").glob("*.whl")
     return built
 
@@ -39,7 +40,10 @@ def _check_backend(source: Path) -> None:
         if (source / "setup.py").is_file():
             return
         raise InputError(
-            f"{source} has no pyproject.toml. Choose a plugin's own folder, a wheel or a .py file."
+            tr(
+                "{source} has no pyproject.toml. Choose a plugin's own folder, a wheel or a .py file.",
+                source=source,
+            )
         )
     try:
         backend = (
@@ -47,11 +51,15 @@ def _check_backend(source: Path) -> None:
         )
         known = find_spec(backend.partition(":")[0].partition(".")[0])
     except (ValueError, AttributeError) as error:
-        raise InputError(f"{file} cannot be read: {error}.") from None
+        raise InputError(tr("{file} cannot be read: {error}.", file=file, error=error)) from None
     if not known:
         raise InputError(
-            f"{source.name} is built with {backend}, and Five Tribes has only flit_core, hatchling and "
-            "setuptools. Build a wheel of it, and install that."
+            tr(
+                "{name} is built with {backend}, and Five Tribes has only flit_core, hatchling and "
+                "setuptools. Build a wheel of it, and install that.",
+                name=source.name,
+                backend=backend,
+            )
         )
 
 
@@ -87,7 +95,7 @@ def resolving(
         str(constraints),
         str(wheel.path),
     ]
-    yield from _pip(command, work, f"“{wheel.name}” cannot be installed here")
+    yield from _pip(command, work, tr("“{name}” cannot be installed here", name=wheel.name))
     planned = json.loads(report.read_bytes())["install"]
     named = {each.path.name: each for each in helpers}
     chosen = (unquote(each["download_info"]["url"].rpartition("/")[2]) for each in planned)
@@ -96,7 +104,7 @@ def resolving(
 
 def unpacking(wheels: Sequence[Wheel], target: Path, work: Path) -> Generator[None, None, None]:
     command = ["install", "--no-deps", "--target", str(target), *(str(each.path) for each in wheels)]
-    yield from _pip(command, work, f"“{wheels[0].name}” could not be unpacked")
+    yield from _pip(command, work, tr("“{name}” could not be unpacked", name=wheels[0].name))
 
 
 def _pip(command: Sequence[str], work: Path, failure: str) -> Iterator[None]:
@@ -113,7 +121,7 @@ def _cause(said: str) -> str:
     if "The conflict is caused by:" in lines:
         after = lines[lines.index("The conflict is caused by:") + 1 :]
         parties = "; ".join(after[: [*after, ""].index("")])
-        return parties.replace("The user requested (constraint)", "another plugin uses") + "."
+        return parties.replace("The user requested (constraint)", tr("another plugin uses")) + "."
     raised = [line for line in lines if "Error: " in line and not line.startswith(("ERROR", "error"))]
     refused = [line.removeprefix("ERROR: ") for line in lines if line.startswith("ERROR: ")]
-    return next(iter([*raised[-1:], *refused, *lines[-1:]]), "pip gave no reason.")
+    return next(iter([*raised[-1:], *refused, *lines[-1:]]), tr("pip gave no reason."))

@@ -11,6 +11,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from fivetribes.contract.plugin import PROJECT
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,11 @@ class Wheel:
             name = parse_wheel_filename(path.name)[0]
         except ValueError:
             raise InputError(
-                f"{path.name} is not named as wheels are, such as acme-1.0-py3-none-any.whl. "
-                "Give it back the name that it was built with."
+                tr(
+                    "{name} is not named as wheels are, such as acme-1.0-py3-none-any.whl. "
+                    "Give it back the name that it was built with.",
+                    name=path.name,
+                )
             ) from None
         try:
             with zipfile.ZipFile(path) as archive:
@@ -38,7 +42,9 @@ class Wheel:
                 needs = [Requirement(line) for line in found.requires or ()]
                 return cls(path, name, needs, bool(found.entry_points.select(group=PROJECT)))
         except Exception as error:  # each layer of a damaged archive has errors of its own
-            raise InputError(f"{path.name} cannot be read as a wheel ({error}). Get a new copy.") from None
+            raise InputError(
+                tr("{name} cannot be read as a wheel ({error}). Get a new copy.", name=path.name, error=error)
+            ) from None
 
 
 def versions_in(folders: Iterable[str]) -> dict[str, str]:
@@ -73,8 +79,12 @@ def _refuse_addresses(wheels: Sequence[Wheel]) -> None:
         for need in wheel.requirements:
             if need.url and _applies(need, extras):
                 raise InputError(
-                    f"“{wheel.name}” asks for “{need.name}” by its address, and installing never uses the "
-                    "network. Its author must name a version instead."
+                    tr(
+                        "“{name}” asks for “{other_name}” by its address, and installing never uses the "
+                        "network. Its author must name a version instead.",
+                        name=wheel.name,
+                        other_name=need.name,
+                    )
                 )
 
 
@@ -90,11 +100,22 @@ def _check_needs(wheel: Wheel, offered: Mapping[str, object], app: Mapping[str, 
             continue
         if name in app and not need.specifier.contains(app[name], prereleases=True):
             raise InputError(
-                f"“{wheel.name}” needs {need.name}{need.specifier}, but Five Tribes runs on {need.name} "
-                f"{app[name]}, which a plugin may not change. Ask its author for one that fits."
+                tr(
+                    "“{name}” needs {other_name}{specifier}, but Five Tribes runs on {other_name} {app}, "
+                    "which a plugin may not change. Ask its author for one that fits.",
+                    name=wheel.name,
+                    other_name=need.name,
+                    specifier=need.specifier,
+                    app=app[name],
+                )
             )
         if name not in app and name not in offered:
             raise InputError(
-                f"“{wheel.name}” needs {need.name}{need.specifier}, which is not installed. "
-                "Put a wheel of it in the same folder as the plugin, and install again."
+                tr(
+                    "“{name}” needs {other_name}{specifier}, which is not installed. "
+                    "Put a wheel of it in the same folder as the plugin, and install again.",
+                    name=wheel.name,
+                    other_name=need.name,
+                    specifier=need.specifier,
+                )
             )

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from threadpoolctl import threadpool_limits
 
 from fivetribes.lazy import load
+from fivetribes.translation import tr
 
 
 def serve() -> None:
@@ -42,7 +43,7 @@ def _answer(path: list[str], threads: int, function: str, arguments: tuple[Any, 
     except ValueError as error:  # how such estimators refuse data or settings
         return "refusal", str(error)
     except SystemExit as end:
-        return "fault", f"it called sys.exit({end.code!r})"
+        return "fault", tr("it called sys.exit({code!r})", code=end.code)
     except Exception as error:
         traceback.print_exc()
         return "fault", f"{type(error).__name__}: {error}"

@@ -10,6 +10,7 @@ from fivetribes.contract.algorithm import Steps, Supervised, finish
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.errors import InputError, PluginFault
+from fivetribes.translation import tr
 from fivetribes.wrapping.children import calling
 
 if TYPE_CHECKING:
@@ -39,8 +40,12 @@ class WrappedModel(Model):
     def answering(self, X: np.ndarray, probabilities: bool) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
         if self._state is None:
             raise InputError(
-                f"A project keeps the settings and results of {self.estimator}, but not its model. Refit it "
-                "first: with Refit in the window, --refit on the command line or run.refit() in Python."
+                tr(
+                    "A project keeps the settings and results of {estimator}, but not its model. "
+                    "Refit it first: with Refit in the window, --refit on the command line or run.refit() "
+                    "in Python.",
+                    estimator=self.estimator,
+                )
             )
         present = self.present if probabilities else None
         return calling(f"{_CALLS}:answer", self._state, X, present, self.classes, needs=self._reference)
@@ -65,7 +70,10 @@ class WrappedModel(Model):
         return self.estimator
 
     def notes(self) -> list[str]:
-        return [f"{self.estimator} warns: {warning}" for warning in self.warnings]
+        return [
+            tr("{estimator} warns: {warning}", estimator=self.estimator, warning=warning)
+            for warning in self.warnings
+        ]
 
 
 class Wrapper(Supervised):
@@ -82,7 +90,13 @@ class Wrapper(Supervised):
         if not (reference := getattr(self, role)):
             raise TypeError(f"{type(self).__name__} names no {role}")
         if not isinstance(reference, str):
-            raise PluginFault(f'{type(self).__name__}.{role} must be a name in quotes: "module:Class"')
+            raise PluginFault(
+                tr(
+                    '{name}.{role} must be a name in quotes: "module:Class"',
+                    name=type(self).__name__,
+                    role=role,
+                )
+            )
         given = self.model_dump(), int(rng.integers(2**31)), data.X, data.y, data.weights
         state, probabilities, warnings = yield from calling(
             f"{_CALLS}:fit", reference, *given, needs=reference

@@ -51,8 +51,10 @@ def text_of(node):
 
 
 def wording_in(path):
-    finder = _Finder()
-    finder.visit(ast.parse(path.read_text("utf-8")))
+    module = ast.parse(path.read_text("utf-8"))
+    finder = _Finder(module)
+    finder.visit(module)
+    finder.found.unmarked = [node for node in finder.found.unmarked if node not in finder.taken]
     return finder.found
 
 
@@ -61,8 +63,10 @@ def _is_text(node):
 
 
 class _Finder(ast.NodeVisitor):
-    def __init__(self):
-        self.found = Wording()
+    def __init__(self, module):
+        self.found, self.taken = Wording(), set()
+        named = (line for line in module.body if isinstance(line, ast.Assign) and _is_text(line.value))
+        self._constants = {ast.unparse(line.targets[0]): line.value for line in named}
 
     def visit_Constant(self, node):
         if _is_text(node):
@@ -101,6 +105,9 @@ class _Finder(ast.NodeVisitor):
         if _is_text(node):
             if re.search("[A-Za-z]", key.format(node.value)):
                 self.found.marked.append((key.format(node.value), node.lineno))
+        elif isinstance(node, ast.Name) and node.id in self._constants:
+            self.taken.add(self._constants[node.id])
+            self._mark(self._constants[node.id], key)
         elif isinstance(node, ast.IfExp):
             self.visit(node.test)
             self._mark(node.body, key)
