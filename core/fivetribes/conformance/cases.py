@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.conformance import corpora, networks
+from fivetribes.conformance import corpora, networks, series
 from fivetribes.conformance.challenges import Corridor, DarkCorridor, Hill, Valley
 from fivetribes.conformance.families import AWKWARD, family
-from fivetribes.contract.plugin import Plugin
+from fivetribes.conformance.pictures import strokes
+from fivetribes.contract.plugin import PICTURES, Plugin
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.table import Column, Table
 from fivetribes.running.fit import algorithm_class
@@ -45,9 +46,12 @@ class Cases:
     unlabelled: bool = False  # only for algorithms that accept such rows
 
     def suit(self, plugin: Plugin) -> bool:
+        if (self.form == PICTURES) != (PICTURES in plugin.suits):
+            return False
         if self.unlabelled and not (self.task in plugin.tasks and algorithm_class(plugin).accepts.unlabelled):
             return False
-        return self.task in plugin.tasks and (not (self.form and plugin.suits) or self.form in plugin.suits)
+        suits = plugin.suits or (["symbols"] if self.task == "forecasting" else [])
+        return self.task in plugin.tasks and (not (self.form and suits) or self.form in suits)
 
 
 def _table(
@@ -125,6 +129,28 @@ def _semi_supervised(classify: bool) -> Cases:
     return replace(_supervised(classify), ordinary=case(cv=2), large=large, awkward=awkward, unlabelled=True)
 
 
+def _pictures() -> Cases:
+    def case(cv: int | None = None, telling: bool = False, **changes: Any) -> Case:
+        return Case(partial(strokes, **changes), {"cv": cv}, telling)
+
+    awkward = {
+        "one picture": case(rows=1),
+        "two pictures": case(rows=2),
+        "one class": case(target=np.ones_like),
+        "a class absent from a fold": case(3, target=lambda y: np.append(y[1:] % 2, 2)),
+        "four pixels": case(shape=(2, 2, 1)),
+        "oblong pictures in colour": case(shape=(5, 9, 3), telling=True),
+        "blank pictures": case(pixels=np.zeros_like, telling=True),
+        "no values in any pixel": case(pixels=lambda X: X * np.nan),
+        "gaps": case(pixels=lambda X: np.where(X == 1, np.nan, X)),
+        "huge values": case(pixels=lambda X: X * _HUGE),
+        "a column that is no pixel": case(other=True),
+        "row weights": case(weighted=True),
+    }
+    large = {"4,000 pictures": case(rows=4000), "pictures of 64 × 64": case(shape=(64, 64, 1))}
+    return Cases("classification", case(2), large, awkward, _predictions, PICTURES)
+
+
 def _predictions(run: Run) -> dict[str, Any]:
     predicted = run.predictions(run.source)
     return {"predictions": predicted.answers, "probabilities": predicted.probabilities}
@@ -154,6 +180,17 @@ def _clustering() -> Cases:
     return Cases("clustering", Case(supervised.ordinary.make), supervised.large, awkward, _placed)
 
 
+def _representation() -> Cases:
+    def answers(run: Run) -> dict[str, Any]:
+        coded = run.predictions(run.source)
+        return {"codes": coded.predictions, "reconstruction errors": coded.answers}
+
+    alike = _clustering()
+    ordinary = replace(alike.ordinary, options={"cv": 2})
+    awkward = {name: case for name, case in alike.awkward.items() if name != "one class"}
+    return Cases("representation", ordinary, alike.large, awkward, answers)
+
+
 def _sequential(task: str) -> Cases:
     telling = ("gaps", "no tags", "one long sequence")
     awkward = {name: Case(make, {"cv": cv}, name in telling) for name, (make, cv) in corpora.AWKWARD.items()}
@@ -162,6 +199,17 @@ def _sequential(task: str) -> Cases:
         "one sequence of 200,000 tokens": Case(partial(corpora.corpus, 200_000, 200_000, tagged=False)),
     }
     return Cases(task, Case(corpora.corpus, {"cv": 2}), large, awkward, _predictions)
+
+
+def _series() -> Cases:
+    telling = ("eight values", "a constant series", "gaps")
+    awkward = {name: Case(make, {"cv": 2}, name in telling) for name, make in series.AWKWARD.items()}
+    large = {"100,000 values": Case(partial(series.seasonal, 100_000))}
+    return Cases("forecasting", Case(series.seasonal, {"cv": 2}), large, awkward, _forecasts, "series")
+
+
+def _forecasts(run: Run) -> dict[str, Any]:
+    return {"forecasts": run.predict(run.source)[2:], "next values": run.predict(ahead=5)}
 
 
 def _baskets(rows: int = _ROWS, items: int = 8) -> Baskets:
@@ -263,11 +311,14 @@ def _values(run: Run) -> dict[str, Any]:
 CASES = {
     "classification": _supervised(True),
     "regression": _supervised(False),
+    "pictures": _pictures(),
     "semi-supervised classification": _semi_supervised(True),
     "semi-supervised regression": _semi_supervised(False),
     "clustering": _clustering(),
+    "representation": _representation(),
     "labelling": _sequential("labelling"),
-    "forecasting": _sequential("forecasting"),
+    "forecasting": replace(_sequential("forecasting"), form="symbols"),
+    "a numeric series": _series(),
     "itemsets": _ITEMSETS,
     "relational": _RELATIONAL,
     "inference": _INFERENCE,

@@ -26,13 +26,17 @@ class Traits:
     categories: int  # how many of the columns hold them
     gaps: float  # the share of cells that are empty
     classes: int  # 0 for regression
+    pictures: bool = False  # whether the columns' names say that they are pixels
 
     @classmethod
     def of(cls, data: "Dataset") -> Self:
+        from fivetribes.data.pixels import pixel_layout  # which builds on the contract
+
         sizes = [len(each.categories) for each in data.features if each.categories is not None]
         columns, sample = len(data.features), data.X[:: max(1, len(data) // _ROWS_LOOKED_AT)]
         width, gaps = columns - len(sizes) + sum(sizes), float(np.isnan(sample).mean())
-        return cls(len(data), columns, width, len(sizes), gaps, len(data.classes))
+        layout = pixel_layout(data.features)
+        return cls(len(data), columns, width, len(sizes), gaps, len(data.classes), bool(layout and layout.named))
 
 
 @dataclass(frozen=True)

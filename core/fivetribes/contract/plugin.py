@@ -13,6 +13,8 @@ API = 1  # raised when a change to the contract would break plugins written for 
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
 
+PICTURES = "pictures"  # in `Plugin.suits`: it classifies tables of pixels, and no others
+
 # In the order that lists show them. A plugin may name a family of its own, which then follows these.
 FAMILIES = (
     marked("Trees and rules"),
@@ -66,7 +68,8 @@ class Plugin:
     recommended: bool = False
     baseline: bool = False  # it is the naive guess, which comparisons show anyway
     api: int = 1
-    # Which problems ("bits", "reals", "permutation") or environments ("tables") it can use. Empty: all.
+    # Which problems ("bits", "reals", "permutation") or environments ("tables") it can use, or `PICTURES`.
+    # Empty: all.
     # A forecaster takes "symbols", unless it names "series" for numbers, or both.
     suits: Sequence[str] = ()
     help: str = ""  # Markdown, or a file of it named as "package:folder/page.md"

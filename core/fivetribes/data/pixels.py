@@ -1,9 +1,10 @@
-"""Which columns are the pixels of a picture, and where each lies. Their names say, so nothing more is stored."""
+"""Which columns are the pixels of a picture, and where each lies. Their names say so."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -12,7 +13,7 @@ import numpy as np
 
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import is_array, require
-from fivetribes.data.table import Table
+from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 
 Shape = tuple[int, int, int]  # height, width, channels
@@ -78,6 +79,38 @@ def pixel_layout(inputs: Sequence[Feature] | Table, width: int | None = None) ->
     else:
         names = tuple(None if each.form or each.categories is not None else each.name for each in inputs)
     return _layout(names, width)
+
+
+def could_be_pixels(table: Table) -> bool:
+    """Whether its inputs make a picture, or might well once the user has given a width."""
+    names = [_parsed(0, each.name).pattern for each in table.inputs if each.kind == "number"]
+    alike = max(Counter(names).values(), default=0)
+    return len(names) >= _FEWEST_PLAIN or alike >= _FEWEST_NUMBERED or pixel_layout(table) is not None
+
+
+def picture_columns(table: Table) -> tuple[PixelLayout, list[Column]] | None:
+    """A table's picture, and a column for each of its `places`. Files give all pixels, whatever their roles."""
+    columns = table.columns if table.from_pictures else table.inputs
+    layout = _layout(tuple(each.name if each.kind == "number" else None for each in columns), None)
+    return None if layout is None else (layout, [columns[at] for at in layout.columns])
+
+
+def is_plainly_pictures(table: Table) -> bool:
+    """Whether to offer its rows as pictures unasked. A few numbered columns could be anything."""
+    found = picture_columns(table)
+    return found is not None and (found[0].named or found[0].size >= _FEWEST_PLAIN)
+
+
+def without_pixels(table: Table) -> Table:
+    """Rows that were picture files are known by those files."""
+    if not table.from_pictures:
+        return table
+    return replace(table, columns=tuple(each for each in table.columns if not _PIXEL.match(each.name)))
+
+
+def darkest_and_lightest(columns: Sequence[Column]) -> tuple[float, float]:
+    ends = np.array([(np.fmin.reduce(each.values), np.fmax.reduce(each.values)) for each in columns])
+    return float(np.fmin.reduce(ends[:, 0])), float(np.fmax.reduce(ends[:, 1]))
 
 
 class _Name(NamedTuple):

@@ -11,9 +11,11 @@ from fivetribes.conformance.challenges import Corridor, DarkCorridor, Ring, Tabl
 from fivetribes.conformance.corpora import corpus
 from fivetribes.conformance.families import family
 from fivetribes.conformance.networks import random_network
+from fivetribes.conformance.pictures import strokes
+from fivetribes.conformance.series import seasonal
 from fivetribes.contract.algorithm import Algorithm, Steps, finish
 from fivetribes.contract.discovery import installed
-from fivetribes.contract.plugin import Plugin
+from fivetribes.contract.plugin import PICTURES, Plugin
 from fivetribes.contract.problem import Objective
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
@@ -27,7 +29,8 @@ _ROWS = 60
 def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
     parameters = {**algorithm_class(plugin).quick_settings, **parameters}
     for task in plugin.tasks:
-        for source in _tiny_sources(task, algorithm_class(plugin).accepts.unlabelled):
+        unlabelled = algorithm_class(plugin).accepts.unlabelled
+        for source in [strokes()] if PICTURES in plugin.suits else _tiny_sources(task, unlabelled):
             with suppress(InputError):  # not every choice suits every task
                 for progress in plan(plugin.id, source, parameters, task=task).steps():
                     if progress.model is not None and progress.step < 3:
@@ -38,7 +41,7 @@ def rehearsing(plugin: Plugin, parameters: dict[str, Any]) -> Steps[None]:
 def _tiny_sources(task: str, unlabelled: bool) -> list[Any]:
     others: dict[str, list[Any]] = {
         "labelling": [corpus(), corpus(tagged=False)],
-        "forecasting": [corpus()],
+        "forecasting": [corpus(), seasonal()],
         "relational": [family()],
         "inference": [random_network(), tiny_table(False)],
         "optimisation": [Valley(form="bits"), Valley(form="reals"), Valley(form="permutation"), Ring()],

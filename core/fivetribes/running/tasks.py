@@ -6,25 +6,30 @@ from functools import partial
 from typing import Any
 
 from fivetribes.contract.challenge import KINDS
-from fivetribes.contract.plugin import Plugin, ViewSpec
+from fivetribes.contract.plugin import PICTURES, Plugin, ViewSpec
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
-from fivetribes.data.dataset import Dataset, inputs_alone, training_data
+from fivetribes.data.dataset import Dataset, inputs_alone, labelled_rows, training_data
 from fivetribes.data.facts import Facts
 from fivetribes.data.network import Network
+from fivetribes.data.pixels import could_be_pixels
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
-from fivetribes.data.tokens import training_tokens
+from fivetribes.data.timeline import timeline_like, training_timeline
+from fivetribes.data.tokens import tokens_like, training_tokens
 from fivetribes.data.unsupervised import with_measurements
 from fivetribes.errors import InputError, unknown_name
-from fivetribes.running import sequencing, task_scorings, task_views
+from fivetribes.evaluation.check import Check, Dealer
+from fivetribes.evaluation.series import series_dealer
+from fivetribes.running import sequencing, series, task_scorings, task_views
 from fivetribes.running.judging import Judge
 from fivetribes.running.judging.clustering import ClusteringJudge
 from fivetribes.running.judging.inference import InferenceJudge
 from fivetribes.running.judging.optimisation import OptimisationJudge
 from fivetribes.running.judging.reinforcement import ReinforcementJudge
 from fivetribes.running.judging.relational import RelationalJudge
+from fivetribes.running.judging.representation import RepresentationJudge
 from fivetribes.running.task_scorings import Scoring
 
 # Each has a `kind`, a `name`, `notes`, an `origin`, its `arrays` and a length.
@@ -47,6 +52,14 @@ _FORM_NAMES = {
 }
 
 
+def _row_dealer(check: Check, data: Dataset, table: Table) -> Dealer:
+    return check.dealer(table)
+
+
+def _rows_like(table: Table, source: Table, training: Dataset, notes: list[str]) -> Dataset:
+    return labelled_rows(table, training.features, training.target, notes)
+
+
 @dataclass(frozen=True)
 class Task:
     name: str
@@ -59,11 +72,20 @@ class Task:
     judge: Judge | None = None  # in place of `scoring`, where there are no rows
     common_views: tuple[ViewSpec, ...] = ()  # every plugin has each too, unless it places one of its kind
     unsupervised: bool = False  # it learns from a table's inputs, and needs no target
+    encodes: bool = False  # its answer for a row is a code, from which the row can be rebuilt
     sequential: bool = False  # it takes a table as sequences, and as they are
     borrowing: Callable[[Any, Recipe, list[str]], Any] | None = None  # `arrange`, copying nothing if it can
     untagged: "Task | None" = None  # the same task, for sequences that have no tags
+    numeric: "Task | None" = None  # the same task, for a series of numbers
+    form: str = ""  # what it makes of a table, where `ViewSpec.sources` can name that
+    target_of: Callable[[Table], str] | None = None  # where the table's own target need not be the one
+    dealer: Callable[[Check, Any, Table], Dealer] = _row_dealer  # given the arranged data and its table
+    rows_like: Callable[[Table, Table, Any, list[str]], Dataset] = _rows_like  # arranges a test file
+    least_check: Check | None = None  # for a run that was given neither a check nor a test file
 
-    def on(self, source: Source) -> "Task":
+    def on(self, source: Source, plugin: Plugin) -> "Task":
+        if self.numeric and series.is_for(plugin, source):
+            return self.numeric
         lacks_tags = self.untagged and isinstance(source, Table) and sequencing.lacks_tags(source)
         return self.untagged if self.untagged and lacks_tags else self
 
@@ -71,6 +93,14 @@ class Task:
     def prepares(self) -> bool:
         """Whether the algorithm is given a prepared `Dataset`."""
         return self.scoring is not None or self.unsupervised
+
+    @property
+    def clusters(self) -> bool:
+        return self.unsupervised and not self.encodes
+
+    @property
+    def takes_folds(self) -> bool:
+        return self.scoring is not None or (self.judge is not None and self.judge.takes_folds)
 
     @property
     def takes_test(self) -> bool:
@@ -95,7 +125,15 @@ def _needs_target(source: Table) -> str:
     return "needs a target: the column to predict" if source.target is None else ""
 
 
+def _needs_pictures(plugin: Plugin, source: Table) -> str:
+    if PICTURES in plugin.suits and not could_be_pixels(source):
+        return "needs pictures: a folder of images, or a table with a numbered column for each pixel"
+    return ""
+
+
 def _needs_classes(plugin: Plugin, source: Table) -> str:
+    if lack := _needs_pictures(plugin, source):
+        return lack
     if (target := source.target) and not target.looks_like_classes:
         return f"predicts classes, and “{target.name}” is a {target.kind}"
     return _needs_target(source)
@@ -176,7 +214,30 @@ _TABLE = ("table",)
 def _sequential(name: str, scoring: Scoring, views: tuple[ViewSpec, ...] = task_views.TOKEN_SCORES) -> Task:
     tagged = name == "labelling"
     misfit, arrange = partial(sequencing.misfit, tagged), partial(_tokens, tagged)
-    return Task(name, _TABLE, misfit, arrange, task_views.CURVES, scoring, views, sequential=True)
+    return replace(
+        Task(name, _TABLE, misfit, arrange, task_views.CURVES, scoring, views, sequential=True),
+        target_of=partial(sequencing.target_of, tagged),
+        dealer=sequencing.sequence_dealer,
+        rows_like=tokens_like,
+    )
+
+
+_SERIES = Task(
+    "forecasting",
+    _TABLE,
+    series.misfit,
+    lambda source, recipe, notes: training_timeline(source, notes),
+    task_views.CLUSTER_CURVES,
+    task_scorings.NEXT_VALUE,
+    task_views.SERIES_SCORES,
+    common_views=(task_views.FORECAST,),
+    sequential=True,
+    form=series.FORM,
+    target_of=series.target_of,
+    dealer=series_dealer,
+    rows_like=timeline_like,
+    least_check=Check(method="hold-out"),
+)
 
 
 # In order of preference, where an algorithm could do several with the same data.
@@ -222,7 +283,10 @@ TASKS = {
             _suits_anything,
             _unlabelled,
             task_views.CLUSTER_CURVES,
+            common_views=task_views.CODES,
+            judge=RepresentationJudge(),
             unsupervised=True,
+            encodes=True,
         ),
         replace(
             _sequential("labelling", task_scorings.TAGS),
@@ -230,7 +294,7 @@ TASKS = {
                 "labelling", task_scorings.EXPECTED, (*task_views.TOKEN_SCORES[:2], task_views.FOLDS)
             ),
         ),
-        _sequential("forecasting", task_scorings.NEXT),
+        replace(_sequential("forecasting", task_scorings.NEXT), numeric=_SERIES),
         Task("itemsets", ("baskets", "table"), _suits_anything, _baskets, task_views.CURVES),
         Task(
             "relational",
@@ -268,13 +332,18 @@ def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
     if wanted is not None and wanted not in plugin.tasks:
         raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, not {wanted}.")
     if wanted == "classification" and isinstance(source, Table) and not _needs_target(source):
+        if lack := _needs_pictures(plugin, source):
+            raise InputError(f"{plugin.title} {lack}.")
         return TASKS[wanted]  # asked for, any column's values can be classes
     offered = [task for task in TASKS.values() if task.name in plugin.tasks and wanted in (None, task.name)]
     if not offered:
         raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, which this version cannot run.")
+    offered = [task.on(source, plugin) for task in offered]
+    if series.comes_first(plugin, source):
+        offered.sort(key=lambda task: task is not _SERIES)
     for task in offered:
         if not task.obstacle(plugin, source):
-            return task.on(source)
+            return task
     nearest = max(offered, key=lambda task: source.kind in task.takes)
     raise InputError(f"{plugin.title} {nearest.obstacle(plugin, source)}.")
 

@@ -1,6 +1,8 @@
 """Gradient descent on dense layers, with a guard against divergence."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -36,17 +38,25 @@ class Descent:
     """`learn` and `measure` are the two kinds of work that `Training.through` hands rows to."""
 
     def __init__(
-        self, layers: Layers, optimiser: Optimiser, examples: Examples, batch_size: int, rate: float
+        self,
+        layers: Layers,
+        optimiser: Optimiser,
+        examples: Examples,
+        batch_size: int,
+        rate: float,
+        own_sweep: Callable[[int, float, np.ndarray, int, int], float] | None = None,
     ) -> None:
+        """`own_sweep` is for a network that has more than these layers, and takes what `sweep` takes last."""
         self.rate = self._first_rate = rate
-        self._state = (layers, empty_gradient(layers), optimiser, examples)
+        self._sweep = own_sweep or partial(sweep, layers, empty_gradient(layers), optimiser, examples)
+        self._inputs = examples.inputs
         self._batch_size = batch_size
         self._must_be_finite = (layers.weights, optimiser.squares)
         self._probe = np.arange(min(_PROBE_ROWS, len(examples.inputs)))
         self._first_probe_loss = self.mean_loss(self._probe)
 
     def measure(self, rows: np.ndarray, start: int, stop: int) -> float:
-        loss = sweep(*self._state, len(rows), 0.0, rows, start, stop)
+        loss = self._sweep(len(rows), 0.0, rows, start, stop)
         if not math.isfinite(loss):
             raise self.diverged()
         return loss
@@ -56,7 +66,7 @@ class Descent:
 
     def learn(self, rows: np.ndarray, start: int, stop: int) -> float:
         """Raises rather than leave weights that have exploded, so that any snapshot is safe to use."""
-        loss = sweep(*self._state, self._batch_size, self.rate, rows, start, stop)
+        loss = self._sweep(self._batch_size, self.rate, rows, start, stop)
         finite = math.isfinite(loss) and all(np.isfinite(array).all() for array in self._must_be_finite)
         if not finite or self.mean_loss(self._probe) > _EXPLOSION * max(1, self._first_probe_loss):
             raise self.diverged()
@@ -65,7 +75,7 @@ class Descent:
     def diverged(self) -> InputError:
         remedy = f"Lower the learning rate (learning_rate_init) from {self._first_rate:.3g}"
         remedy += f" to {self._first_rate / 10:.3g} or less"
-        inputs = self._state[-1].inputs[:_ROWS_INSPECTED]
+        inputs = self._inputs[:_ROWS_INSPECTED]
         if np.square(inputs, dtype=float).mean() > _LARGE_MEAN_SQUARE:
             remedy += ", or turn on “Standardise inputs” (scale)"
         return InputError(f"Training diverged: the error exploded instead of falling. {remedy}.")

@@ -33,6 +33,15 @@ def target_scale(data: Dataset) -> tuple[float, float]:
     return float(centre * size), float(spread * size)
 
 
+def naive_loss(data: Dataset) -> float:
+    """That of always answering with the classes' shares, or with the mean."""
+    if not data.classes:
+        return 0.5
+    counts = np.bincount(data.y, data.weights)
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())
+
+
 def arrange(data: Dataset, pause: Progress) -> Steps[Examples]:
     inputs = np.empty(data.X.shape, np.float32)
     size = max(16, _CELLS_PER_COPY // max(1, data.X.shape[1]))

@@ -12,7 +12,7 @@ import pydantic
 from fivetribes.algorithms.neural import automatic, settings
 from fivetribes.algorithms.neural.automatic import given
 from fivetribes.algorithms.neural.descent import Descent, l2_penalties, rows_per_slice
-from fivetribes.algorithms.neural.examples import arrange, target_scale
+from fivetribes.algorithms.neural.examples import arrange, naive_loss, target_scale
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.layers import Layers, empty_layers, matrices, randomise
 from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel, Recipe
@@ -46,14 +46,7 @@ class MultiLayerPerceptron(Supervised):
         labels={**ACTIVATION_NAMES, "sigmoid": "Sigmoid"},
     )
     epochs: int = settings.epochs(200)
-    learning_rate_init: float | None = Field(
-        None,
-        gt=0,
-        le=1e6,
-        title="Learning rate",
-        description="The size of each step. Too small is slow, and too large diverges.",
-        search=[0.0003, 0.001, 0.003, 0.01, 0.03],
-    )
+    learning_rate_init: float | None = settings.learning_rate()
     learning_rate: Literal["adaptive", "constant"] = Field(
         "adaptive",
         title="Learning rate over time",
@@ -61,38 +54,10 @@ class MultiLayerPerceptron(Supervised):
         labels={"adaptive": "Lower when stuck", "constant": "Constant"},
         advanced=True,
     )
-    solver: Literal["adam", "sgd"] = Field(
-        "adam",
-        title="Optimiser",
-        description="Adam gives each weight a step size of its own. Gradient descent is the classic method.",
-        labels={"adam": "Adam", "sgd": "Gradient descent (SGD)"},
-        advanced=True,
-    )
-    momentum: float = Field(
-        0.9,
-        ge=0,
-        lt=1,
-        title="Momentum",
-        description="The share of each step that carries over into the next.",
-        shown_when={"solver": ["sgd"]},
-        advanced=True,
-    )
-    alpha: float | None = Field(
-        None,
-        ge=0,
-        le=1e6,
-        title="L2 penalty",
-        description="Pulls the weights towards zero. More gives a smoother model, which overfits less.",
-        search=[0.0001, 0.001, 0.01, 0.1, 1.0],
-        advanced=True,
-    )
-    batch_size: int | None = Field(
-        None,
-        ge=1,
-        title="Batch size",
-        description="The rows behind each change of the weights. Automatic uses fewer on small tables.",
-        advanced=True,
-    )
+    solver: Literal["adam", "sgd"] = settings.solver()
+    momentum: float = settings.momentum()
+    alpha: float | None = settings.alpha()
+    batch_size: int | None = settings.batch_size()
     validation_fraction: float | None = settings.validation_fraction(None)
     n_iter_no_change: int | None = settings.patience()
     tol: float = Field(
@@ -197,7 +162,7 @@ class MultiLayerPerceptron(Supervised):
         def as_error(loss: float) -> float:
             return loss if data.classes else spread * math.sqrt(2 * loss)  # in the target's own units
 
-        naive_error = as_error(_naive_loss(data))
+        naive_error = as_error(naive_loss(data))
 
         def model_from(weights: np.ndarray, history: History) -> NetworkModel:
             return NetworkModel(
@@ -229,12 +194,3 @@ class MultiLayerPerceptron(Supervised):
 
 def _is_stuck(training: Training) -> bool:
     return training.idle_epochs > 0 and training.idle_epochs % max(1, training.patience // _TRIES) == 0
-
-
-def _naive_loss(data: Dataset) -> float:
-    """That of always answering with the classes' shares, or with the mean."""
-    if not data.classes:
-        return 0.5
-    counts = np.bincount(data.y, data.weights)
-    shares = counts[counts > 0] / counts.sum()
-    return float(-(shares * np.log(shares)).sum())

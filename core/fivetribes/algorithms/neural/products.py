@@ -40,10 +40,11 @@ def whole_lanes(count: int) -> int:
 
 
 @kernel
-def multiply(a: np.ndarray, b: np.ndarray, c: np.ndarray, add: np.bool_) -> None:
+def multiply(a: Any, b: np.ndarray, c: np.ndarray, add: np.bool_) -> None:
     """`c = a @ b`, or `c += a @ b`, in float32.
 
-    `a` may be any view. The rows of `b` and `c` must be contiguous and a whole number of lanes long.
+    `a` may be any view, or `(flat, down, across)`, which stands for a[i, j] = flat[down[i] + across[j]].
+    The rows of `b` and `c` must be contiguous and a whole number of lanes long.
     """
     rows, columns = c.shape
     for first in range(0, len(b), _DEPTH):
@@ -73,7 +74,11 @@ def _tile(
     vector = ir.VectorType(ir.FloatType(), width.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        a, b, c = (context.make_array(signature.args[n])(context, builder, arguments[n]) for n in range(3))
+        kinds, values = [*signature.args[:3]], [*arguments[:3]]
+        if isinstance(kinds[0], numba.types.BaseTuple):
+            kinds[:1], values[:1] = kinds[0], cgutils.unpack_tuple(builder, values[0])
+        arrays = zip(kinds, values, strict=True)
+        a, *tables, b, c = (context.make_array(kind)(context, builder, value) for kind, value in arrays)
         row, column, first, last, add = arguments[3:8]
 
         def address(array: Any, i: Any, j: Any, kind: Any) -> Any:
@@ -81,6 +86,14 @@ def _tile(
             offset = builder.add(builder.mul(i, down), builder.mul(j, across))
             start = builder.bitcast(array.data, cgutils.voidptr_t)
             return builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
+
+        def entry_of_a(i: Any, j: Any) -> Any:
+            if not tables:
+                return builder.load(address(a, i, j, vector.element))
+            place = a.data
+            for table, position in zip(tables, (i, j), strict=True):
+                place = builder.gep(place, [builder.load(builder.gep(table.data, [position]))])
+            return builder.load(place)
 
         def in_every_lane(value: Any) -> Any:
             lane = builder.insert_element(vector(None), value, cgutils.int32_t(0))
@@ -97,7 +110,7 @@ def _tile(
         with cgutils.for_range(builder, last, start=first) as loop:
             factors = builder.load(address(b, loop.index, column, vector), align=4)
             for i, total in zip(rows, sums, strict=True):
-                factor = in_every_lane(builder.load(address(a, i, loop.index, vector.element)))
+                factor = in_every_lane(entry_of_a(i, loop.index))
                 product = builder.fmul(factor, factors, flags=["contract"])
                 builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
         for i, total in zip(rows, sums, strict=True):

@@ -9,9 +9,64 @@ MOST_EPOCHS = 1_000_000
 MOST_WEIGHTS = 20_000_000
 
 
-def epochs(default: int) -> Any:
+def epochs(default: int | None) -> Any:
     description = "The most passes over the training rows."
     return Field(default, ge=1, le=MOST_EPOCHS, title="Epochs", description=description)
+
+
+def learning_rate() -> Any:
+    return Field(
+        None,
+        gt=0,
+        le=1e6,
+        title="Learning rate",
+        description="The size of each step. Too small is slow, and too large diverges.",
+        search=[0.0003, 0.001, 0.003, 0.01, 0.03],
+    )
+
+
+def solver() -> Any:
+    return Field(
+        "adam",
+        title="Optimiser",
+        description="Adam gives each weight a step size of its own. Gradient descent is the classic method.",
+        labels={"adam": "Adam", "sgd": "Gradient descent (SGD)"},
+        advanced=True,
+    )
+
+
+def momentum() -> Any:
+    return Field(
+        0.9,
+        ge=0,
+        lt=1,
+        title="Momentum",
+        description="The share of each step that carries over into the next.",
+        shown_when={"solver": ["sgd"]},
+        advanced=True,
+    )
+
+
+def alpha() -> Any:
+    return Field(
+        None,
+        ge=0,
+        le=1e6,
+        title="L2 penalty",
+        description="Pulls the weights towards zero. More gives a smoother model, which overfits less.",
+        search=[0.0001, 0.001, 0.01, 0.1, 1.0],
+        advanced=True,
+    )
+
+
+def batch_size() -> Any:
+    return Field(
+        None,
+        ge=1,
+        title="Batch size",
+        description="The rows behind each change of the weights. Automatic uses fewer on small tables.",
+        advanced=True,
+    )
 
 
 def validation_fraction(default: float | None) -> Any:

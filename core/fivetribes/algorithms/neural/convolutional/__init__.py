@@ -1,0 +1,3 @@
+"""The convolutional network. Start at `cnn.py`."""
+
+KERNELS_FROM = ".."

@@ -1,0 +1,127 @@
+"""A whole network in flat arrays, so that one compiled kernel serves any depth."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fivetribes.algorithms.neural import layers
+from fivetribes.algorithms.neural.convolutional.convolution import Convolution
+from fivetribes.algorithms.neural.convolutional.design import Design, Stage
+from fivetribes.algorithms.neural.layers import Gradient, Layers
+from fivetribes.algorithms.neural.products import aligned_zeros, whole_lanes
+from fivetribes.contract.kernels import kernel
+
+_MOST_BLOCK_VALUES = 200_000  # what a block of pictures leaves for the backward pass should fit the cache
+_PARTS = Convolution._fields[:-1]
+
+
+class Stack(NamedTuple):
+    """The convolutional layers."""
+
+    spans: np.ndarray  # for each layer and each of its parts: the start in `memory`, the rows and the columns
+    memory: np.ndarray
+
+
+class Network(NamedTuple):
+    stack: Stack
+    dense: Layers
+    gradient: Gradient  # of the dense layers
+    weights: np.ndarray  # those of every layer, the convolutions' first
+    slopes: np.ndarray  # ∂loss/∂weights
+
+
+@kernel
+def layer_of(stack: Stack, layer: int) -> Convolution:
+    parts = []
+    for span in stack.spans[layer]:
+        parts.append(stack.memory[span[0] : span[0] + span[1] * span[2]].reshape((span[1], span[2])))
+    weights, slopes, flipped, frame, delta_frame, sums, outputs, deltas, inputs, earlier = parts[:10]
+    return Convolution(
+        weights,
+        slopes,
+        flipped,
+        frame,
+        delta_frame,
+        sums,
+        outputs,
+        deltas,
+        inputs,
+        earlier,
+        parts[10].view(np.int32),
+        parts[11][0].view(np.int32),
+        parts[12][0].view(np.int32),
+        parts[13][0].view(np.int32),
+        (len(weights) - 1) // (len(frame) - 1),
+    )
+
+
+def empty_network(design: Design, most_pictures: int) -> Network:
+    kept = sum(math.prod(stage.output) for stage in design.stages)
+    dense = layers.empty_layers(design.dense, "relu", min(most_pictures, _MOST_BLOCK_VALUES // kept))
+    tables = [_tables(stage) for stage in design.stages]
+    spans, end = np.zeros((len(tables), len(_PARTS), 3), np.int64), 0
+    shapes = [_shapes(*each, dense.block) for each in zip(design.stages, tables, strict=True)]
+    for part, name in enumerate(_PARTS):
+        for layer, shape in enumerate(each[name] for each in shapes):
+            if layer and name in ("inputs", "earlier"):
+                spans[layer, part] = spans[
+                    layer - 1, _PARTS.index("outputs" if name == "inputs" else "deltas")
+                ]
+            else:
+                spans[layer, part] = end, *shape
+                end += whole_lanes(math.prod(shape))
+        end += len(dense.weights) if name in ("weights", "slopes") else 0  # the dense layers' follow these
+    stack, count = Stack(spans, aligned_zeros(end)), spans[0, _PARTS.index("slopes"), 0]
+    for layer, table in enumerate(tables):
+        convolution = layer_of(stack, layer)
+        convolution.frame[-1] = 1
+        convolution.corners[:], convolution.windows[:], convolution.offsets[:] = table
+    weights, slopes = stack.memory[:count], stack.memory[count : 2 * count]
+    own = slice(count - len(dense.weights), count)
+    gradient = layers.empty_gradient(dense)._replace(weights=slopes[own])
+    return Network(stack, dense._replace(weights=weights[own]), gradient, weights, slopes)
+
+
+def matrices(network: Network, design: Design, flat: np.ndarray) -> list[np.ndarray]:
+    """Views, without padding, of anything laid out as the weights are: (inputs + 1) by units, per layer."""
+    spans = zip(network.stack.spans[:, _PARTS.index("weights")], design.stages, strict=True)
+    filters = [
+        flat[first : first + rows * width].reshape(rows, width)[:, : stage.filters]
+        for (first, rows, width), stage in spans
+    ]
+    return filters + layers.matrices(network.dense, flat[-len(network.dense.weights) :])
+
+
+def _plane(stage: Stage) -> tuple[int, int]:
+    """With a border of zeros, so that a patch can be centred on any pixel."""
+    return stage.height + stage.side - 1, stage.width + stage.side - 1
+
+
+def _tables(stage: Stage) -> list[np.ndarray]:
+    """The `corners`, `windows` and `offsets` of a `Convolution`."""
+    planes = max(stage.channels + 1, stage.filters)
+    spots = np.arange(math.prod(_plane(stage))).reshape(_plane(stage))
+    corners, (height, width, _), pool = spots[: stage.height, : stage.width], stage.output, stage.pool
+    overhung = np.pad(corners, [(0, -stage.height % pool), (0, -stage.width % pool)], "edge")
+    windows = overhung.reshape(height, pool, width, pool).transpose(1, 3, 0, 2)
+    offsets = np.add.outer(np.arange(planes) * spots.size, spots[: stage.side, : stage.side])
+    return [corners.ravel(), windows.ravel(), offsets.ravel()]
+
+
+def _shapes(stage: Stage, tables: list[np.ndarray], block: int) -> dict[str, tuple[int, int]]:
+    corners, windows, offsets = map(len, tables)
+    lanes, plane = whole_lanes(stage.filters), math.prod(_plane(stage))
+    return {
+        **dict.fromkeys(("weights", "slopes"), (stage.fan_in + 1, lanes)),
+        "flipped": (stage.filters * stage.side**2, whole_lanes(stage.channels)),
+        "frame": (stage.channels + 1, plane),
+        "delta_frame": (stage.filters, plane),
+        "sums": (windows, lanes),
+        **dict.fromkeys(("outputs", "deltas", "winners"), (block, windows // stage.pool**2 * lanes)),
+        "inputs": (block, corners * stage.channels),
+        "earlier": (0, 0),
+        "corners": (1, corners),
+        "windows": (1, windows),
+        "offsets": (1, offsets),
+    }
