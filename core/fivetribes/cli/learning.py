@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from fivetribes.cli import output, scoring
+from fivetribes.cli import output, scoring, stepping
 from fivetribes.cli.projects import check_writable, saving
 from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
 from fivetribes.contract.clock import work_clock
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
+from fivetribes.running.coded_rows import own_codes
 from fivetribes.running.curves import Curve
 from fivetribes.running.fit import suit_to_searcher, with_search
 from fivetribes.running.prediction import clustered
@@ -32,9 +33,14 @@ def run(
     destination: Annotated[
         str | None,
         typer.Option(
-            "--output", metavar="FILE", help="Write the table with its clusters, as .csv, .tsv or .xlsx."
+            "--output",
+            metavar="FILE",
+            help="Write the table with its clusters or codes, as .csv, .tsv or .xlsx.",
         ),
     ] = None,
+    working: Annotated[
+        bool, typer.Option("--working", help="Explain each step with its numbers, on small data.")
+    ] = False,
     *,
     request: Request,
 ) -> None:
@@ -48,20 +54,23 @@ def run(
     suit_to_searcher(job, request.cv is not None or request.holdout is not None, started)
     # People get a score on unseen rows unasked. Programs get what they ask for.
     unasked = request.cv is None and job.check is None and job.test is None
-    if unasked and not request.as_json and job.task.scoring and job.labelled > 1:
+    if unasked and not request.as_json and job.task.takes_folds and job.labelled > 1:
         assert isinstance(job.source, Table)
-        job.check = Check.default_on(job.source)
+        job.check = Check.default_for(job.labelled) if job.task.encodes else Check.default_on(job.source)
     if destination is not None:
         _check_output(job, destination, file)
-    _carry_out(job, request)
+    _carry_out(job, request, working)
     if destination is not None:
-        output.with_progress(output.with_progress(clustered(job)).saving(destination), "Exporting")
+        answers = own_codes(job) if job.task.encodes else clustered(job)
+        output.with_progress(output.with_progress(answers).saving(destination), "Exporting")
         output.notes([f"Wrote {counted(len(job.source), 'row')} to {Path(destination).name}."])
 
 
 def _check_output(job: Run, destination: str, file: str | None) -> None:
     if not job.task.unsupervised or file is None:
-        raise InputError("--output is for clusters. For predictions, --save the run and use `predict`.")
+        raise InputError(
+            "--output is for clusters and codes. For predictions, --save the run and use `predict`."
+        )
     refuse_inputs(destination, [resolve(file)])
     check_suffix(destination)
     check_writable(destination)
@@ -129,18 +138,22 @@ def _name_and_values(text: str) -> tuple[str, str]:
     return name.strip(), values
 
 
-def _carry_out(job: Run, request: Request) -> None:
+def _carry_out(job: Run, request: Request, working: bool = False) -> None:
     output.notes(filter(None, [cost := cost_of(job)]))
     output.with_progress(job.steps(), output.starting(job))
     output.notes(note for note in job.notes if note != cost)
     job.name = request.name or ""
     with saving(request.save, [job]):
+        steps = stepping.recorded(job) if working else []
         if request.as_json:
-            report = job.report()
+            report = job.report() | ({"steps": stepping.report(steps)} if working else {})
             if job.search is not None and job.check is not None:  # a hold-out is one outer fold
                 report["scores"] = job.scores | {"cv": job.scores[job.check.key]}
-            if job.task.unsupervised:
+            if job.task.clusters:
                 report["profile"] = job.profile().report()
+            if coming := scoring.next_values_of(job):
+                report["next"] = coming
             output.as_json(report)
         else:
+            stepping.show(steps)
             scoring.result(job)

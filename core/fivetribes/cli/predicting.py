@@ -11,7 +11,7 @@ from fivetribes.cli import output
 from fivetribes.cli.deriving import derive
 from fivetribes.cli.projects import ProjectFile, RunName, check_writable, opened, predictor
 from fivetribes.cli.reading_options import with_reading_options
-from fivetribes.cli.request import Aim, AsJson, File, read
+from fivetribes.cli.request import FILE_HELP, Aim, AsJson, read
 from fivetribes.contract.algorithm import finish
 from fivetribes.data.facts import Facts
 from fivetribes.data.readers import ReadOptions
@@ -21,7 +21,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.evaluation.scores import metric_named
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
-from fivetribes.running.prediction import Prediction, predicting
+from fivetribes.running.prediction import Prediction, predicting, predicting_ahead
 from fivetribes.running.run import Run
 from fivetribes.storage.files import refuse_inputs
 from fivetribes.storage.sheets import check_suffix, streaming
@@ -34,7 +34,7 @@ Refit = Annotated[bool, typer.Option("--refit", help="Learn again a model that a
 @with_reading_options
 def predict(
     project: ProjectFile,
-    file: File,
+    file: Annotated[str | None, typer.Argument(help=FILE_HELP)] = None,
     run_name: RunName = None,
     destination: Annotated[
         str | None,
@@ -52,6 +52,10 @@ def predict(
     flags: Annotated[
         bool, typer.Option("--flags", help="Add a column that says what is unusual about each row.")
     ] = False,
+    ahead: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Forecast a series' next N values, after the file's if one is given."),
+    ] = None,
     refit: Refit = False,
     *,
     reading: dict[str, Any],
@@ -60,9 +64,13 @@ def predict(
 
     For a file of facts, it lists those that the clauses derive, as Prolog unless --output names a table.
     """
-    options, file = ReadOptions.configured(reading), resolve(file)
+    if file is None and ahead is None:
+        raise InputError("Give a file to predict or, for a numeric series, --ahead N.")
+    if ahead is not None and (threshold is not None or positive is not None):
+        raise InputError("--threshold and --positive are for classes. Leave them out, or --ahead.")
+    options, file = ReadOptions.configured(reading), file and resolve(file)
     if destination is not None:
-        refuse_inputs(destination, [project, file])
+        refuse_inputs(destination, filter(None, [project, file]))
         if Path(destination).suffix.lower() not in SUFFIXES:
             check_suffix(destination)
         check_writable(destination)
@@ -71,14 +79,17 @@ def predict(
     if destination is not None:
         sources = [s for each in saved.runs if isinstance(each, Run) for s in (each.source, each.test)]
         refuse_inputs(destination, [s.origin for s in (saved.data, *sources) if s])
-    if isinstance(run.source, Facts):
+    if isinstance(run.source, Facts) and file is not None and ahead is None:
         if threshold is not None or positive is not None or flags:
             raise InputError("--threshold, --positive and --flags are for tables. Leave them out.")
         return derive(run, read(file, reading, as_table=False, like=run.source), destination)
     if destination is not None:
         check_suffix(destination)
     _refit(run, refit)
-    found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
+    if ahead is None:
+        found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
+    else:
+        found = output.with_progress(predicting_ahead(run, ahead, file, options), "Forecasting")
     output.notes([*_score(found, run), *found.notes])
     if destination is None:
         _print(found, flags)

@@ -3,7 +3,8 @@
 from fivetribes.cli.output import columns, show
 from fivetribes.contract.clustering import Clustering
 from fivetribes.data.table import Table
-from fivetribes.evaluation.checking import BASELINE, SUPERVISED, spread
+from fivetribes.data.timeline import Timeline
+from fivetribes.evaluation.checking import BASELINE, SEASONAL, SUPERVISED, spread
 from fivetribes.evaluation.tuning.knobs import knobs_of
 from fivetribes.evaluation.tuning.trials import ranked
 from fivetribes.running.curves import Curve
@@ -13,6 +14,7 @@ from fivetribes.running.verdict import duration, verdict
 from fivetribes.words import counted, short_number
 
 _MOST_TRIALS_SHOWN = 10
+_STEPS_AHEAD = 6
 _MOST_CLASSES_SHOWN = 12
 _MOST_COLUMNS_SHOWN = 10
 _LONGEST_CELL = 30  # characters
@@ -25,11 +27,22 @@ def result(run: Run) -> None:
         _scores(run)
     if run.search is not None:
         _trials(run)
+    if coming := next_values_of(run):
+        show("")
+        columns([("next", "forecast"), *((time, short_number(value)) for time, value in coming.items())])
     if isinstance(run.model, Clustering):
         show("", str(run.profile()))
         _exemplars(run, run.model)
     if run.model is not None and (text := run.model.text()):
         show("", text)
+
+
+def next_values_of(run: Run) -> dict[str, float]:
+    """By their times, where it forecasts a numeric series."""
+    if not isinstance(run.data, Timeline):
+        return {}
+    found = run.forecast(_STEPS_AHEAD)
+    return {found.table.columns[0].cell(row): value for row, value in enumerate(found.answers.tolist())}
 
 
 def curve(job: Curve) -> None:
@@ -75,11 +88,15 @@ def _scores(run: Run) -> None:
     evaluation, leading = run.evaluations[run.leading], run.scores[run.leading]
     names = {"train": "training", "cv": "cross-validated", "test": "test"}
     table = [("", *(names[key] for key in run.scores), *["spread"] * (evaluation.total > 1), "baseline")]
+    naive = [BASELINE]
+    if SEASONAL + run.metrics[0].key in leading:
+        table[0], naive = (*table[0], "last season"), [BASELINE, SEASONAL]
     for metric in run.task.scoring.metrics:
         if metric.key in leading:
             figures = [scores.get(metric.key) for scores in run.scores.values()]
             figures += [spread(evaluation.by_fold(metric.key))] * (evaluation.total > 1)
-            table.append((metric.title, *map(metric.spell, [*figures, leading.get(BASELINE + metric.key)])))
+            figures += [leading.get(prefix + metric.key) for prefix in naive]
+            table.append((metric.title, *map(metric.spell, figures)))
             if (alone := leading.get(SUPERVISED + metric.key)) is not None:
                 cells = [metric.spell(alone) if key == run.leading else "" for key in run.scores]
                 table.append(

@@ -56,6 +56,11 @@ class Dataset:
         """The class names; empty for regression."""
         return self.target.categories or ()
 
+    @property
+    def in_order(self) -> Any:
+        """The sequences or the series that these rows are steps of, if so. It needs no preparation."""
+        return None
+
     def repeats(self) -> np.ndarray:
         """How many rows each counts as. Weights that average under 1 cannot be counts, and are scaled up."""
         if self.weights is None:
@@ -168,7 +173,7 @@ def labelled_rows(
 
 def target_values(table: Table, target: Feature, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each row's class code or number, and whether the row has one that counts."""
-    (column,) = _columns_for([target], table)
+    (column,) = columns_for([target], table)
     usable = ~column.gaps() if table.weights is None else ~column.gaps() & (table.weights > 0)
     as_it_is = column.is_coded and column.categories == target.categories
     y = column.values.astype(np.int64) if as_it_is else _coded(column, target, [])
@@ -188,7 +193,7 @@ def matrix(
     With `borrow` it may be a view of the table's own memory, in any layout.
     """
     if borrow and not any(feature.form or feature.categories is not None for feature in features):
-        columns = _columns_for(features, table)
+        columns = columns_for(features, table)
         view = side_by_side([column.values for column in columns])
         if view is not None and all(column.kind == "number" for column in columns):
             return view, {}
@@ -199,7 +204,7 @@ def coding(
     table: Table, features: Sequence[Feature], notes: list[str]
 ) -> Steps[tuple[np.ndarray, dict[int, Texts]]]:
     """`matrix`, with chances to stop."""
-    columns = _columns_for(features, table)
+    columns = columns_for(features, table)
     X = np.empty((len(table), len(features)), order="F")
     texts, numbers = {}, {}
     for position, (feature, column) in enumerate(zip(features, columns, strict=True)):
@@ -254,7 +259,7 @@ def _report_unknown_classes(
     )
 
 
-def _columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
+def columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
     if absent := [feature.name for feature in features if table.find(feature.name) is None]:
         if len(absent) == 1:
             raise InputError(f"{table.name} has no column “{absent[0]}”, which the model needs.")

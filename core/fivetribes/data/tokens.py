@@ -49,6 +49,8 @@ class Tokens(Dataset):
         """What an algorithm is given. A sequence breaks wherever tokens were kept back."""
         return self.threaded[0]
 
+    in_order = sequences
+
     @cached_property
     def threaded(self) -> tuple[Sequences, np.ndarray]:
         """The sequences, and which of their tokens are these rows."""

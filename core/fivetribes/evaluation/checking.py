@@ -21,6 +21,7 @@ from fivetribes.evaluation.splits import Split
 
 STAGE = "Checking on unseen rows"
 BASELINE = "baseline_"  # before a score's key
+SEASONAL = "seasonal_"  # likewise, for repeating the value of a season before
 SUPERVISED = "supervised_"  # likewise, for a semi-supervised model without its unlabelled rows
 MOST_PROBABILITIES = 50_000_000  # rows times classes, 400 MB; past it, AUC and log loss are left out
 _NO_PROBABILITIES = (
@@ -224,4 +225,7 @@ def supervised_score(folds: Sequence[Fold]) -> float | None:
 def _scoring(predictions: Predictions, naive: Predictions) -> Steps[Scores]:
     for each in (predictions, naive):
         yield from quietly(each.ranking(), Progress(stage=_SCORING))
-    return scores_of(predictions) | scores_of(naive, BASELINE)
+    scores = scores_of(predictions) | scores_of(naive, BASELINE)
+    if (repeated := predictions.repeated) is not None and repeated.shape[1] > 1:
+        scores |= scores_of(Predictions(predictions.truth, repeated[:, 1]), SEASONAL)
+    return scores

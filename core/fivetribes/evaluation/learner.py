@@ -14,10 +14,12 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation, Recipe, preparing
 from fivetribes.data.sequences import Sequences
 from fivetribes.data.texts import Texts
+from fivetribes.data.timeline import Timeline
 from fivetribes.data.tokens import Tokens
 from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.sequential import token_predictions
+from fivetribes.evaluation.series import series_predictions
 
 _CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
 _KNOWN_WORK_FACTOR = 4  # a model that says what it costs can be trusted with more
@@ -51,8 +53,8 @@ class Learner:
     prepares: bool = True  # sequences are taken as they are
 
     def preparing(self, data: Dataset, notes: list[str]) -> Steps[tuple[Preparation, Any]]:
-        if isinstance(data, Tokens):
-            return Preparation(), data.sequences
+        if (whole := data.in_order) is not None:
+            return Preparation(), whole
         rng = Stream.PREPARATION.of(self.seed)
         return (yield from preparing(data, self.recipe, self.algorithm, rng, notes))
 
@@ -78,6 +80,8 @@ class Fitted:
     def predicting(self, data: Dataset, probabilities: bool = True) -> Steps[Predictions]:
         if isinstance(data, Tokens) and self.taught is not None:
             return (yield from token_predictions(self.model, self.taught, data))
+        if isinstance(data, Timeline):
+            return (yield from series_predictions(self.model, data))
         classes = len(data.classes)
         predicted, chances = yield from self.answering(data.X, data.texts, classes, probabilities)
         return Predictions(data.y, predicted, classes, chances, data.weights, data.rows)

@@ -34,6 +34,8 @@ class Predictions:
     weights: np.ndarray | None = None
     rows: np.ndarray | None = None  # positions in the table; with repeats, each comes up several times
     tokens: np.ndarray | None = None  # `TOKEN_FACTS`, where the rows are tokens of sequences
+    # For a numeric series, rows by baselines: the value before, and a season before if it has seasons.
+    repeated: np.ndarray | None = None
     _areas: dict[int, float] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -45,13 +47,13 @@ class Predictions:
             return parts[0]
         arrays = {
             name: np.concatenate([getattr(part, name) for part in parts])
-            for name in ("truth", "predicted", "probabilities", "weights", "rows", "tokens")
+            for name in ("truth", "predicted", "probabilities", "weights", "rows", "tokens", "repeated")
             if all(getattr(part, name) is not None for part in parts)
         }
         return cls(classes=parts[0].classes, **arrays)
 
     def take(self, positions: np.ndarray) -> "Predictions":
-        arrays = (self.probabilities, self.weights, self.rows, self.tokens)
+        arrays = (self.probabilities, self.weights, self.rows, self.tokens, self.repeated)
         optional = (None if array is None else array[positions] for array in arrays)
         return Predictions(self.truth[positions], self.predicted[positions], self.classes, *optional)
 
@@ -156,6 +158,8 @@ def guessed(predictions: Predictions, guess: np.ndarray, probabilities: bool = T
         tokens = predictions.tokens.copy()
         tokens["likelihood"], tokens["path_likelihood"] = tokens["naive_likelihood"], np.nan
         return Predictions(predictions.truth, tokens["naive"], predictions.classes, tokens=tokens)
+    if predictions.repeated is not None:
+        return Predictions(predictions.truth, predictions.repeated[:, 0])
     if not predictions.classes:
         return Predictions(
             predictions.truth, np.full(len(predictions), guess[0]), weights=predictions.weights

@@ -214,7 +214,11 @@ def plan_comparison(
     terms = plan(plugins[decider].id, read_table(data), parameters[decider], **options)
     runs = []
     for contender, plugin, own in zip(wanted, plugins, parameters, strict=True):
-        task_for(plugin, terms.source, terms.task.name)
+        if task_for(plugin, terms.source, terms.task.name).form != terms.task.form:
+            raise InputError(
+                f"Of {plugin.title} and {terms.plugin.title}, one forecasts numbers and the other symbols, "
+                "so their scores cannot be compared."
+            )
         if not isinstance(contender, Run):
             contender = replace(terms, plugin=plugin, algorithm=algorithm_class(plugin).configured(own))
         runs.append(contender)
@@ -231,6 +235,11 @@ def _plugin_and_parameters(contender: Contender) -> tuple[Plugin, Mapping[str, A
             plugin, parameters = installed().find(name), dict(given)
         case _:
             raise InputError(f"Give an id, an (id, parameters) pair or a run to compare, not {contender!r}.")
+    if "representation" in plugin.tasks and not predicts(plugin):
+        raise InputError(
+            f"{plugin.title} predicts no column, so it cannot be compared here. Run each with the same "
+            "check and seed, which gives the same folds, or compare learners that their codes feed."
+        )
     if "clustering" in plugin.tasks and not predicts(plugin):
         raise InputError(
             f"{plugin.title} has no right answers to be compared on. Run each, and see its silhouette."

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps, finish
+from fivetribes.data.timeline import Timeline
 from fivetribes.data.tokens import Tokens
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, metric_among
 from fivetribes.evaluation.sequential import naive_predictions
+from fivetribes.evaluation.series import beside_baselines
 from fivetribes.evaluation.tuning.knobs import Knob, knob_named
 from fivetribes.evaluation.tuning.space import choices_for, points
 from fivetribes.evaluation.tuning.trials import Bench, Trial, folds_in, ranked
@@ -42,6 +44,10 @@ class Curve:
 
         A setting that has an effect only under another brings that one with it.
         """
+        if run.task.encodes:
+            raise InputError(
+                f"{run.plugin.title} has no curves of its own. Plot those of a learner that its codes feed."
+            )
         if run.task.unsupervised:
             raise InputError(f"{run.plugin.title} has no error to plot. Use `sweep` to choose a setting.")
         if run.task.scoring is None:
@@ -76,6 +82,9 @@ class Curve:
                 for s in run.splits[:_FOLDS]
             ]
             everything = Predictions.joined(folds)
+        elif isinstance(data, Timeline):
+            later = data.take(np.concatenate([split.held for split in run.splits]))
+            everything = beside_baselines(later, later.y)
         self.baseline = self.metric.measure(guessed(everything, naive_guess(data)))
         if self.knob is None:
             rows = np.mean([len(split.training) for split in run.splits[:_MOST_FOLDS_MEASURED]])

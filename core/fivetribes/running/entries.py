@@ -8,7 +8,6 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.table import ROW_ORDER, Table
-from fivetribes.data.tokens import Tokens
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.checking import BASELINE, Evaluation
 from fivetribes.evaluation.learner import Stream
@@ -16,7 +15,6 @@ from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, Scores, scores_of
 from fivetribes.evaluation.splits import fold_numbers, period_starts, periods
 from fivetribes.running.run import Run
-from fivetribes.running.sequencing import sequence_dealer
 from fivetribes.running.verdict import duration, naive_score
 
 PARTS = 10
@@ -122,8 +120,8 @@ def _cut(run: Run, predictions: Predictions) -> list[Predictions]:
     assert isinstance(table, Table)
     column, rng = check.group or check.time, Stream.FOLDS.of(run.seed)
     keys = check.dealer(table).keys if column and (column == ROW_ORDER or table.find(column)) else None
-    if isinstance(tokens := run.data if run.test is None else run.test_rows, Tokens):
-        dealer = sequence_dealer(Check(), tokens, table)
+    if run.task.sequential:
+        dealer = run.task.dealer(Check(), run.data if run.test is None else run.test_rows, table)
         check, keys = dealer.check, dealer.keys
     if keys is None:
         deal = fold_numbers(predictions.truth, PARTS, rng)

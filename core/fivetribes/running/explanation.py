@@ -69,10 +69,14 @@ def importance_of(
 
 
 def _require_target(run: "Run") -> None:
+    if run.task.encodes:
+        raise InputError(
+            f"{run.plugin.title} predicts no column. Its unusual rows name the columns to blame."
+        )
     if run.task.unsupervised:
         raise InputError("Clusters are explained by their profile, on the Model page or in a report.")
     if run.task.sequential:
-        raise InputError(f"{run.plugin.title} reads one column of symbols, so there are no inputs to weigh.")
+        raise InputError(f"{run.plugin.title} reads one column, so there are no inputs to weigh.")
 
 
 def _refitting(

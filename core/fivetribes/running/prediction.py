@@ -16,19 +16,23 @@ from fivetribes.data.dataset import Dataset, coding, matrix, target_values
 from fivetribes.data.ordering import threads_of
 from fivetribes.data.origin import Origin
 from fivetribes.data.readers import ReadOptions, read_in_order, read_like, reading
+from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import Table
 from fivetribes.data.texts import Texts
+from fivetribes.data.timeline import Timeline
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.cautions import overlap_cautions
-from fivetribes.evaluation.checking import MOST_PROBABILITIES
-from fivetribes.evaluation.predictions import Predictions
+from fivetribes.evaluation.checking import BASELINE, MOST_PROBABILITIES
+from fivetribes.evaluation.predictions import Predictions, guessed
 from fivetribes.evaluation.scores import Scores, scores_of
+from fivetribes.lazy import load
 from fivetribes.running.carried import as_frame, frame_columns, table_columns
 from fivetribes.running.flags import Flags, flagging
 from fivetribes.running.placing import as_classes, cluster_numbers, own_labels, placing
+from fivetribes.running.series_answers import forecasting_ahead, forecasting_rows
 from fivetribes.running.token_answers import answering_rows, scored_rows
 from fivetribes.storage.files import AnyPath, refuse_inputs
-from fivetribes.storage.sheets import Sheet, coded_column, lazy_column, number_column, writing
+from fivetribes.storage.sheets import Sheet, SheetColumn, coded_column, lazy_column, number_column, writing
 from fivetribes.words import counted, quoted
 
 if TYPE_CHECKING:
@@ -63,14 +67,8 @@ class Prediction:
     def sheet(self, flags: bool = False) -> Sheet:
         """The rows' own columns unchanged, then `prediction`, class probabilities and, if wanted, `flags`."""
         own = table_columns(self.table) if self.frame is None else frame_columns(self.frame)
-        answer, *of_classes, of_flags = self._names(column.name for column in own)
-        added = [
-            coded_column(answer, self.answers, self.classes)
-            if self.classes
-            else number_column(answer, self.answers),
-            *map(number_column, of_classes, self._by_class),
-            *[lazy_column(of_flags, self.flags.describe)] * flags,
-        ]
+        *names, of_flags = self._names(column.name for column in own)
+        added = [*self.added_columns(names), *[lazy_column(of_flags, self.flags.describe)] * flags]
         return Sheet([*own, *added], len(self), f"{self.heading.capitalize()}s")
 
     def saving(self, path: AnyPath, flags: bool = False, inputs: Iterable[AnyPath] = ()) -> Steps[None]:
@@ -86,11 +84,33 @@ class Prediction:
         import pandas as pd
 
         own = as_frame(self.table) if self.frame is None else self.frame
-        answer, *of_classes, of_flags = self._names(map(str, own.columns))
-        added = {answer: self.predictions, **dict(zip(of_classes, self._by_class, strict=True))}
+        *names, of_flags = self._names(map(str, own.columns))
+        added = dict(zip(names, self.added_values(), strict=True))
         if flags:
             added[of_flags] = np.array(list(map(self.flags.describe, range(len(self)))), object)
         return pd.concat([own, pd.DataFrame(added, index=own.index)], axis=1)
+
+    def added_frame(self) -> Any:
+        """Only the columns that `to_frame` adds."""
+        import pandas as pd
+
+        added = dict(zip(self.added_titles(), self.added_values(), strict=True))
+        return pd.DataFrame(added, index=None if self.frame is None else self.frame.index)
+
+    def added_titles(self) -> list[str]:
+        return [self.heading, *map(probability_title, () if self.probabilities is None else self.classes)]
+
+    def added_values(self) -> list[np.ndarray]:
+        return [self.predictions, *self._by_class]
+
+    def added_columns(self, names: Iterable[str]) -> list[SheetColumn]:
+        answer, *of_classes = names
+        return [
+            coded_column(answer, self.answers, self.classes)
+            if self.classes
+            else number_column(answer, self.answers),
+            *map(number_column, of_classes, self._by_class),
+        ]
 
     @property
     def _by_class(self) -> list[np.ndarray]:
@@ -104,14 +124,16 @@ class Prediction:
             tried = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
             return next(each for each in tried if each.casefold() not in taken)
 
-        classes = () if self.probabilities is None else self.classes
-        return [unused(name) for name in (self.heading, *map(probability_title, classes), "flags")]
+        return [unused(name) for name in (*self.added_titles(), "flags")]
 
 
 def columns_needed(run: "Run") -> list[str]:
     names = [feature.name for feature in run.dataset.features]
     if not (run.task.sequential and isinstance(run.source, Table)):
         return names
+    if isinstance(run.data, Timeline):
+        timing = series_columns(run.source).timing if run.data.course.readings.clock else ()
+        return [*(column.name for column in timing), run.data.target.name]
     threads = () if run.source.ordering.as_read else threads_of(run.source)
     return [*(column.name for column in threads if column), names[-1]]
 
@@ -134,14 +156,18 @@ def predicting(
     """
     training, fitted = run.dataset, run.fitted
     chosen = _threshold_class(run, threshold, positive)
-    options = (options or ReadOptions()).changed(layout="table")
-    rows = read_in_order(rows) if run.task.sequential else rows
-    table = read_like((yield from reading(rows, options, run.source, True, as_written=True)), run.source)
+    table = yield from _reading(run, rows, options)
+    if isinstance(training, Timeline):
+        return (yield from _of_series(run, table, rows))
     if run.task.sequential:
         return (yield from _of_tokens(run, table, rows))
     X, texts = yield from coding(table, training.features, [])
     flags = yield from flagging(table, X, training)
     notes = [*flags.notes, *_reading_notes(run, table)]
+    if run.task.encodes:
+        prepared = yield from run.preparation.transforming(X, texts)
+        coded_rows = load("fivetribes.running.coded_rows:coded_rows")  # which builds on this module
+        return (yield from coded_rows(run, table, prepared, flags, notes, **_whence(run, table, rows)))
     fits = threshold is not None or len(table) * len(run.classes) <= MOST_PROBABILITIES
     if not fits and fitted.model.has_probabilities:
         notes.append(f"Probabilities are left out: there would be over {MOST_PROBABILITIES:,}.")
@@ -173,6 +199,44 @@ def predicting(
     return result
 
 
+def predicting_ahead(
+    run: "Run", count: int, rows: Any = None, options: ReadOptions | None = None
+) -> Steps[Prediction]:
+    """A numeric series' next values, with their times: after the run's data, or after `rows`."""
+    if not isinstance(run.data, Timeline):
+        raise InputError(
+            "Only a run that forecasts a numeric series can look ahead. Give it rows to predict."
+        )
+    table = None if rows is None else (yield from _reading(run, rows, options))
+    notes = [] if table is None else _reading_notes(run, table)
+    times, values = yield from forecasting_ahead(run, table, count, notes)
+    inputs = _whence(run, table or times, None)["inputs"]
+    return Prediction(times, (), values, values, None, _no_flags(times), notes, inputs=inputs)
+
+
+def _reading(run: "Run", rows: Any, options: ReadOptions | None) -> Steps[Table]:
+    options = (options or ReadOptions()).changed(layout="table")
+    rows = read_in_order(rows) if run.task.sequential and not run.task.form else rows
+    return read_like((yield from reading(rows, options, run.source, True, as_written=True)), run.source)
+
+
+def _no_flags(table: Table) -> Flags:
+    return Flags({}, np.zeros(len(table), bool), ())
+
+
+def _of_series(run: "Run", table: Table, rows: Any) -> Steps[Prediction]:
+    notes = [
+        "Each prediction is of that row's value, from earlier values alone.",
+        *_reading_notes(run, table),
+    ]
+    values, said, seen = yield from forecasting_rows(run, table, notes)
+    result = Prediction(table, (), values, values, None, _no_flags(table), notes, **_whence(run, table, rows))
+    if said is not None:
+        result.scores, result.scored, result.seen = scores_of(said), len(said), seen
+        result.scores |= scores_of(guessed(said, np.empty(0)), BASELINE)
+    return result
+
+
 def _whence(run: "Run", table: Table, rows: Any) -> dict[str, Any]:
     inputs = tuple(each.origin for each in (table, run.source, run.test) if each and each.origin)
     return {"inputs": inputs, "frame": rows.copy(deep=False) if hasattr(rows, "iloc") else None}
@@ -195,7 +259,7 @@ def clustered(run: "Run") -> Steps[Prediction]:
     table, labels = run.source, (yield from own_labels(run))
     assert isinstance(table, Table)
     classes, answers = as_classes(labels, run.classes)
-    flags, inputs = Flags({}, np.zeros(len(table), bool), ()), (table.origin,) if table.origin else ()
+    flags, inputs = _no_flags(table), (table.origin,) if table.origin else ()
     numbers = cluster_numbers(labels)
     return Prediction(
         table, classes, answers, numbers, None, flags, [], inputs=inputs, heading="cluster", clusters=True
@@ -261,6 +325,8 @@ def prepared_rows(run: "Run", rows: Any, warn: bool = True) -> np.ndarray:
 def predicted_values(run: "Run", rows: Any) -> np.ndarray:
     if run.task.sequential:
         return finish(predicting(run, rows)).predictions
+    if run.task.encodes:
+        return finish(predicting(run, rows)).added_frame()
     if run.task.unsupervised:
         return cluster_numbers(finish(placing(run, prepared_rows(run, rows), False))[0])
     return _as_in_training(run, run.fitted.model.predict(prepared_rows(run, rows)))

@@ -15,11 +15,10 @@ from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.fields import changed_settings, values_of
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
-from fivetribes.data.dataset import Dataset, labelled_rows
+from fivetribes.data.dataset import Dataset, columns_for
 from fivetribes.data.facts import Facts
 from fivetribes.data.preparation import Preparation, Recipe, preparing_again
 from fivetribes.data.table import Table
-from fivetribes.data.tokens import Tokens, tokens_like
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check, Dealer
 from fivetribes.evaluation.checking import Evaluation
@@ -32,7 +31,6 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.history import History
 from fivetribes.running.placing import cluster_names
 from fivetribes.running.scoring import scores_the_same, scoring
-from fivetribes.running.sequencing import sequence_dealer, target_of
 from fivetribes.running.settling import settling
 from fivetribes.running.tasks import Source, Task
 from fivetribes.running.uses import Uses
@@ -81,6 +79,10 @@ class Run(Uses):
     _data_notes: list[str] = field(default_factory=list, init=False)
     _notes: list[str] = field(default_factory=list, init=False)
 
+    def __post_init__(self) -> None:
+        if self.check is None and self.test is None:
+            self.check = self.task.least_check
+
     def __repr__(self) -> str:
         return f"<Run of {self.plugin.id} on {self.source.name}>"
 
@@ -105,6 +107,11 @@ class Run(Uses):
     def settles(self) -> bool:
         """Whether the algorithm finds its own settings."""
         return isinstance(self.algorithm, Searcher) and self.search is None
+
+    @property
+    def revises(self) -> bool:
+        """Whether it is yet to start from an earlier run's model, in place of learning."""
+        return self._earlier is not None
 
     @property
     def held_out_once(self) -> bool:
@@ -160,6 +167,8 @@ class Run(Uses):
             raise InputError(f"{self.plugin.title} cannot use row weights.")
         if self.check is not None and self.check.key == "test" and self.test is not None:
             raise InputError("Choose a hold-out or a test file, not both.")
+        if self.task.unsupervised and isinstance(self.test, Table):
+            columns_for(self.dataset.features, self.test)
         if isinstance(self.data, Dataset):
             _ = self.test_rows, self.splits
         elif self.test is not None:
@@ -191,8 +200,8 @@ class Run(Uses):
         if not isinstance(data := self.data, Dataset):
             self.prepared = self.task.arrange(self.source, self.recipe, [])
             return
-        if isinstance(data, Tokens):
-            self.prepared = data.sequences
+        if self.task.sequential:
+            self.prepared = data.in_order
             return
         recipe, rng = self.learner.recipe, Stream.PREPARATION.of(self.seed)
         self.prepared = yield from preparing_again(
@@ -231,12 +240,7 @@ class Run(Uses):
     @cached_property
     def dealer(self) -> Dealer:
         assert isinstance(self.source, Table)
-        check, data = self.check or Check(), self.data
-        return (
-            sequence_dealer(check, data, self.source)
-            if isinstance(data, Tokens)
-            else check.dealer(self.source)
-        )
+        return self.task.dealer(self.check or Check(), self.data, self.source)
 
     @cached_property
     def splits(self) -> list[Split]:
@@ -252,20 +256,21 @@ class Run(Uses):
 
     @cached_property
     def test_rows(self) -> Dataset | None:
-        if not isinstance(self.test, Table):
+        if not isinstance(self.test, Table) or self.task.unsupervised:
             return None
         self._notes += [f"{self.test.name}: {note}" for note in self.test.notes]
         if (target := self.test.find(self.dataset.target.name)) is not None and target.missing:
             left_out = f"left out {counted(target.missing, 'row')} with no value for “{target.name}”"
             self._notes.append(f"{self.test.name}: {left_out}.")
-        if isinstance(self.data, Tokens) and isinstance(self.source, Table):
-            return tokens_like(self.test, self.source, self.data, self._notes)
-        return labelled_rows(self.test, self.dataset.features, self.dataset.target, self._notes)
+        assert isinstance(self.source, Table)
+        return self.task.rows_like(self.test, self.source, self.dataset, self._notes)
 
     @property
     def labelled(self) -> int:
         """How many rows a check can score."""
-        return self.source.labelled if isinstance(self.source, Table) else len(self.source)
+        if isinstance(self.source, Table) and not self.task.unsupervised:
+            return self.source.labelled
+        return len(self.source)
 
     @property
     def unscored(self) -> bool:
@@ -343,7 +348,9 @@ class Run(Uses):
         report = {
             "algorithm": self.plugin.id,
             "parameters": self.parameters,
-            "preparation": self.learner.recipe.model_dump(exclude_defaults=True),
+            "preparation": self.learner.recipe.model_dump(
+                mode="json", exclude_defaults=True, serialize_as_any=True
+            ),
             "seed": self.seed,
             "seconds": self.seconds,
             "notes": self.notes,
@@ -359,8 +366,8 @@ class Run(Uses):
         """The name of the column or the relation that is predicted, if one is."""
         if isinstance(self.source, Facts):
             return self.source.title_of(self.source.target)
-        if self.task.sequential and isinstance(self.source, Table):
-            return target_of(self.source, self.task.name == "labelling")
+        if self.task.target_of and isinstance(self.source, Table):
+            return self.task.target_of(self.source)
         column = self.source.target if isinstance(self.source, Table) and self.task.scoring else None
         return column.name if column else None
 
@@ -372,4 +379,4 @@ class Run(Uses):
     @property
     def classes(self) -> tuple[str, ...]:
         """The names of the classes or the clusters, in the order of `predict_proba`'s columns."""
-        return cluster_names(self) if self.task.unsupervised else self.dataset.classes
+        return cluster_names(self) if self.task.clusters else self.dataset.classes

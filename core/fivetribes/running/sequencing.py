@@ -32,14 +32,14 @@ def lacks_tags(table: Table) -> bool:
 
 
 def likeliest_first(plugins: list[Plugin], source: object) -> list[Plugin]:
-    """For sequences, taggers lead where there are tags, and otherwise forecasters."""
+    """For sequences, taggers lead where there are tags, and otherwise forecasters; specialists first."""
     if not (isinstance(source, Table) and holds_sequences(source)):
         return plugins
     task = "forecasting" if lacks_tags(source) else "labelling"
-    return sorted(plugins, key=lambda plugin: task not in plugin.tasks)
+    return sorted(plugins, key=lambda plugin: len(plugin.tasks) if task in plugin.tasks else np.inf)
 
 
-def target_of(table: Table, tagged: bool) -> str:
+def target_of(tagged: bool, table: Table) -> str:
     parts = parts_of(table, tagged)
     return (parts.tag or parts.symbol).name
 

@@ -21,6 +21,7 @@ class Scoring:
     baseline: str
     power: int = 1  # the leading score is this root of a mean over the rows
     unit: str = "rows"  # after "training" and "unseen"
+    against: str = ""  # the headline of a checked run, where that names the baseline too
 
     def pooled(self, folds: Sequence[Fold], prefix: str = "") -> float:
         """The leading score of these folds' rows together, without going through the rows again."""
@@ -53,6 +54,15 @@ ERROR = Scoring(
     "Typical error {score} on {rows}",
     "always guessing the mean gives {}",
     power=2,
+)
+NEXT_VALUE = Scoring(
+    REGRESSION,
+    _plus_or_minus,
+    "Typical error {score} on {rows}",
+    "repeating the last value gives {}",
+    power=2,
+    unit="values",
+    against="Typical error {score} on later values, against {baseline} for repeating the last value",
 )
 TAGS = Scoring(
     TAGGING,

@@ -17,6 +17,12 @@ CLUSTERS = (
     ViewSpec("Sizes", "cluster-sizes", "right", reported=False),
 )
 CLUSTER_SCORES = (ViewSpec("Silhouettes", "silhouettes"), ViewSpec("Known classes", "agreement"))
+CODES = (
+    ViewSpec("Reconstructions", "reconstructions"),
+    ViewSpec("Code map", "code-map"),
+    ViewSpec("Unusual rows", "unusual-rows", reported=False),
+    ViewSpec("Reconstruction error", "rebuilding-scores", "right"),
+)
 FOLDS = ViewSpec("Error by fold", "folds", "left")
 CLASS_SCORES = (
     ViewSpec("Summary", "scores"),
@@ -36,6 +42,8 @@ NUMBER_SCORES = (
     ViewSpec("Summary", "scores", "left"),
     FOLDS,
 )
+FORECAST = ViewSpec("Forecast", "forecast")
+SERIES_SCORES = (ViewSpec("Forecast", "forecast", reported=False), *NUMBER_SCORES)
 TOKEN_SCORES = (
     ViewSpec("Summary", "scores"),
     ViewSpec("Sequences", "tagged-sequences", reported=False),

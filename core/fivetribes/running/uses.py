@@ -5,14 +5,17 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps, finish
+from fivetribes.contract.pauses import quietly
 from fivetribes.contract.theory import Theory
 from fivetribes.data.facts import Facts
+from fivetribes.data.preparation.representing import decoded, encoding
 from fivetribes.data.readers import read_facts_like
 from fivetribes.errors import InputError
 from fivetribes.evaluation.clusters.profile import Profile
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.lazy import load
 from fivetribes.running.clusters import profile_of
+from fivetribes.running.codes import Layout, representation_of
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
 from fivetribes.running.judging.relational import deriving
 from fivetribes.running.placing import cluster_numbers, clustering_of, own_labels
@@ -22,7 +25,10 @@ from fivetribes.running.prediction import (
     predicted_probabilities,
     predicted_values,
     predicting,
+    predicting_ahead,
+    prepared_rows,
 )
+from fivetribes.running.replay import Replay, replaying
 from fivetribes.storage.files import AnyPath
 
 if TYPE_CHECKING:
@@ -45,11 +51,33 @@ class Uses:
         """Answers for a file, a DataFrame, a Table or one row as a dict, with flags, notes and exports."""
         return finish(predicting(self._run, rows, threshold, positive))
 
-    def predict(self, rows: Any) -> np.ndarray:
-        """Only the class or the number for each row. For facts, the arguments of each that is derived."""
+    def forecast(self, ahead: int, rows: Any = None) -> Prediction:
+        """The next values of a numeric series, with their times: after the run's data, or after `rows`."""
+        return finish(predicting_ahead(self._run, ahead, rows))
+
+    def predict(self, rows: Any = None, ahead: int | None = None) -> np.ndarray:
+        """Only the class or the number for each row. For facts, the arguments of each that is derived.
+
+        With `ahead`, only the numbers of `forecast`.
+        """
+        if ahead is not None:
+            return self.forecast(ahead, rows).predictions
+        if rows is None:
+            raise InputError("Give the rows to predict or, for a numeric series, how many steps `ahead`.")
         if isinstance(self._run.source, Facts):
             return self.derive(rows).named_rows()
         return predicted_values(self._run, rows)
+
+    def encode(self, rows: Any) -> np.ndarray:
+        """The code of each row, from a run that learnt codes."""
+        return finish(quietly(encoding(representation_of(self._run), prepared_rows(self._run, rows))))
+
+    def decode(self, codes: Any) -> np.ndarray:
+        """The rows that these codes stand for, in the table's units and order. A category is 0/1 columns."""
+        model, codes = representation_of(self._run), np.atleast_2d(np.asarray(codes, np.float64))
+        if codes.shape[1:] != (model.code_size,) or not np.isfinite(codes).all():
+            raise InputError(f"Give a row of {model.code_size:,} finite numbers for each code.")
+        return Layout(self._run).in_own_units(decoded(model, codes))
 
     def deriving(self, facts: Any) -> Steps[Facts]:
         run = self._run
@@ -78,6 +106,10 @@ class Uses:
     def profile(self) -> Profile:
         """What sets each cluster apart. Print it for a sentence on each, or take `to_frame()`."""
         return finish(profile_of(self._run, clustering_of(self._run)))
+
+    def replay(self) -> Replay:
+        """The steps by which the model was learnt, each with the model so far and any working."""
+        return finish(replaying(self._run))
 
     def save_bif(self, path: AnyPath) -> None:
         """Write its Bayesian network. The file that it came from is never written over."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fivetribes.evaluation.checking import BASELINE, Evaluation, supervised_score
+from fivetribes.evaluation.checking import BASELINE, SEASONAL, Evaluation, supervised_score
 from fivetribes.evaluation.predictions import guessed, naive_guess
 from fivetribes.evaluation.searcher import Found
 from fivetribes.running.run import Run
@@ -19,8 +19,6 @@ class Verdict:
 
 def verdict(run: Run) -> Verdict:
     """While folds are still to come, it is of those that have finished."""
-    if run.task.judge is not None and run.test is not None and "test" in run.scores:
-        return Verdict(*run.task.judge.tested_words(run.scores["train"], run.scores["test"], run.test.name))
     if run.task.judge is not None and "train" in run.scores:
         return Verdict(*run.task.judge.words_on(run))
     scoring = run.task.scoring
@@ -31,7 +29,8 @@ def verdict(run: Run) -> Verdict:
         return Verdict(caption[:1].upper() + caption[1:], ("not scored: that needs labelled rows kept back",))
     main, unseen = scoring.metrics[0].key, checked(run)
     training = scoring.spell(run.scores["train"][main])
-    baseline = scoring.baseline.format(scoring.spell(naive_score(run, next(iter(unseen), "train"))))
+    naive = scoring.spell(naive_score(run, next(iter(unseen), "train")))
+    baseline = scoring.baseline.format(naive)
     if not unseen:
         headline = scoring.headline.format(score=training, rows=f"training {scoring.unit}")
         return Verdict(
@@ -52,7 +51,17 @@ def verdict(run: Run) -> Verdict:
         beside = f"{scoring.spell(alone)} without the unlabelled rows"
     found = run.model.details() if isinstance(run.model, Found) else []
     details = (ways[0], *others, beside, baseline, *found)
+    if scoring.against:
+        headline = scoring.against.format(score=scores[0], baseline=naive)
+        details = ("one step ahead", ways[0], *others, beside, *_seasonal(run, next(iter(unseen))))
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
+
+
+def _seasonal(run: Run, key: str) -> list[str]:
+    error = run.scores.get(key, {}).get(SEASONAL + run.metrics[0].key)
+    if error is None or run.task.scoring is None:
+        return []
+    return [f"repeating last season's value gives {run.task.scoring.spell(error)}"]
 
 
 def caption_of(run: Run) -> str:

@@ -78,6 +78,7 @@ class StoredEvaluation(Stored):
             and is_array(said.weights, np.float64, rows)
             and is_array(said.rows, np.int64, rows)
             and is_array(said.tokens, TOKEN_FACTS, rows)
+            and any(is_array(said.repeated, np.float64, rows, baselines) for baselines in (1, 2))
         )
         require(
             shaped and within(self.sizes, 1, rows + 1) and self.sizes.sum() == rows,
@@ -93,6 +94,6 @@ class StoredEvaluation(Stored):
             and within(self.figures["number"], 0, self.total)
             and within(np.diff(self.figures["number"]), 1, np.inf)
             and within(self.figures["training_rows"], 1, np.inf)
-            and finite(said.truth, said.predicted, said.probabilities, self.guesses)
+            and finite(said.truth, said.predicted, said.probabilities, said.repeated, self.guesses)
         )
         require(in_range, "its folds name rows or classes that do not exist")

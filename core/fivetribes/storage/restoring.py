@@ -58,7 +58,7 @@ class Restorer:
             except InputError as error:
                 raise Unfamiliar(f"its settings are refused ({str(error)[:200].rstrip('.')})") from None
             alike = {name: getattr(stored, name) for name in ("seed", "check", "test", "caution")}
-            task = TASKS[stored.task].on(stored.data)
+            task = TASKS[stored.task].on(stored.data, plugin)
             run = Run(plugin, given.algorithm, task, stored.data, recipe=given.recipe, **alike)
             run.name, run.tuned, run.history = label["name"], tuned, History(stored.history)
             for name in ("learnt", "finished", "problem", "seconds", "scores", "settled"):

@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Parameters
 from fivetribes.contract.fields import settings_in_effect, spelt
 from fivetribes.data.ordering import parts_of
+from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.tuning.trials import ranked
@@ -70,7 +71,9 @@ def method_of(run: Run) -> list[Block]:
         inputs = counted(len(run.source.inputs), "column") + (f"; not {listed(unused, 8)}" if unused else "")
         check = Fact("Check", " and ".join(filter(None, ways)) or "None")
         given = [Fact("Inputs", inputs), *settings_of(run.learner.recipe)]
-        if run.task.sequential:
+        if run.task.form:
+            given = [Fact("Series", str(series_columns(run.source)))]
+        elif run.task.sequential:
             given = [Fact("Sequences", str(parts_of(run.source, run.task.name == "labelling")))]
         rest = [check, *rest, *given]
     elif run.task.unsupervised and run.data is not None:

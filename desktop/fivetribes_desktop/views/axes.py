@@ -69,8 +69,8 @@ def spaced_ticks(even: Sequence[Tick], apart: Sequence[Tick], room: Room) -> lis
 class TickedPlot(Plot):
     picked = Signal(object, bool)  # row positions, and whether they add to the selection
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, legend: bool = True) -> None:
+        super().__init__(legend=legend)
         self.box = self.plotItem.vb
         self.ticks: list[list[Tick] | None] = [None, None]
         self._tickers: tuple[Ticker | None, Ticker | None] = (None, None)

@@ -26,6 +26,7 @@ WAYS = {
     "none": "Training rows only",
 }
 _ONCE = {"group": "Hold-out of whole groups", "time": "Hold-out of the latest rows"}
+_LATER = {"hold-out": "The latest values", "folds": "Rolling origin", "file": "A file of later values"}
 _NUMBERS = {
     "folds": ("folds", "repeats"),
     "group": ("folds", "repeats"),
@@ -64,7 +65,7 @@ class CheckEditor(QWidget):
         self._table: Table | None = None
         self._was_chosen = at_any_size
         self._followed: Any = None  # the data, groups and times that `follow` was last given
-        self._once = False
+        self._once = self._later = False
         self._ways = {way: text for way, text in WAYS.items() if way not in without}
         self.way = Choice(self._ways)
         self.column = Choice()
@@ -98,20 +99,31 @@ class CheckEditor(QWidget):
         self._way_changed()
 
     def _usual(self, table: Table) -> Check:
+        if self._later:
+            return Check(method="hold-out")
         return usual_check(table.labelled) if self._once else Check.default_on(table, self._folds)
 
     def hold_out_once(self, once: bool) -> None:
         """For an algorithm with a time budget, which folds would multiply."""
-        if once == self._once or (table := self._table) is None:
+        if once == self._once or (once and self._later) or (table := self._table) is None:
             return
         way, before, self._once = self.way.value(), self._usual(table), once
         if way == before.method and not self._was_chosen:
             way = self._usual(table).method
             self.numbers.set_values({"held_out": self._usual(table).held_out})
-        self.way.offer(self._ways | (_ONCE if once else {}), way)
+        self.way.offer(_LATER if self._later else self._ways | (_ONCE if once else {}), way)
         self._way_changed()
 
+    def keep_to_later_values(self, later: bool) -> None:
+        """For a numeric series, which is never shuffled and never left unchecked."""
+        if later != self._later and self._table is not None:
+            self._later = later
+            self.way.offer(_LATER if later else self._ways, self._usual(self._table).method)
+            self._way_changed()
+
     def _numbers_for(self, way: str) -> tuple[str, ...]:
+        if self._later:
+            return _NUMBERS.get(way, ())[:1]
         return ("held_out",) if self._once and way in _ONCE else _NUMBERS.get(way, ())
 
     def follow(self, table: Table, other: Check | None) -> None:

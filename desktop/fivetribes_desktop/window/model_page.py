@@ -15,7 +15,7 @@ from fivetribes.running.compiling import ready_mark
 from fivetribes.running.picks import Pick, caution_for
 from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
-from fivetribes.running.sequencing import likeliest_first
+from fivetribes.running.series import likeliest_first
 from fivetribes.running.settling import cost_of
 from fivetribes.storage.runs import Shelved
 from fivetribes_desktop.log import explain
@@ -127,7 +127,8 @@ class ModelPage(Page):
     @property
     def idle(self) -> bool:
         drawn = self.results.board is None or self.results.board.up_to_date
-        return drawn and not self._running and not self._restorer.busy and self._when_loaded is None
+        busy = self._restorer.busy or self.results.timeline.busy
+        return drawn and not self._running and not busy and self._when_loaded is None
 
     def stop_everything(self) -> None:
         for worker in self._running:
@@ -256,6 +257,8 @@ class ModelPage(Page):
         if (worker := self._controlled) is not None:
             worker.step()
             self._timer.start(_FRAME_MILLISECONDS)
+        elif self.results.timeline.rewound:
+            self.results.timeline.forward.trigger()
         elif self.controls.run.isEnabled():
             self._start(paused=True)
         self._update_controls()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter
 
 from fivetribes.contract.plugin import ViewSpec
 from fivetribes.data.challenge import Challenge
+from fivetribes.running.reel import Moment
 from fivetribes.running.run import Run
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.stock import is_kind_of, view_class
@@ -21,7 +22,7 @@ _REST_PER_DRAWING = 3  # a slow view is drawn less often, leaving the time to th
 def own_views(run: Run) -> list[ViewSpec]:
     """Those of a problem or an environment come before the algorithm's, since they show the answer."""
     own = [spec for spec in run.plugin.views if not spec.tasks or run.task.name in spec.tasks]
-    own = [spec for spec in own if not spec.sources or run.source.kind in spec.sources]
+    own = [spec for spec in own if not spec.sources or {run.source.kind, run.task.form} & {*spec.sources}]
     if isinstance(run.source, Challenge) and run.source.spec is not None and run.source.spec.views:
         return [*run.source.spec.views, *(own or run.task.views)]
     return own
@@ -33,7 +34,8 @@ def model_views(run: Run) -> list[ViewSpec]:
     if not specs and (not common or run.history.steps or run.model is None):  # or no curve will come
         specs = list(run.task.views)
     common = tuple(stock for stock in common if view_class(stock.widget).suits(run))
-    return [*specs, *(stock for stock in common if not any(is_kind_of(spec, stock) for spec in specs))]
+    added = [stock for stock in common if not any(is_kind_of(spec, stock) for spec in specs)]
+    return [*added, *specs] if run.task.form else [*specs, *added]  # a forecast is the answer, so it leads
 
 
 class RunBoard(QSplitter):
@@ -46,6 +48,7 @@ class RunBoard(QSplitter):
         self.selection = Selection(self)
         self.selection.changed.connect(self._redraw, Qt.ConnectionType.QueuedConnection)
         self._drawn_version: Hashable = None
+        self._earlier: tuple[int, Frame] | None = None
         self._next_drawing = self._drawing_seconds = 0.0
         self._undrawn: list[tuple[ViewCard, Frame]] = []
         self._turn = QTimer(self, singleShot=True, interval=1)
@@ -74,13 +77,17 @@ class RunBoard(QSplitter):
 
     def _version(self) -> Hashable:
         """It changes whenever there is something new to draw."""
-        return self.worker.version, self.worker.job.needs_refit
+        return self.worker.version, self.worker.job.needs_refit, self._earlier and self._earlier[0]
 
     def _ask_for_news(self) -> None:
         self.worker.watch()
 
     def carry_on_with(self, worker: Worker) -> None:
         self.worker, self._drawn_version = worker, None
+
+    def rewind(self, run: Run, moment: Moment | None) -> None:
+        """Draw this step of `run` as it was drawn live; or with None, the latest again."""
+        self._earlier = moment and (moment.number, Frame(run, moment.model, moment.history, learning=True))
 
     def tabs(self) -> dict[str, int]:
         return {place: card.tabs.currentIndex() for place, card in self.cards.items()}
@@ -96,9 +103,12 @@ class RunBoard(QSplitter):
         self._ask_for_news()
         if self._drawn_version != (version := self._version()):
             self._drawn_version = version
-            frame = self.worker.frame()
-            self._undrawn, self._drawing_seconds = [(card, frame) for card in self.cards.values()], 0.0
-            self._turn.start()
+            frame = self._earlier[1] if self._earlier else self.worker.frame()
+            # Those that missed the last frame go first, or a drag would only ever redraw one card.
+            cards = dict.fromkeys([*(card for card, _ in self._undrawn), *self.cards.values()])
+            self._undrawn, self._drawing_seconds = [(card, frame) for card in cards], 0.0
+            if not self._turn.isActive():
+                self._turn.start()
 
     def _draw_next(self) -> None:
         """One card in each turn of the event loop, so that building three views is not one long stall."""

@@ -38,7 +38,8 @@ class SequenceColumns(QWidget):
         for part, choice in self.choices.items():
             choice.changed.connect(partial(self._choose, part))
 
-    def show_table(self, table: Table, tagged: bool) -> None:
+    def show_table(self, table: Table, tagged: bool, series: bool = False) -> None:
+        """A numeric `series` has only its order to choose."""
         self._table, (id, order), symbol = table, threads_of(table), None
         with suppress(InputError):
             symbol = parts_of(table, tagged).symbol.name
@@ -47,7 +48,8 @@ class SequenceColumns(QWidget):
         self.choices["id"].offer({"": "One sequence", **names}, id and id.name)
         self.choices["order"].offer({ROW_ORDER: "The rows", **times}, order and order.name)
         self.choices["symbol"].offer(names if symbol else {None: "Choose a column", **names}, symbol)
-        self._rows["symbol"].setVisible(tagged)
+        self._rows["symbol"].setVisible(tagged and not series)
+        self._rows["id"].setVisible(not series)
         # A file of sentences leaves nothing to choose, unless it has more columns than words and tags.
         self.setVisible(not table.ordering.as_read or len(table.columns) > 3 or symbol is None)
 

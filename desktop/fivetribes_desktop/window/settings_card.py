@@ -260,20 +260,22 @@ class SettingsCard(Card):
             panel.setVisible(panel is self.panel)
         if self.panel is not None:
             self.panel.show_advanced(advanced)
-        scored = prepared = False
+        scored = prepared = series = False
         with suppress(InputError):
             if self.plugin is not None and self._source is not None:
                 task = self._task_of(self.plugin)
                 scored, self.recipe.has_classes = bool(task.scoring), task.name == "classification"
                 prepared = task.prepares and not task.sequential
+                series = bool(task.form)
                 self.recipe.has_target = not task.unsupervised
                 if self.panel is not None:
                     self.panel.use_task(task.name)
         if self.plugin is not None and takes_sequences(self.plugin) and isinstance(self._source, Table):
-            self.sequences.show_table(self._source, tagged="labelling" in self.plugin.tasks)
+            self.sequences.show_table(self._source, "labelling" in self.plugin.tasks, series)
         else:
             self.sequences.hide()
         self.check.setVisible(scored)
+        self.check.keep_to_later_values(series)
         if self.panel is not None:
             self.check.hold_out_once(issubclass(self.panel.algorithm, Searcher))
         self.facts_check.setVisible(isinstance(self._source, Facts))

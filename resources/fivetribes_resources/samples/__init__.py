@@ -60,6 +60,7 @@ SAMPLES = (
     ),
     Sample("sentences", "Sentences (invented)", "Sequences: tag each word", _INVENTED, ".conll"),
     Sample("skies", "Daily skies (invented)", "Sequences: tomorrow's weather", _INVENTED),
+    Sample("shop-sales", "Shop sales (invented)", "A series: forecast next month", _INVENTED),
     Sample("family", "Family tree (invented)", "Facts: learn ancestor or uncle", _INVENTED, ".pl"),
     Sample("other-family", "Another family (invented)", "Facts: test what was learnt", _INVENTED, ".pl"),
     Sample("streets", "One-way streets (invented)", "Facts: a graph with cycles", _INVENTED, ".pl"),

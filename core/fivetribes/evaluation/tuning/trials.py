@@ -11,6 +11,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.executor import Executor
 from fivetribes.contract.pauses import relayed
 from fivetribes.data.dataset import Dataset
+from fivetribes.data.timeline import Timeline
 from fivetribes.data.tokens import Tokens
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
@@ -158,6 +159,6 @@ class Bench:
         if round(share * len(rows)) >= len(rows) or len(rows) < 2:
             return rows
         rng = Stream.THINNING.of(self.learner.seed)
-        if isinstance(self.data, Tokens):
+        if isinstance(self.data, Tokens | Timeline):
             return self.data.sample(rows, round(share * len(rows)), rng)
         return rows[hold_out(self.data.y[rows], share, rng)[1]]

@@ -85,9 +85,8 @@ class FitView(ScoreView):
 
     def present(self, run: Run, found: tuple[Predictions, int, float]) -> None:
         shown, total, mean = found
-        self.fit.show_rows(
-            shown, run.dataset.target.name, total, unit_of(run), None if self.residuals else mean
-        )
+        level = not self.residuals and shown.repeated is None  # a series' baseline is no one number
+        self.fit.show_rows(shown, run.dataset.target.name, total, unit_of(run), mean if level else None)
         self.remark(self.help)
 
 

@@ -102,7 +102,7 @@ class FoldsView(ScoreView):
         self.plot.x_axis.setStyle(showValues=found.total > 1)
         across = "one test" if found.total == 1 else "fold" if size == 1 else f"fold ({size:,} to a bar)"
         self.plot.label_axes(
-            across, "error" if run.classes else "surprise" if run.task.sequential else "RMSE"
+            across, "error" if run.classes else "RMSE" if run.metrics[0].key == "rmse" else "surprise"
         )
         baseline = f"baseline {run.task.scoring.spell(found.baseline)}"
         self.key.show_entries(

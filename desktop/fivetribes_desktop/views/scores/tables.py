@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
-from fivetribes.evaluation.checking import BASELINE, SUPERVISED, Evaluation, spread
+from fivetribes.evaluation.checking import BASELINE, SEASONAL, SUPERVISED, Evaluation, spread
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.scores import Metric, Scores, class_scores, metric_named
 from fivetribes.running.run import Run
@@ -17,6 +17,8 @@ from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figur
 
 _BASELINE_HELP = "What always guessing the commonest class, or the mean, scores on the same rows."
 _SEQUENCE_BASELINE_HELP = "What the commonest tags and symbols score when their order is ignored."
+_SERIES_BASELINE_HELP = "What repeating the last value scores on the same rows."
+_SEASON_HELP = "What repeating the value of one season before scores on the same rows."
 _ALONE_HELP = "What it scores on the same rows when it learns without the unlabelled ones."
 _SPREAD_HELP = "How much the score differs from fold to fold: its standard deviation."
 # Short enough to fit beside the figures. A click gives the whole explanation.
@@ -79,7 +81,10 @@ class SummaryView(ScoreView):
             naive = {metric.key: scores.get(BASELINE + metric.key, np.nan) for metric in metrics}
             title = "Baseline" if each is evaluation else "Folds' baseline"
             help = _SEQUENCE_BASELINE_HELP if run.task.sequential else _BASELINE_HELP
-            columns.append(_figures(title, metrics, naive, help))
+            columns.append(_figures(title, metrics, naive, _SERIES_BASELINE_HELP if run.task.form else help))
+            if SEASONAL + metrics[0].key in scores:
+                seasonal = {metric.key: scores.get(SEASONAL + metric.key, np.nan) for metric in metrics}
+                columns.append(_figures("Last season", metrics, seasonal, _SEASON_HELP))
         meanings = TableColumn(
             "What it means",
             lambda row: _GISTS[metrics[row].key],

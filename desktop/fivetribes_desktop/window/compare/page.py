@@ -127,6 +127,7 @@ class ComparePage(Page):
             with suppress(InputError):
                 kept_to, _ = self.workspace.model_page.settings.check.value()
             self.chooser.check.follow(source, kept_to)
+            self.chooser.check.keep_to_later_values(bool(self._task and self._task.form))
         metrics = self._task.scoring.metrics if self._task and self._task.scoring else ()
         self.chooser.aim.offer({metric: metric.title for metric in metrics}, self.chooser.aim.value())
         self._offer_runs()

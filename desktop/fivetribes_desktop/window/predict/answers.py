@@ -1,16 +1,21 @@
 """A file's predictions as a table, with the answers first, where they are in sight."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from fivetribes.contract.clustering import NOISE
+from fivetribes.data.pixels import without_pixels
 from fivetribes.data.table import Written
 from fivetribes.running.prediction import Prediction, probability_title
-from fivetribes.words import percent, short_number
+from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
+from fivetribes_desktop.export.notices import Teller
 from fivetribes_desktop.views.clusters import cluster_colour
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
@@ -49,8 +54,8 @@ class AnswerTable(ArrayTable):
 
     def show_prediction(self, found: Prediction, only_flagged: bool) -> None:
         if found is not self._found:
-            number, *own = source_columns(found.table)
-            names = [column.name for column in found.table.columns]
+            number, *own = source_columns(table := without_pixels(found.table))
+            names = [column.name for column in table.columns]
             if (written := found.table.written) is not None:
                 places = {name: position for position, name in enumerate(written.names)}
                 own = [_as_written(c, written, places[name]) for c, name in zip(own, names, strict=True)]
@@ -78,7 +83,21 @@ def answer_colour(found: Prediction, code: int) -> QColor:
 
 
 def answer_text(found: Prediction, row: int) -> str:
-    return found.classes[found.answers[row]] if found.classes else short_number(found.answers[row])
+    answer = found.answers[row]
+    return found.classes[answer] if found.classes else "" if np.isnan(answer) else short_number(answer)
+
+
+def export_answers(
+    button: QWidget, found: Prediction, name: str, flags: bool, inputs: Sequence[str] = ()
+) -> None:
+    """Ask where, suggesting this name, and save them there."""
+    teller = Teller.under(button)
+
+    def save(path: str) -> None:
+        name, job = Path(path).name, partial(found.saving, path, flags, inputs)
+        teller.notice().run(f"Saving {name}…", job, lambda _: f"Saved {counted(len(found), 'row')} as {name}")
+
+    ask_where(button, "Export the predictions", name, TABLE_FORMATS, save, teller.refuse)
 
 
 def _answer_columns(found: Prediction) -> list[TableColumn]:

@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
 from fivetribes.data.table import Table
+from fivetribes.evaluation.checking import BASELINE
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, columns_needed, predicting
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted, short_number
-from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
-from fivetribes_desktop.export.notices import Teller
 from fivetribes_desktop.forms.editors import Choice, Switch
 from fivetribes_desktop.text import label, shortened
 from fivetribes_desktop.window.parts import Card, stack
-from fivetribes_desktop.window.predict.answers import AnswerTable, answer_text
+from fivetribes_desktop.window.predict.answers import AnswerTable, answer_text, export_answers
 from fivetribes_desktop.window.predict.tab import Tab, message
 from fivetribes_desktop.window.second_file import SecondFile
 
@@ -129,11 +129,18 @@ class FileTab(Tab):
             f"The file needs {counted(len(inputs), 'column')}, in any order: {listed(inputs, 12)}.\n"
             f"Other columns are carried along.{scored}"
         )
+        if isinstance(run.source, Table) and run.source.from_pictures:
+            self.hint.setText(
+                tr(
+                    "Choose a picture or a folder of pictures, of any size. "
+                    "If they are in a subfolder for each class, the answers are scored."
+                )
+            )
         self.changed.emit()
 
     @property
     def _subject(self) -> str:
-        if self.run.task.sequential and not self.run.classes:
+        if self.run.task.sequential and not (self.run.classes or self.run.task.form):
             return "the state"
         return quoted(self.run.dataset.target.name) if self.run.target else "the cluster"
 
@@ -154,15 +161,18 @@ class FileTab(Tab):
             return
         self._fill_table()
         headline = f"Predicted {self._subject} for {counted(len(found), 'row')}"
+        details = _counts(found)
         if found.scored and (scoring := self.run.task.scoring):
             rows = counted(found.scored, "row") if found.scored < len(found) else "them"
             score = scoring.headline.format(
                 score=scoring.spell(found.scores[scoring.metrics[0].key]), rows=rows
             )
             headline += f": {score[0].lower()}{score[1:]}"
+            if (naive := found.scores.get(BASELINE + scoring.metrics[0].key)) is not None:
+                details.append(scoring.baseline.format(scoring.spell(naive)))
         flagged = int(np.count_nonzero(found.flags.rows))
         flags = f"{counted(flagged, 'row')} flagged" if flagged else "no rows flagged"
-        self.say(headline, *_counts(found), flags, notes=found.notes)
+        self.say(headline, *details, flags, notes=found.notes)
 
     def _fill_table(self) -> None:
         if self.found is not None:
@@ -170,16 +180,8 @@ class FileTab(Tab):
 
     def _ask_where(self) -> None:
         assert self.found is not None
-        found, source, teller = self.found, self.chooser.path, Teller.under(self.export)
-
-        def save(path: str) -> None:
-            name, job = Path(path).name, partial(found.saving, path, True, [source])
-            teller.notice().run(
-                f"Saving {name}…", job, lambda _: f"Saved {counted(len(found), 'row')} as {name}"
-            )
-
-        name = f"{Path(source).stem} predictions"
-        ask_where(self, "Export the predictions", name, TABLE_FORMATS, save, teller.refuse)
+        source = self.chooser.path
+        export_answers(self.export, self.found, f"{Path(source).stem} predictions", True, [source])
 
 
 def _counts(found: Prediction) -> list[str]:
@@ -187,7 +189,7 @@ def _counts(found: Prediction) -> list[str]:
     if not found.classes and len(found) == 1:
         return [answer_text(found, 0)]
     if not found.classes:
-        low, high, mean = map(short_number, (answers.min(), answers.max(), answers.mean()))
+        low, high, mean = (short_number(each(answers)) for each in (np.nanmin, np.nanmax, np.nanmean))
         return [f"from {low} to {high}", f"mean {mean}"]
     counts = np.bincount(answers)
     commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]

@@ -9,6 +9,7 @@ from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import ActionButton, Card, Line, stack
+from fivetribes_desktop.window.predict.ahead_tab import AheadTab
 from fivetribes_desktop.window.predict.explain_tab import ExplainTab
 from fivetribes_desktop.window.predict.file_tab import FileTab
 from fivetribes_desktop.window.predict.row_tab import RowTab
@@ -30,12 +31,13 @@ class PredictPage(Page):
         self._followed: Worker | None = None  # the Model page's selection, as last taken up
         compiler = workspace.compiler
         self.file, self.row, self.explain = FileTab(compiler), RowTab(compiler), ExplainTab(compiler)
-        self.sequence = SequenceTab(compiler)
+        self.sequence, self.ahead = SequenceTab(compiler), AheadTab(compiler)
         self._all = {
             "A file": self.file,
             "One row": self.row,
             "Explain": self.explain,
             "One sequence": self.sequence,
+            "Next values": self.ahead,
         }
         self.tabs, self._tabs = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
         self.tabs.setAccessibleName("What to predict")
@@ -152,16 +154,21 @@ class PredictPage(Page):
             bool(worker and worker.job.task.sequential),
             not worker or worker.job.task.scoring,
         )
+        series = bool(worker and worker.job.task.form)
         shown = {
             self.row: not sequential,
-            self.sequence: sequential,
+            self.sequence: sequential and not series,
+            self.ahead: series,
             self.explain: explains and not sequential,
         }
         for tab, visible in shown.items():
             if self.tabs.isTabVisible(at := self._tabs.indexOf(tab)) != bool(visible):  # or Qt leaves gaps
                 self.tabs.setTabVisible(at, bool(visible))
-        if worker is not self.file.worker or not self.refit.isHidden():  # it may have been refitted elsewhere
+        changed = worker is not self.file.worker
+        if changed or not self.refit.isHidden():  # it may have been refitted elsewhere
             self._hand_over()
+        if changed and series and not (self.file.waiting or self.file.chooser.path):
+            self.tabs.setCurrentIndex(self._tabs.indexOf(self.ahead))
         self.refit.follow(worker and worker.job)
         self._show_work()
 

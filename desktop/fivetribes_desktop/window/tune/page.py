@@ -120,6 +120,7 @@ class TunePage(Page):
             self.errand.form.start_from(start)
             if isinstance(start.source, Table):
                 self.check.follow(start.source, start.check)
+                self.check.keep_to_later_values(bool(start.task.form))
             self._start = start  # only now, so that the forms are not read while they change
         for errand in self.errands:
             errand.form.setVisible(errand is self.errand and start is not None)

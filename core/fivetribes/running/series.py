@@ -1,0 +1,48 @@
+"""When a run takes a table as a numeric series."""
+
+from fivetribes.contract.plugin import Plugin
+from fivetribes.data.series_columns import series_columns
+from fivetribes.data.table import Table
+from fivetribes.errors import InputError
+from fivetribes.running import sequencing
+
+FORM = "series"  # as `Plugin.suits` and `ViewSpec.sources` name it
+
+
+def misfit(plugin: Plugin, table: Table) -> str:
+    try:
+        series_columns(table)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def target_of(table: Table) -> str:
+    return series_columns(table).value.name
+
+
+def is_for(plugin: Plugin, source: object) -> bool:
+    """Whether, in forecasting, this algorithm would take the data as numbers and not as symbols."""
+    return FORM in plugin.suits and ("symbols" not in plugin.suits or comes_first(plugin, source))
+
+
+def comes_first(plugin: Plugin, source: object) -> bool:
+    """Whether that is a likelier wish than tags or symbols, which a few whole numbers may also be."""
+    if FORM not in plugin.suits or not isinstance(source, Table) or misfit(plugin, source):
+        return False
+    value = series_columns(source).value
+    tagged = not sequencing.misfit(True, plugin, source) and not sequencing.lacks_tags(source)
+    if tagged and (value is not source.target or sequencing.holds_sequences(source)):
+        return False
+    return not (value.looks_like_classes and (tagged or "symbols" in plugin.suits))
+
+
+def likeliest_first(plugins: list[Plugin], source: object) -> list[Plugin]:
+    """Forecasters lead where a table holds only one column of numbers, with or without its dates."""
+    forecasters = [plugin for plugin in plugins if comes_first(plugin, source)]
+    if not (forecasters and isinstance(source, Table)):
+        return sequencing.likeliest_first(plugins, source)
+    found = series_columns(source)
+    alone = all(column is found.value or column in found.timing for column in source.columns)
+    dated = len(found.timing) != 1 or found.timing[0].kind == "date"
+    return sorted(plugins, key=lambda plugin: plugin not in forecasters) if alone and dated else plugins
