@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from fivetribes.contract.spaces import Bits, Permutation, Reals
     from fivetribes.contract.theory import Theory
     from fivetribes.contract.transitions import Tables, Transitions
+    from fivetribes.contract.working import Working
     from fivetribes.contract.world import World
     from fivetribes.data.baskets import Baskets
     from fivetribes.data.dataset import Dataset
@@ -70,6 +71,7 @@ _EXPORTS = {
     "contract.spaces": "Bits Permutation Reals",
     "contract.theory": "Theory",
     "contract.transitions": "Tables Transitions",
+    "contract.working": "Working",
     "contract.world": "World",
     "data.baskets": "Baskets",
     "data.dataset": "Dataset",

@@ -7,8 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QTabBar, QWidget
 
 from fivetribes.data.network import Network
+from fivetribes.running.stepping import Account
 from fivetribes.running.tasks import Source
 from fivetribes.storage.runs import Shelved
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.network import NetworkDiagram
 from fivetribes_desktop.views.source_table import show_source
@@ -17,8 +19,10 @@ from fivetribes_desktop.window.cluster_export import ClusterExport
 from fivetribes_desktop.window.parts import Card, Line, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard, own_views
 from fivetribes_desktop.window.run_list import data_of
-from fivetribes_desktop.window.run_status import Status, is_searching, status_of
+from fivetribes_desktop.window.run_status import Status, is_searching, status_at, status_of
+from fivetribes_desktop.window.timeline import Timeline
 from fivetribes_desktop.window.view_card import titled_card
+from fivetribes_desktop.window.working_card import WorkingCard
 from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
 from fivetribes_desktop.workers.worker import Worker
 
@@ -69,11 +73,13 @@ class PaceBar(Card):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, len(PACES) - 1)
         self.slider.setPageStep(1)
-        self.slider.setFixedWidth(150)
+        self.slider.setFixedWidth(90)
         self.slider.setAccessibleName("Pace")
         self._name = Line()
         self.progress = QProgressBar(textVisible=False, maximum=1000)
-        self.progress.setFixedWidth(140)
+        self.progress.setFixedWidth(90)
+        self.timeline = Timeline()
+        self.box.addWidget(self.timeline, 6)
         self.box.addWidget(label("Pace", "muted"))
         self.box.addWidget(self.slider)
         self.box.addWidget(self._name, 1)
@@ -89,12 +95,21 @@ class PaceBar(Card):
         self.slider.setValue(PACES.index(pace))
 
     def show_progress(self, fraction: float | None) -> None:
+        self._name_pace()
         self.progress.setVisible(bool(fraction))
         self.progress.setValue(round(1000 * (fraction or 0)))
 
     def _moved(self) -> None:
-        self._name.setText(f"{self.pace.name}: {self.pace.help[0].lower()}{self.pace.help[1:]}")
+        self.timeline.pace = self.pace
+        self.slider.setToolTip(self.pace.help)
+        self._name_pace()
         self.changed.emit()
+
+    def _name_pace(self) -> None:
+        """Beside the timeline there is room for its name alone."""
+        if not self.timeline.isHidden():
+            return self._name.setText(self.pace.name)
+        self._name.setText(f"{self.pace.name}: {self.pace.help[0].lower()}{self.pace.help[1:]}")
 
 
 class Results(QWidget):
@@ -107,7 +122,8 @@ class Results(QWidget):
         self.headline = Headline()
         self.export = ClusterExport()
         self.headline.top.insertWidget(1, self.export)
-        self.pace_bar = PaceBar()
+        self.pace_bar, self.working = PaceBar(), WorkingCard()
+        self.timeline = self.pace_bar.timeline
         self.board: RunBoard | None = None  # the one on show
         self._worker: Worker | None = None
         self._boards: dict[type[RunBoard], RunBoard] = {}  # each is built when first shown
@@ -129,8 +145,20 @@ class Results(QWidget):
         self._pages.addWidget(glance_card)
         self._preview, self._previewing = Card(), False
         self._pages.addWidget(self._preview)
-        stack(self, self.headline, self._pages, self.pace_bar).setStretch(1, 1)
-        self.headline.switch.currentChanged.connect(self.refresh)
+        stack(self, self.headline, self._pages, self.working, self.pace_bar).setStretch(1, 1)
+        self.headline.switch.currentChanged.connect(self._switched)
+        self.timeline.moved.connect(self._rewound)
+
+    def _switched(self, side: int) -> None:
+        """Scores are those of the last step, so they are never on show beside an earlier one."""
+        if side:
+            self.timeline.to_end()
+        self.refresh()
+
+    def _rewound(self) -> None:
+        if self.timeline.rewound:
+            self.headline.switch.setCurrentIndex(0)
+        self.refresh()
 
     def use_data(self, source: Source) -> None:
         self._source = source
@@ -181,7 +209,9 @@ class Results(QWidget):
 
     def refresh(self) -> None:
         worker = self._worker
+        self.timeline.follow(worker)
         self._show_board()
+        self.working.show_step(self._step_to_explain())
         self.export.follow(worker.job if worker is not None and worker.outcome else None)
         if worker is None:
             if (shelved := self._shelved) is not None:
@@ -206,8 +236,22 @@ class Results(QWidget):
         notes = worker.job.own_notes if worker.outcome else []
         if self._outdated:
             notes.insert(0, f"This run used earlier data: {data_of(worker)}.")
-        self.headline.say(status, notes, worker.problem or self._refusal)
+        if (replay := self.timeline.replay) is not None and (moment := self.timeline.moment) is not None:
+            status, notes = status_at(moment, replay[-1].number), replay.notes
+        elif self.timeline.busy:
+            again = tr("It is learning once more, to record its steps. Drag to the end to call this off.")
+            status = Status(tr("Getting the replay ready…"), (again,), fraction=self.timeline.fraction)
+        self.headline.say(status, notes, worker.problem or self._refusal or self.timeline.problem)
         self.pace_bar.show_progress(status.fraction)
+
+    def _step_to_explain(self) -> Account | None:
+        """None where no step has working: the headline then says all that there is."""
+        if (replay := self.timeline.replay) is not None:
+            return self.timeline.moment if any(moment.working for moment in replay) else None
+        worker = self._worker
+        if worker is None or worker.outcome or not (worker.paused and worker.explains):
+            return None
+        return worker.account
 
     def _show_board(self) -> None:
         worker, switch = self._worker, self.headline.switch
@@ -227,6 +271,8 @@ class Results(QWidget):
             self._pages.addWidget(self._boards[kind])
         self.board = self._boards[kind]
         self._pages.setCurrentWidget(self.board)
+        replay = self.timeline.replay
+        self.board.rewind(worker.job if replay is None else replay.unfinished, self.timeline.moment)
         self.board.refresh()
 
 

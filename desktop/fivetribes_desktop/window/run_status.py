@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from fivetribes.running.reel import Moment
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import caption_of, checked, duration, verdict
+from fivetribes.translation import tr
 from fivetribes_desktop.workers.worker import Worker
+
+_MOST_FIGURES = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,13 @@ def status_of(worker: Worker) -> Status:
     return Status(said.headline, (*said.details, took), caption_of(run), said.score)
 
 
+def status_at(moment: Moment, steps: int) -> Status:
+    """Of an earlier step on the timeline. It has no score, since only the last step's model was checked."""
+    headline = tr("Replay: {place}", place=moment.place)
+    last = tr("scores and predictions use step {steps:,}", steps=steps)
+    return Status(headline, (*moment.figures[:_MOST_FIGURES], last))
+
+
 def is_searching(run: Run) -> bool:
     return run.search is not None and run.tuned is None
 
@@ -48,7 +59,7 @@ def _stopped(worker: Worker) -> Status:
 
 
 def _running(worker: Worker) -> Status:
-    run, progress = worker.job, worker.progress
+    run, progress = worker.job, worker.passing or worker.progress
     if worker.compiling:
         once = "This algorithm is being compiled for your computer. It happens only once."
         return Status("Getting ready…", (once,), "getting ready", fraction=0)
@@ -64,9 +75,12 @@ def _running(worker: Worker) -> Status:
         )
         caption = f"{'paused' if worker.paused else 'checking'} · {said.details[0]}"
         return Status(headline, said.details, caption, said.score, fraction)
-    if worker.paused:
+    if worker.paused and not worker.passing:
+        figures = account.figures[:_MOST_FIGURES] if (account := worker.account) else ()
         hint = "Step takes one more step; Resume carries on"
-        return Status(_after("Paused", stage), (count, hint), f"paused · {count}".strip(" ·"), "", fraction)
+        return Status(
+            _after("Paused", stage), (count, *figures, hint), f"paused · {count}".strip(" ·"), "", fraction
+        )
     afterwards = "the best will then be learnt from all the rows, and checked" if is_searching(run) else ""
     caption = f"{stage.lower()} · {count}".strip(" ·")
     return Status(f"{stage}…", (run.plugin.title, count, afterwards), caption, fraction=fraction)

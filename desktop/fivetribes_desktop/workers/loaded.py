@@ -19,7 +19,7 @@ class Loaded(Worker):
         self.outcome = "finished" if job.finished else "failed" if job.problem else "stopped"
         self.problem = job.problem
         self.drawable = self._learning = False
-        self._model = job.model
+        self._model, self.steps_taken = job.model, None
 
     def restoring(self) -> Steps[None]:
         """All that its views need and a project does not store."""

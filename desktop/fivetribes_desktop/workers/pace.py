@@ -5,6 +5,7 @@ from dataclasses import dataclass
 MOST_ROWS_TO_LINGER_ON = 5_000
 _SHARE_OF_TIME_LEFT = 0.12  # each step's, where the number of steps is unknown
 _LONGEST_BRISK_STEP = 0.25
+_STAGES_PER_REPLAY, _SHORTEST_REPLAYED_STEP = 4, 1 / 30
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Pace:
         left = max(0.0, self.seconds_per_stage - stage_seconds)
         share = 1 / max(1, total - step_count + 1) if total else _SHARE_OF_TIME_LEFT
         return min(left * share, _LONGEST_BRISK_STEP)
+
+    def replayed_step(self, steps: int) -> float:
+        """How long each of so many steps stays on show as the timeline plays."""
+        brisk = min(_STAGES_PER_REPLAY * self.seconds_per_stage / steps, 2 * _LONGEST_BRISK_STEP)
+        return max(self.seconds_per_step, brisk, _SHORTEST_REPLAYED_STEP)
 
 
 PACES = (

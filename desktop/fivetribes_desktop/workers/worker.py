@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QThread
 
+from fivetribes.running.stepping import Account, StepFinder
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.workers.pace import DEFAULT_PACE
@@ -32,6 +33,11 @@ class Worker(QThread):
         self.job = job
         self.pace = DEFAULT_PACE
         self.progress: Progress | None = None
+        self.account: Account | None = None  # of the step that it is paused at
+        self.passing: Progress | None = None  # the work on the way to the step that was asked for
+        self.explains = False  # whether any step has come with working
+        # None where a replay would take other steps than these.
+        self.steps_taken: int | None = None if job.settles or job.revises else 0
         self.compiling = False
         self.paused = False
         self.outcome: Outcome | None = None
@@ -42,6 +48,8 @@ class Worker(QThread):
         self._wake = threading.Condition()
         self._stopping = False
         self._steps_allowed = 0
+        self._seeking = self._fitting = False
+        self._finder = StepFinder()
         self._learning = True
         self._model: Model | None = None
         self._build_model: Callable[[], Model] | None = None  # set while `_model` is behind
@@ -56,13 +64,15 @@ class Worker(QThread):
 
     def resume(self) -> None:
         with self._wake:
-            self.paused, self._steps_allowed = False, 0
+            self.paused, self._steps_allowed, self._seeking = False, 0, False
+            self.account = None
             self._wake.notify()
 
     def step(self) -> None:
         """Pause, or if paused already, take one more step."""
         with self._wake:
             self._steps_allowed += self.paused
+            self._seeking |= not self.paused
             self.paused = True
             self._wake.notify()
 
@@ -88,11 +98,14 @@ class Worker(QThread):
 
     def run(self) -> None:
         outcome: Outcome = "failed"
+        self._seeking = self.paused
         try:
             outcome = "finished" if self._work() else "stopped"
         except (Exception, SystemExit) as error:
             self.problem = self.job.problem = explain(self.job.plugin.title, error)
-        self._build_model = self.progress = None  # they hold the algorithm's working arrays
+        self._build_model = self.progress = self.passing = self.account = (
+            None  # they hold the algorithm's working arrays
+        )
         self._learning = self.paused = False
         self.version += 1
         self.outcome = outcome
@@ -114,16 +127,30 @@ class Worker(QThread):
         """Step to the end, unless stopped."""
         with closing(steps):
             for progress in steps:
+                is_step = self._learning and self._count(progress)
+                # Step does not rest at a mere chance to stop, where there would be nothing new to see.
+                passed = self._seeking and self._learning and not is_step
+                self.passing = progress if passed else None
                 self._record(progress)
-                self._linger(progress)
+                if not passed:
+                    self.progress, self._seeking = progress, False
+                    self._linger(progress)
                 if self._stopping:
                     self._snapshot()
                     self.job.model = self._model
                     return False
         return True
 
+    def _count(self, progress: "Progress") -> bool:
+        """Whether it is a step. Those of the final fit are counted for the timeline."""
+        if not self._fitting and self.job.prepared is not None:
+            self._fitting, self._finder = True, StepFinder()
+        is_step = self._finder.is_step(progress)
+        if is_step and self._fitting and self.steps_taken is not None:
+            self.steps_taken += 1
+        return is_step
+
     def _record(self, progress: "Progress") -> None:
-        self.progress = progress
         if progress.model is not None:
             self._build_model = progress.model
         if progress.metrics:
@@ -141,6 +168,7 @@ class Worker(QThread):
         self.version += 1
 
     def _linger(self, progress: "Progress") -> None:
+        described = False
         if not self._stage_steps or progress.stage != self._stage:
             self._stage, self._stage_steps = progress.stage, 0
             self._stage_start = self._step_start = time.perf_counter()
@@ -156,9 +184,13 @@ class Worker(QThread):
                 return
             if self.paused or self._model_wanted:
                 self._snapshot()
+            if self.paused and not described:
+                self.explains |= progress.working is not None
+                self.account, described = Account.of(progress), True
             with self._wake:
                 if self._steps_allowed:
                     self._steps_allowed -= 1
+                    self._seeking = True
                     return
                 if not self._stopping:
                     self._wake.wait(0.05 if self.paused else min(wait, 0.05))

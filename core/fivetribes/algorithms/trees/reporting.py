@@ -1,6 +1,7 @@
 """Turning the engine's work into Progress that can be watched, and stopped with a tree in hand."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from time import perf_counter
 
@@ -12,8 +13,10 @@ from fivetribes.algorithms.trees.layout import Arrays, leaves_added
 from fivetribes.algorithms.trees.model import Curve, Growth, History, Tree
 from fivetribes.algorithms.trees.shaping import least_on_path, split_savings, tidied
 from fivetribes.algorithms.trees.sorting import Sample
+from fivetribes.algorithms.trees.working import root_working, split_working
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import relayed
+from fivetribes.contract.working import Working
 
 GROWING, CROSS_VALIDATING, PRUNING = "Growing", "Cross-validating", "Pruning"
 
@@ -36,13 +39,12 @@ class Reporter:
         return self._snapshot(self._tree, chosen=1 + int(leaves_added(self._tree.nodes).sum()))
 
     def start(self) -> Progress:
-        return self._progress(GROWING, 0, None, 1, self._tree.nodes["error"][0], self._so_far)
+        step = self._progress(GROWING, 0, None, 1, self._tree.nodes["error"][0], self._so_far)
+        return replace(step, working=lambda: root_working(self._so_far())) if self._small else step
 
     def meanwhile(self, steps: Steps[Result], stage: str) -> Steps[Result]:
         """Work that leaves the tree as it is."""
-        return relayed(
-            steps, lambda inner: Progress(inner.step, inner.total, model=self._so_far, stage=stage)
-        )
+        return relayed(steps, lambda inner: Progress(inner.step, inner.total, stage=stage))
 
     def note_unseen(self, leaves: np.ndarray, mean_losses: np.ndarray, chosen: int) -> None:
         self._note(unseen=self._curve(leaves, mean_losses, chosen))
@@ -66,11 +68,13 @@ class Reporter:
         def up_to(last: int) -> Tree:
             return self._grown(tidied(tree, np.arange(len(tree.nodes)) > last))
 
+        def working(node: int) -> Working:
+            return split_working(up_to(node), self._data, node)
+
         if self._small:
             for step, node in enumerate(splits.tolist(), 1):
-                yield self._progress(
-                    GROWING, step, len(splits), leaves[step], errors[step], partial(up_to, node)
-                )
+                so_far, why = partial(up_to, node), partial(working, node)
+                yield self._progress(GROWING, step, len(splits), leaves[step], errors[step], so_far, why)
         self._tree = tree
         self._note(growing=self._curve(leaves, errors / self._weight))
         if not self._small:
@@ -143,11 +147,18 @@ class Reporter:
         return self._progress(PRUNING, steps, steps or None, leaves[-1], errors[-1], self.model)
 
     def _progress(
-        self, stage: str, step: int, total: int | None, leaves: int, error: float, model: Callable[[], Tree]
+        self,
+        stage: str,
+        step: int,
+        total: int | None,
+        leaves: int,
+        error: float,
+        model: Callable[[], Tree],
+        working: Callable[[], Working] | None = None,
     ) -> Progress:
         mean = max(float(error / self._weight), 0.0)
         metrics = {"leaves": int(leaves), "training error": mean if self._data.classes else mean**0.5}
-        return Progress(int(step), total and int(total), metrics, model, stage)
+        return Progress(int(step), total and int(total), metrics, model, stage, working=working)
 
     def _so_far(self) -> Tree:
         return self._snapshot(self._tree) if self._history.growing else self._grown(self._tree)

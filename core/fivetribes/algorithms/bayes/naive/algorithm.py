@@ -1,6 +1,7 @@
 """Naive Bayes: count how each input is spread within each class, and multiply as if they were independent."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -9,10 +10,12 @@ from fivetribes.algorithms.bayes.likelihoods import CategoryTally
 from fivetribes.algorithms.bayes.naive.model import NaiveBayesModel
 from fivetribes.algorithms.bayes.naive.rulers import measuring
 from fivetribes.algorithms.bayes.naive.tallies import NumberTally, Tally, WordTally
+from fivetribes.algorithms.bayes.naive.working import bayes_working
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Progress, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses, quietly
+from fivetribes.contract.working import MOST_ROWS_EXPLAINED, Working
 from fivetribes.data.dataset import Dataset
 
 _STAGE = "Counting rows"
@@ -76,11 +79,15 @@ class NaiveBayes(Classifier):
                 length=words,
             )
 
+        def working(rows: int) -> Working:
+            return bayes_working(model(), data, rows)
+
         for rows in _portions(len(data), len(data.features) + _CELLS_PER_WORD * words):
             sizes += np.bincount(y[rows], weights[rows], len(sizes))
             for tally in tallies:
                 tally.add(data.X[rows], y[rows], weights[rows])
-            yield Progress(rows.stop, len(data), model=model, stage=_STAGE)
+            why = partial(working, rows.stop) if len(data) <= MOST_ROWS_EXPLAINED else None
+            yield Progress(rows.stop, len(data), model=model, stage=_STAGE, working=why)
         return model()
 
     def _tallies(self, data: Dataset) -> Pauses[list[Tally]]:

@@ -9,11 +9,13 @@ from fivetribes.algorithms.clustering.kmeans.lloyd import work_per_row
 from fivetribes.algorithms.clustering.kmeans.model import Centres
 from fivetribes.algorithms.clustering.kmeans.restarts import Round, Start, best_of
 from fivetribes.algorithms.clustering.kmeans.rows import Rows
+from fivetribes.algorithms.clustering.kmeans.working import assignment_working
 from fivetribes.algorithms.clustering.kmeans.workspace import Workspace, workspace_for
 from fivetribes.algorithms.clustering.settings import scale_field
 from fivetribes.contract.algorithm import Accepts, Field, Steps
 from fivetribes.contract.clustering import MOST_CLUSTERS, Clusterer, Criterion
 from fivetribes.contract.pauses import quietly
+from fivetribes.contract.working import MOST_ROWS_EXPLAINED
 from fivetribes.data.dataset import Dataset
 
 _WORK_FOR_STARTS = 1e8  # multiplications, in one round of each automatic start together
@@ -61,7 +63,9 @@ class KMeans(Clusterer):
         rows = Rows(data.X, None if data.weights is None else data.repeats())
         work = yield from quietly(workspace_for(rows, self.n_clusters))
         start, build = partial(self.start, work, rng), partial(Centres.of, self.n_clusters, work.sketch.total)
-        return (yield from best_of(self.n_init or self._affordable(rows), start, build, "inertia", sign=-1))
+        explain = partial(assignment_working, data) if len(data) <= MOST_ROWS_EXPLAINED else None
+        starts = self.n_init or self._affordable(rows)
+        return (yield from best_of(starts, start, build, "inertia", sign=-1, explain=explain))
 
     def start(self, work: Workspace, rng: np.random.Generator) -> Start:
         """Lloyd's algorithm, once."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +12,8 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model, Record
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.soundness import are_lists, finite, require, within
+from fivetribes.contract.working import Working, figure
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 Made = TypeVar("Made", bound=Model)
@@ -104,10 +106,12 @@ def best_of(
     build: Callable[[Round, np.ndarray, Starts], Made],
     metric: str,
     sign: int,
+    explain: Callable[[Round | None, Round], Working] | None = None,
 ) -> Steps[Made]:
     """The first start is shown round by round. After it, the model is always the best so far.
 
     `build` makes a model from a round and the trail of its centres. `sign` is 1 if a higher score is better.
+    `explain` gives a round's working, from the round before and itself.
     """
     best, position = _Course(), 0
     curves = [best.scores]
@@ -125,10 +129,12 @@ def best_of(
 
     with closing(start()) as first:
         yield from quietly(best.following(first, 1), Progress(stage="Choosing where to start"))
+        before = None
         while not best.ended:
-            step = Progress(len(best.scores) - 1, None, {metric: best.last.score}, model)
+            working, before = explain and partial(explain, before, best.last), best.last
+            step = Progress(len(best.scores) - 1, None, {metric: best.last.score}, model, working=working)
             yield step
-            yield from quietly(best.following(first, 1), replace(step, metrics={}, model=None))
+            yield from quietly(best.following(first, 1), Progress(step.step))
     finals.append(best.last.score)
 
     pause = partial(Progress, total=count, stage="Trying other starts")
@@ -140,5 +146,20 @@ def best_of(
             best, position = course, number
         if number < _MOST_SHOWN:
             curves.append(course.scores)
-        yield pause(number + 1, model=model if improved or number < _MOST_SHOWN else None)
+        if improved or number < _MOST_SHOWN:
+            working = explain and partial(_start_working, metric, finals, position)
+            yield pause(number + 1, model=model, working=working)
+        else:
+            yield pause(number + 1)
     return model()
+
+
+def _start_working(metric: str, finals: list[float], best: int) -> Working:
+    sentence = tr(
+        "Start {number:,} began from other centres and ended at {score}. The best so far is start {best:,}.",
+        number=len(finals),
+        score=figure(finals[-1]),
+        best=best + 1,
+    )
+    rows = [(f"{number}", score) for number, score in enumerate(finals, 1)]
+    return Working(sentence, (), (tr("Start"), tr(metric)), rows, best)

@@ -1,5 +1,6 @@
 """Q-learning and SARSA, which learn what each action is worth. Their updates are in `rules.respond`."""
 
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from fivetribes.algorithms.reinforcement.learners.training import (
     experience,
     scheduled,
 )
+from fivetribes.algorithms.reinforcement.learners.working import update_working
 from fivetribes.contract.algorithm import Field, Steps
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.transitions import Tables
@@ -61,7 +63,7 @@ class _Control(TabularLearner):
             actions = best_actions(q, tie_seed)
             return LearntPolicy(actions=actions, action_values=q.copy(), **experience(mind, exact), **more)
 
-        yield from self._training(world, mind, exact, policy, rng)
+        yield from self._training(world, mind, exact, policy, rng, partial(update_working, world, mind))
         actions, board = best_actions(q, tie_seed), world.environment
         stuck = world.tables is not None and (yield from quietly(_checking_stuck(world.tables, actions)))
         return policy(

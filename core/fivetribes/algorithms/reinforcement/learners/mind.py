@@ -19,6 +19,9 @@ _NOW = np.dtype(
         ("episodes", np.int64),
         ("earned", np.float64),  # in this episode
         ("all_earned", np.float64),  # in those that have ended since the last report
+        # The latest update of a Q-value, for showing its working.
+        *((name, np.float64) for name in ("before", "reward", "ahead")),
+        *((name, np.int64) for name in ("taken", "done")),
     ]
 )
 

@@ -15,7 +15,7 @@ def begin(mind: Mind, state: int) -> int:
     now = mind.now[0]
     for place in range(now.traced):
         mind.traces[mind.traced[place]] = 0.0
-    now.traced = now.age = now.over = 0
+    now.traced = now.age = now.over = now.done = 0
     now.earned = 0.0
     mind.starts[state] += 1
     now.state = mind.trail[0] = state
@@ -32,11 +32,11 @@ def respond(mind: Mind, reward: float, following: int, done: bool, over: bool) -
     now, learnt = mind.now[0], mind.learnt
     discount = 0.0 if done else now.discount
     if now.rule == Q_LEARNING:
-        _move_towards(mind, reward + discount * best_of(learnt, following))
+        _move_towards(mind, reward, discount, best_of(learnt, following))
         action = _choose(mind, following)
     elif now.rule == SARSA:
         action = _choose(mind, following)
-        _move_towards(mind, reward + discount * learnt[following, action])
+        _move_towards(mind, reward, discount, learnt[following, action])
     else:
         _share_out(mind, reward + discount * learnt[following, 0] - learnt[now.state, 0])
         action = _choose(mind, following)
@@ -46,17 +46,20 @@ def respond(mind: Mind, reward: float, following: int, done: bool, over: bool) -
     now.earned += reward
     mind.trail[now.age & (TRAIL - 1)] = following
     if over:
-        now.over = 1
+        now.over, now.done = 1, done
         now.episodes += 1
         now.all_earned += now.earned
     return action
 
 
 @inlined
-def _move_towards(mind: Mind, target: float) -> None:
-    state, action = mind.now[0].state, mind.now[0].action
+def _move_towards(mind: Mind, reward: float, discount: float, ahead: float) -> None:
+    now = mind.now[0]
+    state, action = now.state, now.action
+    before = mind.learnt[state, action]
     mind.visits[state, action] += 1
-    mind.learnt[state, action] += mind.now[0].learning_rate * (target - mind.learnt[state, action])
+    mind.learnt[state, action] = before + now.learning_rate * (reward + discount * ahead - before)
+    now.taken, now.before, now.reward, now.ahead = action, before, reward, ahead
 
 
 @inlined

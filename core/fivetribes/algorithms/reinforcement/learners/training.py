@@ -14,6 +14,7 @@ from fivetribes.contract.environment import Agent
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import quietly
 from fivetribes.contract.soundness import finite
+from fivetribes.contract.working import Working
 from fivetribes.contract.world import World
 from fivetribes.errors import InputError
 
@@ -80,6 +81,7 @@ class TabularLearner(Agent):
         exact: np.ndarray | None,
         model: Callable[[], Model],
         rng: np.random.Generator,
+        working: Callable[[], Working] | None = None,
     ) -> Steps[None]:
         """The rounds grow longer, since most of what there is to see happens early."""
         steps = self.steps or (None if self.episodes else _usual_steps(world))
@@ -101,7 +103,7 @@ class TabularLearner(Agent):
                 figures["return"] = float(now["all_earned"]) / (episodes - reported)
                 now["all_earned"], reported = 0.0, episodes
             _require_finite(all(map(isfinite, figures.values())))
-            yield Progress(turn, rounds, figures | metrics, model)
+            yield Progress(turn, rounds, figures | metrics, model, working=working)
         _require_finite(finite(mind.learnt))
 
 
