@@ -64,6 +64,7 @@ class Choice(QComboBox):
         option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        room -= 0 if option.currentIcon.isNull() else option.iconSize.width() + 4
         option.currentText = self.fontMetrics().elidedText(
             self.currentText(), Qt.TextElideMode.ElideRight, room
         )
@@ -208,6 +209,8 @@ def editor_for(title: str, field: "FieldInfo") -> Editor:
     if are_settings(kind) or lists_settings(field):
         from fivetribes_desktop.forms import nested  # which builds on the panels, and is slow to import
 
+        if kind is nested.Coder:
+            return nested.CoderEditor(if_none)
         if nested.Inner in (kind, *get_args(kind)):
             return nested.InnerEditor(if_none) if kind is nested.Inner else nested.InnerListEditor(if_none)
     if get_origin(kind) in (tuple, list):

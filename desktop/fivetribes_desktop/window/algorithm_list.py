@@ -21,7 +21,7 @@ from fivetribes_desktop.window.painting import fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, show_text
 from fivetribes_resources import ICONS
 
-_TRIBE_COLOURS = {
+TRIBE_COLOURS = {
     "Trees and rules": "#7c3aed",
     "Neural networks": "#db2777",
     "Evolution": "#ea580c",
@@ -46,7 +46,7 @@ class _Painter(QStyledItemDelegate):
             fill(painter, area, colours.selected if selected else colours.window, 6)
         if is_family:
             dot = QRect(area.left() + 5, area.center().y() - 3, 8, 8)
-            fill(painter, dot, _TRIBE_COLOURS.get(index.data(), colours.muted), 4)
+            fill(painter, dot, TRIBE_COLOURS.get(index.data(), colours.muted), 4)
             folded = not option.state & QStyle.StateFlag.State_Open
             QIcon(str(ICONS / ("chevron.svg" if folded else "chevron-up.svg"))).paint(
                 painter, QRect(area.right() - 16, area.center().y() - 5, 12, 12)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from fivetribes.translation import tr
 from fivetribes_desktop.window.language_menu import LanguageMenu
 from fivetribes_desktop.window.parts import action
 
@@ -16,6 +17,7 @@ PAGES = {
     "Tune": f"{__package__}.tune.page:TunePage",
     "Predict": f"{__package__}.predict.page:PredictPage",
 }
+PLAYGROUND = "Playground"  # its tab follows theirs, but it is no part of a project
 
 
 class Commands(QObject):
@@ -23,6 +25,8 @@ class Commands(QObject):
         super().__init__(bar)
         self.open = action(self, "&Open…", None, Key.Open)
         self.open.setIconText("Open…")
+        self.open_folder = action(self, tr("Open a &folder of pictures…"), None, "Ctrl+Shift+O")
+        self.open_folder.setIconText(tr("Open a folder of pictures…"))
         self.new = action(self, "&New project", None, Key.New)
         self.save = action(self, "&Save", None, Key.Save)
         self.save_as = action(self, "Save &as…", None, "Ctrl+Shift+S")
@@ -41,6 +45,8 @@ class Commands(QObject):
         for number, page in enumerate(PAGES, 1):
             self.pages.addAction(action(self, f"&{page}", None, f"Ctrl+{number}")).setData(page)
         self.pages.setExclusive(False)
+        self.playground = action(self, tr("Play&ground"), None, f"Ctrl+{len(PAGES) + 1}")
+        self.playground.setIconText(tr("Paint points in the playground"))
         self.quit = action(self, "&Quit", None, "Ctrl+Q")
         self.samples = QMenu("Samp&les", bar)
         self.challenges = QMenu("Problems and &environments", bar)
@@ -66,7 +72,7 @@ class Commands(QObject):
         self.offer_work(False)
 
         file = bar.addMenu("&File")
-        file.addActions([self.new, self.open])
+        file.addActions([self.new, self.open, self.open_folder])
         file.addMenu(self.recent)
         file.addMenu(self.samples)
         file.addMenu(self.challenges)
@@ -83,7 +89,7 @@ class Commands(QObject):
             [self.run, self.pause, self.step, self.stop, self.search, self.cluster]
         )
         view = bar.addMenu("&View")
-        view.addActions(self.pages.actions())
+        view.addActions([*self.pages.actions(), self.playground])
         view.addSeparator()
         view.addActions(self.themes.actions())
         view.addSeparator()

@@ -1,12 +1,13 @@
 """What fills the window: the first screen, or the workspace of the open project."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from fivetribes_desktop.window.commands import PAGES
+from fivetribes_desktop.window.commands import PAGES, PLAYGROUND
+from fivetribes_desktop.window.playground.holder import PlaygroundHolder
 from fivetribes_desktop.window.project.loader import Opened
 from fivetribes_desktop.window.welcome import Welcome
 from fivetribes_desktop.workers.background import on_gui_thread
@@ -22,6 +23,7 @@ class Desk(QStackedWidget):
         super().__init__()
         self._window, self._keeper = window, window.keeper
         self.workspace: Workspace | None = None  # it may be built ahead of any data
+        self.playground: PlaygroundHolder | None = None
         self._greet()
 
     def prepared_workspace(self) -> "Workspace":
@@ -41,8 +43,26 @@ class Desk(QStackedWidget):
         return self.workspace
 
     def show_page(self, index: int) -> None:
-        if self.workspace is not None:
+        if index == len(PAGES):
+            self.show_playground()
+        elif self.workspace is not None:
             self.workspace.show_page(list(PAGES)[index])
+            if self._keeper.workspace is not None:
+                self.setCurrentWidget(self.workspace)
+
+    def show_playground(self, **set_up: Any) -> None:
+        """It takes what `PlaygroundPage.set_up` does. With nothing, the page is as it was left."""
+        if self.playground is None:
+            self.playground = PlaygroundHolder(self._window)
+            self.addWidget(self.playground)
+        self.playground.set_up(**set_up)
+        self.setCurrentWidget(self.playground)
+        self._window.bar.turn_to(PLAYGROUND)
+        self._window.bar.back.setVisible(self._keeper.workspace is None)
+
+    def show_welcome(self) -> None:
+        self.setCurrentWidget(self.welcome)
+        self._offer_work(False)
 
     def show_data(self, document: "Document") -> None:
         workspace = self.prepared_workspace()
@@ -90,18 +110,18 @@ class Desk(QStackedWidget):
 
     def _greet(self) -> None:
         window = self._window
-        self.welcome = Welcome(
-            window.commands.open, window.files.recent(), window.catalogue.challenges.values()
-        )
+        self.welcome = Welcome(window.commands, window.files.recent(), window.catalogue.challenges.values())
         self.welcome.posed.connect(window.files.pose)
         self.welcome.chosen.connect(window.open_file)
-        self.setCurrentIndex(self.addWidget(self.welcome))
-        self._offer_work(False)
+        self.addWidget(self.welcome)
+        self.show_welcome()
 
     def _offer_work(self, there_is_data: bool) -> None:
         self._window.commands.offer_work(there_is_data)
         self._window.bar.offer_work(there_is_data)
+        self._window.bar.back.hide()
         if there_is_data:
-            self.setCurrentWidget(self.prepared_workspace())
+            self.setCurrentWidget(workspace := self.prepared_workspace())
+            self._window.bar.turn_to(workspace.page_name)
         else:
             self._window.bar.turn_to("Model")

@@ -107,6 +107,8 @@ class MainWindow(QMainWindow):
         for choice in commands.themes.actions():
             choice.setChecked(choice.data() == self.settings.value("theme", "system"))
         commands.pages.triggered.connect(self._page_chosen)
+        commands.playground.triggered.connect(lambda: self.desk.show_playground())
+        self.bar.back.clicked.connect(self.desk.show_welcome)
         self.page_tabs.currentChanged.connect(self.desk.show_page)
         self.opener.ready.connect(self.desk.show_data)
         self.files.project_wanted.connect(self._loader.open)
@@ -168,6 +170,8 @@ class MainWindow(QMainWindow):
         self.help = self.help or HelpWindow(self, self.catalogue.plugins)
         if (page := self.model_page) is not None:
             page.algorithms.chosen.connect(self.help.follow, Qt.ConnectionType.UniqueConnection)
+        if (played := self.desk.playground) is not None and played.page and played.isVisible():
+            return self.help.open_on(played.page.plugin)
         self.help.open_on(page.settings.plugin if page else None)
 
     def _about(self) -> None:
@@ -182,7 +186,8 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := file_in(event.mimeData()):
             event.acceptProposedAction()
-            if self.workspace is None or is_project(path) or not self.workspace.page.take_file(path):
+            page = self.workspace.page if self.workspace and self.workspace.isVisible() else None
+            if page is None or is_project(path) or not page.take_file(path):
                 self.open_file(path)
 
     def _restart(self) -> None:

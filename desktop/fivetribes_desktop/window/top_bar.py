@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QTabBar, QWidget
 
-from fivetribes_desktop.window.commands import PAGES, Commands
+from fivetribes.translation import tr
+from fivetribes_desktop.window.commands import PAGES, PLAYGROUND, Commands
 from fivetribes_desktop.window.opener import Opener
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Notice, stack
 
@@ -15,7 +16,7 @@ class TopBar(Card):
         super().__init__("bar", horizontal=True)
         self.notice, self.tabs = Notice(), QTabBar(expanding=False)
         self.tabs.setProperty("look", "pages")
-        for page in PAGES:
+        for page in (*PAGES, PLAYGROUND):
             self.tabs.addTab(page)
         self.save, self.share = ActionButton(commands.save), _menu_button("Share", commands.share)
         samples = _menu_button("Samples", commands.samples)
@@ -25,7 +26,10 @@ class TopBar(Card):
         buttons = ActionButton(commands.open), samples, self.save, self.share
         stack(left, *buttons, horizontal=True, gap=6).addStretch()
         stack(right, self.notice, opener, cluster, horizontal=True).setStretch(0, 1)
+        self.back = QPushButton(tr("Back to the first screen"))  # from the playground, while there are no tabs
+        self.back.hide()
         self.box.addWidget(left, 1)
+        self.box.addWidget(self.back)
         self.box.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
         self.box.addWidget(right, 1)
         self.offer_work(False)
@@ -35,7 +39,7 @@ class TopBar(Card):
             widget.setVisible(there_is_data)
 
     def turn_to(self, page: str) -> None:
-        self.tabs.setCurrentIndex(list(PAGES).index(page))
+        self.tabs.setCurrentIndex([*PAGES, PLAYGROUND].index(page))
 
 
 def _menu_button(title: str, menu: QMenu) -> QPushButton:

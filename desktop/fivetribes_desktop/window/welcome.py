@@ -7,11 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, scrolling, stack
 from fivetribes_resources.samples import SAMPLES
 
@@ -48,10 +49,10 @@ class Welcome(QWidget):
     chosen = Signal(str)
     posed = Signal(object)  # a ChallengeSpec
 
-    def __init__(self, open_action: QAction, recent: list[str], specs: Iterable[ChallengeSpec] = ()) -> None:
+    def __init__(self, commands: Commands, recent: list[str], specs: Iterable[ChallengeSpec] = ()) -> None:
         super().__init__()
         centre = Qt.AlignmentFlag.AlignHCenter
-        self.open_button = ActionButton(open_action, "primary")
+        self.open_button = ActionButton(commands.open, "primary")
         self.open_button.setMinimumWidth(150)
         drop = Card("drop")
         drop.box.setContentsMargins(20, 26, 20, 26)
@@ -62,7 +63,11 @@ class Welcome(QWidget):
             centre,
         )
         drop.box.addSpacing(GAP)
-        drop.box.addWidget(self.open_button, 0, centre)
+        self.folder_button = ActionButton(commands.open_folder)
+        self.playground_button = ActionButton(commands.playground)
+        buttons = stack(None, self.open_button, self.folder_button, self.playground_button, horizontal=True)
+        buttons.setAlignment(centre)
+        drop.box.addLayout(buttons)
 
         middle = QWidget()
         middle.setMaximumWidth(900)

@@ -1,6 +1,6 @@
 """A slice through the inputs, on which one or two columns vary freely."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,10 +23,18 @@ class Plane:
     """The other columns are held at their median or commonest value.
 
     With `follow`, numbers that go with the chosen columns move along their least-squares trend instead.
-    Held still, they would make rows unlike any of those drawn on top.
+    Held still, they would make rows unlike any of those drawn on top. `reach` fixes the ends of chosen
+    columns, which otherwise follow the rows.
     """
 
-    def __init__(self, run: Run, columns: Columns, names: Sequence[str], follow: bool) -> None:
+    def __init__(
+        self,
+        run: Run,
+        columns: Columns,
+        names: Sequence[str],
+        follow: bool,
+        reach: Mapping[str, tuple[float, float]] | None = None,
+    ) -> None:
         assert isinstance(run.source, Table)
         self.run, self.names, self._source = run, tuple(names), run.source
         self._data, self._prepared, self._columns = run.dataset, run.prepared, columns
@@ -37,6 +45,8 @@ class Plane:
             Scale.of(data.features[at], np.concatenate([part.X[:, at] for part in parts]))
             for at in self._positions
         ]
+        if reach is not None:
+            self.scales = [Scale(scale.feature, *reach[scale.feature.name]) for scale in self.scales]
         self.across, self.up = self.scales[0], self.scales[1] if len(names) == 2 else self._answers()
         self._others = [at for at in columns.used if at not in self._positions]
         self._following: list[int] = []

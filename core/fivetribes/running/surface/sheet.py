@@ -56,7 +56,7 @@ def answering(plane: Plane, model: Any, cells: int, pieces: int = 1) -> Steps[Sh
     """With about this many cells. Asking in pieces gives chances to stop a model that offers none."""
     across, up = _centres(plane, cells)
     X = yield from preparing_places(plane, np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2))
-    fitted, classes, answers = Fitted(Preparation(), model), len(plane.run.classes), []
+    fitted, classes, answers = Fitted(Preparation(), model), len(plane.run.dataset.classes), []
     for piece in np.array_split(X, min(pieces, len(X))):
         answers.append((yield from fitted.answering(np.asanyarray(piece, order="F"), {}, classes)))
         yield Progress()

@@ -96,8 +96,7 @@ class SurfacePlot(TickedPlot):
 
     def _paint_classes(self, sheet: Sheet) -> None:
         chances, classes = sheet.probabilities, len(sheet.run.classes)
-        sureness = 0.8 if chances is None else (classes * chances.max(axis=1) - 1) / max(1, classes - 1)
-        opacity = _PALEST + (_DEEPEST - _PALEST) * np.clip(sureness, 0, 1)
+        opacity = class_opacity(sheet)
         self._paint(sheet, sheet.predicted, opacity / 2 if sheet.plane.is_curve else opacity)
         if sheet.plane.is_curve:
             if chances is None:
@@ -138,6 +137,13 @@ class SurfacePlot(TickedPlot):
             return Spot(place)
         row = np.concatenate([plane.shown, plane.shown_unlabelled])[nearest]
         return Spot(tuple(places[nearest].tolist()), int(row), nearest >= len(plane.shown))
+
+
+def class_opacity(sheet: Sheet) -> np.ndarray:
+    """Deeper where the model is surer."""
+    chances, classes = sheet.probabilities, len(sheet.run.classes)
+    sureness = 0.8 if chances is None else (classes * chances.max(axis=1) - 1) / max(1, classes - 1)
+    return _PALEST + (_DEEPEST - _PALEST) * np.clip(sureness, 0, 1)
 
 
 def _range_of(y: np.ndarray) -> tuple[float, float]:

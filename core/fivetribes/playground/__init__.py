@@ -1,0 +1,1 @@
+"""The playground's points, patterns, line-ups and slider steps."""

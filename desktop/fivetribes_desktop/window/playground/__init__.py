@@ -1,0 +1,1 @@
+"""The Playground page: points to paint, and algorithms that learn from them side by side."""
