@@ -17,6 +17,7 @@ from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
 from fivetribes.data.network import LISTING_KEYS, Network
+from fivetribes.data.pixels import without_pixels
 from fivetribes.data.summary import RELATION_KEYS, describe, relation_rows
 from fivetribes.running.compiling import plugins_of, ready_mark
 from fivetribes.running.inner import Inner
@@ -114,7 +115,11 @@ def inspection(source: Source) -> None:
         )
         return
     print(_printable(f"{source.name}: {counted(len(source), 'row')}\n"))
-    rows = [(c.name, c.kind, c.role, f"{c.missing:,}", describe(c)) for c in source.columns]
+    rows = [(c.name, c.kind, c.role, f"{c.missing:,}", describe(c)) for c in without_pixels(source).columns]
+    if pixels := source.columns[len(rows) :]:
+        rows.append(
+            (f"{pixels[0].name} … {pixels[-1].name}", "number", "input", "0", counted(len(pixels), "column"))
+        )
     columns([("column", "kind", "role", "missing", "values"), *rows])
 
 

@@ -25,7 +25,7 @@ from fivetribes.running.tasks import Source, takes_sequences
 from fivetribes.storage.files import is_project
 from fivetribes.words import typed_value
 
-FILE_HELP = "A data file, or a sample such as sample:iris."
+FILE_HELP = "A data file, a folder of pictures, or a sample such as sample:iris."
 _CHECKING = "Checking on unseen rows"
 _CLUSTER = "Several machines"
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISDIR
 from typing import Any
 
 Stamp = tuple[int, int]
@@ -29,6 +30,9 @@ def stamp_of(path: str | Path) -> Stamp | None:
     """What changes when a file does; None if there is no such file."""
     try:
         status = Path(path).stat()
+        if S_ISDIR(status.st_mode):  # a subfolder's time changes when it gains or loses a file
+            times = [entry.lstat().st_mtime_ns for entry in Path(path).iterdir() if entry.is_dir()]
+            return len(times), max(times, default=status.st_mtime_ns)
     except (OSError, ValueError):
         return None
     return status.st_size, status.st_mtime_ns

@@ -89,7 +89,7 @@ def could_be_pixels(table: Table) -> bool:
 
 
 def picture_columns(table: Table) -> tuple[PixelLayout, list[Column]] | None:
-    """A table's picture, and a column for each of its `places`. Files give all pixels, whatever their roles."""
+    """A table's picture, and a column for each of its `places`. Of picture files, roles do not count."""
     columns = table.columns if table.from_pictures else table.inputs
     layout = _layout(tuple(each.name if each.kind == "number" else None for each in columns), None)
     return None if layout is None else (layout, [columns[at] for at in layout.columns])
@@ -156,7 +156,9 @@ def _by_numbers(names: list[_Name], named: bool, width: int | None) -> PixelLayo
     channels = 3 if len(set(colours.tolist())) > 1 else 1
     colours *= channels > 1
     first = numbers.min(axis=0)
-    numbers -= np.minimum(first, 1) if named else first
+    # Pixels count from 0 or from 1. If the first few were left out, the last may still tell which.
+    from_one = (first == 1) | ((first > 1) & (len(first) == 1) & _is_square(int(numbers.max())))
+    numbers -= from_one if named else first
     spans = (numbers.max(axis=0) + 1).tolist()
     if len(spans) == 3 and channels == 1 and spans[2] in (1, 3):
         channels, colours, spans = spans[2], numbers[:, 2], spans[:2]

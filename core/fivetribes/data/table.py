@@ -139,6 +139,7 @@ class Table:
     ordering: Ordering = Ordering()
     target_guessed: bool = False  # by the reader, and not named since
     sifting: Sifting | None = None
+    from_pictures: bool = False  # whether each row was a picture file
 
     kind: ClassVar[str] = "table"
 

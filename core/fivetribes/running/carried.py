@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fivetribes.data.pixels import without_pixels
 from fivetribes.data.table import Column, Table, Written
 from fivetribes.storage.sheets import SheetColumn, coded_column, lazy_column, number_column
 
@@ -16,7 +17,9 @@ _BARE_NUMBER = re.compile(r"\s*(?!0\d|\d{16})[-+]?[\d.,][\d.,' \u00a0\u202f]*([e
 
 def table_columns(table: Table) -> list[SheetColumn]:
     """As they were written, where the reader kept that; otherwise as they were read."""
-    return list(map(_as_read, table.columns)) if table.written is None else _as_written(table, table.written)
+    if table.written is not None:
+        return _as_written(table, table.written)
+    return list(map(_as_read, without_pixels(table).columns))
 
 
 def frame_columns(frame: Any) -> list[SheetColumn]:
@@ -37,7 +40,7 @@ def as_frame(table: Table) -> Any:
     import pandas as pd
 
     columns, rows = table_columns(table), slice(0, len(table))
-    names = [c.name for c in table.columns] if table.written is None else table.written.names
+    names = [c.name for c in columns] if table.written is None else table.written.names
     series = []
     for name, column in zip(names, columns, strict=True):
         numbers = None if column.numbers is None else column.numbers(rows)

@@ -65,7 +65,8 @@ def flagging(table: Table, X: np.ndarray, training: Dataset) -> Steps[Flags]:
     """`X` is the table as it was coded for the training data's features."""
     cells, rows = {}, np.zeros(len(table), bool)
     remarks: dict[Flag, list[_Remark]] = {flag: [] for flag in Flag}
-    for position, feature in enumerate(training.features):
+    # One pixel that is brighter than ever before says nothing about a picture.
+    for position, feature in enumerate(() if table.from_pictures else training.features):
         yield Progress(position, len(training.features), stage="Checking the rows")
         column = table[feature.name]
         flags = np.zeros(len(table), np.int8)

@@ -1,7 +1,10 @@
 """The Data page's plots, named by strings so that pyqtgraph loads only when one is first shown."""
 
+from fivetribes.translation import marked
+
 SCATTER = "Scatter"
 DISTRIBUTIONS = "Distributions"
+PICTURES = marked("Pictures")
 
 EXPLORERS: dict[str, str] = {
     SCATTER: "fivetribes_desktop.explore.scatter:ScatterExplorer",
@@ -10,3 +13,4 @@ EXPLORERS: dict[str, str] = {
     "PCA map": "fivetribes_desktop.explore.pca:PcaExplorer",
     "Ranking": "fivetribes_desktop.explore.ranking:RankingExplorer",
 }
+WITH_PICTURES = EXPLORERS | {PICTURES: "fivetribes_desktop.explore.pictures:PictureExplorer"}

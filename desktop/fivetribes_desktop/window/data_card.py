@@ -7,8 +7,10 @@ from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
 from fivetribes.data.network import Network
+from fivetribes.data.pixels import picture_columns
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import Row
@@ -85,6 +87,13 @@ def _facts(source: Table | Baskets | Facts | Network) -> list[str]:
         return source.sizes
     if isinstance(source, Baskets):
         return [counted(len(source), "basket"), counted(len(source.names), "item")]
+    if source.from_pictures and (found := picture_columns(source)):
+        size = tr("{width}×{height} pixels", width=found[0].width, height=found[0].height)
+        return [
+            counted(len(source), "picture"),
+            size,
+            tr("grey") if found[0].channels == 1 else tr("in colour"),
+        ]
     if source.ordering.as_read:
         sequences = 1 + int(np.count_nonzero(np.diff(source[source.ordering.id or ""].values)))
         return [counted(sequences, "sequence"), counted(len(source), "token")]

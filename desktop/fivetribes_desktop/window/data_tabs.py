@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
+from fivetribes.data.pixels import is_plainly_pictures
 from fivetribes.data.table import Table
 from fivetribes.lazy import load
 from fivetribes.running.tasks import Source
 from fivetribes.words import counted
-from fivetribes_desktop.explore import EXPLORERS
+from fivetribes_desktop.explore import PICTURES, WITH_PICTURES
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.views.source_table import show_source
@@ -20,7 +21,7 @@ from fivetribes_desktop.window.parts import Card, Line, stack
 from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.importing import import_plots
 
-_TITLES = ("Rows", *EXPLORERS)
+_TITLES = ("Rows", *WITH_PICTURES)
 
 
 class DataTabs(Card):
@@ -58,9 +59,16 @@ class DataTabs(Card):
         self.clear.clicked.connect(lambda: self._select(None))
 
     def show_source(self, source: Source) -> None:
-        self._source = source
+        earlier, self._source = self._source, source
+        shown, self.selected = self.tabs.currentIndex(), None
         for tab in range(1, self.tabs.count()):
             self.tabs.setTabVisible(tab, isinstance(source, Table))
+        pictures = _TITLES.index(PICTURES)
+        self.tabs.setTabVisible(pictures, isinstance(source, Table) and is_plainly_pictures(source))
+        if isinstance(source, Table) and source.from_pictures and source.name != earlier.name:
+            self.tabs.setCurrentIndex(pictures)
+        elif shown == pictures:
+            self.tabs.setCurrentIndex(pictures if self.tabs.isTabVisible(pictures) else 0)
         self._select(None)
 
     def restyle(self) -> None:
@@ -87,17 +95,17 @@ class DataTabs(Card):
     def _on_show(self) -> Subject:
         title = _TITLES[self.tabs.currentIndex()]
         named, explorer = f"{PurePath(self._source.name).stem} {title}", self.explorers.get(title)
-        if title not in EXPLORERS:
+        if title not in WITH_PICTURES:
             return self.rows, named
         return (explorer, named) if explorer is not None and explorer.drawn else None
 
     def _show_tab(self) -> None:
         title = _TITLES[self.tabs.currentIndex()]
         self._importer.cancel()
-        if title not in EXPLORERS or not isinstance(self._source, Table):
+        if title not in WITH_PICTURES or not isinstance(self._source, Table):
             self._pages.setCurrentWidget(self.rows)
         elif title not in self.explorers:
-            self._importer.run(partial(import_plots, load, EXPLORERS[title]))
+            self._importer.run(partial(import_plots, load, WITH_PICTURES[title]))
         else:
             explorer = self.explorers[title]
             explorer.show_table(self._source, self.selected)
@@ -108,7 +116,7 @@ class DataTabs(Card):
 
     def _add_explorer(self) -> None:
         title = _TITLES[self.tabs.currentIndex()]
-        self.explorers[title] = explorer = load(EXPLORERS[title])()
+        self.explorers[title] = explorer = load(WITH_PICTURES[title])()
         explorer.rows_selected.connect(self._select)
         explorer.wants.connect(self._turn_to)
         self._pages.addWidget(explorer)

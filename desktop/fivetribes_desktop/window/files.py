@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.errors import InputError
 from fivetribes.storage.files import SUFFIX, is_project
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_caption
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.opener import Attempt, Opener, import_pages, import_parts_of
@@ -54,6 +55,7 @@ class Files(QObject):
             commands.samples.addAction(sample.title).setData(str(sample.path))
         self._list_recent()
         commands.open.triggered.connect(self._ask_for_file)
+        commands.open_folder.triggered.connect(self._ask_for_folder)
         commands.samples.triggered.connect(self._open_listed)
         commands.challenges.triggered.connect(self._pose_listed)
         commands.recent.triggered.connect(self._open_listed)
@@ -119,10 +121,18 @@ class Files(QObject):
         self.pose(entry.data())
 
     def _ask_for_file(self) -> None:
-        folder = next((str(Path(path).parent) for path in self.recent()), "")
+        folder = self._last_folder()
         path, _ = QFileDialog.getOpenFileName(self._window, "Open data or a project", folder, _ALL_TYPES)
         if path:
             self.open(path)
+
+    def _ask_for_folder(self) -> None:
+        title = tr("Open a folder with a subfolder of pictures for each class")
+        if path := QFileDialog.getExistingDirectory(self._window, title, self._last_folder()):
+            self.open(path)
+
+    def _last_folder(self) -> str:
+        return next((str(Path(path).parent) for path in self.recent()), "")
 
     def _paste(self) -> None:
         from fivetribes.data.readers import Pasted
@@ -140,7 +150,7 @@ class Files(QObject):
 
         self._refused = attempt = self._opener.attempt
         origin = attempt and attempt.origin
-        if attempt is None or origin is None or (isinstance(origin, str) and not Path(origin).is_file()):
+        if attempt is None or origin is None or (isinstance(origin, str) and not Path(origin).exists()):
             self._banner.say(str(error))
         elif isinstance(error, Ambiguous):
             self._ask_how_to_read(attempt, error)

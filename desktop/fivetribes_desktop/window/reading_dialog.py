@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPushButto
 
 from fivetribes.contract.fields import hints_of
 from fivetribes.data.readers import Ambiguous, Preview, ReadOptions, preview
+from fivetribes.data.readers.options import PICTURE_OPTIONS
 from fivetribes.errors import InputError
 from fivetribes_desktop.forms.editors import Choice, Entry, ListEntry, NumberEntry
 from fivetribes_desktop.forms.panel import Row
@@ -78,12 +79,14 @@ class ReadingDialog(QDialog):
     def _options_card(self) -> Card:
         card, grid = Card(), QGridLayout()
         card.box.addLayout(grid)
+        pictures = isinstance(self._origin, str) and Path(self._origin).is_dir()
         typed: dict[str, Callable[[], Entry]] = {
             "header_row": partial(NumberEntry, True, "Automatic"),
             "missing": partial(ListEntry, "Automatic"),
+            "picture_size": partial(Entry, "Automatic"),
         }
         for name, field in ReadOptions.model_fields.items():
-            if hints_of(field)["advanced"]:
+            if hints_of(field)["advanced"] or (name in PICTURE_OPTIONS) != pictures:
                 continue
             given = getattr(self._given, name)
             editor: Choice | Entry = (
@@ -122,7 +125,8 @@ class ReadingDialog(QDialog):
                 sheet: sheet for sheet in found.sheets
             }
             _show_settled(row, getattr(found.options, name), labels)
-        self.rows["sheet"].setEnabled(bool(found.sheets))
+        if "sheet" in self.rows:
+            self.rows["sheet"].setEnabled(bool(found.sheets))
         header = found.options.header_row
 
         def cell(position: int, row: int) -> str:

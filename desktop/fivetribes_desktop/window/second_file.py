@@ -8,8 +8,11 @@ from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.facts import Facts
+from fivetribes.data.pixels import is_plainly_pictures
 from fivetribes.data.readers import Ambiguous, ReadOptions, reading
+from fivetribes.data.readers.image_files import SUFFIXES
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import as_caption, label
 from fivetribes_desktop.window.files import FILE_TYPES
@@ -31,7 +34,10 @@ class SecondFile(QWidget):
         self.button = QPushButton(prompt)
         self.problem = label(style="error", wrap=True)
         self.remedy = QPushButton("Choose how to read it…")
-        stack(self, self.button, self.problem, self.remedy, gap=4)
+        self.folder_button = QPushButton(tr("Choose a folder of pictures…"))
+        self.folder_button.hide()
+        self.folder_button.clicked.connect(self._ask_for_folder)
+        stack(self, self.button, self.folder_button, self.problem, self.remedy, gap=4)
         self._reader = Background(self)
         self._reader.done.connect(self._show)
         self._reader.failed.connect(self._refused)
@@ -46,6 +52,7 @@ class SecondFile(QWidget):
     def read_like(self, table: Table | Facts) -> None:
         """A file that was chosen already is read again, since the columns' kinds may have changed."""
         earlier, self._like = self._like, table
+        self.folder_button.setVisible(isinstance(table, Table) and is_plainly_pictures(table))
         if self.path and table is not earlier:
             self.open(self.path, self._options)
 
@@ -70,9 +77,18 @@ class SecondFile(QWidget):
         self.path = ""
         self._show(table)
 
+    def _ask_for_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(
+            self, self.folder_button.text(), str(Path(self.path).parent)
+        ):
+            self.open(path)
+
     def _ask(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        pictures = tr("Pictures ({patterns})", patterns=patterns)
+        types = [pictures, FILE_TYPES] if getattr(self._like, "from_pictures", False) else [FILE_TYPES]
         path, _ = QFileDialog.getOpenFileName(
-            self, self._prompt.rstrip("…"), str(Path(self.path).parent), FILE_TYPES
+            self, self._prompt.rstrip("…"), str(Path(self.path).parent), ";;".join(types)
         )
         if path:
             self.open(path)

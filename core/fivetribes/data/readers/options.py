@@ -1,6 +1,7 @@
 """What a user can tell the reader, and how the reader asks."""
 
 import codecs
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
@@ -10,6 +11,7 @@ import pydantic
 from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.data.table import Kind
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 Decimal = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -40,6 +42,7 @@ SEQUENCE_FORMS = {
     "none": "Ordinary rows",
 }
 UNEVEN_ROWS = {"fill": "Fill short rows with missing values", "skip": "Leave such rows out"}
+PICTURE_OPTIONS = ("picture_size", "picture_colour")
 
 
 class ReadOptions(Parameters):
@@ -81,6 +84,18 @@ class ReadOptions(Parameters):
         description="How a text file holds sentences or other sequences.",
         labels=SEQUENCE_FORMS,
     )
+    picture_size: str | None = Field(
+        None,
+        title="Picture size",
+        description="The pixels that pictures are scaled to: the longer side, as in 48, or width and height, "
+        "as in 48x32.",
+    )
+    picture_colour: Literal["grey", "colour"] | None = Field(
+        None,
+        title="Colour",
+        description="Grey pictures take a third as many columns.",
+        labels={"grey": "Grey", "colour": "In colour"},
+    )
     uneven_rows: Literal["fill", "skip"] | None = Field(
         None,
         title="Uneven rows",
@@ -117,6 +132,16 @@ class ReadOptions(Parameters):
     @classmethod
     def _sheet_number(cls, sheet: Any) -> Any:
         return str(sheet) if isinstance(sheet, int) else sheet
+
+    @pydantic.field_validator("picture_size", mode="before")
+    @classmethod
+    def _sides(cls, size: Any) -> Any:
+        if size is None or not (text := str(size).strip(" ()[]")):
+            return None
+        sides = re.split(r"\s*[xX×*,]\s*", text)
+        if len(sides) > 2 or not all(side.isdecimal() and 2 <= int(side) <= 1000 for side in sides):
+            raise ValueError(tr("should be a size from 2 to 1000 pixels, such as 48 or 48x32"))
+        return "x".join(sides)
 
     @pydantic.field_validator("missing", mode="before")
     @classmethod

@@ -17,6 +17,7 @@ from fivetribes.data.readers.conll import read_conll
 from fivetribes.data.readers.conll_signs import conll_columns
 from fivetribes.data.readers.delimited import Delimited
 from fivetribes.data.readers.frames import first_rows, read_frame
+from fivetribes.data.readers.image_files import is_picture
 from fivetribes.data.readers.items import baskets_in_lists
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.line_signs import are_likely_lines, could_be_lines
@@ -29,17 +30,17 @@ from fivetribes.data.readers.typed_row import read_row
 from fivetribes.data.table import Table
 from fivetribes.data.table_items import table_baskets
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 Data = Table | Baskets | Facts | Network
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 _OTHER_FILES = {
     b"\x1f\x8b": "a gzip archive",
     b"7z\xbc\xaf": "a 7-Zip archive",
     b"Rar!\x1a": "a RAR archive",
     b"%PDF-": "a PDF document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
     b"PAR1\x15": "a Parquet file",
     b"SQLite format": "a database",
     b"$FL2@": "an SPSS file",
@@ -101,10 +102,22 @@ def _read(source: Any, job: Job) -> Steps[Data]:
 
 
 def _read_file(path: Path, job: Job) -> Steps[Data]:
+    if path.is_dir():
+        return (yield from _read_pictures(path, job))
     if path.exists() and not path.is_file():  # a pipe could not be read twice
-        raise InputError(f"{path} is {'a folder, not a' if path.is_dir() else 'not an ordinary'} file.")
+        raise InputError(f"{path} is not an ordinary file.")
     with path.open("rb") as file:
         opening = file.read(16)
+    if is_picture(path) or opening.startswith(_PICTURES):
+        if job.like is not None:
+            return (yield from _read_pictures(path, job))
+        raise InputError(
+            tr(
+                "{name} is a picture. To learn from pictures, open a folder that has a subfolder for each "
+                "class.",
+                name=job.name,
+            )
+        )
     if opening.startswith(_WORKBOOKS):
         from fivetribes.data.readers.workbook import open_worksheet
 
@@ -113,6 +126,12 @@ def _read_file(path: Path, job: Job) -> Steps[Data]:
         if opening.startswith(signature):
             raise InputError(f"{job.name} is {what}. {'Unpack it first.' if 'archive' in what else _REMEDY}")
     return (yield from _read_text(Text(path, job), job))
+
+
+def _read_pictures(path: Path, job: Job) -> Steps[Table]:
+    from fivetribes.data.readers.images import read_pictures  # Pillow is loaded only for this
+
+    return read_pictures(path, job)
 
 
 def _read_text(text: Text, job: Job) -> Steps[Data]:
@@ -152,5 +171,5 @@ def reading_for_sequences(source: Any) -> dict[str, Any]:
         return {}
     other = is_prolog(text) or is_arff(text) or is_bif(text) or bool(conll_columns(text, job))
     other = other or any(pattern.match(text.first) for pattern in _OTHER_TEXTS)
-    other = other or text.first.encode(errors="replace").startswith((*_WORKBOOKS, *_OTHER_FILES))
+    other = other or text.first.encode(errors="replace").startswith((*_WORKBOOKS, *_PICTURES, *_OTHER_FILES))
     return {"sequences": "lines"} if not other and could_be_lines(text) else {}

@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from fivetribes.contract.clustering import NOISE
 from fivetribes.data.pixels import without_pixels
 from fivetribes.data.table import Written
+from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.prediction import Prediction, probability_title
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
 from fivetribes_desktop.export.notices import Teller
 from fivetribes_desktop.views.clusters import cluster_colour
+from fivetribes_desktop.views.codes.unusual import error_columns
 from fivetribes_desktop.views.source_table import source_columns
-from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
+from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 
 _MOST_CLASSES_SHOWN = 4  # of more, only the predicted one's probability is
 _ANSWER = 1  # the column
@@ -64,11 +66,13 @@ class AnswerTable(ArrayTable):
             self._flags = {at: flags[name] for at, name in enumerate(names, len(added)) if name in flags}
             self._found, self.columns = found, [*added, *own]
         self.show_records(
-            self.columns, np.flatnonzero(found.flags.rows) if only_flagged else np.arange(len(found))
+            self.columns, np.flatnonzero(found.flagged) if only_flagged else np.arange(len(found))
         )
         self.setColumnWidth(_ANSWER, self.columnWidth(_ANSWER) * 8 // 7)  # it is bold
 
     def tint(self, record: int, column: int) -> QColor | None:
+        if column == _ANSWER and isinstance(self._found, CodedRows) and self._found.unusual[record]:
+            return QColor(theme.current().danger)
         if column == _ANSWER and self._found is not None and self._found.classes:
             return answer_colour(self._found, int(self._found.answers[record]))
         return (
@@ -103,6 +107,12 @@ def export_answers(
 def _answer_columns(found: Prediction) -> list[TableColumn]:
     answers, chances = found.answers, found.probabilities
     columns = [TableColumn("Prediction", partial(answer_text, found), lambda: answers, not found.classes)]
+    if isinstance(found, CodedRows):
+        codes = zip(found.rebuilt.code_names, found.codes.T, strict=True)
+        columns = [
+            *error_columns(found.rebuilt, found.blame),
+            *(figures(*each, short_number) for each in codes),
+        ]
     if chances is not None and len(found.classes) <= _MOST_CLASSES_SHOWN:
         columns += map(_shares, map(probability_title, found.classes), chances.T)
     elif chances is not None:

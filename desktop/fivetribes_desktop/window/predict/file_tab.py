@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.evaluation.checking import BASELINE
+from fivetribes.evaluation.rebuilding import root_mean_square
+from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, columns_needed, predicting
 from fivetribes.translation import tr
@@ -26,6 +28,7 @@ _MOST_CLASSES_COUNTED = 6
 class FileTab(Tab):
     eager = True  # the Explain tab uses its rows
     predicted = Signal(object)  # a Prediction, or None while there is none
+    table_made = Signal(object)  # the rows' codes, to be opened
 
     def __init__(self, compiler: Compiler) -> None:
         super().__init__(compiler)
@@ -36,6 +39,7 @@ class FileTab(Tab):
         self.only_flagged = Switch("Only flagged rows")
         self.positive, self.threshold = Choice(), QSpinBox(suffix="%", minimum=1, maximum=99, value=50)
         self.export = QPushButton("Export…")
+        self.open_codes = QPushButton("Open the codes as a table")
         self._lay_out()
         self._predictor = self.background(self._show)
         self.chooser.changed.connect(self._predict)
@@ -43,6 +47,7 @@ class FileTab(Tab):
         self.threshold.valueChanged.connect(self._predict)
         self.only_flagged.changed.connect(self._fill_table)
         self.export.clicked.connect(self._ask_where)
+        self.open_codes.clicked.connect(self._open_codes)
 
     def _lay_out(self) -> None:
         self._rule = QWidget()
@@ -56,6 +61,7 @@ class FileTab(Tab):
         self.export.setProperty("look", "primary")
         tools = stack(None, self.chooser, self._rule, self.only_flagged, horizontal=True, gap=16)
         tools.addStretch(1)
+        tools.addWidget(self.open_codes, 0, Qt.AlignmentFlag.AlignTop)
         tools.addWidget(self.export, 0, Qt.AlignmentFlag.AlignTop)
         card = Card()
         card.box.addLayout(tools)
@@ -140,6 +146,8 @@ class FileTab(Tab):
 
     @property
     def _subject(self) -> str:
+        if self.run.task.encodes:
+            return "the code"
         if self.run.task.sequential and not (self.run.classes or self.run.task.form):
             return "the state"
         return quoted(self.run.dataset.target.name) if self.run.target else "the cluster"
@@ -156,10 +164,13 @@ class FileTab(Tab):
         self.hint.setVisible(found is None)
         self.table.setVisible(found is not None)
         self.export.setEnabled(found is not None)
-        self.only_flagged.setVisible(found is not None and bool(found.flags.cells))
+        self.only_flagged.setVisible(found is not None and bool(found.flagged.any()))
+        self.open_codes.setVisible(isinstance(found, CodedRows))
         if found is None:
             return
         self._fill_table()
+        if isinstance(found, CodedRows):
+            return self._say_codes(found)
         headline = f"Predicted {self._subject} for {counted(len(found), 'row')}"
         details = _counts(found)
         if found.scored and (scoring := self.run.task.scoring):
@@ -174,9 +185,23 @@ class FileTab(Tab):
         flags = f"{counted(flagged, 'row')} flagged" if flagged else "no rows flagged"
         self.say(headline, *details, flags, notes=found.notes)
 
+    def _say_codes(self, found: CodedRows) -> None:
+        unusual, error = (
+            np.count_nonzero(found.unusual),
+            short_number(float(root_mean_square(found.errors)), 3),
+        )
+        headline = f"Worked out the codes of {counted(len(found), 'row')}: {unusual:,} unusual"
+        self.say(headline, f"rebuilt with a typical error of ±{error}", notes=found.notes)
+
+    def _open_codes(self) -> None:
+        assert isinstance(self.found, CodedRows)
+        self.table_made.emit(self.found.as_table())
+
     def _fill_table(self) -> None:
         if self.found is not None:
-            self.table.show_prediction(self.found, self.only_flagged.value() and bool(self.found.flags.cells))
+            self.table.show_prediction(
+                self.found, self.only_flagged.value() and bool(self.found.flagged.any())
+            )
 
     def _ask_where(self) -> None:
         assert self.found is not None
