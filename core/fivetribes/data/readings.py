@@ -92,7 +92,8 @@ def _timed(
         return timed
     if (np.diff(known) <= 0).all() and known[0] > known[-1]:
         raise InputError(
-            f"{quoted(times.name)} runs backwards and repeats, so the order is unclear. Add a column of dates."
+            f"{quoted(times.name)} runs backwards and repeats, so the order is unclear. "
+            "Add a column of dates."
         )
     notes.append(f"{quoted(times.name)} repeats too often to put the rows in order.")
     return counted_rows

@@ -97,8 +97,8 @@ def timeline_like(table: Table, source: Table, training: Timeline, notes: list[s
     new = readings_like(table, source, known)
     if not (later := new.times > known.times[-1]).any():
         raise InputError(
-            f"{table.name} must continue the series, and it has nothing after {known.spell(known.times[-1])}, "
-            "where the training data ends."
+            f"{table.name} must continue the series, and it has nothing after "
+            f"{known.spell(known.times[-1])}, where the training data ends."
         )
     if np.isnan(new.values[later]).all():
         raise InputError(f"{table.name} has no later values of {quoted(known.name)} to score against.")

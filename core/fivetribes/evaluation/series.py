@@ -37,7 +37,7 @@ def beside_baselines(rows: Timeline, forecasts: np.ndarray) -> Predictions:
 
 
 def one_step_forecasts(model: Model, values: np.ndarray) -> Steps[np.ndarray]:
-    """Of the value after each. The first ones are asked for again alone, to catch a model that looks ahead."""
+    """Of the value after each. The first are asked for again alone, to catch a model that looks ahead."""
     forecasts = yield from _asking(model, values)
     if early := min(len(values) // 2, _MOST_ASKED_AGAIN):
         again = yield from _asking(model, values[:early])

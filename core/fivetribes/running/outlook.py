@@ -39,7 +39,7 @@ class Outlook:
 
 
 def outlook_of(run: "Run", model: Model) -> Steps[Outlook]:
-    """`model` has learnt from the stretch that a check keeps back, so there the check's forecasts replace its."""
+    """`model` has learnt from the stretch that a check keeps back, so there the check's forecasts stand."""
     course = whole_course(run)
     beyond = Outlook.beyond(course, (yield from next_values(model, course.values, usual_ahead(course))))
     forecasts = np.append(np.nan, (yield from one_step_forecasts(model, course.values)))[course.places]

@@ -7,11 +7,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 import fivetribes
 from fivetribes import InputError
-from fivetribes.cli import app
+from fivetribes.cli.commands import execute
 from fivetribes.data.seasons import period_of
 from fivetribes.errors import PluginFault
 from fivetribes.running.verdict import verdict
@@ -178,11 +177,10 @@ def test_tuning_curves_and_comparisons_go_by_later_values():
     assert report["baseline"]["scores"]["rmse"] == curve.baseline
 
 
-def test_the_command_line_runs_saves_predicts_and_repeats(tmp_path):
+def test_the_command_line_runs_saves_predicts_and_repeats(tmp_path, capsys):
     def command(*words):
-        result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
+        assert execute(list(map(str, words))) == 0, capsys.readouterr().err
+        return capsys.readouterr().out
 
     project = tmp_path / "sales.tribes"
     report = json.loads(command("run", "test.lags", SAMPLE["shop-sales"], "--json", "--save", project))

@@ -1,0 +1,41 @@
+"""A numeric series in the window."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from fivetribes.contract.discovery import installed
+from support.forecasters import PLUGINS
+from support.samples import SAMPLE
+
+
+@pytest.fixture
+def catalogue():
+    return replace(installed(), plugins={p.id: p for p in [installed().find("baseline"), PLUGINS[0]]})
+
+
+def test_a_series_is_forecast_drawn_and_continued(driver):
+    driver.open(SAMPLE["shop-sales"])
+    assert driver.page.settings.plugin.id == "test.lags"
+    run = driver.run("test.lags")
+    ways = driver.page.settings.check.way
+    assert (ways.value(), ways.count()) == ("hold-out", 3)
+    assert driver.headline.endswith("for repeating the last value")
+    plot = driver.studied("Forecast").forecast
+    unseen = plot.plot.lines["unseen"].yData
+    assert np.array_equal(unseen[144:], run.evaluations["test"].predictions.predicted)
+    assert np.isnan(unseen[:144]).all()
+    assert plot.stretch.getRegion()[0] == run.source["month"].values[144]
+
+    driver.window.workspace.show_page("Predict")
+    page = driver.window.workspace.page
+    assert page.tab is page.ahead
+    driver.until(lambda: page.ahead.found)
+    driver.qtbot.keyClick(page.ahead.steps, Qt.Key.Key_Up)
+    driver.until(lambda: page.ahead.found)
+    assert np.array_equal(page.ahead.found.answers, run.predict(ahead=13))
+    page.take_file(str(SAMPLE["shop-sales"]))
+    driver.until(lambda: page.file.found)
+    assert page.file.found.scores["rmse"] == run.scores["train"]["rmse"]
