@@ -12,6 +12,7 @@ SAMPLE_FOR = {
     "classification": "loans",
     "regression": "diabetes",
     "clustering": "iris",
+    "representation": "iris",
     "itemsets": "shopping",
     "labelling": "sentences",
     "forecasting": "skies",

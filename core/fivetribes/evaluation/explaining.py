@@ -78,8 +78,8 @@ class Dependence:
 
 
 def origins(preparation: Preparation, inputs: int) -> np.ndarray:
-    """The input that each prepared column derives from."""
-    found = np.arange(inputs)
+    """The input that each prepared column derives from, before any codes mix them."""
+    found, preparation = np.arange(inputs), preparation.by_column
     for stage in filter(None, (*preparation.stages, preparation.outputs)):
         found = found[[derived.source for derived in stage]]
     return found
@@ -88,7 +88,8 @@ def origins(preparation: Preparation, inputs: int) -> np.ndarray:
 def affordable_rows(fitted: Fitted, data: Dataset, passes: int, copies: int = 1) -> int:
     """The rows that can be predicted `passes` times in some seconds, with `copies` of them in memory."""
     width = max(len(origins(fitted.preparation, len(data.features))), len(data.classes))
-    cost = max(width, fitted.model.work_per_row() / _MULTIPLICATIONS_PER_CELL)
+    coding = codes.model.work_per_row() if (codes := fitted.preparation.codes) else 0
+    cost = max(width, (coding + fitted.model.work_per_row()) / _MULTIPLICATIONS_PER_CELL)
     return int(np.clip(min(_WORK / (passes * cost), _HELD_CELLS / (copies * width)), FEWEST_ROWS, MOST_ROWS))
 
 
@@ -107,7 +108,7 @@ class _Bench:
 
     def __init__(self, fitted: Fitted, data: Dataset, rows: np.ndarray, donors: np.ndarray) -> None:
         self.origins = origins(fitted.preparation, len(data.features))
-        self._model, self._classes = Fitted(Preparation(), fitted.model), len(data.classes)
+        self._model, self._classes = Fitted(fitted.preparation.mixing, fitted.model), len(data.classes)
         self._rows, self._donors = rows, donors
 
     def answering(self, inputs: np.ndarray, picks: np.ndarray, probabilities: bool) -> Steps[Answers]:
@@ -128,7 +129,7 @@ class _Shuffler:
         self._parts: list[tuple[_Bench, np.ndarray, Answers]] = []
 
     def adding(self, fitted: Fitted, own: np.ndarray) -> Steps[None]:
-        prepared = yield from fitted.preparation.transforming(self._data.X, self._data.texts)
+        prepared = yield from fitted.preparation.by_column.transforming(self._data.X, self._data.texts)
         stacked = np.asanyarray(prepared[np.tile(own, len(self._orders))], order="F")
         bench, picks = _Bench(fitted, self._data, stacked, prepared), self._orders[:, own].ravel()
         untouched = yield from bench.answering(np.empty(0, np.int64), picks, self._probabilities)
@@ -229,7 +230,7 @@ def varying(fitted: Fitted, data: Dataset, position: int, rng: np.random.Generat
     rows = data.take(sample_of(np.arange(len(data)), affordable_rows(fitted, data, 50 * GRID_POINTS), rng))
     donors = rows.take(np.zeros(len(values), np.int64)).X
     donors[:, position] = values
-    preparing = partial(fitted.preparation.transforming, texts=data.texts)
+    preparing = partial(fitted.preparation.by_column.transforming, texts=data.texts)
     bench = _Bench(fitted, data, (yield from preparing(rows.X)), (yield from preparing(donors)))
     if position not in bench.origins:
         notes.append("Preparation leaves this column out, so the model never sees it.")

@@ -48,7 +48,7 @@ def profile_of(run: "Run", model: Clustering) -> Steps[Profile]:
     """Dates and texts are described by the parts and the words that the algorithm was given."""
     data = run.dataset
     if any(feature.form in ("date", "text") for feature in data.features):
-        data = yield from quietly(derive_data(run.preparation.stages[0], data))
+        data = yield from quietly(derive_data(run.preparation.by_column.stages[0], data))
     return (yield from quietly(profiling(data, model)))
 
 

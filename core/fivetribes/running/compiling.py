@@ -56,7 +56,7 @@ def plugins_of(run: "Run") -> list[Plugin]:
     from fivetribes.running.inner import inners_of, plugins_behind  # too slow for launch
 
     posed = getattr(run.source, "definition", None)  # a problem may hold a learner
-    inners = [] if posed is None else list(inners_of(posed))
+    inners = [*inners_of(run.recipe), *([] if posed is None else inners_of(posed))]
     tuner = run.search.optimiser if run.search else None
     held = [plugin for inner in inners for plugin in (inner.plugin, *plugins_behind(inner.parameters))]
     return [run.plugin, *plugins_behind(run.algorithm), *held, *filter(None, [tuner])]

@@ -9,6 +9,7 @@ from fivetribes.cluster.settings import executor_for
 from fivetribes.contract.algorithm import Algorithm, finish
 from fivetribes.contract.clock import work_clock
 from fivetribes.contract.discovery import installed
+from fivetribes.contract.loading import algorithm_class
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.facts import Facts
 from fivetribes.data.preparation import Recipe
@@ -17,12 +18,11 @@ from fivetribes.data.readers import (
     read_in_order,
     read_like,
 )
-from fivetribes.errors import InputError, NoPlugin
+from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.searcher import usual_check
 from fivetribes.evaluation.tuning.search import OUTER_FOLDS, Search
 from fivetribes.evaluation.tuning.trials import limit_fits
-from fivetribes.lazy import load
 from fivetribes.running.options import Options, check_for
 from fivetribes.running.posing import split_parameters
 from fivetribes.running.run import Run
@@ -77,6 +77,11 @@ def tune(algorithm: str, data: Any, /, search: Any = None, **keywords: Any) -> R
 
 def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
     """A fresh run that tunes this one's settings. It is always checked on unseen rows."""
+    if run.task.encodes:
+        raise InputError(
+            f"{run.plugin.title} is tuned through the learner that its codes feed. "
+            "Choose it as that learner's learnt codes, and tune the two together."
+        )
     if run.task.unsupervised:
         raise InputError(
             f"{run.plugin.title} has no right answers to tune for. Use `sweep` to choose a setting."
@@ -124,11 +129,11 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     source = (sequences_for if sequential else source_for)(plugin, data, posing, options)
     task = task_for(plugin, source, options.get("task"))
     test = options.get("test")
-    if check and task.scoring is None and task.takes_test:
+    if check and not task.takes_folds and task.takes_test:
         raise InputError(
             f"{plugin.title} has no rows to deal into folds. Check it on another file, with --test."
         )
-    if task.unsupervised and (check or test is not None):
+    if task.clusters and (check or test is not None):
         raise InputError(
             f"{plugin.title} has no right answers to check against, so it takes no folds and no test file. "
             "Its silhouette is given unasked, and `predict` places new rows."
@@ -152,22 +157,3 @@ def configuring(plugin: Plugin, parameters: Mapping[str, Any]) -> tuple[Algorith
     kind = algorithm_class(plugin)
     own, posing = split_parameters(parameters, kind.model_fields)
     return kind.configured(own), posing
-
-
-def algorithm_class(plugin: Plugin) -> type[Algorithm]:
-    """Import a plugin's algorithm. If that fails, it is the plugin's problem alone."""
-    try:
-        found = load(plugin.algorithm)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        why = f"{type(error).__name__}: {error}"
-        raise _not_loaded(plugin, why) from error
-    if not (isinstance(found, type) and issubclass(found, Algorithm)):
-        raise _not_loaded(plugin, f"{plugin.algorithm} is no Algorithm.")
-    return found
-
-
-def _not_loaded(plugin: Plugin, why: str) -> NoPlugin:
-    absence = f"could not be loaded: {why}"
-    return NoPlugin(f"The plugin “{plugin.id}” {absence}").because(plugin.id, absence.rstrip("."))

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-import pydantic
 
 from fivetribes.contract.algorithm import Algorithm, Parameters, Progress, Steps, finish
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.fields import settings_inside, values_of
+from fivetribes.contract.held import Held
+from fivetribes.contract.loading import algorithm_class
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.pauses import quietly, relayed
 from fivetribes.contract.plugin import Plugin
@@ -19,9 +20,6 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation, Recipe
 from fivetribes.errors import InputError
 from fivetribes.evaluation.learner import Fitted, Learner
-from fivetribes.running.fit import algorithm_class
-
-MOST_LEVELS = 5  # of algorithms inside algorithms
 
 
 class Member(Model):
@@ -64,49 +62,13 @@ class Member(Model):
         return self.model.work_per_row()
 
 
-class Inner(Parameters):
-    """Given as an id, or as `{"id": …, "parameters": {…}}`, which is how it is saved."""
-
-    id: str
-    parameters: pydantic.SerializeAsAny[Algorithm]
+class Inner(Held):
+    """A classifier or a regressor inside another algorithm."""
 
     @classmethod
-    def of(cls, id: str, /, **parameters: Any) -> Self:
-        return cls.configured({"id": id, "parameters": parameters})
-
-    @pydantic.model_validator(mode="before")
-    @classmethod
-    def _found(cls, given: Any) -> Any:
-        given = {"id": given} if isinstance(given, str) else given
-        if not (isinstance(given, Mapping) and isinstance(given.get("id"), str)):
-            raise ValueError('give the id of an algorithm, or {"id": …, "parameters": {…}}')
-        plugin, parameters = installed().find(given["id"]), given.get("parameters", {})
+    def admit(cls, plugin: Plugin) -> None:
         if not {"classification", "regression"} & set(plugin.tasks):
             raise ValueError(f"{plugin.title} does not predict a column")
-        if _levels(parameters) >= MOST_LEVELS:
-            raise InputError(f"Algorithms may be nested up to {MOST_LEVELS} deep.")
-        if not isinstance(parameters, kind := algorithm_class(plugin)):
-            if not isinstance(parameters, Mapping):
-                raise ValueError("its parameters must be names with values")
-            parameters = kind.configured(parameters)
-        return {**given, "id": plugin.id, "parameters": parameters}
-
-    @property
-    def plugin(self) -> Plugin:
-        return installed().find(self.id)
-
-    @property
-    def inside(self) -> Parameters:
-        return self.parameters
-
-    def __str__(self) -> str:
-        return self.plugin.title
-
-    def with_values(self, values: Mapping[str, Any]) -> Self:
-        try:
-            return self.model_copy(update={"parameters": self.parameters.with_values(values)})
-        except InputError as error:
-            raise InputError(f"{self}: {error}") from None
 
     def suits(self, data: Dataset) -> bool:
         return ("classification" if data.classes else "regression") in self.plugin.tasks
@@ -150,10 +112,10 @@ def unsuited(plugin: Plugin) -> InputError:
     return InputError(f"{plugin.title} cannot predict {aim}. Choose another algorithm to go inside this one.")
 
 
-def inners_of(algorithm: Parameters) -> Iterator[Inner]:
+def inners_of(algorithm: Parameters) -> Iterator[Held]:
     """Those in its own fields, alone or in a list."""
     for name, value in values_of(algorithm).items():
-        yield from (each for each in settings_inside(name, value).values() if isinstance(each, Inner))
+        yield from (each for each in settings_inside(name, value).values() if isinstance(each, Held))
 
 
 def plugins_behind(algorithm: Algorithm) -> list[Plugin]:
@@ -167,18 +129,7 @@ def plugins_behind(algorithm: Algorithm) -> list[Plugin]:
             if plugin_id not in named:
                 named.add(plugin_id)
                 with suppress(InputError):  # the fit says so if it matters
-                    inners.append(Inner.of(plugin_id))
+                    inners.append(Held.of(plugin_id))
         found |= {inner.id: inner.plugin for inner in inners}
         waiting += [inner.parameters for inner in inners]
     return list(found.values())
-
-
-def _levels(given: Any) -> int:
-    """How deep algorithms lie in these parameters, validated or not. It counts only up to the limit."""
-    level, levels = [given], 0
-    while level and levels < MOST_LEVELS:
-        values = [v for each in level if isinstance(each, Mapping | Parameters) for v in dict(each).values()]
-        values = [part for v in values for part in (v if isinstance(v, list | tuple) else [v])]
-        level = [dict(each).get("parameters") for each in values if isinstance(each, Mapping | Inner)]
-        levels += 1
-    return levels

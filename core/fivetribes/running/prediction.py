@@ -90,6 +90,11 @@ class Prediction:
             added[of_flags] = np.array(list(map(self.flags.describe, range(len(self)))), object)
         return pd.concat([own, pd.DataFrame(added, index=own.index)], axis=1)
 
+    @property
+    def flagged(self) -> np.ndarray:
+        """Whether each row calls for a second look."""
+        return self.flags.rows
+
     def added_frame(self) -> Any:
         """Only the columns that `to_frame` adds."""
         import pandas as pd

@@ -20,8 +20,7 @@ from fivetribes.evaluation.cautions import (
 )
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating, rows_to_score
-from fivetribes.evaluation.learner import Fitted, Stream
-from fivetribes.running.judging import Judge
+from fivetribes.evaluation.learner import Fitted
 from fivetribes.running.settling import MOST_TRAINING_ROWS_SCORED, cost_of, settling_fold
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 
 def scoring(run: "Run") -> Steps[None]:
     if run.task.judge is not None:
-        yield from _judging(run, run.task.judge)
+        yield from run.task.judge.assessing(run)
     if run.task.scoring is None or not isinstance(data := run.data, Dataset):
         return
     run.remark(*target_cautions(data))
@@ -59,13 +58,6 @@ def scores_the_same(run: "Run", model: Model) -> Steps[bool]:
     """Whether a model that was learnt again has the run's training scores."""
     saved, now = run.scores.get("train", {}), (yield from _on_training_rows(run, model)).folds[0].scores
     return all(np.isclose(saved[key], now.get(key, np.nan), equal_nan=True) for key in saved)
-
-
-def _judging(run: "Run", judge: Judge) -> Steps[None]:
-    run.scores["train"] = yield from judge.judging(run)
-    if run.test is not None:
-        run.remark(*judge.test_notes(run.model, run.test))
-        run.scores["test"] = yield from judge.scoring(run.model, run.test, Stream.JUDGING.of(run.seed))
 
 
 def _on_training_rows(run: "Run", model: Model) -> Steps[Evaluation]:

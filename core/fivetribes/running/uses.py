@@ -58,7 +58,8 @@ class Uses:
     def predict(self, rows: Any = None, ahead: int | None = None) -> np.ndarray:
         """Only the class or the number for each row. For facts, the arguments of each that is derived.
 
-        With `ahead`, only the numbers of `forecast`.
+        With `ahead`, only the numbers of `forecast`. A run that learnt codes gives a DataFrame of them, with
+        the reconstruction error and whether it is unusual.
         """
         if ahead is not None:
             return self.forecast(ahead, rows).predictions

@@ -32,7 +32,7 @@ from fivetribes.sklearn.sparse import table_of_counts
 
 _CELLS_CHECKED_AT_ONCE = 1_000_000
 _OWN_PARAMETERS = ("algorithm", "task", "random_state")
-_TASKS = ("classification", "regression", "clustering")
+_TASKS = ("classification", "regression", "clustering", "representation")
 
 
 class Adapter(BaseEstimator):
@@ -125,6 +125,15 @@ class Adapter(BaseEstimator):
         run = plan(self.algorithm, table, self._parameters(), task=task, weights=weights, seed=int(seed))
         finish(run.learning())
         self.run_ = run
+
+    def _learn_alone(self, table: Table, task: str, weights: Any) -> None:
+        """With no target."""
+        try:
+            self._learn(table, task, weights)
+        except InputError as error:
+            if len(table) == 1:
+                raise InputError(f"X has 1 sample. {error}") from None
+            raise
 
     def _table(self, X: Any, reset: bool) -> Table:
         """Every column is an input, as scikit-learn expects, and is matched by position."""

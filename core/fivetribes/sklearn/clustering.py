@@ -7,7 +7,6 @@ from sklearn.base import ClusterMixin
 from sklearn.utils.metaestimators import available_if
 
 from fivetribes.contract.algorithm import finish
-from fivetribes.errors import InputError
 from fivetribes.running.placing import own_labels, placing
 from fivetribes.sklearn.adapter import Adapter
 
@@ -20,13 +19,7 @@ class ClusterEstimator(ClusterMixin, Adapter):
 
     def _fit(self, X: Any, sample_weight: Any) -> Self:
         self._forget()
-        table = self._table(X, reset=True)
-        try:
-            self._learn(table, "clustering", sample_weight)
-        except InputError as error:
-            if len(table) == 1:
-                raise InputError(f"X has 1 sample. {error}") from None
-            raise
+        self._learn_alone(self._table(X, reset=True), "clustering", sample_weight)
         self.labels_ = finish(own_labels(self.run_))
         return self
 

@@ -38,15 +38,16 @@ class Shelved:
 
 class Settings(Stored):
     parameters: dict[str, Any]  # all of them, so that a later change of default changes nothing
-    recipe: Recipe
+    recipe: dict[str, Any]  # it may name a plugin, so it is checked along with the parameters
 
     @classmethod
     def of(cls, learner: Learner) -> "Settings":
         parameters = learner.algorithm.model_dump(mode="json", serialize_as_any=True)
-        return cls.model_construct(parameters=parameters, recipe=learner.recipe)
+        recipe = learner.recipe.model_dump(mode="json", serialize_as_any=True)
+        return cls.model_construct(parameters=parameters, recipe=recipe)
 
     def learner(self, kind: type[Algorithm], seed: int) -> Learner:
-        return Learner(kind.configured(self.parameters), self.recipe, seed)
+        return Learner(kind.configured(self.parameters), Recipe.configured(self.recipe), seed)
 
 
 class StoredRun(Stored):

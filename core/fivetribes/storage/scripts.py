@@ -161,7 +161,7 @@ def _arguments(run: Run) -> Iterator[str]:
     options |= {"set": changed_values(run.algorithm)} | learning_options(run)
     if test is not None:
         options["test"] = test.name
-    elif run.task.scoring and run.check is None:
+    elif run.task.takes_folds and run.check is None:
         options["cv"] = 0  # or the command would check it unasked
     if run.search is not None:
         start = run.given

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from fivetribes.contract.algorithm import Parameters
 from fivetribes.contract.fields import hints_of, settings_inside
+from fivetribes.contract.held import Held
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import Condition
@@ -19,7 +20,6 @@ from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.space import Space
-from fivetribes.running.inner import Inner
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, task_for
 from fivetribes_resources.samples import SAMPLES
@@ -165,9 +165,9 @@ def changed_values(settings: Parameters) -> dict[str, Any]:
     for name, field in type(settings).model_fields.items():
         if (value := getattr(settings, name)) == field.get_default(call_default_factory=True):
             continue
-        held = {path: each for path, each in settings_inside(name, value).items() if isinstance(each, Inner)}
+        held = {path: each for path, each in settings_inside(name, value).items() if isinstance(each, Held)}
         ids = [each.id for each in held.values()]
-        changed[name] = value.id if isinstance(value, Inner) else ids or values[name]
+        changed[name] = value.id if isinstance(value, Held) else ids or values[name]
         for path, each in held.items():
             changed |= {f"{path}.{key}": own for key, own in changed_values(each.parameters).items()}
         for other, wanted in hints_of(field).get("shown_when", {}).items():

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWi
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.fields import values_of
+from fivetribes.contract.held import Held
+from fivetribes.data.preparation.recipe import Coder
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
 from fivetribes.running.inner import Inner, unsuited
@@ -22,6 +24,8 @@ from fivetribes_desktop.workers.background import Background
 
 class InnerEditor(Nesting):
     """A drop-down list of algorithms, and the chosen one's own panel beneath it."""
+
+    holds: type[Held] = Inner
 
     def __init__(self, if_none: str | None = None) -> None:
         super().__init__()
@@ -49,7 +53,7 @@ class InnerEditor(Nesting):
     def setAccessibleName(self, name: str) -> None:
         self.choice.setAccessibleName(name)
 
-    def value(self) -> Inner | None:
+    def value(self) -> Held | None:
         if self._loader.busy:
             raise Loading("It is still being loaded.")
         if problem := self.problem.text():
@@ -57,7 +61,7 @@ class InnerEditor(Nesting):
         if self.panel is None:
             return None
         try:
-            return Inner.of(self.choice.value(), **self.panel.values())
+            return self.holds.of(self.choice.value(), **self.panel.values())
         except InputError:
             raise
         except (Exception, SystemExit) as error:
@@ -65,7 +69,7 @@ class InnerEditor(Nesting):
 
     def set_value(self, value: Any) -> None:
         self._loader.cancel()
-        inner = None if value is None else Inner.model_validate(value)
+        inner = None if value is None else self.holds.model_validate(value)
         self._offer(None if inner is None else inner.id)
         self._show(inner)
 
@@ -88,7 +92,7 @@ class InnerEditor(Nesting):
         """Importing an algorithm is slow, so its panel comes a moment later."""
         if (chosen := self.choice.value()) is None:
             return self.set_value(None)
-        self._loader.run(partial(Inner.of, chosen))
+        self._loader.run(partial(self.holds.of, chosen))
         self._show(None)
 
     def _offer(self, chosen: str | None) -> None:
@@ -100,7 +104,7 @@ class InnerEditor(Nesting):
                 choices[plugin.id] = plugin.title
         self.choice.offer(choices, chosen)
 
-    def _show(self, inner: Inner | None) -> None:
+    def _show(self, inner: Held | None) -> None:
         if self.panel is not None:
             _discard(self.panel)
         self.panel, self._fault = None, ""
@@ -136,6 +140,16 @@ class InnerEditor(Nesting):
         self.inset.setVisible(self.panel is not None and self._unfolded and not misfit)
 
 
+class CoderEditor(InnerEditor):
+    """For the algorithm whose codes replace the inputs, whatever the task that they then serve."""
+
+    holds = Coder
+    task = "representation"
+
+    def use_task(self, task: str) -> None:
+        pass
+
+
 class _Item(InnerEditor):
     """One of a list. Its settings start folded away, so that the list can be read."""
 
@@ -164,7 +178,7 @@ class InnerListEditor(Nesting):
         self.column.addWidget(self._empty)
         self.column.addWidget(self.add, alignment=Qt.AlignmentFlag.AlignLeft)
 
-    def value(self) -> tuple[Inner | None, ...] | None:
+    def value(self) -> tuple[Held | None, ...] | None:
         values = []
         for item in self.items:
             try:

@@ -65,7 +65,7 @@ def method_of(run: Run) -> list[Block]:
     """The settings, the preparation and the check."""
     own = list(settings_of(run.learner.algorithm))
     rest = [Fact("Seed", str(run.seed))]
-    if run.task.scoring is not None and isinstance(run.source, Table):
+    if run.task.takes_folds and isinstance(run.source, Table):
         ways = [str(run.check or ""), "" if run.test is None else f"the test file {run.test.name}"]
         unused = [column.name for column in run.source.columns if column.role in ("label", "ignored")]
         inputs = counted(len(run.source.inputs), "column") + (f"; not {listed(unused, 8)}" if unused else "")
@@ -86,7 +86,7 @@ def method_of(run: Run) -> list[Block]:
     return blocks + (
         [
             Heading(
-                "Check and preparation" if run.task.scoring else "Preparation", 2, "" if own else changed
+                "Check and preparation" if run.task.takes_folds else "Preparation", 2, "" if own else changed
             ),
             Facts(rest),
         ]

@@ -33,6 +33,7 @@ class Selection(QObject):
     view_wanted = Signal(str)  # emit a view's title to bring it to the front
     algorithm_wanted = Signal(str, object)  # emit an id and an `Algorithm` to put them in the form
     table_wanted = Signal(object)  # emit a Table to work on it, with the roles that it has
+    table_made = Signal(object)  # emit a Table of new values to open it
     room_wanted = Signal(bool)  # emit True to give the main card all the height, and False to share it again
     adjustment_wanted = Signal(object)
     refused = Signal(str)  # why the last `adjust` came to nothing; the run on show is the one from before

@@ -1,4 +1,4 @@
-"""The button that saves a run's table with each row's cluster."""
+"""The button that saves a run's table with each row's cluster or code."""
 
 from functools import partial
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.running.coded_rows import own_codes
 from fivetribes.running.prediction import clustered
 from fivetribes.running.run import Run
 from fivetribes.words import counted
@@ -15,9 +16,8 @@ from fivetribes_desktop.export.notices import Teller
 
 class ClusterExport(QPushButton):
     def __init__(self) -> None:
-        super().__init__("Export clusters…")
+        super().__init__()
         self._run: Run | None = None
-        self.setToolTip("Save the table with one more column, “cluster”, as an Excel workbook or CSV")
         self.clicked.connect(self._ask_where)
         self.hide()
 
@@ -25,6 +25,12 @@ class ClusterExport(QPushButton):
         """A run that has ended, if one is on show."""
         self._run = run
         self.setVisible(run is not None and run.task.unsupervised and run.model is not None)
+        if run is not None and run.task.encodes:
+            self.setText("Export codes…")
+            self.setToolTip("Save the table with each row's code and error, as an Excel workbook or CSV")
+        else:
+            self.setText("Export clusters…")
+            self.setToolTip("Save the table with one more column, “cluster”, as an Excel workbook or CSV")
 
     def _ask_where(self) -> None:
         assert self._run is not None
@@ -36,9 +42,12 @@ class ClusterExport(QPushButton):
                 f"Saving {name}…", partial(_saving, run, path), lambda _: f"Saved {rows} as {name}"
             )
 
-        name = f"{Path(run.source.name).stem} clusters"
-        ask_where(self, "Export the clusters", name, TABLE_FORMATS, save, teller.refuse)
+        stem = Path(run.source.name).stem
+        title, name = "Export the clusters", f"{stem} clusters"
+        if run.task.encodes:
+            title, name = "Export the codes", f"{stem} codes"
+        ask_where(self, title, name, TABLE_FORMATS, save, teller.refuse)
 
 
 def _saving(run: Run, path: str) -> Steps[None]:
-    yield from (yield from clustered(run)).saving(path)
+    yield from (yield from (own_codes if run.task.encodes else clustered)(run)).saving(path)

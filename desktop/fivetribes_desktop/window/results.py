@@ -116,6 +116,7 @@ class Results(QWidget):
     algorithm_wanted = Signal(str, object)
     adjustment_wanted = Signal(object)
     table_wanted = Signal(object)
+    table_made = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -268,6 +269,7 @@ class Results(QWidget):
             self._boards[kind].selection.algorithm_wanted.connect(self.algorithm_wanted)
             self._boards[kind].selection.adjustment_wanted.connect(self.adjustment_wanted)
             self._boards[kind].selection.table_wanted.connect(self.table_wanted)
+            self._boards[kind].selection.table_made.connect(self.table_made)
             self._pages.addWidget(self._boards[kind])
         self.board = self._boards[kind]
         self._pages.setCurrentWidget(self.board)

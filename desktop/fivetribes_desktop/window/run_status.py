@@ -54,7 +54,7 @@ def _stopped(worker: Worker) -> Status:
         return Status(_after("Stopped", said.headline), details, f"stopped · {said.details[0]}", said.score)
     caption = caption_of(run)
     headline = "the model is finished, but not checked" if worker.job.learnt else "this is the model so far"
-    unchecked = ("not checked on unseen rows",) if run.task.scoring else ()
+    unchecked = ("not checked on unseen rows",) if run.task.takes_folds else ()
     return Status(f"Stopped: {headline}", (caption, *unchecked), f"stopped · {caption}".strip(" ·"))
 
 

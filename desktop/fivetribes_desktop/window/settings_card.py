@@ -154,7 +154,9 @@ class SettingsCard(Card):
     @property
     def loading(self) -> bool:
         """Whether the algorithm's code, or that of one inside it, is being imported."""
-        inside = self.panel.findChildren(Background) if self.panel else []
+        inside = [
+            each for panel in (self.panel, self.recipe) if panel for each in panel.findChildren(Background)
+        ]
         return any(loader.busy for loader in [self._loader, *inside])
 
     def use_data(self, source: Source) -> None:
@@ -181,7 +183,7 @@ class SettingsCard(Card):
         """Show the settings that a run was made with. Its algorithm must be the chosen one."""
         self.panels[run.plugin.id].set_values(dict(run.shown.algorithm))
         self.seed.set_value(run.seed)
-        if run.task.scoring:
+        if run.task.takes_folds:
             self.recipe.set_values(dict(run.learner.recipe))
             self.check.set_value(run.check, run.test)
         elif run.task.unsupervised:
@@ -208,14 +210,17 @@ class SettingsCard(Card):
         if not self.seed.text().strip().isdecimal():
             raise InputError("Random seed: Enter a whole number from 0 up.")
         run = Run(self.plugin, algorithm, task, self._source, self.seed.value())
-        if task.scoring:
+        if task.takes_folds:
             run.check, run.test = self.check.value()
-            run.recipe = Recipe.configured({} if task.sequential else self.recipe.values())
-        elif task.unsupervised:
-            run.recipe = Recipe.configured(self.recipe.values())
-            run.recipe.require_no_target(self.plugin.title)
         elif task.takes_test:
             run.test = self.facts_check.value()
+        if task.prepares and not task.sequential:
+            try:
+                run.recipe = Recipe.configured(self.recipe.values())
+            except Loading:
+                return None
+        if task.unsupervised:
+            run.recipe.require_no_target(self.plugin.title)
         return run
 
     def _add_panel(self, loaded: tuple[Plugin, type[Algorithm]]) -> None:
@@ -264,7 +269,7 @@ class SettingsCard(Card):
         with suppress(InputError):
             if self.plugin is not None and self._source is not None:
                 task = self._task_of(self.plugin)
-                scored, self.recipe.has_classes = bool(task.scoring), task.name == "classification"
+                scored, self.recipe.has_classes = task.takes_folds, task.name == "classification"
                 prepared = task.prepares and not task.sequential
                 series = bool(task.form)
                 self.recipe.has_target = not task.unsupervised

@@ -65,6 +65,7 @@ class Workspace(QStackedWidget):
         for name in CONTROLS:
             getattr(commands, name).triggered.connect(self._pass_on)
         self.model_page.results.table_wanted.connect(self._use_table)
+        self.model_page.results.table_made.connect(self.open_table)
         self.model_page.offers.chosen.connect(self._pose_on_table)
         self.model_page.runs.data_wanted.connect(self._go_back_to)
         self.model_page.runs_changed.connect(self.changed)
@@ -196,6 +197,9 @@ class Workspace(QStackedWidget):
 
     def _change_ordering(self, ordering: Ordering) -> None:
         self.opener.give(self.history.current.with_ordering(ordering))
+
+    def open_table(self, table: Table) -> None:
+        self.opener.give(Document(table, table))
 
     def _use_table(self, table: Table) -> None:
         """A problem's copy may hold only some of the rows, so the table that it came from is preferred."""

@@ -9,32 +9,56 @@ from fivetribes.contract.algorithm import Algorithm, Progress, Steps
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.soundness import require
-from fivetribes.data.dataset import Dataset
+from fivetribes.data.dataset import NO_TARGET, Dataset
 from fivetribes.data.preparation.absent import Absent, absent_from, as_unseen
 from fivetribes.data.preparation.balancing import balanced
+from fivetribes.data.preparation.codes import Codes, learning_codes
 from fivetribes.data.preparation.derived import Derived, derive, derive_data
 from fivetribes.data.preparation.discretising import discretisation
 from fivetribes.data.preparation.encoding import Encoding, Output
 from fivetribes.data.preparation.expanding import expansion
 from fivetribes.data.preparation.recipe import Recipe
+from fivetribes.data.preparation.representing import encoding as encoding_rows
 from fivetribes.data.preparation.selecting import selection
 from fivetribes.data.texts import Texts, texts_of
 from fivetribes.errors import InputError
 
 _PREPARING = Progress(stage="Preparing")
+_LEARNING_CODES = Progress(stage="Learning the codes")
 
 
 class Preparation(Record):
     stages: tuple[tuple[Derived, ...], ...] = ()  # expanding, selecting and discretising, where they apply
     outputs: tuple[Output, ...] = ()  # the last stage; empty if the algorithm takes the data as it is
     absent: tuple[Absent, ...] = ()  # marked in new rows before the first stage
+    # Where these are given, all the above is done to the codes, and `before` readies the rows for them.
+    codes: Codes | None = None
+    before: "Preparation | None" = None
 
     @property
     def widest(self) -> int:
-        return max(map(len, (*self.stages, self.outputs)))
+        own = max(map(len, (*self.stages, self.outputs)))
+        return max(own, self.by_column.widest, self.codes.model.code_size) if self.codes else own
+
+    @property
+    def by_column(self) -> "Preparation":
+        """Its first part, in which each column still derives from one input."""
+        return self.before or self
+
+    @property
+    def mixing(self) -> "Preparation":
+        """The rest, which takes the rows that `by_column` gives."""
+        return self.model_copy(update={"before": Preparation()}) if self.codes else Preparation()
+
+    def verify(self) -> None:
+        require((self.codes is None) == (self.before is None), "its codes are garbled")
+        require(self.before is None or self.before.codes is None, "its codes are garbled")
 
     def verified_for(self, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
         """The features that it makes of these. Raises `Damaged` if it cannot."""
+        if self.codes:
+            self.codes.model.verify_for(self.by_column.verified_for(features), NO_TARGET)
+            features = self.codes.features
         require(all(each.suits(features) for each in self.absent), "its unseen categories are garbled")
         for stage in filter(None, (*self.stages, self.outputs)):
             sound = (0 <= each.source < len(features) and each.suits(features[each.source]) for each in stage)
@@ -49,6 +73,9 @@ class Preparation(Record):
         return quietly(self._transform(X, texts or texts_of(X)), _PREPARING)
 
     def _transform(self, X: np.ndarray, texts: Mapping[int, Texts]) -> Pauses[np.ndarray]:
+        if self.codes:
+            X = yield from self.by_column._transform(X, texts)
+            X, texts = (yield from encoding_rows(self.codes.model, X)), {}
         X = yield from as_unseen(self.absent, X)
         for stage in filter(None, (*self.stages, self.outputs)):
             X = yield from derive(stage, X, texts)
@@ -60,7 +87,28 @@ def preparing(
     data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
 ) -> Steps[tuple[Preparation, Dataset]]:
     """Fit the preparation to these training rows, and give them as the algorithm should get them."""
+    if recipe.codes is not None:
+        return _with_codes(data, recipe, algorithm, rng, notes)
     return quietly(_prepare(data, recipe, algorithm, rng, notes), _PREPARING)
+
+
+def _with_codes(
+    data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
+) -> Steps[tuple[Preparation, Dataset]]:
+    coder = recipe.codes
+    assert coder is not None
+    earlier, later = recipe.around_codes()
+    labelled, rows = len(data), _rows_for(algorithm, data)
+    # Choosing inputs needs the target. Otherwise unlabelled rows teach the codes as much as the others.
+    taught = rows if earlier.select is None else data
+    before, taught = yield from preparing(taught, earlier, coder.parameters, rng, notes)
+    stream = rng.spawn(1)[0]  # so that `preparing_again` balances alike without learning the codes again
+    codes = yield from quietly(learning_codes(coder, taught, stream), _LEARNING_CODES)
+    X = yield from Preparation(codes=codes, before=before).transforming(rows.X, rows.texts)
+    notes.append(f"{coder} replaced {len(taught.features):,} inputs with a code of {X.shape[1]:,}.")
+    coded = replace(rows, X=X, features=codes.features, texts={}).parted(labelled)
+    after, data = yield from preparing(coded, later, algorithm, rng, notes)
+    return after.model_copy(update={"codes": codes, "before": before}), data
 
 
 def preparation_key(recipe: Recipe, algorithm: Algorithm) -> Hashable:

@@ -10,12 +10,16 @@ import numpy as np
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.representation import Representer
 from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.dataset import UNSEEN_BITS, Dataset
-from fivetribes.data.pixels import pixel_layout
+from fivetribes.data.pixels import PixelLayout, pixel_layout
 from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe
 from fivetribes.data.texts import Texts
+
+_ROWS_COMPARED = 2000
+_WIDEST_PIXEL = 2  # times the usual range
 
 
 class Output(Derived):
@@ -76,6 +80,7 @@ class Encoding:
     max_indicators: int
     pixels: bool = False  # whether those of a picture share one scale, from 0 to 1
     picture_width: int | None = None
+    own_units: bool = False  # that scale is the file's, so that errors in rebuilding pixels are in its units
 
     @classmethod
     def settle(cls, recipe: Recipe, algorithm: Algorithm) -> "Encoding":
@@ -88,10 +93,15 @@ class Encoding:
             "encode": "none" if accepts.categories else "indicators",
         }
         chosen = {name: value for name in automatic if (value := getattr(recipe, name)) != "auto"}
-        pixels = accepts.pixels and switch is not False and recipe.scale == "auto"
+        rebuilds = isinstance(algorithm, Representer)
+        pixels = (accepts.pixels or rebuilds) and switch is not False and recipe.scale == "auto"
         width = algorithm.picture_width
         return cls(
-            **automatic | chosen, max_indicators=recipe.max_indicators, pixels=pixels, picture_width=width
+            **automatic | chosen,
+            max_indicators=recipe.max_indicators,
+            pixels=pixels,
+            picture_width=width,
+            own_units=rebuilds,
         )
 
     @property
@@ -132,6 +142,8 @@ class Encoding:
         """The centre and spread of each input that is a pixel. They are all the same."""
         if not self.pixels or (layout := pixel_layout(data.features, self.picture_width)) is None:
             return {}
+        if self.own_units:
+            return dict.fromkeys(layout.columns.tolist(), (0.0, 1.0)) if in_one_unit(layout, data.X) else {}
         low = high = np.nan
         for sources in blocks(layout.columns, len(data)):
             block = data.X.T[sources]
@@ -198,6 +210,16 @@ class Encoding:
             for c in (chosen[1:] if of_two else chosen)  # of two, one says it all
         ]
         return [*indicators, frequency] if overflows else indicators
+
+
+def in_one_unit(layout: PixelLayout, X: np.ndarray) -> bool:
+    """Columns that are merely numbered may be measurements of very different sizes."""
+    if layout.named:
+        return True
+    some = X[:: len(X) // _ROWS_COMPARED + 1, layout.columns]
+    spans = np.fmax.reduce(some) - np.fmin.reduce(some)
+    spans = spans[spans > 0]
+    return bool(len(spans) and spans.max() <= _WIDEST_PIXEL * np.median(spans))
 
 
 def _means(block: np.ndarray, weights: np.ndarray | None) -> np.ndarray:

@@ -3,7 +3,21 @@
 from typing import Literal
 
 from fivetribes.contract.algorithm import Field, Parameters
+from fivetribes.contract.held import Held
+from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
+
+
+class Coder(Held):
+    """An algorithm whose codes take the place of the inputs."""
+
+    @classmethod
+    def admit(cls, plugin: Plugin) -> None:
+        if "representation" not in plugin.tasks:
+            raise ValueError(f"{plugin.title} learns no codes")
+
+    def __hash__(self) -> int:
+        return hash(self.id)  # its parameters may hold lists
 
 
 class Recipe(Parameters):
@@ -31,6 +45,13 @@ class Recipe(Parameters):
             "weigh": "Give them more weight",
             "undersample": "Thin the others",
         },
+    )
+    codes: Coder | None = Field(
+        None,
+        title="Learnt codes",
+        description="Replace the inputs with the short codes that this algorithm learns for the rows. "
+        "It learns afresh from the training rows of each fold.",
+        if_none="None: use the inputs",
     )
     discretise: Literal["none", "frequency", "width", "mdl"] = Field(
         "none",
@@ -94,6 +115,12 @@ class Recipe(Parameters):
         labels={"name": "By name", "file": "As in the file"},
         advanced=True,
     )
+
+    def around_codes(self) -> tuple["Recipe", "Recipe"]:
+        """The steps that come before the codes are learnt, and those that are then applied to the codes."""
+        earlier = ("impute", "select", "encode", "max_indicators", "max_words")
+        before = Recipe(**{name: getattr(self, name) for name in earlier})
+        return before, self.model_copy(update={"codes": None, "select": None})
 
     def require_no_target(self, title: str) -> None:
         """Refuse the steps that learn from the target, for an algorithm that is shown none."""

@@ -38,7 +38,8 @@ def directions_of(run: Run) -> dict[str, Direction]:
     prepared, outputs = run.prepared, run.preparation.outputs
     outputs = outputs or tuple(Output(feature=f, source=at) for at, f in enumerate(prepared.features))
     stages = [stage for stage in run.preparation.stages if stage]
-    sources = [derived.feature for derived in stages[-1]] if stages else run.dataset.features
+    inputs = codes.features if (codes := run.preparation.codes) else run.dataset.features
+    sources = [derived.feature for derived in stages[-1]] if stages else inputs
     columns = []
     for source, alike in groupby(enumerate(outputs), lambda each: each[1].source):
         made = dict(alike)

@@ -19,6 +19,7 @@ class Judge:
 
     reported: ClassVar[tuple[str, ...]] = ()  # the scores that join the model's summary
     takes_test: ClassVar[bool] = False  # whether it can score a model on a second source too
+    takes_folds: ClassVar[bool] = False  # whether it can keep back rows of a table
 
     def following(self, steps: Steps[Model], given: Any) -> Steps[Model]:
         """The algorithm's steps with the task's own curve added, and its result once that is checked."""
@@ -35,12 +36,21 @@ class Judge:
         """Its scores on what it learnt from. In place of `scoring`, for those that need more of the run."""
         return self.scoring(run.model, run.data, Stream.JUDGING.of(run.seed))
 
+    def assessing(self, run: "Run") -> Steps[None]:
+        """Fill in all the run's scores."""
+        run.scores["train"] = yield from self.judging(run)
+        if run.test is not None:
+            run.remark(*self.test_notes(run.model, run.test))
+            run.scores["test"] = yield from self.scoring(run.model, run.test, Stream.JUDGING.of(run.seed))
+
     def words(self, scores: Scores) -> Words:
         """The headline, its details, and the score alone."""
         raise NotImplementedError
 
     def words_on(self, run: "Run") -> Words:
         """In place of `words`, for those that need more of the run."""
+        if run.test is not None and "test" in run.scores:
+            return self.tested_words(run.scores["train"], run.scores["test"], run.test.name)
         return self.words(run.scores["train"])
 
     def tested_words(self, training: Scores, scores: Scores, name: str) -> Words:

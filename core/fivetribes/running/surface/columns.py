@@ -54,7 +54,7 @@ def surveying(run: Run) -> Pauses[Columns]:
 
 def _used(preparation: Preparation, inputs: int) -> list[int]:
     sources = list(range(inputs))
-    for stage in filter(None, preparation.stages):
+    for stage in filter(None, preparation.by_column.stages):
         sources = [sources[derived.source] for derived in stage]
     return sorted(set(sources))
 

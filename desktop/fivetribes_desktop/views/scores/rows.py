@@ -55,7 +55,7 @@ class RowsView(ScoreView):
         )
         if (weights := predictions.weights) is not None:
             own.append(_numbers("Weight", weights))
-        number, *others = (_through(column, rows) for column in source_columns(table))
+        number, *others = (through(column, rows) for column in source_columns(table))
         if not (predictions.classes and predictions.tallies[0][-1]):  # only the file names a new class
             others = [column for column in others if column.title != run.target]
         return Listing([number, *own, *others], records, sentence)
@@ -106,7 +106,7 @@ def _numbers(title: str, values: np.ndarray, help: str = "") -> TableColumn:
     return figures(title, values, lambda value: short_number(value, 6), help)
 
 
-def _through(column: TableColumn, rows: np.ndarray) -> TableColumn:
+def through(column: TableColumn, rows: np.ndarray) -> TableColumn:
     """A column of the table, read by positions in the predictions."""
     keys, values, texts = column.keys, column.values, column.texts
     assert keys is not None

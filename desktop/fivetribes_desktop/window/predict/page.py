@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QTabBar, QWidget
 
+from fivetribes.data.table import Table
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.page import Page
@@ -59,6 +60,7 @@ class PredictPage(Page):
         self.tabs.currentChanged.connect(self._tabs.setCurrentIndex)
         self.tabs.currentChanged.connect(self._show_work)
         self.file.predicted.connect(self.explain.use_rows)
+        self.file.table_made.connect(self._open_table)
         self.choice.changed.connect(self._use_choice)
         self.refit.done.connect(self._hand_over)
         self.refit.failed.connect(lambda problem: self.tab.say("It could not be refitted", problem=problem))
@@ -117,6 +119,10 @@ class PredictPage(Page):
     def restyle(self) -> None:
         for tab in self._all.values():
             tab.restyle()
+
+    def _open_table(self, table: Table) -> None:
+        self.workspace.open_table(table)
+        self.workspace.show_page("Data")
 
     def _runs_changed(self) -> None:
         if self.isVisible():

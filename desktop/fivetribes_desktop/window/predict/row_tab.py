@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from fivetribes.data.readers import Ambiguous
+from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction
 from fivetribes.running.typical import TypicalRow, typical_row
@@ -65,6 +66,8 @@ class RowTab(Tab):
         self.form.show_row(None)
         self._clear()
         self._title.setText("Probabilities" if self.run.classes else "Beside the training rows")
+        if self.run.task.encodes:
+            self._title.setText("The row's code")
         self.say("Finding typical values…")
         self.start(self._starter, partial(typical_row, self.run))
 
@@ -97,7 +100,12 @@ class RowTab(Tab):
         headline = f"{self.run.target}: {quoted(answer) if found.classes else answer}"
         if self.run.task.unsupervised:
             headline = f"Cluster: {answer}"
-        if chances is not None:
+        if isinstance(found, CodedRows):
+            headline, code = _unusualness(found), found.codes[0]
+            self._show_bars(
+                found.rebuilt.code_names, code, np.abs(code) / (np.abs(code).max() or 1), short_number
+            )
+        elif chances is not None:
             headline += f", with a probability of {percent(chances[0, found.answers[0]])}"
             self._show_bars(found.classes, chances[0], chances[0], percent)
         elif found.classes:
@@ -119,7 +127,7 @@ class RowTab(Tab):
             TableColumn("Value", lambda at: spell(values[at]), numeric=True, values=values.__getitem__),
             TableColumn("", lambda _: "", stretch=True),
         ]
-        few = len(names) <= _MOST_IN_FIXED_ORDER
+        few = len(names) <= _MOST_IN_FIXED_ORDER or self.run.task.encodes
         order = np.arange(len(names)) if few else np.argsort(-values, kind="stable")
         self.bars.show_records(columns, order, columns[:2])
         self.hint.hide()
@@ -129,4 +137,13 @@ class RowTab(Tab):
         colours = theme.current()
         if self.found is not None and self.found.classes:
             return [(self._lengths[at], answer_colour(self.found, at))]
-        return [(self._lengths[at], QColor(colours.line if at else colours.accent))]
+        return [
+            (self._lengths[at], QColor(colours.line if at and not self.run.task.encodes else colours.accent))
+        ]
+
+
+def _unusualness(found: CodedRows) -> str:
+    error = short_number(found.errors[0], 3)
+    if found.unusual[0]:
+        return f"Unusual: rebuilt with an error of ±{error}, mostly in {found.blame(0)}"
+    return f"Not unusual: rebuilt with an error of ±{error}"

@@ -1,0 +1,1 @@
+"""The stock views of algorithms that learn codes for rows."""

@@ -1,0 +1,125 @@
+"""Rows beside what the model rebuilds from their codes: as pictures, or as profiles of the columns."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
+
+from fivetribes.contract.representation import Representation
+from fivetribes.data.pixels import PixelLayout, pixel_layout
+from fivetribes.data.preparation.encoding import in_one_unit
+from fivetribes.data.preparation.representing import decoded, encoded
+from fivetribes.evaluation.rebuilding import root_mean_square
+from fivetribes.running.codes import Layout
+from fivetribes.running.run import Run
+from fivetribes.words import short_number
+from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import print_as
+from fivetribes_desktop.text import label
+from fivetribes_desktop.views.axes import TickedPlot, category_ticks
+from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.codes.base import CodeView, PickedRow
+from fivetribes_desktop.views.gallery import Gallery
+from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.parts import Caption, stacked
+
+_PICTURES = 8
+_ROWS_LOOKED_AT = 200  # to tell whether the columns are pixels
+_MOST_DOTTED = 40  # columns
+
+
+class Pairs(NamedTuple):
+    rows: np.ndarray  # of the table, the chosen one first
+    originals: np.ndarray  # prepared, with the columns in the file's order
+    rebuilt: np.ndarray
+    names: list[str]
+    pictures: np.ndarray | None  # the originals, then the rebuilt ones
+    span: tuple[float, float]
+
+
+def pairing(run: Run, model: Representation, row: int | None) -> Pairs:
+    """The chosen row, then others from all through the table."""
+    data, layout = run.prepared, Layout(run)
+    first = min(int(np.searchsorted(data.rows, row or 0)), len(data) - 1)
+    others = np.random.default_rng(0).choice(len(data), min(len(data), _PICTURES), replace=False)
+    chosen = np.append(first, np.sort(others[others != first][: _PICTURES - 1]))
+    X = data.X[chosen]
+    rebuilt, pictures, span = decoded(model, encoded(model, X)), None, (0.0, 1.0)
+    some = layout.in_own_units(data.X[:: len(data) // _ROWS_LOOKED_AT + 1])
+    if (pixels := _pixels(layout, some)) is not None:
+        span = float(some[:, pixels.columns].min()), float(some[:, pixels.columns].max())
+        pictures = pixels.pictures(layout.in_own_units(np.vstack([X, rebuilt])), span[0])
+    names = [feature.name for feature in layout.features]
+    return Pairs(data.rows[chosen], X[:, layout.order], rebuilt[:, layout.order], names, pictures, span)
+
+
+def _pixels(layout: Layout, some: np.ndarray) -> PixelLayout | None:
+    run = layout.run
+    pixels = None if run.preparation.codes else pixel_layout(layout.features, run.algorithm.picture_width)
+    return pixels if pixels is not None and in_one_unit(pixels, some) else None
+
+
+class Reconstructions(CodeView):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.gallery, self.caption = Gallery("Rows and their reconstructions"), Caption()
+        self.key, self.plot = Key(), TickedPlot()
+        self.plot.setAccessibleName("One row and its reconstruction")
+        self._profile = self.key.above(self.plot)
+        self.row = QSpinBox(minimum=1, keyboardTracking=False)
+        self.row.setAccessibleName("The row to show")
+        line = QHBoxLayout(foot := QWidget())
+        line.setContentsMargins(0, 0, 0, 0)
+        line.addWidget(self.caption, 1)
+        for widget in (label("Row", "muted"), self.row):
+            line.addWidget(widget)
+            print_as(widget, "")
+        self.set_content(stacked(self.gallery, self._profile, foot))
+        self.row.valueChanged.connect(lambda number: selection.set(PickedRow(number - 1)))
+
+    def choices(self) -> int | None:
+        return self.picked_row
+
+    def job(self, frame: Frame) -> Callable[[], Any]:
+        return partial(pairing, frame.run, frame.model, self.picked_row)
+
+    def present(self, pairs: Pairs) -> str:
+        self.row.blockSignals(True)
+        self.row.setMaximum(len(self.frame.run.source))
+        if self.row.value() != (number := (self.picked_row or 0) + 1):  # or typing would be undone
+            self.row.setValue(number)
+        self.row.blockSignals(False)
+        self.gallery.setVisible(pairs.pictures is not None)
+        self._profile.setVisible(pairs.pictures is None)
+        errors = [short_number(error, 3) for error in root_mean_square(pairs.originals - pairs.rebuilt)]
+        if pairs.pictures is None:
+            self._show_profile(pairs)
+            self.caption.write(f"Row {pairs.rows[0] + 1:,} is rebuilt with a typical error of ±{errors[0]}.")
+            return ""
+        captions = [*(f"Row {row + 1:,}" for row in pairs.rows), *(f"±{error}" for error in errors)]
+        self.gallery.show_pictures(
+            pairs.pictures, captions, span=pairs.span, columns=len(errors), row_titles=("Original", "Rebuilt")
+        )
+        self.caption.write("Training rows, each above what is rebuilt from its code, with the typical error.")
+        return ""
+
+    def _show_profile(self, pairs: Pairs) -> None:
+        colours, places = theme.current(), np.arange(len(pairs.names))
+        lines = {
+            "original": (pairs.originals[0], colours.muted),
+            "rebuilt": (pairs.rebuilt[0], colours.accent),
+        }
+        scaled = any(each.spread != 1 for each in self.frame.run.preparation.outputs)
+        self.plot.set_axes(
+            "", "scaled value" if scaled else "value", partial(category_ticks, pairs.names), None
+        )
+        for name, (values, colour) in lines.items():
+            self.plot.set_line(name, places, values, QColor(colour))
+            self.plot.lines[name].setSymbol("o" if len(places) <= _MOST_DOTTED else None)
+        self.plot.setXRange(-0.5, len(places) - 0.5, padding=0)
+        both = np.append(pairs.originals, pairs.rebuilt)  # the other rows' too, so that the scale holds still
+        self.plot.setYRange(both.min(), both.max(), padding=0.08)
+        self.key.show_entries([("line", QColor(colour), name) for name, (_, colour) in lines.items()])

@@ -1,0 +1,36 @@
+"""The reconstruction error beside that of PCA and of the column means."""
+
+import numpy as np
+
+from fivetribes.running.judging.representation import way_of
+from fivetribes.words import short_number
+from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+
+_KEYS = ("rmse", "pca_rmse", "baseline_rmse")
+
+
+class RebuildingScores(View):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.table, self.caption = ArrayTable(), Caption()
+        self.table.setAccessibleName("Reconstruction errors")
+        self.set_content(stacked(self.table, self.caption))
+
+    def draw(self, frame: Frame) -> None:
+        run, scores = frame.run, dict(frame.run.scores)
+        if not scores:
+            ended = "This run ended before it was scored. Press Run to start again."
+            return self.say(ended if frame.ended else "Scores appear once the model is learnt.")
+        self.say("")
+        names = ("This model", "PCA, same code size", "Column means")
+        columns = [TableColumn("Rebuilt by", names.__getitem__, stretch=True)]
+        for key, found in scores.items():
+            title = {"train": "Training", "cv": "Folds", "test": "Test file"}[key]
+            title = "Unseen" if key != "train" and len(scores) == 2 else title
+            help = "The rows that it learnt from." if key == "train" else way_of(run, key)
+            columns.append(figures(title, np.array([found[name] for name in _KEYS]), short_number, help))
+        self.table.show_records(columns, np.arange(len(names)))
+        scaled = any(each.spread != 1 for each in run.preparation.outputs)
+        self.caption.write("RMSE of the scaled columns." if scaled else "RMSE in the table's own units.")

@@ -1,0 +1,77 @@
+"""The rows that are rebuilt worst, and the columns most to blame."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+
+from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.representation import Representation
+from fivetribes.running.codes import Rebuilt, rebuilding_own_rows
+from fivetribes.running.run import Run
+from fivetribes.words import short_number
+from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.codes.base import CodeView, PickedRow
+from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.scores.rows import through
+from fivetribes_desktop.views.source_table import source_columns
+from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+
+_ERROR_HELP = "The typical difference between the row's cells and their rebuilt values."
+_UNUSUAL_HELP = "Whether the error is more than three standard deviations above the usual one."
+_BLAME_HELP = "The columns with the largest shares of the row's squared error."
+
+
+def error_columns(found: Rebuilt, blame: Callable[[int], str]) -> list[TableColumn]:
+    return [
+        figures("Error", found.errors, partial(short_number, digits=3), _ERROR_HELP),
+        TableColumn(
+            "Unusual",
+            lambda at: "yes" if found.unusual[at] else "no",
+            lambda: ~found.unusual,
+            help=_UNUSUAL_HELP,
+        ),
+        TableColumn("Most to blame", blame, help=_BLAME_HELP),
+    ]
+
+
+class Ranking(NamedTuple):
+    found: Rebuilt
+    order: np.ndarray
+
+
+def ranking(run: Run, model: Representation) -> Pauses[Ranking]:
+    found = yield from rebuilding_own_rows(run, model)
+    return Ranking(found, np.argsort(-found.errors, kind="stable"))
+
+
+class UnusualRows(CodeView):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.table, self.caption = ArrayTable(), Caption()
+        self.table.setAccessibleName("Rows by reconstruction error")
+        self.set_content(stacked(self.table, self.caption))
+        self.table.selectionModel().currentRowChanged.connect(self._pick)
+        self.table.activated.connect(lambda: selection.view_wanted.emit("Reconstructions"))
+
+    def job(self, frame: Frame) -> Callable[[], Any]:
+        return partial(ranking, frame.run, frame.model)
+
+    def present(self, ranked: Ranking) -> str:
+        run, found = self.frame.run, ranked.found
+        number, *own = (through(column, run.prepared.rows) for column in source_columns(run.source))
+        self.table.show_records([number, *error_columns(found, found.blame), *own], ranked.order)
+        count, limit = np.count_nonzero(found.unusual), short_number(found.limit, 3)
+        self.caption.write(
+            f"Unusual: {count:,} of the {len(found.errors):,} training rows, whose error is above {limit}.",
+            "Double-click a row to see it rebuilt.",
+        )
+        return ""
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.selection.set(
+                PickedRow(int(self.frame.run.prepared.rows[self.table.record_at(index.row())]))
+            )
