@@ -38,6 +38,7 @@ def test_every_block_of_the_guide_works_in_turn(tmp_path):
         assert re.search(r"Typical error ±5\d\.\d on unseen rows", output_of(run))
     assert re.search(r"Right on 8\d% of unseen rows", output_of("tune my-centres"))
     assert re.search(r"Foresaw 5\d% of the symbols", output_of("run my-again"))
+    assert "for repeating the last value" in output_of("run my-drift")
     assert "Typical error" in output_of("run my-median")
     assert "Suggested: Clusters" in output_of("sweep my-slices")
     assert "1 passed" in output_of("pytest")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fivetribes.contract.model import Feature
+from fivetribes.data.calendars import date_parts, times_of
 from fivetribes.data.dataset import matrix
 from fivetribes.data.ordering import threads_of
-from fivetribes.data.series_columns import series_columns, times_of
+from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.words import counted, listed, quoted
@@ -60,6 +61,10 @@ class Readings:
 
 
 def training_readings(table: Table, notes: list[str]) -> Readings:
+    if table.ordering.id and len(np.unique(table[table.ordering.id].values)) > 1:
+        raise InputError(
+            f"Numbers are forecast one series at a time. Filter the rows to one {quoted(table.ordering.id)}."
+        )
     columns = series_columns(table)
     value, rows = columns.value, np.arange(len(table))
     readings = Readings(value.name, value.values, rows + 1.0, rows)
@@ -67,7 +72,8 @@ def training_readings(table: Table, notes: list[str]) -> Readings:
         times = times_of(columns.timing)
         readings = _timed(table, readings, times, [value, *columns.timing], notes)
         columns = columns if readings.clock else replace(columns, timing=())
-    notes.append(f"Took {columns}.")
+    if not (columns.timing and columns.are_all_of(table) and (np.diff(readings.times) > 0).all()):
+        notes.append(f"Took {columns}.")
     if others := [c.name for c in table.inputs if c is not value and c not in columns.timing]:
         notes.append(
             f"The forecasts come from past values of {quoted(value.name)} alone, not {listed(others)}."
@@ -81,7 +87,8 @@ def _timed(
     """Times that mostly repeat may hide several series, or be only a part of the time, such as the year."""
     timed = replace(counted_rows, times=times.values, clock=times.name, dated=times.kind == "date")
     known = times.values[~times.gaps()]
-    if len(known) - len(np.unique(known)) <= _MANY_REPEATS * len(known):
+    comes_round = date_parts([times]).keys() - {"year"}  # as months do, so that any repeat is a new round
+    if len(known) - len(np.unique(known)) <= (0 if comes_round else _MANY_REPEATS * len(known)):
         return timed
     if (splitter := _splitter(table, times, used)) is not None:
         raise InputError(
@@ -95,7 +102,7 @@ def _timed(
             f"{quoted(times.name)} runs backwards and repeats, so the order is unclear. "
             "Add a column of dates."
         )
-    notes.append(f"{quoted(times.name)} repeats too often to put the rows in order.")
+    notes.append(f"{quoted(times.name)} repeats, so it cannot put the rows in order.")
     return counted_rows
 
 

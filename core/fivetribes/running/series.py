@@ -43,6 +43,5 @@ def likeliest_first(plugins: list[Plugin], source: object) -> list[Plugin]:
     if not (forecasters and isinstance(source, Table)):
         return sequencing.likeliest_first(plugins, source)
     found = series_columns(source)
-    alone = all(column is found.value or column in found.timing for column in source.columns)
-    dated = len(found.timing) != 1 or found.timing[0].kind == "date"
-    return sorted(plugins, key=lambda plugin: plugin not in forecasters) if alone and dated else plugins
+    plain = found.are_all_of(source) and (len(found.timing) != 1 or found.timing[0].kind != "number")
+    return sorted(plugins, key=lambda plugin: plugin not in forecasters) if plain else plugins

@@ -119,6 +119,29 @@ def test_times_go_on_as_the_calendar_does(fit, frequency):
     assert pd.to_datetime(next_times(run, 3), format="ISO8601").tolist() == times[40:].tolist()
 
 
+@pytest.mark.parametrize(
+    ("frequency", "spelling", "following"),
+    [
+        ("Q", {"period": "%YQ%q"}, "2016-01-01"),
+        ("Q", {"period": "Q%q %Y"}, "2016-01-01"),
+        ("W", {"week": "%G-W%V"}, "2002-02-25"),
+        ("W", {"year": "%G", "week": "%V"}, "2002-02-25"),
+        ("h", {"date": "%Y-%m-%d", "time": "%H:%M"}, "2001-01-03T12:00:00"),
+    ],
+)
+def test_periods_and_parts_of_dates_give_the_order(fit, frequency, spelling, following):
+    periods = pd.period_range("2001-01-01", periods=60, freq=frequency)
+    periods = periods if frequency == "Q" else periods.to_timestamp()
+    times = {name: periods.strftime(form) for name, form in spelling.items()}
+    run = fit(pd.DataFrame(times | {"level": VALUES[:60]})[::-1])
+    assert np.array_equal(run.prepared.values, VALUES[:60])
+    assert next_times(run, 1) == [following]
+
+
+def test_months_that_come_round_again_do_not_reorder_the_rows(fit):
+    assert np.array_equal(fit(pd.DataFrame(SPLIT)[["month", "sales"]][:14]).prepared.values, VALUES[:14])
+
+
 def test_several_series_in_one_file_are_refused_until_one_is_chosen(fit):
     both = pd.concat([SALES.assign(shop="north"), SALES.assign(shop="south", sales=1)])
     with pytest.raises(InputError, match="repeats for each “shop”"):

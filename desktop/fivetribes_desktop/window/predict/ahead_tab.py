@@ -76,7 +76,7 @@ class AheadTab(Tab):
         name, value = quoted(course.readings.name), short_number(found.answers[0])
         time = course.readings.spell(found.table.columns[0].values[0])
         details = self.run.plugin.title, status_of(self.worker).headline
-        self.say(f"Next, {name} is forecast to be {value} at {time}", *details, notes=found.notes)
+        self.say(f"The forecast of {name} for {time} is {value}", *details, notes=found.notes)
 
     def _ask_where(self) -> None:
         assert self.found is not None
