@@ -41,4 +41,5 @@ def test_every_block_of_the_guide_works_in_turn(tmp_path):
     assert "for repeating the last value" in output_of("run my-drift")
     assert "Typical error" in output_of("run my-median")
     assert "Suggested: Clusters" in output_of("sweep my-slices")
+    assert "Rebuilds unseen rows" in output_of("run my-axes")
     assert "1 passed" in output_of("pytest")

@@ -24,7 +24,7 @@ from support.samples import SAMPLE
 from support.window import Driver
 
 SAMPLES = {"classification": ["loans", "xor"], "regression": ["diabetes"], "itemsets": ["shopping", "loans"]}
-SAMPLES["clustering"] = ["iris", "loans"]
+SAMPLES["clustering"] = SAMPLES["representation"] = ["iris", "loans"]
 SAMPLES["labelling"] = SAMPLES["forecasting"] = ["sentences", "skies"]
 SAMPLES["inference"] = ["bakery"]
 SAMPLES["relational"] = ["family"]

@@ -26,7 +26,7 @@ from fivetribes.running.verdict import verdict
 from fivetribes.storage.manifest import members_of
 from fivetribes.storage.project import Project
 from support.quick import quick
-from support.samples import SAMPLE_FOR, source_of
+from support.samples import SAMPLE_FOR, needs_pictures, source_of
 
 TESTS = Path(__file__).parents[1]
 QUICK = {"epochs": 4, "hidden_layer_sizes": (4,), "pruning_folds": 2, "max_consequent": 2}
@@ -82,9 +82,11 @@ def plain_runs(table):
     """One for each task of each installed algorithm."""
     for plugin in installed().plugins.values():
         for task in plugin.tasks:
-            if task in TARGETS:
+            if needs_pictures(plugin.id):
+                yield fivetribes.fit(plugin.id, source_of("strokes"), cv=2, **brief(plugin.id))
+            elif task in TARGETS:
                 yield fivetribes.fit(plugin.id, table, cv=2, use=["note"], **about(task), **brief(plugin.id))
-            elif task == "clustering":
+            elif task in ("clustering", "representation"):
                 yield fivetribes.fit(plugin.id, table, **brief(plugin.id))
             elif task in ("labelling", "forecasting"):
                 yield fivetribes.fit(plugin.id, corpus(gaps=0.1), cv=2, task=task, **brief(plugin.id))

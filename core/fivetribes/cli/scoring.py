@@ -1,12 +1,16 @@
 """Runs, trials and curves as text for the terminal."""
 
 from fivetribes.cli.output import columns, show
+from fivetribes.contract.algorithm import finish
 from fivetribes.contract.clustering import Clustering
+from fivetribes.contract.pauses import quietly
+from fivetribes.contract.representation import Representation
 from fivetribes.data.table import Table
 from fivetribes.data.timeline import Timeline
 from fivetribes.evaluation.checking import BASELINE, SEASONAL, SUPERVISED, spread
 from fivetribes.evaluation.tuning.knobs import knobs_of
 from fivetribes.evaluation.tuning.trials import ranked
+from fivetribes.running.codes import rebuilding_own_rows
 from fivetribes.running.curves import Curve
 from fivetribes.running.picks import choice_in_words, chosen_trial
 from fivetribes.running.run import Run
@@ -17,6 +21,7 @@ _MOST_TRIALS_SHOWN = 10
 _STEPS_AHEAD = 6
 _MOST_CLASSES_SHOWN = 12
 _MOST_COLUMNS_SHOWN = 10
+_MOST_UNUSUAL_SHOWN = 10
 _LONGEST_CELL = 30  # characters
 
 
@@ -33,6 +38,8 @@ def result(run: Run) -> None:
     if isinstance(run.model, Clustering):
         show("", str(run.profile()))
         _exemplars(run, run.model)
+    if isinstance(run.model, Representation):
+        _unusual_rows(run, run.model)
     if run.model is not None and (text := run.model.text()):
         show("", text)
 
@@ -63,6 +70,18 @@ def curve(job: Curve) -> None:
 
 def _heading(run: Run) -> str:
     return f"{run.plugin.title} on {run.source.name}" + (f", predicting {run.target}" if run.target else "")
+
+
+def _unusual_rows(run: Run, model: Representation) -> None:
+    finish(run.restoring())
+    found = finish(quietly(rebuilding_own_rows(run, model)))
+    show("", found.sentence())
+    if worst := found.ranking()[: min(_MOST_UNUSUAL_SHOWN, int(found.unusual.sum()))].tolist():
+        cells = [
+            (f"{run.prepared.rows[at] + 1:,}", short_number(found.errors[at], 3), found.blame(at))
+            for at in worst
+        ]
+        columns([("row", "error", "most to blame"), *cells])
 
 
 def _exemplars(run: Run, model: Clustering) -> None:

@@ -16,7 +16,7 @@ from fivetribes.data.unsupervised import left_out_target
 from fivetribes.errors import InputError
 from fivetribes.evaluation.explaining import origins
 from fivetribes.evaluation.rebuilding import LIMIT, root_mean_square, unusual_above
-from fivetribes.words import joined, percent
+from fivetribes.words import joined, percent, short_number
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
@@ -90,6 +90,14 @@ class Rebuilt:
     @property
     def code_names(self) -> list[str]:
         return code_names(self.codes.shape[1])
+
+    def ranking(self) -> np.ndarray:
+        """The rows, from the worst rebuilt."""
+        return np.argsort(-self.errors, kind="stable")
+
+    def sentence(self) -> str:
+        count, rows, limit = int(self.unusual.sum()), len(self.errors), short_number(self.limit, 3)
+        return f"Unusual training rows, with an error above {limit}: {count:,} of {rows:,}."
 
     def blame(self, row: int) -> str:
         """Such as "height (81%), age (12%)"."""

@@ -7,6 +7,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.running.compiling import Compiler, ready_mark
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.tasks import TASKS
+from support.samples import sample_for
 
 PLUGINS = list(installed().plugins.values())
 
@@ -30,6 +31,7 @@ SAMPLES = {
     "optimisation": ["sphere", "rastrigin", "onemax", "tsp"],
     "reinforcement": ["cliff-walking", "frozen-lake"],
     "clustering": ["iris", "loans"],
+    "representation": ["iris", "loans"],
     "itemsets": ["shopping", "loans"],
 }
 
@@ -41,7 +43,12 @@ def test_a_child_process_compiles_each_built_in(request):
         assert ready_mark(plugin) is None or ready_mark(plugin).exists()
     compiler.close()
     learners = [plugin for plugin in PLUGINS if ready_mark(plugin)]
-    jobs = [f"{each.id} {sample}" for each in learners for task in each.tasks for sample in SAMPLES[task]]
+    jobs = [
+        f"{each.id} {sample_for(each.id, sample)}"
+        for each in learners
+        for task in each.tasks
+        for sample in SAMPLES[task]
+    ]
     command = [sys.executable, "-c", RUN_WITHOUT_COMPILING, *jobs]
     subprocess.run(command, cwd=request.config.rootpath / "tests", check=True)
 

@@ -105,7 +105,7 @@ def _with_codes(
     stream = rng.spawn(1)[0]  # so that `preparing_again` balances alike without learning the codes again
     codes = yield from quietly(learning_codes(coder, taught, stream), _LEARNING_CODES)
     X = yield from Preparation(codes=codes, before=before).transforming(rows.X, rows.texts)
-    notes.append(f"{coder} replaced {len(taught.features):,} inputs with a code of {X.shape[1]:,}.")
+    notes.append(f"{coder} replaced {len(taught.features):,} columns with a code of {X.shape[1]:,}.")
     coded = replace(rows, X=X, features=codes.features, texts={}).parted(labelled)
     after, data = yield from preparing(coded, later, algorithm, rng, notes)
     return after.model_copy(update={"codes": codes, "before": before}), data

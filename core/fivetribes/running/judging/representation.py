@@ -19,7 +19,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.cautions import overlap_cautions
 from fivetribes.evaluation.checking import STAGE
 from fivetribes.evaluation.learner import Learner
-from fivetribes.evaluation.rebuilding import LIMIT, Errors, Rivals, measuring, rivals_of
+from fivetribes.evaluation.rebuilding import Errors, Rivals, measuring, rivals_of
 from fivetribes.evaluation.splits import Split
 from fivetribes.running.judging import Judge, Words
 from fivetribes.words import short_number
@@ -57,21 +57,19 @@ class RepresentationJudge(Judge):
             run.scores[run.check.key] = Errors.joined([found[fold] for fold in folds]).scores()
 
     def words_on(self, run: "Run") -> Words:
-        assert isinstance(run.model, Representation)
         key = run.leading if run.leading in run.scores else "train"
-        own, pca, naive, _ = (
-            short_number(run.scores[key][name], 3) for name in ("rmse", "pca_rmse", "baseline_rmse", LIMIT)
+        own, pca, naive = (
+            short_number(run.scores[key][name], 3) for name in ("rmse", "pca_rmse", "baseline_rmse")
         )
         rivals = (
-            f"PCA with the same code size, {run.model.code_size:,}, gives ±{pca}",
+            f"PCA of the same size gives ±{pca}",
             f"the column means give ±{naive}",
         )
         if key == "train":
             unchecked = "not checked on unseen rows, where it will usually do worse"
-            return f"Rebuilds training rows with a typical error of ±{own}", (unchecked, *rivals), ""
-        training = short_number(run.scores["train"]["rmse"], 3)
-        details = (way_of(run, key), *rivals, f"±{training} on training rows")
-        return f"Rebuilds unseen rows with a typical error of ±{own}", details, f"±{own}"
+            return f"Rebuilds training rows with error ±{own}", (unchecked, *rivals), ""
+        details = (way_of(run, key), *rivals)
+        return f"Rebuilds unseen rows with error ±{own}", details, f"±{own}"
 
 
 def way_of(run: "Run", key: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fivetribes.running.run import Run
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.views.following import Following
 
@@ -11,6 +12,10 @@ class PickedRow:
     """The selection that these views share. A plugin's own views may put other things there."""
 
     row: int  # of the table
+
+
+def is_scaled(run: Run) -> bool:
+    return any(each.spread != 1 for each in run.preparation.outputs)
 
 
 class CodeView(Following):

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from fivetribes.contract.representation import Representation
@@ -16,19 +15,17 @@ from fivetribes.evaluation.rebuilding import root_mean_square
 from fivetribes.running.codes import Layout
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
-from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import label
-from fivetribes_desktop.views.axes import TickedPlot, category_ticks
 from fivetribes_desktop.views.base import Frame, Selection
-from fivetribes_desktop.views.codes.base import CodeView, PickedRow
+from fivetribes_desktop.views.codes.base import CodeView, PickedRow, is_scaled
+from fivetribes_desktop.views.codes.profile import Profile
 from fivetribes_desktop.views.gallery import Gallery
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import Caption, stacked
 
 _PICTURES = 8
 _ROWS_LOOKED_AT = 200  # to tell whether the columns are pixels
-_MOST_DOTTED = 40  # columns
 
 
 class Pairs(NamedTuple):
@@ -66,8 +63,7 @@ class Reconstructions(CodeView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.gallery, self.caption = Gallery("Rows and their reconstructions"), Caption()
-        self.key, self.plot = Key(), TickedPlot()
-        self.plot.setAccessibleName("One row and its reconstruction")
+        self.key, self.plot = Key(), Profile()
         self._profile = self.key.above(self.plot)
         self.row = QSpinBox(minimum=1, keyboardTracking=False)
         self.row.setAccessibleName("The row to show")
@@ -96,7 +92,8 @@ class Reconstructions(CodeView):
         self._profile.setVisible(pairs.pictures is None)
         errors = [short_number(error, 3) for error in root_mean_square(pairs.originals - pairs.rebuilt)]
         if pairs.pictures is None:
-            self._show_profile(pairs)
+            self.plot.show_row(pairs.names, pairs.originals, pairs.rebuilt, is_scaled(self.frame.run))
+            self.key.show_entries(self.plot.entries)
             self.caption.write(f"Row {pairs.rows[0] + 1:,} is rebuilt with a typical error of ±{errors[0]}.")
             return ""
         captions = [*(f"Row {row + 1:,}" for row in pairs.rows), *(f"±{error}" for error in errors)]
@@ -105,21 +102,3 @@ class Reconstructions(CodeView):
         )
         self.caption.write("Training rows, each above what is rebuilt from its code, with the typical error.")
         return ""
-
-    def _show_profile(self, pairs: Pairs) -> None:
-        colours, places = theme.current(), np.arange(len(pairs.names))
-        lines = {
-            "original": (pairs.originals[0], colours.muted),
-            "rebuilt": (pairs.rebuilt[0], colours.accent),
-        }
-        scaled = any(each.spread != 1 for each in self.frame.run.preparation.outputs)
-        self.plot.set_axes(
-            "", "scaled value" if scaled else "value", partial(category_ticks, pairs.names), None
-        )
-        for name, (values, colour) in lines.items():
-            self.plot.set_line(name, places, values, QColor(colour))
-            self.plot.lines[name].setSymbol("o" if len(places) <= _MOST_DOTTED else None)
-        self.plot.setXRange(-0.5, len(places) - 0.5, padding=0)
-        both = np.append(pairs.originals, pairs.rebuilt)  # the other rows' too, so that the scale holds still
-        self.plot.setYRange(both.min(), both.max(), padding=0.08)
-        self.key.show_entries([("line", QColor(colour), name) for name, (_, colour) in lines.items()])

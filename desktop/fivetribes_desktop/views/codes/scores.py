@@ -5,6 +5,7 @@ import numpy as np
 from fivetribes.running.judging.representation import way_of
 from fivetribes.words import short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.codes.base import is_scaled
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
@@ -32,5 +33,6 @@ class RebuildingScores(View):
             help = "The rows that it learnt from." if key == "train" else way_of(run, key)
             columns.append(figures(title, np.array([found[name] for name in _KEYS]), short_number, help))
         self.table.show_records(columns, np.arange(len(names)))
-        scaled = any(each.spread != 1 for each in run.preparation.outputs)
-        self.caption.write("RMSE of the scaled columns." if scaled else "RMSE in the table's own units.")
+        self.caption.write(
+            "RMSE of the scaled columns." if is_scaled(run) else "RMSE in the table's own units."
+        )

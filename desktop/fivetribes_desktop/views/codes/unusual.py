@@ -9,6 +9,8 @@ from PySide6.QtCore import QModelIndex
 
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.representation import Representation
+from fivetribes.data.pixels import without_pixels
+from fivetribes.data.table import Table
 from fivetribes.running.codes import Rebuilt, rebuilding_own_rows
 from fivetribes.running.run import Run
 from fivetribes.words import short_number
@@ -44,7 +46,7 @@ class Ranking(NamedTuple):
 
 def ranking(run: Run, model: Representation) -> Pauses[Ranking]:
     found = yield from rebuilding_own_rows(run, model)
-    return Ranking(found, np.argsort(-found.errors, kind="stable"))
+    return Ranking(found, found.ranking())
 
 
 class UnusualRows(CodeView):
@@ -61,13 +63,12 @@ class UnusualRows(CodeView):
 
     def present(self, ranked: Ranking) -> str:
         run, found = self.frame.run, ranked.found
-        number, *own = (through(column, run.prepared.rows) for column in source_columns(run.source))
-        self.table.show_records([number, *error_columns(found, found.blame), *own], ranked.order)
-        count, limit = np.count_nonzero(found.unusual), short_number(found.limit, 3)
-        self.caption.write(
-            f"Unusual: {count:,} of the {len(found.errors):,} training rows, whose error is above {limit}.",
-            "Double-click a row to see it rebuilt.",
+        assert isinstance(run.source, Table)
+        number, *own = (
+            through(column, run.prepared.rows) for column in source_columns(without_pixels(run.source))
         )
+        self.table.show_records([number, *error_columns(found, found.blame), *own], ranked.order)
+        self.caption.write(found.sentence(), "Double-click a row to see it rebuilt.")
         return ""
 
     def _pick(self, index: QModelIndex) -> None:
