@@ -1,13 +1,17 @@
 """The bundled samples by name, and small tables built in place."""
 
+from pathlib import Path
+
 import numpy as np
 
 from fivetribes.contract.discovery import installed
+from fivetribes.contract.plugin import PICTURES
 from fivetribes.data.table import Column, Table
 from fivetribes.running.posing import posed
 from fivetribes_resources.samples import SAMPLES
 
 SAMPLE = {sample.name: sample.path for sample in SAMPLES}
+SAMPLE["strokes"] = Path(__file__).parents[1] / "fixtures" / "strokes.csv"  # invented pictures, 6 by 6
 SAMPLE_FOR = {
     "classification": "loans",
     "regression": "diabetes",
@@ -21,6 +25,17 @@ SAMPLE_FOR = {
     "optimisation": "sphere",
     "reinforcement": "cliff-walking",
 }
+
+
+def needs_pictures(plugin_id):
+    return PICTURES in installed().find(plugin_id).suits
+
+
+def sample_for(plugin_id, usual):
+    """The usual sample's name, unless this algorithm takes only pictures, or forecasts numbers."""
+    if usual == SAMPLE_FOR["forecasting"] and "series" in installed().find(plugin_id).suits:
+        return "shop-sales"
+    return "strokes" if needs_pictures(plugin_id) else usual
 
 
 def source_of(name):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from fivetribes.data.calendars import date_parts, holds_periods
 from fivetribes.data.ordering import threads_of
 from fivetribes.data.table import Column, Table
@@ -66,7 +68,8 @@ def _timing(table: Table) -> tuple[Column, ...]:
         raise InputError(f"needs dates or numbers to put the rows in order, and {quoted(order.name)} is text")
     parts = date_parts(free)
     if order.kind == "date":
-        by_day = "hour" in parts and not (order.values % 1 > 0).any()
+        days = np.unique(order.values)
+        by_day = "hour" in parts and 2 * len(days) <= len(table) and not (days % 1 > 0).any()
         return (order, parts["hour"]) if by_day else (order,)
     finer = next((names for names in _WITH_A_YEAR if names[0] in parts), ())
     if finer and "year" in parts and order in parts.values():

@@ -88,6 +88,9 @@ def training_timeline(table: Table, notes: list[str]) -> Timeline:
             f"{quoted(readings.name)} has a value at {counted(count, 'time')}, and a series needs from "
             f"{FEWEST_VALUES} to {MOST_VALUES:,}."
         )
+    first, last = course.readings.times[[0, -1]]
+    if outside := int(np.count_nonzero((readings.times < first) | (readings.times > last))):
+        notes.append(f"Left out {counted(outside, 'row')} with no value at the start or end of the series.")
     return Timeline.of(course, np.ones(count, bool))
 
 

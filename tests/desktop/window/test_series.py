@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from fivetribes.contract.discovery import installed
+from fivetribes_desktop.window.check_editor import WAYS
 from support.forecasters import PLUGINS
 from support.samples import SAMPLE
 
@@ -39,3 +40,12 @@ def test_a_series_is_forecast_drawn_and_continued(driver):
     page.take_file(str(SAMPLE["shop-sales"]))
     driver.until(lambda: page.file.found)
     assert page.file.found.scores["rmse"] == run.scores["train"]["rmse"]
+
+
+def test_other_algorithms_get_their_usual_checks_back(driver):
+    driver.open(SAMPLE["shop-sales"])
+    driver.choose("test.lags")
+    driver.page.settings.check.way.set_value("folds")
+    assert all(held[0] > learnt[-1] for learnt, held in driver.run("test.lags").folds)
+    driver.choose("baseline")
+    assert driver.page.settings.check.way.count() == len(WAYS)
