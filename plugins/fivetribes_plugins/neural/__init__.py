@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
-from fivetribes_plugins.neural import convolutional
+from fivetribes_plugins.neural import convolutional, recurrent
 from fivetribes_plugins.neural.specs import ERROR, FAMILY, SMALL_ERROR
 
 _PARTS: list[list[Plugin]] = [
-    convolutional.PLUGINS
+    convolutional.PLUGINS,
+    recurrent.PLUGINS,
 ]  # each subpackage's `PLUGINS`, which take what they share from `specs`
 
 _NETWORK = ViewSpec("Network", f"{__name__}.network:NetworkView")

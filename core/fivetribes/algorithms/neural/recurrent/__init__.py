@@ -1,0 +1,3 @@
+"""Recurrent networks. Start at `algorithm.py`; docs/rnn.md maps the rest."""
+
+KERNELS_FROM = ".."
