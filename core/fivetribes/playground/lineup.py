@@ -1,16 +1,30 @@
 """Which algorithms stand side by side at first, judged by their records alone."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from fivetribes.contract.plugin import Plugin
+from fivetribes.errors import InputError
+from fivetribes.playground.sketch import Sketch
+from fivetribes.running.tasks import task_for
 
 MOST_PANELS = 5
 SCHOOLS = ("Trees and rules", "Neural networks", "Evolution", "Bayesian", "Similarity")
 
 
+def suited(plugins: Iterable[Plugin], task: str) -> list[Plugin]:
+    """Those that can do the task on plain points."""
+    table, able = Sketch(task).dealt().points.table(task), []
+    for plugin in plugins:
+        with suppress(InputError):
+            task_for(plugin, table, task)
+            able.append(plugin)
+    return able
+
+
 def ranked(plugins: Iterable[Plugin], task: str) -> list[Plugin]:
     """All that can do the task. Each school's most versatile leads, then those made for this task alone."""
-    able = [plugin for plugin in plugins if task in plugin.tasks]
+    able = suited(plugins, task)
     leaders = [
         max(members, key=lambda plugin: (plugin.recommended, len(plugin.tasks)))
         for school in SCHOOLS

@@ -25,8 +25,9 @@ class TopBar(Card):
         left, right = QWidget(), QWidget()
         buttons = ActionButton(commands.open), samples, self.save, self.share
         stack(left, *buttons, horizontal=True, gap=6).addStretch()
-        stack(right, self.notice, opener, cluster, horizontal=True).setStretch(0, 1)
-        self.back = QPushButton(tr("Back to the first screen"))  # from the playground, while there are no tabs
+        self.lessons = ActionButton(commands.lessons)
+        stack(right, self.notice, opener, cluster, self.lessons, horizontal=True).setStretch(0, 1)
+        self.back = QPushButton(tr("Back to the first screen"))  # from the playground, with no data open
         self.back.hide()
         self.box.addWidget(left, 1)
         self.box.addWidget(self.back)

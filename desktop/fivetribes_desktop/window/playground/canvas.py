@@ -84,7 +84,7 @@ class Canvas(QWidget):
             codes = points.classes
         else:
             codes = np.full(len(points), NOISE if sketch.task == "clustering" else 0)
-        radius = round(2 * min(5.5, 1.5 + area.width() / (160 if len(points) <= 300 else 280))) / 2
+        radius = round(2 * min(5.5, 1.5 + area.width() / (160 if len(points) <= 300 else 220))) / 2
         painting.paint_dots(painter, painting.pixels(points.places, area), codes, colour_of, radius, ratio)
         if scene is not None:
             painter.setOpacity(_FADED if self.faded else 1)

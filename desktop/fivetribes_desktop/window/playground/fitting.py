@@ -9,7 +9,6 @@ from fivetribes.contract.algorithm import Algorithm, Progress, Steps
 from fivetribes.contract.plugin import Plugin
 from fivetribes.contract.threads import use_threads
 from fivetribes.evaluation.check import Check
-from fivetribes.evaluation.searcher import Searcher
 from fivetribes.playground.points import Points
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.run import Run
@@ -60,6 +59,9 @@ class Fit:
         table = self.points.table(self.task)
         task = task_for(self.plugin, table, self.task)
         run = Run(self.plugin, self.algorithm, task, table)
+        checked = task.scoring is not None and len(table) >= _FEWEST_TO_CHECK
+        if checked and run.settles:  # folds would each take its whole time budget
+            run.check = Check(method="hold-out")
         for progress in compiler.waiting(run):
             self.compiling = True
             yield progress
@@ -71,7 +73,7 @@ class Fit:
         while cells and (cells := detail.after(cells)):
             yield from self._showing(run, run.model, detail, cells)
         # Dealt only now, so that the picture need not wait for folds, nor fail with them.
-        if task.scoring and len(table) >= _FEWEST_TO_CHECK and not isinstance(self.algorithm, Searcher):
+        if checked and run.check is None:
             run.check = Check(folds=_FOLDS)
             del run.splits
         yield from run.scoring()
@@ -85,7 +87,7 @@ class Fit:
         with closing(run.learning()) as steps:
             for progress in steps:
                 yield progress
-                if progress.model is None or run.prepared is None or run.settles:
+                if progress.model is None or run.prepared is None:
                     continue
                 now = time.perf_counter()
                 if progress.stage != stage:

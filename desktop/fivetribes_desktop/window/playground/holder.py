@@ -41,7 +41,7 @@ class PlaygroundHolder(QStackedWidget):
 
     def set_up(self, **choices: Any) -> None:
         """As `PlaygroundPage.set_up`, as soon as there is a page. A mistake is shown in the banner."""
-        self._set_up = choices
+        self._set_up = choices or self._set_up
         if self.page is not None and choices:
             try:
                 self.page.set_up(**choices)

@@ -13,6 +13,7 @@ from fivetribes.contract.fields import hints_of, spelt, title_of, type_of, value
 from fivetribes.errors import InputError
 from fivetribes.playground.ladders import ladder
 from fivetribes.translation import tr
+from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.forms.editors import Choice, editor_for
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.window.parts import Line, stack
@@ -53,10 +54,14 @@ class Stepper(QWidget):
         self.slider.blockSignals(True)
         self.slider.setValue(steps.index(nearest))
         self.slider.blockSignals(False)
-        self._reading.setText(self._spell(value))
+        self._read_out(value)
+
+    def _read_out(self, value: Any) -> None:
+        self._reading.setText(text := self._spell(value))
+        print_as(self, text)
 
     def _moved(self) -> None:
-        self._reading.setText(self._spell(self.value()))
+        self._read_out(self.value())
         self.changed.emit()
 
 
@@ -106,17 +111,15 @@ class Knobs(QWidget):
 
     def _editor_for(self, name: str) -> Choice | Stepper | None:
         field, chosen = self._fields[name], getattr(self._given, name)
-        if type_of(field) == (bool, False):
-            editor: Any = Choice({True: tr("Yes"), False: tr("No")})
-        elif len(steps := ladder(field, chosen)) > 2 and not _is_choice(field):
-            steps = [step for step in steps if step == chosen or self._allows(name, step)]
-            return Stepper(steps, partial(spelt, field))
-        elif _is_choice(field):
-            editor = editor_for("", field)
-        else:
-            return None
-        editor.setProperty("look", "slim")
-        return editor
+        kind, optional = type_of(field)
+        if kind is bool or get_origin(kind) is Literal:
+            plain = kind is bool and not optional  # a tick box would be lost from pictures
+            choice: Any = Choice({True: tr("Yes"), False: tr("No")}) if plain else editor_for("", field)
+            choice.setProperty("look", "slim")
+            return choice
+        steps = ladder(field, chosen, self._given.quick_settings.get(name, chosen))
+        steps = [step for step in steps if step == chosen or self._allows(name, step)]
+        return Stepper(steps, partial(spelt, field)) if len(steps) > 2 else None
 
     def _allows(self, name: str, value: Any) -> bool:
         """Some limits are hidden in a union or a validator."""
@@ -139,8 +142,3 @@ class Knobs(QWidget):
     def _edited(self) -> None:
         self._arrange()
         self.changed.emit()
-
-
-def _is_choice(field: Any) -> bool:
-    kind = type_of(field)[0]
-    return kind is bool or get_origin(kind) is Literal

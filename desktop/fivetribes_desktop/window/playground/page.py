@@ -11,7 +11,7 @@ from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.readers import Pasted
 from fivetribes.errors import InputError, unknown_name
-from fivetribes.playground.lineup import MOST_PANELS, ranked
+from fivetribes.playground.lineup import MOST_PANELS, ranked, suited
 from fivetribes.playground.sketch import TASKS, Sketch
 from fivetribes.running.compiling import Compiler
 from fivetribes.translation import tr
@@ -57,7 +57,7 @@ class PlaygroundPage(QWidget):
         noise: float = Sketch.noise,
         seed: int = 0,
     ) -> None:
-        """`algorithms` are ids with their settings. Left out, they and the pattern are the task's usual ones."""
+        """`algorithms` are ids with their settings. Without them, or a pattern, the usual ones serve."""
         if task not in TASKS:
             raise unknown_name("task", task, TASKS)
         sketch = Sketch(task, pattern, count, noise, seed).dealt()
@@ -67,7 +67,7 @@ class PlaygroundPage(QWidget):
         if sketch.task != task:
             raise InputError(tr("The curve is the pattern for regression, and for nothing else."))
         for plugin, _ in entries:
-            if task not in plugin.tasks:
+            if not suited([plugin], task):
                 raise InputError(tr("{title} cannot do {task}.", title=tr(plugin.title), task=tr(task)))
         self._line_up_for(task, entries or self._usual(task), sketch)
 
@@ -133,7 +133,7 @@ class PlaygroundPage(QWidget):
         self._arrange()
 
     def _add(self, plugin: Plugin, settings: Mapping[str, Any]) -> None:
-        able = [each for each in self._catalogue.plugins.values() if self._task in each.tasks]
+        able = suited(self._catalogue.plugins.values(), self._task)
         self.panels.append(panel := AlgorithmPanel(self.easel, self._compiler, able))
         panel.closed.connect(self._remove)
         panel.worked.connect(self._name_replay)
@@ -141,9 +141,10 @@ class PlaygroundPage(QWidget):
 
     def _add_next(self) -> None:
         able, used = ranked(self._catalogue.plugins.values(), self._task), [p.plugin for p in self.panels]
-        self._add(min(able, key=used.count), {})
-        self._arrange()
-        self.panels[-1].chooser.setFocus()
+        if able:
+            self._add(min(able, key=used.count), {})
+            self._arrange()
+            self.panels[-1].chooser.setFocus()
 
     def _discard(self, panel: AlgorithmPanel) -> None:
         self.panels.remove(panel)
@@ -174,7 +175,7 @@ class PlaygroundPage(QWidget):
         self.clear.setEnabled(bool(len(sketch.points)))
         self.use.setEnabled(not sketch.points.obstacle(sketch.task))
         self.replay.setEnabled(self.use.isEnabled() and bool(self.panels))
-        self.add.setEnabled(len(self.panels) < MOST_PANELS and bool(self._usual(sketch.task)))
+        self.add.setEnabled(len(self.panels) < MOST_PANELS)
         self._about.setVisible(sketch.task != "clustering")
 
     @property
@@ -206,13 +207,6 @@ class PlaygroundPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._take_menus(True)
-        for panel in self.panels:
-            if panel.refitter.wanted is None:
-                panel.refit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """What has not finished starts again on return, and leaves the cores to the project meanwhile."""
         self._take_menus(False)
-        for panel in self.panels:
-            if panel.refitter.busy:
-                panel.refitter.clear()

@@ -65,7 +65,8 @@ def paint_dots(
 
 
 def paint_note(painter: QPainter, area: QRectF, text: str, colour: str) -> None:
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    """Along the top, where it hides the fewest points."""
+    flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
     room = area.adjusted(2 * _NOTE_MARGIN, _NOTE_MARGIN, -2 * _NOTE_MARGIN, -_NOTE_MARGIN)
     words = painter.boundingRect(room, flags, text).intersected(room)
     backing = QColor(theme.current().card)
@@ -74,8 +75,7 @@ def paint_note(painter: QPainter, area: QRectF, text: str, colour: str) -> None:
     painter.setBrush(backing)
     painter.drawRoundedRect(words.adjusted(-8, -5, 8, 5), _CORNER_RADIUS, _CORNER_RADIUS)
     painter.setPen(QColor(colour))
-    top = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap  # a long one loses its end, not its start
-    painter.drawText(QRectF(room.left(), words.top(), room.width(), words.height()), top, text)
+    painter.drawText(room, flags, text)
 
 
 def _dot(painter: QPainter, centre: QPointF, colour: str, outline: str, radius: float) -> None:

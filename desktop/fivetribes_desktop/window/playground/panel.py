@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Algorithm
@@ -73,6 +74,8 @@ class AlgorithmPanel(Card):
         self.box.addLayout(header)
         for widget in (self.canvas, self.score, self._settings):
             self.box.addWidget(widget)
+        for pair in pairwise((self.chooser, self.export, self.close_button, self.canvas)):
+            self.setTabOrder(*pair)
 
     @property
     def plugin(self) -> Plugin:
@@ -123,6 +126,15 @@ class AlgorithmPanel(Card):
         self._loader.cancel()
         self.refitter.clear()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.refitter.wanted is None:
+            self.refit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """What has not finished starts again on return, and leaves the cores to the project meanwhile."""
+        if self.refitter.busy:
+            self.refitter.clear()
+
     def _close(self) -> None:
         self.closed.emit(self)
 
@@ -136,10 +148,9 @@ class AlgorithmPanel(Card):
             self.knobs = Knobs(algorithm)
             self.knobs.changed.connect(self.refit)
             self._settings.setWidget(self.knobs)
-            before: QWidget = self.canvas
-            for editor in self.knobs.editors.values():
-                self.setTabOrder(before, editor)
-                before = editor
+            controls = (editor.focusProxy() or editor for editor in self.knobs.editors.values())
+            for pair in pairwise((self.canvas, *controls)):
+                self.setTabOrder(*pair)
         self.refit()
 
     def _say(self, note: str, fault: bool = False) -> None:
@@ -149,8 +160,7 @@ class AlgorithmPanel(Card):
 
     def _show_fit(self) -> None:
         refitter = self.refitter
-        wanted, shown, scored = refitter.wanted, refitter.shown, refitter.scored
-        assert wanted is not None
+        shown, scored = refitter.shown, refitter.scored
         if refitter.failed is not None:
             self.canvas.present(shown and shown.scene, note=refitter.failed.problem, fault=True)
             return self._tell("")
@@ -158,8 +168,10 @@ class AlgorithmPanel(Card):
         self.canvas.present(shown and shown.scene, refitter.faded, note)
         if scored is not None:
             self._tell(scored.score, scored.details)
+        elif shown is not None and shown.status and not refitter.faded:
+            self._tell(shown.status)
         else:
-            self._tell("" if note else wanted.status or tr("Learning…"))
+            self._tell("" if note else tr("Learning…"))
 
     def _tell(self, text: str, details: str = "") -> None:
         if text != self.score.text():

@@ -11,6 +11,7 @@ from fivetribes.playground.points import CLASSES, MOST_POINTS
 from fivetribes.translation import marked, tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop import theme
+from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.parts import Card, Line, stack
@@ -114,6 +115,7 @@ class PointsCard(Card):
         self.canvas.setAccessibleName(tr("Your points"))
         self.tally.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        print_as(self.hint, "")
         self.tools = {name: _button(tr(_TOOLS[name][0]), partial(easel.take, name)) for name in _TOOLS}
         self.classes = {
             code: _button(tr("Class {name}", name=name), partial(easel.take, code=code))
