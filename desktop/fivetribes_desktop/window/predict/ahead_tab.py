@@ -22,7 +22,8 @@ class AheadTab(Tab):
     def __init__(self, compiler: Compiler) -> None:
         super().__init__(compiler)
         self.found: Prediction | None = None
-        self.steps = QSpinBox(minimum=1, maximum=MOST_AHEAD, keyboardTracking=False)
+        self.steps = QSpinBox(minimum=1, maximum=MOST_AHEAD)
+        self.steps.setKeyboardTracking(False)
         self.steps.setAccessibleName("Steps ahead")
         self.steps.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.table, self.forecast, self.export = AnswerTable(), ForecastPlot(), QPushButton("Export…")
