@@ -15,13 +15,13 @@ from fivetribes.contract.discovery import installed
 from fivetribes.sklearn import estimator
 from support import wrapped
 from support.quick import quick
-from support.samples import SAMPLE
+from support.samples import SAMPLE, needs_pictures
 
 TABLE_ALGORITHMS = [
     (plugin.id, task)
     for plugin in installed().plugins.values()
     for task in plugin.tasks
-    if task in ("classification", "regression")
+    if task in ("classification", "regression") and not needs_pictures(plugin.id)
 ]
 WEIGHTS_AS_REPEATS = "check_sample_weight_equivalence_on_dense_data"
 

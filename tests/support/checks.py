@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from fivetribes.contract.discovery import installed
+from support.samples import needs_pictures
 
 TASKS = ("classification", "regression")
 
@@ -15,7 +16,7 @@ def predictors(*tasks):
         pytest.param(plugin.id, task, id=f"{plugin.id}-{task}")
         for plugin in installed().plugins.values()
         for task in tasks or TASKS
-        if task in plugin.tasks
+        if task in plugin.tasks and not needs_pictures(plugin.id)
     ]
 
 

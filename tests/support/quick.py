@@ -2,10 +2,12 @@
 
 from fivetribes.contract.discovery import installed
 from fivetribes.running.fit import algorithm_class
-from support.samples import SAMPLE_FOR
+from support.samples import SAMPLE_FOR, sample_for
 
 EVERY_JOB = [
-    (plugin.id, SAMPLE_FOR[task]) for plugin in installed().plugins.values() for task in plugin.tasks
+    (plugin.id, sample_for(plugin.id, SAMPLE_FOR[task]))
+    for plugin in installed().plugins.values()
+    for task in plugin.tasks
 ]
 _ENSEMBLES = {
     "random-forest": {"n_estimators": 5},

@@ -25,7 +25,9 @@ def strokes(
     y = np.arange(rows) % len(_CLASSES)
     lines = np.array([down, across, (down + across) % shape[0]])[y]
     X = 8.0 * (lines == rng.integers(min(shape[:2]), size=(rows, 1))) + rng.integers(4, size=lines.shape)
-    columns = [Column(name, "number", x.copy()) for name, x in zip(pixel_names(shape), pixels(X).T, strict=True)]
+    columns = [
+        Column(name, "number", x.copy()) for name, x in zip(pixel_names(shape), pixels(X).T, strict=True)
+    ]
     if other:
         columns.append(Column("pen", "category", rng.integers(-1, 2, rows, dtype=np.int32), ("<thin>", "粗")))
     table = Table((*columns, Column("stroke", "category", target(y).astype(np.int32), _CLASSES, "target")))

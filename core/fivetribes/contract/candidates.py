@@ -36,7 +36,9 @@ class Traits:
         columns, sample = len(data.features), data.X[:: max(1, len(data) // _ROWS_LOOKED_AT)]
         width, gaps = columns - len(sizes) + sum(sizes), float(np.isnan(sample).mean())
         layout = pixel_layout(data.features)
-        return cls(len(data), columns, width, len(sizes), gaps, len(data.classes), bool(layout and layout.named))
+        return cls(
+            len(data), columns, width, len(sizes), gaps, len(data.classes), bool(layout and layout.named)
+        )
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from fivetribes.running.run import Run
 from fivetribes.running.tasks import task_for
 from fivetribes.sklearn import estimator
 from support.quick import quick
-from support.samples import SAMPLE, table
+from support.samples import SAMPLE, sample_for, table
 
 CLASSIFIERS = [plugin.id for plugin in installed().plugins.values() if "classification" in plugin.tasks]
 
@@ -42,7 +42,7 @@ def test_a_validation_curve_equals_scikit_learns():
 
 @pytest.mark.parametrize("algorithm", CLASSIFIERS)
 def test_every_numeric_parameter_gets_a_curve(algorithm):
-    run = plan(algorithm, SAMPLE["weather"], quick(algorithm), cv=2)
+    run = plan(algorithm, SAMPLE[sample_for(algorithm, "weather")], quick(algorithm), cv=2)
     for name, knob in knobs_of(run.learner).items():
         if knob.is_numeric:
             finish((curve := Curve.planned(run, name)).steps())

@@ -27,7 +27,7 @@ from fivetribes.running.tasks import TASKS
 from fivetribes.storage.scripts_quoting import command_line, literal, unescaped
 from support.commands import INPUTS, PROGRAM
 from support.quick import quick
-from support.samples import SAMPLE, SAMPLE_FOR, source_of
+from support.samples import SAMPLE, SAMPLE_FOR, sample_for, source_of
 
 HOSTILE = [
     'it\'s "so"',
@@ -81,7 +81,7 @@ def one_of_each():
     checks = {name: {"cv": 2} if TASKS[task].scoring else {} for name, task in tasks.items()}
     checks["auto"] = {}  # its own hold-out, since a script repeats no search in folds
     return [
-        fit(name, source_of(DATA_FOR[task]), seed=3, **checks[name], **quick(name))
+        fit(name, source_of(sample_for(name, DATA_FOR[task])), seed=3, **checks[name], **quick(name))
         for name, task in tasks.items()
     ]
 

@@ -9,12 +9,13 @@ from fivetribes import InputError
 from fivetribes.conformance.corpora import corpus
 from fivetribes.conformance.families import family
 from fivetribes.conformance.networks import random_network
+from fivetribes.conformance.pictures import strokes
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.model import Record
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.fit import algorithm_class, plan
 from support.quick import quick
-from support.samples import SAMPLE_FOR, source_of, table
+from support.samples import SAMPLE_FOR, needs_pictures, source_of, table
 
 JOBS = [(plugin.id, task) for plugin in installed().plugins.values() for task in plugin.tasks]
 
@@ -75,7 +76,7 @@ def verify(value):
 
 @pytest.mark.parametrize(("plugin_id", "task"), JOBS)
 def test_every_model_along_the_way_is_sound(plugin_id, task):
-    data, seen = awkward(task), 0
+    data, seen = strokes(other=True) if needs_pictures(plugin_id) else awkward(task), 0
     for parameters, recipe in choices(plugin_id, task):
         run = plan(plugin_id, data, parameters, task=task, prepare=recipe)
         try:

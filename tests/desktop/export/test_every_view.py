@@ -18,7 +18,7 @@ from fivetribes_desktop.export.tables import table_in
 from fivetribes_desktop.views.key import Key
 from support.exporting import SVG, rows_of, shown, texts_in
 from support.quick import quick
-from support.samples import SAMPLE, SAMPLE_FOR, source_of
+from support.samples import SAMPLE, SAMPLE_FOR, sample_for, source_of
 
 SMALL_SAMPLE_FOR = SAMPLE_FOR | {"classification": "weather", "itemsets": "weather"}
 DARK_COLOURS = {colour for role, colour in vars(theme.DARK).items() if role != "name"}
@@ -105,7 +105,7 @@ def exported():
 
 @pytest.mark.parametrize(("algorithm", "task"), algorithms())
 def test_an_algorithms_own_views(driver, exporter, exported, algorithm, task):
-    driver.open(source_of(SMALL_SAMPLE_FOR[task]))
+    driver.open(source_of(sample_for(algorithm, SMALL_SAMPLE_FOR[task])))
     driver.run(algorithm, **quick(algorithm))
     cards = driver.page.results.board.cards.values()
     titles = check_page(exporter, exported[task])

@@ -28,9 +28,11 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import finish
+from fivetribes.contract.plugin import PICTURES
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation
 from fivetribes.evaluation.learner import Fitted
+from fivetribes.running.run import Run
 from fivetribes.running.surface.columns import Columns
 from fivetribes.running.surface.plane import Plane
 from fivetribes.running.surface.sheet import Sheet, most_cells, preparing_places
@@ -54,6 +56,10 @@ _SLICE_HELP = "This is a slice, so a row can lie off its colour or curve and sti
 
 class SurfaceView(View):
     small = False  # for the lower cards: no controls, and it follows the large view's columns
+
+    @classmethod
+    def suits(cls, run: Run) -> bool:
+        return PICTURES not in run.plugin.suits  # two pixels of a picture decide nothing
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)

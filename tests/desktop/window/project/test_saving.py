@@ -14,7 +14,7 @@ from fivetribes_desktop.export.notices import ExportNotice
 from fivetribes_desktop.views.surface import detail
 from fivetribes_desktop.workers.pace import PACES
 from support.quick import quick
-from support.samples import SAMPLE, SAMPLE_FOR, source_of
+from support.samples import SAMPLE, SAMPLE_FOR, sample_for, source_of
 
 
 def pictures(user, with_scores=True):
@@ -43,7 +43,7 @@ def test_a_moved_project_shows_every_view_as_it_was(user, another, tmp_path, plu
     monkeypatch.setattr(detail, "_AT_LENGTH", 1e6)  # or a busy machine would settle for a coarser surface
     monkeypatch.setattr("fivetribes_plugins.reinforcement.environments.replay.Replay.tick", lambda _: None)
     task = plugin.tasks[0]
-    sample = (SAMPLE_FOR | {"classification": "iris"})[task]
+    sample = sample_for(plugin.id, (SAMPLE_FOR | {"classification": "iris"})[task])
     with_scores = plugin is next(each for each in installed().plugins.values() if each.tasks[0] == task)
     data = shutil.copy(SAMPLE[sample], tmp_path) if sample in SAMPLE else source_of(sample)
     user.open(data)

@@ -11,6 +11,7 @@ _FILTERS = (16, 32, 32, 64, 64, 64)
 _LARGEST_BATCH, _SMALLEST_BATCH, _BATCHES = 32, 8, 8
 _LEAST_ROWS_TO_SET_ASIDE = 3000
 _UPDATES, _FEWEST_EPOCHS, _MOST_EPOCHS = 1500, 10, 100
+_JITTER_STARTS, _JITTER_ENDS, _JITTER_FADES = 0.15, 0.8, 0.3  # as shares of the epochs
 _PRODUCTS_PER_SLICE = 150_000_000  # forwards; with the way back, 10 ms on a fast processor
 _UPDATE_COST = 10  # of one weight, in products
 
@@ -42,6 +43,11 @@ def learning_rate(solver: str, batch: int) -> float:
 def rate_share(done: float) -> float:
     """Half a cosine wave, from the whole rate at the start to none at the end."""
     return (1 + math.cos(math.pi * done)) / 2
+
+
+def jitter_share(done: float) -> float:
+    """None at the start or the end, so that classes that do depend on a small shift are still learnt."""
+    return min(1.0, (_JITTER_ENDS - done) / _JITTER_FADES) if _JITTER_STARTS < done < _JITTER_ENDS else 0.0
 
 
 def rows_per_slice(design: Design, batch: int) -> int:

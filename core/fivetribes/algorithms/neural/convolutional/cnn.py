@@ -75,11 +75,10 @@ class ConvolutionalNetwork(ConvolutionalSettings):
             yield training.record(loss, validation_loss)
             if training.ending != "unfinished":
                 return training.result()
-            descent.rate = recipe.learning_rate_init * automatic.rate_share(
-                training.epoch / training.most_epochs
-            )
+            done = training.epoch / training.most_epochs
+            descent.rate = recipe.learning_rate_init * automatic.rate_share(done)
             rng.shuffle(rows)
-            shake(jitter, self.jitter, rng)
+            shake(jitter, self.jitter * automatic.jitter_share(done), rng)
             loss = yield from training.through(rows, descent.learn)
 
     def _design(self, shape: tuple[int, int, int], classes: int) -> Design:

@@ -26,17 +26,18 @@ class ConvolutionalSettings(Classifier):
         le=11,
         title="Filter size",
         description="The side of the square patch that a filter sees. It is odd, so that it has a middle.",
+        search=[1, 3, 5, 7],
     )
     epochs: int | None = settings.epochs(None)
     learning_rate_init: float | None = settings.learning_rate()
     jitter: float = Field(
-        0.08,
+        0.12,
         ge=0,
         le=0.3,
         title="Jitter",
         description="Shift, turn and stretch half of the training pictures at random, by up to this share of "
         "their size, so that small changes do not confuse the network. 0 turns that off.",
-        search=[0.0, 0.04, 0.08, 0.15],
+        search=[0.0, 0.06, 0.12, 0.2],
         advanced=True,
     )
     pool_size: int = Field(

@@ -20,6 +20,8 @@ from fivetribes.algorithms.neural.optimisers import Optimiser, update
 from fivetribes.algorithms.neural.products import REPLACE, multiply, whole_lanes
 from fivetribes.contract.kernels import kernel
 
+WARM_UP = 50  # updates over which the rate rises. Large first steps can switch units off for good.
+
 
 @kernel
 def forward(network: Network, count: int) -> np.ndarray:
@@ -112,5 +114,6 @@ def sweep(
         if rate > 0:
             backward(network, count)
             if start == batch_stop:
-                update(optimiser, network.weights, network.slopes, batch_stop - batch_start, rate)
+                step = rate * min(1.0, (optimiser.steps[0] + 1) / WARM_UP)
+                update(optimiser, network.weights, network.slopes, batch_stop - batch_start, step)
     return loss
