@@ -200,6 +200,15 @@ def test_tuning_curves_and_comparisons_go_by_later_values():
     assert report["baseline"]["scores"]["rmse"] == curve.baseline
 
 
+def test_tuning_a_short_series_still_teaches_four_values(monkeypatch):
+    sizes, learn = [], Autoregression.fit
+    monkeypatch.setattr(
+        Autoregression, "fit", lambda self, data, rng: sizes.append(len(data)) or learn(self, data, rng)
+    )
+    fivetribes.tune("test.lags", SALES[:10], {"lags": [1, 2]}, cv=3)
+    assert min(sizes) == 4
+
+
 def test_the_command_line_runs_saves_predicts_and_repeats(tmp_path, capsys):
     def command(*words):
         assert execute(list(map(str, words))) == 0, capsys.readouterr().err

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
+from dataclasses import replace
 from typing import Any, Literal
 
 from fivetribes.contract.algorithm import Field, Parameters, Steps
@@ -173,7 +174,7 @@ class Search(Parameters):
     def _splits(self, data: Dataset, outer: Dealer, seed: int) -> list[Split]:
         """These keep to the outer groups or times."""
         order = {"group": outer.check.group, "time": outer.check.time}
-        dealer = Dealer(self._inner_check(len(data)).with_values(order), outer.keys, outer.unit)
+        dealer = replace(outer, check=self._inner_check(len(data)).with_values(order))
         return dealer.splits(data, Stream.INNER_FOLDS.of(seed), [])
 
     def _batches(self, candidates: int, rows: int, classes: int) -> list[int]:
