@@ -23,7 +23,7 @@ from fivetribes.running.compiling import plugins_of, ready_mark
 from fivetribes.running.inner import Inner
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
-from fivetribes.words import counted, percent
+from fivetribes.words import counted, joined, percent
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -115,10 +115,15 @@ def inspection(source: Source) -> None:
         )
         return
     print(_printable(f"{source.name}: {counted(len(source), 'row')}\n"))
-    rows = [(c.name, c.kind, c.role, f"{c.missing:,}", describe(c)) for c in without_pixels(source).columns]
+    rows: list[tuple[str, ...]] = [
+        (c.name, c.kind, c.role, f"{c.missing:,}", describe(c)) for c in without_pixels(source).columns
+    ]
     if pixels := source.columns[len(rows) :]:
+        kinds, roles = (
+            joined(dict.fromkeys(each)) for each in zip(*((c.kind, c.role) for c in pixels), strict=True)
+        )
         rows.append(
-            (f"{pixels[0].name} … {pixels[-1].name}", "number", "input", "0", counted(len(pixels), "column"))
+            (f"{pixels[0].name} … {pixels[-1].name}", kinds, roles, "0", counted(len(pixels), "column"))
         )
     columns([("column", "kind", "role", "missing", "values"), *rows])
 

@@ -15,12 +15,14 @@ from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import is_array, require
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 Shape = tuple[int, int, int]  # height, width, channels
 
 _COLOURS = ("red", "green", "blue")
 _COLOUR = re.compile(r"(?<![a-z])(red|green|blue|[rgb])(?![a-z])")
 _PIXEL = re.compile(r"pixel|(?<![a-z])(px|pix)(?![a-z])|像素|畫素")
+_NUMBERED_PIXEL = re.compile(rf"({_PIXEL.pattern})[ _.-]?[0-9]")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _FEWEST_NAMED, _FEWEST_NUMBERED, _FEWEST_PLAIN = 4, 16, 64  # the less the names say, the more it takes
 _SPARSEST = 50  # places on the grid for each column that is left
@@ -95,6 +97,11 @@ def picture_columns(table: Table) -> tuple[PixelLayout, list[Column]] | None:
     return None if layout is None else (layout, [columns[at] for at in layout.columns])
 
 
+def is_pixel_name(name: str) -> bool:
+    """Such as "pixel12", but not "pixels" or "pixel count"."""
+    return bool(_NUMBERED_PIXEL.match(name.casefold()))
+
+
 def is_plainly_pictures(table: Table) -> bool:
     """Whether to offer its rows as pictures unasked. A few numbered columns could be anything."""
     found = picture_columns(table)
@@ -105,7 +112,7 @@ def without_pixels(table: Table) -> Table:
     """Rows that were picture files are known by those files."""
     if not table.from_pictures:
         return table
-    return replace(table, columns=tuple(each for each in table.columns if not _PIXEL.match(each.name)))
+    return replace(table, columns=tuple(each for each in table.columns if not is_pixel_name(each.name)))
 
 
 def darkest_and_lightest(columns: Sequence[Column]) -> tuple[float, float]:
@@ -145,8 +152,12 @@ def _layout(names: tuple[str | None, ...], width: int | None) -> PixelLayout | N
     width = width or math.isqrt(len(numeric))
     if len(numeric) % width:
         raise InputError(
-            f"{len(numeric):,} columns of pixels do not make whole rows that are {width:,} wide. "
-            "Change the width, or leave out the columns that are not pixels."
+            tr(
+                "{count:,} columns of pixels do not make whole rows that are {width:,} wide. "
+                "Change the width, or leave out the columns that are not pixels.",
+                count=len(numeric),
+                width=width,
+            )
         )
     return _placed(numeric, np.arange(len(numeric)), (len(numeric) // width, width, 1), named)
 

@@ -199,7 +199,7 @@ def predicting(
     target = table.find(training.target.name) if run.target else None
     if target is not None and target.missing < len(table):
         yield from _scoring(result, X, texts, training)
-    elif len(table) == 1 and table.origin is not None:
+    elif len(table) == 1 and table.origin is not None and not table.from_pictures:
         notes.append(f"{table.name} has one row, so its columns were taken to be written as in training.")
     return result
 

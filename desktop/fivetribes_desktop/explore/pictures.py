@@ -38,7 +38,8 @@ class PictureExplorer(Explorer):
     def __init__(self) -> None:
         super().__init__()
         self.gallery, self.only = Gallery(tr("Pictures")), Choice()
-        self._pictures, self._rows = np.zeros(0), np.zeros(0, np.int64)
+        self._pictures: np.ndarray = np.zeros(0)
+        self._rows = np.zeros(0, np.int64)
         self._classes: Column | None = None
         self.only.setMinimumContentsLength(16)
         self.add_control(tr("Class"), self.only)
@@ -52,14 +53,16 @@ class PictureExplorer(Explorer):
     def draw(self, result: tuple[np.ndarray, Column | None]) -> None:
         self._pictures, self._classes = result
         names = self._classes.categories[:_MOST_CLASSES_OFFERED] if self._classes else ()
-        choices = {None: tr("All"), **{name: shortened(name, 40) for name in names}}
+        choices: dict[Any, str] = {None: tr("All")}
+        choices.update((name, shortened(name, 40)) for name in names)
         self.only.offer(choices, self.only.value() if self.only.value() in names else None)
         self.only.setEnabled(bool(names))
         self._fill()
 
     def selection_changed(self) -> None:
         alone = self.selected is not None and len(self.selected) == 1
-        self.gallery.select(next(iter(np.flatnonzero(self._rows == self.selected)), None) if alone else None)
+        places = np.flatnonzero(self._rows == self.selected).tolist() if alone else []
+        self.gallery.select(next(iter(places), None))
 
     def _fill(self) -> None:
         if not self.drawn or (table := self.table) is None:
@@ -84,7 +87,7 @@ class PictureExplorer(Explorer):
             _ByRow(rows, self._pictures.__getitem__), _ByRow(rows, caption), colours, span=(0, 255)
         )
         self.selection_changed()
-        _, height, width, _ = self._pictures.shape
+        height, width = self._pictures.shape[1:3]
         size = tr(
             "{pictures} of {width}×{height} pixels.",
             pictures=counted(len(rows), "picture"),

@@ -1,11 +1,13 @@
 """Where each of many small pictures goes, so that they are as large as the room allows."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from PySide6.QtCore import QPoint, QRect, QSize
 
 GAP = 6
 _SMALLEST, _LARGEST = 32, 160  # a picture's longer side, in screen pixels
+_LARGEST_SCROLLED = 56
 _TINIEST = 8  # where the number of columns is fixed
 
 
@@ -24,15 +26,21 @@ class Tiling:
     ) -> "Tiling":
         """`aspect` is width over height. Past the smallest size, the rows run on below the room."""
         across = room.width() - indent - GAP
-        for side in range(_LARGEST, _TINIEST - 1, -2):
+
+        def sized(side: int) -> Tiling:
             picture = max(1, round(side * min(1, aspect))), max(1, round(side / max(1, aspect)))
             width = max(picture[0], min(caption.width(), across // (columns or 1) - GAP))
             used = columns or max(1, min(count, across // (width + GAP)))
             left = indent + GAP + max(0, across - used * (width + GAP)) // 2
-            tiling = cls(count, used, picture, width, caption.height(), left)
-            if used * (width + GAP) <= across and (tiling.height <= room.height() or side <= _SMALLEST):
-                break
-        return tiling
+            return cls(count, used, picture, width, caption.height(), left)
+
+        tilings = map(sized, range(_LARGEST, _TINIEST, -2))
+        narrow = [each for each in tilings if each.columns * (each.width + GAP) <= across]
+        whole = (each for each in narrow if each.height <= room.height() and max(each.picture) >= _SMALLEST)
+        # Where there must be scrolling, pictures may as well be as wide as their captions.
+        side = min(max(caption.width(), _SMALLEST), _LARGEST_SCROLLED) if columns is None else _SMALLEST
+        scrolled = (each for each in narrow if max(each.picture) <= side)
+        return next(chain(whole, scrolled), sized(_TINIEST))
 
     @property
     def pitch(self) -> int:

@@ -61,6 +61,8 @@ class Commands(QObject):
         self.cluster = action(self, "Use a &cluster…")
         self.plugins = action(self, "Plu&gins…")
         self.help = action(self, "About the a&lgorithm", None, "F1")
+        self.lessons = action(self, tr("L&essons…"), None, "Ctrl+L")
+        self.lessons.setIconText(tr("Lessons"))
         self.about = action(self, "&About Five Tribes")
         self.themes = QActionGroup(self)
         for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
@@ -94,7 +96,7 @@ class Commands(QObject):
         view.addActions(self.themes.actions())
         view.addSeparator()
         view.addMenu(self.languages)
-        bar.addMenu("&Help").addActions([self.help, self.about])
+        bar.addMenu("&Help").addActions([self.lessons, self.help, self.about])
 
     def offer_work(self, there_is_data: bool) -> None:
         """The rest are switched on by whatever carries them out."""

@@ -60,6 +60,9 @@ class Desk(QStackedWidget):
         self._window.bar.turn_to(PLAYGROUND)
         self._window.bar.back.setVisible(self._keeper.workspace is None)
 
+    def show_work(self) -> None:
+        self._offer_work(True)
+
     def show_welcome(self) -> None:
         self.setCurrentWidget(self.welcome)
         self._offer_work(False)

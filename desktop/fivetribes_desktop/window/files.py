@@ -41,6 +41,7 @@ class Files(QObject):
     """The readers are imported inside the methods, because the first paint does not need them."""
 
     project_wanted = Signal(str)
+    lesson_wanted = Signal(str)
 
     def __init__(
         self, window: QWidget, commands: Commands, opener: Opener, banner: Banner, settings: QSettings
@@ -65,6 +66,8 @@ class Files(QObject):
         opener.refused.connect(self._explain)
 
     def open(self, path: str) -> None:
+        if Path(path).suffix.lower() == ".toml":
+            return self.lesson_wanted.emit(path)
         (self.project_wanted.emit if is_project(path) else self._opener.open)(str(Path(path).absolute()))
 
     def offer(self, specs: Iterable[ChallengeSpec]) -> None:

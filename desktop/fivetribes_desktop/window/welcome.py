@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from fivetribes.contract.challenge import ChallengeSpec
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, scrolling, stack
@@ -65,7 +66,10 @@ class Welcome(QWidget):
         drop.box.addSpacing(GAP)
         self.folder_button = ActionButton(commands.open_folder)
         self.playground_button = ActionButton(commands.playground)
-        buttons = stack(None, self.open_button, self.folder_button, self.playground_button, horizontal=True)
+        self.lessons_button = QPushButton(tr("Take a lesson"))
+        self.lessons_button.clicked.connect(commands.lessons.trigger)
+        others = self.folder_button, self.playground_button, self.lessons_button
+        buttons = stack(None, self.open_button, *others, horizontal=True)
         buttons.setAlignment(centre)
         drop.box.addLayout(buttons)
 

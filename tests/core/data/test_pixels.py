@@ -69,6 +69,13 @@ def test_columns_go_back_to_their_places_in_any_order_and_with_some_left_out(nam
     assert np.array_equal(layout.rows(pictures, len(kept)), whole[:, kept])
 
 
+def test_a_pixel_is_not_guessed_to_be_the_target():
+    frame = pd.DataFrame(np.arange(48).reshape(3, 16) % 5, columns=numbered("pixel{}", 16))
+    assert fivetribes.read(frame).target is None
+    frame.insert(0, "digit", [7, 1, 7])
+    assert fivetribes.read(frame).target.name == "digit"
+
+
 class Looker(Classifier):
     accepts: ClassVar[Accepts] = Accepts(pixels=True)
 

@@ -42,6 +42,9 @@ _TRAINING, _TEST, _VALIDATION = (
 )
 
 
+Parts = tuple[str, ...]
+
+
 class PictureFile(NamedTuple):
     path: Path
     parts: tuple[str, ...]  # its folders below the one that was opened, then its own name
@@ -102,11 +105,10 @@ def picture_files(root: Path, job: Job) -> Steps[list[PictureFile]]:
     return found
 
 
-def _walk(
-    root: Path, job: Job
-) -> Steps[tuple[list[PictureFile], list[tuple[str, ...]], list[tuple[str, ...]]]]:
+def _walk(root: Path, job: Job) -> Steps[tuple[list[PictureFile], list[Parts], list[Parts]]]:
     """The pictures, the other files and the folders."""
-    found, others, folders, locked = [], [], [], list[OSError]()
+    found, locked = list[PictureFile](), list[OSError]()
+    others, folders = list[Parts](), list[Parts]()
     seen = {root.resolve()}
     for folder, inside, names in os.walk(root, onerror=locked.append, followlinks=True):
         here = Path(folder)

@@ -48,18 +48,18 @@ def check_room(pictures: int, shape: Shape, job: Job) -> None:
 
 def note_resizing(headers: Headers, shape: Shape, job: Job) -> None:
     size = shape[1], shape[0]
-    usual = _usual_size(headers) if job.like is None else size
+    usual = _usual_size(headers)
     odd = [f"{file.name} ({_spelt(*header[:2])})" for file, header in headers.items() if header[:2] != usual]
     words = {"size": _spelt(*size), "usual": _spelt(*usual), "names": named(odd)}
-    if usual != size:
+    if usual != size and job.like is not None:
+        job.notes.append(tr("Scaled the pictures from {usual} to {size} pixels, as in training.", **words))
+    elif usual != size:
         note = tr(
             "Scaled the pictures from {usual} to {size} pixels. The picture size can be changed.", **words
         )
         job.notes.append(note)
-    if odd and job.like is None:
+    if odd:
         job.notes.append(tr("Pictures of other sizes than {usual} were resized to {size}: {names}.", **words))
-    elif odd:
-        job.notes.append(tr("Resized to {size} pixels, as in training: {names}.", **words))
 
 
 def _usual_size(headers: Headers) -> tuple[int, int]:

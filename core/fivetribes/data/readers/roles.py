@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.data.pixels import is_pixel_name
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.messages import MOST_OTHERS, is_message, label_among
 from fivetribes.data.table import Column, Role
@@ -161,7 +162,7 @@ def guessed_target(columns: Sequence[Column], usable: list[int], taken: Collecti
     """Which of the usable columns to predict. Those `taken` for another purpose can only be inputs."""
     if len(usable) < 2:
         return None
-    usable = [position for position in usable if position not in taken]
+    usable = [at for at in usable if at not in taken and not is_pixel_name(columns[at].name)]
     names = {position: columns[position].name.strip().casefold() for position in usable}
     # Beside "x" and nothing like "x1", "y" is a coordinate or already last.
     y = {"y"} if len(usable) == 2 or "x" not in names.values() else set()

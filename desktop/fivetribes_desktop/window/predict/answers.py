@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from fivetribes.contract.clustering import NOISE
-from fivetribes.data.pixels import without_pixels
-from fivetribes.data.table import Written
+from fivetribes.data.pixels import PixelLayout, picture_columns, without_pixels
+from fivetribes.data.table import Column, Written
 from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.prediction import Prediction, probability_title
 from fivetribes.words import counted, percent, short_number
@@ -19,11 +20,13 @@ from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
 from fivetribes_desktop.export.notices import Teller
 from fivetribes_desktop.views.clusters import cluster_colour
 from fivetribes_desktop.views.codes.unusual import error_columns
+from fivetribes_desktop.views.shading import image_of, span_of
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 
 _MOST_CLASSES_SHOWN = 4  # of more, only the predicted one's probability is
 _ANSWER = 1  # the column
+_THUMBNAIL = 20  # screen pixels
 _TINT = 50  # of 255
 
 
@@ -35,6 +38,9 @@ class _Marks(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         option.font.setBold(index.column() == _ANSWER)
+        if (picture := self._table.thumbnail(self._table.record_at(index.row()), index.column())) is not None:
+            option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+            option.icon, option.decorationSize = QIcon(picture), QSize(_THUMBNAIL, _THUMBNAIL)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -51,6 +57,8 @@ class AnswerTable(ArrayTable):
         self.columns: list[TableColumn] = []
         self._found: Prediction | None = None
         self._flags: dict[int, np.ndarray] = {}
+        self._pixels: tuple[PixelLayout, list[Column]] | None = None
+        self._file_column = 0
         self.setAccessibleName("Predictions")
         self.setItemDelegate(_Marks(self))
 
@@ -64,11 +72,26 @@ class AnswerTable(ArrayTable):
             added = [number, *_answer_columns(found)]
             flags = found.flags.cells
             self._flags = {at: flags[name] for at, name in enumerate(names, len(added)) if name in flags}
+            self._pixels = picture_columns(found.table) if table.from_pictures else None
+            self._file_column = len(added)
             self._found, self.columns = found, [*added, *own]
         self.show_records(
             self.columns, np.flatnonzero(found.flagged) if only_flagged else np.arange(len(found))
         )
         self.setColumnWidth(_ANSWER, self.columnWidth(_ANSWER) * 8 // 7)  # it is bold
+        if self._pixels is not None:
+            self.setColumnWidth(self._file_column, self.columnWidth(self._file_column) + 2 * _THUMBNAIL)
+
+    def thumbnail(self, record: int, column: int) -> QPixmap | None:
+        """Beside a picture file's name: the picture as the model saw it."""
+        if self._pixels is None or column != self._file_column:
+            return None
+        layout, columns = self._pixels
+        picture = np.zeros(layout.size)
+        picture[layout.places] = [each.values[record] for each in columns]
+        image = image_of(picture.reshape(layout.shape), 0, span_of(picture)[1])
+        side = 2 * _THUMBNAIL  # for dense screens
+        return QPixmap.fromImage(image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio))
 
     def tint(self, record: int, column: int) -> QColor | None:
         if column == _ANSWER and isinstance(self._found, CodedRows) and self._found.unusual[record]:
