@@ -1,6 +1,7 @@
 """When a run takes a table as a numeric series."""
 
 from fivetribes.contract.plugin import Plugin
+from fivetribes.data.ordering import threads_of
 from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -34,7 +35,8 @@ def comes_first(plugin: Plugin, source: object) -> bool:
     tagged = not sequencing.misfit(True, plugin, source) and not sequencing.lacks_tags(source)
     if tagged and (value is not source.target or sequencing.holds_sequences(source)):
         return False
-    return not (value.looks_like_classes and (tagged or "symbols" in plugin.suits))
+    several = "symbols" in plugin.suits and threads_of(source)[0] is not None
+    return not (value.looks_like_classes and (tagged or several))
 
 
 def likeliest_first(plugins: list[Plugin], source: object) -> list[Plugin]:

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 import fivetribes
 from fivetribes import InputError
 from fivetribes.cli.commands import execute
+from fivetribes.contract.discovery import installed
 from fivetribes.data.seasons import period_of
 from fivetribes.errors import PluginFault
+from fivetribes.running.tasks import task_for
 from fivetribes.running.verdict import verdict
 from support.forecasters import Autoregression, with_forecasters
 from support.samples import SAMPLE
@@ -169,6 +171,12 @@ def test_a_test_file_continues_the_series(fit, columns):
 def test_what_cannot_work_is_refused(fit, frame, options, words):
     with pytest.raises(InputError, match=words):
         fit(frame, **options)
+
+
+def test_an_algorithm_that_also_tags_forecasts_small_counts_as_numbers():
+    rnn, counts = installed().find("rnn"), SALES.assign(sales=SALES["sales"] % 5)
+    assert task_for(rnn, fivetribes.read(counts)).form == "series"
+    assert task_for(rnn, fivetribes.read(SAMPLE["sentences"])).name == "labelling"
 
 
 def test_a_model_that_looks_ahead_is_caught():

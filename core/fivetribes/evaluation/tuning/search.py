@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, Literal
 
 from fivetribes.contract.algorithm import Field, Parameters, Steps
