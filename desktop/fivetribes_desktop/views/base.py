@@ -24,6 +24,7 @@ class Frame:
     history: Sequence["Step"]  # the steps that had metrics, thinned evenly on very long runs
     learning: bool  # False once the model will not change again
     ended: bool = False  # True once no more scores will come either
+    replayed: bool = False  # an earlier step of a run that has ended; `run` then has no model or scores
 
 
 class Selection(QObject):

@@ -29,6 +29,7 @@ class CurvesView(View):
         names = [name for name in self.metrics or reported if name in reported]
         waiting = "Waiting for the first step…" if frame.learning else "This run reported nothing to plot."
         self.say("" if names else waiting)
+        self.plot.keep_lines(names)
         for index, name in enumerate(names):
             points = np.array([(s.step, s.metrics[name]) for s in frame.history if name in s.metrics], float)
             self.plot.set_line(name, points[:, 0], points[:, 1], theme.class_colour(index))

@@ -1,6 +1,6 @@
 """A pyqtgraph plot in the window's style."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -81,3 +81,9 @@ class Plot(pg.PlotWidget):
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         dot = {"symbol": "o" if len(x) == 1 else None, "symbolBrush": colour, "symbolPen": None}
         self.lines[name].setData(x, y, pen=pen, antialias=bold, connect="finite", symbolSize=6, **dot)
+
+    def keep_lines(self, names: Container[str]) -> None:
+        """Empty the others, which an earlier step does not have yet."""
+        for name, line in self.lines.items():
+            if name not in names:
+                line.setData([], [])

@@ -38,6 +38,10 @@ def model_views(run: Run) -> list[ViewSpec]:
     return [*added, *specs] if run.task.form else [*specs, *added]  # a forecast is the answer, so it leads
 
 
+def replayed_frame(run: Run, moment: Moment) -> Frame:
+    return Frame(run, moment.model, moment.history, learning=True, replayed=True)
+
+
 class RunBoard(QSplitter):
     """The algorithm's views, which follow the model as it is learnt."""
 
@@ -87,7 +91,7 @@ class RunBoard(QSplitter):
 
     def rewind(self, run: Run, moment: Moment | None) -> None:
         """Draw this step of `run` as it was drawn live; or with None, the latest again."""
-        self._earlier = moment and (moment.number, Frame(run, moment.model, moment.history, learning=True))
+        self._earlier = moment and (moment.number, replayed_frame(run, moment))
 
     def tabs(self) -> dict[str, int]:
         return {place: card.tabs.currentIndex() for place, card in self.cards.items()}

@@ -37,7 +37,7 @@ class Timeline(QWidget):
         self.slider.setToolTip(tr("Drag to see the run at an earlier step"))
         self.position = label(style="muted")
         self.back = action(self, tr("Step back"), lambda: self._nudge(-1), "Alt+Left")
-        self.play = action(self, tr("Replay"), self._play_or_pause, "Alt+Down")
+        self.play = action(self, tr("Replay"), self._play_or_pause, "F9")
         self.forward = action(self, tr("Step forward"), lambda: self._nudge(1), "Alt+Right")
         self.buttons = {each: self._button(each) for each in (self.back, self.play, self.forward)}
         row = stack(self, *self.buttons.values(), self.slider, self.position, horizontal=True, gap=2)
@@ -63,7 +63,7 @@ class Timeline(QWidget):
 
     @property
     def rewound(self) -> bool:
-        return self.slider.value() < self.slider.maximum()
+        return self._worker is not None and self.slider.value() < self.slider.maximum()
 
     @property
     def moment(self) -> Moment | None:

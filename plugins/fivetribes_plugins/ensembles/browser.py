@@ -70,10 +70,10 @@ class TreeBrowser(View):
             if control.value() != index + 1:  # setting it again would undo what is being typed
                 control.setValue(index + 1)
             control.blockSignals(False)
+        self.title.write(model.tree_title(index))  # its share of the vote changes as others join
         if index != self._shown:
             self._shown = index
             outline, key = self.drawing(model, model.tree(index), data)
-            self.title.write(model.tree_title(index))
             self.key.show_colours(key)
             self.diagram.select(None)
             self.diagram.show_tree(outline)

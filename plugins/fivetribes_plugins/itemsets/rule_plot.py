@@ -198,8 +198,7 @@ class RulePlotView(View):
         if waiting := why_no_rules(frame):
             self.say(waiting)
             return
-        if self.plot.rules is None:
-            self.say("Placing the rules…")
+        self.say("Placing the rules…" if self.plot.rules is None else "")
         rules = frame.model.rules
         self.shortlist.ask(Request(frame.model, len(rules), partial(thinned, rules)))
         self.plot.mark(self.selection.value)

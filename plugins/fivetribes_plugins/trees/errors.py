@@ -66,6 +66,7 @@ class ErrorsView(View):
         powers = [(power, f"{10**power:,}") for power in range(len(str(largest)))]
         self.plot.x_axis.setTicks([powers[:: 1 if len(powers) <= 5 else 2]] if logarithmic else None)
         self.plot.y_axis.percent = bool(tree.classes)
+        self.plot.keep_lines(self.curves)
         for name, curve in self.curves.items():
             points = np.linspace(0, len(curve.leaves) - 1, min(len(curve.leaves), _MOST_POINTS)).astype(int)
             self.plot.set_line(name, place(curve.leaves[points]), curve.errors[points], self._colours[name])

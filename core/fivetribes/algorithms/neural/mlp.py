@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from itertools import pairwise
-from numbers import Integral
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -18,12 +17,13 @@ from fivetribes.algorithms.neural.layers import Layers, empty_layers, matrices, 
 from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel, Recipe
 from fivetribes.algorithms.neural.optimisers import optimiser_for
 from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.working.descending import Update
+from fivetribes.algorithms.neural.working.noting import noted
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 
-MOST_HIDDEN_LAYERS, MOST_UNITS = 50, 100_000
 _ROWS_PER_BLOCK = 256
 _SAMPLE_ROWS = 2000  # on which the loss is measured before and after training
 _WORSENING = 10  # a loss that ends this many times above where it began has diverged
@@ -33,7 +33,7 @@ _TRIES = 3  # an adaptive rate is halved each time a third of the patience has g
 class MultiLayerPerceptron(Supervised):
     accepts: ClassVar[Accepts] = Accepts(weights=True)
 
-    hidden_layer_sizes: tuple[int, ...] = Field(
+    hidden_layer_sizes: settings.LayerSizes = Field(
         (100,),
         title="Hidden layers",
         description="The units in each hidden layer, such as 32, 16. With no layer, the model is linear.",
@@ -70,22 +70,6 @@ class MultiLayerPerceptron(Supervised):
     )
     shuffle: bool = settings.shuffle()
     scale: bool = settings.scale()
-
-    @pydantic.field_validator("hidden_layer_sizes", mode="before")
-    @classmethod
-    def _one_layer_or_none(cls, sizes: Any) -> Any:
-        if sizes is None or isinstance(sizes, Integral):
-            return (sizes,) if sizes else ()
-        return sizes
-
-    @pydantic.field_validator("hidden_layer_sizes")
-    @classmethod
-    def _within_reason(cls, sizes: tuple[int, ...]) -> tuple[int, ...]:
-        if len(sizes) > MOST_HIDDEN_LAYERS:
-            raise ValueError(f"the limit is {MOST_HIDDEN_LAYERS} hidden layers")
-        if not all(1 <= units <= MOST_UNITS for units in sizes):
-            raise ValueError(f"each layer needs from 1 to {MOST_UNITS:,} units")
-        return sizes
 
     @pydantic.field_validator("activation", mode="before")
     @classmethod
@@ -126,6 +110,8 @@ class MultiLayerPerceptron(Supervised):
         examples = yield from arrange(data, training.progress())
         optimiser = optimiser_for(self.solver, self.momentum, l2_penalties(layers, recipe.alpha))
         descent = Descent(layers, optimiser, examples, recipe.batch_size, recipe.learning_rate_init)
+        update = Update(data, layers, optimiser, examples, descent, recipe.batch_size)
+        learn = noted(descent.learn, update.working, update.state, training, data)
 
         sample = rows[:: math.ceil(len(rows) / _SAMPLE_ROWS)].copy()
         loss = first_loss = yield from training.through(sample, descent.measure)
@@ -138,7 +124,7 @@ class MultiLayerPerceptron(Supervised):
                 descent.rate /= 2
             if self.shuffle:
                 rng.shuffle(rows)
-            loss = yield from training.through(rows, descent.learn)
+            loss = yield from training.through(rows, learn)
 
         last_loss = yield from training.through(sample, descent.measure)
         if last_loss > _WORSENING * max(first_loss, 1):

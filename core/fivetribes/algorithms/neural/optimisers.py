@@ -9,7 +9,7 @@ from fivetribes.algorithms.neural.activations import ONE, ZERO
 from fivetribes.algorithms.neural.products import aligned_zeros
 from fivetribes.contract.kernels import kernel
 
-_BETA_1, _BETA_2, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(1e-8)
+BETA_1, BETA_2, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(1e-8)
 # What belongs to an idle unit decays for ever, and processors are very slow on numbers near 1e-38.
 _NEGLIGIBLE = np.float32(1e-15)
 
@@ -46,11 +46,11 @@ def update(optimiser: Optimiser, weights: np.ndarray, gradient: np.ndarray, rows
     per_row = np.float32(1 / rows)
     if optimiser.adam:
         steps = optimiser.steps[0]
-        step = np.float32(rate * math.sqrt(1 - _BETA_2**steps) / (1 - _BETA_1**steps))
+        step = np.float32(rate * math.sqrt(1 - BETA_2**steps) / (1 - BETA_1**steps))
         for i in range(len(weights)):
             slope = _unless_negligible((gradient[i] + penalties[i] * weights[i]) * per_row)
-            v = _unless_negligible(_BETA_1 * velocity[i] + (ONE - _BETA_1) * slope)
-            s = _BETA_2 * squares[i] + (ONE - _BETA_2) * slope * slope + _NEGLIGIBLE * _NEGLIGIBLE
+            v = _unless_negligible(BETA_1 * velocity[i] + (ONE - BETA_1) * slope)
+            s = BETA_2 * squares[i] + (ONE - BETA_2) * slope * slope + _NEGLIGIBLE * _NEGLIGIBLE
             weights[i] = _unless_negligible(weights[i] - step * v / (np.sqrt(s) + _EPSILON))
             velocity[i], squares[i], gradient[i] = v, s, ZERO
     else:

@@ -12,6 +12,8 @@ from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.models import PerceptronModel
 from fivetribes.algorithms.neural.perceptron_rule import present
 from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.working.correction import correction_working
+from fivetribes.algorithms.neural.working.noting import noted
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
@@ -72,7 +74,9 @@ class Perceptron(Classifier):
             patience=self.n_iter_no_change or max(_LEAST_PATIENCE, _PATIENT_ROWS // len(rows)),
         )
         examples = yield from arrange(data, training.progress())
-        correct_mistakes = partial(present, weights, examples, self.eta0)
+        explain = partial(correction_working, data, examples, self.eta0)
+        correct = partial(present, weights, examples, self.eta0)
+        correct_mistakes = noted(correct, explain, [weights], training, data)
         count_mistakes = partial(present, weights, examples, 0.0)
         order = rows.copy()
         while True:

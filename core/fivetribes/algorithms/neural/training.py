@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.algorithms.neural.history import Ending, History, Measure
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model
+from fivetribes.contract.working import Working
 from fivetribes.evaluation.splits import hold_out
 
 STAGE = "Training"
@@ -47,6 +48,7 @@ class Training:
 
     epoch: int = field(default=-1, init=False)  # the last one recorded; 0 is before any learning
     idle_epochs: int = field(default=0, init=False)  # since the last improvement
+    working: Callable[[], Working] | None = field(default=None, init=False)  # for the next step to offer
 
     def __post_init__(self) -> None:
         if self.row_weights is not None:
@@ -87,11 +89,15 @@ class Training:
         metrics = {"training error": training_error}
         if self.validation_rows:
             metrics["validation error"] = validation_error
-        return Progress(self.epoch, self.most_epochs, metrics, self._model_so_far, self.stage)
+        return self._step(metrics)
 
     def progress(self) -> Progress:
         """A chance to pause in the middle of an epoch."""
-        return Progress(max(0, self.epoch), self.most_epochs, model=self._model_so_far, stage=self.stage)
+        return self._step({})
+
+    def _step(self, metrics: dict[str, float]) -> Progress:
+        epoch, working, self.working = max(0, self.epoch), self.working, None
+        return Progress(epoch, self.most_epochs, metrics, self._model_so_far, self.stage, working=working)
 
     def result(self, ending: Ending | None = None) -> Model:
         weights = self._best_weights if self.keep_best else self.weights

@@ -14,6 +14,7 @@ from fivetribes.contract.fields import values_of
 from fivetribes.running.run import Run
 from fivetribes.running.sweep import Sweep, counts_up_to
 from fivetribes.storage.sheets import Sheet, number_column
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.log import explain
@@ -110,6 +111,9 @@ class SweepView(View):
         return self.stop, self.more
 
     def draw(self, frame: Frame) -> None:
+        if frame.replayed:
+            self._worker.cancel()
+            return self.say(tr("This compares finished runs. Drag the timeline to its end to see it."))
         self._run = run = frame.run
         sweep = Sweep.planned(run)
         others = values_of(run.algorithm) | sweep.settings(None)

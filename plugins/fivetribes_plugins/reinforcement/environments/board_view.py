@@ -163,6 +163,8 @@ class BoardView(View):
         if replaying:
             replay.follow(source.checked, model)  # type: ignore[union-attr,arg-type]
             replay.steps_per_tick = max(0.16, max(layout.squares.shape) / 80)
+        else:
+            replay.episode = []  # the timeline may have gone back from the end
         self.canvas.show_policy(layout, model)
         kinds = [kind for kind in NAMES if kind in layout.squares and kind not in (*STOOD_ON, WALL)]
         entries = [("dot", ground_of(kind), f"{NAMES[kind]} {layout.reward_of(kind):g}") for kind in kinds]

@@ -108,9 +108,10 @@ class CartView(View):
         self.say("Waiting for the first step…" if frame.model is None else "")
         if frame.model is None:
             return
+        rewound = frame.replayed and frame.model is not self.canvas.policy
         self.canvas.policy = frame.model
         self.canvas.replay.follow(frame.run.source.checked, frame.model)  # type: ignore[union-attr,arg-type]
-        if self._learning and not frame.learning:
+        if rewound or (self._learning and not frame.learning):
             self.canvas.replay.begin()
         self._learning = frame.learning
         following = "following the policy" + " so far" * frame.learning

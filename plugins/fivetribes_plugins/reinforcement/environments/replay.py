@@ -25,13 +25,13 @@ class Replay:
         self._canvas, self._rested, self._rng = canvas, 0, np.random.default_rng(0)
         self._timer = QTimer(canvas, interval=milliseconds)
         self._timer.timeout.connect(self.tick)
+        self._timer.start()
 
     def follow(self, world: World, policy: Policy) -> None:
         """The next episode will use this policy."""
         self._world, self._policy = world, policy
         if not self.episode:
             self.begin()
-            self._timer.start()
 
     def begin(self) -> None:
         world, rng, at_random = self._world, self._rng, getattr(self._policy, "random", False)

@@ -48,6 +48,7 @@ class ReturnView(_ByEpisode):
     reported = label = "return"
 
     def _plotted(self, frame: Frame, x: np.ndarray, y: np.ndarray) -> list[Entry]:
+        self.plot.keep_lines(["exploring"])
         self.plot.set_line("exploring", x, y, theme.class_colour(0))
         entries = [("line", theme.class_colour(0), "while exploring")]
         if (final := frame.run.scores.get("train", {}).get("greedy_return")) is not None:

@@ -57,6 +57,8 @@ class DerivedView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.learning or frame.run.model is None:
+            self._asked = False
+            self._background.cancel()
             self.say(
                 "Facts are derived once the clauses are learnt." if frame.learning else "It has no clauses."
             )
