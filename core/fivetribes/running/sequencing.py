@@ -18,9 +18,12 @@ from fivetribes.words import listed
 
 def misfit(tagged: bool, plugin: Plugin, table: Table) -> str:
     try:
-        parts_of(table, tagged)
+        parts = parts_of(table, tagged)
     except InputError as error:
         return str(error)
+    # Its `fit` could not tell finding hidden states from forecasting, since neither is given tags.
+    if tagged and parts.tag is None and "forecasting" in plugin.tasks and "symbols" in plugin.suits:
+        return "needs a column of tags for labelling. Without one it forecasts the next symbol"
     return ""
 
 

@@ -177,6 +177,7 @@ def test_an_algorithm_that_also_tags_forecasts_small_counts_as_numbers():
     rnn, counts = installed().find("rnn"), SALES.assign(sales=SALES["sales"] % 5)
     assert task_for(rnn, fivetribes.read(counts)).form == "series"
     assert task_for(rnn, fivetribes.read(SAMPLE["sentences"])).name == "labelling"
+    assert task_for(rnn, fivetribes.read(SAMPLE["skies"])).name == "forecasting"
 
 
 def test_a_model_that_looks_ahead_is_caught():
