@@ -1,12 +1,33 @@
 """The parameters and limits that networks share."""
 
-from typing import Any
+from numbers import Integral
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
 
 from fivetribes.contract.algorithm import Field
 from fivetribes.errors import InputError
 
 MOST_EPOCHS = 1_000_000
 MOST_WEIGHTS = 20_000_000
+MOST_HIDDEN_LAYERS, MOST_UNITS = 50, 100_000
+
+
+def _one_layer_or_none(sizes: Any) -> Any:
+    if sizes is None or isinstance(sizes, Integral):
+        return (sizes,) if sizes else ()
+    return sizes
+
+
+def _within_reason(sizes: tuple[int, ...]) -> tuple[int, ...]:
+    if len(sizes) > MOST_HIDDEN_LAYERS:
+        raise ValueError(f"the limit is {MOST_HIDDEN_LAYERS} hidden layers")
+    if not all(1 <= units <= MOST_UNITS for units in sizes):
+        raise ValueError(f"each layer needs from 1 to {MOST_UNITS:,} units")
+    return sizes
+
+
+LayerSizes = Annotated[tuple[int, ...], BeforeValidator(_one_layer_or_none), AfterValidator(_within_reason)]
 
 
 def epochs(default: int | None) -> Any:
