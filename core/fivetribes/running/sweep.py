@@ -46,6 +46,8 @@ class Sweep:
     def planned(cls, run: Run, name: str | None = None, values: Any = None) -> "Sweep":
         """By default it varies the number of clusters."""
         algorithm, title = run.algorithm, run.plugin.title
+        if run.task.encodes:
+            raise InputError(f"{title} finds no clusters. Choose it as the learnt codes of one that does.")
         if not isinstance(algorithm, Clusterer):
             raise InputError(f"{title} finds no clusters. To choose its settings, use tune or curve.")
         if not (name := name or algorithm.count_parameter):

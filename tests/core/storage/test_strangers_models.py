@@ -44,7 +44,7 @@ PLUGIN = Plugin("acme.line", "Line", ["regression"], "acme:Fitter")
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     monkeypatch.setitem(installed().plugins, PLUGIN.id, PLUGIN)
-    monkeypatch.setattr("fivetribes.running.fit.load", with_fitter(fivetribes.lazy.load))
+    monkeypatch.setattr("fivetribes.contract.loading.load", with_fitter(fivetribes.lazy.load))
     return tmp_path / "work.tribes"
 
 

@@ -45,18 +45,21 @@ def pairing(run: Run, model: Representation, row: int | None) -> Pairs:
     chosen = np.append(first, np.sort(others[others != first][: _PICTURES - 1]))
     X = data.X[chosen]
     rebuilt, pictures, span = decoded(model, encoded(model, X)), None, (0.0, 1.0)
-    some = layout.in_own_units(data.X[:: len(data) // _ROWS_LOOKED_AT + 1])
-    if (pixels := _pixels(layout, some)) is not None:
-        span = float(some[:, pixels.columns].min()), float(some[:, pixels.columns].max())
+    if picture := picture_in(layout):
+        pixels, span = picture
         pictures = pixels.pictures(layout.in_own_units(np.vstack([X, rebuilt])), span[0])
     names = [feature.name for feature in layout.features]
     return Pairs(data.rows[chosen], X[:, layout.order], rebuilt[:, layout.order], names, pictures, span)
 
 
-def _pixels(layout: Layout, some: np.ndarray) -> PixelLayout | None:
+def picture_in(layout: Layout) -> tuple[PixelLayout, tuple[float, float]] | None:
+    """The picture that a run's columns make, if any, with its darkest and lightest values."""
     run = layout.run
+    some = layout.in_own_units(run.prepared.X[:: len(run.prepared) // _ROWS_LOOKED_AT + 1])
     pixels = None if run.preparation.codes else pixel_layout(layout.features, run.algorithm.picture_width)
-    return pixels if pixels is not None and in_one_unit(pixels, some) else None
+    if pixels is None or not in_one_unit(pixels, some):
+        return None
+    return pixels, (float(some[:, pixels.columns].min()), float(some[:, pixels.columns].max()))
 
 
 class Reconstructions(CodeView):
@@ -65,7 +68,8 @@ class Reconstructions(CodeView):
         self.gallery, self.caption = Gallery("Rows and their reconstructions"), Caption()
         self.key, self.plot = Key(), Profile()
         self._profile = self.key.above(self.plot)
-        self.row = QSpinBox(minimum=1, keyboardTracking=False)
+        self.row = QSpinBox(minimum=1)
+        self.row.setKeyboardTracking(False)
         self.row.setAccessibleName("The row to show")
         line = QHBoxLayout(foot := QWidget())
         line.setContentsMargins(0, 0, 0, 0)
