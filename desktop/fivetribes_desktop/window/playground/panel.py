@@ -161,11 +161,12 @@ class AlgorithmPanel(Card):
     def _show_fit(self) -> None:
         refitter = self.refitter
         shown, scored = refitter.shown, refitter.scored
+        scene = None if shown is None else shown.scene
         if refitter.failed is not None:
-            self.canvas.present(shown and shown.scene, note=refitter.failed.problem, fault=True)
+            self.canvas.present(scene, note=refitter.failed.problem, fault=True)
             return self._tell("")
         note = tr("Compiling this algorithm, which is needed only once…") if refitter.compiling else ""
-        self.canvas.present(shown and shown.scene, refitter.faded, note)
+        self.canvas.present(scene, refitter.faded, note)
         if scored is not None:
             self._tell(scored.score, scored.details)
         elif shown is not None and shown.status and not refitter.faded:

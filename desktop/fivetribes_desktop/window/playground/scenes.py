@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QColor
 
-from fivetribes.contract.algorithm import Steps, finish
+from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.clustering import NOISE
+from fivetribes.contract.pauses import quietly
 from fivetribes.playground.points import CLASSES, CORNER, Points
 from fivetribes.running.run import Run
 from fivetribes.running.surface.columns import surveying
@@ -45,7 +46,8 @@ def picturing(run: Run, model: Any, points: Points, cells: int, pieces: int) -> 
         return Scene(points, clusters=clusters)
     names = [feature.name for feature in run.dataset.features]
     reach = {"x": (-CORNER[0], CORNER[0]), "y": (-CORNER[1], CORNER[1])}
-    plane = Plane(run, finish(surveying(run)), names, False, reach)
+    columns = yield from quietly(surveying(run), Progress())
+    plane = Plane(run, columns, names, False, reach)
     sheet = yield from answering(plane, model, _CELLS_ALONG_A_CURVE if plane.is_curve else cells, pieces)
     if plane.is_curve:
         heights = sheet.predicted.clip(-4 * CORNER[1], 4 * CORNER[1])  # Qt is slow on wild lines
