@@ -3,13 +3,10 @@
 from dataclasses import replace
 
 from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
-from fivetribes_plugins.neural import convolutional, recurrent
+from fivetribes_plugins.neural import autoencoder, boltzmann, convolutional, recurrent
 from fivetribes_plugins.neural.specs import ERROR, FAMILY, SMALL_ERROR
 
-_PARTS: list[list[Plugin]] = [
-    convolutional.PLUGINS,
-    recurrent.PLUGINS,
-]  # each subpackage's `PLUGINS`, which take what they share from `specs`
+_PARTS = (convolutional, recurrent, boltzmann, autoencoder)
 
 _NETWORK = ViewSpec("Network", f"{__name__}.network:NetworkView")
 _MAP = ViewSpec("Decision surface", "surface", tasks=["classification"])
@@ -50,5 +47,5 @@ def fivetribes_plugins() -> list[Plugin]:
                 replace(_FIT, place="right"),
             ],
         ),
-        *(plugin for part in _PARTS for plugin in part),
+        *(plugin for part in _PARTS for plugin in part.PLUGINS),
     ]

@@ -1,0 +1,1 @@
+"""What the networks that learn codes have in common: the Boltzmann machine and the autoencoder."""
