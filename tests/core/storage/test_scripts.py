@@ -78,7 +78,7 @@ def repeats(capsys):
 def one_of_each():
     plugins = installed().plugins.values()
     tasks = {plugin.id: [task for task in plugin.tasks if task in DATA_FOR][-1] for plugin in plugins}
-    checks = {name: {"cv": 2} if TASKS[task].scoring else {} for name, task in tasks.items()}
+    checks = {name: {"cv": 2} if TASKS[task].takes_folds else {} for name, task in tasks.items()}
     checks["auto"] = {}  # its own hold-out, since a script repeats no search in folds
     return [
         fit(name, source_of(sample_for(name, DATA_FOR[task])), seed=3, **checks[name], **quick(name))

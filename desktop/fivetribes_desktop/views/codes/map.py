@@ -46,7 +46,7 @@ def mapping(run: Run, model: Representation) -> Pauses[Mapped]:
             shares, loadings = main_directions(centred.T / unit, 2)
             places, titles = (codes - some.mean(axis=0)) @ loadings.T, ["Component 1", "Component 2"]
             kept = percent(round(float(shares[:2].sum()), 9))
-            about = f"The map keeps {kept} of the variance of the code's {model.code_size:,} numbers."
+            about = f"The map keeps {kept} of the codes' variance."
     dimensions = []
     for title, values in zip(titles[:2], places.T, strict=False):
         dimensions.append(Dimension(title, "number", np.full(len(table), np.nan)))
