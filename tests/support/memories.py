@@ -2,7 +2,11 @@
 
 import numpy as np
 
+from fivetribes.algorithms.neural.recurrent.algorithm import Recurrent
+from fivetribes.contract.algorithm import finish
+from fivetribes.contract.series import Series
 from fivetribes.data.sequences import Sequences
+from support.markov import learnt
 
 LAG = 10
 
@@ -54,3 +58,20 @@ def seasonal(rng, length, period, trend=0.0, noise=0.1, smooth=True):
     """The season's spread is about 0.7, and the `trend` is the rise over the whole series."""
     season = np.sin(2 * np.pi * np.arange(period) / period + 1) if smooth else rng.normal(0, 0.7, period)
     return np.resize(season, length) + np.linspace(0, trend, length) + rng.normal(0, noise, length)
+
+
+def share_right(make, seed, **parameters):
+    """Of the tokens that `make` marks, in a second draw of its sequences."""
+    rng = np.random.default_rng(seed)
+    model, (unseen, marked) = learnt(Recurrent, make(rng)[0], seed, **parameters), make(rng)
+    names, codes = (unseen.names, unseen.symbols) if unseen.tags is None else (unseen.tag_names, unseen.tags)
+    said = np.array(model.answers)[finish(model.answering_tokens(unseen))]
+    return np.mean((said == np.array(names)[codes])[marked])
+
+
+def later_errors(values, seed, hint=0):
+    """The RMSE on the last fifth, and that of repeating the last value."""
+    known, size = len(values) * 4 // 5, np.abs(values).max()
+    forecasts = finish(learnt(Recurrent, Series(values[:known], period=hint), seed).forecasting(values))
+    misses = [(said[known - 1 : -1] - values[known:]) / size for said in (forecasts, values)]
+    return [size * np.sqrt(np.mean(each**2)) for each in misses]

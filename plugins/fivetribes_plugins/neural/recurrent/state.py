@@ -2,7 +2,6 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Key
@@ -29,8 +28,5 @@ class StateView(PassageView):
         self.image.setImage(coloured(passage.states), levels=(0, 255))
         self.image.setRect(area := QRectF(passage.first - 0.5, 0.5, steps, units))
         self.plot.plotItem.setRange(area, padding=0)
-        entries = colour_key()
-        if self.frame.model and self.frame.model.network.shape.directions == 2:
-            entries.append(("", QColor(), "top half reads backwards"))
-        self.key.show_entries(entries)
+        self.key.show_entries(colour_key())
         return ""

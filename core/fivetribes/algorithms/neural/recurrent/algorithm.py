@@ -23,6 +23,7 @@ from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.series import Series
 from fivetribes.data.sequences import Sequences
+from fivetribes.errors import InputError
 
 _SAMPLE_WINDOWS = 200  # on which the loss is measured before training
 _TOLERANCE = 0.005
@@ -135,7 +136,7 @@ class Recurrent(Algorithm):
         `sweeping.sweep` does those four for many batches at a time.
         """
         course = yield from quietly(self._course(data), Progress(stage="Reading"))
-        shape = self._shape(course, tagging=isinstance(data, Sequences) and data.tags is not None)
+        shape = self._shape(course)
         stretch = automatic.stretch(course, self.look_back)
         windows, scored = _scored(cut(course.starts, stretch, self.look_back, shape.directions == 2), course)
         fraction = given(self.validation_fraction, automatic.validation_fraction(scored))
@@ -183,15 +184,20 @@ class Recurrent(Algorithm):
         if isinstance(data, Series):
             period = given(self.period, data.period)
             return courses.forecasting_numbers(data, period if period > 1 else 0)
+        if data.tags is None and data.labelling:
+            raise InputError(
+                "A recurrent network learns from tags, and these sequences have none. "
+                "Use a hidden Markov model to find states without them."
+            )
         if data.tags is None:
             return (yield from courses.forecasting_symbols(data, self.spelling))
         return (yield from courses.tagging(data, data.tags, self.spelling))
 
-    def _shape(self, course: Course, tagging: bool) -> Shape:
+    def _shape(self, course: Course) -> Shape:
         return Shape(
             cell=self.cell,
             units=given(self.units, automatic.units(course)),
-            directions=2 if tagging and self.bidirectional else 1,
+            directions=2 if course.tags and self.bidirectional else 1,
             inputs=EMBEDDING if course.lexicon else course.lesson.inputs.numbers.shape[1],
             table_rows=course.lexicon.rows if course.lexicon else 0,
             outputs=course.lesson.classes or 1,
@@ -205,6 +211,7 @@ class Recurrent(Algorithm):
             alpha=given(self.alpha, automatic.alpha(course, batch_size / len(scored))),
             dropout=given(self.dropout, automatic.dropout(course)),
             clip=self.clip,
+            rate_shares=automatic.rate_shares(course),
         )
 
 

@@ -16,7 +16,11 @@ _MANY_SYMBOLS = 100
 _BUDGET, _TOKEN_COST = 6e10, 4000  # products in all the forward passes, and the other work on a token
 _MOST_UPDATES, _BLIND_UPDATES, _PATIENT_UPDATES = 6000, 150, 800
 _LEAST_EPOCHS, _LEAST_PATIENCE = 3, 4
-_LEARNT = 0.002
+_LEARNT_EACH, _LEARNT_IN_ALL = 0.002, 5.0  # cross-entropy
+
+
+def _has_many_symbols(course: Course) -> bool:
+    return course.lexicon is not None and len(course.lexicon.words) > _MANY_SYMBOLS
 
 
 def stretch(course: Course, look_back: int) -> int:
@@ -42,18 +46,27 @@ def learning_rate(shape: Shape) -> float:
     return min(0.01, 0.32 / shape.units) / (2 if shape.cell == "elman" else 1)
 
 
+def rate_shares(course: Course) -> tuple[float, float, float]:
+    """A change to a loop acts again at every step: at the full rate, it wipes out the memory before the
+    outputs have found a use for it. Quick outputs find one sooner, but overfit the tags of many words.
+    """
+    return (1.0, 0.03, 1.0) if course.tags and _has_many_symbols(course) else (0.5, 0.03, 3.0)
+
+
 def alpha(course: Course, batch_share: float) -> float:
-    """The same pull in every epoch, so that more data outweighs it."""
-    return batch_share * (1.0 if course.lexicon else 2.0)
+    """The same pull in every epoch, so that more data outweighs it. A short series is easily overfitted."""
+    if course.lexicon:
+        return batch_share
+    return batch_share * (3.0 if len(course.lesson.targets) > _SHORT_SERIES else 15.0)
 
 
 def dropout(course: Course) -> float:
-    return 0.3 if course.lexicon and len(course.lexicon.words) > _MANY_SYMBOLS else 0.0
+    return (0.5 if course.tags else 0.3) if _has_many_symbols(course) else 0.0
 
 
 def symbol_spread(course: Course) -> float:
     """A rare word would never shed large random numbers, but a few symbols are told apart sooner by them."""
-    return 0.1 if course.lexicon and len(course.lexicon.words) > _MANY_SYMBOLS else 1.0
+    return 0.1 if _has_many_symbols(course) else 1.0
 
 
 def epochs(shape: Shape, windows: np.ndarray, updates: int, validated: bool) -> int:
@@ -68,10 +81,12 @@ def patience(updates: int) -> int:
 
 
 def slowing(training: Training) -> float:
-    """The share of the learning rate to use. Small steps let the weights settle, when stuck or near the end."""
+    """The share of the learning rate. Small steps let the weights settle, when stuck or near the end."""
     left = min(1 - training.epoch / training.most_epochs, 1 - training.idle_epochs / training.patience)
     return min(1.0, 2 * left)
 
 
 def is_learnt(training: Training, course: Course, loss: float) -> bool:
-    return training.keep_best and training.epoch > 0 and bool(course.lesson.classes) and loss < _LEARNT
+    """A small mean loss is not enough, since the few tokens that need a memory may still be wrong."""
+    enough = min(_LEARNT_EACH, _LEARNT_IN_ALL / len(course.lesson.targets))
+    return training.keep_best and training.epoch > 0 and bool(course.lesson.classes) and loss < enough

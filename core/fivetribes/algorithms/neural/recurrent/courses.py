@@ -28,6 +28,7 @@ class Course:
     as_error: Callable[[float], float] = float
     lexicon: Lexicon | None = None
     forgetting: Forgetting | None = None
+    tags: bool = False
 
 
 def tagging(data: Sequences, tags: np.ndarray, spelling: bool) -> Pauses[Course]:
@@ -42,7 +43,7 @@ def tagging(data: Sequences, tags: np.ndarray, spelling: bool) -> Pauses[Course]
     forgetting = Forgetting((yield from lexicon.reading(data, forecast=False)))
     lesson = Lesson(forgetting.inputs, *_floats(tags.clip(0), tags >= 0), len(data.tag_names))
     model = partial(models.RecurrentTagger, answers=data.tag_names, lexicon=lexicon)
-    return Course(lesson, data.starts, model, float, lexicon, forgetting)
+    return Course(lesson, data.starts, model, float, lexicon, forgetting, tags=True)
 
 
 def forecasting_symbols(data: Sequences, spelling: bool) -> Pauses[Course]:
@@ -59,7 +60,7 @@ def forecasting_numbers(data: Series, period: int) -> Course:
     count = len(data.values)
     if period >= count:
         raise InputError(
-            f"A season of {period:,} steps is too long for the {count:,} values that there are to learn from. "
+            f"A season of {period:,} steps is too long for the {count:,} training values. "
             "Choose a shorter season, or 0 for none."
         )
     gauge = Gauge.of(data.values, period)

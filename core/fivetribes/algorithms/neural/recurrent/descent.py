@@ -17,9 +17,7 @@ _PRODUCTS_PER_SLICE, _TOKEN_COST = 150_000_000, 10_000
 _MASKS = 1009  # of dropout, drawn again for each epoch
 _EXPLOSION = 1e6
 
-# For the entering, looping and leaving weights, and the table. A change to a loop acts again at every step,
-# so loops learn slowly and are not penalised: either would wipe out their memory before it had found a use.
-RATE_SHARES = (0.5, 0.03, 3.0)
+# For the entering, looping and leaving weights, and the table. A penalty on loops would erase their memory.
 _PENALTY_SHARES = (2.0, 0.0, 0.3, 0.3)
 
 
@@ -31,6 +29,7 @@ class Pace(NamedTuple):
     alpha: float
     dropout: float
     clip: float
+    rate_shares: tuple[float, float, float]  # for the entering, looping and leaving weights
 
 
 class WindowDescent:
@@ -39,7 +38,7 @@ class WindowDescent:
     def __init__(
         self, shape: Shape, weights: Weights, lesson: Lesson, windows: np.ndarray, pace: Pace
     ) -> None:
-        self.rate, self._pace, self._weights = pace.rate, pace, weights
+        self.rate, self._pace, self._dense = pace.rate, pace, weights.flat[: shape.products]
         penalties = shape.laid_out()
         for part, share in zip(penalties[1:], _PENALTY_SHARES, strict=True):
             part[:] = pace.alpha * share
@@ -50,12 +49,12 @@ class WindowDescent:
             used=np.zeros(rows + 1, np.int64),
             is_used=np.zeros(rows, bool),
             row_steps=np.zeros(rows),
-            rate_shares=np.array(RATE_SHARES),
+            rate_shares=np.array(pace.rate_shares),
             tokens=np.zeros(1),
             kept=np.ones((_MASKS if pace.dropout and rows else 0, EMBEDDING), np.float32),
         )
         block = empty_block(shape, windows, pace.batch_size)
-        optimiser = optimiser_for("adam", 0.0, penalties.flat)._replace(steps=np.zeros(len(RATE_SHARES)))
+        optimiser = optimiser_for("adam", 0.0, penalties.flat)._replace(steps=np.zeros(len(pace.rate_shares)))
         self.state = weights, block, empty_deltas(shape, block), lesson, self.batch, optimiser, windows
         self._tokens_per_window = float(lesson.weights.sum(dtype=float)) / len(windows)
 
@@ -73,7 +72,7 @@ class WindowDescent:
     def learn(self, chosen: np.ndarray, start: int, stop: int) -> float:
         """Raises rather than leave weights that have exploded, so that any snapshot is safe to use."""
         loss = self._sweep(self.rate, chosen, start, stop)
-        if not np.abs(self._weights.flat).max() < _EXPLOSION:
+        if not np.abs(self._dense).max() < _EXPLOSION:
             raise self._diverged()
         return loss
 

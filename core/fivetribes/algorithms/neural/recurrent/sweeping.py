@@ -148,7 +148,7 @@ def sweep(
     start: int,
     stop: int,
 ) -> float:
-    """Learn from the windows `chosen[start:stop]` and return their loss. At a `rate` of 0, only measure it."""
+    """Learn from the windows `chosen[start:stop]` and return their loss. A `rate` of 0 only measures."""
     loss = 0.0
     while start < stop:
         batch_stop = min(start - start % batch_size + batch_size, len(chosen))
