@@ -52,7 +52,7 @@ class Account:
         stage = tr(self.stage) if self.stage else tr("Learning")
         if self.total:
             return tr("{stage}, {step:,} of {total:,}", stage=stage, step=self.step, total=self.total)
-        return tr("{stage}, {step:,}", stage=stage, step=self.step) if self.step else stage
+        return tr("{stage} ({step:,})", stage=stage, step=self.step) if self.step else stage
 
     @property
     def figures(self) -> tuple[str, ...]:

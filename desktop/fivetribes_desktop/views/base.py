@@ -25,6 +25,7 @@ class Frame:
     learning: bool  # False once the model will not change again
     ended: bool = False  # True once no more scores will come either
     replayed: bool = False  # an earlier step of a run that has ended; `run` then has no model or scores
+    paused: bool = False  # someone is studying this step, live or on the timeline
 
 
 class Selection(QObject):

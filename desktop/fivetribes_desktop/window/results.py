@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QSlider, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fivetribes.data.network import Network
 from fivetribes.running.stepping import Account
@@ -16,14 +16,13 @@ from fivetribes_desktop.views.network import NetworkDiagram
 from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.cluster_export import ClusterExport
-from fivetribes_desktop.window.parts import Card, Line, show_text, stack
+from fivetribes_desktop.window.pace_bar import PaceBar
+from fivetribes_desktop.window.parts import Card, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard, own_views
 from fivetribes_desktop.window.run_list import data_of
 from fivetribes_desktop.window.run_status import Status, is_searching, status_at, status_of
-from fivetribes_desktop.window.timeline import Timeline
 from fivetribes_desktop.window.view_card import titled_card
 from fivetribes_desktop.window.working_card import WorkingCard
-from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
 from fivetribes_desktop.workers.worker import Worker
 
 _MOST_NOTES = 3
@@ -61,55 +60,6 @@ class Headline(Card):
         show_text(self.notes, " ".join(notes[:_MOST_NOTES] + more))
         self.notes.setToolTip(as_html("\n".join(notes)) if more else "")
         show_text(self.problem, problem)
-
-
-class PaceBar(Card):
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__(horizontal=True)
-        self.box.setContentsMargins(12, 6, 12, 6)
-        self.box.setSpacing(10)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(0, len(PACES) - 1)
-        self.slider.setPageStep(1)
-        self.slider.setFixedWidth(90)
-        self.slider.setAccessibleName("Pace")
-        self._name = Line()
-        self.progress = QProgressBar(textVisible=False, maximum=1000)
-        self.progress.setFixedWidth(90)
-        self.timeline = Timeline()
-        self.box.addWidget(self.timeline, 6)
-        self.box.addWidget(label("Pace", "muted"))
-        self.box.addWidget(self.slider)
-        self.box.addWidget(self._name, 1)
-        self.box.addWidget(self.progress)
-        self.slider.valueChanged.connect(self._moved)
-        self.set_pace(DEFAULT_PACE)
-
-    @property
-    def pace(self) -> Pace:
-        return PACES[self.slider.value()]
-
-    def set_pace(self, pace: Pace) -> None:
-        self.slider.setValue(PACES.index(pace))
-
-    def show_progress(self, fraction: float | None) -> None:
-        self._name_pace()
-        self.progress.setVisible(bool(fraction))
-        self.progress.setValue(round(1000 * (fraction or 0)))
-
-    def _moved(self) -> None:
-        self.timeline.pace = self.pace
-        self.slider.setToolTip(self.pace.help)
-        self._name_pace()
-        self.changed.emit()
-
-    def _name_pace(self) -> None:
-        """Beside the timeline there is room for its name alone."""
-        if not self.timeline.isHidden():
-            return self._name.setText(self.pace.name)
-        self._name.setText(f"{self.pace.name}: {self.pace.help[0].lower()}{self.pace.help[1:]}")
 
 
 class Results(QWidget):

@@ -39,7 +39,7 @@ def model_views(run: Run) -> list[ViewSpec]:
 
 
 def replayed_frame(run: Run, moment: Moment) -> Frame:
-    return Frame(run, moment.model, moment.history, learning=True, replayed=True)
+    return Frame(run, moment.model, moment.history, learning=True, replayed=True, paused=True)
 
 
 class RunBoard(QSplitter):

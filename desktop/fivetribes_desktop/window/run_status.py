@@ -35,7 +35,7 @@ def status_of(worker: Worker) -> Status:
 def status_at(moment: Moment, steps: int) -> Status:
     """Of an earlier step on the timeline. It has no score, since only the last step's model was checked."""
     headline = tr("Replay: {place}", place=moment.place)
-    last = tr("scores and predictions use step {steps:,}", steps=steps)
+    last = tr("the run's result is that of step {steps:,}", steps=steps)
     return Status(headline, (*moment.figures[:_MOST_FIGURES], last))
 
 

@@ -36,9 +36,9 @@ class Timeline(QWidget):
         self.slider.setAccessibleName(tr("Timeline"))
         self.slider.setToolTip(tr("Drag to see the run at an earlier step"))
         self.position = label(style="muted")
-        self.back = action(self, tr("Step back"), lambda: self._nudge(-1), "Alt+Left")
+        self.back = action(self, tr("Step back"), lambda: self._nudge(-1), "Shift+F7")
         self.play = action(self, tr("Replay"), self._play_or_pause, "F9")
-        self.forward = action(self, tr("Step forward"), lambda: self._nudge(1), "Alt+Right")
+        self.forward = action(self, tr("Step forward"), lambda: self._nudge(1))
         self.buttons = {each: self._button(each) for each in (self.back, self.play, self.forward)}
         row = stack(self, *self.buttons.values(), self.slider, self.position, horizontal=True, gap=2)
         row.setStretchFactor(self.slider, 1)

@@ -42,7 +42,7 @@ class ViewCard(Card):
         self._header.addWidget(self.export)
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._pages.setMinimumSize(180, 100)
+        self._pages.setMinimumSize(180, 116)
         self.box.setContentsMargins(12, 5, 10, 7)
         self.box.setSpacing(3)
         self.box.addLayout(self._header)
@@ -51,6 +51,11 @@ class ViewCard(Card):
     def draw(self, frame: Frame) -> None:
         self._frame = frame
         self.redraw()
+
+    @property
+    def title(self) -> str:
+        """That of the view on show, untranslated."""
+        return self._specs[self.tabs.currentIndex()].title
 
     def open(self, title: str) -> None:
         """Bring the view with this title to the front, if it is here."""

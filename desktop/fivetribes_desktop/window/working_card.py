@@ -69,4 +69,4 @@ class WorkingCard(Card):
             widest = max(map(measure, [title, *(row[at] for row in cells)]))
             self.table.setColumnWidth(at, min(widest + 18, _WIDEST_COLUMN))
         wanted = self.table.horizontalHeader().length() + self.table.verticalScrollBar().sizeHint().width()
-        self.table.setFixedWidth(min(wanted, max(200, 11 * self.window().width() // 36)))
+        self.table.setFixedWidth(min(wanted, max(200, self.window().width() // 3)))

@@ -92,7 +92,7 @@ class Worker(QThread):
 
     def frame(self) -> Frame:
         ended, learning = self.outcome is not None, self._learning  # read first: the rest is then final
-        return Frame(self.job, self._model, self.job.history.steps[:], learning, ended)
+        return Frame(self.job, self._model, self.job.history.steps[:], learning, ended, paused=self.paused)
 
     # The rest runs on the worker thread.
 

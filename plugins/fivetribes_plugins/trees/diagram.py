@@ -86,8 +86,17 @@ class TreeView(View):
             self.key.show_colours(self._colours.key)
         if tree is not self._tree:
             self._tree = tree
-            self.diagram.show_tree(outline_of(tree, self._colours))
+            self.diagram.show_tree(outline := outline_of(tree, self._colours))
+            node = _news(tree) if frame.paused and self.selection.value is None else None
+            self.diagram.point_out(None if node is None else outline.route_to(node))
         self.diagram.select(self.selection.value)
+
+
+def _news(tree: Tree) -> int | None:
+    """A node that is about to be pruned, or else the one that grew last."""
+    if tree.doomed is not None:
+        return int(tree.doomed.argmax())
+    return len(tree.nodes) - 1 if tree.history.chosen is None else None
 
 
 def outline_of(tree: Tree, colours: Colours) -> Outline:

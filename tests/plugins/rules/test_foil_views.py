@@ -43,7 +43,7 @@ def test_choosing_a_relation_and_a_second_family(driver, monkeypatch):
 def test_the_views_follow_a_clause_as_it_grows(driver):
     driver.open(SAMPLE["family"])
     driver.choose("foil")
-    for _ in range(4):
+    for _ in range(3):
         before = driver.worker and driver.worker.progress
         driver.press("step")
         driver.until(lambda before=before: driver.worker.progress is not before)

@@ -36,6 +36,7 @@ class Canvas(QWidget):
         self._folds = Folds()
         self._following: Literal["readable", "whole"] | None = "readable"  # None once the user has moved
         self._focus: Route | None = None  # to be brought into view with the next scene
+        self._pointing = False
         self._background = Background(self)
         self._background.done.connect(self._show_scene)
         self.setMinimumSize(160, 100)
@@ -66,6 +67,14 @@ class Canvas(QWidget):
                 self._focus = route
                 self._rearrange()
         self.update()
+
+    def point_out(self, route: Route | None) -> None:
+        """Unfold and move to show the node that a step changed. None undoes that, if it was done."""
+        if route is not None or self._pointing:
+            self._folds = self._folds.revealing(route or self.selected or ())
+            self._focus, self._pointing = route, route is not None
+            self._following = "whole" if self._folds.everything else "readable"
+            self._rearrange()
 
     def set_unfolded(self, route: Route, unfolded: bool) -> None:
         self._folds, self._focus = self._folds.setting(route, unfolded), route

@@ -16,8 +16,9 @@ def correction_working(
     after = before.copy()
     row = next((row for at, row in enumerate(rows) if present(after, examples, rate, rows, at, at + 1)), None)
     if row is None:
+        seen = {"rows": counted(len(rows), "row"), "number": _number(data, rows[0])}
         return Working(
-            tr("It sees {rows} and makes no mistake, so no weight changes.", rows=counted(len(rows), "row"))
+            tr("It makes no mistake in {rows}, starting with row {number:,}, so no weight changes.", **seen)
         )
     inputs, right = np.append(examples.inputs[row], 1.0), int(data.y[row])
     sums, step = before @ inputs, rate * float(examples.weights[row])
@@ -30,7 +31,7 @@ def correction_working(
         rule = tr("w ← w + η x for {right}, shown here, and w ← w − η x for {given}", **names)
     sentence = tr(
         "The first mistake of this step is row {number:,}: it answers {given}, and the truth is {right}.",
-        number=1 + int(row if data.rows is None else data.rows[row]),
+        number=_number(data, row),
         given=quoted(data.classes[given]),
         right=quoted(data.classes[right]),
     )
@@ -39,3 +40,8 @@ def correction_working(
     numbers = f"{labels[0]}: {figure(old[0])} {sign} {figure(step)} × {term(inputs[0])} = {figure(new[0])}"
     columns = (tr("Weight"), tr("Input x"), tr("Before"), tr("After"))
     return Working(sentence, [rule, numbers], columns, list(zip(labels, inputs, old, new, strict=True)), 0)
+
+
+def _number(data: Dataset, row: int) -> int:
+    """As the user's table numbers it."""
+    return 1 + int(row if data.rows is None else data.rows[row])

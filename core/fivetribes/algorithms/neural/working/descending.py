@@ -60,7 +60,7 @@ class Update:
         numbers = f"{figure(before[at])} − {figure(rate)} × {change} = {figure(after[at])}"
         table = [(names[place], slopes[place], before[place], after[place]) for place in steepest]
         return Working(
-            sentence, [rule, numbers], (tr("Weight"), tr("Slope"), tr("Before"), tr("After")), table, 0
+            sentence, [rule, numbers], (tr("Weight"), tr("Gradient"), tr("Before"), tr("After")), table, 0
         )
 
     def _learnt(self, weights: np.ndarray, optimiser: Optimiser, rows: np.ndarray) -> np.ndarray:
