@@ -20,7 +20,6 @@ class Sequences:
     tags: np.ndarray | None = None  # int32 positions in `tag_names`, or -1 for a token with no tag
     tag_names: tuple[str, ...] = ()
     rows: np.ndarray | None = None  # each token's row in the table, where one was read
-    labelling: bool = False  # the task, which tags alone do not tell where there are none
 
     def __len__(self) -> int:
         return len(self.starts) - 1

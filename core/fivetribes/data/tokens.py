@@ -66,7 +66,6 @@ class Tokens(Dataset):
             whole.y[order].astype(np.int32) if self.tagged else None,
             self.classes if self.tagged else (),
             None if whole.rows is None else whole.rows[order],
-            labelling=not self.forecast,
         )
         if (wanted := np.logical_or.reduceat(own, starts[:-1])).all():
             return found, own

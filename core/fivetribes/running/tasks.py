@@ -339,8 +339,6 @@ def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
     if not offered:
         raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, which this version cannot run.")
     offered = [task.on(source, plugin) for task in offered]
-    if len(offered) > 1 and takes_sequences(plugin) and isinstance(source, Table):
-        offered.sort(key=lambda task: task.name == "labelling" and sequencing.lacks_tags(source))
     if series.comes_first(plugin, source):
         offered.sort(key=lambda task: task is not _SERIES)
     for task in offered:

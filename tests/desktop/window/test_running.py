@@ -50,14 +50,15 @@ def check_a_paused_and_resumed_run_equals_one_from_python(driver, algorithm, sam
     driver.press("pause")
     driver.wait()
     run = driver.worker.job
+    folded = run.task.takes_folds and not isinstance(run.prepared, fivetribes.Series)  # that is held out
     expected = fivetribes.fit(
         algorithm,
         source_of(sample),
-        cv=10 if run.task.takes_folds and not run.settles else None,
+        cv=10 if folded and not run.settles else None,
         **quick(algorithm),
     )
     assert (run.summary, run.scores) == (expected.summary, expected.scores)
-    assert ("unseen " in driver.headline) == bool(run.task.takes_folds)
+    assert ("unseen " in driver.headline) == bool(folded)
 
 
 def test_two_runs_go_at_once_and_the_buttons_follow_the_selected_one(driver):

@@ -1,7 +1,9 @@
 """A row for each step: what was read, the answer beside the truth, and the state that gave it."""
 
+from itertools import pairwise
+
 import numpy as np
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
 from fivetribes.algorithms.neural.recurrent.models import SymbolReader
@@ -25,8 +27,10 @@ class _Strips(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         row = self.pixels[self._table.record_at(index.row())]
-        strip = QImage(row.data, len(row), 1, QImage.Format.Format_RGBA8888)
-        painter.drawImage(option.rect.adjusted(3, 1, -3, -1), strip)
+        area = option.rect.adjusted(3, 1, -3, -1)
+        edges = np.linspace(area.left(), area.right(), len(row) + 1).round().astype(int).tolist()
+        for (left, right), colour in zip(pairwise(edges), row.tolist(), strict=True):
+            painter.fillRect(left, area.top(), right - left, area.height(), QColor(*colour))
 
 
 class StepsView(PassageView):

@@ -23,7 +23,6 @@ from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.series import Series
 from fivetribes.data.sequences import Sequences
-from fivetribes.errors import InputError
 
 _SAMPLE_WINDOWS = 200  # on which the loss is measured before training
 _TOLERANCE = 0.005
@@ -183,12 +182,7 @@ class Recurrent(Algorithm):
     def _course(self, data: Sequences | Series) -> Pauses[Course]:
         if isinstance(data, Series):
             period = given(self.period, data.period)
-            return courses.forecasting_numbers(data, period if period > 1 else 0)
-        if data.tags is None and data.labelling:
-            raise InputError(
-                "A recurrent network learns from tags, and these sequences have none. "
-                "Use a hidden Markov model to find states without them."
-            )
+            return (yield from courses.forecasting_numbers(data, period if period > 1 else 0))
         if data.tags is None:
             return (yield from courses.forecasting_symbols(data, self.spelling))
         return (yield from courses.tagging(data, data.tags, self.spelling))

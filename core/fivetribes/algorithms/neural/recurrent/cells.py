@@ -4,6 +4,8 @@
 A gate's slot comes in as its weighted sum. `deltas` has the loss's slope for each value, or for a gate's sum.
 """
 
+from typing import Any
+
 import numpy as np
 
 from fivetribes.algorithms.neural.activations import ONE, SIGMOID, TANH, activate
@@ -18,7 +20,8 @@ INPUT, FORGET, OUTPUT = 0, 1, 3  # an LSTM's, with CANDIDATE
 STATE, EARLIER_STATE, MEMORY, EARLIER_MEMORY, SQUASHED, SLOTS = range(4, 10)
 
 # For a plain number, Numba would compile another copy of `activate`.
-_TANH, _SIGMOID = np.int64(TANH), np.int64(SIGMOID)
+_TANH: Any = np.int64(TANH)
+_SIGMOID: Any = np.int64(SIGMOID)
 
 
 @kernel

@@ -56,7 +56,7 @@ def forecasting_symbols(data: Sequences, spelling: bool) -> Pauses[Course]:
     return Course(lesson, data.starts, model, float, lexicon, forgetting)
 
 
-def forecasting_numbers(data: Series, period: int) -> Course:
+def forecasting_numbers(data: Series, period: int) -> Pauses[Course]:
     count = len(data.values)
     if period >= count:
         raise InputError(
@@ -64,10 +64,12 @@ def forecasting_numbers(data: Series, period: int) -> Course:
             "Choose a shorter season, or 0 for none."
         )
     gauge = Gauge.of(data.values, period)
+    yield
+    inputs = yield from gauge.reading(data.values)
     steps = np.arange(count)
     # The first season has none before it, so it is unlike all that will be forecast.
     scored = (steps < count - 1) & (steps >= (period if count > 1.5 * period + 1 else 0))
-    lesson = Lesson(gauge.read(data.values), *_floats(np.roll(gauge.changes(data.values), -1), scored), 0)
+    lesson = Lesson(inputs, *_floats(np.roll(gauge.changes(data.values), -1), scored), 0)
 
     def as_error(loss: float) -> float:
         return gauge.size * gauge.change_spread * math.sqrt(2 * loss)

@@ -4,6 +4,7 @@ import numpy as np
 
 from fivetribes.algorithms.neural.recurrent.windows import Inputs
 from fivetribes.contract.model import Record
+from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import finite, require
 
 _SEASONS = 8  # that are averaged
@@ -62,16 +63,18 @@ class Gauge(Record):
         changes = (np.diff(values / self.size) - self.drift) / (self.change_spread or 1.0)
         return np.append(0, changes.clip(-_FURTHEST, _FURTHEST))
 
-    def read(self, values: np.ndarray) -> Inputs:
+    def reading(self, values: np.ndarray) -> Pauses[Inputs]:
         """The change and the level. With a season, also the changes that earlier seasons made from here."""
         changes = self.changes(values)
         levels = (_levels(values / self.size, self.wanders) - self.centre) / self.spread
         columns = [changes, levels.clip(-_FURTHEST, _FURTHEST)]
+        yield
         if self.period:
             ahead = np.append(changes, 0)
             seasons = np.clip((np.arange(len(ahead)) - 1) // self.period, 1, _SEASONS)
             usual = sum(_delayed(ahead, back * self.period) for back in range(1, _SEASONS + 1)) / seasons
             columns += [_delayed(ahead, self.period)[1:], usual[1:], changes - usual[:-1]]
+            yield
         return Inputs.of_numbers(np.stack(columns, axis=1, dtype=np.float32))
 
     def forecasts(self, values: np.ndarray, outputs: np.ndarray) -> np.ndarray:

@@ -122,13 +122,12 @@ class RecurrentSeries(RecurrentModel, SeriesForecaster):
         recent = self._ending(values, count)
         windows = self._windows(recent)[-(count // self.network.stretch + 2) :]
         forecasts = yield from self._forecasting(recent, windows)
-        states = yield from self.network.states(self.gauge.read(recent), windows)
+        states = yield from self.network.states((yield from self.gauge.reading(recent)), windows)
         return forecasts[-count:], states[-count:]
 
     def _forecasting(self, values: np.ndarray, windows: np.ndarray) -> Pauses[np.ndarray]:
-        outputs = yield from self.network.answering(
-            self.gauge.read(values), windows, lambda sums, _: sums[:, 0]
-        )
+        inputs = yield from self.gauge.reading(values)
+        outputs = yield from self.network.answering(inputs, windows, lambda sums, _: sums[:, 0])
         return self.gauge.forecasts(values[-len(outputs) :], outputs)
 
     def _windows(self, values: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ class Unrolled(Record):
 
         def read(block: Block, rows: np.ndarray) -> np.ndarray:
             states = block.values[:, STATE].reshape(self.shape.directions, len(block.inputs), -1)
-            return np.hstack(states[:, rows, : self.shape.units])
+            return np.hstack([each[rows, : self.shape.units] for each in states])
 
         return self._gathering(inputs, windows, read)
 

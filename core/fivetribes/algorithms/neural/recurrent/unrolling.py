@@ -105,7 +105,7 @@ def forward(weights: Weights, block: Block, count: int) -> None:
                 multiply(inputs[low:high], entering[gate, :, :width], sums, REPLACE)
                 slot = cells.looped_slot(block.cell, gate)
                 sums = rows_of(values[slot], low, high, width)
-                multiply(earlier, looping[gate, :, :width], sums, slot == gate)
+                multiply(earlier, looping[gate, :, :width], sums, ADD if slot == gate else REPLACE)
             if block.cell == cells.GRU:
                 cells.gru_step(values, here.start, here.stop)
             elif block.cell == cells.LSTM:
