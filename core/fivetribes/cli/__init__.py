@@ -21,6 +21,7 @@ _COMMANDS = (
     "export",
     "rerun",
     "report",
+    "lessons",
     "plugins",
     "lab",
 )

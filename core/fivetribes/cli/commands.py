@@ -21,6 +21,7 @@ from fivetribes.cli import (
     reporting,
     rerunning,
     sweeping,
+    teaching,
 )
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError, PluginFault
@@ -41,6 +42,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "export": exporting.export,
     "rerun": rerunning.rerun,
     "report": reporting.report,
+    "lessons": teaching.lessons,
 }
 for name, command in _COMMANDS.items():
     app.command(name)(command)

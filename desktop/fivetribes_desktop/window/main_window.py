@@ -19,6 +19,7 @@ from fivetribes_desktop.window.cluster import ClusterSetting
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.desk import Desk
 from fivetribes_desktop.window.files import Files, file_in
+from fivetribes_desktop.window.lessons.guide import Guide
 from fivetribes_desktop.window.opener import Opener, import_pages
 from fivetribes_desktop.window.parts import GAP, Banner, stack
 from fivetribes_desktop.window.plugins.banner import PluginBanner
@@ -60,7 +61,7 @@ class MainWindow(QMainWindow):
         self._loader = Loader(self.keeper, self.opener, catalogue)
         self.files = Files(self, self.commands, self.opener, self.banner, settings)
         self.files.offer(catalogue.challenges.values())
-        self.desk = Desk(self)
+        self.desk, self.guide = Desk(self), Guide(self)
         self._lay_out()
         self._show_title()
         self._connect()
@@ -83,8 +84,8 @@ class MainWindow(QMainWindow):
         return [*(self.workspace.input_files() if self.workspace else ()), *self.files.opened]
 
     def _lay_out(self) -> None:
-        body = stack(None, self.offer, self.plugin_banner, self.banner, self.desk)
-        body.setStretch(3, 1)
+        body = stack(None, self.offer, self.plugin_banner, self.banner, self.guide.card, self.desk)
+        body.setStretch(4, 1)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         centre = QWidget()
         stack(centre, self.bar, gap=0).addLayout(body, 1)
@@ -102,6 +103,8 @@ class MainWindow(QMainWindow):
             asker.restart_wanted.connect(lambda: keeper.when_safe(self._restart))
         commands.languages.failed.connect(self.banner.say)
         commands.help.triggered.connect(self._help)
+        commands.lessons.triggered.connect(self.guide.choose)
+        self.files.lesson_wanted.connect(self.guide.open)
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():

@@ -1,6 +1,7 @@
 """The page where algorithms and earlier runs are compared on the same folds."""
 
 import time
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -154,13 +155,17 @@ class ComparePage(Page):
         self.show_comparison(comparison)
         if comparison is None or self._is_outdated(first := comparison.runs[0]):
             return
-        chooser = self.chooser
         self._kept = {run if run.changes else run.plugin.id: run for run in comparison.runs}
+        self.tick_only(self._kept, first)
+
+    def tick_only(self, wanted: Container[str | Run], terms: Run) -> None:
+        """These algorithms and earlier runs, with the seed and the check of `terms`."""
+        chooser = self.chooser
         ticks: list[tuple[str | Run, Tick]] = [*chooser.algorithms.items(), *chooser.earlier.items()]
         for key, tick in ticks:
-            tick.box.setChecked(key in self._kept)
-        chooser.seed.set_value(first.seed)
-        chooser.check.set_value(first.check, first.test)
+            tick.box.setChecked(key in wanted)
+        chooser.seed.set_value(terms.seed)
+        chooser.check.set_value(terms.check, terms.test)
 
     def _offer_runs(self) -> None:
         runs = self.workspace.model_page.runs

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from fivetribes.contract.fields import hints_of
-from fivetribes.errors import InputError
+from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.scores import Metric
 from fivetribes.evaluation.tuning.knobs import PREPARE, Knob, knobs_of, usual_knobs
 from fivetribes.evaluation.tuning.search import Search
@@ -184,6 +184,13 @@ class CurveForm(Form):
             }
             self.setting.offer(titles, self.setting.value())
             self._suggest()
+
+    def vary(self, name: str, values: str) -> None:
+        if name not in self._knobs:
+            raise unknown_name("parameter", name, self._knobs)
+        self.setting.set_value(name)
+        if values:
+            self.values.setText(values)
 
     def planned(self, run: Run) -> Curve:
         if not self._of_setting:

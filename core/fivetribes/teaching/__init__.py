@@ -1,0 +1,1 @@
+"""Lessons: data files whose steps load data and set up real runs."""

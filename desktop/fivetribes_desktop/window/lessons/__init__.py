@@ -1,0 +1,1 @@
+"""Choosing a lesson, and being led through it."""

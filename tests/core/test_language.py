@@ -1,0 +1,91 @@
+import pytest
+
+from fivetribes import language, translation
+from fivetribes.translation import add_translations, read_translated, tr, tr_in
+from fivetribes.words import counted, listed
+
+
+@pytest.fixture
+def speak(monkeypatch, tmp_path):
+    """Only for what is worded as it is called. Tests of whole commands and windows start a process."""
+
+    def set_up(**variables):
+        for name in (language.VARIABLE, "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+            monkeypatch.delenv(name, raising=False)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        language.current.cache_clear()
+        return language.current()
+
+    monkeypatch.setenv("FIVETRIBES_HOME", str(tmp_path))
+    yield set_up
+    language.current.cache_clear()
+    translation._catalogue.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("tags", "wanted"),
+    [
+        ("zh zh_CN.UTF-8 zh-SG zh-Hans-HK ZH_cn.GB18030", "zh_Hans"),
+        ("zh_TW zh-HK zh_MO.UTF-8 zh-Hant zh-Hant-CN", "zh_Hant"),
+        ("en_GB de_DE.UTF-8 C ja_JP zhx", "en"),
+    ],
+)
+def test_tags_find_their_language(tags, wanted):
+    assert {language.nearest(tag) for tag in tags.split()} == {wanted}
+
+
+@pytest.mark.skipif("sys.platform == 'win32'", reason="Windows keeps its language elsewhere")
+def test_the_system_is_followed_until_the_user_chooses(speak):
+    assert speak(LANG="zh_TW.UTF-8") == "zh_Hant"
+    assert speak(LANG="no such locale") == "en"
+    language.choose("zh_Hans")
+    assert speak(LANG="en_GB.UTF-8") == "zh_Hans"
+    assert speak(LANG="zh_CN.UTF-8", FIVETRIBES_LANGUAGE="en") == "en"
+    language.choose("")
+    assert speak(LANG="zh_TW.UTF-8") == "zh_Hant"
+
+
+def test_users_text_is_neither_translated_nor_converted(speak):
+    speak(FIVETRIBES_LANGUAGE="zh_Hant")
+    assert tr("There is no file {path}.", path="Automatic 数据 {x}") == "沒有檔案 Automatic 数据 {x}。"
+
+
+def test_counts_and_lists_follow_the_language(speak):
+    speak(FIVETRIBES_LANGUAGE="zh_Hans")
+    assert (counted(1200, "state"), counted(2, "gizmo")) == ("1,200 个状态", "2 gizmos")
+    assert listed("abc") == "“a”、“b” 和 “c”"
+
+
+@pytest.mark.parametrize(
+    ("simplified", "traditional"),
+    [
+        ("运行 150 行、4 列的序列", "執行 150 列、4 欄的序列"),
+        ("朴素贝叶斯的概率", "單純貝氏的機率"),
+        ("支持向量机的参数", "支持向量機的參數"),
+        ("项目里的聚类", "專案裡的分群"),
+    ],
+)
+def test_traditional_uses_its_own_terms(speak, simplified, traditional):
+    speak(FIVETRIBES_LANGUAGE="zh_Hant")
+    assert translation.in_script(simplified) == traditional
+
+
+def test_a_plugin_brings_translations_but_replaces_none(speak):
+    speak(FIVETRIBES_LANGUAGE="zh_Hans")
+    add_translations({"Wobble by {n}": "抖动 {n}", "Automatic": "错", "dance|Step": "舞步"})
+    assert (tr("Wobble by {n}", n=2), tr("Automatic"), tr_in("dance", "Step")) == ("抖动 2", "自动", "舞步")
+
+
+@pytest.mark.parametrize("text", ["抖动", "抖动 {m}", "{n.__class__}", "{n", 3])
+def test_a_translation_that_would_fail_later_is_refused_now(speak, text):
+    with pytest.raises(ValueError):
+        add_translations({"Wobble by {n}": text})
+
+
+def test_a_page_with_no_chinese_is_shown_as_it_is(speak, tmp_path):
+    (tmp_path / "zh_Hans").mkdir()
+    for name, text in {"a.md": "A", "b.md": "B", "zh_Hans/a.md": "学习"}.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    speak(FIVETRIBES_LANGUAGE="zh_Hant")
+    assert [read_translated(tmp_path, page) for page in ("a.md", "b.md")] == ["學習", "B"]
