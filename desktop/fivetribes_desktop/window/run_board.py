@@ -91,7 +91,7 @@ class RunBoard(QSplitter):
 
     def rewind(self, run: Run, moment: Moment | None) -> None:
         """Draw this step of `run` as it was drawn live; or with None, the latest again."""
-        self._earlier = moment and (moment.number, replayed_frame(run, moment))
+        self._earlier = None if moment is None else (moment.number, replayed_frame(run, moment))
 
     def tabs(self) -> dict[str, int]:
         return {place: card.tabs.currentIndex() for place, card in self.cards.items()}

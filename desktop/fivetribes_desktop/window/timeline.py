@@ -52,7 +52,8 @@ class Timeline(QWidget):
         self.hide()
 
     def _button(self, source: QAction) -> QToolButton:
-        button = QToolButton(autoRepeat=source is not self.play)
+        button = QToolButton()
+        button.setAutoRepeat(source is not self.play)
         button.setDefaultAction(source)
         button.setAccessibleName(source.text())
         return button

@@ -98,3 +98,12 @@ def test_views_keep_nothing_of_later_steps(algorithm, sample, qtbot, gui_thread_
     replay = run.replay()
     for spec in model_views(run):
         assert spec.widget == "surface" or not leftovers(run, replay, spec), spec.title
+
+
+def test_step_passes_over_chances_to_stop_that_have_nothing_to_show(driver):
+    driver.open(SAMPLE["family"])
+    driver.choose("foil")  # its first yield is only such a chance
+    driver.press("step")
+    driver.until(lambda: driver.worker.account)
+    assert driver.worker.frame().model is not None
+    driver.until(lambda: driver.worker.account.figures[0] in driver.page.results.headline.details.text())

@@ -37,7 +37,7 @@ def split_working(tree: Tree, data: Dataset, node: int) -> Working:
     place = next(place for place, offer in enumerate(offers) if offer.chosen)
     by_ratio = tree.growth.criterion == "gain-ratio"
     columns = (tr("Column"), tr("Split"), _gain_name(tree), *[tr("Gain ratio")] * by_ratio)
-    rows = [(tree.features[o.column].name, o.test, o.gain, *[o.score] * by_ratio) for o in offers]
+    rows = [(tree.features[o.column].name, o.test, o.gain, o.score)[: len(columns)] for o in offers]
     chosen = offers[place]
     return Working(_sentence(tree, node, chosen), _formulas(tree, data, node, chosen), columns, rows, place)
 

@@ -21,7 +21,7 @@ def watched(learner, data, **parameters):
     try:
         while True:
             progress = next(steps)
-            seen.append((progress, progress.model()))
+            seen.append((progress, progress.model() if progress.model else seen[-1][1]))  # as Stop would
     except StopIteration as end:
         return seen, end.value
 

@@ -73,7 +73,7 @@ class Update:
 
     def _names(self) -> dict[int, str]:
         """Of each weight, by its place in the flat array."""
-        data, names = self._data, {}
+        data, names = self._data, dict[int, str]()
         places = matrices(self._layers, np.arange(len(self._layers.weights), dtype=np.float32))
         sources = [feature.name for feature in data.features]
         for layer, matrix in enumerate(places, 1):
