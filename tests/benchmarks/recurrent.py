@@ -66,10 +66,11 @@ def our_forecaster(cell, length, epochs, batch):
     from fivetribes.contract.algorithm import finish
 
     values = waves(length)
-    frame = pd.DataFrame({"value": values[:length]})
+    # With no test data, a second network would be trained to judge this one by.
+    frame, later = (pd.DataFrame({"value": part}) for part in np.split(values, 2))
     settings = SHARED | {"cell": cell, "epochs": epochs, "batch_size": batch, "period": 0}
     return (
-        lambda: fivetribes.fit("rnn", frame, target="value", **settings),
+        lambda: fivetribes.fit("rnn", frame, target="value", test=later, **settings),
         lambda run: error(finish(run.model.forecasting(values)), values),
     )
 
