@@ -20,7 +20,7 @@ from fivetribes_plugins.neural.boltzmann.sheet import Cells, Pictures, Sheet
 
 _MOST_PICTURES, _MOST_COLUMNS, _MOST_INPUTS = 256, 64, 500
 _FULL_COLOUR = 0.995  # of the weights; a few large ones would leave the rest pale
-_SAMPLED_PICTURES, _SAMPLED_ROWS = 40, 10
+_SAMPLED_PICTURES, _SAMPLED_ROWS = 24, 8
 _USUAL_STEPS, _MOST_STEPS = 200, 100_000
 _FAR = 2.5  # standard deviations from a column's mean
 _ROWS_LOOKED_AT = 1000
@@ -100,11 +100,11 @@ def _sampling(run: Run, model: BoltzmannModel, steps: int, seed: int) -> Pauses[
     if picture:
         pixels, span = picture
         pictures = Pictures(pixels.pictures(layout.in_own_units(X), span[0]), (), span, False)
-        return pictures, "The machine made these up, starting from noise. None is a row of the table."
+        return pictures, "The machine made these up, starting from noise."
     some = run.prepared.X[:: len(run.prepared) // _ROWS_LOOKED_AT + 1]
     spreads = some.std(axis=0)
     shades = (X - some.mean(axis=0)) / (_FAR * np.where(spreads > 0, spreads, np.inf))
-    titles = [f"Sample {row + 1}" for row in range(len(X))]
+    titles = [str(row + 1) for row in range(len(X))]
     sentence = "Each column is a made-up row. Blue is above an input’s mean, and orange below."
     return _cells(layout, titles, layout.in_own_units(X).T, shades.T[layout.order], [sentence])
 

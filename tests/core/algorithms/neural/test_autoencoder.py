@@ -74,7 +74,9 @@ def test_the_gradient_matches_finite_differences(activation, sizes, hidden_code,
 
     def loss():
         losses = row_losses()
-        return np.mean(weights * np.where(losses > limit, limit * (1 + np.log(losses / limit)), losses)) / 2
+        return (
+            np.mean(weights * (losses.clip(max=limit) + limit * np.log(losses.clip(min=limit) / limit))) / 2
+        )
 
     state = network, optimiser_for("sgd", 0.0, np.zeros_like(network.weights))
     wanted = Wanted(clean, weights, -ceilings, ceilings, np.zeros(count, "f4"))
