@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr
 
 from fivetribes.contract.blas import one_blas_thread
 from fivetribes.contract.pauses import Pauses
@@ -64,7 +64,7 @@ def unusual_above(errors: np.ndarray, spread: float) -> float:
     The cube root of a sum of squares is (Wilson and Hilferty, 1931). The deviation is read from a quantile,
     so that the unusual rows cannot hide by widening it.
     """
-    middle, upper = np.quantile(errors ** (2 / 3), [0.5, ndtr(1)])
+    middle, upper = np.quantile(errors ** (2 / 3), [0.5, NormalDist().cdf(1)])
     limit = (middle + DEVIATIONS * (upper - middle)) ** 1.5
     return float(max(limit, _ROUNDING * spread) * (1 + _ROUNDING))
 
