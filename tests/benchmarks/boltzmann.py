@@ -101,7 +101,7 @@ def machine(name, make, extra=False, **changes):
 
 JOBS = [
     machine("digits, 256 hidden, 10 epochs", digits),
-    machine("4,300 x 784, 256 hidden, 2 epochs", large_digits, n_iter=2),
+    machine("4,300 x 784, 256 hidden, 10 epochs", large_digits),
     machine("digits, 64 hidden, 50 epochs", digits, True, n_components=64, n_iter=50),
     machine("4,300 x 784, batches of 100", large_digits, True, batch_size=100),
     Job("Autoencoder, digits, code of 16", {OURS: our_autoencoder, PEER: its_autoencoder}, extra=True),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, cast
 
 import numpy as np
 
@@ -152,7 +152,7 @@ class RestrictedBoltzmann(Representer):
             loss = yield from training.through(sample, divergence.measure)
             yield training.record(loss, (yield from training.through(held_out, divergence.measure)))
             if training.ending != "unfinished":
-                return training.result()
+                return cast(BoltzmannModel, training.result())
             divergence.share_of_rate = schedule.share_of_rate(training.epoch, epochs)
             rng.shuffle(rows)
             yield from training.through(rows, divergence.learn)
