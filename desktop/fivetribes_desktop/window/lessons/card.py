@@ -23,7 +23,8 @@ class LessonCard(Card):
         self.leave = action(self, tr("Leave"))
         self.addActions([self.back, self.next])
         self.place, self.title = Line(style="muted"), label(style="title", wrap=True)
-        self.progress = QProgressBar(textVisible=False, accessibleName=tr("Steps of the lesson"))
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(tr("Steps of the lesson"))
         self.text, self.problem = label(wrap=True), label(style="error", wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.buttons = {
