@@ -58,7 +58,11 @@ def quoted(text: str) -> str:
 
 
 def listed(texts: Iterable[str], most: int = 4) -> str:
-    shown = [quoted(text) for text in islice(texts, most + 1)]
+    return some_of(map(quoted, texts), most)
+
+
+def some_of(texts: Iterable[str], most: int = 4) -> str:
+    shown = list(islice(texts, most + 1))
     if len(shown) > most:
         return tr("{some} and others", some=joined(shown[:most]))
     return all_of(shown)
@@ -77,3 +81,10 @@ def all_of(texts: Iterable[str]) -> str:
 def one_of(texts: Iterable[str]) -> str:
     *first, last = [*texts] or [""]
     return tr("{first} or {last}", first=joined(first), last=last) if first else last
+
+
+def flush_right(texts: Iterable[str], widths: Iterable[int]) -> str:
+    """One line of a printed table. Unlike `str.rjust`, it counts a Chinese character as two cells."""
+    from rich.cells import cell_len  # too slow for the first screen
+
+    return "".join(" " * (width - cell_len(text)) + text for text, width in zip(texts, widths, strict=True))

@@ -44,10 +44,10 @@ class ChallengeSpec:
 class ProblemSpec(ChallengeSpec):
     """Announces a `Problem`."""
 
-    kind = "problem"
+    kind = marked("problem")
 
 
 class EnvironmentSpec(ChallengeSpec):
     """Announces an `Environment`."""
 
-    kind = "environment"
+    kind = marked("environment")

@@ -10,6 +10,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.contract.loading import algorithm_class
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_LEVELS = 5  # of algorithms inside algorithms
 
@@ -29,14 +30,16 @@ class Held(Parameters):
     def _found(cls, given: Any) -> Any:
         given = {"id": given} if isinstance(given, str) else given
         if not (isinstance(given, Mapping) and isinstance(given.get("id"), str)):
-            raise ValueError('give the id of an algorithm, or {"id": …, "parameters": {…}}')
+            raise ValueError(
+                tr("give the id of an algorithm, or {example}", example='{"id": …, "parameters": {…}}')
+            )
         plugin, parameters = installed().find(given["id"]), given.get("parameters", {})
         cls.admit(plugin)
         if _levels(parameters) >= MOST_LEVELS:
-            raise InputError(f"Algorithms may be nested up to {MOST_LEVELS} deep.")
+            raise InputError(tr("Algorithms may be nested up to {most} deep.", most=MOST_LEVELS))
         if not isinstance(parameters, kind := algorithm_class(plugin)):
             if not isinstance(parameters, Mapping):
-                raise ValueError("its parameters must be names with values")
+                raise ValueError(tr("its parameters must be names with values"))
             parameters = kind.configured(parameters)
         return {**given, "id": plugin.id, "parameters": parameters}
 
@@ -55,7 +58,7 @@ class Held(Parameters):
         try:
             return self.model_copy(update={"parameters": self.parameters.with_values(values)})
         except InputError as error:
-            raise InputError(f"{self}: {error}") from None
+            raise InputError(tr("{title}: {error}", title=self, error=error)) from None
 
     @classmethod
     def admit(cls, plugin: Plugin) -> None:

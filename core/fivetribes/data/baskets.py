@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from fivetribes.data.origin import Origin
+from fivetribes.translation import marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Baskets:
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None for lists
 
-    kind: ClassVar[str] = "baskets"
+    kind: ClassVar[str] = marked("baskets")
 
     def __len__(self) -> int:
         return len(self.starts) - 1

@@ -10,6 +10,7 @@ from fivetribes.data.readers.roles import words_of
 from fivetribes.data.spacing import month_starts
 from fivetribes.data.table import Column
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import listed
 
 # The names of each part's column, and its greatest value.
@@ -53,7 +54,7 @@ def times_of(timing: tuple[Column, ...]) -> Column:
         return Column(first.name, "date", np.append(days, np.nan)[first.values])
     parts = {part: _numbers(column) for part, column in date_parts(timing).items()}
     if len(parts) < len(timing) - (first.kind == "date"):
-        raise InputError(f"{listed(column.name for column in timing)} do not make dates.")
+        raise InputError(tr("{timing} do not make dates.", timing=listed(column.name for column in timing)))
     if first.kind == "date":
         return replace(first, values=first.values + parts["hour"] / 24)
     return Column("date", "date", _days(parts))

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.contract.definition import Facts
 from fivetribes.contract.fields import changed_settings, settings_in_effect, values_of
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,9 +42,9 @@ class Challenge:
     @property
     def name(self) -> str:
         """With what has been changed, since runs on two sizes of one problem cannot be compared."""
-        changes = ", ".join(changed_settings(self.definition)) if self.definition is not None else ""
+        changes = joined(changed_settings(self.definition)) if self.definition is not None else ""
         changes = changes if len(changes) <= _LONGEST_CHANGES else changes[: _LONGEST_CHANGES - 1] + "…"
-        return f"{self.title} ({changes})" if changes else self.title
+        return tr("{title} ({changes})", title=self.title, changes=changes) if changes else self.title
 
     @property
     def arrays(self) -> list["np.ndarray"]:
@@ -61,16 +63,25 @@ class Challenge:
     @property
     def about(self) -> str:
         summary = [self.spec.summary] if self.spec is not None else [self.absence]
-        return " ".join(filter(None, [*summary, *(f"{label} {value}." for label, value in self.nature[:1])]))
+        return " ".join(
+            filter(
+                None,
+                [
+                    *summary,
+                    *(tr("{label} {value}.", label=label, value=value) for label, value in self.nature[:1]),
+                ],
+            )
+        )
 
     @property
     def facts(self) -> Facts:
         own = [(name, str(value)) for name, value in self.parameters.items()]
         if self.definition is not None:
             own = [(title, value) for title, value, _ in settings_in_effect(self.definition)]
-        return [(self.kind.capitalize(), self.id or self.title), *self.nature, *own]
+        return [(tr(self.kind).capitalize(), self.id or self.title), *self.nature, *own]
 
     def is_like(self, other: object) -> bool:
         if not isinstance(other, Challenge):
             return False
-        return (self.id, self.title, self.parameters) == (other.id, other.title, other.parameters)
+        # A title depends on the language, so it counts only where there is no id.
+        return (self.id or self.title, self.parameters) == (other.id or other.title, other.parameters)

@@ -14,7 +14,8 @@ from fivetribes.data.spelling import loosely, truth_of
 from fivetribes.data.table import Column, Table
 from fivetribes.data.texts import Texts, with_texts
 from fivetribes.errors import InputError
-from fivetribes.words import counted, listed
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, listed
 
 MOST_CLASSES = 1000
 _CELLS_PER_STEP = 2_000_000
@@ -127,13 +128,15 @@ def training_data(
     """
     target = table.target
     if target is None:
-        raise InputError("Choose a column to predict.")
+        raise InputError(tr("Choose a column to predict."))
     # Text is a label unless the user says otherwise, or there is nothing else to learn from.
     inputs = table.inputs or [c for c in table.columns if c.kind == "text" and c.role == "label"]
     if not inputs:
-        raise InputError(f"There is no input column to predict “{target.name}” from.")
+        raise InputError(tr("There is no input column to predict “{name}” from.", name=target.name))
     if target.missing == len(table):
-        raise InputError(f"“{target.name}” has no values, so it cannot be predicted. Choose another column.")
+        raise InputError(
+            tr("“{name}” has no values, so it cannot be predicted. Choose another column.", name=target.name)
+        )
     if classify:
         target = target.as_category()
         _check_classes(target)
@@ -146,14 +149,19 @@ def inputs_alone(table: Table, notes: list[str], by_name: bool = True) -> Datase
     """The table's inputs, for algorithms that must not see its target or its labels."""
     if not table.inputs:
         raise InputError(
-            f"{table.name} has no input column. Make one an input on the Data page, or with --use."
+            tr(
+                "{name} has no input column. Make one an input on the Data page, or with --use.",
+                name=table.name,
+            )
         )
     features = tuple(map(_feature, sorted(table.inputs, key=_name_order) if by_name else table.inputs))
     X, texts = matrix(table, features, notes)
     data = Dataset(X, np.full(len(X), -1), features, NO_TARGET, table.weights, np.arange(len(X)), texts)
     if table.weights is None or table.weights.all():
         return data
-    notes.append(f"Did not learn from or count {counted(np.sum(table.weights == 0), 'row')} of weight 0.")
+    notes.append(
+        tr("Did not learn from or count {rows} of weight 0.", rows=counted(np.sum(table.weights == 0), "row"))
+    )
     return data.take(np.flatnonzero(table.weights))
 
 
@@ -178,7 +186,9 @@ def target_values(table: Table, target: Feature, notes: list[str]) -> tuple[np.n
     as_it_is = column.is_coded and column.categories == target.categories
     y = column.values.astype(np.int64) if as_it_is else _coded(column, target, [])
     if not usable.any():
-        raise InputError(f"No row of {table.name} has a value for “{target.name}”.")
+        raise InputError(
+            tr("No row of {name} has a value for “{other_name}”.", name=table.name, other_name=target.name)
+        )
     if target.categories is not None and not as_it_is:
         _report_unknown_classes(table, column, target, np.flatnonzero(np.isnan(y) & usable), notes)
         y = np.nan_to_num(y, nan=-1).astype(np.int64)
@@ -237,11 +247,22 @@ def _check_classes(target: Column) -> None:
     known = target.values[~target.gaps()] if target.missing else target.values
     if known.min() == known.max():
         only = target.categories[known[0]]
-        raise InputError(f"“{target.name}” has only one class, “{only}”. Choose a column with two or more.")
+        raise InputError(
+            tr(
+                "“{name}” has only one class, “{only}”. Choose a column with two or more.",
+                name=target.name,
+                only=only,
+            )
+        )
     if len(target.categories) > MOST_CLASSES:
         raise InputError(
-            f"“{target.name}” has {len(target.categories):,} different values, and the limit is "
-            f"{MOST_CLASSES:,} classes. Choose another column to predict."
+            tr(
+                "“{name}” has {count:,} different values, and the limit is {most_classes:,} classes. "
+                "Choose another column to predict.",
+                name=target.name,
+                count=len(target.categories),
+                most_classes=MOST_CLASSES,
+            )
         )
 
 
@@ -250,21 +271,46 @@ def _report_unknown_classes(
 ) -> None:
     if not len(rows):
         return
-    example, known = column.cell(int(rows[0])), ", ".join((target.categories or ())[:5])
+    example, known = column.cell(int(rows[0])), joined((target.categories or ())[:5])
     if len(rows) == len(table) - column.missing:
-        raise InputError(f"{table.name} has classes such as “{example}”, but the model knows {known}.")
+        raise InputError(
+            tr(
+                "{name} has classes such as “{example}”, but the model knows {known}.",
+                name=table.name,
+                example=example,
+                known=known,
+            )
+        )
     notes.append(
-        f"{table.name} has {counted(len(rows), 'row')} of a class not seen in training, such as “{example}”. "
-        "Such rows count as wrong."
+        tr(
+            "{name} has {rows} of a class not seen in training, such as “{example}”. "
+            "Such rows count as wrong.",
+            name=table.name,
+            rows=counted(len(rows), "row"),
+            example=example,
+        )
     )
 
 
 def columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
     if absent := [feature.name for feature in features if table.find(feature.name) is None]:
         if len(absent) == 1:
-            raise InputError(f"{table.name} has no column “{absent[0]}”, which the model needs.")
+            raise InputError(
+                tr(
+                    "{name} has no column “{absent}”, which the model needs.",
+                    name=table.name,
+                    absent=absent[0],
+                )
+            )
         names = listed(absent, _MOST_NAMED)
-        raise InputError(f"{table.name} lacks {len(absent):,} columns that the model needs: {names}.")
+        raise InputError(
+            tr(
+                "{name} lacks {count:,} columns that the model needs: {names}.",
+                name=table.name,
+                count=len(absent),
+                names=names,
+            )
+        )
     return [table[feature.name] for feature in features]
 
 
@@ -274,8 +320,18 @@ def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
         and (feature.form == "date") != (column.kind == "date")
         and not column.gaps().all()
     ):
-        wanted, found = "dates" if feature.form else "numbers", column.cell(int(column.gaps().argmin()))
-        raise InputError(f"“{column.name}” should hold {wanted}, but it holds “{found}”.")
+        wanted, found = (
+            tr("dates") if feature.form else tr("numbers"),
+            column.cell(int(column.gaps().argmin())),
+        )
+        raise InputError(
+            tr(
+                "“{name}” should hold {wanted}, but it holds “{found}”.",
+                name=column.name,
+                wanted=wanted,
+                found=found,
+            )
+        )
     if feature.categories is None and not column.is_coded:
         return column.values
     column = column.as_category()
@@ -287,7 +343,13 @@ def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
         lookup = _codes(column.categories, feature.categories)
     values = np.array([*lookup, np.nan])[column.values]
     if unseen := int(np.isnan(values).sum()) - column.missing:
-        notes.append(f"“{column.name}” has {counted(unseen, 'value')} not seen in training.")
+        notes.append(
+            tr(
+                "“{name}” has {values} not seen in training.",
+                name=column.name,
+                values=counted(unseen, "value"),
+            )
+        )
     return values
 
 
@@ -315,5 +377,7 @@ def _loosely(text: str) -> str | float:
 def _number(text: str, column: Column) -> float:
     value = _loosely(text)
     if isinstance(value, str) or not np.isfinite(value):
-        raise InputError(f"“{column.name}” should hold numbers, but it holds “{text}”.")
+        raise InputError(
+            tr("“{name}” should hold numbers, but it holds “{text}”.", name=column.name, text=text)
+        )
     return value

@@ -11,11 +11,12 @@ import numpy as np
 
 from fivetribes.data.origin import Origin
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, listed
 
 MOST_ARGUMENTS = 8
 NEGATIVE, PLAIN, POSITIVE = -1, 0, 1
-MARKS = {PLAIN: "fact", POSITIVE: "positive example", NEGATIVE: "negative example"}
+MARKS = {PLAIN: tr("fact"), POSITIVE: tr("positive example"), NEGATIVE: tr("negative example")}
 
 _BARE = re.compile(r"[^\W\d_]\w*")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"})
@@ -95,7 +96,7 @@ class Facts:
     notes: tuple[str, ...] = ()
     origin: Origin | None = None
 
-    kind: ClassVar[str] = "facts"
+    kind: ClassVar[str] = marked("facts")
 
     def __len__(self) -> int:
         return int(self._ends[-1])
@@ -136,8 +137,8 @@ class Facts:
 
     @property
     def sizes(self) -> list[str]:
-        things = ((self, "fact"), (self.relations, "relation"), (self.constants, "constant"))
-        return [counted(len(each), noun) for each, noun in things]
+        relations, constants = len(self.relations), len(self.constants)
+        return [counted(len(self), "fact"), counted(relations, "relation"), counted(constants, "constant")]
 
     def find(self, name: str) -> Relation:
         """By its name, or as in `parent/2`."""
@@ -145,14 +146,25 @@ class Facts:
         if not found:
             raise unknown_name("relation", name, [self.title_of(each.key) for each in self.relations])
         if len(found) > 1:
-            raise InputError(f"{self.name} has {listed(each.key for each in found)}. Name one like that.")
+            raise InputError(
+                tr(
+                    "{name} has {found}. Name one like that.",
+                    name=self.name,
+                    found=listed(each.key for each in found),
+                )
+            )
         return found[0]
 
     def with_roles(self, target: str | None = None, ignore: Iterable[str] = ()) -> "Facts":
         key = self.target if target is None else self.find(target).key
         ignored = tuple(dict.fromkeys([*self.ignored, *(self.find(name).key for name in ignore)]))
         if key in ignored[len(self.ignored) :]:
-            raise InputError(f"“{self.title_of(key)}” is the target, so name another to learn or to ignore.")
+            raise InputError(
+                tr(
+                    "“{title_of}” is the target, so name another to learn or to ignore.",
+                    title_of=self.title_of(key),
+                )
+            )
         if (key, ignored) == (self.target, self.ignored):
             return self
         return replace(self, target=key, ignored=tuple(each for each in ignored if each != key))

@@ -9,12 +9,13 @@ import numpy as np
 
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
 _ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 GAP_TESTS = ("is missing", "is not missing")
 _SPELLINGS = {"==": "=", "≠": "!=", "<>": "!=", "≤": "<=", "≥": ">="}
 _OPERATOR = re.compile(r"<=|>=|!=|==|<>|[=<>≠≤≥]|\s(?:contains\s|is (?:not )?missing\s*$)", re.IGNORECASE)
-_EXAMPLES = "such as “age > 30”, “job = student”, “note contains late” or “income is missing”"
 
 
 def tests_for(column: Column) -> tuple[str, ...]:
@@ -37,7 +38,13 @@ class Condition:
         """Names and values may hold signs too, as in `income = <=50K`: the table's own names settle it."""
         found = [match for start in range(len(text)) if (match := _OPERATOR.match(text, start))]
         if not found:
-            raise InputError(f"“{text}” is not a condition, {_EXAMPLES}.")
+            raise InputError(
+                tr(
+                    "“{text}” is not a condition, such as “age > 30”, “job = student”, “note contains late” "
+                    "or “income is missing”.",
+                    text=text,
+                )
+            )
         match = next((m for m in reversed(found) if table.find(text[: m.start()].strip())), found[0])
         test, value = match[0].strip().lower(), text[match.end() :].strip()
         if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
@@ -48,7 +55,12 @@ class Condition:
         column = table[self.column]
         if self.test not in tests_for(column):
             raise InputError(
-                f"“{column.name}” is a {column.kind}, so it takes only {', '.join(tests_for(column))}."
+                tr(
+                    "“{name}” is a {kind}, so it takes only {tests}.",
+                    name=column.name,
+                    kind=tr(column.kind),
+                    tests=joined(tests_for(column)),
+                )
             )
         if self.test in GAP_TESTS:
             return column.gaps() == (self.test == "is missing")
@@ -67,7 +79,7 @@ class Condition:
         known = [text.casefold() for text in column.categories]
         listed = {wanted} if wanted in known else {part.strip() for part in re.split("[,，]", wanted)}
         for unknown in sorted(listed.difference(known)):
-            raise unknown_name(f"“{column.name}” value", unknown, column.categories[:1000])
+            raise unknown_name(tr("“{name}” value", name=column.name), unknown, column.categories[:1000])
         return [text in listed for text in known]
 
     def _comparable(self, column: Column) -> tuple[np.ndarray, float]:
@@ -81,8 +93,17 @@ class Condition:
                 return np.floor(column.values), seconds // 86400  # a date stands for its whole day
         except ValueError:
             pass
-        example = "a date written as 2024-03-31" if column.kind == "date" else "a number written as 1234.5"
-        raise InputError(f"Compare “{column.name}” with {example}, not “{self.value}”.")
+        example = (
+            tr("a date written as 2024-03-31") if column.kind == "date" else tr("a number written as 1234.5")
+        )
+        raise InputError(
+            tr(
+                "Compare “{name}” with {example}, not “{value}”.",
+                name=column.name,
+                example=example,
+                value=self.value,
+            )
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +128,7 @@ def rows_meeting(table: Table, filters: Iterable[Filter]) -> np.ndarray:
     for each in filters:
         met &= each.met(table)
         if not met.any():
-            raise InputError(f"No row is left by the filter “{each}”.")
+            raise InputError(tr("No row is left by the filter “{each}”.", each=each))
     return np.flatnonzero(met)
 
 
@@ -118,7 +139,8 @@ def filtered(table: Table, where: Iterable[Filter | str] | str) -> Table:
     if not filters:
         return table
     rows = rows_meeting(table, filters)
-    note = f"Using {len(rows):,} of {len(table):,} rows: {'; '.join(map(str, filters))}."
+    said = "; ".join(map(str, filters))
+    note = tr("Using {kept:,} of {total:,} rows: {filters}.", kept=len(rows), total=len(table), filters=said)
     origin = table.origin and replace(
         table.origin,
         where=(*table.origin.where, *(str(each) for each in filters if isinstance(each, Condition))),

@@ -10,6 +10,7 @@ import numpy as np
 
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.origin import Origin
+from fivetribes.translation import marked
 from fivetribes.words import counted
 
 MOST_VARIABLES = 10_000
@@ -33,7 +34,7 @@ class Network:
     notes: tuple[str, ...] = ()
     origin: Origin | None = None
 
-    kind: ClassVar[str] = "network"
+    kind: ClassVar[str] = marked("network")
 
     def __len__(self) -> int:
         return len(self.names)

@@ -10,6 +10,7 @@ import numpy as np
 from fivetribes.data.readers.roles import is_id_name, words_of
 from fivetribes.data.table import ROW_ORDER, Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import listed, quoted
 
 _ID_NAME = re.compile(
@@ -30,10 +31,6 @@ _FIRST_ROWS = 20_000  # the window asks as it paints, so guesses look no further
 _MOST_COLUMNS_FOR_SHAPE = 4  # in a wider table, some column lies in blocks by chance
 _MOST_COLUMNS_FOR_STEPS = 12
 _MOST_NUMBERS = 100  # more whole numbers than this, seldom repeated, are amounts
-_NO_SEQUENCES = (
-    "needs sequences, and no column of {} names them or gives their order. Choose one under “Sequences by” "
-    "(--group) or “In order of” (--time). Read a file with a sequence on each line with --sequences lines"
-)
 
 
 @dataclass(frozen=True)
@@ -46,10 +43,18 @@ class Parts:
     tag: Column | None
 
     def __str__(self) -> str:
-        tags = f" tagged by {quoted(self.tag.name)}" if self.tag else ""
-        each = f"one sequence for each {quoted(self.id.name)}" if self.id else "one long sequence"
-        order = f"in order of {quoted(self.order.name)}" if self.order else "in the order of the rows"
-        return f"{quoted(self.symbol.name)}{tags} as {each}, {order}"
+        symbols, each, order = (
+            quoted(self.symbol.name),
+            tr("one long sequence"),
+            tr("in the order of the rows"),
+        )
+        if self.tag:
+            symbols = tr("{symbols} tagged by {tags}", symbols=symbols, tags=quoted(self.tag.name))
+        if self.id:
+            each = tr("one sequence for each {name}", name=quoted(self.id.name))
+        if self.order:
+            order = tr("in order of {name}", name=quoted(self.order.name))
+        return tr("{symbols} as {sequences}, {order}", symbols=symbols, sequences=each, order=order)
 
 
 _threads: WeakKeyDictionary[Table, tuple[Column | None, Column | None]] = WeakKeyDictionary()
@@ -99,9 +104,18 @@ def parts_of(table: Table, tagged: bool) -> Parts:
     id, order = threads_of(table)
     used = [column for column in table.columns if column.role != "ignored"]
     if not (id or order or table.ordering.id is not None or table.ordering.order or len(used) <= 2):
-        raise InputError(_NO_SEQUENCES.format(table.name))
+        raise InputError(
+            tr(
+                "needs sequences, and no column of {name} names them or gives their order. "
+                "Choose one under “Sequences by” (--group) or “In order of” (--time). "
+                "Read a file with a sequence on each line with --sequences lines",
+                name=table.name,
+            )
+        )
     if order is not None and order.is_coded:
-        raise InputError(f"needs dates or numbers to put the rows in order, and {quoted(order.name)} is text")
+        raise InputError(
+            tr("needs dates or numbers to put the rows in order, and {name} is text", name=quoted(order.name))
+        )
     free = [column for column in used if column not in (id, order, table.target)]
     if (target := table.target) is not None and target in (id, order):
         target = free.pop() if free else None
@@ -121,30 +135,38 @@ def _symbol(table: Table, free: list[Column], target: Column | None) -> Column:
     found = named or [column for column in inputs if not _is_measured(column)] or inputs or texts
     if len(found) > 1:
         raise InputError(
-            f"reads one column of symbols, and that could be {listed(column.name for column in found)}. "
-            "Choose one under “Symbols” (--use)"
+            tr(
+                "reads one column of symbols, and that could be {found}. Choose one under “Symbols” (--use)",
+                found=listed(column.name for column in found),
+            )
         )
     if not (symbol := next(iter(found), target)):
-        raise InputError("needs a column of symbols, besides those that name and order the sequences")
+        raise InputError(tr("needs a column of symbols, besides those that name and order the sequences"))
     return symbol
 
 
 def _require_symbols(column: Column) -> None:
     name = quoted(column.name)
     if column.missing == len(column.values):
-        raise InputError(f"needs symbols, and {name} has no values")
+        raise InputError(tr("needs symbols, and {name} has no values", name=name))
     if _is_measured(column):
         raise InputError(
-            f"needs symbols such as words or states, and {name} holds measurements. Group them into a few "
-            "named ranges first, or read the column as a category"
+            tr(
+                "needs symbols such as words or states, and {name} holds measurements. "
+                "Group them into a few named ranges first, or read the column as a category",
+                name=name,
+            )
         )
     texts = column.categories[:200]
     if 2 * sum(" " in text for text in texts) > len(texts) and 2 * len(column.categories) > len(
         column.values
     ):
         raise InputError(
-            f"needs one symbol in each row, and {name} holds whole phrases. For a file with a sequence on "
-            "each line, read it with --sequences lines"
+            tr(
+                "needs one symbol in each row, and {name} holds whole phrases. "
+                "For a file with a sequence on each line, read it with --sequences lines",
+                name=name,
+            )
         )
 
 

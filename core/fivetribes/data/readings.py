@@ -11,6 +11,7 @@ from fivetribes.data.ordering import threads_of
 from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted
 
 _MANY_REPEATS = 1 / 3  # of the rows
@@ -40,21 +41,27 @@ class Readings:
 
     def spell(self, time: float) -> str:
         text = self.column_of(np.array([time])).cell(0)
-        return text if self.clock else f"row {text}"
+        return text if self.clock else tr("row {text}", text=text)
 
     def tidied(self, notes: list[str]) -> "Readings":
         """Those that have a value and a time, in order, with one for each time."""
         valued = np.isfinite(self.values)
         if untimed := int(np.count_nonzero(valued & np.isnan(self.times))):
-            notes.append(f"Left out {counted(untimed, 'row')} with no {quoted(self.clock)}.")
+            notes.append(
+                tr("Left out {rows} with no {clock}.", rows=counted(untimed, "row"), clock=quoted(self.clock))
+            )
         if not len((usable := self.take(valued & ~np.isnan(self.times))).rows):
-            raise InputError(f"No row has both a time and a value for {quoted(self.name)}.")
+            raise InputError(tr("No row has both a time and a value for {name}.", name=quoted(self.name)))
         _, firsts, groups, sizes = np.unique(usable.times, True, True, True)
         tidy = usable.take(firsts)
         if len(repeated := tidy.times[sizes > 1]):
             notes.append(
-                f"Several rows share {counted(len(repeated), 'time')}, such as {self.spell(repeated[0])}. "
-                f"Their values of {quoted(self.name)} were averaged."
+                tr(
+                    "Several rows share {times}, such as {spell}. Their values of {name} were averaged.",
+                    times=counted(len(repeated), "time"),
+                    spell=self.spell(repeated[0]),
+                    name=quoted(self.name),
+                )
             )
             tidy = replace(tidy, values=np.bincount(groups, usable.values / sizes[groups]))
         return tidy
@@ -63,7 +70,10 @@ class Readings:
 def training_readings(table: Table, notes: list[str]) -> Readings:
     if table.ordering.id and len(np.unique(table[table.ordering.id].values)) > 1:
         raise InputError(
-            f"Numbers are forecast one series at a time. Filter the rows to one {quoted(table.ordering.id)}."
+            tr(
+                "Numbers are forecast one series at a time. Filter the rows to one {id}.",
+                id=quoted(table.ordering.id),
+            )
         )
     columns = series_columns(table)
     value, rows = columns.value, np.arange(len(table))
@@ -73,10 +83,14 @@ def training_readings(table: Table, notes: list[str]) -> Readings:
         readings = _timed(table, readings, times, [value, *columns.timing], notes)
         columns = columns if readings.clock else replace(columns, timing=())
     if not (columns.timing and columns.are_all_of(table) and (np.diff(readings.times) > 0).all()):
-        notes.append(f"Took {columns}.")
+        notes.append(tr("Took {columns}.", columns=columns))
     if others := [c.name for c in table.inputs if c is not value and c not in columns.timing]:
         notes.append(
-            f"The forecasts come from past values of {quoted(value.name)} alone, not {listed(others)}."
+            tr(
+                "The forecasts come from past values of {name} alone, not {others}.",
+                name=quoted(value.name),
+                others=listed(others),
+            )
         )
     return readings
 
@@ -92,17 +106,26 @@ def _timed(
         return timed
     if (splitter := _splitter(table, times, used)) is not None:
         raise InputError(
-            f"{quoted(times.name)} repeats for each {quoted(splitter.name)}, so {table.name} holds several "
-            f"series. Filter the rows to one, such as {splitter.name} = {splitter.cell(0)}."
+            tr(
+                "{name} repeats for each {other_name}, so {name_3} holds several series. "
+                "Filter the rows to one, such as {name_4} = {cell}.",
+                name=quoted(times.name),
+                other_name=quoted(splitter.name),
+                name_3=table.name,
+                name_4=splitter.name,
+                cell=splitter.cell(0),
+            )
         )
     if timed.dated or table.ordering.order:
         return timed
     if (np.diff(known) <= 0).all() and known[0] > known[-1]:
         raise InputError(
-            f"{quoted(times.name)} runs backwards and repeats, so the order is unclear. "
-            "Add a column of dates."
+            tr(
+                "{name} runs backwards and repeats, so the order is unclear. Add a column of dates.",
+                name=quoted(times.name),
+            )
         )
-    notes.append(f"{quoted(times.name)} repeats, so it cannot put the rows in order.")
+    notes.append(tr("{name} repeats, so it cannot put the rows in order.", name=quoted(times.name)))
     return counted_rows
 
 
@@ -121,7 +144,9 @@ def readings_like(table: Table, source: Table, known: Readings) -> Readings:
     """New rows, with a gap for each value that they lack. With no times, they follow the known ones."""
     rows, timing = np.arange(len(table)), series_columns(source).timing if known.clock else ()
     if absent := [column.name for column in timing if table.find(column.name) is None]:
-        raise InputError(f"{table.name} needs {listed(absent)}, to place its rows in time.")
+        raise InputError(
+            tr("{name} needs {absent}, to place its rows in time.", name=table.name, absent=listed(absent))
+        )
     values = np.full(len(table), np.nan)
     if table.find(known.name) is not None or not timing:
         values = matrix(table, [Feature(name=known.name)], [])[0][:, 0]
@@ -132,6 +157,10 @@ def readings_like(table: Table, source: Table, known: Readings) -> Readings:
     times = times_of(tuple(table[column.name] for column in timing))
     if times.is_coded or (times.kind == "date") != known.dated:
         raise InputError(
-            f"In {table.name}, {quoted(times.name)} does not hold times like the training data's."
+            tr(
+                "In {name}, {other_name} does not hold times like the training data's.",
+                name=table.name,
+                other_name=quoted(times.name),
+            )
         )
     return replace(known, values=values, times=times.values, rows=rows)

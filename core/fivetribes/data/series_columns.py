@@ -9,6 +9,7 @@ from fivetribes.data.calendars import date_parts, holds_periods
 from fivetribes.data.ordering import threads_of
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import listed, quoted
 
 _WITH_A_YEAR = (("month", "day", "hour"), ("quarter",), ("week",))  # each needs its first
@@ -21,7 +22,11 @@ class SeriesColumns:
 
     def __str__(self) -> str:
         value, timing = quoted(self.value.name), listed(column.name for column in self.timing)
-        return f"{value} in order of {timing}" if self.timing else f"{value} in the order of the rows"
+        return (
+            tr("{value} in order of {timing}", value=value, timing=timing)
+            if self.timing
+            else tr("{value} in the order of the rows", value=value)
+        )
 
     def are_all_of(self, table: Table) -> bool:
         return len(table.columns) == len(self.timing) + 1
@@ -44,17 +49,20 @@ def _value(table: Table, timing: tuple[Column, ...]) -> Column:
     named = target is not None and not table.target_guessed
     if not (timing or named or table.ordering.order or len(used) <= 2):
         raise InputError(
-            f"forecasts a series, and no column of {table.name} gives the times. Choose one under "
-            "“In order of”, or choose the column to predict"
+            tr(
+                "forecasts a series, and no column of {name} gives the times. "
+                "Choose one under “In order of”, or choose the column to predict",
+                name=table.name,
+            )
         )
     numbers = [column for column in used if column.kind == "number" and column not in timing]
     measured = [column for column in numbers if not column.looks_like_classes]
     if timing and not named and len(measured) == 1:  # plainly the series, whatever the reader guessed
         return measured[0]
     if target is not None and target.kind != "number":
-        raise InputError(f"forecasts numbers, and {quoted(target.name)} does not hold numbers")
+        raise InputError(tr("forecasts numbers, and {name} does not hold numbers", name=quoted(target.name)))
     if not numbers:
-        raise InputError("needs a column of numbers to forecast, besides any that gives the times")
+        raise InputError(tr("needs a column of numbers to forecast, besides any that gives the times"))
     return target or numbers[-1]
 
 
@@ -65,7 +73,9 @@ def _timing(table: Table) -> tuple[Column, ...]:
     if order is None:
         return () if chosen else tuple(filter(holds_periods, free))[:1]
     if order.is_coded and not holds_periods(order):
-        raise InputError(f"needs dates or numbers to put the rows in order, and {quoted(order.name)} is text")
+        raise InputError(
+            tr("needs dates or numbers to put the rows in order, and {name} is text", name=quoted(order.name))
+        )
     parts = date_parts(free)
     if order.kind == "date":
         days = np.unique(order.values)

@@ -9,7 +9,8 @@ from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
 from fivetribes.data.network import Network
 from fivetribes.data.table import Column, Table
-from fivetribes.words import counted, short_number
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, short_number
 
 RELATION_KEYS = ("name", "arity", "role", "facts", "positives", "negatives")
 
@@ -60,16 +61,22 @@ def column_summary(column: Column) -> dict[str, Any]:
 def describe(column: Column) -> str:
     """A column's values in one short line."""
     if column.missing == len(column.values):
-        return "no values"
+        return tr("no values")
     if column.kind == "text":
         return counted(len(column.categories), "different text")
     if column.kind == "category":
         more = len(column.categories) - _VALUES_DESCRIBED
-        return ", ".join(column.categories[:_VALUES_DESCRIBED]) + (f" and {more:,} more" if more > 0 else "")
+        values = joined(column.categories[:_VALUES_DESCRIBED])
+        return tr("{values} and {more:,} more", values=values, more=more) if more > 0 else values
     facts = column_summary(column)
     if column.kind == "date":
-        return f"{facts['min']} to {facts['max']}"
-    return f"{short_number(facts['min'])} to {short_number(facts['max'])}, mean {short_number(facts['mean'])}"
+        return tr("{min} to {max}", min=facts["min"], max=facts["max"])
+    return tr(
+        "{min} to {max}, mean {mean}",
+        min=short_number(facts["min"]),
+        max=short_number(facts["max"]),
+        mean=short_number(facts["mean"]),
+    )
 
 
 def histogram(column: Column) -> np.ndarray:

@@ -9,10 +9,14 @@ import numpy as np
 
 from fivetribes.data.origin import Origin
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import exact_number
 
 Kind = Literal["number", "category", "date", "text"]
 Role = Literal["input", "target", "label", "ignored"]
+# Both are stored in English, and translated where they are shown.
+_KINDS = marked("number"), marked("category"), marked("date"), marked("text")
+_ROLES = marked("input"), marked("target"), marked("label"), marked("ignored")
 
 MOST_GUESSED_CLASSES = 10
 ROW_ORDER = "#"  # in place of a column of times, where the rows are in order already
@@ -141,7 +145,7 @@ class Table:
     sifting: Sifting | None = None
     from_pictures: bool = False  # whether each row was a picture file
 
-    kind: ClassVar[str] = "table"
+    kind: ClassVar[str] = marked("table")
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -189,8 +193,12 @@ class Table:
         roles = {self[name]: role for role, names in named.items() for name in names}
         chosen = self[target] if target is not None else None
         if chosen is not None and chosen in roles:
-            other = {"input": "an input", "label": "a label"}.get(roles[chosen], "ignored")
-            raise InputError(f"“{chosen.name}” cannot be both the target and {other}.")
+            other = {"input": tr("an input"), "label": tr("a label")}.get(
+                roles[chosen], tr_in("be", "ignored")
+            )
+            raise InputError(
+                tr("“{name}” cannot be both the target and {other}.", name=chosen.name, other=other)
+            )
 
         def role_of(column: Column) -> Role:
             if column in roles:
@@ -211,11 +219,18 @@ class Table:
             if self.origin is not None and not self.origin.where:  # a script weighs before it filters
                 origin = replace(self.origin, weights=self[weights].name)
             if self[weights].kind != "number":
-                raise InputError(f"“{weights}” cannot weigh the rows, because it does not hold numbers.")
+                raise InputError(
+                    tr(
+                        "“{weights}” cannot weigh the rows, because it does not hold numbers.",
+                        weights=weights,
+                    )
+                )
             table, weights = self.with_roles(ignore=[weights]), self[weights].values
         array = np.asarray(weights, dtype=np.float64)
         if array.shape != (len(self),):
-            raise InputError(f"There are {array.size:,} weights for {len(self):,} rows.")
+            raise InputError(
+                tr("There are {size:,} weights for {count:,} rows.", size=array.size, count=len(self))
+            )
         if not (np.isfinite(array).all() and (array >= 0).all() and array.any()):
-            raise InputError("Row weights must be numbers from zero up, with no gaps, and not all zero.")
+            raise InputError(tr("Row weights must be numbers from zero up, with no gaps, and not all zero."))
         return replace(table, weights=array, origin=origin)

@@ -10,7 +10,8 @@ from fivetribes.data.baskets import Baskets
 from fivetribes.data.relevance import equal_count_cuts
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.translation import tr
+from fivetribes.words import counted, listed
 
 MOST_PLAIN_NUMBERS = 6  # a number column with more values than this is cut into ranges
 RANGES = 3
@@ -44,7 +45,7 @@ def table_baskets(table: Table, notes: list[str], layout: str | None = None) -> 
         return _from_lists(table, lists, notes)
     columns = [column for column in table.columns if column.role in ("input", "target")]
     if not columns:
-        raise InputError(f"{table.name} has no columns to make items from.")
+        raise InputError(tr("{name} has no columns to make items from.", name=table.name))
     if layout == "indicators" or all(map(_is_indicator, columns)) or _are_quantities(table, columns):
         return _from_indicators(table, columns, notes)
     return _from_values(table, columns, notes)
@@ -82,7 +83,7 @@ def _order_and_item(table: Table, insist: bool) -> tuple[Column, Column] | None:
     if not by_name and not insist and len(columns) != 2:
         return None
     if len(columns) < 2:
-        raise InputError(f"{table.name} needs a column of orders and a column of items.")
+        raise InputError(tr("{name} needs a column of orders and a column of items.", name=table.name))
     order = order or next(column for column in columns if column is not item)
     item = item or _likeliest_item(order, [column for column in columns if column is not order])
     return (order, item) if insist or _look_paired(_filled_down(order), item, by_name) else None
@@ -133,21 +134,33 @@ def _look_paired(order: Column, item: Column, by_name: bool) -> bool:
 def _from_pairs(table: Table, order: Column, item: Column, notes: list[str]) -> Baskets:
     if (filled := _filled_down(order)) is not order:
         notes.append(
-            f"Took {counted(order.missing, 'row')} with no “{order.name}” to belong to the one above."
+            tr(
+                "Took {rows} with no “{name}” to belong to the one above.",
+                rows=counted(order.missing, "row"),
+                name=order.name,
+            )
         )
         order = filled
     dates = [column for column in table.columns if column.kind == "date" and column not in (order, item)]
-    each = f"“{order.name}”"
+    keys = [order.name]
     if dates and re.match(_BUYERS, order.name.casefold()):
         visits = np.unique(order.values + 1j * np.nan_to_num(dates[0].values), return_inverse=True)[1]
         order = Column(order.name, "number", np.where(order.gaps(), np.nan, visits))
-        each += f" and “{dates[0].name}”"
+        keys.append(dates[0].name)
     known = ~order.gaps()
     orders, owners = np.unique(order.values[known], return_inverse=True)
     item = item.as_category()
-    notes.append(f"Made a basket for each {each}, with the items in “{item.name}”.")
+    notes.append(
+        tr("Made a basket for each {keys}, with the items in “{name}”.", keys=listed(keys), name=item.name)
+    )
     if order.missing:
-        notes.append(f"Left out {counted(order.missing, 'row')} with no value for “{order.name}”.")
+        notes.append(
+            tr(
+                "Left out {rows} with no value for “{name}”.",
+                rows=counted(order.missing, "row"),
+                name=order.name,
+            )
+        )
     return _baskets(table, *grouped(owners, item.values[known], len(orders)), item.categories)
 
 
@@ -161,7 +174,7 @@ def _lists_items(column: Column) -> bool:
 
 def _from_lists(table: Table, column: Column, notes: list[str]) -> Baskets:
     lists = [{item.strip(" '\"[]{}") for item in _BETWEEN.split(text)} - {""} for text in column.categories]
-    notes.append(f"Made a basket of the items that each row lists in “{column.name}”.")
+    notes.append(tr("Made a basket of the items that each row lists in “{name}”.", name=column.name))
     baskets = Baskets.from_lists(sorted(lists[code]) for code in column.values.tolist() if code >= 0)
     return replace(baskets, name=table.name)
 
@@ -197,8 +210,12 @@ def _from_indicators(table: Table, columns: list[Column], notes: list[str]) -> B
                 column.values
             ]
         else:
-            raise InputError(f"“{column.name}” should say whether an item is in each basket, as 1 or 0.")
-    notes.append("Took each column as an item, which is in the baskets that have yes, or 1 or more, for it.")
+            raise InputError(
+                tr("“{name}” should say whether an item is in each basket, as 1 or 0.", name=column.name)
+            )
+    notes.append(
+        tr("Took each column as an item, which is in the baskets that have yes, or 1 or more, for it.")
+    )
     items = np.nonzero(present.T)[1].astype(np.int32)
     return _baskets(table, present.sum(axis=0), items, tuple(column.name for column in columns))
 
@@ -218,7 +235,11 @@ def _from_values(table: Table, columns: list[Column], notes: list[str]) -> Baske
         names += [f"{column.name}={value}" for value in values]
     if cut:
         notes.append(
-            f"Cut {counted(cut, 'number column')} into up to {RANGES} ranges with similar row counts."
+            tr(
+                "Cut {columns} into up to {ranges} ranges with similar row counts.",
+                columns=counted(cut, "number column"),
+                ranges=RANGES,
+            )
         )
     present = items >= 0
     return _baskets(table, present.sum(axis=1), items[present], tuple(names))

@@ -13,6 +13,7 @@ from fivetribes.data.seasons import period_of
 from fivetribes.data.spacing import Spacing, spacing_of
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 FEWEST_TAUGHT = 4  # values, in any fold
@@ -35,12 +36,19 @@ class Course:
         places = spacing.places(readings.times)
         values = np.repeat(readings.values, np.diff(places, append=places[-1] + 1))
         if not spacing.even:
-            notes.append(f"The values of {name} are unevenly spaced in time. Each counts as one step.")
+            notes.append(
+                tr("The values of {name} are unevenly spaced in time. Each counts as one step.", name=name)
+            )
         elif missing := len(values) - len(places):
             after = readings.spell(readings.times[np.argmax(np.diff(places) > 1)])
             notes.append(
-                f"{name} has no value at {counted(missing, 'step')}, the first after {after}. "
-                "The value before stands in for each, and they are not scored."
+                tr(
+                    "{name} has no value at {steps}, the first after {after}. "
+                    "The value before stands in for each, and they are not scored.",
+                    name=name,
+                    steps=counted(missing, "step"),
+                    after=after,
+                )
             )
         return cls(readings, spacing, places, values)
 
@@ -80,17 +88,27 @@ class Timeline(Dataset):
 
 def training_timeline(table: Table, notes: list[str]) -> Timeline:
     if table.weights is not None:
-        raise InputError("A series cannot have row weights. Leave the weights out.")
+        raise InputError(tr("A series cannot have row weights. Leave the weights out."))
     readings = training_readings(table, notes)
     course = Course.of(readings, notes)
     if not FEWEST_VALUES <= (count := len(course.places)) <= MOST_VALUES:
         raise InputError(
-            f"{quoted(readings.name)} has a value at {counted(count, 'time')}, and a series needs from "
-            f"{FEWEST_VALUES} to {MOST_VALUES:,}."
+            tr(
+                "{name} has a value at {times}, and a series needs from {fewest_values} to {most_values:,}.",
+                name=quoted(readings.name),
+                times=counted(count, "time"),
+                fewest_values=FEWEST_VALUES,
+                most_values=MOST_VALUES,
+            )
         )
     first, last = course.readings.times[[0, -1]]
     if outside := int(np.count_nonzero((readings.times < first) | (readings.times > last))):
-        notes.append(f"Left out {counted(outside, 'row')} with no value at the start or end of the series.")
+        notes.append(
+            tr(
+                "Left out {rows} with no value at the start or end of the series.",
+                rows=counted(outside, "row"),
+            )
+        )
     return Timeline.of(course, np.ones(count, bool))
 
 
@@ -100,14 +118,28 @@ def timeline_like(table: Table, source: Table, training: Timeline, notes: list[s
     new = readings_like(table, source, known)
     if not (later := new.times > known.times[-1]).any():
         raise InputError(
-            f"{table.name} must continue the series, and it has nothing after "
-            f"{known.spell(known.times[-1])}, where the training data ends."
+            tr(
+                "{name} must continue the series, and it has nothing after {spell}, where the training data "
+                "ends.",
+                name=table.name,
+                spell=known.spell(known.times[-1]),
+            )
         )
     if np.isnan(new.values[later]).all():
-        raise InputError(f"{table.name} has no later values of {quoted(known.name)} to score against.")
+        raise InputError(
+            tr(
+                "{name} has no later values of {other_name} to score against.",
+                name=table.name,
+                other_name=quoted(known.name),
+            )
+        )
     if earlier := int(np.count_nonzero(new.times <= known.times[-1])):
         notes.append(
-            f"Left out {counted(earlier, 'row')} of {table.name} from before the training data ends."
+            tr(
+                "Left out {rows} of {name} from before the training data ends.",
+                rows=counted(earlier, "row"),
+                name=table.name,
+            )
         )
     course = continued(known, new.take(later), notes)
     return Timeline.of(course, course.readings.rows >= 0)

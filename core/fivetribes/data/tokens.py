@@ -13,6 +13,7 @@ from fivetribes.data.sequences import Sequences, positions_in
 from fivetribes.data.spelling import loosely
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted
 
 _PIECE = 50  # tokens; a sample of one long sequence is made of such stretches
@@ -83,15 +84,20 @@ def training_tokens(table: Table, tagged: bool, notes: list[str]) -> Tokens:
     """With `tagged` the target is each symbol's tag, if there is one. Otherwise it is the symbol."""
     parts = parts_of(table, tagged)
     if table.weights is not None:
-        raise InputError("Sequences cannot have row weights. Leave the weights out.")
+        raise InputError(tr("Sequences cannot have row weights. Leave the weights out."))
     if table.ordering.id is None or table.ordering.order is None:
-        notes.append(f"Took {parts}.")
+        notes.append(tr("Took {parts}.", parts=parts))
     target = parts.tag if tagged else parts.symbol
     classes = None if target is None else target.as_category().categories
     if parts.tag is not None and len(classes or ()) > MOST_CLASSES:
         raise InputError(
-            f"{quoted(parts.tag.name)} has {len(classes or ()):,} different values, and the limit is "
-            f"{MOST_CLASSES:,} tags. Choose another column to predict."
+            tr(
+                "{name} has {count:,} different values, and the limit is {most_classes:,} tags. "
+                "Choose another column to predict.",
+                name=quoted(parts.tag.name),
+                count=len(classes or ()),
+                most_classes=MOST_CLASSES,
+            )
         )
     notes += _cautions(parts) if parts.tag else []
     feature = Feature(name=(target or parts.symbol).name, categories=classes)
@@ -102,10 +108,20 @@ def _cautions(parts: Parts) -> list[str]:
     assert parts.tag is not None
     tags, name = parts.tag.as_category().categories, quoted(parts.tag.name)
     if len(tags) > 3 * len(parts.symbol.as_category().categories) > 15:
-        return [f"{name} has far more values than {quoted(parts.symbol.name)}. Are they the wrong way round?"]
+        return [
+            tr(
+                "{name} has far more values than {other_name}. Are they the wrong way round?",
+                name=name,
+                other_name=quoted(parts.symbol.name),
+            )
+        ]
     spellings = Counter(map(loosely, tags))
     alike = [tag for tag in tags if tag[0].isalpha() and spellings[loosely(tag)] > 1]
-    return [f"In {name}, {listed(alike)} look alike, and count as different tags."] if alike else []
+    return (
+        [tr("In {name}, {alike} look alike, and count as different tags.", name=name, alike=listed(alike))]
+        if alike
+        else []
+    )
 
 
 def parts_like(table: Table, source: Table, training: Tokens) -> Parts:
@@ -113,14 +129,32 @@ def parts_like(table: Table, source: Table, training: Tokens) -> Parts:
     id, order = threads_of(source)
     name, whole = training.features[2].name, table.ordering.as_read
     if (symbol := table.find(name) or table.find("word" if whole else name)) is None:
-        raise InputError(f"{table.name} has no column {quoted(name)}, which the model needs.")
+        raise InputError(
+            tr(
+                "{name} has no column {other_name}, which the model needs.",
+                name=table.name,
+                other_name=quoted(name),
+            )
+        )
     own_id, own_order = (table.find(column.name) if column else None for column in (id, order))
     if whole or source.ordering.as_read:  # the two have no names in common
         own_id, own_order = threads_of(table)
     if id is not None and own_id is None:
-        raise InputError(f"{table.name} has no column {quoted(id.name)} to tell its sequences apart.")
+        raise InputError(
+            tr(
+                "{name} has no column {other_name} to tell its sequences apart.",
+                name=table.name,
+                other_name=quoted(id.name),
+            )
+        )
     if own_order is not None and own_order.is_coded:
-        raise InputError(f"In {table.name}, {quoted(own_order.name)} should hold dates or numbers.")
+        raise InputError(
+            tr(
+                "In {name}, {other_name} should hold dates or numbers.",
+                name=table.name,
+                other_name=quoted(own_order.name),
+            )
+        )
     tag = table.find(training.target.name) or table.find("tag" if whole else training.target.name)
     return Parts(own_id, own_order, symbol, tag if training.tagged else None)
 
@@ -137,14 +171,30 @@ def tokens_like(table: Table, source: Table, training: Tokens, notes: list[str])
     """New rows to score, with their targets coded as in training."""
     parts, target = parts_like(table, source, training), training.target
     if training.tagged and parts.tag is None:
-        raise InputError(f"{table.name} has no column {quoted(target.name)} to score the tags against.")
+        raise InputError(
+            tr(
+                "{name} has no column {other_name} to score the tags against.",
+                name=table.name,
+                other_name=quoted(target.name),
+            )
+        )
     tokens = _tokens(table, parts, target)
     if training.tagged and (unknown := int(np.count_nonzero(tokens.y < 0))):
         if unknown == len(tokens):
             raise InputError(
-                f"{table.name} has none of the tags that were learnt: {listed(training.classes)}."
+                tr(
+                    "{name} has none of the tags that were learnt: {classes}.",
+                    name=table.name,
+                    classes=listed(training.classes),
+                )
             )
-        notes.append(f"{table.name} has {counted(unknown, 'token')} with a new tag, which count as wrong.")
+        notes.append(
+            tr(
+                "{name} has {tokens} with a new tag, which count as wrong.",
+                name=table.name,
+                tokens=counted(unknown, "token"),
+            )
+        )
     return tokens
 
 
@@ -155,9 +205,14 @@ def in_order(table: Table, parts: Parts, guessed: bool = False) -> tuple[np.ndar
     for column in filter(None, (parts.id, parts.order)):
         if column.missing:
             raise InputError(
-                f"{quoted(column.name)} is empty in {counted(column.missing, 'row')} of {table.name}, "
-                f"from row {column.gaps().argmax() + 1:,}, so they have no place in a sequence. "
-                "Fill them in or filter them out."
+                tr(
+                    "{name} is empty in {rows} of {other_name}, from row {argmax:,}, so they have no place "
+                    "in a sequence. Fill them in or filter them out.",
+                    name=quoted(column.name),
+                    rows=counted(column.missing, "row"),
+                    other_name=table.name,
+                    argmax=column.gaps().argmax() + 1,
+                )
             )
     owners = np.zeros(len(table), np.int64)
     if parts.id is not None:
@@ -187,9 +242,12 @@ def _require_clear_order(parts: Parts, rows: np.ndarray, owners: np.ndarray, mov
     chance = parts.order.kind == "date" and ties < len(rows) / 3
     if ties and not chance and (moved or parts.id is None):
         raise InputError(
-            f"{quoted(parts.order.name)} repeats within a sequence, so the order is unclear. Say what tells "
-            "the sequences apart under “Sequences by” (--group), and what orders them under “In order of” "
-            '(--time, where "#" is the order of the rows).'
+            tr(
+                "{name} repeats within a sequence, so the order is unclear. Say what tells the sequences "
+                "apart under “Sequences by” (--group), and what orders them under “In order of” "
+                '(--time, where "#" is the order of the rows).',
+                name=quoted(parts.order.name),
+            )
         )
 
 
@@ -210,5 +268,11 @@ def _tokens(table: Table, parts: Parts, target: Feature, guessed: bool = False) 
     if not (blank := answer.values[rows] < 0).any():
         return tokens
     if blank.all():
-        raise InputError(f"No row of {table.name} has a value for {quoted(answer.name)}.")
+        raise InputError(
+            tr(
+                "No row of {name} has a value for {other_name}.",
+                name=table.name,
+                other_name=quoted(answer.name),
+            )
+        )
     return replace(tokens.take(np.flatnonzero(~blank)), unlabelled=tokens.take(np.flatnonzero(blank)))

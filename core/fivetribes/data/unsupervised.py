@@ -5,6 +5,7 @@ import numpy as np
 from fivetribes.data.dataset import MOST_CLASSES
 from fivetribes.data.readers.roles import is_class_name
 from fivetribes.data.table import Column, Table
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 
@@ -20,9 +21,11 @@ def with_measurements(table: Table, notes: list[str]) -> Table:
         return table
     name = quoted(target.name)
     if left_out_target(table) is not None:
-        notes.append(f"Left out the target, {name}. To use it too, make it an input (--use).")
+        notes.append(tr("Left out the target, {name}. To use it too, make it an input (--use).", name=name))
         return table
-    notes.append(f"Took {name} for an input like the others. To leave it out, make it a label (--label).")
+    notes.append(
+        tr("Took {name} for an input like the others. To leave it out, make it a label (--label).", name=name)
+    )
     return table.with_roles(use=[target.name])
 
 

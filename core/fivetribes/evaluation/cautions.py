@@ -10,14 +10,15 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Table
 from fivetribes.data.tokens import Tokens
 from fivetribes.evaluation.check import Check
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, listed, percent, quoted
 
-UNTUNED = "Where a fold had too little to learn from to be split again, it kept the starting settings."
-UNSCORED = (
+UNTUNED = tr("Where a fold had too little to learn from to be split again, it kept the starting settings.")
+UNSCORED = tr(
     "Its score on the labelled rows that it learnt from says nothing about its guesses. "
     "Cross-validate, or give a test file, to see whether the unlabelled rows helped."
 )
-_ONE_FOLD = "One fold"  # begins each note on what a fold lacked
+_ONE_FOLD = tr_in("lacking", "One fold")  # begins each note on what a fold lacked
 _MOST_LACKS_NAMED = 3
 _TELLING_COPIES = 0.05  # iris has a chance pair in 150 rows
 _EXTREME = 1e70  # the spread of squared errors takes fourth powers, which must fit a float
@@ -32,7 +33,7 @@ def sifting_caution(table: Table) -> str:
         return ""
     if set(sifting.dropped) <= {column.name for column in table.inputs}:
         return ""
-    return (
+    return tr(
         "These columns were chosen on these same rows, so this score flatters them. "
         "The search's score on the rows that it kept back is an honest one."
     )
@@ -43,10 +44,21 @@ def target_cautions(data: Dataset) -> list[str]:
         return []
     name, low, high = quoted(data.target.name), data.y.min(), data.y.max()
     if low == high:
-        return [f"{name} is the same in every row, so even a guess gets a perfect score."]
+        return [tr("{name} is the same in every row, so even a guess gets a perfect score.", name=name)]
     if not 1 / _EXTREME < max(-low, high) < _EXTREME:
-        size = "large" if max(-low, high) > 1 else "small"
-        return [f"{name} holds numbers so {size} that an algorithm's arithmetic may fail. Use other units."]
+        if max(-low, high) > 1:
+            return [
+                tr(
+                    "{name} holds numbers so large that an algorithm's arithmetic may fail. Use other units.",
+                    name=name,
+                )
+            ]
+        return [
+            tr(
+                "{name} holds numbers so small that an algorithm's arithmetic may fail. Use other units.",
+                name=name,
+            )
+        ]
     return []
 
 
@@ -55,18 +67,33 @@ def check_cautions(data: Dataset, check: Check, folds: int) -> Steps[list[str]]:
     if check.group is not None or check.time is not None or isinstance(data, Tokens):
         return notes
     if data.classes and folds == len(data):
-        notes.append("Leaving a row out makes its class rarer, which lowers AUC and the baseline's scores.")
+        notes.append(
+            tr("Leaving a row out makes its class rarer, which lowers AUC and the baseline's scores.")
+        )
     elif data.classes:
         counts = np.bincount(data.y)
         if rare := _classes(data, (counts > 0) & (counts < folds)):
-            subject = f"class {listed(rare)} has" if len(rare) == 1 else f"classes {listed(rare)} have"
-            notes.append(f"The {subject} fewer rows than the {folds} folds, so some folds test none of them.")
+            said = (
+                tr(
+                    "The class {names} has fewer rows than the {folds} folds, so some folds test none of "
+                    "them."
+                )
+                if len(rare) == 1
+                else tr(
+                    "The classes {names} have fewer rows than the {folds} folds, so some folds test none of "
+                    "them."
+                )
+            )
+            notes.append(said.format(names=listed(rare), folds=folds))
     if _copies_would_be_no_chance(data):
         copies = _copies((yield from _fingerprints(data)))
         if copies > _TELLING_COPIES * len(data):
             notes.append(
-                f"{percent(copies / len(data))} of the rows are exact copies of others, so “unseen” rows may "
-                "have been seen. Remove the copies, or group the folds by what they share."
+                tr(
+                    "{copies} of the rows are exact copies of others, so “unseen” rows may have been seen. "
+                    "Remove the copies, or group the folds by what they share.",
+                    copies=percent(copies / len(data)),
+                )
             )
     return notes
 
@@ -78,7 +105,13 @@ def overlap_cautions(training: Dataset, test: Dataset, name: str) -> Steps[list[
     shared = int(np.count_nonzero(seen.take(seen.searchsorted(asked), mode="clip") == asked))
     telling = shared > _TELLING_COPIES * len(test) and _copies_would_be_no_chance(training)
     if telling or (shared == len(test) and 2 * _copies(seen) < len(seen)):
-        return [f"{name} shares {counted(shared, 'row')} with the training data, so its score flatters."]
+        return [
+            tr(
+                "{name} shares {rows} with the training data, so its score flatters.",
+                name=name,
+                rows=counted(shared, "row"),
+            )
+        ]
     return []
 
 
@@ -94,7 +127,11 @@ def _shared_sequences(training: Tokens, test: Tokens, name: str) -> list[str]:
     if copied <= _TELLING_COPIES + 2 * chance:
         return []
     return [
-        f"{name} shares {counted(shared.sum(), 'sequence')} with the training data, so its score flatters."
+        tr(
+            "{name} shares {sequences} with the training data, so its score flatters.",
+            name=name,
+            sequences=counted(shared.sum(), "sequence"),
+        )
     ]
 
 
@@ -104,24 +141,28 @@ def fold_cautions(training: Dataset, held: Dataset) -> tuple[str, ...]:
     empty = [c for c in suspects if not np.isnan(held.X[:, c]).all() and np.isnan(training.X[:, c]).all()]
     if empty:
         names = listed(training.features[column].name for column in empty)
-        notes.append(f"{_ONE_FOLD} had no value of {names} to learn from, and did without.")
+        notes.append(_ONE_FOLD + tr(" had no value of {names} to learn from, and did without.", names=names))
     if training.classes and not (isinstance(training, Tokens) and training.forecast):
         learnt = _present(training)
         if np.count_nonzero(learnt) == 1:
-            notes.append(
-                f"{_ONE_FOLD} had only the class {listed(_classes(training, learnt))} to learn from."
-            )
+            only = listed(_classes(training, learnt))
+            notes.append(_ONE_FOLD + tr(" had only the class {name} to learn from.", name=only))
         elif unlearnt := _classes(training, _present(held) & ~learnt):
-            notes.append(
-                f"{_ONE_FOLD} had no row of {listed(unlearnt)} to learn from, and could not predict it."
+            lack = tr(
+                " had no row of {names} to learn from, and could not predict it.", names=listed(unlearnt)
             )
+            notes.append(_ONE_FOLD + lack)
     return tuple(notes)
 
 
 def untested_cautions(training: Dataset, held: Dataset) -> tuple[str, ...]:
     """For a hold-out, where no other fold makes up for it."""
     untested = _classes(training, _present(training) & ~_present(held)) if training.classes else []
-    return (f"No row of {listed(untested)} was kept back, so the scores leave that out.",) if untested else ()
+    return (
+        (tr("No row of {untested} was kept back, so the scores leave that out.", untested=listed(untested)),)
+        if untested
+        else ()
+    )
 
 
 def gathered(notes: Iterable[str]) -> list[str]:
@@ -129,11 +170,13 @@ def gathered(notes: Iterable[str]) -> list[str]:
     counts = Counter(notes)
     lacks = [(note, count) for note, count in counts.most_common() if note.startswith(_ONE_FOLD)]
     said = [
-        note if count == 1 else counted(count, "fold") + note.removeprefix(_ONE_FOLD)
+        note
+        if count == 1
+        else tr_in("lacking", "{count:,} folds", count=count) + note.removeprefix(_ONE_FOLD)
         for note, count in lacks[:_MOST_LACKS_NAMED]
     ]
     if len(lacks) > _MOST_LACKS_NAMED:
-        said.append("Other classes or columns were missing from a fold's training rows too.")
+        said.append(tr("Other classes or columns were missing from a fold's training rows too."))
     return said + [note for note in counts if not note.startswith(_ONE_FOLD)]
 
 

@@ -11,11 +11,15 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import ROW_ORDER, Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.splits import Split, fold_numbers, hold_out, period_starts, periods
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, percent
 
 MOST_FOLDS = 20_000  # with repeats
 MOST_ROWS_FOR_DEFAULT_FOLDS = 20_000  # above this, one hold-out is precise enough and ten times quicker
 _FEWEST_DEFAULT_FOLDS = 5  # fewer would keep too many of the labels back
+
+
+_UNITS = marked("sequence"), marked("{count} group"), marked("{count} sequence")  # for `Dealer.unit`
 
 
 class Check(Parameters):
@@ -48,11 +52,11 @@ class Check(Parameters):
     @pydantic.model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.group is not None and self.time is not None:
-            raise ValueError("Folds can be grouped or in time order, but not both")
+            raise ValueError(tr("Folds can be grouped or in time order, but not both"))
         if self.time is not None and self.method == "leave-one-out":
-            raise ValueError("Time order needs a number of folds or a hold-out, not leave-one-out")
+            raise ValueError(tr("Time order needs a number of folds or a hold-out, not leave-one-out"))
         if self.repeats > 1 and (self.time is not None or self.method == "leave-one-out"):
-            raise ValueError("These folds involve no chance, so repeating them would add nothing")
+            raise ValueError(tr("These folds involve no chance, so repeating them would add nothing"))
         return self
 
     @classmethod
@@ -75,15 +79,17 @@ class Check(Parameters):
 
     def __str__(self) -> str:
         name = {
-            "folds": f"{self.folds}-fold cross-validation",
-            "leave-one-out": "leave-one-out",
-            "hold-out": f"{percent(self.held_out)} hold-out",
+            "folds": tr("{folds}-fold cross-validation", folds=self.folds),
+            "leave-one-out": tr("leave-one-out"),
+            "hold-out": tr("{share} hold-out", share=percent(self.held_out)),
         }[self.method]
         if self.group is not None:
-            name += f", grouped by {self.group}"
-        if self.time is not None:
-            name += " in row order" if self.time == ROW_ORDER else f" in order of {self.time}"
-        return name if self.repeats == 1 else f"{name}, {self.repeats} times"
+            name = tr("{check}, grouped by {column}", check=name, column=self.group)
+        if self.time == ROW_ORDER:
+            name = tr("{check} in row order", check=name)
+        elif self.time is not None:
+            name = tr("{check} in order of {column}", check=name, column=self.time)
+        return name if self.repeats == 1 else tr("{check}, {repeats} times", check=name, repeats=self.repeats)
 
     def dealer(self, table: Table) -> "Dealer":
         """Refuses a column that cannot group or order these rows."""
@@ -93,9 +99,13 @@ class Check(Parameters):
             return Dealer(self, None)
         column = table[name]
         if column is table.target:
-            raise InputError(f"“{column.name}” is the column to predict, so it cannot also decide the folds.")
+            raise InputError(
+                tr("“{name}” is the column to predict, so it cannot also decide the folds.", name=column.name)
+            )
         if self.time is not None and column.is_coded:
-            raise InputError(f"“{column.name}” cannot put the rows in time order: choose dates or numbers.")
+            raise InputError(
+                tr("“{name}” cannot put the rows in time order: choose dates or numbers.", name=column.name)
+            )
         return Dealer(self, np.where(column.gaps(), np.nan, column.values))
 
 
@@ -105,7 +115,7 @@ class Dealer:
 
     check: Check
     keys: np.ndarray | None  # the group or time of each row of the table; NaN for gaps
-    unit: str = "group"
+    unit: str = marked("group")  # or "sequence"
 
     def can_split(self, data: Dataset) -> bool:
         """Whether these rows hold two of whatever is dealt: rows, groups or times."""
@@ -118,7 +128,7 @@ class Dealer:
 
     def splits(self, data: Dataset, rng: np.random.Generator, notes: list[str]) -> list[Split]:
         if len(data) < 2:
-            raise InputError("A model cannot be checked on unseen rows when there is only one row.")
+            raise InputError(tr("A model cannot be checked on unseen rows when there is only one row."))
         if self.keys is None:
             return self._at_random(data.y, None, "row", rng, notes)
         keys = self.keys[data.rows]
@@ -126,11 +136,23 @@ class Dealer:
         if self.check.time is not None:
             return self._in_order(keys, others, notes)
         if gaps := int(np.isnan(keys).sum()):
-            notes.append(f"The {counted(gaps, 'row')} with no “{self.check.group}” count as one group.")
+            notes.append(
+                tr(
+                    "The {rows} with no “{group}” count as one group.",
+                    rows=counted(gaps, "row"),
+                    group=self.check.group,
+                )
+            )
         names, first, groups = np.unique(keys, return_index=True, return_inverse=True)
         if len(first) < 2:
             column = self.check.group or data.target.name
-            raise InputError(f"“{column}” makes only one {self.unit}, and folds need at least two.")
+            raise InputError(
+                tr(
+                    "“{column}” makes only one {unit}, and folds need at least two.",
+                    column=column,
+                    unit=tr(self.unit),
+                )
+            )
         # A group is dealt as its first row would be, which spreads the classes where groups do not mix them.
         order = np.argsort(first)
         splits = self._at_random(data.y[first[order]], np.argsort(order)[groups], self.unit, rng, notes)
@@ -149,11 +171,17 @@ class Dealer:
         check = self.check
         folds = {"folds": min(check.folds, len(y)), "leave-one-out": len(y), "hold-out": 1}[check.method]
         if check.method == "folds" and folds < check.folds:
-            notes.append(f"There are only {counted(folds, unit)}, so each is a fold of its own.")
+            notes.append(
+                tr("There are only {units}, so each is a fold of its own.", units=counted(folds, unit))
+            )
         if folds * check.repeats > MOST_FOLDS:
             raise InputError(
-                f"That would be {folds * check.repeats:,} folds, and the limit is {MOST_FOLDS:,}. "
-                "With this many rows, 10-fold cross-validation is as good."
+                tr(
+                    "That would be {folds:,} folds, and the limit is {most_folds:,}. "
+                    "With this many rows, 10-fold cross-validation is as good.",
+                    folds=folds * check.repeats,
+                    most_folds=MOST_FOLDS,
+                )
             )
         splits = []
         deal: np.ndarray
@@ -170,15 +198,25 @@ class Dealer:
     def _in_order(self, times: np.ndarray, unlabelled: np.ndarray | None, notes: list[str]) -> list[Split]:
         check = self.check
         if gaps := int(np.isnan(times).sum()):
-            notes.append(f"The check leaves out {counted(gaps, 'row')} with no “{check.time}”.")
+            notes.append(
+                tr(
+                    "The check leaves out {rows} with no “{time}”.",
+                    rows=counted(gaps, "row"),
+                    time=check.time,
+                )
+            )
         wanted = 1 if check.method == "hold-out" else min(check.folds, MOST_FOLDS)
         shares = (
             [1 - check.held_out] if check.method == "hold-out" else np.arange(1, wanted + 1) / (wanted + 1)
         )
         starts = period_starts(times, np.asarray(shares))
         if not (folds := len(starts)):
-            raise InputError(f"“{check.time}” needs at least two different values to put the rows in order.")
+            raise InputError(
+                tr("“{time}” needs at least two different values to put the rows in order.", time=check.time)
+            )
         if folds < wanted:
-            notes.append(f"Rows of the same time stay together, which leaves {counted(folds, 'fold')}.")
+            notes.append(
+                tr("Rows of the same time stay together, which leaves {folds}.", folds=counted(folds, "fold"))
+            )
         deal, theirs = periods(times, starts), None if unlabelled is None else periods(unlabelled, starts)
         return [Split(deal, fold, ordered=True, unlabelled=theirs) for fold in range(1, folds + 1)]

@@ -18,13 +18,14 @@ from fivetribes.evaluation.learner import Fitted
 from fivetribes.evaluation.predictions import Predictions, guessed, naive_guess
 from fivetribes.evaluation.scores import Metric, Scores, class_scores, metrics_for, metrics_of, scores_of
 from fivetribes.evaluation.splits import Split
+from fivetribes.translation import tr
 
 STAGE = "Checking on unseen rows"
 BASELINE = "baseline_"  # before a score's key
 SEASONAL = "seasonal_"  # likewise, for repeating the value of a season before
 SUPERVISED = "supervised_"  # likewise, for a semi-supervised model without its unlabelled rows
 MOST_PROBABILITIES = 50_000_000  # rows times classes, 400 MB; past it, AUC and log loss are left out
-_NO_PROBABILITIES = (
+_NO_PROBABILITIES = tr(
     "AUC and log loss are left out: there are too many rows and classes to keep probabilities."
 )
 _MOST_TRAINING_ROWS_SCORED = 20_000  # in each fold

@@ -20,6 +20,7 @@ from fivetribes.evaluation.checking import spread
 from fivetribes.evaluation.learner import Fitted
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.scores import Metric
+from fivetribes.translation import marked, tr
 from fivetribes.words import quoted
 
 MOST_MEASURED = 200  # columns; of more, those that move the answers least are screened out
@@ -166,16 +167,20 @@ def shuffling(
 
     before = yield from scores(np.empty(0, np.int64))
     if np.isnan(before).any():
-        raise InputError(f"This model has no {metric.title} on these rows. Choose another score.")
+        raise InputError(
+            tr("This model has no {title} on these rows. Choose another score.", title=metric.title)
+        )
     losses, measured, notes = np.zeros((len(data.features), len(orders))), shuffler.used, []
     if len(measured) > MOST_MEASURED:
         measured, skipped = yield from _screening((yield from _shuffler(models, data, orders[:1])), data)
         losses[skipped] = np.nan
-        notes += [f"Only the {len(measured)} columns that move the answers most were measured."] * any(
-            skipped
-        )
+        notes += [
+            tr("Only the {count} columns that move the answers most were measured.", count=len(measured))
+        ] * any(skipped)
     for done, position in enumerate(measured):
-        after = yield from _counted(scores(np.array([position])), done, len(measured), "Shuffling columns")
+        after = yield from _counted(
+            scores(np.array([position])), done, len(measured), marked("Shuffling columns")
+        )
         losses[position] = metric.sign * (before - after) + 0.0
     order = np.argsort(-losses.mean(axis=1), kind="stable")
     names = tuple(data.features[position].name for position in order)
@@ -203,7 +208,9 @@ def _screening(shuffler: _Shuffler, data: Dataset) -> Steps[tuple[np.ndarray, np
     while len(candidates) > MOST_MEASURED:
         groups, moves = np.array_split(candidates, min(len(candidates), _SCREENED_GROUPS)), []
         for done, group in enumerate(groups):
-            after = yield from _counted(shuffler.answering(group), done, len(groups), "Screening columns")
+            after = yield from _counted(
+                shuffler.answering(group), done, len(groups), marked("Screening columns")
+            )
             moves.append(_moved(before, after, bool(data.classes)))
         moving = [groups[at] for at in np.argsort(np.negative(moves), kind="stable") if moves[at]]
         ranked = np.concatenate([candidates[:0], *moving])
@@ -233,15 +240,15 @@ def varying(fitted: Fitted, data: Dataset, position: int, rng: np.random.Generat
     preparing = partial(fitted.preparation.by_column.transforming, texts=data.texts)
     bench = _Bench(fitted, data, (yield from preparing(rows.X)), (yield from preparing(donors)))
     if position not in bench.origins:
-        notes.append("Preparation leaves this column out, so the model never sees it.")
+        notes.append(tr("Preparation leaves this column out, so the model never sees it."))
     averages = []
     for at in range(len(values)):
         work = bench.answering(np.array([position]), np.full(len(rows), at), True)
-        predicted, chances = yield from _counted(work, at, len(values), "Varying the column")
+        predicted, chances = yield from _counted(work, at, len(values), marked("Varying the column"))
         if chances is None:
             chances = predicted[:, None] == np.arange(classes) if classes else predicted[:, None]
         averages.append(np.average(chances, axis=0, weights=rows.weights))
-    measure = "probability" if fitted.model.has_probabilities else "share predicted"
+    measure = marked("probability") if fitted.model.has_probabilities else marked("share predicted")
     return Dependence(
         feature, values, np.array(averages), measure if classes else data.target.name, len(rows), tuple(notes)
     )
@@ -251,14 +258,18 @@ def _grid(data: Dataset, position: int) -> tuple[np.ndarray, list[str]]:
     """The commonest categories; a few distinct values as they are; otherwise even steps, less the tails."""
     feature, column = data.features[position], data.X[:, position]
     if feature.form == "text":
-        raise InputError(f"{quoted(feature.name)} is free text, which has no range of values to go through.")
+        raise InputError(
+            tr("{name} is free text, which has no range of values to go through.", name=quoted(feature.name))
+        )
     if not len(known := column[~np.isnan(column)]):
-        raise InputError(f"{quoted(feature.name)} has no values.")
+        raise InputError(tr("{name} has no values.", name=quoted(feature.name)))
     if feature.categories is not None:
         counts = data.extent(position)
         present = np.count_nonzero(counts)
         codes = np.sort(np.argsort(-counts, kind="stable")[: min(present, MOST_CATEGORIES)])
-        note = f"These are the commonest {len(codes)} of its {present:,} values."
+        note = tr(
+            "These are the commonest {count} of its {present:,} values.", count=len(codes), present=present
+        )
         return codes.astype(np.float64), [note] if len(codes) < present else []
     if len(distinct := np.unique(known)) <= GRID_POINTS:
         return distinct, []

@@ -20,6 +20,7 @@ from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.sequential import token_predictions
 from fivetribes.evaluation.series import series_predictions
+from fivetribes.translation import tr
 
 _CELLS_PER_SLICE = 1_000_000  # predicting this many takes a few milliseconds, so Stop stays prompt
 _KNOWN_WORK_FACTOR = 4  # a model that says what it costs can be trusted with more
@@ -113,7 +114,7 @@ class Fitted:
             if chances is not None:
                 chances[rows] = part
         if not (np.isfinite(predicted).all() and (chances is None or np.isfinite(chances).all())):
-            raise BadAnswer("The model's predictions are not finite numbers. Try other settings.")
+            raise BadAnswer(tr("The model's predictions are not finite numbers. Try other settings."))
         if classes and len(X) and not 0 <= predicted.min() <= predicted.max() < classes:
-            raise BadAnswer("The model predicted a class that does not exist.")
+            raise BadAnswer(tr("The model predicted a class that does not exist."))
         return predicted.astype(np.int64) if classes else predicted, chances

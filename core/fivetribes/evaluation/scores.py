@@ -9,6 +9,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.tokens import Tokens
 from fivetribes.errors import unknown_name
 from fivetribes.evaluation.predictions import Predictions
+from fivetribes.translation import marked, tr
 from fivetribes.words import short_number
 
 Scores = dict[str, float]
@@ -135,53 +136,67 @@ def _token_log_likelihood(p: Predictions) -> float:
     return np.nan if p.tokens is None else _log_likelihood(p) / max(1.0, float(p.tokens["span"].sum()))
 
 
-_AVERAGED = " Averaged over the classes."
+_AVERAGED = tr(" Averaged over the classes.")
 CLASSIFICATION = (
-    Metric("accuracy", "Accuracy", "The share of rows that it gets right.", _accuracy, 1, True),
+    Metric("accuracy", tr("Accuracy"), tr("The share of rows that it gets right."), _accuracy, 1, True),
     Metric(
-        "error", "Error rate", "The share of rows that it gets wrong.", lambda p: 1 - _accuracy(p), -1, True
+        "error",
+        tr("Error rate"),
+        tr("The share of rows that it gets wrong."),
+        lambda p: 1 - _accuracy(p),
+        -1,
+        True,
     ),
     Metric(
         "balanced_accuracy",
-        "Balanced accuracy",
-        "Accuracy with every class counting equally, however rare.",
+        tr("Balanced accuracy"),
+        tr("Accuracy with every class counting equally, however rare."),
         _balanced_accuracy,
         is_share=True,
     ),
     Metric(
         "precision",
-        "Precision",
-        "Of the rows said to be in a class, the share that are." + _AVERAGED,
+        tr("Precision"),
+        tr("Of the rows said to be in a class, the share that are.") + _AVERAGED,
         _over_classes("precision"),
         is_share=True,
     ),
     Metric(
         "recall",
-        "Recall",
-        "Of the rows in a class, the share that it finds." + _AVERAGED,
+        tr("Recall"),
+        tr("Of the rows in a class, the share that it finds.") + _AVERAGED,
         _over_classes("recall"),
         is_share=True,
     ),
-    Metric("f1", "F1", "Precision and recall in one figure." + _AVERAGED, _over_classes("f1"), is_share=True),
-    Metric("kappa", "Kappa", "Agreement beyond chance: 0 is guessing, and 1 is perfect.", _kappa),
     Metric(
-        "auc", "AUC", "How well probabilities rank the rows: 0.5 is guessing, 1 is perfect." + _AVERAGED, _auc
+        "f1", "F1", tr("Precision and recall in one figure.") + _AVERAGED, _over_classes("f1"), is_share=True
     ),
-    Metric("log_loss", "Log loss", "Punishes confident mistakes. Lower is better.", _log_loss, -1),
+    Metric("kappa", tr("Kappa"), tr("Agreement beyond chance: 0 is guessing, and 1 is perfect."), _kappa),
+    Metric(
+        "auc",
+        "AUC",
+        tr("How well probabilities rank the rows: 0.5 is guessing, 1 is perfect.") + _AVERAGED,
+        _auc,
+    ),
+    Metric("log_loss", tr("Log loss"), tr("Punishes confident mistakes. Lower is better."), _log_loss, -1),
 )
 REGRESSION = (
-    Metric("rmse", "RMSE", "The typical error, in the target's units. Large errors count more.", _rmse, -1),
-    Metric("mae", "MAE", "The average size of an error, in the target's units.", _mae, -1),
-    Metric("r2", "R²", "The share of the target's variation explained: 0 is guessing the mean.", _r2),
+    Metric(
+        "rmse", "RMSE", tr("The typical error, in the target's units. Large errors count more."), _rmse, -1
+    ),
+    Metric("mae", "MAE", tr("The average size of an error, in the target's units."), _mae, -1),
+    Metric("r2", "R²", tr("The share of the target's variation explained: 0 is guessing the mean."), _r2),
 )
 LIKELIHOOD = (
     Metric(
         "token_log_likelihood",
-        "Log-likelihood per token",
-        "How well the model expects the symbols, as a natural logarithm. Nearer 0 is better.",
+        tr("Log-likelihood per token"),
+        tr("How well the model expects the symbols, as a natural logarithm. Nearer 0 is better."),
         _token_log_likelihood,
     ),
-    Metric("log_likelihood", "Log-likelihood", "The same, added up over the sequences.", _log_likelihood),
+    Metric(
+        "log_likelihood", tr("Log-likelihood"), tr("The same, added up over the sequences."), _log_likelihood
+    ),
 )
 _OF_ANSWERS = tuple(metric for metric in CLASSIFICATION if not metric.needs_probabilities)
 FORECASTING = (*_OF_ANSWERS[:2], *LIKELIHOOD, *_OF_ANSWERS[2:])
@@ -189,23 +204,23 @@ TAGGING = (
     _OF_ANSWERS[0],
     Metric(
         "unseen_accuracy",
-        "Accuracy on new words",
-        "The share that it gets right of the tokens whose symbol was not in training.",
+        tr("Accuracy on new words"),
+        tr("The share that it gets right of the tokens whose symbol was not in training."),
         _unseen_accuracy,
         is_share=True,
     ),
     Metric(
         "sequence_accuracy",
-        "Whole sequences right",
-        "The share of sequences with no wrong tag.",
+        tr("Whole sequences right"),
+        tr("The share of sequences with no wrong tag."),
         _sequence_accuracy,
         is_share=True,
     ),
     *FORECASTING[1:4],
     Metric(
         "viterbi_log_probability",
-        "Best path's log-probability",
-        "The log-likelihood of the sequences together with the tags that it gave them.",
+        tr("Best path's log-probability"),
+        tr("The log-likelihood of the sequences together with the tags that it gave them."),
         lambda p: np.nan if p.tokens is None else float(p.tokens["path_likelihood"].sum()),
     ),
     *FORECASTING[4:],
@@ -236,8 +251,8 @@ def metric_among(key: str | None, metrics: Sequence[Metric]) -> Metric:
     known = {metric.key: metric for metric in metrics}
     wanted = next(iter(known)) if key is None else key.lower().replace("-", "_")
     if wanted not in known:
-        kind = "classes" if metrics == CLASSIFICATION else "numbers" if metrics == REGRESSION else "sequences"
-        raise unknown_name(f"score for {kind}", wanted, known)
+        for_rows = {CLASSIFICATION: marked("score for classes"), REGRESSION: marked("score for numbers")}
+        raise unknown_name(for_rows.get(tuple(metrics), marked("score for sequences")), wanted, known)
     return known[wanted]
 
 

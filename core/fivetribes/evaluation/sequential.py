@@ -13,6 +13,7 @@ from fivetribes.data.sequences import Sequences, positions_in
 from fivetribes.data.tokens import Tokens
 from fivetribes.errors import BadAnswer, PluginFault
 from fivetribes.evaluation.predictions import TOKEN_FACTS, Predictions
+from fivetribes.translation import tr
 
 _PREDICTING = Progress(stage="Predicting")
 
@@ -67,7 +68,7 @@ def answering(model: Model, taught: Sequences, sequences: Sequences, forecast: b
     """For each token, a position in the names or tags of `taught`; with no tags, in the model's answers."""
     kind = Forecaster if forecast else Tagger
     if not isinstance(model, kind):
-        raise PluginFault(f"For this task, `fit` must return a {kind.__name__}")
+        raise PluginFault(tr("For this task, `fit` must return a {name}", name=kind.__name__))
     answers = yield from _answers(model, sequences)
     if not forecast and taught.tags is None:
         return answers
@@ -75,24 +76,28 @@ def answering(model: Model, taught: Sequences, sequences: Sequences, forecast: b
         return _commonest_tags((yield from _answers(model, taught)), taught, len(model.answers))[answers]
     answers = positions_in(model.answers, taught.names if forecast else taught.tag_names)[answers]
     if answers.min() < 0:
-        raise BadAnswer("The model gave an answer that the data does not hold.")
+        raise BadAnswer(tr("The model gave an answer that the data does not hold."))
     return answers
 
 
 def _answers(model: SequenceModel, sequences: Sequences) -> Steps[np.ndarray]:
     answers = yield from quietly(model.answering_tokens(_untagged(sequences)), _PREDICTING)
     if np.shape(answers) != sequences.symbols.shape or np.asarray(answers).dtype.kind not in "iu":
-        raise PluginFault(f"{type(model).__name__}.answering_tokens must give a whole number for each token")
+        raise PluginFault(
+            tr("{name}.answering_tokens must give a whole number for each token", name=type(model).__name__)
+        )
     if not 0 <= np.min(answers) <= np.max(answers) < len(model.answers):
-        raise BadAnswer("The model gave an answer that does not exist.")
+        raise BadAnswer(tr("The model gave an answer that does not exist."))
     return np.asarray(answers, np.int64)
 
 
 def _require_likelihoods(model: Model, logs: Any, sequences: int, needed: bool) -> None:
     if logs is None and needed:
-        raise BadAnswer("With no tags a model is scored by its likelihood, and this one gives none.")
+        raise BadAnswer(tr("With no tags a model is scored by its likelihood, and this one gives none."))
     if logs is not None and (np.shape(logs) != (sequences,) or not (np.asarray(logs) < np.inf).all()):
-        raise PluginFault(f"{type(model).__name__}.likelihoods must give a logarithm for each sequence")
+        raise PluginFault(
+            tr("{name}.likelihoods must give a logarithm for each sequence", name=type(model).__name__)
+        )
 
 
 def _untagged(sequences: Sequences) -> Sequences:

@@ -16,6 +16,7 @@ from fivetribes.errors import BadAnswer, InputError, PluginFault
 from fivetribes.evaluation.check import MOST_FOLDS, Check, Dealer
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.splits import Split
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _FORECASTING = Progress(stage="Forecasting")
@@ -42,7 +43,9 @@ def one_step_forecasts(model: Model, values: np.ndarray) -> Steps[np.ndarray]:
     if early := min(len(values) // 2, _MOST_ASKED_AGAIN):
         again = yield from _asking(model, values[:early])
         if not np.allclose(again, forecasts[:early], rtol=1e-6, atol=_ROUNDING * np.ptp(values)):
-            raise PluginFault(f"{type(model).__name__}.forecasting must not look at later values")
+            raise PluginFault(
+                tr("{name}.forecasting must not look at later values", name=type(model).__name__)
+            )
     return forecasts
 
 
@@ -58,15 +61,24 @@ def _asking(model: Model, values: np.ndarray) -> Steps[np.ndarray]:
 
 def _forecaster(model: Model) -> SeriesForecaster:
     if not isinstance(model, SeriesForecaster):
-        raise PluginFault("For a numeric series, `fit` must return a SeriesForecaster")
+        raise PluginFault(tr("For a numeric series, `fit` must return a SeriesForecaster"))
     return model
 
 
 def _checked(model: Model, forecasts: Any, count: int) -> np.ndarray:
     if np.shape(forecasts) != (count,):
-        raise PluginFault(f"{type(model).__name__} gave {np.size(forecasts)} forecasts in place of {count}")
+        raise PluginFault(
+            tr(
+                "{name} gave {size} forecasts in place of {count}",
+                name=type(model).__name__,
+                size=np.size(forecasts),
+                count=count,
+            )
+        )
     if not np.isfinite(forecasts).all():
-        raise BadAnswer("The model's forecasts are not finite numbers. Try other settings, or fewer steps.")
+        raise BadAnswer(
+            tr("The model's forecasts are not finite numbers. Try other settings, or fewer steps.")
+        )
     return np.asarray(forecasts, np.float64)
 
 
@@ -79,13 +91,13 @@ class RollingOrigin(Dealer):
 
     def splits(self, data: Dataset, rng: np.random.Generator, notes: list[str]) -> list[Split]:
         if not self.can_split(data):
-            raise InputError("The series is too short to keep later values back from it.")
+            raise InputError(tr("The series is too short to keep later values back from it."))
         once = self.check.method == "hold-out"
         share = self.check.held_out if once else 0.5
         held = min(max(1, round(share * (len(data) + 1))), len(data) + 1 - FEWEST_TAUGHT)
         folds = 1 if once else min(self.check.folds, held, MOST_FOLDS)
         if not once and folds < self.check.folds:
-            notes.append(f"The series is long enough for only {counted(folds, 'fold')}.")
+            notes.append(tr("The series is long enough for only {folds}.", folds=counted(folds, "fold")))
         deal = np.zeros(len(data), np.int32)
         deal[-held:] = 1 + np.arange(held) * folds // held
         return [Split(deal, fold, ordered=True) for fold in range(1, folds + 1)]
@@ -94,8 +106,10 @@ class RollingOrigin(Dealer):
 def series_dealer(check: Check, data: Timeline, table: Table) -> Dealer:
     if check.group is not None or check.method == "leave-one-out" or check.repeats > 1:
         raise InputError(
-            "A series is checked by forecasting its later values from earlier ones. Choose folds or a "
-            "hold-out, with no repeats and no groups."
+            tr(
+                "A series is checked by forecasting its later values from earlier ones. "
+                "Choose folds or a hold-out, with no repeats and no groups."
+            )
         )
     keys = np.full(len(table), np.nan)
     keys[data.rows] = data.places

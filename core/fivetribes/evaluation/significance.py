@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.evaluation.checking import spread
 from fivetribes.evaluation.scores import Metric
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 LEVEL = 0.05
@@ -103,23 +104,34 @@ class Pair:
             return "–"
         side = self.metric.sign * (1 if self.ranked[0] == self.first else -1)
         low, high = sorted([side * found.low, side * found.high])
-        return f"{self._amount(low)} to {self._amount(high)}"
+        return tr("{amount} to {other_amount}", amount=self._amount(low), other_amount=self._amount(high))
 
     def __str__(self) -> str:
         (ahead, behind), found = self.ranked, self.difference
         if np.isnan(found.p) and found.parts < 2:
-            why = f"fewer than two folds or parts give {self.metric.title} for both"
-            return f"There is no telling {self.first} from {self.second}: {why}"
+            return tr(
+                "There is no telling {first} from {second}: fewer than two folds or parts give {score} for "
+                "both",
+                first=self.first,
+                second=self.second,
+                score=self.metric.title,
+            )
         if not found.mean:
-            return f"{self.first} and {self.second} score the same"
-        unit = "points" if self.metric.is_share else f"in {self.metric.title}"
-        lead, p = f"{behind} by {self._amount(abs(found.mean))} {unit}", spell_p(self.adjusted_p)
+            return tr("{first} and {second} score the same", first=self.first, second=self.second)
+        amount, p = self._amount(abs(found.mean)), spell_p(self.adjusted_p)
+        lead = (
+            tr("{amount} points", amount=amount)
+            if self.metric.is_share
+            else tr("{amount} in {score}", amount=amount, score=self.metric.title)
+        )
         p = f"p {p}" if p.startswith("<") else f"p = {p}"
         if np.isnan(found.p):
-            return f"{ahead} is ahead of {lead}; these folds cannot tell whether that is luck"
-        if self.winner:
-            return f"{ahead} is better than {lead}; that is unlikely to be luck ({p})"
-        return f"{ahead} is ahead of {lead}; that could be luck ({p})"
+            said = tr("{ahead} is ahead of {behind} by {lead}; these folds cannot tell whether that is luck")
+        elif self.winner:
+            said = tr("{ahead} is better than {behind} by {lead}; that is unlikely to be luck ({p})")
+        else:
+            said = tr("{ahead} is ahead of {behind} by {lead}; that could be luck ({p})")
+        return said.format(ahead=ahead, behind=behind, lead=lead, p=p)
 
     def _amount(self, value: float) -> str:
         if not self.metric.is_share:

@@ -10,6 +10,7 @@ from fivetribes.data.exploring.groups import Grouping, commonest, grouping, posi
 from fivetribes.data.exploring.sampling import numbers_of
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _JITTER = 0.3  # either way; values are 1 apart
 _WIDEST_JITTERED = 20  # whole numbers in a range this narrow hide each other as categories do
@@ -46,7 +47,7 @@ def dimension_of(column: Column, seed: int) -> Dimension:
     places = numbers_of(column)
     gaps = np.isnan(places)
     if gaps.all():
-        raise InputError(f"“{column.name}” has no values. Choose another column.")
+        raise InputError(tr("“{name}” has no values. Choose another column.", name=column.name))
     if column.kind == "date":
         return Dimension(column.name, "date", places)
     names: tuple[str, ...] = ()
@@ -68,7 +69,13 @@ class Cloud:
         self.table, self.across, self.up = table, across, up
         self.rows = np.flatnonzero(~np.isnan(across.places) & ~np.isnan(up.places))
         if not len(self.rows):
-            raise InputError(f"No row has both “{across.title}” and “{up.title}”. Choose another column.")
+            raise InputError(
+                tr(
+                    "No row has both “{title}” and “{other_title}”. Choose another column.",
+                    title=across.title,
+                    other_title=up.title,
+                )
+            )
         np.random.default_rng(0).shuffle(self.rows)
         self.grouping: Grouping = grouping(table, shaded=True)
         self.x, self.y = across.places[self.rows], up.places[self.rows]

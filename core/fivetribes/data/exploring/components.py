@@ -14,6 +14,7 @@ from fivetribes.data.exploring.sampling import (
 )
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_INDICATORS = 20  # for each category column, commonest values first
 _MOST_SHARES = 10
@@ -95,7 +96,7 @@ def principal_components(table: Table, count: int = 2) -> Components:
         if varies(values := numbers_of(column, rows))
     ]
     if len(parts) < 2:
-        raise InputError("A PCA map needs two input columns that vary. Make more columns inputs.")
+        raise InputError(tr("A PCA map needs two input columns that vary. Make more columns inputs."))
     shares, loadings = main_directions(np.concatenate([part.encoded(rows) for part in parts]), count)
     scores, start = np.zeros((len(loadings), len(table))), 0
     for part in parts:

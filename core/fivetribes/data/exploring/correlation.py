@@ -17,9 +17,10 @@ from fivetribes.data.exploring.sampling import (
 )
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
 
 Method = Literal["pearson", "spearman"]
-METHODS: dict[Method, str] = {"pearson": "Pearson", "spearman": "Spearman"}
+METHODS: dict[Method, str] = {"pearson": tr("Pearson"), "spearman": tr("Spearman")}
 
 MOST_COLUMNS = 32  # as many as a heat map can name
 MOST_CANDIDATES = 30_000  # every pair is compared, so time grows with the square of this
@@ -67,15 +68,21 @@ def correlations(
     columns = [column for column in table.columns if _takes_part(column)]
     if len(columns) > MOST_CANDIDATES:
         raise InputError(
-            f"Correlations compare up to {MOST_CANDIDATES:,} columns, and there are {len(columns):,}. "
-            "Ignore some of them."
+            tr(
+                "Correlations compare up to {most_candidates:,} columns, and there are {count:,}. "
+                "Ignore some of them.",
+                most_candidates=MOST_CANDIDATES,
+                count=len(columns),
+            )
         )
     rows = sample(len(table), len(columns), most_rows)
     series = {column: values for column in columns if varies(values := numbers_of(column, rows))}
     if len(series) < 2:
         raise InputError(
-            "Correlations need two number columns that vary. "
-            "Change a column’s kind to number, or its role to input."
+            tr(
+                "Correlations need two number columns that vary. "
+                "Change a column’s kind to number, or its role to input."
+            )
         )
     columns = list(series)
     X = np.array([_standardised(_ranks(v) if method == "spearman" else v) for v in series.values()])

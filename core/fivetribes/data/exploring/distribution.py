@@ -1,6 +1,7 @@
 """How one column's values are spread, counted for each group of rows."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from fivetribes.data.exploring.groups import Grouping, commonest, grouping, posi
 from fivetribes.data.exploring.sampling import need_rows, numbers_of, sample
 from fivetribes.data.exploring.steps import date_steps, number_steps
 from fivetribes.data.table import Column, Table
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import exact_number
 
 MOST_CATEGORIES = 24
@@ -55,7 +57,7 @@ def distribution(table: Table, name: str) -> Distribution:
         bars = _category_bars(column)
     else:
         bars = _histogram(values, values[~gaps], column.kind == "date")
-    _set_apart(bars, gaps, "missing", "Missing")
+    _set_apart(bars, gaps, tr("missing"), tr("Missing"))
     return Distribution(column, bars, grouping(table))
 
 
@@ -90,22 +92,23 @@ def _histogram(values: np.ndarray, known: np.ndarray, is_date: bool) -> Bars:
         names = [exact_number(low + step) for step in range(int(high - low) + 1)]
         below, above = values < low, values > high
         bars = _one_bar_each(names, np.nan_to_num(np.clip(values, low, high) - low).astype(np.int32))
-        beyond = f"Above {names[-1]}"
+        beyond = tr("Above {names}", names=names[-1])
     else:
         most = int(np.clip(2.5 * np.sqrt(len(known)), _FEWEST_BINS, _MOST_BINS))
         edges, names = (date_steps if is_date else number_steps)(low, high, most, whole)
         below, above = values < edges[0], values >= edges[-1]
-        ranges = list(
-            map("From {} to before {}".format if is_date else "{} to under {}".format, names, names[1:])
-        )
+        span = tr("From {low} to before {high}") if is_date else tr("{low} to under {high}")
+        ranges = [span.format(low=start, high=end) for start, end in pairwise(names)]
         ticks = [(place - 0.5, name) for place, name in enumerate(names)]
         places = [float(place) for place in range(len(ranges))]
         bars = Bars(ranges, places, ticks, [], np.searchsorted(edges, values, "right") - 1)
-        beyond = f"{names[-1]} or {'later' if is_date else 'more'}"
-    _set_apart(
-        bars, below, "earlier" if is_date else "less", f"{'Before' if is_date else 'Below'} {names[0]}", True
-    )
-    _set_apart(bars, above, "later" if is_date else "more", beyond)
+        last = names[-1]
+        beyond = tr("{date} or later", date=last) if is_date else tr("{number} or more", number=last)
+    if is_date:
+        _set_apart(bars, below, tr("earlier"), tr("Before {date}", date=names[0]), True)
+    else:
+        _set_apart(bars, below, tr_in("values", "less"), tr("Below {number}", number=names[0]), True)
+    _set_apart(bars, above, tr("later") if is_date else tr_in("values", "more"), beyond)
     return bars
 
 

@@ -8,6 +8,7 @@ from fivetribes.data.exploring.correlation import correlations
 from fivetribes.data.exploring.ranks import ranking
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _PAIRS = 10
 
@@ -20,14 +21,14 @@ def overview(table: Table) -> dict[str, Any]:
         try:
             found = measure(table)
         except InputError as error:
-            notes.append(f"{title}: {error}")
+            notes.append(tr("{title}: {error}", title=title, error=error))
             return None
         if found.sampled:
-            notes.append(f"{title}: from a random sample of {found.rows:,} rows.")
+            notes.append(tr("{title}: from a random sample of {rows:,} rows.", title=title, rows=found.rows))
         return found
 
-    ranked = attempt("Ranking", ranking)
-    correlated = attempt("Correlations", correlations)
+    ranked = attempt(tr("Ranking"), ranking)
+    correlated = attempt(tr("Correlations"), correlations)
     components = attempt("PCA", principal_components)
     scores = zip(ranked.columns, ranked.scores.tolist(), strict=True) if ranked else ()
     pairs = correlated.strongest(_PAIRS) if correlated else ()

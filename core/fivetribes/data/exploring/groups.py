@@ -1,6 +1,7 @@
 """Rows grouped by their target, for colouring them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ from fivetribes.data.exploring.sampling import numbers_of, sample, varies
 from fivetribes.data.exploring.steps import spell
 from fivetribes.data.relevance import equal_count_cuts
 from fivetribes.data.table import Column, Table
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 MOST_CLASSES = 30
@@ -36,7 +38,7 @@ class Grouping:
 def grouping(table: Table, shaded: bool = False) -> Grouping:
     """Classes, or for a number target four ranges of similar size or (`shaded`) the shades of a scale."""
     if (target := table.target) is None:
-        return Grouping("", (Group("all", "all rows"),), np.zeros(len(table), np.uint8))
+        return Grouping("", (Group("all", tr("all rows")),), np.zeros(len(table), np.uint8))
     values = numbers_of(target)
     is_scale = False
     if target.looks_like_classes or not varies(values):
@@ -47,7 +49,7 @@ def grouping(table: Table, shaded: bool = False) -> Grouping:
         groups, of_row = _ranges(values, target.kind == "date")
     if (gaps := np.isnan(values)).any():
         of_row = np.where(gaps, len(groups), of_row)
-        groups.append(Group("unknown", "missing"))
+        groups.append(Group("unknown", tr("missing")))
     return Grouping(target.name, tuple(groups), of_row.astype(np.uint8), is_scale)
 
 
@@ -96,6 +98,7 @@ def _ranges(values: np.ndarray, is_date: bool) -> tuple[list[Group], np.ndarray]
     if not len(cuts):  # the sample missed the few other values
         cuts = np.array([np.nanmin(values)])
     ends = [spell(cut, is_date) for cut in cuts]
-    names = [f"up to {ends[0]}", *map("{} to {}".format, ends, ends[1:]), f"over {ends[-1]}"]
+    between = [tr("{low} to {high}", low=low, high=high) for low, high in pairwise(ends)]
+    names = [tr("up to {high}", high=ends[0]), *between, tr("over {low}", low=ends[-1])]
     groups = [Group("level", name, level=position / len(cuts)) for position, name in enumerate(names)]
     return groups, np.searchsorted(cuts, values)

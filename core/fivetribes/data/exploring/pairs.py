@@ -12,6 +12,7 @@ from fivetribes.data.exploring.sampling import numbers_of, sample
 from fivetribes.data.relevance import equal_count_cuts, relevance
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _ROWS = 5_000
 _CANDIDATES = 8
@@ -26,7 +27,7 @@ def telling_column(table: Table) -> str:
     with suppress(InputError):
         return ranking(table, _ROWS).columns[0]
     if not table.columns:
-        raise InputError("This table has no columns. Open another file.")
+        raise InputError(tr("This table has no columns. Open another file."))
     return (table.inputs or table.columns)[0].name
 
 
@@ -38,8 +39,10 @@ def telling_pair(table: Table) -> tuple[str, str]:
     columns = plottable(table)
     if len(columns) < 2:
         raise InputError(
-            "A scatter plot needs two columns of numbers, dates or categories. "
-            "Change a column’s kind, or look at Distributions."
+            tr(
+                "A scatter plot needs two columns of numbers, dates or categories. "
+                "Change a column’s kind, or look at Distributions."
+            )
         )
     # Numbers spread the rows out, where categories pile them up.
     numbers = [column for column in table.inputs if not column.is_coded]

@@ -8,6 +8,7 @@ from fivetribes.data.exploring.sampling import MOST_ROWS, need_rows, numbers_of,
 from fivetribes.data.relevance import groups_of, relevance
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +23,19 @@ class Ranking:
 def ranking(table: Table, most_rows: int = MOST_ROWS) -> Ranking:
     """Score each input on its own, over the rows that have a target. Row weights count."""
     if (target := table.target) is None:
-        raise InputError("Choose a target column to see which columns tell most about it.")
+        raise InputError(tr("Choose a target column to see which columns tell most about it."))
     inputs = [column for column in table.inputs if column.kind != "text"]
     if not inputs:
-        raise InputError("There is nothing to rank. Make a number, date or category column an input.")
+        raise InputError(tr("There is nothing to rank. Make a number, date or category column an input."))
     need_rows(table, 2)
     usable = rows_with_target(table, target)
     rows = usable[sample(len(usable), len(inputs), most_rows)]
     if not varies(numbers_of(target, rows)):
         raise InputError(
-            f"“{target.name}” does not vary, so there is nothing to tell about it. Choose another target."
+            tr(
+                "“{name}” does not vary, so there is nothing to tell about it. Choose another target.",
+                name=target.name,
+            )
         )
     outcome = target_groups(target, rows)
     weights = None if table.weights is None else table.weights[rows]

@@ -4,6 +4,7 @@ import numpy as np
 
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 
 MOST_ROWS = 100_000
@@ -22,8 +23,12 @@ def sample(count: int, width: int, most: int = MOST_ROWS) -> np.ndarray:
 def need_rows(table: Table, fewest: int) -> None:
     if len(table) < fewest:
         raise InputError(
-            f"This needs at least {counted(fewest, 'row')}, and the table has {len(table) or 'none'}. "
-            "Remove a filter or open a larger table."
+            tr(
+                "This needs at least {rows}, and the table has {count}. "
+                "Remove a filter or open a larger table.",
+                rows=counted(fewest, "row"),
+                count=len(table) or tr_in("rows", "none"),
+            )
         )
 
 

@@ -22,6 +22,7 @@ from fivetribes.data.preparation.representing import encoding as encoding_rows
 from fivetribes.data.preparation.selecting import selection
 from fivetribes.data.texts import Texts, texts_of
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _PREPARING = Progress(stage="Preparing")
 _LEARNING_CODES = Progress(stage="Learning the codes")
@@ -105,7 +106,14 @@ def _with_codes(
     stream = rng.spawn(1)[0]  # so that `preparing_again` balances alike without learning the codes again
     codes = yield from quietly(learning_codes(coder, taught, stream), _LEARNING_CODES)
     X = yield from Preparation(codes=codes, before=before).transforming(rows.X, rows.texts)
-    notes.append(f"{coder} replaced {len(taught.features):,} columns with a code of {X.shape[1]:,}.")
+    notes.append(
+        tr(
+            "{coder} replaced {count:,} columns with a code of {shape:,}.",
+            coder=coder,
+            count=len(taught.features),
+            shape=X.shape[1],
+        )
+    )
     coded = replace(rows, X=X, features=codes.features, texts={}).parted(labelled)
     after, data = yield from preparing(coded, later, algorithm, rng, notes)
     return after.model_copy(update={"codes": codes, "before": before}), data
@@ -133,7 +141,7 @@ def _prepare(
         data = yield from add(expansion(data, whole, recipe.max_words, notes))
         if not data.features:
             raise InputError(
-                "There is nothing to learn from: the only inputs are text, and no word comes up twice."
+                tr("There is nothing to learn from: the only inputs are text, and no word comes up twice.")
             )
     if recipe.select is not None and recipe.select < len(data.features):
         data = yield from add(selection(data.parted(labelled), recipe.select, notes))

@@ -8,12 +8,16 @@ import numpy as np
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import MOST_CELLS
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 def balanced(data: Dataset, method: str, takes_weights: bool, rng: np.random.Generator) -> Dataset:
     if not data.classes:
         raise InputError(
-            "Only classes can be balanced, and this run predicts a number. Leave rare classes as they are."
+            tr(
+                "Only classes can be balanced, and this run predicts a number. "
+                "Leave rare classes as they are."
+            )
         )
     if method == "undersample" or not takes_weights:
         data = data.take(_equal_rows(data, min if method == "undersample" else max, rng))
@@ -30,5 +34,5 @@ def _equal_rows(
     members = [rng.permutation(np.flatnonzero(data.y == code)) for code in np.unique(data.y)]
     size = pick_size(map(len, members))
     if size * len(members) * len(data.features) > MOST_CELLS:
-        raise InputError("Repeating the rare classes would make too many rows. Thin the others instead.")
+        raise InputError(tr("Repeating the rare classes would make too many rows. Thin the others instead."))
     return np.sort(np.concatenate([np.resize(rows, size) for rows in members]))

@@ -12,6 +12,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.texts import Texts, texts_of, with_texts
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_CELLS = 500_000_000  # 4 GB
 _CELLS_PER_BLOCK = 60_000  # enough to hide the cost of each NumPy call, and few enough to stay in the cache
@@ -46,8 +47,13 @@ def blocks(columns: Any, rows: int) -> Iterator[Any]:
 def derive(stage: Sequence[Derived], X: np.ndarray, texts: Mapping[int, Texts]) -> Pauses[np.ndarray]:
     if len(X) * len(stage) > MOST_CELLS:
         raise InputError(
-            f"Preparing this data would make {len(stage):,} columns of {len(X):,} rows, and the limit is "
-            f"{MOST_CELLS:,} cells. Ignore some columns, or allow fewer 0/1 columns or words."
+            tr(
+                "Preparing this data would make {count:,} columns of {other_count:,} rows, and the limit is "
+                "{most_cells:,} cells. Ignore some columns, or allow fewer 0/1 columns or words.",
+                count=len(stage),
+                other_count=len(X),
+                most_cells=MOST_CELLS,
+            )
         )
     for column_texts in texts.values():
         yield from column_texts.indexing()

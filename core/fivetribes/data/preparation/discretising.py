@@ -12,6 +12,7 @@ from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.relevance import entropy, equal_count_cuts
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import exact_number, short_number
 
 _MOST_CANDIDATES = 1024  # the search is exact for columns with no more values than this
@@ -29,7 +30,7 @@ class Ranges(Derived):
 
 def discretisation(data: Dataset, method: str, bins: int) -> Pauses[list[Derived]]:
     if method == "mdl" and not data.classes:
-        raise InputError("Ranges that split classes need a target with classes. Choose other ranges.")
+        raise InputError(tr("Ranges that split classes need a target with classes. Choose other ranges."))
     stage: list[Derived] = []
     for source, feature in enumerate(data.features):
         if feature.categories is not None or feature.form == "text":

@@ -17,6 +17,7 @@ from fivetribes.data.pixels import PixelLayout, pixel_layout
 from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe
 from fivetribes.data.texts import Texts
+from fivetribes.translation import tr
 
 _ROWS_COMPARED = 2000
 _WIDEST_PIXEL = 2  # times the usual range
@@ -194,7 +195,12 @@ class Encoding:
         overflows = len(chosen) < len(present)
         if overflows:
             notes.append(
-                f"“{feature.name}” has {len(present):,} values; the commonest {len(chosen)} are told apart."
+                tr(
+                    "“{name}” has {count:,} values; the commonest {other_count} are told apart.",
+                    name=feature.name,
+                    count=len(present),
+                    other_count=len(chosen),
+                )
             )
         # Among very many values a gap is more likely a new one than the commonest one.
         fill = None if overflows else fill

@@ -9,10 +9,12 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.texts import Texts
-from fivetribes.words import counted
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined
 
 Part = Literal["year", "month", "weekday", "hour"]
 
+_PART_NAMES = {"year": tr("year"), "month": tr("month"), "weekday": tr("weekday"), "hour": tr("hour")}
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _USUAL_WORDS = 500
 _WORD_CELLS = 25_000_000  # 200 MB
@@ -62,14 +64,21 @@ def expansion(
         known = known_values(data, source)[0]
         if feature.form == "date":
             parts = _date_parts(feature.name, source, known)
-            notes.append(f"The date “{feature.name}” is used as its {', '.join(p.part for p in parts)}.")
+            used = joined(_PART_NAMES[each.part] for each in parts)
+            notes.append(tr("The date “{name}” is used as its {parts}.", name=feature.name, parts=used))
             stage += parts
         else:
             texts = data.texts[source]
             yield from texts.indexing()
             most = max_words or int(np.clip(_WORD_CELLS // len(data), 20, _USUAL_WORDS))
             words = texts.commonest(known, most)
-            notes.append(f"The text “{feature.name}” is used as counts of {counted(len(words), 'word')}.")
+            notes.append(
+                tr(
+                    "The text “{name}” is used as counts of {words}.",
+                    name=feature.name,
+                    words=counted(len(words), "word"),
+                )
+            )
             stage += [
                 WordCount(feature=Feature(name=f"{feature.name}: {w}", form="count"), source=source, word=w)
                 for w in words

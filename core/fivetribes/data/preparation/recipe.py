@@ -6,6 +6,7 @@ from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.contract.held import Held
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 class Coder(Held):
@@ -14,7 +15,7 @@ class Coder(Held):
     @classmethod
     def admit(cls, plugin: Plugin) -> None:
         if "representation" not in plugin.tasks:
-            raise ValueError(f"{plugin.title} learns no codes")
+            raise ValueError(tr("{title} learns no codes", title=plugin.title))
 
     def __hash__(self) -> int:
         return hash(self.id)  # its parameters may hold lists
@@ -125,9 +126,15 @@ class Recipe(Parameters):
     def require_no_target(self, title: str) -> None:
         """Refuse the steps that learn from the target, for an algorithm that is shown none."""
         for step, asked in (
-            ("Choosing the inputs to keep (select)", self.select is not None),
-            ("Evening out rare classes (balance)", self.balance != "none"),
-            ("Finding ranges that split classes (discretise=mdl)", self.discretise == "mdl"),
+            (tr("Choosing the inputs to keep (select)"), self.select is not None),
+            (tr("Evening out rare classes (balance)"), self.balance != "none"),
+            (tr("Finding ranges that split classes (discretise=mdl)"), self.discretise == "mdl"),
         ):
             if asked:
-                raise InputError(f"{step} needs a target, and {title} is shown none. Leave that step out.")
+                raise InputError(
+                    tr(
+                        "{step} needs a target, and {title} is shown none. Leave that step out.",
+                        step=step,
+                        title=title,
+                    )
+                )

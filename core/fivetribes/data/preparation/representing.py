@@ -11,6 +11,7 @@ from fivetribes.contract.representation import Representation
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import MOST_CELLS
 from fivetribes.errors import BadAnswer, InputError, PluginFault
+from fivetribes.translation import tr
 
 _CELLS_PER_SLICE = 250_000
 _WORK_PER_SLICE = 100_000_000
@@ -20,7 +21,7 @@ def require_representation(model: Model, given: Dataset) -> Representation:
     if not (
         isinstance(model, Representation) and model.input_size == len(given.features) and model.code_size
     ):
-        raise BadAnswer("An algorithm that learns codes must return a Representation of all the inputs.")
+        raise BadAnswer(tr("An algorithm that learns codes must return a Representation of all the inputs."))
     return model
 
 
@@ -46,8 +47,13 @@ def encoding(model: Representation, X: np.ndarray) -> Pauses[np.ndarray]:
     """The codes of any number of rows, stored by columns."""
     if len(X) * model.code_size > MOST_CELLS:
         raise InputError(
-            f"Codes of {model.code_size:,} numbers for {len(X):,} rows are over the limit of "
-            f"{MOST_CELLS:,} cells. Choose a shorter code."
+            tr(
+                "Codes of {code_size:,} numbers for {count:,} rows are over the limit of {most_cells:,} "
+                "cells. Choose a shorter code.",
+                code_size=model.code_size,
+                count=len(X),
+                most_cells=MOST_CELLS,
+            )
         )
     codes = np.empty((len(X), model.code_size), order="F")
     for rows in slices(model, len(X)):
@@ -61,8 +67,14 @@ def _answer(model: Representation, method: str, given: np.ndarray, width: int) -
         answer = np.asarray(getattr(model, method)(given), np.float64)
     if answer.shape != (wanted := (len(given), width)):
         raise PluginFault(
-            f"{type(model).__name__}.{method} gave the shape {answer.shape} and must give {wanted}"
+            tr(
+                "{name}.{method} gave the shape {shape} and must give {wanted}",
+                name=type(model).__name__,
+                method=method,
+                shape=answer.shape,
+                wanted=wanted,
+            )
         )
     if not np.isfinite(answer).all():
-        raise BadAnswer("The model's codes or rebuilt rows are not finite numbers. Try other settings.")
+        raise BadAnswer(tr("The model's codes or rebuilt rows are not finite numbers. Try other settings."))
     return answer

@@ -6,6 +6,8 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import Derived, blocks
 from fivetribes.data.relevance import Relevance, groups_of
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
 _MOST_NAMED = 8
 
@@ -19,6 +21,8 @@ def selection(data: Dataset, keep: int, notes: list[str]) -> Pauses[list[Derived
             scores[sources] = relevance.of(groups_of(data.X.T[sources], is_category))
             yield
     best = np.argsort(-scores, kind="stable")[:keep].tolist()
-    names = ", ".join(data.features[source].name for source in best[:_MOST_NAMED])
-    notes.append(f"Kept {keep:,} of {len(scores):,} inputs: {names}{', …' if keep > _MOST_NAMED else ''}.")
+    names = joined(
+        [*(data.features[source].name for source in best[:_MOST_NAMED]), *["…"] * (keep > _MOST_NAMED)]
+    )
+    notes.append(tr("Kept {kept:,} of {total:,} inputs: {names}.", kept=keep, total=len(scores), names=names))
     return [Derived(feature=data.features[source], source=source) for source in sorted(best)]

@@ -19,6 +19,7 @@ from fivetribes.data.readers.sources import Data, name_of, read_source, reading_
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.storage.files import is_project
+from fivetribes.translation import tr
 from fivetribes_resources.samples import resolve
 
 __all__ = [
@@ -94,14 +95,20 @@ def read_facts_like(source: Any, like: Facts) -> Facts:
 
 def _as_facts(data: Data | Challenge, like: Facts) -> Facts:
     if not isinstance(data, Facts):
-        raise InputError(f"{data.name} must hold facts such as parent(ann, bob), as {like.name} does.")
+        raise InputError(
+            tr(
+                "{name} must hold facts such as parent(ann, bob), as {other_name} does.",
+                name=data.name,
+                other_name=like.name,
+            )
+        )
     return data.aimed_like(like)
 
 
 def _as_table(table: Data | Challenge) -> Table:
     if not isinstance(table, Table):
-        held = "a Bayesian network" if isinstance(table, Network) else table.kind
-        raise InputError(f"{table.name} holds {held}, and a table is needed here.")
+        held = tr("a Bayesian network") if isinstance(table, Network) else tr(table.kind)
+        raise InputError(tr("{name} holds {held}, and a table is needed here.", name=table.name, held=held))
     return table
 
 
@@ -127,7 +134,13 @@ def reading(
             return claimed
         source = claimed
     if isinstance(source, Challenge):
-        raise InputError(f"This needs a table, and the {source.kind} “{source.title}” has no rows.")
+        raise InputError(
+            tr(
+                "This needs a table, and the {kind} “{title}” has no rows.",
+                kind=tr(source.kind),
+                title=source.title,
+            )
+        )
     origin = _origin_of(source, options)
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
@@ -153,7 +166,13 @@ def project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Data 
 
     for name, value in options.model_dump(exclude_none=True, exclude={"layout"}).items():
         if (name, value) != ("sequences", "none"):  # which comes with asking for a table
-            raise InputError(f"{Path(path).name} holds data that has been read already. Leave out “{name}”.")
+            raise InputError(
+                tr(
+                    "{name} holds data that has been read already. Leave out “{other_name}”.",
+                    name=Path(path).name,
+                    other_name=name,
+                )
+            )
     project = yield from loading(path)
     data = project.data
     return replace(data, notes=(*project.problems, *data.notes)) if project.problems else data

@@ -20,6 +20,7 @@ from fivetribes.data.readers.text import Text
 from fivetribes.data.spelling import loosely
 from fivetribes.data.table import Column, Kind, Table, Written
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted
 
 _BLOCK = 100_000  # characters
@@ -83,7 +84,9 @@ class Arff:
             self.names = distinct_names([attribute.name for attribute in self.attributes], job)
             columns = yield from interpreted(self.names, self._gather, job)
         except _Damage as damage:
-            raise InputError(f"Line {self.line:,} of {job.name} {damage}.") from None
+            raise InputError(
+                tr("Line {line:,} of {name} {damage}.", line=self.line, name=job.name, damage=damage)
+            ) from None
         table = yield from table_of(columns, job)
         if not self.weights:
             return table
@@ -105,19 +108,21 @@ class Arff:
             keyword = line.split(maxsplit=1)[0].lower()
             if keyword == "@data":
                 if not attributes:
-                    raise _Damage("starts the data before any @attribute line")
+                    raise _Damage(tr("starts the data before any @attribute line"))
                 return attributes
             if keyword == "@attribute":
                 tokens = _tokens(line)[1:]
                 while "{" in tokens and "}" not in tokens:  # a long list of values may go on
                     if (more := next(lines, "@"))[0] == "@":
-                        raise _Damage("comes before the list of values above it is closed with }")
+                        raise _Damage(
+                            tr("comes before the list of values above it is closed with {brace}", brace="}")
+                        )
                     tokens += _tokens(more)
                 attributes.append(_attribute(tokens))
                 yield self.job.progress
             elif keyword != "@relation":
-                raise _Damage(f"should start with @attribute or @data, not {quoted(line)}")
-        raise _Damage("is the last, and there has been no @data line. The file may have been cut short")
+                raise _Damage(tr("should start with @attribute or @data, not {line}", line=quoted(line)))
+        raise _Damage(tr("is the last, and there has been no @data line. The file may have been cut short"))
 
     def _gather(self, as_text: Collection[int]) -> Steps[list[Cells | Column]]:
         job, lines = self.job, self._lines()
@@ -142,7 +147,7 @@ class Arff:
                 if at % 500 == 0:
                     yield job.progress
         if not places:
-            raise _Damage("is the last, and there are no rows after @data")
+            raise _Damage(tr("is the last, and there are no rows after @data"))
         job.lines = np.array(places)
         if job.as_written:
             job.written = Written(tuple(a.name for a in self.attributes), tuple(self.names), tuple(written))
@@ -167,7 +172,11 @@ class Arff:
                 row = [_MISSING if cell.strip() == "?" else cell for cell in row]
             if len(row) != width:
                 raise _Damage(
-                    f"has {counted(len(row), 'value')}, but there are {counted(width, 'attribute')}"
+                    tr(
+                        "has {values}, but there are {attributes}",
+                        values=counted(len(row), "value"),
+                        attributes=counted(width, "attribute"),
+                    )
                 )
             places.append(self.line)
             yield row
@@ -182,7 +191,11 @@ class Arff:
                 if value != value or "," in cell:
                     self.line = places[row]
                     raise _Damage(
-                        f"has {quoted(cell)} for {quoted(self.names[position])}, which should be a number"
+                        tr(
+                            "has {cell} for {names}, which should be a number",
+                            cell=quoted(cell),
+                            names=quoted(self.names[position]),
+                        )
                     )
         return values
 
@@ -198,7 +211,7 @@ class Arff:
         if attribute.kind == "date":
             read = partial(_days, pattern=attribute.date_format)
             values = np.array((yield from job.in_slices(lambda part: map(read, part), cells.texts)))
-            wrong, expected = np.isnan(values) & ~gaps, "should be a date in the declared format"
+            wrong, expected = np.isnan(values) & ~gaps, tr("should be a date in the declared format")
             values[gaps] = np.nan
         else:
             declared = {text: code for code, text in enumerate(attribute.categories)}
@@ -206,13 +219,22 @@ class Arff:
             values = np.array(
                 [declared.get(text, loose.get(loosely(text), -1)) for text in cells.texts], np.int32
             )
-            wrong, expected = (values < 0) & ~gaps, f"is declared to hold {listed(attribute.categories)}"
+            wrong, expected = (
+                (values < 0) & ~gaps,
+                tr("is declared to hold {categories}", categories=listed(attribute.categories)),
+            )
             values[gaps] = -1
         if wrong.any():
             row, text = cells.first(wrong)
             raise InputError(
-                f"{job.place(row).capitalize()} of {job.name} has {quoted(text)} for {quoted(name)}, "
-                f"which {expected}."
+                tr(
+                    "{place} of {file} has {text} for {name}, which {expected}.",
+                    place=job.place(row).capitalize(),
+                    file=job.name,
+                    text=quoted(text),
+                    name=quoted(name),
+                    expected=expected,
+                )
             )
         return Column(name, attribute.kind, values[cells.codes], attribute.categories)
 
@@ -220,7 +242,7 @@ class Arff:
 def _tokens(line: str) -> list[str]:
     tokens = _TOKEN.findall(line)
     if "'" in tokens or '"' in tokens:
-        raise _Damage("opens a quotation mark that is not closed")
+        raise _Damage(tr("opens a quotation mark that is not closed"))
     return tokens[:-1] if tokens[-1][0] == "%" else tokens
 
 
@@ -232,7 +254,7 @@ def _unquoted(token: str) -> str:
 
 def _value(token: str) -> str:
     if token in ("{", "}"):
-        raise _Damage(f"has a {token} in the wrong place")
+        raise _Damage(tr("has a {token} in the wrong place", token=token))
     return _MISSING if token == "?" else _unquoted(token)
 
 
@@ -252,12 +274,22 @@ def _values(tokens: list[str], width: int | None = None) -> list[str]:
 def _sparse(tokens: list[str], zeros: list[str]) -> list[str]:
     inner = [token for token in tokens[1:] if token != ","]
     if inner[-1:] != ["}"] or len(inner) % 2 == 0:
-        raise _Damage("should be pairs of a position and a value between { and }")
+        raise _Damage(
+            tr(
+                "should be pairs of a position and a value between {opening} and {closing}",
+                opening="{",
+                closing="}",
+            )
+        )
     row = zeros.copy()
     for position, token in zip(inner[:-1:2], inner[1::2], strict=True):
         if not position.isdecimal() or len(position) > 9 or int(position) >= len(row):
             raise _Damage(
-                f"has the position {quoted(position)}, but positions run from 0 to {len(row) - 1:,}"
+                tr(
+                    "has the position {position}, but positions run from 0 to {count:,}",
+                    position=quoted(position),
+                    count=len(row) - 1,
+                )
             )
         row[int(position)] = _value(token)
     return row
@@ -265,21 +297,27 @@ def _sparse(tokens: list[str], zeros: list[str]) -> list[str]:
 
 def _weight(token: str) -> float:
     if not 0 <= (weight := numbers.number(token, ".")) < np.inf:
-        raise _Damage(f"has the weight {quoted(token)}, which should be a number from zero up")
+        raise _Damage(
+            tr("has the weight {token}, which should be a number from zero up", token=quoted(token))
+        )
     return weight
 
 
 def _attribute(tokens: list[str]) -> _Attribute:
     if len(tokens) < 2:
-        raise _Damage("should give an attribute's name and then its type")
+        raise _Damage(tr("should give an attribute's name and then its type"))
     name, word = _unquoted(tokens[0]), tokens[1].lower().partition("[")[0]
     if word == "{":
         values = [tidy(value).replace(_MISSING, "?") for value in _values(tokens[2 : tokens.index("}")])]
         return _Attribute(name, "category", tuple(dict.fromkeys(values)))
     if word not in _KINDS:
         raise _Damage(
-            f"gives {quoted(name)} the type {quoted(tokens[1])}. "
-            "The types that can be read are numeric, string, date and a list of values in { }"
+            tr(
+                "gives {name} the type {tokens}. The types that can be read are numeric, string, date and a "
+                "list of values in {{ }}",
+                name=quoted(name),
+                tokens=quoted(tokens[1]),
+            )
         )
     pattern = " ".join(map(_unquoted, tokens[2:])) if word == "date" else ""
     return _Attribute(

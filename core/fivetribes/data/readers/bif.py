@@ -15,6 +15,7 @@ from fivetribes.data.readers.bif_tables import Tables
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.text import Text
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 SUFFIX = ".bif"
@@ -33,8 +34,10 @@ def is_bif(text: Text) -> bool:
 
 def read_network(text: Text, job: Job) -> Steps[Network]:
     if text.first.lstrip().startswith("<"):
-        raise InputError(f"{job.name} is XML. Save the network in the text form of BIF instead.")
-    whole = yield from text.whole(MOST_BYTES, "a network", "Keep fewer variables.")
+        raise InputError(
+            tr("{name} is XML. Save the network in the text form of BIF instead.", name=job.name)
+        )
+    whole = yield from text.whole(MOST_BYTES, tr("a network"), tr("Keep fewer variables."))
     if job.glance and text.size > len(whole.encode()):  # the last block may be cut in two
         return Network((), (), (), np.empty(0))
     parser = Parser(whole, job.name)
@@ -53,8 +56,13 @@ def _network(parser: Parser, job: Job) -> Pauses[Network]:
         largest = sizes.index(max(sizes))
         raise parser.error(
             blocks[largest].at,
-            f"has a table of about 10^{math.log10(max(sizes)):.0f} probabilities, and the limit for all the "
-            f"tables is {MOST_PROBABILITIES:,}. Give {quoted(network.names[largest])} fewer parents.",
+            tr(
+                "has a table of about 10^{log10:.0f} probabilities, and the limit for all the tables is "
+                "{most_probabilities:,}. Give {names} fewer parents.",
+                log10=math.log10(max(sizes)),
+                most_probabilities=MOST_PROBABILITIES,
+                names=quoted(network.names[largest]),
+            ),
         )
     tables, filled = Tables(parser, network), []
     for variable, block in enumerate(blocks):
@@ -64,18 +72,41 @@ def _network(parser: Parser, job: Job) -> Pauses[Network]:
 
 def _positions(parser: Parser) -> dict[str, int]:
     if not parser.variables:
-        raise InputError(f"{parser.file} declares no variables, so it holds no network.")
+        raise InputError(tr("{file} declares no variables, so it holds no network.", file=parser.file))
     if (count := len(parser.variables)) > MOST_VARIABLES:
-        raise InputError(f"{parser.file} has {count:,} variables, and the limit is {MOST_VARIABLES:,}.")
+        raise InputError(
+            tr(
+                "{file} has {count:,} variables, and the limit is {most_variables:,}.",
+                file=parser.file,
+                count=count,
+                most_variables=MOST_VARIABLES,
+            )
+        )
     positions: dict[str, int] = {}
     for at, name, states in parser.variables:
         if name in positions:
-            raise parser.error(at, f"declares {quoted(name)} a second time. Rename or remove one.")
+            raise parser.error(
+                at, tr("declares {name} a second time. Rename or remove one.", name=quoted(name))
+            )
         if len(states) > MOST_STATES:
-            raise parser.error(at, f"lists {len(states):,} states, and the limit is {MOST_STATES:,}.")
+            raise parser.error(
+                at,
+                tr(
+                    "lists {count:,} states, and the limit is {most_states:,}.",
+                    count=len(states),
+                    most_states=MOST_STATES,
+                ),
+            )
         if len(set(states)) < len(states):
             twice = quoted(Counter(states).most_common(1)[0][0])
-            raise parser.error(at, f"gives {quoted(name)} the state {twice} twice. Rename or remove one.")
+            raise parser.error(
+                at,
+                tr(
+                    "gives {name} the state {twice} twice. Rename or remove one.",
+                    name=quoted(name),
+                    twice=twice,
+                ),
+            )
         positions[name] = len(positions)
     return positions
 
@@ -92,18 +123,33 @@ def _blocks(
         for name in names or [""]:
             if name not in positions:
                 advice = unknown_name("variable", name[:60], positions)
-                raise parser.error(block.at, f"names a variable that is not declared. {advice}")
+                raise parser.error(
+                    block.at, tr("names a variable that is not declared. {advice}", advice=advice)
+                )
         child, *parents = map(positions.__getitem__, names)
         if child in found:
-            raise parser.error(block.at, f"gives {quoted(names[0])} a second table. Remove one.")
+            raise parser.error(
+                block.at, tr("gives {names} a second table. Remove one.", names=quoted(names[0]))
+            )
         if len(set(parents)) < len(parents):
-            raise parser.error(block.at, f"names a parent of {quoted(names[0])} twice. Remove one.")
+            raise parser.error(
+                block.at, tr("names a parent of {names} twice. Remove one.", names=quoted(names[0]))
+            )
         if len(parents) > MOST_PARENTS:
-            raise parser.error(block.at, f"names {len(parents):,} parents, and the limit is {MOST_PARENTS}.")
+            raise parser.error(
+                block.at,
+                tr(
+                    "names {count:,} parents, and the limit is {most_parents}.",
+                    count=len(parents),
+                    most_parents=MOST_PARENTS,
+                ),
+            )
         found[child] = block, tuple(parents)
     for position, (at, name, _) in enumerate(parser.variables):
         if position not in found:
-            raise parser.error(at, f"declares {quoted(name)}, which has no probability block. Add one.")
+            raise parser.error(
+                at, tr("declares {name}, which has no probability block. Add one.", name=quoted(name))
+            )
     blocks, every = zip(*map(found.__getitem__, positions.values()), strict=True)
     return list(blocks), every
 
@@ -121,4 +167,6 @@ def _refuse_cycle(parser: Parser, network: Network, blocks: list[Probability]) -
     if len(names) > _MOST_NAMES_IN_CYCLE:
         names[_MOST_NAMES_IN_CYCLE - 2 : -1] = ["…"]
     at = max(blocks[each].at for each in cycle)
-    raise parser.error(at, f"closes a cycle: {' → '.join(names)}. Remove one of these arrows.")
+    raise parser.error(
+        at, tr("closes a cycle: {names}. Remove one of these arrows.", names=" → ".join(names))
+    )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 _COMMENT = r"//[^\n]*+|/\*.*?\*/"
@@ -19,6 +20,8 @@ _PROPERTY = re.compile(rf"(?:{_QUOTED}|[^;；}}])*+")
 _NUMBERS = re.compile(rf"(?:[-+\d.eE\s,，]++|{_COMMENT})*+", re.DOTALL)
 _BETWEEN_NUMBERS = re.compile(rf"[,，]|{_COMMENT}", re.DOTALL)
 _MARKS = {"，": ",", "；": ";"}
+
+_PROPERTY_OR_END = tr("“property” or “{brace}”", brace="}")
 
 Names = list[list[str]]  # the words between one comma and the next
 
@@ -59,7 +62,7 @@ class Parser:
 
     def error(self, at: int, problem: str) -> InputError:
         line = self.text.count("\n", 0, at) + 1
-        return InputError(f"Line {line:,} of {self.file} {problem}")
+        return InputError(tr("Line {line:,} of {file} {problem}", line=line, file=self.file, problem=problem))
 
     def parsing(self) -> Iterator[None]:
         """It pauses after each block and row."""
@@ -67,13 +70,13 @@ class Parser:
             if token == "network":
                 self._names("{")
                 for _ in self._statements():
-                    raise self._unexpected("“property” or “}”")
+                    raise self._unexpected(_PROPERTY_OR_END)
             elif token == "variable":
                 self._variable()
             elif token == "probability":
                 yield from self._probability()
             elif token != ";":
-                raise self._unexpected("“network”, “variable” or “probability”")
+                raise self._unexpected(tr("“network”, “variable” or “probability”"))
             yield
 
     def _variable(self) -> None:
@@ -81,27 +84,40 @@ class Parser:
         states: list[str] | None = None
         for token in self._statements():
             if token != "type" or states is not None:
-                raise self._unexpected("“property” or “}”" if states else "“type discrete”")
+                raise self._unexpected(_PROPERTY_OR_END if states else tr("“type discrete”"))
             states = self._states()
         if len(names) != 1 or not states:
             example = "variable rain { type discrete [ 2 ] { yes, no }; }"
-            raise self.error(at, f"has a variable with no {'name' if states else 'states'}. Write: {example}")
+            lack = (
+                tr("has a variable with no name. Write: {example}")
+                if states
+                else tr("has a variable with no states. Write: {example}")
+            )
+            raise self.error(at, lack.format(example=example))
         self.variables.append(Variable(at, names[0], states))
 
     def _states(self) -> list[str]:
         if self._next().lower() != "discrete":
-            raise self.error(self.at, f"has the type {quoted(self._token)}. Only discrete ones can be read.")
+            raise self.error(
+                self.at,
+                tr("has the type {token}. Only discrete ones can be read.", token=quoted(self._token)),
+            )
         at, count = self.at, ""
         if self._next() == "[":
             count = " ".join(as_names(self._names("]"), 1))
             self._next()
         if self._token != "{":
-            raise self._unexpected("“{” and the states")
+            raise self._unexpected(tr("“{brace}” and the states", brace="{"))
         groups = self._names("}")
         states = as_names(groups, int(count) if count.isdecimal() and len(count) < 10 else -1)
         if count and count.lstrip("0") != str(len(states)):
             raise self.error(
-                at, f"announces {quoted(count)} states and lists {len(states):,}. Make them agree."
+                at,
+                tr(
+                    "announces {count} states and lists {other_count:,}. Make them agree.",
+                    count=quoted(count),
+                    other_count=len(states),
+                ),
             )
         return states
 
@@ -113,7 +129,9 @@ class Parser:
         for token in self._statements():
             at = self.at
             if token not in ("(", "table", "default"):
-                raise self._unexpected("“table”, “default”, a row such as “(yes) 0.9, 0.1;” or “}”")
+                raise self._unexpected(
+                    tr("“table”, “default”, a row such as “(yes) 0.9, 0.1;” or “{brace}”", brace="}")
+                )
             block.entries.append(Entry(at, self._names(")") if token == "(" else token, self._numbers()))
             yield
 
@@ -133,7 +151,7 @@ class Parser:
             elif token in (",", "|"):
                 groups.append([])
             else:
-                raise self._unexpected(f"a name or “{closing}”")
+                raise self._unexpected(tr("a name or “{closing}”", closing=closing))
         return list(filter(None, groups))
 
     def _numbers(self) -> list[float]:
@@ -141,11 +159,11 @@ class Parser:
         if self._next() == "}":  # the last semicolon is often left out
             self._end = self.at
         elif self._token != ";":
-            raise self._unexpected("a probability or “;”")
+            raise self._unexpected(tr("a probability or “;”"))
         try:
             return list(map(float, words))
         except ValueError:
-            raise self.error(at, "has a probability that is not a number. Write it like 0.25.") from None
+            raise self.error(at, tr("has a probability that is not a number. Write it like 0.25.")) from None
 
     def _take(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self.text, self._end)
@@ -166,10 +184,14 @@ class Parser:
 
     def _unexpected(self, wanted: str) -> InputError:
         if not self._token:
-            return self.error(len(self.text.rstrip()), f"ends the file where {wanted} should follow.")
-        if unclosed := {"/": "comment", '"': "quotation"}.get(self._token):
-            return self.error(self.at, f"opens a {unclosed} that is never closed.")
-        return self.error(self.at, f"has {quoted(self._token)} where {wanted} should be.")
+            return self.error(
+                len(self.text.rstrip()), tr("ends the file where {wanted} should follow.", wanted=wanted)
+            )
+        if unclosed := {"/": tr("comment"), '"': tr("quotation")}.get(self._token):
+            return self.error(self.at, tr("opens a {unclosed} that is never closed.", unclosed=unclosed))
+        return self.error(
+            self.at, tr("has {token} where {wanted} should be.", token=quoted(self._token), wanted=wanted)
+        )
 
 
 def _unquoted(token: str) -> str:

@@ -6,6 +6,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.data.network import Network
 from fivetribes.data.readers.bif_blocks import Entry, Parser, Probability, as_names
 from fivetribes.errors import unknown_name
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted, short_number
 
 _ROUNDING, _MOST_ROUNDING = 0.005001, 0.030001  # of one probability with two decimals, and of a row
@@ -22,10 +23,12 @@ class Tables:
 
     def notes(self) -> list[str]:
         notes = {
-            "Some rows of {} sum to 1 only within rounding, and were scaled.": self._rounded,
-            "Read the table of {} row by row, since it does not sum to 1 in BIF's usual order.": self._turned,
+            tr("Some rows of {names} sum to 1 only within rounding, and were scaled."): self._rounded,
+            tr(
+                "Read the table of {names} row by row, since it does not sum to 1 in BIF's usual order."
+            ): self._turned,
         }
-        return [note.format(listed(names)) for note, names in notes.items() if names]
+        return [note.format(names=listed(names)) for note, names in notes.items() if names]
 
     def filling(self, variable: int, block: Probability) -> Pauses[np.ndarray]:
         network = self._network
@@ -37,20 +40,31 @@ class Tables:
             wanted = table.size if entry.given == "table" else width
             if len(entry.numbers) != wanted:
                 has = counted(len(entry.numbers), "probability", "probabilities")
-                raise self._error(entry.at, f"has {has}, and {name} needs {wanted:,} there.")
+                raise self._error(
+                    entry.at,
+                    tr("has {has}, and {name} needs {wanted:,} there.", has=has, name=name, wanted=wanted),
+                )
             if entry.given == "default":
                 rows, repeated = places < 0, sum(each.given == "default" for each in block.entries) > 1
             else:
                 rows = slice(None) if entry.given == "table" else self._row(variable, entry)
                 repeated = places[rows].max() >= 0
             if repeated:
-                raise self._error(entry.at, f"gives probabilities of {name} a second time. Remove one.")
+                raise self._error(
+                    entry.at, tr("gives probabilities of {name} a second time. Remove one.", name=name)
+                )
             table[rows] = self._whole(variable, entry) if entry.given == "table" else entry.numbers
             places[rows] = entry.at
             yield
         if places.min() < 0:
-            lacking = f"no probabilities of {name}{self._when(variable, int(places.argmin()))}"
-            raise self._error(block.at, f"begins a table that has {lacking}. Add them, or a default.")
+            which = name + self._when(variable, int(places.argmin()))
+            raise self._error(
+                block.at,
+                tr(
+                    "begins a table that has no probabilities of {which}. Add them, or a default.",
+                    which=which,
+                ),
+            )
         return self._summing_to_one(variable, table, places)
 
     def _row(self, variable: int, entry: Entry) -> int:
@@ -58,14 +72,22 @@ class Tables:
         assert not isinstance(entry.given, str)
         parents = network.parents[variable]
         if len(states := as_names(entry.given, len(parents))) != len(parents):
-            has = f"{quoted(network.names[variable])} has {counted(len(parents), 'parent')}"
             raise self._error(
-                entry.at, f"names {counted(len(states), 'state')}, and {has}. Name one of each."
+                entry.at,
+                tr(
+                    "names {states}, and {name} has {parents}. Name one of each.",
+                    states=counted(len(states), "state"),
+                    name=quoted(network.names[variable]),
+                    parents=counted(len(parents), "parent"),
+                ),
             )
         for parent, state in zip(parents, states, strict=True):
             if (code := self._codes[parent].get(state)) is None:
                 advice = unknown_name("state", state[:60], network.states[parent])
-                raise self._error(entry.at, f"does not fit {quoted(network.names[parent])}. {advice}")
+                raise self._error(
+                    entry.at,
+                    tr("does not fit {names}. {advice}", names=quoted(network.names[parent]), advice=advice),
+                )
             row = row * network.widths[parent] + code
         return row
 
@@ -84,9 +106,16 @@ class Tables:
             row = int(faulty.argmax())
             which = f"{quoted(name)}{self._when(variable, row)}"
             if table[row].min() < 0:
-                raise self._error(places[row], f"gives {which} a negative probability. Correct it.")
+                raise self._error(
+                    places[row], tr("gives {which} a negative probability. Correct it.", which=which)
+                )
             total = short_number(sum(table[row].tolist()))
-            raise self._error(places[row], f"has probabilities of {which} that sum to {total}. Make that 1.")
+            raise self._error(
+                places[row],
+                tr(
+                    "has probabilities of {which} that sum to {total}. Make that 1.", which=which, total=total
+                ),
+            )
         sums = table.sum(axis=1, keepdims=True)
         if np.abs(sums - 1).max() > _WORTH_A_NOTE:
             self._rounded.append(name)
@@ -94,7 +123,7 @@ class Tables:
 
     def _when(self, variable: int, row: int) -> str:
         states = self._network.given(variable, row)
-        return f" for the row ({', '.join(states)})" if states else ""
+        return tr(" for the row ({states})", states=", ".join(states)) if states else ""
 
 
 def _faulty(table: np.ndarray) -> np.ndarray:

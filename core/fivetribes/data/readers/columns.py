@@ -8,12 +8,13 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.readers.cells import Cells, tidy
 from fivetribes.data.readers.conventions import Habits, Undecided
-from fivetribes.data.readers.job import Job
+from fivetribes.data.readers.job import Job, note_on
 from fivetribes.data.readers.meaning import Meaning, NeedsText
 from fivetribes.data.readers.roles import with_roles
 from fivetribes.data.table import Column, Kind, Table
 from fivetribes.errors import InputError, unknown_name
-from fivetribes.words import listed, quoted
+from fivetribes.translation import tr
+from fivetribes.words import listed, quoted, some_of
 
 # Gives every column, with the cells of those at the given positions as text even if they are numbers.
 Gather = Callable[[Collection[int]], Steps[list[Cells | Column]]]
@@ -31,7 +32,9 @@ def distinct_names(written: Sequence[str], job: Job) -> list[str]:
             names[position] = new
             renamed.append(new)
     if renamed:
-        job.notes.append(f"Some columns share a name, so the later ones are called {listed(renamed)}.")
+        job.notes.append(
+            tr("Some columns share a name, so the later ones are called {renamed}.", renamed=listed(renamed))
+        )
     return names
 
 
@@ -109,23 +112,28 @@ def _interpret(
 
 def table_of(columns: Sequence[Column], job: Job, weights: np.ndarray | None = None) -> Steps[Table]:
     if job.like is not None:  # the model says which columns it needs
-        return Table(tuple(columns), job.name, _shortened(job.notes), weights, written=job.written)
+        return Table(tuple(columns), job.name, _shortened(job), weights, written=job.written)
     chosen = {name.strip().casefold() for name in job.options.kinds or ()}
     with_kind = {column.name for column in columns if column.name.casefold() in chosen}
     columns = yield from with_roles(columns, with_kind, job)
     if job.lines is not None and all(column.role == "ignored" for column in columns):
-        raise InputError(f"Every value in {job.name} is missing, from column {quoted(columns[0].name)} on.")
-    notes, encoding = _shortened(job.notes), job.settled.get("encoding", "")
+        raise InputError(
+            tr(
+                "Every value in {name} is missing, from column {other_name} on.",
+                name=job.name,
+                other_name=quoted(columns[0].name),
+            )
+        )
+    notes, encoding = _shortened(job), job.settled.get("encoding", "")
     marks = job.options.missing
     table = Table(tuple(columns), job.name, notes, weights, marks, job.subheadings, encoding=encoding)
     return replace(table, target_guessed=True)
 
 
-def _shortened(notes: list[str]) -> tuple[str, ...]:
+def _shortened(job: Job) -> tuple[str, ...]:
     """One note where many columns have the same to say."""
     columns: dict[str, list[str]] = {}
-    for note in notes:
-        name, found, remark = note.removeprefix("In “").partition("”, ")
-        shared = found and note.startswith("In “")
-        columns.setdefault(remark if shared else note, []).extend([name] if shared else [])
-    return tuple(f"In {listed(names)}, {remark}" if names else remark for remark, names in columns.items())
+    for note in job.notes:
+        where, said = job.remarks.get(note, ("", note))
+        columns.setdefault(said, []).extend([where] if where else [])
+    return tuple(note_on(some_of(names), said) if names else said for said, names in columns.items())

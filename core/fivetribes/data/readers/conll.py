@@ -9,6 +9,7 @@ from fivetribes.data.readers.sentences import BLOCK, Sentences
 from fivetribes.data.readers.text import Text, unquoted
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 COMMENT = re.compile(r"# ?([\w.-]+ =( |$)|new(doc|par)\b)|```")
@@ -68,9 +69,14 @@ def read_conll(text: Text, columns: Columns, job: Job) -> Steps[Table]:
                 continue
             if len(cells) > width or (columns.numbered and len(cells) < width):
                 raise InputError(
-                    f"Line {number:,} of {job.name} has {counted(len(cells) + columns.numbered, 'cell')}, "
-                    f"and the others have {width + columns.numbered}. Put one token on each line, with a "
-                    "tab before its tag."
+                    tr(
+                        "Line {number:,} of {name} has {cells}, and the others have {width}. "
+                        "Put one token on each line, with a tab before its tag.",
+                        number=number,
+                        name=job.name,
+                        cells=counted(len(cells) + columns.numbered, "cell"),
+                        width=width + columns.numbered,
+                    )
                 )
             if not (opening and HEADER.fullmatch(" ".join(cells))):
                 rows.append(cells + [""] * (width - len(cells)))

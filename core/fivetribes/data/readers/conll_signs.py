@@ -8,6 +8,7 @@ from fivetribes.data.readers.conll import COMMENT, DOCUMENT, HEADER, Columns
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_number
 from fivetribes.data.readers.text import Text
+from fivetribes.translation import tr
 
 Sentence = list[list[str]]
 
@@ -50,7 +51,7 @@ def conll_columns(text: Text, job: Job) -> Columns | None:
     if asked or not sentences or agreeing < 0.9 * widths.total() or width > _MOST_CELLS:
         return columns if asked else None
     if _suit_the_model(sentences, job) or _are_sentences(sentences, columns, text.first.endswith("\n\n")):
-        note = "Read as sentences, with a token on each line and a blank line after each sentence."
+        note = tr("Read as sentences, with a token on each line and a blank line after each sentence.")
         job.notes += [note] * (job.like is None)
         return columns
     return None

@@ -8,6 +8,8 @@ import numpy as np
 
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import DATE_ORDERS, DECIMALS, Ambiguous
+from fivetribes.translation import tr
+from fivetribes.words import all_of
 
 
 @dataclass
@@ -50,8 +52,10 @@ class Conventions:
         only = {".": np.isnan(comma) & ~np.isnan(point), ",": np.isnan(point) & ~np.isnan(comma)}
         shown = [self.proved(mark) for mark, texts in only.items() if texts.any()]
         if len(shown) == 2:
-            examples = " and ".join(map(self.example, only.values()))
-            self.job.notes.append(f"{self.label} has both decimal marks: {examples}.")
+            examples = all_of(map(self.example, only.values()))
+            self.job.notes.append(
+                tr("{label} has both decimal marks: {examples}.", label=self.label, examples=examples)
+            )
         doubtful = (point != comma) & ~np.isnan(point) & ~np.isnan(comma)
         if len(shown) == 1 or not doubtful.any():
             return shown[0] if shown else ""
@@ -71,12 +75,16 @@ class Conventions:
         )
         example = self.example(doubtful)
         if len(likely) != 1:
-            question = f"In {self.label}, {example} could have a decimal mark or a thousands mark."
+            question = tr(
+                "In {label}, {example} could have a decimal mark or a thousands mark.",
+                label=self.label,
+                example=example,
+            )
             raise Ambiguous(question, "decimal", DECIMALS)
         if with_point != ("." in likely):
-            self.job.notes.append(f"In {self.label}, took {example} to have a thousands mark.")
+            self.job.remark(self.label, tr("took {example} to have a thousands mark.", example=example))
         elif with_point and not self.habits.decimal:
-            self.job.notes.append(f"In {self.label}, took {example} to have a decimal point.")
+            self.job.remark(self.label, tr("took {example} to have a decimal point.", example=example))
         return next(iter(likely))
 
     def date_order(self, readings: Mapping[str, np.ndarray], texts: Sequence[str]) -> str:
@@ -92,9 +100,13 @@ class Conventions:
         if not possible:
             first, second = sorted(read, key=lambda order: -read[order].sum())[:2]
             raise Ambiguous(
-                f"In {self.label}, {self.example(read[first] & ~read[second])} and "
-                f"{self.example(any_way & ~read[first])} have day and month in different orders. "
-                "Dates that do not fit the order you choose count as missing.",
+                tr(
+                    "In {label}, {example} and {other_example} have day and month in different orders. "
+                    "Dates that do not fit the order you choose count as missing.",
+                    label=self.label,
+                    example=self.example(read[first] & ~read[second]),
+                    other_example=self.example(any_way & ~read[first]),
+                ),
                 "date_order",
                 {order: DATE_ORDERS[order] for order in (first, second)},
             )
@@ -104,7 +116,13 @@ class Conventions:
             if len(possible) > 1:
                 return possible[0]
             if wanted:
-                self.job.notes.append(f"{self.label} can only be {DATE_ORDERS[possible[0]].lower()}.")
+                self.job.notes.append(
+                    tr(
+                        "{label} can only be {date_orders}.",
+                        label=self.label,
+                        date_orders=DATE_ORDERS[possible[0]].lower(),
+                    )
+                )
             return self.proved(possible[0])
         doubtful = any_way & np.logical_or.reduce([readings[possible[0]] != readings[o] for o in possible])
         if not self.habits.final:
@@ -114,11 +132,18 @@ class Conventions:
             dotted = re.match(r"\d+\.", texts[doubtful.argmax()])
             likely = [order for order in possible if order == "dmy" or (order == "mdy" and not dotted)]
         if len(likely) != 1:
-            question = (
-                f"In {self.label}, the order of day and month in {self.example(doubtful)} is ambiguous."
+            question = tr(
+                "In {label}, the order of day and month in {example} is ambiguous.",
+                label=self.label,
+                example=self.example(doubtful),
             )
             raise Ambiguous(question, "date_order", {order: DATE_ORDERS[order] for order in possible})
-        self.job.notes.append(
-            f"In {self.label}, read {self.example(doubtful)} as {DATE_ORDERS[likely[0]].lower()}."
+        self.job.remark(
+            self.label,
+            tr(
+                "read {example} as {order}.",
+                example=self.example(doubtful),
+                order=DATE_ORDERS[likely[0]].lower(),
+            ),
         )
         return likely[0]

@@ -14,6 +14,7 @@ from fivetribes.data.readers.messages import MESSAGE_NAME
 from fivetribes.data.readers.numbers import is_gap, is_number
 from fivetribes.data.readers.text import Text, unquoted
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _BLOCK = 100_000  # characters
 _BULK_FROM = 1_000_000  # bytes; a smaller file is read sooner than pandas is imported
@@ -83,14 +84,21 @@ class Delimited:
                 cells.append(row)
                 starts.append(first_line + reader.line_num)
         except csv.Error as error:
-            where = f"Line {starts[-1]:,} of {self.job.name}"
+            where = tr("Line {starts:,} of {name}", starts=starts[-1], name=self.job.name)
             if "limit" in str(error) and len(lines[starts[-1] - first_line]) > csv.field_size_limit():
                 raise InputError(
-                    f"{where} has a cell of over {csv.field_size_limit():,} characters."
+                    tr(
+                        "{where} has a cell of over {field_size_limit:,} characters.",
+                        where=where,
+                        field_size_limit=csv.field_size_limit(),
+                    )
                 ) from None
             raise InputError(
-                f"{where} opens a quotation mark that is not closed properly. "
-                "Mend it, or check whether the file was cut short."
+                tr(
+                    "{where} opens a quotation mark that is not closed properly. "
+                    "Mend it, or check whether the file was cut short.",
+                    where=where,
+                )
             ) from None
         return Rows(cells, starts[:-1])
 

@@ -13,13 +13,16 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.meaning import finite
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import exact_number, quoted
 
 
 def read_frame(frame: Any, job: Job) -> Steps[Table]:
     if 0 in frame.shape:
-        raise InputError(f"The DataFrame has no {'rows' if frame.shape[1] else 'columns'}.")
-    job.line_word = "row"
+        raise InputError(
+            tr("The DataFrame has no rows.") if frame.shape[1] else tr("The DataFrame has no columns.")
+        )
+    job.has_lines = False
     written = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     names = distinct_names(written, job)
     kinds = chosen_kinds(names, job)
@@ -62,7 +65,7 @@ def _typed(name: str, series: Any, job: Job) -> Column | None:
         naive = series.dt.tz_convert(None) if series.dt.tz else series
         return Column(name, "date", days_since_1970(naive.to_numpy()))
     if dtype.kind == "m":
-        job.notes.append(f"In {quoted(name)}, read lengths of time as seconds.")
+        job.remark(quoted(name), tr("read lengths of time as seconds."))
         return Column(name, "number", series.dt.total_seconds().to_numpy(float, na_value=np.nan))
     if dtype.kind == "b":
         return Column(
@@ -80,7 +83,10 @@ def _cells(name: str, series: Any, keep_floats: bool, job: Job) -> Steps[Cells]:
         codes, distinct = series.factorize()
     except TypeError:
         raise InputError(
-            f"{quoted(name)} holds lists or other collections. For baskets, pass that column's `.tolist()`."
+            tr(
+                "{name} holds lists or other collections. For baskets, pass that column's `.tolist()`.",
+                name=quoted(name),
+            )
         ) from None
     values, collector = distinct.tolist(), Collector()
     spelt = series.dtype == "str"

@@ -10,6 +10,7 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap, is_number, number
 from fivetribes.data.readers.subheadings import Heading
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 _MOST_ROWS_ABOVE = 60
@@ -20,27 +21,42 @@ _SAMPLE_COLUMNS = 40  # from each end
 def table_shape(job: Job) -> Shape:
     sample = _Sample(job.head)
     if not sample.rows:
-        raise InputError(f"{job.name} is empty.")
+        raise InputError(tr("{name} is empty.", name=job.name))
     wanted = job.options.header_row
     bare = job.lone_text and not wanted and all(len(row) == 1 for row in sample.rows.values())
     if bare and trained_header(job) is None:
         job.settled["header_row"] = 0
         return Shape([job.lone_text], 0, 1)
     if wanted and wanted - 1 not in sample.rows:
-        reason = "it is empty" if wanted <= len(job.head) else f"it must be among the first {len(job.head):,}"
-        raise InputError(f"Row {wanted:,} of {job.name} cannot be the header: {reason}.")
+        reason = (
+            tr("it is empty")
+            if wanted <= len(job.head)
+            else tr("it must be among the first {count:,}", count=len(job.head))
+        )
+        raise InputError(
+            tr(
+                "Row {wanted:,} of {name} cannot be the header: {reason}.",
+                wanted=wanted,
+                name=job.name,
+                reason=reason,
+            )
+        )
     header = _found_header(sample, job) if wanted is None else wanted - 1 if wanted else None
     job.settled["header_row"] = 0 if header is None else header + 1
     heading = None if header is None else Heading(sample.rows, sample.valued, header, job)
     top = sample.first_data() if heading is None else heading.top
     if above := [row for at, row in sample.rows.items() if at < top]:
         job.notes.append(
-            f"Set aside {counted(len(above), 'row')} above the table, from {_opening(above[0])}."
+            tr(
+                "Set aside {rows} above the table, from {opening}.",
+                rows=counted(len(above), "row"),
+                opening=_opening(above[0]),
+            )
         )
     body = [row for at, row in sample.rows.items() if at >= (heading.end if heading else top)]
     if heading is None:
         if wanted is None:
-            job.notes.append("Found no header row, so the columns are numbered.")
+            job.notes.append(tr("Found no header row, so the columns are numbered."))
         width = Counter(map(len, body)).most_common(1)[0][0]
         return Shape([""] * width, top, max(extent(row) for row in body if len(row) == width))
     names = heading.names

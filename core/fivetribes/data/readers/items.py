@@ -15,6 +15,7 @@ from fivetribes.data.readers.layout import COMMENT_MARKS, BasketRows
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.table_items import grouped
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 _BATCH = 10_000  # baskets
@@ -24,11 +25,11 @@ _MISSING_ITEMS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null")  # what
 def baskets_in_sheet(sheet: Sheet, layout: BasketRows, job: Job) -> Steps[Baskets]:
     job.settled |= {"layout": "baskets", "header_row": layout.first}
     if above := [cell for row in job.head[: layout.first] for cell in row if cell.strip()]:
-        job.notes.append(f"Set aside what is above the baskets, from {quoted(above[0])}.")
+        job.notes.append(tr("Set aside what is above the baskets, from {above}.", above=quoted(above[0])))
     if comments := [row[0] for row in job.head[layout.first :] if row and row[0].startswith(COMMENT_MARKS)]:
-        job.notes.append(f"Set aside comments such as {quoted(comments[0])}.")
+        job.notes.append(tr("Set aside comments such as {comments}.", comments=quoted(comments[0])))
     if layout.numbered:
-        job.notes.append("Set aside the first cell of each row, which numbers the basket.")
+        job.notes.append(tr("Set aside the first cell of each row, which numbers the basket."))
 
     def batches() -> Iterator[list[list[str]]]:
         skip = layout.first
@@ -41,9 +42,9 @@ def baskets_in_sheet(sheet: Sheet, layout: BasketRows, job: Job) -> Steps[Basket
     baskets = yield from _baskets(batches(), {"", *marks}, job)
     starts = np.unique(baskets.starts)
     if inner := int(np.searchsorted(baskets.starts, starts[-1])) - (len(starts) - 1):
-        job.notes.append(f"Set aside {counted(inner, 'empty row')}.")
+        job.notes.append(tr("Set aside {rows}.", rows=counted(inner, "empty row")))
     if len(starts) == 1:
-        raise InputError(f"There are no items in {job.name}.")
+        raise InputError(tr("There are no items in {name}.", name=job.name))
     return Baskets(starts, baskets.items, baskets.names, job.name, tuple(job.notes))
 
 
@@ -53,13 +54,17 @@ def baskets_in_lists(lists: Sequence[Any], job: Job) -> Steps[Baskets]:
         if issubclass(kind, str | bytes) or not hasattr(kind, "__len__"):
             position = next(at for at, basket in enumerate(lists) if type(basket) is kind)
             raise InputError(
-                f"Basket {position + 1:,} should be a list of items, not {quoted(repr(lists[position]))}."
+                tr(
+                    "Basket {position:,} should be a list of items, not {repr}.",
+                    position=position + 1,
+                    repr=quoted(repr(lists[position])),
+                )
             )
     batches = (lists[first : first + _BATCH] for first in range(0, len(lists), _BATCH))
     try:
         return (yield from _baskets(batches, {"", *(job.options.missing or ())}, job, merge=False))
     except TypeError:
-        raise InputError("The items of a basket should be words or numbers, not lists.") from None
+        raise InputError(tr("The items of a basket should be words or numbers, not lists.")) from None
 
 
 def _baskets(
@@ -78,7 +83,7 @@ def _baskets(
     texts, positions = yield from tidied(spelt, job, distinct=all(isinstance(item, str) for item in written))
     positions = np.arange(len(texts)) if positions is None else positions
     counts = np.bincount(positions, counts, len(texts)) * np.array([text not in gaps for text in texts])
-    names, final = yield from named_once(texts, counts, "the items", job, merge)
+    names, final = yield from named_once(texts, counts, tr("the items"), job, merge)
     lookup = final[positions]
     all_sizes, all_items = [np.zeros(1, np.int64)], [np.empty(0, np.int32)]
     for sizes, codes in parts:

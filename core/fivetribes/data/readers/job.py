@@ -11,7 +11,7 @@ from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.data.readers.options import ReadOptions
 from fivetribes.data.table import Column, Table, Written
 from fivetribes.errors import InputError
-from fivetribes.words import counted
+from fivetribes.translation import tr
 
 Item = TypeVar("Item")
 
@@ -19,6 +19,16 @@ MOST_CELLS = 500_000_000
 MOST_COLUMNS = 100_000
 _SLICE = 5000  # texts between chances to cancel
 _POLL_SECONDS = 0.04
+
+
+def located(what: str, count: int, first: str) -> str:
+    if count > 1:
+        return tr("{what}, from {place}", what=what, place=first)
+    return tr("{what}, at {place}", what=what, place=first)
+
+
+def note_on(where: str, said: str) -> str:
+    return tr("In {where}, {remark}", where=where, remark=said)
 
 
 @dataclass
@@ -35,7 +45,8 @@ class Job:
     head: list[list[str]] = field(default_factory=list)  # the first rows as written
     sheets: tuple[str, ...] = ()
     subheadings: frozenset[str] = frozenset()
-    line_word: str = "line"
+    has_lines: bool = True  # or its places are called rows
+    remarks: dict[str, tuple[str, str]] = field(default_factory=dict)  # by note: where, and what was said
     lines: np.ndarray | None = None  # where in the source each row of the table is
     progress: Progress = field(default_factory=lambda: Progress(stage="Reading"))
 
@@ -53,19 +64,39 @@ class Job:
 
     def place(self, row: int) -> str:
         """Where a user finds this row of the table, such as "line 7"."""
-        return f"{self.line_word} {row + 1 if self.lines is None else self.lines[row]:,}"
+        return self.numbered(row + 1 if self.lines is None else self.lines[row])
+
+    def numbered(self, number: int) -> str:
+        return tr("line {number:,}", number=number) if self.has_lines else tr("row {number:,}", number=number)
 
     def some(self, rows: Sequence[int] | np.ndarray, what: str) -> str:
-        """Such as "2 empty rows, from line 7"."""
-        return f"{counted(len(rows), what)}, {'from' if len(rows) > 1 else 'at'} {self.place(rows[0])}"
+        """Such as "2 empty rows, from line 7", where `what` is "2 empty rows"."""
+        return located(what, len(rows), self.place(rows[0]))
+
+    def remark(self, where: str, said: str) -> None:
+        """A note on one column, which is merged with those that say the same of others."""
+        self.notes.append(note := note_on(where, said))
+        self.remarks[note] = where, said
 
     def check_size(self, rows: int, columns: int) -> None:
         if columns > MOST_COLUMNS:
-            raise InputError(f"{self.name} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+            raise InputError(
+                tr(
+                    "{name} has {columns:,} columns, and the limit is {most_columns:,}.",
+                    name=self.name,
+                    columns=columns,
+                    most_columns=MOST_COLUMNS,
+                )
+            )
         if rows * columns > MOST_CELLS:
             raise InputError(
-                f"{self.name} has about {rows * columns:,} cells, and the limit is {MOST_CELLS:,}. "
-                "Keep fewer rows or columns."
+                tr(
+                    "{name} has about {rows:,} cells, and the limit is {most_cells:,}. "
+                    "Keep fewer rows or columns.",
+                    name=self.name,
+                    rows=rows * columns,
+                    most_cells=MOST_CELLS,
+                )
             )
 
     @property

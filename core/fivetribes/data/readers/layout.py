@@ -10,6 +10,7 @@ from fivetribes.data.readers.grid import extent
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap
 from fivetribes.data.readers.options import TABLE_OR_BASKETS, Ambiguous
+from fivetribes.translation import tr
 
 COMMENT_MARKS = ("# ", "```", "sep=")
 _SAMPLE_CELLS = 20_000
@@ -54,7 +55,9 @@ def basket_rows(job: Job, suffix: str) -> BasketRows | None:
         return found if verdict and signs.ragged > 0.4 else None
     if verdict is None and job.options.layout is None:
         raise Ambiguous(
-            f"The rows of {job.name} could be a table or baskets of items.", "layout", TABLE_OR_BASKETS
+            tr("The rows of {name} could be a table or baskets of items.", name=job.name),
+            "layout",
+            TABLE_OR_BASKETS,
         )
     return found if verdict else None
 

@@ -13,6 +13,7 @@ from fivetribes.data.readers.numbers import is_gap, is_number
 from fivetribes.data.readers.options import TABLE_OR_BASKETS, UNEVEN_ROWS, Ambiguous
 from fivetribes.data.readers.summaries import Labelled, drop_summaries, names_summary
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 _REMARK = re.compile(r"^(```|[#*©(]|(notes?|source|end of)\b)|[:：]", re.IGNORECASE)
@@ -31,17 +32,20 @@ def data_rows(grid: Grid, columns: list[Cells], job: Job) -> Steps[None]:
         copies = yield from _rows_holding(columns, names, job)
         keep[copies] = False
         if len(copies):
-            job.notes.append(f"Set aside {job.some(copies, 'repeated header row')}.")
+            headers = job.some(copies, counted(len(copies), "repeated header row"))
+            job.notes.append(tr("Set aside {rows}.", rows=headers))
     yield from drop_summaries(columns, _footer(columns, names, keep, job), keep, job)
     inner = empty[empty < np.flatnonzero(keep)[-1]] if keep.any() else empty[:0]
     if job.every_row:
         keep[np.setdiff1d(inner if keep.any() else empty, grid.blank)] = True
     if len(inner := inner[~keep[inner]]):
-        job.notes.append(f"Set aside {job.some(inner, 'empty row')}.")
+        job.notes.append(tr("Set aside {rows}.", rows=job.some(inner, counted(len(inner), "empty row"))))
     _settle_uneven(grid, keep, job)
     if not keep.any():
-        header = f"{job.line_word} {max(1, job.settled['header_row'])}"
-        raise InputError(f"{job.name} has column names in {header}, but no rows below them.")
+        header = job.numbered(max(1, job.settled["header_row"]))
+        raise InputError(
+            tr("{name} has column names in {header}, but no rows below them.", name=job.name, header=header)
+        )
     if not keep.all():
         rows = np.flatnonzero(keep)
         job.lines = job.lines[rows]
@@ -89,7 +93,13 @@ def _footer(columns: list[Cells], names: list[str], keep: np.ndarray, job: Job) 
             and not (is_value(text) or may_be_text)
             and (_REMARK.search(text) or (" " in text and stands_out))
         ):
-            notes.append(f"Set aside {job.place(row)}, {quoted(text)}, as a note below the table.")
+            notes.append(
+                tr(
+                    "Set aside {place}, {text}, as a note below the table.",
+                    place=job.place(row),
+                    text=quoted(text),
+                )
+            )
             keep[row] = False
         else:
             break
@@ -104,22 +114,29 @@ def _settle_uneven(grid: Grid, keep: np.ndarray, job: Job) -> None:
     long = [row for row, size in uneven.items() if size > grid.width]
     if job.options.uneven_rows == "skip":
         keep[list(uneven)] = False
-        job.notes.append(f"Left out {job.some(list(uneven), 'row')}, for having too few or too many cells.")
+        rows = job.some(list(uneven), counted(len(uneven), "row"))
+        job.notes.append(tr("Left out {rows}, for having too few or too many cells.", rows=rows))
         return
     if job.options.uneven_rows == "fill" and not long:
-        job.notes.append(f"Filled {job.some(list(uneven), 'short row')}, with missing values.")
+        rows = job.some(list(uneven), counted(len(uneven), "short row"))
+        job.notes.append(tr("Filled {rows}, with missing values.", rows=rows))
         return
     row = long[0] if long else next(iter(uneven))
-    question = (
-        f"{job.place(row).capitalize()} of {job.name} has {counted(uneven[row], 'cell')}, "
-        f"but the table has {counted(grid.shape.needed, 'column')}."
+    question = tr(
+        "{place} of {file} has {cells}, but the table has {columns}.",
+        place=job.place(row).capitalize(),
+        file=job.name,
+        cells=counted(uneven[row], "cell"),
+        columns=counted(grid.shape.needed, "column"),
     )
     if long:
-        question += " A value that contains the separator, such as 0,5, needs quotation marks."
+        question += tr(" A value that contains the separator, such as 0,5, needs quotation marks.")
     elif row == np.flatnonzero(keep)[-1]:
-        question += " The file may have been cut short."
+        question += tr(" The file may have been cut short.")
     if len(uneven) > 1:
-        question += f" In all, {len(uneven):,} rows do not fit."
+        question += tr(" In all, {count:,} rows do not fit.", count=len(uneven))
     if len(uneven) >= max(2, keep.sum() / 5) and job.options.layout is None:
-        raise Ambiguous(f"{question} Are the rows baskets of items?", "layout", TABLE_OR_BASKETS)
+        raise Ambiguous(
+            tr("{question} Are the rows baskets of items?", question=question), "layout", TABLE_OR_BASKETS
+        )
     raise Ambiguous(question, "uneven_rows", {"skip": UNEVEN_ROWS["skip"]} if long else UNEVEN_ROWS)

@@ -17,6 +17,7 @@ from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.spelling import truth_of
 from fivetribes.data.table import Column, Kind
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted
 
 # Among categories, "None" and "-" are answers, so fewer marks count than among numbers.
@@ -107,7 +108,7 @@ class Meaning:
         marked = np.zeros(len(self.cells.texts), bool)
         marked[self.known[among_known]] = True
         row, text = self.cells.first(marked)
-        return f"{quoted(text)} in {self.job.place(row)}"
+        return tr("{text} in {place}", text=quoted(text), place=self.job.place(row))
 
     def _numbers(self, unit: str) -> Steps[Column | None]:
         texts = self._known_texts()
@@ -130,9 +131,11 @@ class Meaning:
         if comma is not point and (mark := self.conventions.decimal(point, comma)) == ",":
             values = np.where(np.isnan(comma), point, comma)
         if "%" in joined:
-            self.job.notes.append(f"In {self.label}, read percentages as fractions, so that 50% is 0.5.")
+            self.job.remark(self.label, tr("read percentages as fractions, so that 50% is 0.5."))
         if unit:
-            self.job.notes.append(f"Read {self.label} as numbers in {quoted(unit)}.")
+            self.job.notes.append(
+                tr("Read {label} as numbers in {unit}.", label=self.label, unit=quoted(unit))
+            )
         return replace(self._measured("number", values, mark), unit=unit)
 
     def _are_codes(self, texts: list[str]) -> Steps[bool]:
@@ -151,7 +154,13 @@ class Meaning:
         ):
             return False
         if found:
-            self.job.notes.append(f"Read {self.label} as codes, to keep the spelling of {quoted(found[0])}.")
+            self.job.notes.append(
+                tr(
+                    "Read {label} as codes, to keep the spelling of {found}.",
+                    label=self.label,
+                    found=quoted(found[0]),
+                )
+            )
         return True
 
     def _fits(self, values: np.ndarray, measured: bool = False) -> bool:
@@ -178,10 +187,16 @@ class Meaning:
     def _note_mixture(self, values: np.ndarray) -> None:
         counts, strays = self.cells.counts[self.known], np.isnan(values)
         if not strays.any():
-            self.job.notes.append(f"Did not read {self.label} as numbers, because it mixes currencies.")
+            self.job.notes.append(
+                tr("Did not read {label} as numbers, because it mixes currencies.", label=self.label)
+            )
         elif 2 * counts[strays].sum() <= counts.sum() + self.cells.number_count:
             self.job.notes.append(
-                f"Did not read {self.label} as numbers, because of {self._example(strays)}."
+                tr(
+                    "Did not read {label} as numbers, because of {example}.",
+                    label=self.label,
+                    example=self._example(strays),
+                )
             )
 
     def _dates(self, compact: bool) -> Steps[Column | None]:
@@ -202,15 +217,29 @@ class Meaning:
     def _measured(self, kind: Kind, known_values: np.ndarray, convention: str) -> Column:
         """A number or date column, with a note for each way in which a written cell became a gap."""
         if (strays := np.isnan(known_values)).any():
+            example = self._example(strays)
+            many, one = (tr("dates"), tr("a date")) if kind == "date" else (tr("numbers"), tr("a number"))
             if strays.all() and not self.cells.number_count:
-                raise InputError(f"{self.label} cannot be read as {kind}s: it holds {self._example(strays)}.")
-            total = int(self.cells.counts[self.known[strays]].sum())
-            what = (
-                f"{total:,} cells that are not {kind}s, first"
-                if total > 1
-                else f"a cell that is not a {kind},"
-            )
-            self.job.notes.append(f"In {self.label}, counted as missing {what} {self._example(strays)}.")
+                raise InputError(
+                    tr(
+                        "{label} cannot be read as {kind}: it holds {example}.",
+                        label=self.label,
+                        kind=many,
+                        example=example,
+                    )
+                )
+            if (total := int(self.cells.counts[self.known[strays]].sum())) > 1:
+                said = tr(
+                    "counted as missing {total:,} cells that are not {kind}, first {example}.",
+                    total=total,
+                    kind=many,
+                    example=example,
+                )
+            else:
+                said = tr(
+                    "counted as missing a cell that is not {kind}, {example}.", kind=one, example=example
+                )
+            self.job.remark(self.label, said)
         self._note_marks(self.gaps)
         of_texts = np.full(len(self.cells.texts), np.nan)
         of_texts[self.known] = known_values
@@ -221,7 +250,7 @@ class Meaning:
     def _note_marks(self, gaps: np.ndarray) -> None:
         marks = [text for i in np.flatnonzero(gaps) if (text := self.cells.texts[i])]
         if marks and self.job.options.missing is None:
-            self.job.notes.append(f"In {self.label}, counted {listed(marks)} as missing.")
+            self.job.remark(self.label, tr("counted {marks} as missing.", marks=listed(marks)))
 
     def _words(self) -> Steps[Column]:
         cells = self.cells
@@ -255,9 +284,13 @@ class Meaning:
             answers = {"YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH"}
             if codes and len(codes) >= 0.8 * len(peers) and answers.isdisjoint(codes):
                 marks.remove("NA")
-                self.job.notes.append(
-                    f"In {self.label}, kept “NA” as a value, like {listed(codes[:2])}. "
-                    "If it means “no value”, add it to the missing marks."
+                self.job.remark(
+                    self.label,
+                    tr(
+                        "kept “NA” as a value, like {codes}. If it means “no value”, add it to the missing "
+                        "marks.",
+                        codes=listed(codes[:2]),
+                    ),
                 )
         return (yield from self._marked(_among(marks)))
 
@@ -278,7 +311,7 @@ def finite(values: np.ndarray, name: str, job: Job) -> np.ndarray:
     gaps = np.isinf(values)
     if gaps.any():
         total, first = counted(gaps.sum(), "infinite value"), job.place(int(gaps.argmax()))
-        job.notes.append(f"In {quoted(name)}, counted {total} as missing, from {first}.")
+        job.remark(quoted(name), tr("counted {values} as missing, from {place}.", values=total, place=first))
     for mark in job.options.missing or ():
         gaps |= values == numbers.number(mark, ".")
     return np.where(gaps, np.nan, values) if gaps.any() else values

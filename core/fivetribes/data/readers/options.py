@@ -11,37 +11,43 @@ import pydantic
 from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.data.table import Kind
 from fivetribes.errors import InputError
-from fivetribes.translation import tr
+from fivetribes.translation import marked, tr
 
 Decimal = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Layout = Literal["table", "baskets", "indicators", "pairs"]
 
 ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows)",
-    "gb18030": "Simplified Chinese (GBK)",
-    "big5": "Traditional Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp1251": "Cyrillic (Windows)",
+    "utf-8": tr("Unicode (UTF-8)"),
+    "utf-16": tr("Unicode (UTF-16)"),
+    "cp1252": tr("Western European (Windows)"),
+    "gb18030": tr("Simplified Chinese (GBK)"),
+    "big5": tr("Traditional Chinese (Big5)"),
+    "cp932": tr("Japanese (Shift JIS)"),
+    "cp1251": tr("Cyrillic (Windows)"),
 }
-SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
-DECIMALS = {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}
-DATE_ORDERS = {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
+SEPARATORS = {
+    ",": marked("Comma"),
+    ";": marked("Semicolon"),
+    "\t": marked("Tab"),
+    "|": marked("Bar"),
+    " ": marked("Space"),
+}
+DECIMALS = {".": tr("Point, as in 1,234.5"), ",": tr("Comma, as in 1.234,5")}
+DATE_ORDERS = {"dmy": tr("Day, month, year"), "mdy": tr("Month, day, year"), "ymd": tr("Year, month, day")}
 LAYOUTS = {
-    "table": "A table",
-    "baskets": "Baskets: one in each row",
-    "indicators": "Baskets: a 0/1 column for each item",
-    "pairs": "Baskets: an order and an item in each row",
+    "table": tr("A table"),
+    "baskets": tr("Baskets: one in each row"),
+    "indicators": tr("Baskets: a 0/1 column for each item"),
+    "pairs": tr("Baskets: an order and an item in each row"),
 }
 TABLE_OR_BASKETS = {layout: LAYOUTS[layout] for layout in ("table", "baskets")}
 SEQUENCE_FORMS = {
-    "columns": "A token on each line (CoNLL)",
-    "lines": "A sequence on each line",
-    "none": "Ordinary rows",
+    "columns": tr("A token on each line (CoNLL)"),
+    "lines": tr("A sequence on each line"),
+    "none": tr("Ordinary rows"),
 }
-UNEVEN_ROWS = {"fill": "Fill short rows with missing values", "skip": "Leave such rows out"}
+UNEVEN_ROWS = {"fill": tr("Fill short rows with missing values"), "skip": tr("Leave such rows out")}
 PICTURE_OPTIONS = ("picture_size", "picture_colour")
 
 
@@ -117,7 +123,9 @@ class ReadOptions(Parameters):
         try:
             "a".encode(name or "utf-8")
         except LookupError:
-            raise ValueError(f"should be an encoding such as {', '.join(ENCODINGS)}") from None
+            raise ValueError(
+                tr("should be an encoding such as {encodings}", encodings=", ".join(ENCODINGS))
+            ) from None
         return codecs.lookup(name).name if name else None
 
     @pydantic.field_validator("separator")
@@ -125,7 +133,7 @@ class ReadOptions(Parameters):
     def _one_character(cls, text: str | None) -> str | None:
         named = {label.lower(): mark for mark, label in SEPARATORS.items()} | {"\\t": "\t"}
         if text is not None and (len(text := named.get(text.lower(), text)) != 1 or text in '"\r\n'):
-            raise ValueError("should be one character, or comma, semicolon, tab, bar or space")
+            raise ValueError(tr("should be one character, or comma, semicolon, tab, bar or space"))
         return text
 
     @pydantic.field_validator("sheet", mode="before")
@@ -158,7 +166,7 @@ class Pasted:
     """Cells from the clipboard, as a source for `read`."""
 
     text: str
-    name: str = "Pasted cells"
+    name: str = tr("Pasted cells")
 
 
 class Ambiguous(InputError):
@@ -176,5 +184,8 @@ class Ambiguous(InputError):
         return "--" + self.option.replace("_", "-")
 
     def __str__(self) -> str:
-        ways = " or ".join(f"{self.option}={value!r} ({label})" for value, label in self.choices.items())
-        return f"{self.question} Set {ways}."
+        ways = (
+            tr("{setting} ({label})", setting=f"{self.option}={value!r}", label=label)
+            for value, label in self.choices.items()
+        )
+        return tr("{question} Set {ways}.", question=self.question, ways=tr(" or ").join(ways))

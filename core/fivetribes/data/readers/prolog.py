@@ -9,10 +9,11 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.facts import MOST_ARGUMENTS, NEGATIVE, PLAIN, POSITIVE, Facts, Relation, row_keys
-from fivetribes.data.readers.job import Job
+from fivetribes.data.readers.job import Job, located
 from fivetribes.data.readers.prolog_terms import GAP, MOST_NESTING, Compound, Directive, Parser
 from fivetribes.data.readers.text import Text
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 SUFFIXES = (".pl", ".pro", ".facts")
@@ -40,12 +41,12 @@ def is_prolog(text: Text) -> bool:
 
 
 def read_facts(text: Text, job: Job) -> Steps[Facts]:
-    whole = yield from text.whole(MOST_BYTES, "facts", "Keep fewer facts.")
+    whole = yield from text.whole(MOST_BYTES, tr("facts"), tr("Keep fewer facts."))
     if job.glance and text.size > len(whole.encode()):  # the last fact may be cut in two
         return Facts((), (), "")
     codes, cells = yield from _collecting(whole, job)
     if not cells:
-        raise InputError(f"{job.name} holds no facts. Write them like this: parent(ann, bob).")
+        raise InputError(tr("{name} holds no facts. Write them like this: parent(ann, bob).", name=job.name))
     constants, relations, repeats = tuple(codes), [], 0
     for (name, arity), held in cells.items():
         yield job.progress
@@ -55,10 +56,15 @@ def read_facts(text: Text, job: Job) -> Steps[Facts]:
         repeats += repeated
         if len(disputed):
             example = quoted(str(Compound(name, tuple(constants[code] for code in disputed[0]))))
-            both = f"{counted(len(disputed), 'example')} marked both true and false"
-            job.notes.append(f"Left out {both}, such as {example}.")
+            job.notes.append(
+                tr(
+                    "Left out {examples} marked both true and false, such as {example}.",
+                    examples=counted(len(disputed), "example"),
+                    example=example,
+                )
+            )
     if repeats:
-        job.notes.append(f"Left out {counted(repeats, 'repeated fact')}.")
+        job.notes.append(tr("Left out {facts}.", facts=counted(repeats, "repeated fact")))
     target = _guessed_target(relations, PurePath(job.name).stem)
     return Facts(constants, tuple(relations), target.key, name=job.name, notes=tuple(job.notes))
 
@@ -66,31 +72,51 @@ def read_facts(text: Text, job: Job) -> Steps[Facts]:
 def _collecting(text: str, job: Job) -> Steps[tuple[dict[str, int], dict[tuple[str, int], list[int]]]]:
     """Each constant's code and, for each relation, a mark and then the codes of one fact after another."""
     parser, codes, section = Parser(text, job.name), dict[str, int](), PLAIN
-    cells, skipped = defaultdict[tuple[str, int], list[int]](list), defaultdict[str, list[int]](list)
+    cells, skipped = defaultdict[tuple[str, int], list[int]](list), defaultdict[bool, list[int]](list)
     for count, (term, at) in enumerate(parser.statements(), 1):
         if not count % _FACTS_PER_PAUSE:
             yield Progress(at, len(text), stage="Reading")
         if count > MOST_FACTS:
-            raise InputError(f"{job.name} has more than {MOST_FACTS:,} facts, which is the limit.")
+            raise InputError(
+                tr(
+                    "{name} has more than {most_facts:,} facts, which is the limit.",
+                    name=job.name,
+                    most_facts=MOST_FACTS,
+                )
+            )
         if isinstance(term, Directive) and term.first_word in _SECTIONS:
             section = _SECTIONS[term.first_word]
             continue
         if not isinstance(term, Compound):
-            skipped["directive" if isinstance(term, Directive) else "lone name"].append(at)
+            skipped[isinstance(term, Directive)].append(at)
             continue
         mark, first = section, term.arguments[0] if len(term.arguments) == 1 else None
         if term.name in _WRAPPERS and isinstance(first, Compound):
             mark, term = _WRAPPERS[term.name], first
         if not term.name:
-            raise parser.refusal(at, "holds a list where a fact should be, such as parent(ann, bob).")
+            raise parser.refusal(at, tr("holds a list where a fact should be, such as parent(ann, bob)."))
         if (arity := len(term.arguments)) > MOST_ARGUMENTS:
-            raise parser.refusal(at, f"has {arity:,} arguments, and the limit is {MOST_ARGUMENTS}.")
+            raise parser.refusal(
+                at,
+                tr(
+                    "has {arity:,} arguments, and the limit is {most_arguments}.",
+                    arity=arity,
+                    most_arguments=MOST_ARGUMENTS,
+                ),
+            )
         cells[term.name, arity] += [mark, *[codes.setdefault(str(a), len(codes)) for a in term.arguments]]
         if len(cells) > MOST_RELATIONS:
-            raise parser.refusal(at, f"brings more than {MOST_RELATIONS:,} relations, which is the limit.")
-    for what, places in skipped.items():
-        where = f"{'from' if len(places) > 1 else 'at'} line {parser.line_of(places[0])}"
-        job.notes.append(f"Skipped {counted(len(places), what)}, {where}.")
+            raise parser.refusal(
+                at,
+                tr(
+                    "brings more than {most_relations:,} relations, which is the limit.",
+                    most_relations=MOST_RELATIONS,
+                ),
+            )
+    for directives, places in skipped.items():
+        what = counted(len(places), "directive" if directives else "lone name")
+        first = job.numbered(parser.line_of(places[0]))
+        job.notes.append(tr("Skipped {what}.", what=located(what, len(places), first)))
     return codes, cells
 
 

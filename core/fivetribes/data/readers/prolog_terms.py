@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from fivetribes.data.facts import as_atom, unescaped
 from fivetribes.errors import InputError
-from fivetribes.words import quoted
+from fivetribes.translation import tr
+from fivetribes.words import one_of, quoted
 
 MOST_NESTING = 20
 
@@ -26,7 +27,8 @@ _TOKEN = re.compile(
 _WIDE = {"（": "(", "）": ")", "，": ",", "、": ",", "。": ".", "．": ".", "＋": "+", "－": "-", "−": "-"}
 _WIDE |= {"：-": ":-", "：－": ":-", ":－": ":-"}
 _PREFIXES = {"+": "pos", "-": "neg", "\\+": "neg", "not": "neg"}
-_UNCLOSED = {"/*": "a comment", **dict.fromkeys("'\"‘“", "a quotation")}
+_FULL_STOP = tr("a full stop")
+_UNCLOSED = {"/*": tr("a comment"), **dict.fromkeys("'\"‘“", tr("a quotation"))}
 
 
 class Compound(NamedTuple):
@@ -58,7 +60,14 @@ class Parser:
         return f"{number:,}"
 
     def refusal(self, position: int, problem: str) -> InputError:
-        return InputError(f"Line {self.line_of(position)} of {self._name} {problem}")
+        return InputError(
+            tr(
+                "Line {line_of} of {name} {problem}",
+                line_of=self.line_of(position),
+                name=self._name,
+                problem=problem,
+            )
+        )
 
     def statements(self) -> Iterator[tuple[Compound | Directive | str, int]]:
         """Each with its position. A prefix becomes `pos(…)` or `neg(…)`."""
@@ -69,14 +78,20 @@ class Parser:
                 continue
             term = self._statement()
             if self._token in (":-", "-->"):
-                raise self.refusal(start, "holds a rule. Only facts can be read, so list what it implies.")
+                raise self.refusal(
+                    start, tr("holds a rule. Only facts can be read, so list what it implies.")
+                )
             if self._variable is not None:
                 word, at = self._variable
-                name = f"{word.lower()} or '{word}'" if word[0] != "_" else f"'{word}'"
-                problem = f"has the variable {quoted(word)}, and a fact cannot. For a name, write {name}."
+                name = one_of([word.lower(), f"'{word}'"]) if word[0] != "_" else f"'{word}'"
+                problem = tr(
+                    "has the variable {word}, and a fact cannot. For a name, write {name}.",
+                    word=quoted(word),
+                    name=name,
+                )
                 raise self.refusal(at, problem)
             if self._token not in (".", ""):
-                raise self._unexpected("a full stop")
+                raise self._unexpected(_FULL_STOP)
             self._advance()
             yield term, start
 
@@ -97,9 +112,9 @@ class Parser:
             closed = not depth and (self._token == ")" or self._kind == "number")
             self._advance()
             if closed and self._kind == "word" and "\n" in self._text[self._before : self._at]:
-                raise self._unexpected("a full stop")  # or the next fact would be skipped too
+                raise self._unexpected(_FULL_STOP)  # or the next fact would be skipped too
         if depth:
-            raise self.refusal(start, "opens a bracket that is never closed.")
+            raise self.refusal(start, tr("opens a bracket that is never closed."))
         self._advance()
         return directive
 
@@ -117,7 +132,7 @@ class Parser:
         if token == "[":
             return Compound("", self._arguments("]", depth))
         if kind in ("mark", "other"):
-            raise self._unexpected("a name or a number")
+            raise self._unexpected(tr("a name or a number"))
         if (text := self._spelt.get(token)) is None:
             text = self._spelt[token] = _spelling(kind, token)
             if kind == "word" and (token[0].isupper() or token[0] == "_") and self._variable is None:
@@ -129,14 +144,20 @@ class Parser:
 
     def _arguments(self, closing: str, depth: int) -> tuple[Compound | str, ...]:
         if depth >= MOST_NESTING:
-            raise self.refusal(self._at, f"nests brackets more than {MOST_NESTING} deep, which is the limit.")
+            raise self.refusal(
+                self._at,
+                tr(
+                    "nests brackets more than {most_nesting} deep, which is the limit.",
+                    most_nesting=MOST_NESTING,
+                ),
+            )
         self._advance()
         found = [] if self._token == closing == "]" else [self._term(depth + 1)]
         while self._token == ",":
             self._advance()
             found.append(self._term(depth + 1))
         if self._token != closing and self._variable is None:
-            raise self._unexpected(f"a comma or “{closing}”")
+            raise self._unexpected(tr("a comma or “{closing}”", closing=closing))
         while self._token not in (closing, ".", ""):  # such as [H|T], where the variable is what to mention
             self._advance()
         self._advance()
@@ -144,13 +165,15 @@ class Parser:
 
     def _unexpected(self, wanted: str) -> InputError:
         if self._token in _UNCLOSED:
-            return self.refusal(self._at, f"opens {_UNCLOSED[self._token]} that is never closed.")
+            return self.refusal(
+                self._at, tr("opens {unclosed} that is never closed.", unclosed=_UNCLOSED[self._token])
+            )
         if not self._token or (self._before and "\n" in self._text[self._before : self._at]):
-            return self.refusal(self._before, f"needs {wanted} at its end.")
-        hint = " Put a name with spaces or signs in quotes." * (
-            wanted != "a full stop" and self._token != "."
-        )
-        return self.refusal(self._at, f"has {quoted(self._token)} where {wanted} should be.{hint}")
+            return self.refusal(self._before, tr("needs {wanted} at its end.", wanted=wanted))
+        problem = tr("has {token} where {wanted} should be.", token=quoted(self._token), wanted=wanted)
+        if wanted != _FULL_STOP and self._token != ".":
+            problem += tr(" Put a name with spaces or signs in quotes.")
+        return self.refusal(self._at, problem)
 
 
 def _spelling(kind: str, token: str) -> str:

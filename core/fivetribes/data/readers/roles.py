@@ -11,6 +11,7 @@ from fivetribes.data.pixels import is_pixel_name
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.messages import MOST_OTHERS, is_message, label_among
 from fivetribes.data.table import Column, Role
+from fivetribes.translation import tr
 from fivetribes.words import listed
 
 # The more telling names come first.
@@ -44,8 +45,10 @@ _STEP_NAME = re.compile(
     r"^[xtn]$|\b(time|hour|day|week|month|year|age|step|dose|size|level)s?\b|[年月日天周]|时间"
 )
 _NOTES = {
-    "label": "Took {} for row numbers, IDs, names or free text, which by default are not learnt from.",
-    "ignored": "Will not learn from {}: no values.",
+    "label": tr(
+        "Took {names} for row numbers, IDs, names or free text, which by default are not learnt from."
+    ),
+    "ignored": tr("Will not learn from {names}: no values."),
 }
 _MOST_GROUPS = 20  # an ID with no more values than this, such as a shop's, is worth learning from
 _FIRST_ROWS = 200  # nearly always enough to show that a column repeats itself
@@ -77,7 +80,7 @@ def with_roles(columns: Sequence[Column], chosen: Collection[str], job: Job) -> 
         roles[target] = "target"
     for role, note in _NOTES.items():
         if names := [column.name for column, its in zip(columns, roles, strict=True) if its == role]:
-            job.notes.append(note.format(listed(names)))
+            job.notes.append(note.format(names=listed(names)))
     return tuple(c if c.role == r else replace(c, role=r) for c, r in zip(columns, roles, strict=True))
 
 

@@ -10,6 +10,7 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.sequences import positions_in
 from fivetribes.data.table import AS_READ, Column, Role, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import exact_number
 
 BLOCK = 100_000  # characters or tokens between chances to cancel
@@ -40,7 +41,7 @@ class Sentences:
         numbers = np.repeat(np.arange(1.0, len(lengths) + 1), lengths)
         filled = [c for c in map(self._column, self._columns if self._tokens else ()) if c.categories]
         if not filled or filled[0].name != "word":
-            raise InputError(f"There are no tokens in {job.name}.")
+            raise InputError(tr("There are no tokens in {name}.", name=job.name))
         columns = Column(AS_READ.id or "", "number", numbers, role="label"), *filled
         return Table(
             columns, job.name, tuple(job.notes), encoding=job.settled.get("encoding", ""), ordering=AS_READ
@@ -59,6 +60,9 @@ def _spelt(symbol: Any) -> str:
         return "" if symbol is None or symbol != symbol else str(symbol)
     if symbol % 1:
         raise InputError(
-            f"{symbol} is a measurement, not a symbol. Group the numbers into named ranges first."
+            tr(
+                "{symbol} is a measurement, not a symbol. Group the numbers into named ranges first.",
+                symbol=symbol,
+            )
         )
     return exact_number(symbol)

@@ -13,6 +13,7 @@ from fivetribes.data.readers.sentences import BLOCK, Sentences
 from fivetribes.data.readers.text import Text
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 _LINE_MARKS = "\t,;|，、"
@@ -31,11 +32,11 @@ def read_lines(text: Text, job: Job) -> Steps[Table]:
     """A sequence on each line. Where nothing parts the symbols, as in DNA, each character is one."""
     job.settled["sequences"] = "lines"
     if job.like is None or job.options.sequences is None:
-        job.notes.append(f"Read each line of {job.name} as one sequence.")
+        job.notes.append(tr("Read each line of {name} as one sequence.", name=job.name))
     mark = job.options.separator or line_mark(text.first)
     job.head = [line_symbols(line, mark) for line in text.first.split("\n")[:-1]]
     tagged = mark == " " and have_tags(list(chain.from_iterable(job.head)))
-    job.notes += ["Took what follows each word's slash for its tag."] * tagged
+    job.notes += [tr("Took what follows each word's slash for its tag.")] * tagged
     sentences = Sentences(["word", "tag"] if tagged else ["word"], job)
     for block in text.blocks(BLOCK, quotes=False):
         symbols: list[str] = []
@@ -81,19 +82,28 @@ def read_lists(lists: Sequence[Any], job: Job) -> Steps[Table]:
     if not any(map(_is_list, kinds)):
         if kinds == {str} and 2 * len(set(lists)) > len(lists) and " " in lists[0].strip():
             raise InputError(
-                f"Give each sequence as a list of symbols, not as a text such as {quoted(lists[0])}."
+                tr(
+                    "Give each sequence as a list of symbols, not as a text such as {lists}.",
+                    lists=quoted(lists[0]),
+                )
             )
         lists = [lists]
     elif not all(map(_is_list, kinds)):
         position = next(at for at, each in enumerate(lists) if not _is_list(type(each)))
-        raise InputError(f"Sequence {position + 1:,} should be a list, not {quoted(repr(lists[position]))}.")
+        raise InputError(
+            tr(
+                "Sequence {position:,} should be a list, not {repr}.",
+                position=position + 1,
+                repr=quoted(repr(lists[position])),
+            )
+        )
     tokens = list(
         chain.from_iterable(each.tolist() if isinstance(each, np.ndarray) else each for each in lists)
     )
     paired = set(map(_is_list, set(map(type, tokens))))
     if True in paired and (False in paired or set(map(len, tokens)) != {2}):
         raise InputError(
-            "Every token of the sequences should be one symbol, or else every one a (word, tag) pair."
+            tr("Every token of the sequences should be one symbol, or else every one a (word, tag) pair.")
         )
     sentences = Sentences(["word", "tag"] if True in paired else ["word"], job)
     for end in np.cumsum(list(map(len, lists))).tolist():
@@ -103,12 +113,12 @@ def read_lists(lists: Sequence[Any], job: Job) -> Steps[Table]:
         try:
             sentences.add(*zip(*part, strict=True) if True in paired else [part])
         except TypeError:
-            raise InputError("Words and tags should be text or whole numbers, not lists.") from None
+            raise InputError(tr("Words and tags should be text or whole numbers, not lists.")) from None
         yield job.progress
     return sentences.table()
 
 
 def _is_list(kind: type) -> bool:
     if issubclass(kind, set | frozenset | dict):
-        raise InputError(f"A {kind.__name__} has no order. Give each sequence as a list.")
+        raise InputError(tr("A {name} has no order. Give each sequence as a list.", name=kind.__name__))
     return hasattr(kind, "__len__") and not issubclass(kind, str | bytes)

@@ -15,6 +15,7 @@ from fivetribes.data.readers.margins import data_rows
 from fivetribes.data.readers.summaries import without_sums
 from fivetribes.data.readers.written import written_rows
 from fivetribes.data.table import Column, Table
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 
@@ -46,7 +47,9 @@ def read_sheet(sheet: Sheet, suffix: str, job: Job) -> Steps[Table | Baskets]:
         if name or c.missing < len(c.values) or job.trained(c.name)
     ]
     if kept and len(kept) < len(columns):
-        job.notes.append(f"Dropped {counted(len(columns) - len(kept), 'empty column')} with no name.")
+        job.notes.append(
+            tr("Dropped {columns} with no name.", columns=counted(len(columns) - len(kept), "empty column"))
+        )
     if job.as_written:
         job.written = yield from written_rows(sheet, shape, names, job)
     return (yield from table_of(without_sums(kept or columns, job), job))
@@ -60,7 +63,9 @@ def _without_target(shape: Shape, job: Job) -> list[str]:
     numbered = [f"column {position}" for position in range(1, len(shape.header) + 2)]
     if [column.name for column in like.columns] != numbered or not job.needs(numbered[-1]):
         return []
-    job.notes.append(f"There is one column fewer than in training, taken to be {quoted(like.target.name)}.")
+    job.notes.append(
+        tr("There is one column fewer than in training, taken to be {name}.", name=quoted(like.target.name))
+    )
     return [name for name in numbered if name != like.target.name]
 
 
@@ -71,5 +76,5 @@ def _ragged_shape(sheet: Sheet, first: int, job: Job) -> Steps[Shape]:
         width = max([width, *map(extent, rows.cells)])
         yield job.progress
     job.settled["header_row"] = first
-    job.notes.append("These rows look like baskets of items, but were read as a table.")
+    job.notes.append(tr("These rows look like baskets of items, but were read as a table."))
     return Shape(((job.head[first - 1] if first else []) + [""] * width)[:width], first, 0)

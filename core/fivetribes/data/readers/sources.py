@@ -36,20 +36,22 @@ Data = Table | Baskets | Facts | Network
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
-_OTHER_FILES = {
-    b"\x1f\x8b": "a gzip archive",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"%PDF-": "a PDF document",
-    b"PAR1\x15": "a Parquet file",
-    b"SQLite format": "a database",
-    b"$FL2@": "an SPSS file",
+_ARCHIVES = {
+    b"\x1f\x8b": tr("a gzip archive"),
+    b"7z\xbc\xaf": tr("a 7-Zip archive"),
+    b"Rar!\x1a": tr("a RAR archive"),
+}
+_OTHER_FILES = _ARCHIVES | {
+    b"%PDF-": tr("a PDF document"),
+    b"PAR1\x15": tr("a Parquet file"),
+    b"SQLite format": tr("a database"),
+    b"$FL2@": tr("an SPSS file"),
 }
 _OTHER_TEXTS = {
     re.compile(r"\s*(\[\s*)?\{\s*\"[^\"\n]*\"\s*:|\s*\[\s*\["): "JSON",
-    re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE): "a web page or XML",
+    re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE): tr("a web page or XML"),
 }
-_REMEDY = "Save the data as CSV, as a workbook or as ARFF."
+_REMEDY = tr("Save the data as CSV, as a workbook or as ARFF.")
 
 
 def name_of(source: Any) -> str:
@@ -58,7 +60,7 @@ def name_of(source: Any) -> str:
     if isinstance(source, Pasted | Data):
         return source.name
     if isinstance(source, Mapping):
-        return "The row"
+        return tr("The row")
     return "baskets" if isinstance(source, list | tuple) else "table"
 
 
@@ -78,7 +80,7 @@ def _read(source: Any, job: Job) -> Steps[Data]:
     if isinstance(source, list | tuple) and job.options.sequences == "lines":
         return (yield from read_lists(source, job))
     if isinstance(source, list | tuple) and job.like is not None:
-        raise InputError("A list cannot be predicted. Give a path, a DataFrame, or one row as a dict.")
+        raise InputError(tr("A list cannot be predicted. Give a path, a DataFrame, or one row as a dict."))
     if isinstance(source, list | tuple):
         return (yield from baskets_in_lists(source, job))
     if isinstance(source, Mapping) and job.like is not None:
@@ -89,15 +91,20 @@ def _read(source: Any, job: Job) -> Steps[Data]:
         try:
             return (yield from _read_file(Path(source).expanduser(), job))
         except FileNotFoundError:
-            raise InputError(f"There is no file {source}.") from None
+            raise InputError(tr("There is no file {source}.", source=source)) from None
         except OSError as error:
-            raise InputError(f"{job.name} cannot be opened: {error.strerror or error}.") from None
+            raise InputError(
+                tr("{name} cannot be opened: {strerror}.", name=job.name, strerror=error.strerror or error)
+            ) from None
     if hasattr(source, "columns") and hasattr(source, "iloc"):
         if job.glance:
             job.head = first_rows(source, 100)
         return (yield from read_frame(source, job))
     raise InputError(
-        f"A {type(source).__name__} cannot be read. Give a path, a pandas DataFrame or a list of baskets."
+        tr(
+            "A {name} cannot be read. Give a path, a pandas DataFrame or a list of baskets.",
+            name=type(source).__name__,
+        )
     )
 
 
@@ -105,7 +112,7 @@ def _read_file(path: Path, job: Job) -> Steps[Data]:
     if path.is_dir():
         return (yield from _read_pictures(path, job))
     if path.exists() and not path.is_file():  # a pipe could not be read twice
-        raise InputError(f"{path} is not an ordinary file.")
+        raise InputError(tr("{path} is not an ordinary file.", path=path))
     with path.open("rb") as file:
         opening = file.read(16)
     if is_picture(path) or opening.startswith(_PICTURES):
@@ -124,7 +131,8 @@ def _read_file(path: Path, job: Job) -> Steps[Data]:
         return (yield from read_sheet((yield from open_worksheet(path, job)), "", job))
     for signature, what in _OTHER_FILES.items():
         if opening.startswith(signature):
-            raise InputError(f"{job.name} is {what}. {'Unpack it first.' if 'archive' in what else _REMEDY}")
+            remedy = tr("Unpack it first.") if signature in _ARCHIVES else _REMEDY
+            raise InputError(tr("{name} is {what}. {remedy}", name=job.name, what=what, remedy=remedy))
     return (yield from _read_text(Text(path, job), job))
 
 
@@ -148,7 +156,7 @@ def _read_text(text: Text, job: Job) -> Steps[Data]:
         return (yield from read_lines(text, job))
     for pattern, what in _OTHER_TEXTS.items():
         if pattern.match(text.first):
-            raise InputError(f"{job.name} is {what}. {_REMEDY}")
+            raise InputError(tr("{name} is {what}. {remedy}", name=job.name, what=what, remedy=_REMEDY))
     try:
         return (yield from read_sheet(Delimited(text, job), text.suffix, job))
     except Ambiguous as error:
@@ -156,7 +164,9 @@ def _read_text(text: Text, job: Job) -> Steps[Data]:
         if not (unasked and error.option in ("layout", "uneven_rows") and are_likely_lines(text)):
             raise
     choices = {form: SEQUENCE_FORMS[form] for form in ("lines", "none")}
-    raise Ambiguous(f"The lines of {job.name} differ in length. Is each a sequence?", "sequences", choices)
+    raise Ambiguous(
+        tr("The lines of {name} differ in length. Is each a sequence?", name=job.name), "sequences", choices
+    )
 
 
 def reading_for_sequences(source: Any) -> dict[str, Any]:

@@ -9,7 +9,8 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers.job import Job
 from fivetribes.data.spelling import loosely
-from fivetribes.words import listed, quoted
+from fivetribes.translation import tr
+from fivetribes.words import joined, listed, quoted
 
 _MOST_SORTED = 30_000  # nobody reads a longer list, and sorting it could not be cancelled
 _DIGITS = re.compile(r"([0-9]{1,30})")
@@ -74,13 +75,20 @@ def _merge(
             stands_for[rarer] = usual
             merged += [(i, usual) for i in rarer]
     if merged:
-        pairs = ", ".join(f"{quoted(texts[i])} as {quoted(texts[usual])}" for i, usual in merged[:3])
-        more = f", and joined {len(merged) - 3:,} more spellings likewise" if len(merged) > 3 else ""
-        job.notes.append(f"In {where}, read {pairs}{more}.")
-    if apart:
-        job.notes.append(
-            f"In {where}, kept {listed(texts[i] for i in apart)} apart, though only their case differs."
+        pairs = joined(
+            tr("{rare} as {usual}", rare=quoted(texts[i]), usual=quoted(texts[usual]))
+            for i, usual in merged[:3]
         )
+        if (more := len(merged) - 3) > 0:
+            job.remark(
+                where,
+                tr("read {pairs}, and joined {more:,} more spellings likewise.", pairs=pairs, more=more),
+            )
+        else:
+            job.remark(where, tr("read {pairs}.", pairs=pairs))
+    if apart:
+        spellings = listed(texts[i] for i in apart)
+        job.remark(where, tr("kept {spellings} apart, though only their case differs.", spellings=spellings))
 
 
 def _oddness(text: str) -> tuple[bool, bool]:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from fivetribes.data.readers.dates import is_value
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.numbers import is_gap
+from fivetribes.translation import tr
 from fivetribes.words import listed
 
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]|:?-+:?|units?:?|单位|單位", re.IGNORECASE)
@@ -35,7 +36,7 @@ class Heading:
         self.rows, self.valued, self.job = rows, valued, job
         self.names, self.top, self.end = rows[header], header, header + 1
         if job.options.header_row is None and self._join_levels():
-            job.notes.append("Made the column names from two header rows.")
+            job.notes.append(tr("Made the column names from two header rows."))
         first = self.end
         for position in (first, first + 1):
             if any(cell.startswith(_IMPORT_ID) for cell in rows.get(position, ())):
@@ -44,8 +45,12 @@ class Heading:
             self.end += 1
         if cells := [cell for position in range(first, self.end) for cell in rows.get(position, ()) if cell]:
             job.subheadings = frozenset(cells)
-            which = "row" if self.end == first + 1 else "two rows"
-            job.notes.append(f"Set aside the {which} below the header, with {listed(cells)}.")
+            if self.end == first + 1:
+                job.notes.append(tr("Set aside the row below the header, with {cells}.", cells=listed(cells)))
+            else:
+                job.notes.append(
+                    tr("Set aside the two rows below the header, with {cells}.", cells=listed(cells))
+                )
 
     def _join_levels(self) -> bool:
         """Where one row leaves columns nameless or alike, a row of groups above or of parts below may not."""

@@ -16,7 +16,8 @@ from fivetribes.data.readers import numbers
 from fivetribes.data.readers.cells import Cells
 from fivetribes.data.readers.job import Job
 from fivetribes.data.table import Column
-from fivetribes.words import listed
+from fivetribes.translation import tr
+from fivetribes.words import counted, listed
 
 
 def _label(words: str) -> re.Pattern[str]:
@@ -77,14 +78,23 @@ def drop_summaries(columns: list[Cells], closing: list[Labelled], keep: np.ndarr
             break
     if aside := sorted(found):
         keep[aside] = False
-        job.notes.append(f"Set aside {_described(aside, labels, job)} as summing up other rows.")
+        job.notes.append(
+            tr("Set aside {rows}, as summing up other rows.", rows=_described(aside, labels, job))
+        )
     if kept := [row for row, text in labels.items() if row not in found and _TOTAL.fullmatch(text)]:
-        job.notes.append(f"Kept {_described(kept, labels, job)} as data: the figures are not sums of others.")
+        job.notes.append(
+            tr(
+                "Kept {rows}, as data: the figures are not sums of others.",
+                rows=_described(kept, labels, job),
+            )
+        )
 
 
 def _described(rows: list[int], labels: dict[int, str], job: Job) -> str:
-    where = job.some(rows, "row") if len(rows) > 1 else job.place(rows[0])
-    return f"{where}, {listed(dict.fromkeys(labels[row] for row in rows))},"
+    where = job.some(rows, counted(len(rows), "row")) if len(rows) > 1 else job.place(rows[0])
+    return tr(
+        "{rows}, {their_labels}", rows=where, their_labels=listed(dict.fromkeys(labels[row] for row in rows))
+    )
 
 
 def _name_totals(texts: Sequence[str]) -> list[bool]:
@@ -167,5 +177,5 @@ def without_sums(columns: list[Column], job: Job) -> list[Column]:
         telling += bool(np.count_nonzero(above > 0) >= 3 and column.values[last] > np.nanmax(above))
     if telling < (2 if len(filled) == len(columns) else 1):
         return columns
-    job.notes.append(f"Set aside {job.place(last)} as a row of totals.")
+    job.notes.append(tr("Set aside {place} as a row of totals.", place=job.place(last)))
     return [replace(column, values=column.values[:last]) for column in columns]

@@ -10,6 +10,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.options import ENCODINGS, Ambiguous, Pasted
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_BYTES = 8_000_000_000
 _SAMPLE_BYTES = 1_000_000
@@ -39,13 +40,18 @@ class Text:
         self.suffix = "" if isinstance(source, Pasted) else source.suffix.lower()
         if self.size > MOST_BYTES:
             raise InputError(
-                f"{job.name} is {self.size / 1e9:.1f} GB, and the limit is {MOST_BYTES / 1e9:.0f} GB."
+                tr(
+                    "{name} is {size:.1f} GB, and the limit is {most_bytes:.0f} GB.",
+                    name=job.name,
+                    size=self.size / 1e9,
+                    most_bytes=MOST_BYTES / 1e9,
+                )
             )
         if isinstance(source, Path):
             self.encoding = job.settled["encoding"] = job.options.encoding or _encoding(source, job)
         self.first = next(self.blocks(0), "")
         if not self.first.strip():
-            raise InputError(f"{job.name} is empty.")
+            raise InputError(tr("{name} is empty.", name=job.name))
 
     def blocks(self, size: int, quotes: bool = True) -> Generator[str, None, None]:
         """A small first block, then blocks of about `size` characters. Every line ends in a line feed."""
@@ -68,8 +74,16 @@ class Text:
     def whole(self, most: int, what: str, remedy: str) -> Steps[str]:
         """For formats that are parsed in one piece, up to `most` bytes. A glance gets the first block."""
         if self.size > most:
-            limit = f"the limit for {what} is {most / 1e6:.0f} MB"
-            raise InputError(f"{self.job.name} is {self.size / 1e6:,.0f} MB, and {limit}. {remedy}")
+            raise InputError(
+                tr(
+                    "{name} is {size:,.0f} MB, and the limit for {what} is {most:.0f} MB. {remedy}",
+                    name=self.job.name,
+                    size=self.size / 1e6,
+                    what=what,
+                    most=most / 1e6,
+                    remedy=remedy,
+                )
+            )
         blocks = []
         for block in self.blocks(_SAMPLE_BYTES, quotes=False):
             blocks.append(block)
@@ -81,7 +95,10 @@ class Text:
     def _opening(self, block: str) -> str:
         if len(_CONTROLS.findall(block[:2000])) > len(block[:2000]) / 4:
             raise InputError(
-                f"{self.job.name} holds binary data from line 1 on. Save it as CSV, as a workbook or as ARFF."
+                tr(
+                    "{name} holds binary data from line 1 on. Save it as CSV, as a workbook or as ARFF.",
+                    name=self.job.name,
+                )
             )
         return block.lstrip("\ufeff")
 
@@ -96,8 +113,11 @@ class Text:
                 line = next((number for number, text in enumerate(stream, 1) if "\ufffd" in text), 1)
         except UnicodeError:  # UTF-16 without its opening mark
             line = 1
-        question = (
-            f"Line {line:,} of {self.job.name} is not {ENCODINGS.get(self.encoding, self.encoding)} text."
+        question = tr(
+            "Line {line:,} of {name} is not {get} text.",
+            line=line,
+            name=self.job.name,
+            get=ENCODINGS.get(self.encoding, self.encoding),
         )
         return Ambiguous(question, "encoding", {k: v for k, v in ENCODINGS.items() if k != self.encoding})
 
@@ -133,12 +153,15 @@ def _encoding(path: Path, job: Job) -> str:
         no_match_encoding=None,
     )["encoding"]
     if found is None:
-        question = (
-            f"{job.name} is not a workbook, nor text in a known encoding: it may be binary data from line 1."
+        question = tr(
+            "{name} is not a workbook, nor text in a known encoding: it may be binary data from line 1.",
+            name=job.name,
         )
         raise Ambiguous(question, "encoding", ENCODINGS)
     encoding = _FORMS.get(found, found)
     if not encoding.startswith("utf"):
         name = ENCODINGS.get(encoding, encoding)
-        job.notes.append(f"Read the text as {name}. If it looks garbled, choose another encoding.")
+        job.notes.append(
+            tr("Read the text as {name}. If it looks garbled, choose another encoding.", name=name)
+        )
     return encoding

@@ -9,14 +9,15 @@ from fivetribes.data.readers.columns import distinct_names, interpreted, table_o
 from fivetribes.data.readers.job import Job
 from fivetribes.data.table import Column, Table, Written
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import exact_number, quoted
 
 
 def read_row(row: Mapping[Any, Any], job: Job) -> Steps[Table]:
     """Text is read as in a file, and numbers stay the numbers that they are."""
     if not row:
-        raise InputError("The row has no cells. Give each under its column's name.")
-    job.line_word = "row"
+        raise InputError(tr("The row has no cells. Give each under its column's name."))
+    job.has_lines = False
     header, texts = tuple(map(str, row)), [_text(name, value) for name, value in row.items()]
     names = distinct_names(header, job)
 
@@ -37,7 +38,9 @@ def read_row(row: Mapping[Any, Any], job: Job) -> Steps[Table]:
 
 def _text(name: Any, value: Any) -> str:
     if isinstance(value, Collection) and not isinstance(value, str):
-        raise InputError(f"{quoted(str(name))} should be one cell. For several rows, pass a DataFrame.")
+        raise InputError(
+            tr("{name} should be one cell. For several rows, pass a DataFrame.", name=quoted(str(name)))
+        )
     if isinstance(value, float):
         return exact_number(value) if value == value else ""
     return "" if value is None else str(value)

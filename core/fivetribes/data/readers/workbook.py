@@ -23,6 +23,7 @@ from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.data.readers.grid import Grid, Rows
 from fivetribes.data.readers.job import Job
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
 from fivetribes.words import exact_number, listed, quoted
 
 MOST_UNPACKED_BYTES = 2_000_000_000
@@ -39,7 +40,7 @@ class Worksheet:
         self.sheet, self.job = sheet, job
         self.merged = _merged_downwards(sheet)
         self.expected_rows = sheet.total_height + 1
-        job.line_word = "row"
+        job.has_lines = False
         job.head = next(self.batches()).cells
 
     def batches(self, exactly: bool = False) -> Iterator[Rows]:
@@ -95,12 +96,20 @@ def open_worksheet(path: Path, job: Job) -> Steps[Worksheet]:
             break
     if best is None:
         raise InputError(
-            f"The sheet {quoted(names[0])} is empty." if job.options.sheet else f"{job.name} is empty."
+            tr("The sheet {names} is empty.", names=quoted(names[0]))
+            if job.options.sheet
+            else tr("{name} is empty.", name=job.name)
         )
     job.settled["sheet"] = best.name
     if len(job.sheets) > 1 and job.options.sheet is None:
         others = listed(name for name in job.sheets if name != best.name)
-        job.notes.append(f"Read the sheet {quoted(best.name)}. The workbook also has {others}.")
+        job.notes.append(
+            tr(
+                "Read the sheet {name}. The workbook also has {others}.",
+                name=quoted(best.name),
+                others=others,
+            )
+        )
     return Worksheet(best, job)
 
 
@@ -114,8 +123,13 @@ def _check_size(path: Path, job: Job) -> None:
             pass  # calamine reports the damage
     if size > MOST_UNPACKED_BYTES:
         raise InputError(
-            f"{job.name} unpacks to {size / 1e9:.1f} GB, and the limit for a workbook is "
-            f"{MOST_UNPACKED_BYTES / 1e9:.0f} GB. Save the sheet as CSV."
+            tr(
+                "{name} unpacks to {size:.1f} GB, and the limit for a workbook is {most_unpacked_bytes:.0f} "
+                "GB. Save the sheet as CSV.",
+                name=job.name,
+                size=size / 1e9,
+                most_unpacked_bytes=MOST_UNPACKED_BYTES / 1e9,
+            )
         )
 
 
@@ -123,19 +137,27 @@ def _guarded(call: Callable[[], Result], job: Job) -> Steps[Result]:
     try:
         return (yield from job.aside(call))
     except PasswordError:
-        raise InputError(f"{job.name} is protected by a password. Save a copy without one.") from None
+        raise InputError(
+            tr("{name} is protected by a password. Save a copy without one.", name=job.name)
+        ) from None
     except BaseException as error:
         # A panic in calamine is no Exception, and its class cannot be imported.
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
             raise
         if "limit" in str(error):
             raise InputError(
-                f"A sheet of {job.name} spans over 100,000,000 cells. "
-                "Delete any stray cells far from the table, or save the sheet as CSV."
+                tr(
+                    "A sheet of {name} spans over 100,000,000 cells. "
+                    "Delete any stray cells far from the table, or save the sheet as CSV.",
+                    name=job.name,
+                )
             ) from None
         raise InputError(
-            f"{job.name} cannot be opened as a workbook. It may be damaged or cut short. "
-            "If it is a zip archive, unpack it first."
+            tr(
+                "{name} cannot be opened as a workbook. It may be damaged or cut short. "
+                "If it is a zip archive, unpack it first.",
+                name=job.name,
+            )
         ) from None
 
 

@@ -9,13 +9,22 @@ from fivetribes.contract.clustering import MOST_CLUSTERS, NOISE, Clustering
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.exploring.sampling import varies
-from fivetribes.words import counted, percent, short_number
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, percent, short_number
 
 _MOST_VALUES = 200  # of a category column, commonest first
 _NOTABLE, _STRIKING = 0.3, 1.5  # effects
 _TRAITS_NAMED = 3
 _MOST_DIGITS = 12
 _MOST_PRINTED = 20
+
+
+_LEVELS = {  # by whether the effect is upward, and whether it is striking
+    (True, True): tr("very high {name}"),
+    (True, False): tr("high {name}"),
+    (False, False): tr("low {name}"),
+    (False, True): tr("very low {name}"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +50,13 @@ class Trait:
         )
 
     def phrase(self, at: int) -> str:
-        figures = f"({self._spell(self.means[at])} against {self._spell(self.overall[at])})"
         if self.values:
-            return f"{self.name} = {self.values[at]} {figures}"
-        effect = self.effects[at]
-        level = "very " * bool(abs(effect) >= _STRIKING) + ("high" if effect > 0 else "low")
-        return f"{level} {self.name} {figures}"
+            trait = f"{self.name} = {self.values[at]}"
+        else:
+            effect = self.effects[at]
+            trait = _LEVELS[effect > 0, abs(effect) >= _STRIKING].format(name=self.name)
+        own, overall = self._spell(self.means[at]), self._spell(self.overall[at])
+        return tr("{trait} ({own} against {overall})", trait=trait, own=own, overall=overall)
 
     def report(self, at: int) -> dict[str, Any]:
         named = {"column": self.name, "value": self.values[at] if self.values else None}
@@ -70,13 +80,18 @@ class Profile:
             trait for trait in np.argsort(-strengths, kind="stable")[:most] if strengths[trait] >= _NOTABLE
         ]
         plain = (
-            "no one column stands out" if self.clusters[at] == NOISE else "near the average in every column"
+            tr("no one column stands out")
+            if self.clusters[at] == NOISE
+            else tr("near the average in every column")
         )
-        return ", ".join(self.traits[trait].phrase(at) for trait in strongest) or plain
+        return joined(self.traits[trait].phrase(at) for trait in strongest) or plain
 
     def sentence(self, at: int) -> str:
-        return (
-            f"{cluster_name(self.clusters[at])} ({counted(self.sizes[at], 'row')}): {self.description(at)}."
+        return tr(
+            "{cluster_name} ({rows}): {description}.",
+            cluster_name=cluster_name(self.clusters[at]),
+            rows=counted(self.sizes[at], "row"),
+            description=self.description(at),
         )
 
     def sentences(self) -> list[str]:
@@ -95,11 +110,11 @@ class Profile:
         ]
 
     def to_frame(self) -> Any:
-        """A pandas table with a row for each cluster and column."""
+        """A pandas table with a row for each cluster and column. It is the same in every language."""
         import pandas as pd
 
         rows = [
-            {"cluster": cluster_name(cluster)} | trait.report(at)
+            {"cluster": "Noise" if cluster == NOISE else f"Cluster {cluster + 1}"} | trait.report(at)
             for at, cluster in enumerate(self.clusters)
             for trait in self.traits
         ]
@@ -110,12 +125,15 @@ class Profile:
         shown = [at for at, cluster in enumerate(self.clusters) if at < _MOST_PRINTED or cluster == NOISE]
         more = len(self.clusters) - len(shown) + self.left_out
         return "\n".join(
-            [*map(self.sentence, shown), *[f"And {counted(more, 'more cluster')}."] * (more > 0)]
+            [
+                *map(self.sentence, shown),
+                *[tr("And {clusters}.", clusters=counted(more, "more cluster"))] * (more > 0),
+            ]
         )
 
 
 def cluster_name(cluster: int) -> str:
-    return "Noise" if cluster == NOISE else f"Cluster {cluster + 1}"
+    return tr("Noise") if cluster == NOISE else tr("Cluster {cluster}", cluster=cluster + 1)
 
 
 def listed_clusters(model: Clustering) -> tuple[np.ndarray, np.ndarray]:

@@ -15,6 +15,7 @@ from fivetribes.contract.fields import heading_of, hints_of, limits_of, settings
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.spreads import numbers_around
+from fivetribes.translation import tr
 
 PREPARE = "prepare."  # before the name of a step of preparation, as in prepare.select
 Values = Mapping[str, Any]  # by a knob's name
@@ -122,8 +123,14 @@ class Knob:
     def condition(self, name: str) -> str:
         """How it depends on the named knob."""
         other, wanted = self.neighbour(name), self.depends_on[name]
-        choices = " or ".join(f"“{other.spell(value)}”" for value in wanted)
-        return f"“{self.title}” has an effect only when “{other.title}” is {choices} ({name}={wanted[0]})."
+        choices = tr(" or ").join(f"“{other.spell(value)}”" for value in wanted)
+        return tr(
+            "“{title}” has an effect only when “{other}” is {choices} ({setting}).",
+            title=self.title,
+            other=other.title,
+            choices=choices,
+            setting=f"{name}={wanted[0]}",
+        )
 
     def _spread(self) -> list[Any]:
         if not self.is_numeric:
@@ -145,7 +152,11 @@ def knob_named(name: str, learner: Learner) -> Knob:
     if (knob := knobs.get(dotted) or knobs.get(PREPARE + dotted)) is None:
         if inside := [each for each in knobs if each.startswith(f"{dotted}.")]:
             raise InputError(
-                f"“{name}” cannot be varied. Set it, and vary a setting inside it, such as {inside[0]}."
+                tr(
+                    "“{name}” cannot be varied. Set it, and vary a setting inside it, such as {inside}.",
+                    name=name,
+                    inside=inside[0],
+                )
             )
         raise unknown_name("parameter", name, knobs)
     return knob
@@ -171,7 +182,10 @@ def with_values(learner: Learner, values: Values) -> Learner:
 def in_words(learner: Learner, values: Values) -> list[str]:
     """Such as "Greatest depth: 3"."""
     knobs = knobs_of(learner)
-    return [f"{knobs[name].title}: {knobs[name].spell(value)}" for name, value in values.items()]
+    return [
+        tr("{title}: {spell}", title=knobs[name].title, spell=knobs[name].spell(value))
+        for name, value in values.items()
+    ]
 
 
 def _inside(settings: Parameters, prefix: str, heading: str) -> Iterator[Knob]:

@@ -30,8 +30,9 @@ from fivetribes.evaluation.tuning.space import (
     unchanged,
 )
 from fivetribes.evaluation.tuning.trials import Bench, Trial, folds_in, ranked
+from fivetribes.translation import marked, tr
 
-STAGE = "Trying settings"
+STAGE = marked("Trying settings")
 OUTER_FOLDS = 5  # by default, since each repeats the whole search
 _INNER_FOLDS = 5
 _MOST_FOR_DEFAULT_GRID = 100
@@ -105,7 +106,9 @@ class Search(Parameters):
         for plugin in installed().plugins.values():
             if plugin.tuning_method == self.method:
                 return plugin
-        raise InputError("No genetic algorithm is installed or switched on. Choose another way to search.")
+        raise InputError(
+            tr("No genetic algorithm is installed or switched on. Choose another way to search.")
+        )
 
     def count(self, learner: Learner) -> int:
         return count_of(learner, self.space, None if self.method == "grid" else self.trials)
@@ -153,7 +156,11 @@ class Search(Parameters):
                 candidates.insert(0, start)
             batch = [Trial(values, share, number) for values in candidates]
             trials += batch
-            stage = STAGE if rounds == 1 else f"{STAGE}, round {number} of {rounds}"
+            stage = (
+                STAGE
+                if rounds == 1
+                else tr("Trying settings, round {number} of {rounds}", number=number, rounds=rounds)
+            )
             yield from bench.trying(batch, stage, executor)
             candidates = [trial.values for trial in ranked(batch, bench.metric)]
 

@@ -14,6 +14,7 @@ from fivetribes.contract.model import Record
 from fivetribes.errors import InputError
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.knobs import Knob, Values, knob_named, usual_knobs
+from fivetribes.translation import tr
 from fivetribes.words import exact_number, typed_value
 
 MOST_TRIALS = 10_000
@@ -75,15 +76,15 @@ def space_for(learner: Learner, wanted: Mapping[str, Any] | Iterable[str] | str 
     names = list(wanted) if isinstance(wanted, Iterable) else [wanted]
     if not names:
         raise InputError(
-            "This algorithm has no settings to tune. Name a step of preparation, or choose another."
+            tr("This algorithm has no settings to tune. Name a step of preparation, or choose another.")
         )
     space: Space = {}
     for name in names:
         if not isinstance(name, str):
-            raise InputError('Give the values to try by name, as in {"max_depth": [2, 4, 8]}.')
+            raise InputError(tr('Give the values to try by name, as in {"max_depth": [2, 4, 8]}.'))
         knob = knob_named(name, learner)
         if knob.name in space:
-            raise InputError(f"“{knob.title}” is named twice. Give all its values together.")
+            raise InputError(tr("“{title}” is named twice. Give all its values together.", title=knob.title))
         space[knob.name] = choices_for(knob, wanted[name] if isinstance(wanted, Mapping) else None)
     return space
 
@@ -100,7 +101,13 @@ def choices_for(knob: Knob, given: Any) -> Choices:
         given = _parsed(knob, given)
     values = list(itertools.islice(given, MOST_TRIALS + 1)) if isinstance(given, Iterable) else [given]
     if not 0 < len(values) <= MOST_TRIALS:
-        raise InputError(f"Give from 1 to {MOST_TRIALS:,} values to try for “{knob.title}”.")
+        raise InputError(
+            tr(
+                "Give from 1 to {most_trials:,} values to try for “{title}”.",
+                most_trials=MOST_TRIALS,
+                title=knob.title,
+            )
+        )
     return tuple({repr(value): value for value in map(knob.checked, values)}.values())
 
 
@@ -205,8 +212,12 @@ def _can_be_shuffled(space: Space) -> bool:
 def _refuse_vast(space: Space) -> None:
     if grid_size(space) > MOST_TRIALS:
         raise InputError(
-            f"That grid has {grid_size(space):,} combinations, and the limit is {MOST_TRIALS:,}. "
-            "Give fewer values, or search at random."
+            tr(
+                "That grid has {grid_size:,} combinations, and the limit is {most_trials:,}. "
+                "Give fewer values, or search at random.",
+                grid_size=grid_size(space),
+                most_trials=MOST_TRIALS,
+            )
         )
 
 
@@ -245,7 +256,7 @@ def _knobs(learner: Learner, space: Space) -> list[Knob]:
     for knob in knobs:
         for name, wanted in knob.depends_on.items():
             if not any(value in wanted for value in tried.get(name, [knob.neighbour(name).current])):
-                raise InputError(f"{knob.condition(name)} Set that, or vary it too.")
+                raise InputError(tr("{condition} Set that, or vary it too.", condition=knob.condition(name)))
     return knobs
 
 
@@ -253,7 +264,11 @@ def _span(knob: Knob, low: float, high: float) -> Span:
     whole = knob.kind != "number"
     if not -_LARGEST_END <= low <= high <= _LARGEST_END or (whole and (low % 1 or high % 1)):
         raise InputError(
-            f"For “{knob.title}”, write a range from low to high, such as {'1..20' if whole else '0.01..1'}."
+            tr(
+                "For “{title}”, write a range from low to high, such as {value}.",
+                title=knob.title,
+                value="1..20" if whole else "0.01..1",
+            )
         )
     for end in (low, high):
         knob.checked(int(end) if whole else end)

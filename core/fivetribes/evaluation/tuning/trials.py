@@ -22,6 +22,7 @@ from fivetribes.evaluation.scores import Metric
 from fivetribes.evaluation.splits import Split, hold_out
 from fivetribes.evaluation.tuning.knobs import Values, with_values
 from fivetribes.evaluation.tuning.sharing import SharedPreparation
+from fivetribes.translation import tr
 
 MOST_FITS = 200_000
 
@@ -75,7 +76,11 @@ def folds_in(check: Check, rows: int) -> int:
 def limit_fits(fits: int) -> None:
     if fits > MOST_FITS:
         raise InputError(
-            f"That would be {fits:,} fits, and the limit is {MOST_FITS:,}. Use fewer folds or values."
+            tr(
+                "That would be {fits:,} fits, and the limit is {most_fits:,}. Use fewer folds or values.",
+                fits=fits,
+                most_fits=MOST_FITS,
+            )
         )
 
 
@@ -134,7 +139,9 @@ class Bench:
 
         fitted, rows, seconds = yield from self._shared.learning(learner, (number, trial.share), training)
         if metric.needs_probabilities and not fitted.model.has_probabilities:
-            raise InputError(f"{metric.title} needs probabilities, which this model does not give.")
+            raise InputError(
+                tr("{title} needs probabilities, which this model does not give.", title=metric.title)
+            )
         predictions = yield from fitted.predicting(self.data.take(split.held), metric.needs_probabilities)
         own = np.nan
         if self.with_training:
@@ -151,7 +158,7 @@ class Bench:
         trial.spread = spread([self.metric.measure(part.predictions) for part in parts])
         trial.score = self.metric.measure(Predictions.joined([part.predictions for part in parts]))
         if not trial.scored:
-            trial.problem = f"These rows have no {self.metric.title}. Choose another score."
+            trial.problem = tr("These rows have no {title}. Choose another score.", title=self.metric.title)
 
     def _thinned(self, split: Split, share: float) -> np.ndarray:
         """Some of the training rows, with the classes in proportion."""
