@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QSpinBox, QWidg
 
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -34,13 +35,13 @@ class TreeBrowser(View):
         self.number.setKeyboardTracking(False)
         self.number.setFixedWidth(84)
         self.slider.setFixedWidth(130)
-        chooser = _side_by_side(label("Tree", "muted"), self.number, self.total, self.slider)
+        chooser = _side_by_side(label(tr("Tree"), "muted"), self.number, self.total, self.slider)
         chooser.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         print_as(chooser, "")
         self.title.setAlignment(Qt.AlignmentFlag.AlignRight)
         for control in (self.number, self.slider):
             control.setMinimum(1)
-            control.setAccessibleName("Tree number")
+            control.setAccessibleName(tr("Tree number"))
             control.valueChanged.connect(self._pick)
         self.set_content(stacked(_side_by_side(chooser, self.title), self.diagram, self.key))
         self._frame: Frame
@@ -57,12 +58,12 @@ class TreeBrowser(View):
     def draw(self, frame: Frame) -> None:
         model, data, self._frame = frame.model, frame.run.prepared, frame
         if model is None or not model.tree_count or not isinstance(data, Dataset):
-            self.say("Waiting for the first tree…" if frame.learning else "This model has no trees.")
+            self.say(tr("Waiting for the first tree…") if frame.learning else tr("This model has no trees."))
             return
         self.say("")
         count = model.tree_count
         index = min(count - 1, (count if frame.learning else 0) if self._picked is None else self._picked)
-        self.total.setText(f"of {count:,}")
+        self.total.setText(tr_in("trees", "of {count:,}", count=count))
         for control in (self.number, self.slider):
             control.blockSignals(True)
             if control.maximum() != count:

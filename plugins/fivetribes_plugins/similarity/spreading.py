@@ -5,6 +5,7 @@ import numpy as np
 from fivetribes.contract.model import Model
 from fivetribes.data.table import Table
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -13,7 +14,7 @@ from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.surface import Sheet, SurfaceView
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
-NONE_UNLABELLED = "Every row has a label. Leave the target empty in rows whose class is not known."
+NONE_UNLABELLED = tr("Every row has a label. Leave the target empty in rows whose class is not known.")
 _SURE = 0.75  # less sure guesses are drawn smaller
 _MOST_RINGS = 60  # more would hide the guesses
 
@@ -46,8 +47,11 @@ class SpreadingView(SurfaceView):
         ringed = plane.shown[:: len(plane.shown) // _MOST_RINGS + 1]
         given = plane.places(ringed)
         self.marks.dots(given, sheet.run.prepared.y[ringed], wider=2)
-        self.marks.rings(given, name="came with a label" + " (some)" * (len(ringed) < len(plane.shown)))
-        smaller = " Smaller dots are less sure." * bool((unsure & (guesses >= 0)).any())
+        all_ringed = len(ringed) == len(plane.shown)
+        self.marks.rings(
+            given, name=tr("came with a label") if all_ringed else tr("came with a label (some)")
+        )
+        smaller = tr(" Smaller dots are less sure.") * bool((unsure & (guesses >= 0)).any())
         self.marks.note = _progress(guessed[0]) + smaller
 
 
@@ -61,14 +65,16 @@ class GuessesView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption = ArrayTable(), Caption()
-        self.table.setAccessibleName("Guessed labels")
+        self.table.setAccessibleName(tr("Guessed labels"))
         self._shown: Model | None = None
         self.set_content(stacked(self.table, self.caption))
 
     def draw(self, frame: Frame) -> None:
         run = frame.run
         if frame.model is None:
-            return self.say("Waiting for the first guesses…" if frame.learning else "This run has no model.")
+            return self.say(
+                tr("Waiting for the first guesses…") if frame.learning else tr("This run has no model.")
+            )
         if (guessed := guesses_of(run, frame.model)) is None:
             return self.say(NONE_UNLABELLED)
         self.say("")
@@ -80,13 +86,20 @@ class GuessesView(View):
         codes[blank.rows], confidence[blank.rows] = guessed
         confidence[codes < 0] = np.nan
         names = (*run.classes, "")
-        own = [TableColumn(f"Guessed {run.target}", lambda row: names[codes[row]], lambda: codes)]
+        own = [
+            TableColumn(
+                tr("Guessed {target}", target=run.target), lambda row: names[codes[row]], lambda: codes
+            )
+        ]
         if np.isfinite(confidence).any():
-            own.append(figures("Confidence", confidence, share_text, "How sure the model was of its guess."))
+            own.append(
+                figures(tr("Confidence"), confidence, share_text, tr("How sure the model was of its guess."))
+            )
         number, *others = source_columns(run.source)
         self.table.show_records([number, *own, *(c for c in others if c.title != run.target)], blank.rows)
-        self.caption.write(_progress(guessed[0]), "Click a heading to sort.")
+        self.caption.write(_progress(guessed[0]), tr("Click a heading to sort."))
 
 
 def _progress(guesses: np.ndarray) -> str:
-    return f"Guessed {np.count_nonzero(guesses >= 0):,} of {counted(len(guesses), 'missing label')}."
+    count = np.count_nonzero(guesses >= 0)
+    return tr("Guessed {count:,} of {labels}.", count=count, labels=counted(len(guesses), "missing label"))

@@ -11,6 +11,7 @@ from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.predictions import naive_guess
+from fivetribes.translation import tr
 from fivetribes.words import percent, short_number
 
 
@@ -34,11 +35,19 @@ class Guess(Model):
 
     def caption(self) -> str:
         answer = self.summary()["prediction"]
-        return f"always {answer if self.target.categories else short_number(answer)}"
+        return tr("always {answer}", answer=answer if self.target.categories else short_number(answer))
 
     def text(self) -> str:
-        why = f"the class of {percent(self.guess.max())}" if self.target.categories else "the mean"
-        return f"{self.target.name} is {self.caption()}: {why} of the training rows."
+        name, always = self.target.name, self.caption()
+        if self.target.categories:
+            share = percent(self.guess.max())
+            return tr(
+                "{name} is {always}: the class of {share} of the training rows.",
+                name=name,
+                always=always,
+                share=share,
+            )
+        return tr("{name} is {always}: the mean of the training rows.", name=name, always=always)
 
 
 class Baseline(Supervised):

@@ -4,6 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -15,7 +16,7 @@ _SHARE_IN_SIGHT = 0.85  # the very worst would flatten the rest
 class TrialsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("trial", legend=False), Key()
+        self.plot, self.key = Plot(tr("trial"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.plot.y_axis.setTickDensity(0.6)
         self.dots = pg.ScatterPlotItem(size=5, pen=None, brush=theme.class_colour(1))
@@ -24,7 +25,9 @@ class TrialsView(View):
 
     def draw(self, frame: Frame) -> None:
         if not frame.history:
-            return self.say("Waiting for the first candidate…" if frame.learning else "There was no race.")
+            return self.say(
+                tr("Waiting for the first candidate…") if frame.learning else tr("There was no race.")
+            )
         self.say("")
         classify, accent = frame.run.task.name == "classification", QColor(theme.current().accent)
         trials = np.array([step.step for step in frame.history], float)
@@ -34,8 +37,10 @@ class TrialsView(View):
         )
         self.plot.set_line("leader", trials, leader, accent)
         self.dots.setData(trials[np.isfinite(tried)], tried[np.isfinite(tried)])
-        self.key.show_entries([("line", accent, "leader"), ("dot", theme.class_colour(1), "each trial")])
-        self.plot.label_axes("trial", "% wrong" if classify else "RMSE")
+        self.key.show_entries(
+            [("line", accent, tr("leader")), ("dot", theme.class_colour(1), tr("each trial"))]
+        )
+        self.plot.label_axes(tr("trial"), tr("% wrong") if classify else "RMSE")
         every = np.append(leader, tried[np.isfinite(tried)])
         low, high = every.min(), max(np.quantile(every, _SHARE_IN_SIGHT), leader[-1])
         self.plot.setXRange(0, trials[-1] + 1, padding=0.02)

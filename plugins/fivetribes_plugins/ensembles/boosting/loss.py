@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.ensembles.boosting.history import History
 from fivetribes.contract.algorithm import Steps
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -46,7 +47,7 @@ def _wants_trial(run: Run) -> bool:
 class LossView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("round", legend=False), Key()
+        self.plot, self.key = Plot(tr("round"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.best = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.best)
@@ -67,28 +68,34 @@ class LossView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            self.say("Waiting for the first round…" if frame.learning else "It ended before the first round.")
+            self.say(
+                tr("Waiting for the first round…")
+                if frame.learning
+                else tr("It ended before the first round.")
+            )
             return
         self.say("")
         history, colours = frame.model.history, theme.current()
         if self._frame is None and not history.validation_rows and _wants_trial(frame.run):
             self._background.run(partial(_trial, frame.run))
         self._frame = frame
-        curves = [("training", history.training, QColor(colours.accent))]
-        remark = ("", QColor(), "(early stopping is off)")
+        curves = [(tr("training"), history.training, QColor(colours.accent))]
+        remark = ("", QColor(), tr("(early stopping is off)"))
         if (best := history.best_round) is not None:
-            curves.append(("validation", history.validation, theme.class_colour(1)))
-            remark = ("dashes", QColor(colours.muted), f"best: {best:,}")
+            curves.append((tr("validation"), history.validation, theme.class_colour(1)))
+            remark = ("dashes", QColor(colours.muted), tr("best: {round:,}", round=best))
             self.best.setPos(best)
         elif self._trial is not None and self._trial.validation_rows:
-            curves.append(("validation", self._trial.validation[: history.rounds + 1], theme.class_colour(1)))
-            remark = ("", QColor(), "(a trial fit)")
+            curves.append(
+                (tr("validation"), self._trial.validation[: history.rounds + 1], theme.class_colour(1))
+            )
+            remark = ("", QColor(), tr("(a trial fit)"))
         self.best.setVisible(best is not None)
         for name, losses, colour in curves:
             rounds = np.unique(np.linspace(0, len(losses) - 1, _MOST_POINTS).round()).astype(int)
             self.plot.set_line(name, rounds, losses[rounds], colour)
         self.key.show_entries([*(("line", colour, name) for name, _, colour in curves), remark])
-        self.plot.label_axes("round", "loss" if frame.model.classes else "error")
+        self.plot.label_axes(tr("round"), tr("loss") if frame.model.classes else tr("error"))
         self.plot.setXRange(0, history.rounds or 1, padding=0.02)
         every = np.concatenate([losses for _, losses, _ in curves])
         self.plot.setYRange(every.min() if np.ptp(every) else 0, every.max() or 1, padding=0.1)

@@ -9,6 +9,7 @@ from fivetribes.algorithms.ensembles.boosting.wording import branch_text, step_t
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.algorithms.trees.wording import column_name
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.diagram import NodeContent, Outline
@@ -23,12 +24,21 @@ class StepsBrowser(TreeBrowser):
         """A node's bar shows the size of its step. A step towards a class has that class's colour."""
         steps, name, has_gaps = tree.prediction, tree.target.name, model.has_gaps
         longest, rises = np.abs(steps).max() or 1.0, (steps > 0).astype(np.int64)
-        key = [(f"lowers {name}", theme.class_colour(0)), (f"raises {name}", theme.class_colour(1))]
+        key = [
+            (tr("lowers {name}", name=name), theme.class_colour(0)),
+            (tr("raises {name}", name=name), theme.class_colour(1)),
+        ]
         if len(model.codes) == 2:
-            key = [(f"towards {data.classes[code]}", theme.class_colour(code)) for code in model.codes]
+            key = [
+                (tr("towards {name}", name=data.classes[code]), theme.class_colour(code))
+                for code in model.codes
+            ]
         elif data.classes:
             towards = theme.class_colour(data.classes.index(name))
-            key = [(f"away from {name}", QColor(theme.current().muted)), (f"towards {name}", towards)]
+            key = [
+                (tr("away from {name}", name=name), QColor(theme.current().muted)),
+                (tr("towards {name}", name=name), towards),
+            ]
         palette = [colour for _, colour in key]
 
         def content(node: int) -> NodeContent:
@@ -45,8 +55,13 @@ class StepsBrowser(TreeBrowser):
             lines = ["…"] * (len(path) > _TESTS_IN_TOOLTIP)
             for each in path[-_TESTS_IN_TOOLTIP:]:
                 lines.append(f"{column_name(tree, tree.parent[each])}: {branch_text(tree, has_gaps, each)}")
-            verb = "As a leaf it would add" if tree.branches[node] else "Adds"
+            step = step_text(steps[node])
+            effect = (
+                tr("As a leaf it would add {step}", step=step)
+                if tree.branches[node]
+                else tr("Adds {step}", step=step)
+            )
             lines += [""] * bool(path) + [counted(tree.weight[node], "training row")]
-            return "\n".join([*lines, f"{verb} {step_text(steps[node])}"])
+            return "\n".join([*lines, effect])
 
         return Outline(tree.parent, tree.weight, content, tooltip, rises, palette), key

@@ -10,20 +10,21 @@ from fivetribes.algorithms.ensembles.committees.bag import Bag
 from fivetribes.algorithms.ensembles.committees.boosted import Boosted
 from fivetribes.algorithms.ensembles.committees.committee import error_text
 from fivetribes.algorithms.ensembles.committees.stack import Stack
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
 
-_NONE_LEFT_OUT = "Every member drew every row, so none is out of bag."
+_NONE_LEFT_OUT = tr("Every member drew every row, so none is out of bag.")
 
 
 def no_members(frame: Frame) -> str:
-    return "Waiting for the first member…" if frame.learning else "It ended before the first member."
+    return tr("Waiting for the first member…") if frame.learning else tr("It ended before the first member.")
 
 
 class _ErrorView(View):
-    across = "members"
+    across = tr("members")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -36,7 +37,7 @@ class _ErrorView(View):
             return self.say(no_members(frame))
         self.say("")
         self.plot.y_axis.percent = bool(frame.model.classes)
-        self.plot.label_axes(self.across, "error" if frame.model.classes else "RMSE")
+        self.plot.label_axes(self.across, tr("error") if frame.model.classes else "RMSE")
         self.plot_errors(frame.model)
 
     def plot_errors(self, model: Any) -> None:
@@ -65,13 +66,13 @@ class OutOfBagView(_ErrorView):
         if np.isnan(model.errors[-1]):
             return self.say(_NONE_LEFT_OUT)
         alone = np.full(len(model.errors), model.typical_error)
-        self.curves(("together", model.errors), ("an average member", alone))
+        self.curves((tr("together"), model.errors), (tr("an average member"), alone))
 
 
 class AloneView(_ErrorView):
     """A dot for each member's error on the rows that it did not draw."""
 
-    across = "member"
+    across = tr("member")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -85,23 +86,23 @@ class AloneView(_ErrorView):
         known = np.flatnonzero(~np.isnan(errors))
         self.dots.setData(known + 1, errors[known])
         self.plot.set_line("together", np.array([0.5, len(errors) + 0.5]), np.full(2, whole), accent)
-        together = f"together: {error_text(whole, model.classes)}"
-        self.key.show_entries([("dot", theme.class_colour(1), "alone"), ("line", accent, together)])
+        together = tr("together: {error}", error=error_text(whole, model.classes))
+        self.key.show_entries([("dot", theme.class_colour(1), tr("alone")), ("line", accent, together)])
         self.fit_to(len(errors), np.append(errors, whole))
 
 
 class RoundsView(_ErrorView):
-    across = "round"
+    across = tr("round")
 
     def plot_errors(self, model: Boosted) -> None:
         # For numbers a member's weighted error is a share of its largest miss, and so in other units.
-        others = [("each member, weighted", model.member_errors)] if model.classes else []
-        self.curves(("training", model.errors), *others)
+        others = [(tr("each member, weighted"), model.member_errors)] if model.classes else []
+        self.curves((tr("training"), model.errors), *others)
 
 
 class JoiningView(_ErrorView):
-    across = "learners"
+    across = tr("learners")
 
     def plot_errors(self, model: Stack) -> None:
         best = np.minimum.accumulate(model.member_errors)
-        self.curves(("averaged", model.blend_errors), ("the best alone", best))
+        self.curves((tr("averaged"), model.blend_errors), (tr("the best alone"), best))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.ensembles.committees.committee import error_text, title_of
 from fivetribes.algorithms.ensembles.committees.stack import Stack
+from fivetribes.translation import tr
 from fivetribes.words import percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
@@ -16,15 +17,22 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.ensembles.browser import TreeBrowser
 from fivetribes_plugins.ensembles.committees.errors import no_members
 
-_ERROR_HELP = "On rows that it did not learn from. Lower is better."
-_WEIGHT_HELP = "Its share of the answer. A good learner gets none if the others already say what it knows."
+_ERROR_HELP = tr("On rows that it did not learn from. Lower is better.")
+_WEIGHT_HELP = tr(
+    "Its share of the answer. A good learner gets none if the others already say what it knows."
+)
 
 
 class MemberBrowser(TreeBrowser):
     def draw(self, frame: Frame) -> None:
         if frame.model is None or frame.model.tree_count:
             return super().draw(frame)
-        self.say(f"There are no trees to draw: the learner is {title_of(frame.model.members[0])}.")
+        self.say(
+            tr(
+                "There are no trees to draw: the learner is {title_of}.",
+                title_of=title_of(frame.model.members[0]),
+            )
+        )
 
 
 class LearnersView(View):
@@ -35,7 +43,7 @@ class LearnersView(View):
         self.table, self.caption = ArrayTable(), Caption()
         self.table.setAlternatingRowColors(False)
         self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height())
-        self.table.setAccessibleName("Learners")
+        self.table.setAccessibleName(tr("Learners"))
         self.table.setItemDelegateForColumn(2, BarCells(self.table, self._error_bar))
         self.table.setItemDelegateForColumn(4, BarCells(self.table, self._weight_bar))
         self.set_content(stacked(self.table, self.caption))
@@ -55,18 +63,24 @@ class LearnersView(View):
         if stack is None or stack is self._shown:
             return
         self._shown, self._errors, self._shares = stack, stack.errors, np.append(stack.shares, np.nan)
-        titles, bars = [*stack.titles, "The stack"], TableColumn("", lambda _: "", stretch=True)
+        titles, bars = [*stack.titles, tr("The stack")], TableColumn("", lambda _: "", stretch=True)
         spell = partial(error_text, classes=stack.classes)
         columns = [
-            TableColumn("Learner", titles.__getitem__),
-            figures("Error" if stack.classes else "RMSE", self._errors, spell, _ERROR_HELP),
+            TableColumn(tr("Learner"), titles.__getitem__),
+            figures(tr("Error") if stack.classes else "RMSE", self._errors, spell, _ERROR_HELP),
             bars,
         ]
         if stack.final is None:
-            columns += [figures("Weight", self._shares, _share_text, _WEIGHT_HELP), bars]
+            columns += [figures(tr("Weight"), self._shares, _share_text, _WEIGHT_HELP), bars]
         self.table.show_records(columns, np.arange(len(titles)), [each for each in columns if each.title])
         self.table.resizeColumnToContents(0)
-        self.caption.write(f"Combined by {stack.method}. The errors are from {stack.folds} inner folds.")
+        self.caption.write(
+            tr(
+                "Combined by {method}. The errors are from {folds} inner folds.",
+                method=stack.method,
+                folds=stack.folds,
+            )
+        )
 
 
 def _share_text(share: float) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.ensembles.committees.boosted import Boosted
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -18,7 +19,7 @@ from fivetribes_plugins.ensembles.committees.errors import no_members
 
 _SMALLEST_DOT, _LARGEST_DOT = 4, 30
 _MOST_LISTED = 100
-_HELP = "The row's weight, averaged over the rounds, as a multiple of the weight that it began with."
+_HELP = tr("The row's weight, averaged over the rounds, as a multiple of the weight that it began with.")
 
 
 def _is_for(model: Boosted, data: object) -> bool:
@@ -37,7 +38,9 @@ class WeightsView(SurfaceView):
         if _is_for(sheet.model, sheet.run.prepared) and len(sheet.plane.shown):
             widths = self.marks.dot * np.sqrt(sheet.model.row_weights[sheet.plane.shown])
             self.plot.rows.setSize(widths.clip(_SMALLEST_DOT, _LARGEST_DOT).round())  # few sizes draw quickly
-            self.marks.note = f"Larger dots weigh more after round {len(sheet.model.members):,}."
+            self.marks.note = tr(
+                "Larger dots weigh more after round {count:,}.", count=len(sheet.model.members)
+            )
 
 
 class HardestView(View):
@@ -49,7 +52,7 @@ class HardestView(View):
         self.table.setAlternatingRowColors(False)
         self.table.verticalHeader().setMinimumSectionSize(1)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
-        self.table.setAccessibleName("Hardest rows")
+        self.table.setAccessibleName(tr("Hardest rows"))
         self.table.setItemDelegateForColumn(2, BarCells(self.table, self._bar))
         self.set_content(self.table)
         self._shown: Boosted | None = None
@@ -63,7 +66,7 @@ class HardestView(View):
         if model is None:
             return self.say(no_members(frame))
         if not (_is_for(model, data) and data.rows is not None and isinstance(source, Table)):
-            return self.say("The rows that it learnt from are not here.")
+            return self.say(tr("The rows that it learnt from are not here."))
         self.say("")
         if model is self._shown:
             return
@@ -73,9 +76,9 @@ class HardestView(View):
         self._weights, self._heaviest = np.zeros(len(source)), means.max() or 1.0
         self._weights[data.rows] = means
         target = next(column for column in source.columns if column.name == frame.run.target)
-        number, answer = row_numbers("Row", len(source)), replace(table_column(target), stretch=True)
+        number, answer = row_numbers(tr("Row"), len(source)), replace(table_column(target), stretch=True)
         bars = TableColumn("", lambda _: "", stretch=True)
-        weight = figures("Weight", self._weights, "×{:,.1f}".format, _HELP)
+        weight = figures(tr("Weight"), self._weights, "×{:,.1f}".format, _HELP)
         scrolled = self.table.verticalScrollBar().value()
         self.table.show_records([number, answer, bars, weight], data.rows[hardest], [number, answer, weight])
         self.table.verticalScrollBar().setValue(scrolled)

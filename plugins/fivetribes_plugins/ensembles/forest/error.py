@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.ensembles.forest.wording import error_text
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -11,32 +12,33 @@ from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
 
 _MOST_POINTS = 500
-_HELP = (
-    "Each row is judged only by the trees that never drew it, so this estimates the error on unseen rows.\n"
-    "forest: those trees together\n"
-    "one tree: each by itself, on average"
+_HELP = tr(
+    "Each row is judged only by the trees that never drew it, so this estimates the error on unseen "
+    "rows.\nforest: those trees together\none tree: each by itself, on average"
 )
 
 
 class OutOfBagView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("trees", "error", legend=False), Key()
+        self.plot, self.key = Plot(tr("trees"), tr("error"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
         forest = frame.model
         if forest is None:
-            self.say("Waiting for the first tree…" if frame.learning else "It ended before the first tree.")
+            self.say(
+                tr("Waiting for the first tree…") if frame.learning else tr("It ended before the first tree.")
+            )
             return
         if forest.oob_error is None:
-            self.say("Every tree learnt from every row, so no row is left to judge it.")
+            self.say(tr("Every tree learnt from every row, so no row is left to judge it."))
             return
         self.say("")
         curves = [
-            ("forest", forest.errors, QColor(theme.current().accent)),
-            ("one tree", forest.errors_alone, theme.class_colour(1)),
+            (tr("forest"), forest.errors, QColor(theme.current().accent)),
+            (tr("one tree"), forest.errors_alone, theme.class_colour(1)),
         ]
         points = np.unique(np.linspace(0, len(forest.errors) - 1, _MOST_POINTS).round()).astype(int)
         trees = points + forest.tree_count - len(forest.errors) + 1

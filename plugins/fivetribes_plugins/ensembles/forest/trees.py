@@ -8,6 +8,7 @@ from fivetribes.algorithms.ensembles.forest.model import Forest
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.algorithms.trees.wording import column_name
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.views.diagram import NodeContent
 from fivetribes_plugins.ensembles.browser import Drawing, TreeBrowser
@@ -31,7 +32,7 @@ class Tops:
 
     def tree_title(self, index: int) -> str:
         cut = self.forest.tree_size(index) > MOST_NODES
-        return self.forest.tree_title(index) + ", top levels shown" * cut
+        return self.forest.tree_title(index) + tr(", top levels shown") * cut
 
 
 class ForestBrowser(TreeBrowser):

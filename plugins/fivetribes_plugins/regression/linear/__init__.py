@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from fivetribes.contract.plugin import Plugin, ViewSpec
+from fivetribes.translation import marked
 
 _ALGORITHMS = "fivetribes.algorithms.regression.linear"
 
 _TABLE = ViewSpec("Coefficients", f"{__name__}.coefficients:CoefficientsView")
 _EFFECTS = ViewSpec("Effects", f"{__name__}.effects:EffectsView")
-_SMALL_EFFECTS = replace(_EFFECTS, title="Largest effects", place="right", reported=False)
+_SMALL_EFFECTS = replace(_EFFECTS, title=marked("Largest effects"), place="right", reported=False)
 _RESIDUALS = ViewSpec("Residual plot", f"{__name__}.diagnostics:ResidualsView", tasks=["regression"])
 _CHECKS = (
     _RESIDUALS,
@@ -30,7 +31,7 @@ PLUGINS = [
             _EFFECTS,
             *_CHECKS,
             ViewSpec("Penalty path", f"{__name__}.paths:PenaltyPathView"),
-            replace(_RESIDUALS, title="Residuals of training rows", place="left", reported=False),
+            replace(_RESIDUALS, title=marked("Residuals of training rows"), place="left", reported=False),
             _SMALL_EFFECTS,
         ],
     ),

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 
+from fivetribes.translation import tr
 from fivetribes_desktop.views.axes import Ticker, category_ticks
 from fivetribes_desktop.views.base import Frame, View
 
@@ -27,7 +28,9 @@ class ModelView(View):
         self.frame = frame
         if frame.model is None:
             self._drawn = None
-            self.say("Waiting for the first estimates…" if frame.learning else "This run has no model.")
+            self.say(
+                tr("Waiting for the first estimates…") if frame.learning else tr("This run has no model.")
+            )
         elif frame.model is not self._drawn:
             self._drawn = frame.model
             self.present(frame)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from fivetribes.algorithms.regression.linear import wording
+from fivetribes.translation import tr
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -13,20 +14,20 @@ from fivetribes_plugins.regression.linear.base import ModelView
 
 _NAMES_MEASURED = 100
 _FIGURE_WIDTH, _ENOUGH_FOR_NAMES = 80, 250  # pixels
-_TERM_HELP = "A term such as colour=red is compared with the value of that column which has no row here."
+_TERM_HELP = tr("A term such as colour=red is compared with the value of that column which has no row here.")
 
 
 class CoefficientsView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.heading, self.table, self.goodness = Caption(), WrappingTable(), label(wrap=True)
-        self.table.setAccessibleName("Coefficients")
+        self.table.setAccessibleName(tr("Coefficients"))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.set_content(stacked(self.heading, self.table, self.goodness))
 
     def present(self, frame: Frame) -> None:
         model, found = frame.model, frame.model.table()
-        self.say("" if len(found) else "Every row is of one class, so there is nothing to estimate.")
+        self.say("" if len(found) else tr("Every row is of one class, so there is nothing to estimate."))
         self.heading.write(wording.heading(model))
         self.goodness.setText(wording.goodness(model))
         numbers = [figures(*figure) for figure in wording.figures_of(found)]
@@ -36,5 +37,5 @@ class CoefficientsView(ModelView):
         # The test statistic is the first to give way to names: it is only the estimate over its error.
         shown = [column for column in numbers if roomy or column.title not in ("t", "z")]
         records = np.arange(len(found))
-        terms = TableColumn("Term", found.name, lambda: records, stretch=True, help=_TERM_HELP)
+        terms = TableColumn(tr("Term"), found.name, lambda: records, stretch=True, help=_TERM_HELP)
         self.table.show_records([terms, *shown], records, [terms, *numbers])

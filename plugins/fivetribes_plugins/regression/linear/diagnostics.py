@@ -12,6 +12,7 @@ from fivetribes.algorithms.regression.linear.diagnostics import Diagnostics, dia
 from fivetribes.algorithms.regression.linear.models import LeastSquaresModel
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
@@ -76,21 +77,21 @@ class DiagnosticView(ModelView):
         return True
 
     def obstacle(self, model: LeastSquaresModel) -> str:
-        return "The fit passes through every row, so there are no residuals." * (model.ending == "exact")
+        return tr("The fit passes through every row, so there are no residuals.") * (model.ending == "exact")
 
     def mark(self, dots: Dots, position: int) -> str:
-        return f"row {dots.rows[position] + 1:,}"
+        return tr("row {number:,}", number=dots.rows[position] + 1)
 
     def present(self, frame: Frame) -> None:
         data = frame.run.prepared
-        if obstacle := self.obstacle(frame.model) or "This run's rows are not at hand." * (data is None):
+        if obstacle := self.obstacle(frame.model) or tr("This run's rows are not at hand.") * (data is None):
             self._background.cancel()
             self.say(obstacle)
         elif self._found is not None and self._found.model is frame.model:
             self._show(self._found)
         elif not self.busy:
             if self._found is None:
-                self.say("Going through the rows…")
+                self.say(tr("Going through the rows…"))
             self._background.run(partial(self._studying, frame.model, data))
 
     @classmethod
@@ -110,7 +111,7 @@ class DiagnosticView(ModelView):
             self.present(self.frame)
 
     def _show(self, dots: Dots) -> None:
-        self.say("" if len(dots.x) else "There are no residuals to show.")
+        self.say("" if len(dots.x) else tr("There are no residuals to show."))
         if not len(dots.x):
             return
         marked, muted = range(min(_MARKED, len(dots.x))), QColor(theme.current().muted)
@@ -121,20 +122,24 @@ class DiagnosticView(ModelView):
         self.line.setData(*guide)
         entries: list[Entry] = [("dot", colours[position], self.mark(dots, position)) for position in marked]
         if not self.small:
-            rows = counted(dots.total, "row") if len(dots.x) == dots.total else "a sample, and the extremes"
+            rows = (
+                counted(dots.total, "row") if len(dots.x) == dots.total else tr("a sample, and the extremes")
+            )
             if self.is_in_sight(guide[1], reach):
                 entries.append(("dashed line", muted, self.guide))
             entries.append(("", muted, rows))
         self.key.show_entries(entries)
         self.caption.setVisible(not self.small)
-        self.plot.label_axes(self.x_label, "residual" if self.small else self.y_label)
+        self.plot.label_axes(self.x_label, tr("residual") if self.small else self.y_label)
         self.plot.setXRange(dots.x.min(), dots.x.max(), padding=0.04)
         self.plot.setYRange(-reach, reach, padding=0.08)
 
 
 class ResidualsView(DiagnosticView):
-    x_label, y_label, guide = "fitted value", "actual − fitted", "exact"
-    help = "Training rows. A bend suggests a higher degree, and a funnel that the errors are not all alike."
+    x_label, y_label, guide = tr("fitted value"), tr("actual − fitted"), tr_in("no residual", "exact")
+    help = tr(
+        "Training rows. A bend suggests a higher degree, and a funnel that the errors are not all alike."
+    )
 
     @staticmethod
     def axes(found: Diagnostics) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -145,8 +150,12 @@ class ResidualsView(DiagnosticView):
 
 
 class QuantilesView(DiagnosticView):
-    x_label, y_label, guide = "normal quantile", "standardised residual", "normal"
-    help = "Near the line the errors are normal, as p-values and intervals assume."
+    x_label, y_label, guide = (
+        tr("normal quantile"),
+        tr("standardised residual"),
+        tr_in("distribution", "normal"),
+    )
+    help = tr("Near the line the errors are normal, as p-values and intervals assume.")
 
     @staticmethod
     def axes(found: Diagnostics) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -158,8 +167,8 @@ class QuantilesView(DiagnosticView):
 
 
 class LeverageView(DiagnosticView):
-    x_label, y_label, guide = "leverage", "standardised residual", "D = 0.5"
-    help = "Rows far to the right have unusual inputs. A Cook's distance D over 0.5 sways the fit."
+    x_label, y_label, guide = tr("leverage"), tr("standardised residual"), "D = 0.5"
+    help = tr("Rows far to the right have unusual inputs. A Cook's distance D over 0.5 sways the fit.")
 
     @staticmethod
     def axes(found: Diagnostics) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -173,8 +182,8 @@ class LeverageView(DiagnosticView):
 
     def obstacle(self, model: LeastSquaresModel) -> str:
         if model.penalty != "none" or model.ending == "wide":
-            return "Leverage is for a fit with no penalty and with more rows than terms."
-        return super().obstacle(model) or "Leverage appears when the fit is complete." * (
+            return tr("Leverage is for a fit with no penalty and with more rows than terms.")
+        return super().obstacle(model) or tr("Leverage appears when the fit is complete.") * (
             model.ending != "fitted"
         )
 

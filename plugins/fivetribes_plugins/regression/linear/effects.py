@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.regression.linear.design import Design
 from fivetribes.algorithms.regression.linear.inference import lengths
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
@@ -37,7 +38,7 @@ class EffectsView(ModelView):
         with np.errstate(all="ignore"):
             effects, low, high = table.estimates * steps, table.low * steps, table.high * steps
         entries = np.flatnonzero(np.isfinite(effects) & (effects != 0))
-        self.say("" if len(entries) else "No term has an effect.")
+        self.say("" if len(entries) else tr("No term has an effect."))
         if not len(entries):
             return
         room = max(2, (self.height() - _FURNITURE) // _LINE)
@@ -60,8 +61,9 @@ class EffectsView(ModelView):
             classes = {table.equations[at]: colours[at] for at in np.unique(shown // terms)}
         self._explain(classes, len(shown), len(entries), known.any(), unsure.any())
 
-        aim = "log odds" if table.odds else "prediction"
-        title = f"change in {aim}" + " per standard deviation, or per level" * (not self.small)
+        title = tr("change in log odds") if table.odds else tr("change in prediction")
+        if not self.small:
+            title = tr("{title} per standard deviation, or per level", title=title)
         self.plot.set_axes(title, "", None, self.name_ticks(names))
         ends = np.concatenate([[0], effects, low[known], high[known]])
         self.plot.setXRange(ends.min(), ends.max(), padding=0.05)
@@ -73,9 +75,9 @@ class EffectsView(ModelView):
         muted = QColor(theme.current().muted)
         entries: list[tuple[Entry, bool]] = [
             *((("dot", colour, name), True) for name, colour in classes.items()),
-            (("", muted, f"largest {shown} of {total:,}"), shown < total),
-            (("line", muted, "95% interval"), intervals),
-            (("ring", muted, "could be 0"), unsure),
+            (("", muted, tr("largest {shown} of {total:,}", shown=shown, total=total)), shown < total),
+            (("line", muted, tr("95% interval")), intervals),
+            (("ring", muted, tr("could be 0")), unsure),
         ]
         self.key.show_entries([entry for entry, wanted in entries if wanted])
 

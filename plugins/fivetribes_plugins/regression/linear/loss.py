@@ -1,5 +1,6 @@
 """Logistic regression's loss at each iteration."""
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.curves import CurvesView
@@ -7,8 +8,8 @@ from fivetribes_desktop.views.key import Key
 
 
 class LossView(CurvesView):
-    x_label = "iteration"
-    y_label = "loss"
+    x_label = tr("iteration")
+    y_label = tr("loss")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -20,6 +21,6 @@ class LossView(CurvesView):
         if self.plot.lines and frame.history:
             self.plot.plotItem.legend.hide()
             self.key.show_entries(
-                [("line", theme.class_colour(n), name) for n, name in enumerate(self.plot.lines)]
+                [("line", theme.class_colour(n), tr(name)) for n, name in enumerate(self.plot.lines)]
             )
             self.plot.setYRange(0, max(frame.history[0].metrics.values()) or 1, padding=0.1)

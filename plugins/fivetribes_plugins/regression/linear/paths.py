@@ -5,6 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
@@ -14,7 +15,7 @@ from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.regression.linear.base import ModelView, faded
 
-_NO_STEP = "No step has been taken."
+_NO_STEP = tr("No step has been taken.")
 _MOST_COLOURED = 7
 _TICK_WIDTH = 70  # pixels
 
@@ -39,8 +40,8 @@ class PenaltyPathView(ModelView):
         model, path = frame.model, frame.model.path
         if path is None or not path.effects.size:
             if frame.learning and frame.run.parameters["penalty"] != "none":
-                return self.say("Waiting for the first estimates…")
-            return self.say("Choose the ridge or lasso penalty to see how it shrinks each coefficient.")
+                return self.say(tr("Waiting for the first estimates…"))
+            return self.say(tr("Choose the ridge or lasso penalty to see how it shrinks each coefficient."))
         self.say("")
         x, effects = np.log10(path.strengths), path.effects.T
         for position, line in enumerate(self.lines):
@@ -51,14 +52,20 @@ class PenaltyPathView(ModelView):
         named = enumerate(path.terms[:_MOST_COLOURED])
         entries: list[Entry] = [("line", theme.class_colour(n), model.design.name(term)) for n, term in named]
         self.key.show_entries(entries)
-        self.plot.set_axes("strength of the penalty (alpha)", "standardised effect", _decades, None)
+        self.plot.set_axes(tr("strength of the penalty (alpha)"), tr("standardised effect"), _decades, None)
         self.plot.setXRange(min(x[-1], x[0] - 1), x[0], padding=0.02)
         self.plot.setYRange(min(0, effects.min()), max(0, effects.max()), padding=0.06)
         error = path.errors[np.abs(path.strengths - model.strength).argmin()]
-        expected = f", where the typical error should be about ±{short_number(error, 3)}" * bool(
-            error < np.inf
+        alpha = short_number(model.strength, 3)
+        self.caption.write(
+            tr(
+                "The dashed line is at alpha = {alpha}, where the typical error should be about ±{error}.",
+                alpha=alpha,
+                error=short_number(error, 3),
+            )
+            if error < np.inf
+            else tr("The dashed line is at alpha = {alpha}.", alpha=alpha)
         )
-        self.caption.write(f"The dashed line is at alpha = {short_number(model.strength, 3)}{expected}.")
 
 
 def _decades(room: Room) -> list[Tick]:
@@ -91,19 +98,34 @@ class StepsView(ModelView):
         self.line.setData(moves.values, places)
         brushes = [self._brushes.get(move[:1]) for move in ("start", *moves.path)]
         self.dots.setData(moves.values, places, brush=brushes, size=10 if len(places) < 30 else 5)
-        start = "all columns" if moves.start == "full" else "no columns"
+        start = tr("all columns") if moves.start == "full" else tr("no columns")
         # For least squares it is not the figure under the coefficients, though it ranks models alike.
-        title = criterion + " less a constant" * (frame.model.target.categories is None)
-        self.plot.set_axes(f"{title} (lower is better)", "", None, self.name_ticks([start, *names]))
+        title = (
+            criterion
+            if frame.model.target.categories
+            else tr("{criterion} less a constant", criterion=criterion)
+        )
+        self.plot.set_axes(
+            tr("{title} (lower is better)", title=title), "", None, self.name_ticks([start, *names])
+        )
         margin = 0.05 * np.ptp(moves.values) or 1
         self.plot.setXRange(moves.values.min() - margin, moves.values.max() + margin, padding=0)
         self.plot.setYRange(-0.5, max(len(places), 4) - 0.5, padding=0.01)
         made = {move[:1] for move in moves.path}
         entries = [
-            ("dot", self._colours[s], word) for s, word in (("+", "added"), ("-", "dropped")) if s in made
+            ("dot", self._colours[s], word)
+            for s, word in (("+", tr("added")), ("-", tr("dropped")))
+            if s in made
         ]
         self.key.show_entries(
-            [*entries, ("", self._colours["s"], f"{criterion} now {moves.values[-1]:,.2f}")]
+            [
+                *entries,
+                (
+                    "",
+                    self._colours["s"],
+                    tr("{criterion} now {value:,.2f}", criterion=criterion, value=moves.values[-1]),
+                ),
+            ]
         )
 
 
@@ -113,23 +135,31 @@ class OptionsView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table = ArrayTable()
-        self.table.setAccessibleName("Possible next steps")
+        self.table.setAccessibleName(tr("Possible next steps"))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.set_content(self.table)
 
     def present(self, frame: Frame) -> None:
         if (moves := frame.model.moves) is None:
             return self.say(_NO_STEP)
-        self.say("" if moves.options else "No column is left to move.")
-        meaning = "Below 0 is an improvement."
+        self.say("" if moves.options else tr("No column is left to move."))
+        meaning = tr("Below 0 is an improvement.")
         if frame.model.target.categories:
-            meaning += " Steps that are clearly not the best are estimated, not fitted."
+            meaning += tr(" Steps that are clearly not the best are estimated, not fitted.")
         columns = [
-            TableColumn("Step", lambda option: _spelt(moves.options[option]), stretch=True),
-            figures(f"Change in {moves.criterion.upper()}", moves.changes, "{:+,.2f}".format, meaning),
+            TableColumn(
+                tr_in("of a search", "Step"), lambda option: _spelt(moves.options[option]), stretch=True
+            ),
+            figures(
+                tr("Change in {criterion}", criterion=moves.criterion.upper()),
+                moves.changes,
+                "{:+,.2f}".format,
+                meaning,
+            ),
         ]
         self.table.show_records(columns, np.arange(len(moves.options)))
 
 
 def _spelt(move: str) -> str:
-    return ("add" if move.startswith("+") else "drop") + move[1:]
+    column = move[2:]
+    return tr("add {column}", column=column) if move.startswith("+") else tr("drop {column}", column=column)

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Selection
@@ -34,9 +35,9 @@ class TracingView(WindowView):
             self.plot.addItem(item)
         self.caption = Caption()
         self.set_content(stacked(self.key.above(self.plot), self.caption))
-        self.next_input = QAction("Next input", self)
+        self.next_input = QAction(tr("Next input"), self)
         self.next_input.triggered.connect(self._turn)
-        self.plot.setAccessibleName("Local fits")
+        self.plot.setAccessibleName(tr("Local fits"))
         self.plot.installEventFilter(self)
         self.plot.viewport().installEventFilter(self)
 
@@ -63,17 +64,19 @@ class TracingView(WindowView):
         self.plot.setYRange(min(window.y.min(), y.min()), max(window.y.max(), y.max()), padding=0.06)
 
         entries: list[Entry] = [
-            ("line", self.accent, "curve"),
-            ("line", self._local_colour, f"local {('line', 'parabola')[model.smoother.degree - 1]}"),
-            ("dot", self.warm, "in the window, by weight"),
+            ("line", self.accent, tr("curve")),
+            ("line", self._local_colour, (tr("local line"), tr("local parabola"))[model.smoother.degree - 1]),
+            ("dot", self.warm, tr("in the window, by weight")),
         ]
         if model.outliers:
             entries.append(("ring", self.danger, counted(model.outliers, "outlier")))
         self.key.show_entries(entries)
-        others = ", with the other inputs at their means," * (len(model.axes) > 1)
+        place, fit = short_number(at[0]), short_number(value[0])
         self.caption.write(
-            f"At {short_number(at[0])}{others} the fit is {short_number(value[0])}.",
-            "Click to move the window.",
+            tr("At {place}, with the other inputs at their means, the fit is {fit}.", place=place, fit=fit)
+            if len(model.axes) > 1
+            else tr("At {place} the fit is {fit}.", place=place, fit=fit),
+            tr("Click to move the window."),
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -3,6 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Entry
 from fivetribes_plugins.regression.loess.window import Window, WindowView
@@ -19,13 +20,16 @@ class WeightsView(WindowView):
         self.set_content(self.key.above(self.plot))
 
     def present(self, window: Window) -> None:
-        self.name_axes(window.axis.name, "weight")
+        self.name_axes(window.axis.name, tr("weight"))
         nearness = window.nearness()
         weights, rejected = nearness * window.trust, (window.trust == 0) & (nearness > 0)
         self.bell.setData(*window.bell())
         self.rows.setData(window.x, weights)
         self.outliers.setData(window.x[rejected], weights[rejected])
-        entries: list[Entry] = [("line", self.warm, "by distance alone"), ("dot", self.muted, "rows")]
+        entries: list[Entry] = [
+            ("line", self.warm, tr("by distance alone")),
+            ("dot", self.muted, tr_in("as dots", "rows")),
+        ]
         self.key.show_entries(entries)
 
 
@@ -39,7 +43,7 @@ class OutliersView(WindowView):
         self.set_content(self.key.above(self.plot))
 
     def present(self, window: Window) -> None:
-        self.name_axes(window.axis.name, "residual")
+        self.name_axes(window.axis.name, tr("residual"))
         model, residuals, rejected = window.model, window.residuals(), window.trust == 0
         self.rows.setData(window.x, residuals)
         self.outliers.setData(window.x[rejected], residuals[rejected])
@@ -49,7 +53,7 @@ class OutliersView(WindowView):
             line.setValue(side * limit)
         self.plot.setYRange(min(residuals.min(), -limit), max(residuals.max(), limit), padding=0.12)
         self.key.show_entries(
-            [("dashed line", self.danger, "no weight beyond")]
+            [("dashed line", self.danger, tr("no weight beyond"))]
             if limit
-            else [("dot", self.muted, "none is down-weighted")]
+            else [("dot", self.muted, tr("none is down-weighted"))]
         )

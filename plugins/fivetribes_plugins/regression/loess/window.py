@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.regression.loess.model import LocalFits
 from fivetribes.algorithms.regression.loess.smoother import Locals, values_at
 from fivetribes.algorithms.regression.smoothing import done
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -117,7 +118,7 @@ class WindowView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            return self.say("Arranging the rows…" if frame.learning else "This run has no model.")
+            return self.say(tr("Arranging the rows…") if frame.learning else tr("This run has no model."))
         self.say("")
         self.shown = window = Window(frame.model, self.selection.value or Spot())
         self.plot.setXRange(*window.axis.original(np.array([window.low, window.high])), padding=0.03)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QColor, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.algorithms.regression.mars.model import Splines
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
@@ -15,8 +16,8 @@ from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_desktop.views.wrapping import WrappingTable
 
-_HOW_TO_READ = "Add up each coefficient times its term."
-_LOSS = "How much R² would fall if this term were dropped and the others fitted again."
+_HOW_TO_READ = tr("Add up each coefficient times its term.")
+_LOSS = tr("How much R² would fall if this term were dropped and the others fitted again.")
 
 
 class TermsView(View):
@@ -38,7 +39,9 @@ class TermsView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            return self.say("Waiting for the first term…" if frame.learning else "This run has no model.")
+            return self.say(
+                tr("Waiting for the first term…") if frame.learning else tr("This run has no model.")
+            )
         self.say("")
         if frame.model is not self._model:
             self._model = frame.model
@@ -53,7 +56,7 @@ class FormulaView(TermsView):
         return WrappingTable(column=1)
 
     def _laid_out(self) -> QWidget:
-        self.caption, self.copy = Caption(), QAction("Copy", self, toolTip="Copy the formula as text")
+        self.caption, self.copy = Caption(), QAction(tr("Copy"), self, toolTip=tr("Copy the formula as text"))
         self.copy.triggered.connect(self._copy)
         self.table.setItemDelegateForColumn(3, BarCells(self.table, self._bar))
         return stacked(self.caption, self.table)
@@ -62,13 +65,18 @@ class FormulaView(TermsView):
         return [self.copy]
 
     def _show(self, model: Splines) -> None:
-        fills = "".join(f" A gap in {name} counts as {fill:.6g}." for name, fill in model.fills().items())
+        fills = "".join(
+            tr(" A gap in {name} counts as {fill:.6g}.", name=name, fill=fill)
+            for name, fill in model.fills().items()
+        )
         self.caption.write(sentence := _HOW_TO_READ + fills)
         if fills and self.fontMetrics().horizontalAdvance(sentence) > self.width():
-            self.caption.show_instead(f"{_HOW_TO_READ} Point here for what gaps count as.")
+            self.caption.show_instead(_HOW_TO_READ + tr(" Point here for what gaps count as."))
             self.caption.setToolTip(as_html(sentence))
         losses = np.append(np.nan, model.losses[1:])
-        worth = figures("Worth in R²", losses, lambda loss: "" if np.isnan(loss) else f"{loss:.4f}", _LOSS)
+        worth = figures(
+            tr("Worth in R²"), losses, lambda loss: "" if np.isnan(loss) else f"{loss:.4f}", _LOSS
+        )
         columns = [*_columns(model, 6), worth]
         bars = TableColumn(" " * 8, lambda _: "", help=_LOSS)
         self.table.show_records([*columns, bars], np.arange(len(model.terms)), columns)
@@ -87,13 +95,15 @@ def _columns(model: Splines, digits: int) -> list[TableColumn]:
     coefficients = np.array([model.coefficient(term) for term in range(len(model.terms))])
     return [
         figures(
-            "Coefficient", coefficients, lambda value: "+" * int(value >= 0) + short_number(value, digits)
+            tr("Coefficient"), coefficients, lambda value: "+" * int(value >= 0) + short_number(value, digits)
         ),
         TableColumn(
-            "Term",
+            tr("Term"),
             lambda term: model.name(term, 6),
             stretch=True,
-            help="max(0, …) is a hinge: zero on one side of its knot. [A statement] is 1 where true, else 0.",
+            help=tr(
+                "max(0, …) is a hinge: zero on one side of its knot. [A statement] is 1 where true, else 0."
+            ),
             texts=lambda terms: [model.name(term) for term in terms],
         ),
     ]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from fivetribes.algorithms.regression.mars.model import Splines
 from fivetribes.contract.model import Feature
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -59,7 +60,7 @@ class ShapePlot(TickedPlot):
         else:
             most = max(3, (self.width() - _AXIS) // _NARROWEST_CATEGORY)
             codes = np.sort(np.argsort(-abs(effect.mean), kind="stable")[:most])
-            part = f" ({most} of {len(effect.x):,})" * (most < len(effect.x))
+            part = tr(" ({shown} of {total:,})", shown=most, total=len(effect.x)) * (most < len(effect.x))
             ticker = partial(_every_name, [feature.categories[code] for code in codes])
             spread = np.sin(np.arange(len(x))) / 4
             x = np.where(np.isin(x, codes), codes.searchsorted(x) + spread, np.nan)
@@ -84,7 +85,7 @@ class ShapesView(View):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self.plots: list[ShapePlot] = []
-        self.more = QAction("Next inputs", self)
+        self.more = QAction(tr("Next inputs"), self)
         self.more.triggered.connect(self._turn_page)
         self.set_content(self.key.above(board))
 
@@ -100,7 +101,9 @@ class ShapesView(View):
         used = model.used() if model and data is not None else []
         self.more.setEnabled(len(used) > _MOST_PLOTS)
         if model is None or not used:
-            return self.say("Looking for the first hinge…" if frame.learning else "No input is in the model.")
+            return self.say(
+                tr("Looking for the first hinge…") if frame.learning else tr("No input is in the model.")
+            )
         self.say("")
         if not frame.learning:  # until then, each keeps its place
             used = sorted(used, key=partial(_worth, model), reverse=True)
@@ -120,14 +123,25 @@ class ShapesView(View):
             plot.setYRange(min(map(min, reach)), max(map(max, reach)), padding=0.1)
         colours = theme.current()
         entries: list[Entry] = [
-            ("line", QColor(colours.accent), f"effect on {model.target}"),
-            ("dot", theme.class_colour(1), "knot"),
-            ("dot", tinted(colours.muted, 110), "rows"),
+            ("line", QColor(colours.accent), tr("effect on {target}", target=model.target)),
+            ("dot", theme.class_colour(1), tr("knot")),
+            ("dot", tinted(colours.muted, 110), tr_in("as dots", "rows")),
         ]
         if any(effect.band is not None for effect in effects):
-            entries.append(("thick line", tinted(colours.accent, 70), "as other inputs vary"))
+            entries.append(("thick line", tinted(colours.accent, 70), tr("as other inputs vary")))
         if len(used) > len(shown):
-            entries.append(("", QColor(), f"inputs {first + 1}–{first + len(shown)} of {len(used)}"))
+            entries.append(
+                (
+                    "",
+                    QColor(),
+                    tr(
+                        "inputs {first}–{last} of {total}",
+                        first=first + 1,
+                        last=first + len(shown),
+                        total=len(used),
+                    ),
+                )
+            )
         self.key.show_entries(entries)
 
     def _arrange(self, count: int) -> None:

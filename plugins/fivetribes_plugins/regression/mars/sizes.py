@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.regression.mars.model import Splines
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -13,13 +14,13 @@ from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.plot import Plot
 
 _HEADROOM = 1.5  # times the constant's error; an overgrown model on few rows is far above it
-_HELP = "The root of GCV estimates the typical error on new rows, in the target's units."
+_HELP = tr("The root of GCV estimates the typical error on new rows, in the target's units.")
 
 
 class SizesView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.key, self.plot = Key(), Plot("terms", "√GCV", legend=False)
+        self.key, self.plot = Key(), Plot(tr("terms"), "√GCV", legend=False)
         self.plot.x_axis.whole = True
         self.plot.setToolTip(as_html(_HELP))
         self.kept = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
@@ -29,13 +30,15 @@ class SizesView(View):
     def draw(self, frame: Frame) -> None:
         model: Splines | None = frame.model
         if model is None or not np.isfinite(model.growing[0, 1]):
-            return self.say("Waiting for the first term…" if frame.learning else "There is no error to show.")
+            return self.say(
+                tr("Waiting for the first term…") if frame.learning else tr("There is no error to show.")
+            )
         self.say("")
         entries: list[Entry] = []
         down = np.concatenate([model.growing[-1:], model.pruning]) if len(model.pruning) else model.pruning
         for name, path, colour in (
-            ("adding", model.growing, QColor(theme.current().accent)),
-            ("pruning", down, theme.class_colour(1)),
+            (tr("adding"), model.growing, QColor(theme.current().accent)),
+            (tr("pruning"), down, theme.class_colour(1)),
         ):
             path = path[np.isfinite(path[:, 1])]
             self.plot.set_line(name, path[:, 0], np.sqrt(path[:, 1]) * model.unit, colour)
@@ -43,7 +46,9 @@ class SizesView(View):
         self.kept.setVisible(model.ending != "unfinished")
         self.kept.setValue(len(model.terms))
         if model.ending != "unfinished":
-            entries.append(("dashes", QColor(theme.current().muted), f"{len(model.terms)} kept"))
+            entries.append(
+                ("dashes", QColor(theme.current().muted), tr("{count} kept", count=len(model.terms)))
+            )
         self.key.show_entries(entries)
         errors = np.sqrt(np.append(model.growing[:, 1], model.pruning[:, 1])) * model.unit
         self.plot.setXRange(1, max(2, model.growing[-1, 0]), padding=0.04)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from fivetribes.algorithms.similarity.neighbours.model import Neighbourhood, Neighbours
 from fivetribes.contract.pauses import Pauses
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent, quoted, short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.workers.background import Background
@@ -38,7 +39,11 @@ class Subject:
 
     @property
     def name(self) -> str:
-        return "chosen point" if isinstance(self.pick, Point) else f"row {self.records(self.pick) + 1:,}"
+        return (
+            tr("chosen point")
+            if isinstance(self.pick, Point)
+            else tr("row {number:,}", number=self.records(self.pick) + 1)
+        )
 
     @property
     def truth(self) -> str:
@@ -50,13 +55,25 @@ class Subject:
         tally, classes = self.found.tally, self.run.classes
         neighbours = counted(int(np.count_nonzero(self.found.says)), "neighbour")
         if classes:
-            answer = f"{quoted(classes[tally.argmax()])}, with {percent(tally.max())} of the vote"
+            answer = tr(
+                "{winner}, with {share} of the vote",
+                winner=quoted(classes[tally.argmax()]),
+                share=percent(tally.max()),
+            )
         else:
             answer = short_number(tally[0])
         if isinstance(self.pick, Point):
-            return f"This point is answered by {neighbours}: {answer}."
+            return tr(
+                "This point is answered by {neighbours}: {answer}.", neighbours=neighbours, answer=answer
+            )
         truth = quoted(self.truth) if classes else self.truth
-        return f"{self.name.capitalize()} is {truth}. The answer from {neighbours} is {answer}."
+        return tr(
+            "{name} is {truth}. The answer from {neighbours} is {answer}.",
+            name=self.name.capitalize(),
+            truth=truth,
+            neighbours=neighbours,
+            answer=answer,
+        )
 
 
 class Follower(QObject):
@@ -95,7 +112,7 @@ class SubjectView(View):
     def draw(self, frame: Frame) -> None:
         if not (problem := obstacle(frame)):
             self.follower.follow(frame, self.selection.value)
-        self.say(problem or ("" if self.follower.subject else "Finding the neighbours…"))
+        self.say(problem or ("" if self.follower.subject else tr("Finding the neighbours…")))
 
     def _show(self, subject: Subject) -> None:
         self.say("")
@@ -114,7 +131,7 @@ def _finding(run: Run, model: Neighbours, pick: Pick) -> Pauses[Subject]:
 def obstacle(frame: Frame) -> str:
     """Why there are no neighbours to show; empty if there are."""
     if frame.model is None:
-        return "Waiting for the rows…" if frame.learning else "This run has no model."
+        return tr("Waiting for the rows…") if frame.learning else tr("This run has no model.")
     if frame.run.prepared is None or len(frame.run.prepared) != len(frame.model.y):
-        return "The rows that it learnt from are not here."
-    return "" if len(frame.model.y) > 1 else "A lone row has no neighbours."
+        return tr("The rows that it learnt from are not here.")
+    return "" if len(frame.model.y) > 1 else tr("A lone row has no neighbours.")

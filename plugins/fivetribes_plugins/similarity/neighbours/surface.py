@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.surface import Sheet, Spot, SurfaceView
@@ -52,10 +53,10 @@ class NeighboursView(SurfaceView):
         if sheet.run.classes:  # they may not be among the rows on show
             self.marks.dots(ends, sheet.run.prepared.y[voters])
         self.marks.rings(start, theme.current().danger, subject.name, wider=9)
-        self.marks.rings(ends, name="its neighbours")
+        self.marks.rings(ends, name=tr("its neighbours"))
         if np.isnan(start).any():
-            self.marks.note = f"{subject.name.capitalize()} has no place on these columns."
+            self.marks.note = tr("{name} has no place on these columns.", name=subject.name.capitalize())
         elif self.selection.value is None:
-            self.marks.hint = "Click for neighbours."
+            self.marks.hint = tr("Click for neighbours.")
         elif len(sheet.run.dataset.features) > len(plane.names):
-            self.marks.note = "Nearness counts the other columns too."
+            self.marks.note = tr("Nearness counts the other columns too.")

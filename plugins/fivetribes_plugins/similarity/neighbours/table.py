@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from fivetribes.data.table import Column, Table
+from fivetribes.translation import tr
 from fivetribes.words import percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import label
@@ -26,14 +27,14 @@ class TableView(SubjectView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption, self.number = ArrayTable(), Caption(), QSpinBox()
-        self.number.setAccessibleName("Row")
+        self.number.setAccessibleName(tr("Row"))
         self.number.setKeyboardTracking(False)
         self.number.valueChanged.connect(self._pick_by_number)
         self.table.setItemDelegateForColumn(_BAR, BarCells(self.table, self._bar))
         self.table.doubleClicked.connect(self._pick_line)
         line = QHBoxLayout(chooser := QWidget())
         line.setContentsMargins(0, 0, 0, 4)
-        for widget in (label("Row"), self.number, label("or double-click a neighbour", "muted")):
+        for widget in (label(tr("Row")), self.number, label(tr("or double-click a neighbour"), "muted")):
             line.addWidget(widget)
         line.addStretch()
         self.set_content(stacked(chooser, self.caption, self.table))
@@ -54,13 +55,13 @@ class TableView(SubjectView):
         )
         records = subject.records(self._rows)
         leading = [
-            figures("Row", records + 1, "{:,}".format),
-            figures("Distance", distances, _distance, "After any standardising, over all the inputs"),
+            figures(tr("Row"), records + 1, "{:,}".format),
+            figures(tr("Distance"), distances, _distance, tr("After any standardising, over all the inputs")),
             figures(
-                "Vote",
+                tr("Vote"),
                 self._says,
                 lambda say: "" if np.isnan(say) else percent(say),
-                "Its share of the answer",
+                tr("Its share of the answer"),
             ),
         ]
         cells = [_cells(column, records) for column in (source.target, *source.inputs[:_MOST_COLUMNS])]
@@ -88,12 +89,12 @@ class TableView(SubjectView):
             if self._subject.pick == int(rows[0]):  # so no search will follow
                 self.present(self._subject)
         else:
-            self.caption.write(f"Row {number:,} was not learnt from. Choose another.")
+            self.caption.write(tr("Row {number:,} was not learnt from. Choose another.", number=number))
             self.table.show_records([], np.empty(0, np.int64))
 
 
 def _distance(distance: float) -> str:
-    return "this row" if np.isnan(distance) else short_number(distance, 3)
+    return tr("this row") if np.isnan(distance) else short_number(distance, 3)
 
 
 def _cells(column: Column, records: np.ndarray) -> TableColumn:

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
@@ -49,8 +50,12 @@ class VoteView(SubjectView):
             distances, answers, sizes = distances[kept], answers[kept].tolist(), sizes[kept]
             heights, brush = list(map(codes.index, answers)), list(map(theme.class_colour, answers))
             self.plot.setYRange(-0.5, len(codes) - 0.5, padding=0)
-            self.plot.set_axes("distance", "", None, partial(category_ticks, names))
-            entry: Entry = ("dot", theme.class_colour(codes[-1]), f"vote: {classes[codes[-1]]}")
+            self.plot.set_axes(tr("distance"), "", None, partial(category_ticks, names))
+            entry: Entry = (
+                "dot",
+                theme.class_colour(codes[-1]),
+                tr("vote: {winner}", winner=classes[codes[-1]]),
+            )
         else:
             heights, brush = (
                 answers.clip(-_FURTHEST, _FURTHEST).tolist(),
@@ -60,10 +65,18 @@ class VoteView(SubjectView):
             self.plot.setYRange(min(heights), max(heights), padding=0.2)
             name = subject.run.dataset.target.name
             fits = self.fontMetrics().horizontalAdvance(name) <= _TALLEST_TITLE
-            self.plot.set_axes("distance", name if fits else "value", None, None)
-            entry = ("dashed line", theme.class_colour(5), f"mean: {short_number(found.tally[0])}")
+            self.plot.set_axes(tr("distance"), name if fits else tr_in("axis", "value"), None, None)
+            entry = (
+                "dashed line",
+                theme.class_colour(5),
+                tr("mean: {mean}", mean=short_number(found.tally[0])),
+            )
         self.dots.setData(distances, heights, size=sizes, brush=brush)
         near, far = found.distances[shown[[0, -1]]].clip(max=_FURTHEST)
         self.plot.setXRange(near if far > 1.001 * near else 0, far or 1, padding=0.1)
-        own = subject.name if isinstance(subject.pick, Point) else f"{subject.name}: {subject.truth}"
+        own = (
+            subject.name
+            if isinstance(subject.pick, Point)
+            else tr("{title}: {value}", title=subject.name, value=subject.truth)
+        )
         self.key.show_entries([entry, ("ring", QColor(theme.current().danger), own)])

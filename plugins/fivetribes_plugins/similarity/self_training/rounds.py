@@ -5,6 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.similarity.self_training.model import SelfTrained
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -19,16 +20,18 @@ _NO_PEN = pg.mkPen(None)
 class _RoundsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("round", legend=False), Key()
+        self.plot, self.key = Plot(tr("round"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.set_content(stacked(self.key, self.plot))
 
     def draw(self, frame: Frame) -> None:
         model: SelfTrained | None = frame.model
         if model is not None and not len(model.guesses):
-            return self.say("There are no unlabelled rows to guess.")
+            return self.say(tr("There are no unlabelled rows to guess."))
         if model is None or not model.rounds:
-            return self.say("Waiting for the first guesses…" if frame.learning else "It made no guesses.")
+            return self.say(
+                tr("Waiting for the first guesses…") if frame.learning else tr("It made no guesses.")
+            )
         self.say("")
         self.plot_rounds(model)
 
@@ -47,9 +50,9 @@ class GrowthView(_RoundsView):
         parts = [(rows[code], theme.class_colour(code), shortened(model.classes[code], 30)) for code in codes]
         known = sum(model.labelled) + _reached(model, model.guesses >= 0)[rounds]
         if len(codes) < len(model.classes):
-            parts.append((known - sum(rows.values()), QColor(theme.current().muted), "other classes"))
+            parts.append((known - sum(rows.values()), QColor(theme.current().muted), tr("other classes")))
         total = sum(model.labelled) + len(model.guesses)
-        parts.append((total - known, QColor(theme.current().border), "no label"))
+        parts.append((total - known, QColor(theme.current().border), tr("no label")))
         self.plot.clear()
         foot, width = np.zeros(len(rounds)), 0.85 * np.diff(rounds).min()
         for heights, colour, _ in parts:
@@ -69,7 +72,7 @@ def _reached(model: SelfTrained, wanted: np.ndarray) -> np.ndarray:
 class SurenessView(_RoundsView):
     def plot_rounds(self, model: SelfTrained) -> None:
         if not model.has_probabilities:
-            return self.say("This classifier gives no probabilities, so the nearest rows go first.")
+            return self.say(tr("This classifier gives no probabilities, so the nearest rows go first."))
         known = model.guessed_in > 0
         at, chances = model.guessed_in[known] - 1, model.confidence[known]
         means = np.bincount(at, chances, model.rounds) / np.bincount(at, minlength=model.rounds).clip(1)
@@ -80,4 +83,6 @@ class SurenessView(_RoundsView):
         self.plot.set_line("average", rounds, means, QColor(accent))
         self.plot.y_axis.percent = True
         self.plot.setYRange(min(0.5, least.min()), 1.05)
-        self.key.show_entries([("line", QColor(accent), "average"), ("dashed line", QColor(muted), "least")])
+        self.key.show_entries(
+            [("line", QColor(accent), tr("average")), ("dashed line", QColor(muted), tr("least"))]
+        )

@@ -5,6 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -15,8 +16,9 @@ from fivetribes_desktop.views.plot import Plot
 class MetricView(View):
     """One metric by step, with its latest value in the key."""
 
-    reported, name, x_label = "", "", "iteration"
-    nothing = "There was nothing to optimise."
+    reported, name, x_label = "", "", tr("iteration")
+    waiting = tr("Waiting for the first iteration…")
+    nothing = tr("There was nothing to optimise.")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -29,15 +31,14 @@ class MetricView(View):
             [(s.step, s.metrics[self.reported]) for s in frame.history if self.reported in s.metrics]
         )
         if not len(points):
-            return self.say(f"Waiting for the first {self.x_label}…" if frame.learning else self.nothing)
+            return self.say(self.waiting if frame.learning else self.nothing)
         self.say("")
         steps, values = points.T
         colour = QColor(theme.current().accent)
         self.plot.set_line(self.name, steps, self.heights(frame, values), colour)
         self.plot.setXRange(0, max(1, steps[-1]), padding=0.03)
-        self.key.show_entries(
-            [("line", colour, f"{self.name}: {short_number(values[-1], 3)}"), *self.remarks(frame)]
-        )
+        latest = tr("{title}: {value}", title=self.name, value=short_number(values[-1], 3))
+        self.key.show_entries([("line", colour, latest), *self.remarks(frame)])
 
     def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:
         return values
@@ -47,17 +48,19 @@ class MetricView(View):
 
 
 class ObjectiveView(MetricView):
-    reported = name = "objective"
+    reported, name = "objective", tr("objective")
 
     def remarks(self, frame: Frame) -> list[Entry]:
         if frame.model is None:
             return []
-        aim = "rises to its optimum" if frame.model.outcome.solver == "smo" else "falls to its optimum"
+        aim = (
+            tr("rises to its optimum") if frame.model.outcome.solver == "smo" else tr("falls to its optimum")
+        )
         return [("", QColor(), aim)]
 
 
 class GapView(MetricView):
-    reported, name = "optimality gap", "gap"
+    reported, name = marked("optimality gap"), tr_in("from the optimum", "gap")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -76,22 +79,26 @@ class GapView(MetricView):
         return heights
 
     def remarks(self, frame: Frame) -> list[Entry]:
-        entries = [("dashed line", QColor(theme.current().muted), "goal")]
+        entries = [("dashed line", QColor(theme.current().muted), tr("goal"))]
         if frame.model is not None and not frame.learning:
-            entries.append(("", QColor(), "converged" if frame.model.outcome.converged else "not converged"))
+            entries.append(
+                ("", QColor(), tr("converged") if frame.model.outcome.converged else tr("not converged"))
+            )
         return entries
 
 
 class TransductiveObjectiveView(MetricView):
-    reported, name, x_label = "transductive objective", "objective", "round"
-    nothing = "No labels were guessed."
+    reported, name, x_label = marked("transductive objective"), tr("objective"), tr("round")
+    waiting = tr("Waiting for the first round…")
+    nothing = tr("No labels were guessed.")
 
     def remarks(self, frame: Frame) -> list[Entry]:
-        return [("", QColor(), "it jumps as the cost is raised")]
+        return [("", QColor(), tr("it jumps as the cost is raised"))]
 
 
 class SwitchesView(MetricView):
-    reported, name, x_label = "switched", "last round", "round"
+    reported, name, x_label = "switched", tr("last round"), tr("round")
+    waiting = TransductiveObjectiveView.waiting
     nothing = TransductiveObjectiveView.nothing
 
     def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:
@@ -100,7 +107,11 @@ class SwitchesView(MetricView):
         return values
 
     def remarks(self, frame: Frame) -> list[Entry]:
-        return [] if frame.model is None else [("", QColor(), f"all rounds: {frame.model.switches:,}")]
+        return (
+            []
+            if frame.model is None
+            else [("", QColor(), tr("all rounds: {switches:,}", switches=frame.model.switches))]
+        )
 
 
 def _tolerance(frame: Frame) -> float:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fivetribes.contract.pauses import Pauses
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.surface import Sheet, SurfaceView
@@ -29,11 +30,16 @@ class MarginView(SurfaceView):
         if found is not None:
             classes = found.shape[1]
             for code in range(1 if classes == 2 else classes if classes <= _MOST_OUTLINED else 0):
-                self.marks.contour(found[:, code], 0, name="boundary")
-            self.marks.contour(found.max(axis=1), 1, theme.current().muted, dashed=True, name="margin")
+                self.marks.contour(found[:, code], 0, name=tr("boundary"))
+            self.marks.contour(found.max(axis=1), 1, theme.current().muted, dashed=True, name=tr("margin"))
         elif not sheet.run.classes:
             low, high = sheet.predicted - machine.epsilon, sheet.predicted + machine.epsilon
-            self.marks.band(low, high, theme.class_colour(5), f"tube, ±{short_number(machine.epsilon, 3)}")
+            self.marks.band(
+                low,
+                high,
+                theme.class_colour(5),
+                tr("tube, ±{epsilon}", epsilon=short_number(machine.epsilon, 3)),
+            )
             for edge in (low, high):
                 self.marks.curve(edge, theme.class_colour(5), dashed=True)
         labelled = len(sheet.run.prepared)
@@ -43,4 +49,4 @@ class MarginView(SurfaceView):
                 plane.shown_unlabelled[np.isin(plane.shown_unlabelled + labelled, machine.support)], True
             ),
         ]
-        self.marks.rings(np.concatenate(places), theme.current().muted, "support vector")
+        self.marks.rings(np.concatenate(places), theme.current().muted, tr("support vector"))

@@ -24,6 +24,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.searcher import Errand, Searcher
 from fivetribes.running.inner import Member
+from fivetribes.translation import tr
 
 _FINISHING = "Learning the best"
 _GUESS = Part(id="baseline")  # the model until there is a better one
@@ -63,7 +64,8 @@ class Auto(Searcher):
         try:
             return None if given is None else Recipe.model_validate(given).as_json()
         except pydantic.ValidationError:
-            raise ValueError('write it as {"members": [{"id": …, "parameters": {…}, "weight": …}]}') from None
+            example = '{"members": [{"id": …, "parameters": {…}, "weight": …}]}'
+            raise ValueError(tr("write it as {example}", example=example)) from None
 
     @property
     def seconds(self) -> float:
@@ -113,7 +115,9 @@ def following(recipe: Recipe, data: Dataset, seed: int) -> Steps[Winner]:
             if not learnt and number == len(recipe.members):
                 raise
             why = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-            problems.append(f"{inner} could not learn from these rows, and was left out. {why}")
+            problems.append(
+                tr("{inner} could not learn from these rows, and was left out. {why}", inner=inner, why=why)
+            )
             continue
         learnt.append((part, member))
         so_far = partial(winner_of, learnt[:], recipe.simplest)

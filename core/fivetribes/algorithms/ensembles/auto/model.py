@@ -9,11 +9,14 @@ from fivetribes.algorithms.ensembles.committees.blending import Blend
 from fivetribes.contract.model import Record
 from fivetribes.contract.soundness import require
 from fivetribes.evaluation.searcher import Found
-from fivetribes.words import counted, percent, short_number
+from fivetribes.language import ENGLISH, current
+from fivetribes.translation import tr
+from fivetribes.words import counted, flush_right, percent, short_number
 
 State = Literal["racing", "finished", "knocked out", "not tried", "too slow", "refused", "failed"]
 
 _MOST_LINES_PRINTED = 12
+_WIDTHS = (11, 9, 7)
 
 
 class Line(Record):
@@ -32,6 +35,7 @@ class Winner(Blend, Found):
     recipe: Recipe  # its members are in the order of `members`
     names: tuple[str, ...]  # each member's title and settings
     simplest_name: str = ""
+    language: str = ENGLISH  # of the names, its own and the board's
     board: tuple[Line, ...] = ()  # empty where a recipe was followed
     provisional: bool = False  # the race is not over, and its members have learnt from only some rows
     remarks: tuple[str, ...] = ()
@@ -54,6 +58,14 @@ class Winner(Blend, Found):
         remarks = tuple(dict.fromkeys([*self.remarks, *model.remarks]))
         return model.model_copy(update={"board": self.board, "remarks": remarks})
 
+    def name_of(self, choice: Choice, stored: str) -> str:
+        """Names are stored since finding one imports its algorithm. Only another language is worth that."""
+        return stored if self.language == current() else choice.name()
+
+    @property
+    def member_names(self) -> list[str]:
+        return list(map(self.name_of, self.recipe.members, self.names))
+
     def summary(self) -> dict[str, Any]:
         return self.recipe.as_json()
 
@@ -61,14 +73,15 @@ class Winner(Blend, Found):
         return (
             self.recipe.members[0].title()
             if len(self.members) == 1
-            else f"a blend of {len(self.members)} models"
+            else tr("a blend of {count} models", count=len(self.members))
         )
 
     def details(self) -> list[str]:
         if (simplest := self.recipe.simplest) is None:
             return []
-        how = "simplest about as good" if simplest.about_as_good else "best single model"
-        return [f"{how}: {simplest.title()}"]
+        if simplest.about_as_good:
+            return [tr("simplest about as good: {title}", title=simplest.title())]
+        return [tr("best single model: {title}", title=simplest.title())]
 
     def spell(self, error: float | None) -> str:
         """As the score that people know: accuracy, or the typical error."""
@@ -81,10 +94,12 @@ class Winner(Blend, Found):
         )
 
     def text(self) -> str:
-        lines = ["The best blend so far:" if self.provisional else "The model:"]
-        for part, share, name in zip(self.recipe.members, self.shares, self.names, strict=True):
-            rows = f", from {counted(part.rows, 'row')}" if part.rows else ""
-            lines.append(f"  {percent(share):>4}  {name}{rows}")
+        lines = [tr("The best blend so far:") if self.provisional else tr("The model:")]
+        for part, share, name in zip(self.recipe.members, self.shares, self.member_names, strict=True):
+            member = (
+                tr("{name}, from {rows}", name=name, rows=counted(part.rows, "row")) if part.rows else name
+            )
+            lines.append(f"  {percent(share):>4}  {member}")
         return "\n".join([*lines, *self._simplest_lines(), *self._board_lines()])
 
     def _simplest_lines(self) -> list[str]:
@@ -92,31 +107,41 @@ class Winner(Blend, Found):
 
         if (simplest := self.recipe.simplest) is None:
             return []
-        how = (
-            "The simplest model that is about as good"
+        name = self.name_of(simplest, self.simplest_name)
+        heading = (
+            tr("The simplest model that is about as good: {name}", name=name)
             if simplest.about_as_good
-            else "No single model is as good. The best"
+            else tr("No single model is as good. The best: {name}", name=name)
         )
-        command = command_for(simplest.id, simplest.parameters)
-        return ["", f"{how}: {self.simplest_name}", f"  {command}"]
+        return ["", heading, "  " + command_for(simplest.id, simplest.parameters)]
 
     def _board_lines(self) -> list[str]:
         if not (scored := [line for line in self.board if line.error is not None]):
             return []
-        heading = f"The best of {counted(len(scored), 'candidate')}. Picked for their scores, they flatter."
-        rows = [("Accuracy" if self.classes else "RMSE", "rows", "folds", "")]
-        rows += [
-            (self.spell(e.error), f"{e.rows:,}", str(e.folds), e.name) for e in scored[:_MOST_LINES_PRINTED]
-        ]
-        return ["", heading, *(f"  {a:>9}  {b:>7}  {c:>5}  {name}".rstrip() for a, b, c, name in rows)]
+        heading = tr(
+            "The best of {candidates}. Picked for their scores, they flatter.",
+            candidates=counted(len(scored), "candidate"),
+        )
+        titles = tr("Accuracy") if self.classes else "RMSE", tr("rows"), tr("folds")
+        lines = ["", heading, flush_right(titles, _WIDTHS)]
+        for line in scored[:_MOST_LINES_PRINTED]:
+            figures = flush_right([self.spell(line.error), f"{line.rows:,}", str(line.folds)], _WIDTHS)
+            lines.append(f"{figures}  {self.name_of(line.choice, line.name)}")
+        return lines
 
     def notes(self) -> list[str]:
         faults = {line.choice.title(): line.problem for line in self.board if line.state == "failed"}
-        notes = [f"{title} failed, and the race went on without it. {why}" for title, why in faults.items()]
+        notes = [
+            tr("{title} failed, and the race went on without it. {why}", title=title, why=why)
+            for title, why in faults.items()
+        ]
         if self.provisional:
-            notes.append("The race was stopped, so these models have learnt from only some of the rows.")
+            notes.append(tr("The race was stopped, so these models have learnt from only some of the rows."))
         elif not self.recipe.refit or any(part.rows for part in self.recipe.members):
             notes.append(
-                "There was no time for every member to learn from all the rows. A larger budget would help."
+                tr(
+                    "There was no time for every member to learn from all the rows. "
+                    "A larger budget would help."
+                )
             )
         return [*notes, *self.remarks]

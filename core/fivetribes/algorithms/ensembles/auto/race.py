@@ -16,9 +16,10 @@ from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.searcher import Overrun
 from fivetribes.running.inner import Member
+from fivetribes.translation import marked, tr
 
 STAGE = "Racing"
-TOO_SLOW = "too slow for the budget"
+TOO_SLOW = tr("too slow for the budget")
 _RUNG_SHARE = 0.4  # of the time left, so that the first rungs cannot starve the last
 _FIRST_TRIAL_SHARE = 0.2  # of the time left, for a candidate of which nothing is known
 _MOST_KEPT_TO_FINISH = 0.55  # of the time
@@ -149,8 +150,8 @@ class Race:
         total = max(self._expected, self.trials)
         if tried is None or not self.finishers:
             return Progress(self.trials, total, stage=STAGE)
-        errors = {"leader": self.leaders()[0].latest.error}
-        errors |= {} if tried.problem else {"candidate": tried.latest.error}
+        errors = {marked("leader"): self.leaders()[0].latest.error}
+        errors |= {} if tried.problem else {marked("candidate"): tried.latest.error}
         return Progress(self.trials, total, errors, so_far, STAGE)
 
 

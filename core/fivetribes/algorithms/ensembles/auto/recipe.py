@@ -15,6 +15,7 @@ from fivetribes.contract.model import Record
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.running.inner import Inner, Member
+from fivetribes.translation import tr
 
 
 class Choice(Record):
@@ -36,7 +37,7 @@ class Choice(Record):
         with suppress(InputError):
             inner = self.inner
             settings = " · ".join(changed_settings(inner.parameters))
-            return f"{inner} ({settings})" if settings else str(inner)
+            return tr("{title} ({settings})", title=inner, settings=settings) if settings else str(inner)
         return self.id
 
     def title(self) -> str:

@@ -10,9 +10,11 @@ from fivetribes.algorithms.ensembles.auto.mixing import Pool
 from fivetribes.algorithms.ensembles.auto.model import Line, State, Winner
 from fivetribes.algorithms.ensembles.auto.race import TOO_SLOW, Race
 from fivetribes.algorithms.ensembles.auto.recipe import Part, Recipe, Simplest
+from fivetribes.language import current
 from fivetribes.running.inner import Member
+from fivetribes.translation import marked, tr
 
-_SHORT_OF_TIME = (
+_SHORT_OF_TIME = tr(
     "The budget ran out before every candidate had been tried. A larger one may find a better model."
 )
 
@@ -25,6 +27,7 @@ def winner_of(learnt: Sequence[tuple[Part, Member]], simplest: Simplest | None, 
         recipe=Recipe(members=parts, simplest=simplest),
         names=tuple(part.name() for part in parts),
         simplest_name=simplest.name() if simplest else "",
+        language=current(),
         **account,
     )
 
@@ -68,9 +71,15 @@ def _line(entrant: Entrant, race: Race) -> Line:
 
 def _state(entrant: Entrant, race: Race) -> State:
     if entrant.problem:
-        return "too slow" if entrant.problem == TOO_SLOW else "failed" if entrant.faulty else "refused"
+        return (
+            marked("too slow")
+            if entrant.problem == TOO_SLOW
+            else marked("failed")
+            if entrant.faulty
+            else marked("refused")
+        )
     if not entrant.results:
-        return "not tried"
+        return marked("not tried")
     if entrant.rung == len(race.course.rungs) - 1:
-        return "finished"
-    return "racing" if entrant in race.running else "knocked out"
+        return marked("finished")
+    return marked("racing") if entrant in race.running else marked("knocked out")

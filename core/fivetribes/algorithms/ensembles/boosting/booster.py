@@ -18,6 +18,7 @@ from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_ROUNDS, MOST_LEAVES = 100_000, 10_000
 _LARGE_TABLE = 10_000  # rows; a smaller one cannot spare any for validation
@@ -60,7 +61,11 @@ class GradientBoosting(Supervised):
         "auto",
         title="Early stopping",
         description="Set some rows aside, stop when their loss no longer falls, and keep the best round.",
-        labels={"auto": f"Above {_LARGE_TABLE:,} rows", "on": "Always", "off": "Never"},
+        labels={
+            "auto": tr("Above {large_table:,} rows", large_table=_LARGE_TABLE),
+            "on": "Always",
+            "off": "Never",
+        },
     )
     validation_fraction: float = Field(
         0.1,
@@ -136,7 +141,9 @@ class GradientBoosting(Supervised):
     @classmethod
     def configured(cls, parameters: Mapping[str, Any]) -> Self:
         if "n_estimators" in parameters:
-            raise InputError("Gradient boosting has no “n_estimators”. Its number of rounds is “max_iter”.")
+            raise InputError(
+                tr("Gradient boosting has no “n_estimators”. Its number of rounds is “max_iter”.")
+            )
         return super().configured(parameters)
 
     @pydantic.field_validator("early_stopping", mode="before")

@@ -13,6 +13,7 @@ from fivetribes.algorithms.trees.verifying import verify_tree
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import ColumnModel, Feature
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 _WORK_PER_TREE = 50  # as long as this many multiplications take
@@ -85,7 +86,9 @@ class BoostedTrees(ColumnModel):
     def tree_title(self, index: int) -> str:
         done, output = divmod(index, len(self.baseline))
         name = quoted(self.output_name(output))
-        return f"Round {done + 1:,}: what it adds to {f'the score of {name}' if self.classes else name}"
+        if self.classes:
+            return tr("Round {number:,}: what it adds to the score of {name}", number=done + 1, name=name)
+        return tr("Round {number:,}: what it adds to {name}", number=done + 1, name=name)
 
     @property
     def importances(self) -> np.ndarray:
@@ -98,7 +101,11 @@ class BoostedTrees(ColumnModel):
         """Outputs by rows."""
         if X.shape[1:] != (len(self.features),):  # the kernel would read out of bounds
             raise ValueError(
-                f"The trees need rows of {len(self.features)} values, not an array of {X.shape}."
+                tr(
+                    "The trees need rows of {count} values, not an array of {shape}.",
+                    count=len(self.features),
+                    shape=X.shape,
+                )
             )
         scores = np.repeat(self.baseline[:, None], len(X), axis=1)
         add_trees(self.nodes, self.routes, self.starts, X, scores)

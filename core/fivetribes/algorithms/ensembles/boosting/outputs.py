@@ -9,6 +9,7 @@ from fivetribes.algorithms.ensembles.boosting.losses import BLOCK, Targets
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.splits import hold_out
+from fivetribes.translation import tr
 
 MOST_SCORES = 200_000_000
 _MOST_REPEATS = 5  # a weight of 3 counts as three rows, but no row should fill a leaf by itself
@@ -44,8 +45,13 @@ def targets_for(data: Dataset, rows: np.ndarray, learnt: int) -> tuple[Outputs, 
     outputs, y = (_classes if data.classes else _numbers)(y, weights[:learnt])
     if len(outputs.baseline) * len(rows) > MOST_SCORES:
         raise InputError(
-            f"Boosting keeps a score for each of {len(outputs.baseline):,} classes and {len(rows):,} rows, "
-            f"and the limit is {MOST_SCORES:,} scores. Use fewer rows, or merge some classes."
+            tr(
+                "Boosting keeps a score for each of {count:,} classes and {other_count:,} rows, and the "
+                "limit is {most_scores:,} scores. Use fewer rows, or merge some classes.",
+                count=len(outputs.baseline),
+                other_count=len(rows),
+                most_scores=MOST_SCORES,
+            )
         )
     bits = int(counts.sum()).bit_length()
     return outputs._replace(mean_weight=mean_weight), Targets(

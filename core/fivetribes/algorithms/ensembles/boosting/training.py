@@ -16,8 +16,11 @@ from fivetribes.algorithms.trees.layout import NODE, ROUTE
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.pauses import relayed
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 MOST_BYTES = 500_000_000  # of trees
+
+_VALIDATION = marked("validation loss")
 
 
 class Training:
@@ -60,12 +63,12 @@ class Training:
         """End a round: find the losses, and report them."""
         yield from relayed(self.team.doing(MEASURE), self._pause)
         training, validation = self._space.targets.losses.sum(axis=1).tolist()
-        metrics = {"training loss": self._outputs.shown(training / self._weights[0])}
+        metrics = {marked("training loss"): self._outputs.shown(training / self._weights[0])}
         self._training.append(metrics["training loss"])
         if self._weights[1]:
             loss = validation / self._weights[1]
-            metrics["validation loss"] = self._outputs.shown(loss)
-            self._validation.append(metrics["validation loss"])
+            metrics[_VALIDATION] = self._outputs.shown(loss)
+            self._validation.append(metrics[_VALIDATION])
             improved = loss < self._least_loss - tolerance
             self._least_loss, self.idle_rounds = (
                 (loss, 0) if improved else (self._least_loss, self.idle_rounds + 1)

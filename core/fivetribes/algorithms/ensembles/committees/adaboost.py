@@ -16,6 +16,7 @@ from fivetribes.contract.pauses import quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.running.inner import Inner, Member
+from fivetribes.translation import marked
 
 _STAGE = "Boosting"
 _TRIES = 5  # a weak member may be the fault of an unlucky draw
@@ -44,7 +45,7 @@ class AdaBoost(Supervised):
         title="Learner",
         description="It learns once in each round. It should be good, but not get every row right.",
     )
-    n_estimators: int = member_count(50, "Rounds", "Each round adds one member.")
+    n_estimators: int = member_count(50, marked("Rounds"), marked("Each round adds one member."))
     learning_rate: float = Field(
         1.0,
         title="Learning rate",
@@ -65,6 +66,7 @@ class AdaBoost(Supervised):
         "linear",
         title="Loss for numbers",
         description="How a row's miss, as a fraction of the largest, counts against a member.",
+        labels={"linear": "Linear", "square": "Square", "exponential": "Exponential"},
         advanced=True,
     )
 

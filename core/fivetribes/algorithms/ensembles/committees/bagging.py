@@ -17,6 +17,7 @@ from fivetribes.contract.pauses import quietly
 from fivetribes.contract.threads import thread_count, together
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Inner, Member
+from fivetribes.translation import marked
 
 _STAGE = "Adding members"
 _WORTH_A_THREAD = 0.002  # seconds for one member; quicker ones are mostly Python
@@ -39,7 +40,9 @@ class Bagging(Supervised):
         title="Learner",
         description="It learns once from each sample. Unsteady ones, such as unpruned trees, gain most.",
     )
-    n_estimators: int = member_count(50, "Members", "More give a steadier answer, and take longer.")
+    n_estimators: int = member_count(
+        50, marked("Members"), marked("More give a steadier answer, and take longer.")
+    )
     max_samples: float = Field(
         1.0,
         title="Size of a sample",
@@ -70,7 +73,7 @@ class Bagging(Supervised):
         for step in range(self.n_estimators):
             pause = Progress(step, self.n_estimators, stage=_STAGE)
             error = bag.add(*(yield from quietly(recruits.next(), pause)))
-            metrics = {} if math.isnan(error) else {"out-of-bag error": error}
+            metrics = {} if math.isnan(error) else {marked("out-of-bag error"): error}
             yield Progress(step + 1, self.n_estimators, metrics, bag.so_far(), _STAGE)
         return bag.so_far()()
 

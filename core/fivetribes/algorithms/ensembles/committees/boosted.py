@@ -1,13 +1,14 @@
 """What AdaBoost learns."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from fivetribes.algorithms.ensembles.committees.committee import Committee, error_text, title_of
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.soundness import are_lists, require, within
-from fivetribes.words import percent
+from fivetribes.translation import tr
+from fivetribes.words import counted, flush_right, percent
 
 Ending = Literal["unfinished", "n_estimators", "perfect", "too_weak", "refused"]
 
@@ -23,8 +24,6 @@ def weighted_medians(answers: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 class Boosted(Committee):
     """`errors` are on the training rows, and `member_errors` by the weights that each member was given."""
-
-    noun: ClassVar[str] = "round"
 
     # For each training row, as a multiple of the weight that it began with:
     row_weights: np.ndarray  # after the last round
@@ -57,7 +56,12 @@ class Boosted(Committee):
 
     def tree_title(self, index: int) -> str:
         error, share = percent(self.member_errors[index]), percent(self.shares[index])
-        return f"Round {index + 1:,}: weighted error {error}, and {share} of the vote"
+        return tr(
+            "Round {number:,}: weighted error {error}, and {share} of the vote",
+            number=index + 1,
+            error=error,
+            share=share,
+        )
 
     def summary(self) -> dict[str, Any]:
         error = float(self.errors[-1])
@@ -66,27 +70,50 @@ class Boosted(Committee):
             "ending": self.ending,
         }
 
+    def caption(self) -> str:
+        return counted(len(self.members), "round")
+
     def text(self) -> str:
-        how = "vote" if self.classes else "median"
-        lines = [f"{title_of(self.members[0])}: the weighted {how} of {self.caption()}.", ""]
-        together = "training error" if self.classes else "training RMSE"
-        lines.append(f"{'round':>6}{'weighted error':>16}{'weight':>9}{together:>16}  member")
+        title, rounds, widths = title_of(self.members[0]), self.caption(), (6, 16, 9, 16)
+        opening = (
+            tr("{title}: the weighted vote of {rounds}.", title=title, rounds=rounds)
+            if self.classes
+            else tr("{title}: the weighted median of {rounds}.", title=title, rounds=rounds)
+        )
+        together = tr("training error") if self.classes else tr("training RMSE")
+        titles = flush_right([tr("round"), tr("weighted error"), tr("weight"), together], widths)
+        lines = [opening, "", titles + "  " + tr("member")]
         for at in self.landmarks():
             alone, error = percent(self.member_errors[at]), error_text(self.errors[at], self.classes)
-            member = self.members[at].model.caption()
-            lines.append(f"{at + 1:>6,}{alone:>16}{self.weights[at]:>9.3g}{error:>16}  {member}".rstrip())
+            figures = flush_right([f"{at + 1:,}", alone, f"{self.weights[at]:.3g}", error], widths)
+            lines.append(f"{figures}  {self.members[at].model.caption()}".rstrip())
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         title, rounds = title_of(self.members[0]), len(self.members)
         if self.ending == "perfect":
-            why = f"It ended at round {rounds:,}, where {title} got every training row right."
-            remedy = " A simpler learner, such as a smaller tree, leaves more to boost." * (rounds < 10)
+            why = tr(
+                "It ended at round {rounds:,}, where {title} got every training row right.",
+                rounds=rounds,
+                title=title,
+            )
+            remedy = tr(" A simpler learner, such as a smaller tree, leaves more to boost.") * (rounds < 10)
         elif self.ending == "too_weak":
-            why = f"It ended after {self.caption()}, because {title} did too badly on the weighted rows."
-            remedy = " A more flexible learner, such as a deeper tree, may go further." * (rounds < 10)
+            why = tr(
+                "It ended after {caption}, because {title} did too badly on the weighted rows.",
+                caption=self.caption(),
+                title=title,
+            )
+            remedy = tr(" A more flexible learner, such as a deeper tree, may go further.") * (rounds < 10)
         elif self.ending == "refused":
-            why, remedy = f"It ended after {self.caption()}, because {title} refused the weighted rows.", ""
+            why, remedy = (
+                tr(
+                    "It ended after {caption}, because {title} refused the weighted rows.",
+                    caption=self.caption(),
+                    title=title,
+                ),
+                "",
+            )
         else:
             return super().notes()
         return [why + remedy, *super().notes()]

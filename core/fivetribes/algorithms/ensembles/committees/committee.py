@@ -1,7 +1,7 @@
 """What bagging and AdaBoost have in common: many members of one kind, and the error as they arrived."""
 
 from collections import Counter
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.contract.model import Model
 from fivetribes.contract.soundness import is_array, require
 from fivetribes.running.inner import Member
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent, short_number
 
 # Each member prepares the rows for itself.
@@ -58,8 +59,6 @@ def are_errors(errors: np.ndarray, count: int) -> bool:
 
 
 class Committee(Blend):
-    noun: ClassVar[str] = "member"
-
     errors: np.ndarray  # of the first member, the first two and so on
     member_errors: np.ndarray  # of each alone
     refused: int = 0  # draws that the learner would not take
@@ -79,15 +78,22 @@ class Committee(Blend):
     def summary(self) -> dict[str, Any]:
         return {"estimator": self.members[0].algorithm, "n_estimators": len(self.members)}
 
-    def caption(self) -> str:
-        return counted(len(self.members), self.noun)
-
     def notes(self) -> list[str]:
         """Of the members' own notes, those that most of them make."""
         title, made = title_of(self.members[0]), Counter(n for m in self.members for n in m.model.notes())
-        notes = [f"{title}: {note}" for note, count in made.items() if 2 * count > len(self.members)]
+        notes = [
+            tr("{title}: {note}", title=title, note=note)
+            for note, count in made.items()
+            if 2 * count > len(self.members)
+        ]
         if self.refused:
-            notes.append(f"{title} refused {counted(self.refused, 'draw')} of the rows, so others were made.")
+            notes.append(
+                tr(
+                    "{title} refused {draws} of the rows, so others were made.",
+                    title=title,
+                    draws=counted(self.refused, "draw"),
+                )
+            )
         return notes
 
     def landmarks(self) -> list[int]:

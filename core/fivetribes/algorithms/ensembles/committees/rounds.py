@@ -9,6 +9,7 @@ from fivetribes.algorithms.ensembles.committees.boosted import Boosted, Ending, 
 from fivetribes.algorithms.ensembles.committees.committee import error_of
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Member
+from fivetribes.translation import marked
 
 # A median needs every member's answer, so for numbers the curve has fewer rows and, later on, fewer points.
 _MOST_ROWS_FOLLOWED = 1000
@@ -40,8 +41,8 @@ class Rounds:
         else:
             self._votes[:, at] = answers[self._followed]
             if at % (1 + at // _POINTS_PER_DOUBLING):
-                return {"weighted error": error}
-        return {"training error": self._measure(at), "weighted error": error}
+                return {marked("weighted error"): error}
+        return {marked("training error"): self._measure(at), marked("weighted error"): error}
 
     def _measure(self, at: int) -> float:
         data, votes, rows = self._data, self._votes, slice(None) if self._data.classes else self._followed

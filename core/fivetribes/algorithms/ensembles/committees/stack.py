@@ -12,7 +12,8 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Feature
 from fivetribes.contract.soundness import finite, require
 from fivetribes.running.inner import Member
-from fivetribes.words import counted, percent
+from fivetribes.translation import tr
+from fivetribes.words import counted, flush_right, percent
 
 
 def vote_columns(votes: Sequence[np.ndarray]) -> np.ndarray:
@@ -63,7 +64,7 @@ class Stack(Blend):
 
     @property
     def method(self) -> str:
-        return "a weighted average" if self.final is None else title_of(self.final)
+        return tr("a weighted average") if self.final is None else title_of(self.final)
 
     def voting(self, X: np.ndarray) -> Steps[np.ndarray]:
         if self.final is None:
@@ -84,15 +85,24 @@ class Stack(Blend):
         }
 
     def text(self) -> str:
-        lines = [f"{self.caption()}, combined by {self.method}. The errors are from {self.folds} folds.", ""]
-        lines.append(
-            f"{'error' if self.classes else 'RMSE':>10}{'weight' * (self.final is None):>8}  learner"
-        )
-        weights = [percent(share) * (self.final is None) for share in self.shares]
-        for error, weight, title in zip(
-            self.errors, [*weights, ""], [*self.titles, "The stack"], strict=True
-        ):
-            lines.append(f"{error_text(error, self.classes):>10}{weight:>8}  {title}")
+        lines = [
+            tr(
+                "{caption}, combined by {method}. The errors are from {folds} folds.",
+                caption=self.caption(),
+                method=self.method,
+                folds=self.folds,
+            ),
+            "",
+        ]
+        weighed = self.final is None
+        errors = [
+            tr("error") if self.classes else "RMSE",
+            *(error_text(e, self.classes) for e in self.errors),
+        ]
+        weights = [tr("weight"), *map(percent, self.shares), ""]
+        titles = [tr("learner"), *self.titles, tr("The stack")]
+        for error, weight, title in zip(errors, weights, titles, strict=True):
+            lines.append(f"{flush_right([error, weight * weighed], (10, 8))}  {title}")
         if self.final is not None and (inside := self.final.model.text()):
             lines += ["", inside]
         return "\n".join(lines)
@@ -105,4 +115,11 @@ class Stack(Blend):
         heard = zip(self.titles, self.members, self.weights, strict=True)
         named = [(title, member) for title, member, weight in heard if weight]
         named += [] if self.final is None else [(self.method, self.final)]
-        return [*self.remarks, *(f"{title}: {note}" for title, each in named for note in each.model.notes())]
+        return [
+            *self.remarks,
+            *(
+                tr("{title}: {note}", title=title, note=note)
+                for title, each in named
+                for note in each.model.notes()
+            ),
+        ]

@@ -17,6 +17,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.predictions import naive_guess
 from fivetribes.evaluation.splits import Split, fold_numbers
 from fivetribes.running.inner import Inner, Member, unsuited
+from fivetribes.translation import tr
 
 _STAGE = "Cross-validating members"
 _MOST_MEMBERS = 50
@@ -86,8 +87,8 @@ class Stacking(Supervised):
                 studied.append((yield from quietly(_studying(inner, data, splits, stream), pause)))
             except InputError as error:
                 if self.estimators or (step + 1 == len(learners) and not studied):
-                    raise InputError(f"{inner}: {error}") from None
-                left_out.append(f"{inner} was left out. {error}")
+                    raise InputError(tr("{title}: {note}", title=inner, note=error)) from None
+                left_out.append(tr("{inner} was left out. {error}", inner=inner, error=error))
                 continue
             errors.append((yield from quietly(_judging_blend(studied, data, splits), pause)))
             stack = _blended(studied, errors, data, folds)
@@ -121,8 +122,17 @@ def _studying(inner: Inner, data: Dataset, splits: list[Split], rng: np.random.G
     own, *streams = rng.spawn(1 + len(splits))
     jobs: list[Steps[Any]] = [inner.learning(data, own), *map(voting, splits, streams)]
     member, *_ = yield from together(jobs, _STAGE)
-    remark = f"{inner} refused {len(refusals)} of {len(splits)} folds, and was given a naive guess there."
-    return _Studied(member, votes, [f"{remark} {refusals[min(refusals)]}"] if refusals else [])
+    if not refusals:
+        return _Studied(member, votes, [])
+    folds, reason = len(splits), refusals[min(refusals)]
+    remark = tr(
+        "{inner} refused {count} of {folds} folds, and was given a naive guess there. {reason}",
+        inner=inner,
+        count=len(refusals),
+        folds=folds,
+        reason=reason,
+    )
+    return _Studied(member, votes, [remark])
 
 
 def _judging_blend(studied: list[_Studied], data: Dataset, splits: list[Split]) -> Steps[float]:
@@ -165,7 +175,9 @@ def _topping(
     try:
         top = yield from _studying(final, replace(data, X=X, features=features, texts={}), splits, rng)
     except InputError as error:
-        raise InputError(f"{final}, which combines the learners: {error}") from None
+        raise InputError(
+            tr("{final}, which combines the learners: {error}", final=final, error=error)
+        ) from None
     changes = {
         "final": top.member,
         "weights": np.ones(len(studied)),

@@ -25,6 +25,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation
 from fivetribes.errors import InputError
 from fivetribes.running.inner import Inner, Member, unsuited
+from fivetribes.translation import tr
 
 _MOST_DRAWS = 20
 
@@ -60,7 +61,14 @@ class Teacher:
                 return (yield from attempt()), refusals
             except InputError as error:
                 reason = str(error)
-        raise InputError(f"{self.inner} refused {draws} random draws of the rows. {reason}")
+        raise InputError(
+            tr(
+                "{inner} refused {draws} random draws of the rows. {reason}",
+                inner=self.inner,
+                draws=draws,
+                reason=reason,
+            )
+        )
 
 
 class _TreeTeacher(Teacher):

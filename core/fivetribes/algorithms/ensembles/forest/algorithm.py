@@ -19,7 +19,8 @@ from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
-from fivetribes.words import quoted
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import joined, quoted
 
 MOST_TREES, MOST_ROWS = 10_000, 50_000_000
 _MOST = 10**9
@@ -35,7 +36,7 @@ class RandomForest(Supervised):
 
     n_estimators: int = Field(
         100,
-        title="Trees",
+        title=tr_in("how many", "Trees"),
         description="More trees give steadier answers and do not overfit, but take longer.",
         ge=1,
         le=MOST_TREES,
@@ -76,7 +77,7 @@ class RandomForest(Supervised):
         None,
         title="Splits are judged by",
         description="Automatic is Gini impurity for classes, and squared error for a number.",
-        labels={"gini": "Gini impurity", "squared_error": "Squared error"},
+        labels={"gini": "Gini impurity", "entropy": "Entropy", "squared_error": "Squared error"},
         advanced=True,
     )
     bootstrap: bool = Field(
@@ -104,8 +105,10 @@ class RandomForest(Supervised):
             return int(value)
         if isinstance(value, float | np.floating) and 0 < value <= 1:
             return float(value)
-        choices = "".join(f"{name}, " for name in names)
-        raise ValueError(f"give {choices}a whole number from 1, or a share above 0 and up to 1.0")
+        choices = joined([*names, ""])
+        raise ValueError(
+            tr("give {choices}a whole number from 1, or a share above 0 and up to 1.0", choices=choices)
+        )
 
     @pydantic.field_validator("criterion", mode="before")
     @classmethod
@@ -120,7 +123,9 @@ class RandomForest(Supervised):
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Forest]:
         if len(data) > MOST_ROWS:
-            raise InputError(f"A forest can learn from up to {MOST_ROWS:,} rows. Use a sample.")
+            raise InputError(
+                tr("A forest can learn from up to {most_rows:,} rows. Use a sample.", most_rows=MOST_ROWS)
+            )
         limits = self.model_dump(include={"max_depth", "min_samples_leaf", "min_samples_split"})
         growth = Growth(criterion=self._criterion(data), max_features=self._columns_tried(data), **limits)
         sample = unsorted_sample(data, data.repeats())
@@ -137,10 +142,21 @@ class RandomForest(Supervised):
 
     def _criterion(self, data: Dataset) -> Criterion:
         if self.criterion is not None and (self.criterion == "squared_error") == bool(data.classes):
-            kind, choice = ("classes", "gini or entropy") if data.classes else ("numbers", "squared_error")
+            target, criterion = quoted(data.target.name), self.criterion
             raise InputError(
-                f"{quoted(data.target.name)} holds {kind}, so its splits cannot be judged by "
-                f"{self.criterion}. Choose {choice}, or leave it automatic."
+                tr(
+                    "{target} holds classes, so its splits cannot be judged by {criterion}. "
+                    "Choose gini or entropy, or leave it automatic.",
+                    target=target,
+                    criterion=criterion,
+                )
+                if data.classes
+                else tr(
+                    "{target} holds numbers, so its splits cannot be judged by {criterion}. "
+                    "Choose squared_error, or leave it automatic.",
+                    target=target,
+                    criterion=criterion,
+                )
             )
         return "entropy" if self.criterion == "entropy" else "gini" if data.classes else "squared-error"
 

@@ -17,6 +17,7 @@ from fivetribes.algorithms.trees.routing import by_column
 from fivetribes.contract.algorithm import Steps, finish
 from fivetribes.contract.model import ColumnModel
 from fivetribes.contract.soundness import are_lists, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _WORK_PER_TREE = 100  # as long as this many multiplications take
@@ -98,7 +99,13 @@ class Forest(ColumnModel):
     def _averaging(self, X: np.ndarray) -> Steps[np.ndarray]:
         """The mean of the trees' answers: rows by classes, or one column for a number."""
         if X.shape[1:] != (len(self.features),):  # the kernel would read out of bounds
-            raise ValueError(f"The forest needs rows of {len(self.features)} values, not {X.shape}.")
+            raise ValueError(
+                tr(
+                    "The forest needs rows of {count} values, not {shape}.",
+                    count=len(self.features),
+                    shape=X.shape,
+                )
+            )
         grove, columns, values = self.grove, by_column(X), category_counts(self.features)
         sums, of_classes = np.zeros((len(X), max(1, len(self.classes)))), bool(self.classes)
 

@@ -16,6 +16,7 @@ from fivetribes.algorithms.trees.workspace import enlarged
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import relayed
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 
 MOST_GIGABYTES = 8
 _SPARE = 1.15
@@ -64,7 +65,11 @@ class Reporter:
         for added, (error, _, rows) in enumerate(judged.tolist(), 1):
             model = partial(self._forest, before + added, gains[added])
             yield Progress(
-                before + added, self._trees, {"out-of-bag error": error} if rows else {}, model, _GROWING
+                before + added,
+                self._trees,
+                {marked("out-of-bag error"): error} if rows else {},
+                model,
+                _GROWING,
             )
 
     def _waiting(self) -> Progress:
@@ -77,8 +82,13 @@ class Reporter:
         expected = self._starts[count] / count * self._trees
         if (gigabytes := expected @ [pool.itemsize for pool in self._pools] / 1e9) > MOST_GIGABYTES:
             raise InputError(
-                f"{self._trees:,} such trees would take about {math.ceil(gigabytes):,} GB, and the limit is "
-                f"{MOST_GIGABYTES} GB. Grow fewer trees, or ask for more rows in a leaf."
+                tr(
+                    "{trees:,} such trees would take about {ceil:,} GB, and the limit is {most_gigabytes} "
+                    "GB. Grow fewer trees, or ask for more rows in a leaf.",
+                    trees=self._trees,
+                    ceil=math.ceil(gigabytes),
+                    most_gigabytes=MOST_GIGABYTES,
+                )
             )
         for which, (start, part) in enumerate(zip(used.tolist(), grown.pools, strict=True)):
             if start + len(part) > len(pool := self._pools[which]):

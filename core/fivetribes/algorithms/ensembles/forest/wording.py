@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fivetribes.algorithms.ensembles.boosting.wording import share_lines
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent, short_number
 
 if TYPE_CHECKING:
@@ -16,20 +17,32 @@ def error_text(forest: "Forest", error: float) -> str:
 def account(forest: "Forest") -> str:
     facts = forest.summary()
     lines = [
-        f"{counted(forest.tree_count, 'tree')} with {counted(facts['leaves'], 'leaf', 'leaves')} in all, "
-        f"trying {facts['max_features']:,} of {counted(len(forest.features), 'input')} at each split"
+        tr(
+            "{trees} with {leaves} in all, trying {max_features:,} of {inputs} at each split",
+            trees=counted(forest.tree_count, "tree"),
+            leaves=counted(facts["leaves"], "leaf", "leaves"),
+            max_features=facts["max_features"],
+            inputs=counted(len(forest.features), "input"),
+        )
     ]
     if forest.oob_error is not None:
+        measure = tr("Out-of-bag error") if forest.classes else tr("Out-of-bag typical error (RMSE)")
+        error, alone = error_text(forest, forest.oob_error), error_text(forest, forest.errors_alone[-1])
+        rows = counted(forest.rows_judged, "row")
         lines.append(
-            f"Out-of-bag {'error' if forest.classes else 'typical error (RMSE)'}: "
-            f"{error_text(forest, forest.oob_error)} on {counted(forest.rows_judged, 'row')}, where the "
-            f"average single tree has {error_text(forest, forest.errors_alone[-1])}"
+            tr(
+                "{measure}: {error} on {rows}, where the average single tree has {alone}",
+                measure=measure,
+                error=error,
+                rows=rows,
+                alone=alone,
+            )
         )
-    lines += share_lines("Share of the fall in impurity", facts["importances"], forest.importances)
+    lines += share_lines(tr("Share of the fall in impurity"), facts["importances"], forest.importances)
     return "\n".join(lines)
 
 
 def notes(forest: "Forest") -> list[str]:
     if len(forest.nodes) > forest.tree_count:
         return []
-    return ["No tree found a split that the settings allow, so every row gets the same answer."]
+    return [tr("No tree found a split that the settings allow, so every row gets the same answer.")]

@@ -15,6 +15,7 @@ from fivetribes.contract.algorithm import Accepts, Classifier, Field, Progress, 
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 
 class Logistic(settings.Penalised, Classifier):
@@ -76,7 +77,9 @@ class Logistic(settings.Penalised, Classifier):
         def show(found: tuple[Odds, Point]) -> Progress:
             odds, point = found
             held = self.penalty == "none" and odds.likelihood.ridge is not None
-            loss = {"with a slight penalty" if held else "loss": point.deviance / 2 / rows.weight}
+            loss = {
+                marked("with a slight penalty") if held else marked("loss"): point.deviance / 2 / rows.weight
+            }
             return Progress(next(iterations), None, loss, lambda: odds.model(point.weights), "Fitting")
 
         yield (step := Progress(model=odds.guess, stage="Fitting"))

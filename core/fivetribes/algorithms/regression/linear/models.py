@@ -13,6 +13,7 @@ from fivetribes.algorithms.regression.linear.records import Moves, Path
 from fivetribes.algorithms.regression.linear.surveying import Omissions
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 
 _CELLS_PER_BLOCK = 60_000
@@ -80,9 +81,17 @@ class LinearModel(Model):
 
     def caption(self) -> str:
         if self.moves:
-            return f"{len(self.moves.selected):,} of {counted(len(self.design.features), 'column')}"
+            return tr(
+                "{chosen:,} of {columns}",
+                chosen=len(self.moves.selected),
+                columns=counted(len(self.design.features), "column"),
+            )
         terms = counted(int(self.weights[:, 1:].any(axis=0).sum()), "term")
-        return terms if self.penalty == "none" else f"{self.penalty}, {terms}"
+        return (
+            terms
+            if self.penalty == "none"
+            else tr("{penalty}, {terms}", penalty=wording.PENALTIES[self.penalty], terms=terms)
+        )
 
     def text(self) -> str:
         return wording.written_out(self)
@@ -119,7 +128,9 @@ class LeastSquaresModel(LinearModel):
 
     def caption(self) -> str:
         share = self.figures.get("r_squared", np.nan)
-        return super().caption() + (f", R² {short_number(share, 3)}" if np.isfinite(share) else "")
+        return super().caption() + (
+            tr(", R² {share}", share=short_number(share, 3)) if np.isfinite(share) else ""
+        )
 
 
 class LogisticModel(LinearModel):
@@ -168,4 +179,4 @@ class LogisticModel(LinearModel):
         }
 
     def caption(self) -> str:
-        return super().caption() + ", separated" * ("separated" in self.ending)
+        return super().caption() + tr(", separated") * ("separated" in self.ending)

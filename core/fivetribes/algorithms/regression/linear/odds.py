@@ -20,6 +20,7 @@ from fivetribes.algorithms.regression.linear.shrinking import own_units
 from fivetribes.algorithms.regression.linear.surveying import MOST_TERMS, Omissions, refuse_too_many
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
+from fivetribes.translation import tr_in
 
 COLLINEAR = 1e-5  # the Hessian squares this, and must still have digits left
 MOST_TESTED = MOST_TERMS  # coefficients, for Newton's method and so for standard errors
@@ -47,7 +48,12 @@ class Odds:
     def of(cls, rows: Rows, target: Feature, omissions: Omissions, *limits: Any) -> Self:
         totals = np.bincount(rows.y, rows.weights)
         classes = np.flatnonzero(totals).astype(np.int64)
-        refuse_too_many(rows.design, len(classes) * len(rows.design), _MOST_COEFFICIENTS, "coefficients")
+        refuse_too_many(
+            rows.design,
+            len(classes) * len(rows.design),
+            _MOST_COEFFICIENTS,
+            tr_in("after a count", "coefficients"),
+        )
         y = rows.y if len(classes) == len(totals) else np.searchsorted(classes, rows.y)
         likelihood = Likelihood(replace(rows, y=np.require(y, np.int64, ["C", "W"])), totals[classes])
         return cls(likelihood, target, classes, omissions, *limits)

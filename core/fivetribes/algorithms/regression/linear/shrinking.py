@@ -16,6 +16,7 @@ from fivetribes.algorithms.regression.linear.surveying import MOST_TERMS, refuse
 from fivetribes.contract.algorithm import Progress
 from fivetribes.contract.pauses import Pauses
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _STRENGTHS = 60
 _MOST_DRAWN = 40
@@ -74,7 +75,9 @@ def centring(squares: Squares, scale: bool) -> Pauses[Centred]:
 
 def own_units(units: np.ndarray) -> np.ndarray:
     if not (1 / _SANE_UNITS < units.min() <= units.max() < _SANE_UNITS):
-        raise InputError("Some inputs are too large or too small to penalise as they are. Standardise them.")
+        raise InputError(
+            tr("Some inputs are too large or too small to penalise as they are. Standardise them.")
+        )
     return units
 
 

@@ -23,6 +23,7 @@ from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 
 _MOST_OPTIONS = 50
@@ -97,14 +98,20 @@ class Stepwise(Supervised):
         count = rows.weight if (rows.weights == np.rint(rows.weights)).all() else len(rows)
         price = 2.0 if self.criterion == "aic" else math.log(count)
         if isinstance(problem, Odds):
-            refuse_too_many(rows.design, problem.likelihood.size, MOST_TESTED, "coefficients")
+            refuse_too_many(
+                rows.design, problem.likelihood.size, MOST_TESTED, tr_in("after a count", "coefficients")
+            )
         gram = yield from gram_of(rows, None if isinstance(problem, Odds) else rows.y)
         begin, terms = partial(beginning, problem, gram, count, price), len(rows.design)
         if terms >= count > 1:
             if self.direction == "backward":
                 raise InputError(
-                    f"Backward selection starts with all {terms:,} terms, which "
-                    f"{counted(len(rows), 'row')} cannot fit. Choose the direction Forward or Both ways."
+                    tr(
+                        "Backward selection starts with all {terms:,} terms, which {rows} cannot fit. "
+                        "Choose the direction Forward or Both ways.",
+                        terms=terms,
+                        rows=counted(len(rows), "row"),
+                    )
                 )
             return (yield from begin(full=False)), "too many terms"
         if self.direction == "forward" or (isinstance(problem, Odds) and len(problem.classes) == 1):

@@ -10,6 +10,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.threads import parallel_map
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import quoted
 
 MOST_LEVELS = 1000
@@ -69,13 +70,27 @@ def reach(low: np.ndarray, high: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return np.ldexp(1.0, (np.frexp(half)[1] + 1).clip(-1000, 1022))
 
 
-def refuse_too_many(design: Design, count: int, most: int = MOST_TERMS, what: str = "terms") -> None:
+def refuse_too_many(design: Design, count: int, most: int = MOST_TERMS, what: str = "") -> None:
     if count > most:
         sizes = np.bincount(design.source[1:], minlength=1)
-        culprit = f", such as {quoted(design.features[sizes.argmax()].name)}, which has {sizes.max():,} terms"
+        name, terms, what = (
+            quoted(design.features[sizes.argmax()].name),
+            sizes.max(),
+            what or tr_in("after a count", "terms"),
+        )
+        remedy = (
+            tr("Leave some columns out, such as {name}, which has {terms:,} terms.", name=name, terms=terms)
+            if terms > 1
+            else tr("Leave some columns out.")
+        )
         raise InputError(
-            f"This model would have {count:,} {what}, and the limit is {most:,}. "
-            f"Leave some columns out{culprit if sizes.max() > 1 else ''}."
+            tr(
+                "This model would have {count:,} {what}, and the limit is {most:,}. {remedy}",
+                count=count,
+                what=what,
+                most=most,
+                remedy=remedy,
+            )
         )
 
 

@@ -8,7 +8,8 @@ from rich.cells import cell_len, set_cell_size
 
 from fivetribes.algorithms.regression.linear.inference import Coefficients, as_odds
 from fivetribes.algorithms.regression.linear.surveying import Omissions
-from fivetribes.words import counted, listed, quoted, short_number
+from fivetribes.translation import marked, tr, tr_in
+from fivetribes.words import counted, flush_right, listed, quoted, short_number
 
 if TYPE_CHECKING:
     from fivetribes.algorithms.regression.linear.models import LinearModel
@@ -16,26 +17,34 @@ if TYPE_CHECKING:
 _MOST_LINES, _MOST_MOVES, _MOST_NAMED, _WIDEST_NAME = 60, 30, 10, 40
 _FIGURES = {
     "r_squared": "R²",
-    "adj_r_squared": "adjusted R²",
-    "sigma": "residual standard error",
+    "adj_r_squared": tr("adjusted R²"),
+    "sigma": tr("residual standard error"),
     "f_statistic": "F",
-    "deviance": "deviance",
-    "null_deviance": "null deviance",
+    "deviance": tr("deviance"),
+    "null_deviance": tr("null deviance"),
     "aic": "AIC",
 }
-_HELD = "A slight penalty keeps the estimates finite"
+PENALTIES = {"ridge": tr("ridge"), "lasso": tr("lasso")}
 _ENDINGS = {
-    "exact": "The terms fit the target exactly. With no error to test them against, there are no p-values.",
-    "separated": f"The inputs separate the classes perfectly, so the likelihood has no maximum. {_HELD}, and "
-    "there are no standard errors or p-values.",
-    "large": "There are too many coefficients to work out standard errors or p-values.",
-    "unsettled": "The fit did not converge, so there are no standard errors or p-values. Allow more "
-    "iterations, or choose a stronger penalty.",
+    "exact": tr(
+        "The terms fit the target exactly. With no error to test them against, there are no p-values."
+    ),
+    "separated": tr(
+        "The inputs separate the classes perfectly, so the likelihood has no maximum. "
+        "A slight penalty keeps the estimates finite, and there are no standard errors or p-values."
+    ),
+    "large": tr("There are too many coefficients to work out standard errors or p-values."),
+    "unsettled": tr(
+        "The fit did not converge, so there are no standard errors or p-values. "
+        "Allow more iterations, or choose a stronger penalty."
+    ),
 }
 _STARTS = {
-    "too many terms": "There are too few rows to fit every column at once, so the search began with none and "
-    "could take one term for every two rows. It is apt to pick up noise here: BIC or the lasso is safer.",
-    "separated": "All the columns together separate classes perfectly, so the search began with none.",
+    "too many terms": tr(
+        "There are too few rows to fit every column at once, so the search began with none and could take "
+        "one term for every two rows. It is apt to pick up noise here: BIC or the lasso is safer."
+    ),
+    "separated": tr("All the columns together separate classes perfectly, so the search began with none."),
 }
 
 
@@ -62,37 +71,79 @@ def chance(value: float) -> str:
 
 
 def figures_of(table: Coefficients) -> list[Figure]:
-    aim = "log of the odds" if table.odds else "prediction"
-    found = [Figure("Estimate", table.estimates, number, f"The change in the {aim} when the term rises by 1")]
+    meaning = (
+        tr("The change in the log of the odds when the term rises by 1")
+        if table.odds
+        else tr("The change in the prediction when the term rises by 1")
+    )
+    found = [Figure(tr("Estimate"), table.estimates, number, meaning)]
     if table.tested:
         found += [
-            Figure("Std. error", table.errors, number, "How far the estimate would vary between samples"),
-            Figure("z" if table.odds else "t", table.statistics, number, "The estimate over its error"),
             Figure(
-                "p-value", table.p_values, chance, "The chance of so large an estimate with no real effect"
+                tr("Std. error"), table.errors, number, tr("How far the estimate would vary between samples")
+            ),
+            Figure("z" if table.odds else "t", table.statistics, number, tr("The estimate over its error")),
+            Figure(
+                tr("p-value"),
+                table.p_values,
+                chance,
+                tr("The chance of so large an estimate with no real effect"),
             ),
         ]
-    low, high, what, spell = table.low, table.high, "estimate", number
+    low, high, what, spell = table.low, table.high, tr("estimate"), number
     if table.odds:
-        low, high, what, spell = as_odds(low), as_odds(high), "odds ratio", ratio
-        meaning = "What the odds are multiplied by when the term rises by 1"
-        found.append(Figure("Odds ratio", as_odds(table.estimates), ratio, meaning))
+        low, high, what, spell = as_odds(low), as_odds(high), tr("odds ratio"), ratio
+        meaning = tr("What the odds are multiplied by when the term rises by 1")
+        found.append(Figure(tr("Odds ratio"), as_odds(table.estimates), ratio, meaning))
     if table.tested:
-        found.append(Figure("95% from", low, spell, f"The low end of the {what}'s 95% confidence interval"))
-        found.append(Figure("95% to", high, spell, f"The high end of the {what}'s 95% confidence interval"))
+        found.append(
+            Figure(
+                tr("95% from"),
+                low,
+                spell,
+                tr("The low end of the {what}'s 95% confidence interval", what=what),
+            )
+        )
+        found.append(
+            Figure(
+                tr("95% to"),
+                high,
+                spell,
+                tr("The high end of the {what}'s 95% confidence interval", what=what),
+            )
+        )
     return found
 
 
 def heading(model: "LinearModel") -> str:
-    rows = counted(model.rows, "row") + f" ({model.omissions.rows:,} left out)" * bool(model.omissions.rows)
+    rows, penalty = counted(model.rows, "row"), ""
+    if left_out := model.omissions.rows:
+        rows = tr("{rows} ({left_out:,} left out)", rows=rows, left_out=left_out)
+    if model.penalty != "none":
+        name, parameter = PENALTIES[model.penalty], "alpha" if model.target.categories is None else "C"
+        penalty = tr(
+            ", {name} with {parameter} = {strength}",
+            name=name,
+            parameter=parameter,
+            strength=short_number(model.strength, 3),
+        )
     if model.target.categories is None:
-        what, strength = f"Predicts {quoted(model.target.name)}", "alpha"
-    else:
-        each = quoted(model.equations[0]) if len(model.equations) == 1 else "each class"
-        against = getattr(model, "reference", None)
-        what, strength = f"Log odds of {each}" + (f" against {quoted(against)}" if against else ""), "C"
-    penalty = f", {model.penalty} with {strength} = {short_number(model.strength, 3)}"
-    return f"{what}, from {rows}{penalty * (model.penalty != 'none')}."
+        return tr(
+            "Predicts {name}, from {rows}{penalty}.",
+            name=quoted(model.target.name),
+            rows=rows,
+            penalty=penalty,
+        )
+    each = quoted(model.equations[0]) if len(model.equations) == 1 else tr("each class")
+    if against := getattr(model, "reference", None):
+        return tr(
+            "Log odds of {each} against {against}, from {rows}{penalty}.",
+            each=each,
+            against=quoted(against),
+            rows=rows,
+            penalty=penalty,
+        )
+    return tr("Log odds of {each}, from {rows}{penalty}.", each=each, rows=rows, penalty=penalty)
 
 
 def goodness(model: "LinearModel") -> str:
@@ -109,22 +160,23 @@ def written_out(model: "LinearModel") -> str:
     table, lines = model.table(), []
     if moves := model.moves:
         steps = [
-            [step, f"{value:,.2f}"] for step, value in zip(("start", *moves.path), moves.values, strict=True)
+            [step, f"{value:,.2f}"]
+            for step, value in zip((tr("start"), *moves.path), moves.values, strict=True)
         ]
-        lines += [*_aligned([["Step", moves.criterion.upper()], *steps[:_MOST_MOVES]])]
+        lines += [*_aligned([[tr_in("of a search", "Step"), moves.criterion.upper()], *steps[:_MOST_MOVES]])]
         lines += [*_more(len(steps) - _MOST_MOVES), ""]
     figures = figures_of(table)
     shown = np.flatnonzero(table.estimates) if model.penalty == "lasso" else np.arange(len(table))
     cells = [[table.name(at), *(f.spell(f.values[at]) for f in figures)] for at in shown[:_MOST_LINES]]
-    lines += [heading(model), *_aligned([["Term", *(figure.title for figure in figures)], *cells])]
+    lines += [heading(model), *_aligned([[tr("Term"), *(figure.title for figure in figures)], *cells])]
     lines += _more(len(shown) - _MOST_LINES)
     if zeros := len(table) - len(shown):
-        lines.append(f"The lasso set {counted(zeros, 'coefficient')} to 0.")
+        lines.append(tr("The lasso set {coefficients} to 0.", coefficients=counted(zeros, "coefficient")))
     return "\n".join([*lines, goodness(model)]).rstrip()
 
 
 def _more(count: int) -> list[str]:
-    return [f"… and {count:,} more"] * (count > 0)
+    return [tr("… and {count:,} more", count=count)] * (count > 0)
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
@@ -134,7 +186,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     for name, *cells in rows:
         line = " ".join(name.split())
         line = set_cell_size(line, first) if cell_len(line) <= first else set_cell_size(line, first - 1) + "…"
-        lines.append("  ".join([line, *map(str.rjust, cells, others)]))
+        lines.append(line + flush_right(cells, [width + 2 for width in others]))
     return lines
 
 
@@ -143,29 +195,48 @@ def notes_on(model: "LinearModel") -> list[str]:
     if (classes := model.target.categories) and model.omissions.rows:
         present = set(getattr(model, "class_names", ()))
         if lost := [name for name in classes if name not in present]:
-            notes.append(f"No complete row is of {listed(lost)}, which the model therefore never predicts.")
+            notes.append(
+                tr(
+                    "No complete row is of {lost}, which the model therefore never predicts.",
+                    lost=listed(lost),
+                )
+            )
     if model.moves:
         notes.append(_STARTS.get(model.moves.start, ""))
         if model.errors is not None and model.moves.selected:
-            notes.append("The p-values flatter the chosen columns, because the same rows chose them.")
+            notes.append(tr("The p-values flatter the chosen columns, because the same rows chose them."))
     return list(filter(None, notes))
 
 
 def _ending(model: "LinearModel") -> str:
     if model.ending == "wide":
-        many = f"There are {len(model.design):,} terms for {counted(model.rows, 'row')}"
+        terms, rows = len(model.design), counted(model.rows, "row")
         if model.target.categories:
-            return f"{many}, enough to separate any classes. {_HELD}, and there are no p-values."
-        return (
-            f"{many}, so many fits are equally good. This is the one with the smallest coefficients, and it "
-            "has no p-values. A ridge or lasso penalty will usually predict better."
+            return tr(
+                "There are {terms:,} terms for {rows}, enough to separate any classes. "
+                "A slight penalty keeps the estimates finite, and there are no p-values.",
+                terms=terms,
+                rows=rows,
+            )
+        return tr(
+            "There are {terms:,} terms for {rows}, so many fits are equally good. "
+            "This is the one with the smallest coefficients, and it has no p-values. "
+            "A ridge or lasso penalty will usually predict better.",
+            terms=terms,
+            rows=rows,
         )
     if model.ending == "partly separated":
-        terms = listed(getattr(model, "separating", ()))
-        whose = "there are" if model.errors is None else "they have"
-        return (
-            f"Some rows are separated perfectly from a class, so estimates for {terms} would be infinite. "
-            f"{_HELD}, and {whose} no standard errors or p-values."
+        names = listed(getattr(model, "separating", ()))
+        untested = (
+            tr("there are no standard errors or p-values")
+            if model.errors is None
+            else tr("they have no standard errors or p-values")
+        )
+        return tr(
+            "Some rows are separated perfectly from a class, so estimates for {names} would be infinite. "
+            "A slight penalty keeps the estimates finite, and {untested}.",
+            names=names,
+            untested=untested,
         )
     return _ENDINGS.get(model.ending, "")
 
@@ -174,13 +245,22 @@ def _left_out(omissions: Omissions, used: int) -> list[str]:
     notes = []
     if omissions.rows:
         notes.append(
-            f"Left out {counted(omissions.rows, 'row')} with missing values, and fitted the other {used:,}. "
-            f"{quoted(omissions.gappiest)} lacks the most. To use them all, fill gaps in Preparation."
+            tr(
+                "Left out {rows} with missing values, and fitted the other {used:,}. "
+                "{gappiest} lacks the most. To use them all, fill gaps in Preparation.",
+                rows=counted(omissions.rows, "row"),
+                used=used,
+                gappiest=quoted(omissions.gappiest),
+            )
         )
     reasons = {
-        "Left out for having too few values: {}. To use them, fill gaps in Preparation.": omissions.sparse,
-        "Left out as constant, and so collinear with the intercept: {}.": omissions.constant,
-        "Left out as collinear with the other terms: {}.": omissions.collinear,
-        "There are too many levels in {}, so the rarest share one term, “(other)”.": omissions.pooled,
+        marked(
+            "Left out for having too few values: {names}. To use them, fill gaps in Preparation."
+        ): omissions.sparse,
+        marked("Left out as constant, and so collinear with the intercept: {names}."): omissions.constant,
+        marked("Left out as collinear with the other terms: {names}."): omissions.collinear,
+        marked(
+            "There are too many levels in {names}, so the rarest share one term, “(other)”."
+        ): omissions.pooled,
     }
-    return notes + [reason.format(listed(names, _MOST_NAMED)) for reason, names in reasons.items() if names]
+    return notes + [tr(why, names=listed(names, _MOST_NAMED)) for why, names in reasons.items() if names]

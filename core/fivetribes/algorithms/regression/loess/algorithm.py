@@ -24,6 +24,7 @@ from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 _MOST_EXACT_ROWS = {1: 30_000, 2: 5_000, 3: 5_000, 4: 5_000}  # by inputs
 _ROWS_TO_CHOOSE_BY = 1000
@@ -97,7 +98,7 @@ class Loess(Regressor):
             assert model.fitted is not None
             residuals = rows.y - model.fitted
             rmse = mean_of(residuals**2, rows.counts) ** 0.5 * model.unit
-            yield self._step(rounds + 1, 0, model.model_copy, {"rmse": rmse})
+            yield self._step(rounds + 1, 0, model.model_copy, {marked("rmse"): rmse})
             if rounds == self.robust_iterations or (limit := outlier_limit(residuals, rows.counts)) is None:
                 break
             smoother = rows.model_copy(update={"weights": rows.counts * bisquare(residuals, limit)})

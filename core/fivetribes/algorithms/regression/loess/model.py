@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from rich.cells import cell_len
 
 from fivetribes.algorithms.regression.loess.axes import Axis
 from fivetribes.algorithms.regression.loess.grid import Grid
@@ -13,7 +14,8 @@ from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.pauses import Pauses, relayed
 from fivetribes.contract.soundness import finite, is_array, require, within
-from fivetribes.words import counted, listed, percent, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, joined, listed, percent, short_number
 
 _PRODUCTS_PER_WORK = 8
 _ROWS_PRINTED = 9
@@ -82,20 +84,31 @@ class LocalFits(Model):
     def caption(self) -> str:
         if self.rounds:
             return counted(self.outliers, "outlier")
-        return f"{counted(round(self.smoother.needed), 'row')} in a window"
+        return tr("{rows} in a window", rows=counted(round(self.smoother.needed), "row"))
 
     def text(self) -> str:
         smoother, axis = self.smoother, self.axes[0]
-        shape, share = ("line", "parabola")[smoother.degree - 1], smoother.needed / smoother.counts.sum()
+        shape, share = (
+            (tr_in("straight", "line"), tr("parabola"))[smoother.degree - 1],
+            smoother.needed / smoother.counts.sum(),
+        )
         lines = [
-            f"{self.target} against {', '.join(each.name for each in self.axes)}",
-            f"A {shape} is fitted to the nearest {counted(round(smoother.needed), 'row')} "
-            f"({percent(round(share, 6))}) at each point.",
+            tr("{target} against {axes}", target=self.target, axes=joined(each.name for each in self.axes)),
+            tr(
+                "A {shape} is fitted to the nearest {rows} ({share}) at each point.",
+                shape=shape,
+                rows=counted(round(smoother.needed), "row"),
+                share=percent(round(share, 6)),
+            ),
         ]
         if self.limit is not None:
             lines.append(
-                f"After {counted(self.rounds, 'robust round')}, {counted(self.outliers, 'row')} more than "
-                f"{short_number(self.limit * self.unit)} from the fit had no weight."
+                tr(
+                    "After {rounds}, {rows} more than {limit} from the fit had no weight.",
+                    rounds=counted(self.rounds, "robust round"),
+                    rows=counted(self.outliers, "row"),
+                    limit=short_number(self.limit * self.unit),
+                )
             )
         points = np.zeros((len(self.axes), _ROWS_PRINTED))
         points[0] = np.linspace(self.box[0, 0], self.box[0, 1], _ROWS_PRINTED)
@@ -106,23 +119,35 @@ class LocalFits(Model):
                 (self.target, self.original(done(self.smoothing(points)))),
             )
         ]
-        widths = [max(map(len, column)) + 2 for column in columns]
-        lines += [""] + ["With the other inputs at their means:"] * (len(self.axes) > 1)
-        return "\n".join(lines + [f"{x:>{widths[0]}}{y:>{widths[1]}}" for x, y in zip(*columns, strict=True)])
+        widths = [max(map(cell_len, column)) + 2 for column in columns]
+        lines += [""] + [tr("With the other inputs at their means:")] * (len(self.axes) > 1)
+        return "\n".join(lines + [flush_right(cells, widths) for cells in zip(*columns, strict=True)])
 
     def notes(self) -> list[str]:
         notes, names = [], listed(axis.name for axis in self.axes)
         if self.offered > MOST_INPUTS:
             notes.append(
-                f"LOESS takes up to four inputs, so of {self.offered:,} it uses only {names}. "
-                "To choose for yourself, ignore the other columns."
+                tr(
+                    "LOESS takes up to four inputs, so of {offered:,} it uses only {names}. "
+                    "To choose for yourself, ignore the other columns.",
+                    offered=self.offered,
+                    names=names,
+                )
             )
         if not self.offered:
-            notes.append("No input varies, so every row is given the same answer.")
+            notes.append(tr("No input varies, so every row is given the same answer."))
         if self.left_out:
-            notes.append(f"Left out {counted(self.left_out, 'row')} with no value for {names}.")
+            notes.append(
+                tr(
+                    "Left out {rows} with no value for {names}.",
+                    rows=counted(self.left_out, "row"),
+                    names=names,
+                )
+            )
         if self.sampled:
-            notes.append(f"It was stopped early, so it uses a sample of {len(self.smoother.y):,} rows.")
+            notes.append(
+                tr("It was stopped early, so it uses a sample of {count:,} rows.", count=len(self.smoother.y))
+            )
         return notes
 
     def verify(self) -> None:

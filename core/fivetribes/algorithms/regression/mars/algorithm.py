@@ -19,6 +19,7 @@ from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 
 _MOST_CELLS = 250_000_000  # rows × inputs, and rows × terms
 _TIE = 1 + 1e-6
@@ -157,11 +158,11 @@ class _Path:
     def grown(self, fit: Fit, most_terms: int) -> Progress:
         self._arrivals = {id(term): place for place, term in enumerate(fit.terms)}
         self._growing.append((len(fit.terms), self.gcv(fit)))
-        return self._step(fit, len(fit.terms), most_terms, "Adding terms")
+        return self._step(fit, len(fit.terms), most_terms, marked("Adding terms"))
 
     def pruned(self, fit: Fit) -> Progress:
         self._pruning.append((len(fit.terms), self.gcv(fit)))
-        return self._step(fit, len(self._pruning), self._growing[-1][0] - 1, "Pruning")
+        return self._step(fit, len(self._pruning), self._growing[-1][0] - 1, marked("Pruning"))
 
     def waiting(self, work: Pauses[Result]) -> Steps[Result]:
         latest = self._latest
@@ -196,6 +197,11 @@ class _Path:
 def _check_size(rows: int, inputs: int, terms: int) -> None:
     if rows * max(inputs, terms) > _MOST_CELLS:
         raise InputError(
-            f"MARS would hold {max(inputs, terms):,} columns of {rows:,} rows, and the limit is "
-            f"{_MOST_CELLS:,} cells. Ignore some columns, allow fewer terms or use fewer rows."
+            tr(
+                "MARS would hold {inputs:,} columns of {rows:,} rows, and the limit is {most_cells:,} "
+                "cells. Ignore some columns, allow fewer terms or use fewer rows.",
+                inputs=max(inputs, terms),
+                rows=rows,
+                most_cells=_MOST_CELLS,
+            )
         )

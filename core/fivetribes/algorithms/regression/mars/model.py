@@ -11,6 +11,7 @@ from fivetribes.algorithms.regression.mars.inputs import MOST_CATEGORIES, Input
 from fivetribes.algorithms.regression.mars.terms import Factor, Term
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, short_number
 
 Ending = Literal["unfinished", "no gain", "term limit"]
@@ -121,24 +122,48 @@ class Splines(Model):
         first, *rest = self.formula()
         lines = [first, *(f"    {line}" for line in rest[:_MOST_LINES])]
         if len(rest) > _MOST_LINES:
-            lines.append(f"    … and {counted(len(rest) - _MOST_LINES, 'more term')}")
-        gcv = f"GCV {short_number(self.gcv)}, " if finite(self.gcv) else ""
-        lines += ["", f"{self.caption()} kept of {self.growing[-1, 0]:.0f}; {gcv}training R² {self.r2:.4f}"]
+            lines.append("    " + tr("… and {terms}", terms=counted(len(rest) - _MOST_LINES, "more term")))
+        gcv = tr("GCV {gcv}, ", gcv=short_number(self.gcv)) if finite(self.gcv) else ""
+        terms, grown = self.caption(), self.growing[-1, 0]
+        lines += [
+            "",
+            tr(
+                "{terms} kept of {grown:.0f}; {gcv}training R² {r2:.4f}",
+                terms=terms,
+                grown=grown,
+                gcv=gcv,
+                r2=self.r2,
+            ),
+        ]
         if any(self.inputs[factor.input].kind != "number" for term in self.terms for factor in term.factors):
-            lines.append("A statement in square brackets is 1 where it is true, and 0 elsewhere.")
-        lines += [f"A gap in {name} counts as {fill:.{_DIGITS}g}." for name, fill in self.fills().items()]
+            lines.append(tr("A statement in square brackets is 1 where it is true, and 0 elsewhere."))
+        lines += [
+            tr("A gap in {name} counts as {fill}.", name=name, fill=format(fill, f".{_DIGITS}g"))
+            for name, fill in self.fills().items()
+        ]
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         notes = []
         if self.ending != "unfinished" and len(self.terms) == 1:
-            notes.append("No term was worth its cost, so every row is given the average.")
+            notes.append(tr("No term was worth its cost, so every row is given the average."))
         elif self.ending == "term limit" and len(self.terms) == self.growing[-1, 0] and len(self.pruning):
-            notes.append(f"All {len(self.terms)} terms that were allowed are in use. Allowing more may help.")
+            notes.append(
+                tr(
+                    "All {count} terms that were allowed are in use. Allowing more may help.",
+                    count=len(self.terms),
+                )
+            )
         marks = np.bincount([each.source for each in self.inputs if each.kind == "category"], minlength=1)
         full = (self.features[source] for source in np.flatnonzero(marks == MOST_CATEGORIES))
         if crowded := [each.name for each in full if len(each.categories or ()) > MOST_CATEGORIES]:
-            notes.append(f"Only the {MOST_CATEGORIES} commonest values of {listed(crowded)} are told apart.")
+            notes.append(
+                tr(
+                    "Only the {most_categories} commonest values of {crowded} are told apart.",
+                    most_categories=MOST_CATEGORIES,
+                    crowded=listed(crowded),
+                )
+            )
         return notes
 
     def verify(self) -> None:

@@ -12,6 +12,7 @@ from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Super
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr_in
 
 _STAGE = "Leaving one out"
 
@@ -23,7 +24,7 @@ class NearestNeighbours(Supervised):
         5,
         ge=1,
         le=100_000,
-        title="Neighbours",
+        title=tr_in("how many", "Neighbours"),
         description="How many rows vote. More give smoother answers, and fewer follow every detail.",
         search=[1, 3, 5, 9, 15, 25, 51],
     )

@@ -15,9 +15,10 @@ from fivetribes.contract.algorithm import Progress, Result, Steps, finish
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.pauses import Pauses, relayed, seldom
 from fivetribes.contract.soundness import finite, is_array, require, within
-from fivetribes.words import counted, percent, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, joined, percent, short_number
 
-_DISTANCE_NAMES = {1.0: "Manhattan", 2.0: "Euclidean", None: "Chebyshev"}
+_DISTANCE_NAMES = {1.0: tr("Manhattan"), 2.0: tr("Euclidean"), None: tr("Chebyshev")}
 _MOST_WORK = (
     2_000_000  # `answering` makes its own pauses, and is slow if it is given only a few rows at a time
 )
@@ -113,7 +114,7 @@ class Neighbours(Model):
 
     def _answer(self, X: np.ndarray, probabilities: bool) -> Pauses[tuple[np.ndarray, np.ndarray | None]]:
         if X.shape[1:] != self.X.shape[1:]:
-            raise ValueError(f"The rows must have {len(self.categories)} columns.")
+            raise ValueError(tr("The rows must have {count} columns.", count=len(self.categories)))
         finder, voters = (yield from self.finding()), self.voters
         answers = np.empty(len(X), self.y.dtype)
         chances = np.empty((len(X), self.classes)) if probabilities else None
@@ -179,39 +180,57 @@ class Neighbours(Model):
         return int(min(self.k, self.voters.weights.sum() if self.voters.repeats else len(self.y)))
 
     def caption(self) -> str:
-        return counted(self._used, "neighbour") + ", by distance" * self.by_distance
+        neighbours = counted(self._used, "neighbour")
+        return tr("{neighbours}, by distance", neighbours=neighbours) if self.by_distance else neighbours
 
     def text(self) -> str:
-        name = _DISTANCE_NAMES.get(self.power) or f"Minkowski (p = {self.power:g})"
-        lines = [
-            f"The {'vote' if self.classes else 'mean'} of the nearest {self._used:,} of "
-            f"{counted(len(self.y), 'row')}, by {name} distance."
-            + " Nearer rows count more."
-            * self.by_distance
-        ]
+        name = _DISTANCE_NAMES.get(self.power) or tr("Minkowski (p = {power:g})", power=self.power)
+        count, rows = self._used, counted(len(self.y), "row")
+        opening = (
+            tr(
+                "The vote of the nearest {count:,} of {rows}, by {name} distance.",
+                count=count,
+                rows=rows,
+                name=name,
+            )
+            if self.classes
+            else tr(
+                "The mean of the nearest {count:,} of {rows}, by {name} distance.",
+                count=count,
+                rows=rows,
+                name=name,
+            )
+        )
+        lines = [tr("{opening} Nearer rows count more.", opening=opening) if self.by_distance else opening]
         if self.row_weights is not None:
-            repeats = self.voters.repeats
             lines.append(
-                "A row's weight " + ("counts as that many rows." if repeats else "multiplies its vote.")
+                tr("A row's weight counts as that many rows.")
+                if self.voters.repeats
+                else tr("A row's weight multiplies its vote.")
             )
         if self.errors is not None:
             lines += [
                 "",
-                f"Leaving out each of {counted(self.left_out, 'row')} in turn:",
-                "Neighbours     Error",
+                tr("Leaving out each of {rows} in turn:", rows=counted(self.left_out, "row")),
+                flush_right([tr_in("how many", "Neighbours"), tr("Error")], (10, 10)),
             ]
             for k, error in zip(self.ks.tolist(), self.errors, strict=True):
-                marks = ["this model"] * (k == self.k) + ["lowest"] * (k == self.best_k)
+                marks = [tr("this model")] * (k == self.k) + [tr("lowest")] * (k == self.best_k)
                 if marks or k in _KS_WRITTEN:
-                    lines.append(f"{k:>10,}{self.spell(error):>10}  {', '.join(marks)}".rstrip())
+                    figures = flush_right([f"{k:,}", self.spell(error)], (10, 10))
+                    lines.append(f"{figures}  {joined(marks)}".rstrip())
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         if self._used == self.k:
             return []
         return [
-            f"{self.k:,} neighbours were asked for, but there are only {self._used:,} to choose from, so "
-            "every row votes. Choose fewer neighbours."
+            tr(
+                "{k:,} neighbours were asked for, but there are only {used:,} to choose from, so every row "
+                "votes. Choose fewer neighbours.",
+                k=self.k,
+                used=self._used,
+            )
         ]
 
 

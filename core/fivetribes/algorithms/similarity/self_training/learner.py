@@ -13,6 +13,7 @@ from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import quietly, relayed
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Inner
+from fivetribes.translation import marked
 
 _STAGE = "Spreading labels"
 _ROUNDS = 20
@@ -88,7 +89,7 @@ class SelfTraining(Classifier):
 
         while True:
             pause = Progress(model.rounds, total, stage=_STAGE)
-            yield replace(pause, metrics={"guessed": model.guessed}, model=model.itself)
+            yield replace(pause, metrics={marked("guessed"): model.guessed}, model=model.itself)
             if model.guessed == len(model.guesses):
                 return model.ended("all_labeled")
             if model.rounds == self.max_iter:

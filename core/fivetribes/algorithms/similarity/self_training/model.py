@@ -11,14 +11,20 @@ from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import are_lists, is_array, require, within
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Member
-from fivetribes.words import counted, percent, quoted
+from fivetribes.translation import marked, tr
+from fivetribes.words import counted, flush_right, percent, quoted
 
 Ending = Literal["unfinished", "all_labeled", "max_iter", "no_change", "rest_doubtful"]
 
 _MOST_CLASSES_WRITTEN = 20
 _REASONS = {
-    "max_iter": "the rounds ran out. Allow more rounds",
-    "no_change": "it was not sure enough of them. Lower the least probability",
+    "max_iter": marked(
+        "It left {rows} without a guess, because the rounds ran out. Allow more rounds to use them."
+    ),
+    "no_change": marked(
+        "It left {rows} without a guess, because it was not sure enough of them. "
+        "Lower the least probability to use them."
+    ),
 }
 
 
@@ -118,41 +124,55 @@ class SelfTrained(Model):
 
     def caption(self) -> str:
         if not len(self.guesses):
-            return "no unlabelled rows"
-        return f"guessed {counted(self.guessed, 'label')}"
+            return tr("no unlabelled rows")
+        return tr("guessed {labels}", labels=counted(self.guessed, "label"))
 
     def text(self) -> str:
         own = self.member.model.caption()
-        name = f"{self._title} ({own})" if own else self._title
-        lines = [f"{name} learnt from {counted(sum(self.labelled), 'labelled row')}."]
+        name = tr("{title} ({settings})", title=self._title, settings=own) if own else self._title
+        lines = [
+            tr("{name} learnt from {rows}.", name=name, rows=counted(sum(self.labelled), "labelled row"))
+        ]
         if not self.guessed:
             return lines[0]
-        lines[0] += (
-            f" In {counted(self.rounds, 'round')} it guessed {self.guessed:,} of {len(self.guesses):,} more."
+        rounds, total = counted(self.rounds, "round"), len(self.guesses)
+        lines[0] += tr(
+            " In {rounds} it guessed {guessed:,} of {total:,} more.",
+            rounds=rounds,
+            guessed=self.guessed,
+            total=total,
         )
-        lines += ["", f"{'labelled':>9}{'guessed':>10}{'mean probability':>18}  class"]
+        widths = (9, 10, 18)
+        titles = flush_right([tr("labelled"), tr("guessed"), tr("mean probability")], widths)
+        lines += ["", titles + "  " + tr("class")]
         for code, name in enumerate(self.classes[:_MOST_CLASSES_WRITTEN]):
             chances = self.confidence[self.guesses == code]
             mean = percent(chances.mean()) if np.isfinite(chances).any() else ""
-            lines.append(f"{self.labelled[code]:>9,}{len(chances):>10,}{mean:>18}  {name}")
+            figures = flush_right([f"{self.labelled[code]:,}", f"{len(chances):,}", mean], widths)
+            lines.append(f"{figures}  {name}")
         if (more := len(self.classes) - _MOST_CLASSES_WRITTEN) > 0:
-            lines.append(f"and {counted(more, 'more class', 'more classes')}")
+            lines.append(tr("and {classes}", classes=counted(more, "more class", "more classes")))
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
-        notes = [f"{self._title}: {note}" for note in self.member.model.notes()]
+        notes = [tr("{title}: {note}", title=self._title, note=note) for note in self.member.model.notes()]
         if not len(self.guesses):
             return [
-                f"Every row has a label, so this is {self._title} alone. Leave unknown ones empty.",
+                tr(
+                    "Every row has a label, so this is {title} alone. Leave unknown ones empty.",
+                    title=self._title,
+                ),
                 *notes,
             ]
         if reason := _REASONS.get(self.ending):
             left = counted(len(self.guesses) - self.guessed, "row")
-            notes.insert(0, f"It left {left} without a guess, because {reason} to use them.")
+            notes.insert(0, tr(reason, rows=left))
         taken = np.unique(self.guesses[self.guesses >= 0])
         if len(taken) == 1 and self.guessed > sum(self.labelled) and np.count_nonzero(self.labelled) > 1:
             only = quoted(self.classes[taken[0]])
-            notes.insert(0, f"Every guess is {only}. Try another classifier, or label more rows.")
+            notes.insert(
+                0, tr("Every guess is {only}. Try another classifier, or label more rows.", only=only)
+            )
         return notes
 
     @property

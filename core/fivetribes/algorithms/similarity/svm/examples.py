@@ -9,6 +9,7 @@ from fivetribes.algorithms.similarity.svm.linear_steps import project
 from fivetribes.algorithms.similarity.svm.space import FURTHEST, Space
 from fivetribes.contract.pauses import Pauses
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _CELLS_PER_STEP = 2_000_000
 _FURTHEST_SINGLE = 100  # float32 then places a point to a hundred-thousandth of the kernel's reach
@@ -60,7 +61,7 @@ def placing(space: Space, X: np.ndarray) -> Pauses[tuple[Space, np.ndarray]]:
         yield
     if furthest >= FURTHEST or largest > _LARGEST_VALUE:
         raise InputError(
-            "The inputs are too large for this kernel. Standardise them, or lower gamma or the degree."
+            tr("The inputs are too large for this kernel. Standardise them, or lower gamma or the degree.")
         )
     return space.model_copy(
         update={"single": space.kernel == "rbf" and bool(furthest < _FURTHEST_SINGLE)}

@@ -13,6 +13,7 @@ from fivetribes.contract.algorithm import Steps, finish
 from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 MOST_CLASSES = 300
@@ -179,7 +180,7 @@ class Machine(Model):
 
     def caption(self) -> str:
         unsettled = self.outcome.ended and not self.outcome.converged
-        return counted(len(self.support), "support vector") + (", not converged" if unsettled else "")
+        return counted(len(self.support), "support vector") + (tr(", not converged") if unsettled else "")
 
     def text(self) -> str:
         return wording.description(self)

@@ -15,6 +15,7 @@ from fivetribes.contract.algorithm import Field, Progress, Steps, Supervised
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
 
 Positive = Annotated[float, pydantic.Field(gt=0, le=1e100)]
 
@@ -27,7 +28,7 @@ class Settings(Supervised):
         "rbf",
         title="Kernel",
         description="How two rows are compared. Linear gives a straight boundary, and RBF any smooth one.",
-        labels={"rbf": "RBF (Gaussian)", "poly": "Polynomial"},
+        labels={"linear": "Linear", "rbf": "RBF (Gaussian)", "poly": "Polynomial", "sigmoid": "Sigmoid"},
     )
     C: float = Field(
         1.0,
@@ -77,7 +78,7 @@ class Settings(Supervised):
         "auto",
         title="Solver",
         description="Both reach the same answer. The linear solver is far quicker on many rows.",
-        labels={"auto": "Automatic", "smo": "SMO"},
+        labels={"auto": "Automatic", "smo": "SMO", "linear": "Linear"},
         shown_when={"kernel": ["linear"]},
         advanced=True,
     )
@@ -124,15 +125,22 @@ class Settings(Supervised):
             return validate({str(k): v for k, v in given.items()} if isinstance(given, Mapping) else given)
         except pydantic.ValidationError:
             if about.field_name == "gamma":
-                raise ValueError("give a number above 0, “scale” or “auto”") from None
-            raise ValueError('give “balanced”, or weights above 0 by class, such as {"yes": 5}') from None
+                raise ValueError(tr("give a number above 0, “scale” or “auto”")) from None
+            raise ValueError(
+                tr("give “balanced”, or weights above 0 by class, such as {example}", example='{"yes": 5}')
+            ) from None
 
     def _arranging(self, data: Dataset, y: np.ndarray) -> Steps[Examples]:
         """The labelled rows. Any unlabelled ones follow them among the points."""
         if data.classes and (classes := np.count_nonzero(np.bincount(data.y))) > MOST_CLASSES:
             raise InputError(
-                f"“{data.target.name}” has {classes:,} classes, and the limit for a support vector machine "
-                f"is {MOST_CLASSES}, since each pair needs its own. Choose another algorithm."
+                tr(
+                    "“{name}” has {classes:,} classes, and the limit for a support vector machine is "
+                    "{most_classes}, since each pair needs its own. Choose another algorithm.",
+                    name=data.target.name,
+                    classes=classes,
+                    most_classes=MOST_CLASSES,
+                )
             )
         return quietly(self._arrange(data, y), Progress(stage="Preparing"))
 

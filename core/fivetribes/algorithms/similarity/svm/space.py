@@ -11,10 +11,16 @@ from fivetribes.contract.model import Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.contract.threads import parallel_map
-from fivetribes.words import short_number
+from fivetribes.translation import tr
+from fivetribes.words import joined, short_number
 
 KernelName = Literal["linear", "poly", "rbf", "sigmoid"]
-KERNEL_NAMES = {"linear": "linear", "poly": "polynomial", "rbf": "RBF", "sigmoid": "sigmoid"}
+KERNEL_NAMES = {
+    "linear": tr("Linear kernel"),
+    "poly": tr("Polynomial kernel"),
+    "rbf": tr("RBF kernel"),
+    "sigmoid": tr("Sigmoid kernel"),
+}
 MOST_DEGREE = 20
 FURTHEST = 1e12  # new rows are held within this, so that their sums stay finite
 
@@ -56,10 +62,11 @@ class Space(Record):
         return (len(self.centre) + _OVERHEAD) * (1 if self.single else 2)
 
     def __str__(self) -> str:
-        parts = [f"degree {self.degree}"] if self.kernel == "poly" else []
-        parts += [f"gamma {short_number(self.gamma, 3)}"] if self.kernel != "linear" else []
+        parts = [tr("degree {degree}", degree=self.degree)] if self.kernel == "poly" else []
+        parts += [tr("gamma {gamma}", gamma=short_number(self.gamma, 3))] if self.kernel != "linear" else []
         parts += [f"coef0 {short_number(self.coef0, 3)}"] if self.kernel in ("poly", "sigmoid") else []
-        return f"{KERNEL_NAMES[self.kernel]} kernel" + (f" ({', '.join(parts)})" if parts else "")
+        name = KERNEL_NAMES[self.kernel]
+        return tr("{title} ({settings})", title=name, settings=joined(parts)) if parts else name
 
     def points(self, X: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):

@@ -13,6 +13,7 @@ from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _LARGEST_TARGET = 1e100  # unscaled; the solver squares it
 
@@ -65,5 +66,7 @@ class SupportVectorMachine(Settings):
         """The target's middle and spread, so that C, epsilon and tol mean the same in any units."""
         middle, spread = mean_and_spread(data.y, data.weights)
         if not self.scale and spread > _LARGEST_TARGET:
-            raise InputError(f"“{data.target.name}” is too large to use as it is. Turn Standardise on.")
+            raise InputError(
+                tr("“{name}” is too large to use as it is. Turn Standardise on.", name=data.target.name)
+            )
         return middle, spread if self.scale and spread else 1.0

@@ -16,6 +16,7 @@ from fivetribes.algorithms.similarity.svm.smo import SMO
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.pauses import Pauses, seldom
 from fivetribes.contract.threads import parallel_map, thread_count
+from fivetribes.translation import marked
 
 _MOST_ITERATIONS = {"smo": 10_000_000, "linear": 2000}  # for each pair, where the user sets no limit
 _CELLS_TOGETHER = 4_000_000  # small pairs advance side by side, so that the whole picture forms at once
@@ -67,7 +68,7 @@ class Training:
                 ended = parallel_map(_advance, jobs) if threaded else [_advance(job) for job in jobs]
                 jobs = [job for job, over in zip(jobs, ended, strict=True) if not over]
                 outcome = self._outcome(False)
-                metrics = {"objective": outcome.objective, "optimality gap": outcome.gap}
+                metrics = {marked("objective"): outcome.objective, marked("optimality gap"): outcome.gap}
                 fresh, shown = outcome != shown, outcome
                 yield Progress(outcome.iterations, None, metrics if fresh else {}, self.machine, "Optimising")
         return self.machine(ended=True)

@@ -14,6 +14,7 @@ from fivetribes.algorithms.similarity.svm.training import Effort, Training
 from fivetribes.algorithms.similarity.svm.transductive_model import TransductiveMachine
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import quietly
+from fivetribes.translation import marked
 
 _MOST_LABELLED_IN_GRAPH = 5000
 _SWITCHING_TOL = 0.01
@@ -75,7 +76,9 @@ class Transduction:
         new = switched(self.guesses, (yield from self._judging()), balance)
         changes = int(np.count_nonzero(new != self.guesses))
         self.guesses, self.switches, self.fits = new, self.switches + changes, self.fits + 1
-        yield self._progress({"transductive objective": self.machine.outcome.objective, "switched": changes})
+        yield self._progress(
+            {marked("transductive objective"): self.machine.outcome.objective, marked("switched"): changes}
+        )
         return changes
 
     def concluding(self, cost: float, rng: np.random.Generator | None) -> Steps[TransductiveMachine]:

@@ -8,7 +8,8 @@ import numpy as np
 from fivetribes.algorithms.similarity.svm.model import Machine
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
-from fivetribes.words import counted
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined
 
 _MOST_NAMED = 10
 
@@ -46,23 +47,42 @@ class TransductiveMachine(Machine):
             return super().text()
         names = self.target.categories or ()
         counts = np.bincount(self.guesses + 1, minlength=len(names) + 1)[1:]
-        shown = [f"{counts[code]:,} {names[code]}" for code in self.codes[:_MOST_NAMED]]
+        shown = [
+            tr("{count:,} {class_name}", count=counts[code], class_name=names[code])
+            for code in self.codes[:_MOST_NAMED]
+        ]
         shown += ["…"] * (len(self.codes) > _MOST_NAMED)
         rows, switches = (
             counted(len(self.guesses), "unlabelled row"),
             counted(self.switches, "switch", "switches"),
         )
-        return f"{super().text()}\n{rows}, after {switches} of label: {', '.join(shown)}"
+        return (
+            super().text()
+            + "\n"
+            + tr(
+                "{rows}, after {switches} of label: {shown}",
+                rows=rows,
+                switches=switches,
+                shown=joined(shown),
+            )
+        )
 
     def notes(self) -> list[str]:
         notes = super().notes()
         if not len(self.guesses):
             notes.append(
-                f"Every row has a value for “{self.target.name}”, so this is a plain support vector machine. "
-                "Rows where it is empty would be learnt from as unlabelled."
+                tr(
+                    "Every row has a value for “{name}”, so this is a plain support vector machine. "
+                    "Rows where it is empty would be learnt from as unlabelled.",
+                    name=self.target.name,
+                )
             )
         elif 0 < self.used < len(self.guesses):
             notes.append(
-                f"It learnt from a sample of {self.used:,} of the {len(self.guesses):,} unlabelled rows."
+                tr(
+                    "It learnt from a sample of {used:,} of the {count:,} unlabelled rows.",
+                    used=self.used,
+                    count=len(self.guesses),
+                )
             )
         return notes
