@@ -20,7 +20,7 @@ def strokes(
     weighted: bool = False,
     other: bool = False,
 ) -> Table:
-    """A line in each, anywhere. `pixels` and `target` alter the values, and `other` adds a category column."""
+    """A line in each, anywhere. `pixels` and `target` alter the values, and `other` adds categories."""
     rng, (down, across, _) = np.random.default_rng(0), np.indices(shape).reshape(3, -1)
     y = np.arange(rows) % len(_CLASSES)
     lines = np.array([down, across, (down + across) % shape[0]])[y]

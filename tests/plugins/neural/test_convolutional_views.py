@@ -55,7 +55,8 @@ def test_mistakes_are_of_unseen_rows_and_lead_to_their_feature_maps(driver, qtbo
     assert f"Wrong on {len(wrong)} of 48 unseen pictures" in mistakes.caption.sentence
     qtbot.keyClick(mistakes.gallery.grid, Qt.Key.Key_End)
     maps = driver.studied("Feature maps")
-    assert (row := maps.number.value() - 1) in wrong
+    row = maps.number.value() - 1
+    assert row in wrong
     picture = run.model.lens.layout.pictures(run.prepared.X[[row]])[0]
     assert np.array_equal(mistakes.gallery.grid.content.pictures[-1], picture)
     maps.layer.set_value(1)

@@ -81,8 +81,7 @@ class DrawingView(Following):
                 np.zeros(len(model.classes)),
             )
             self.answer.setText("Nothing drawn")
-        shades = np.append(likeness.paper, likeness.ink)
-        self.seen.show_pictures(picture[None], ["What it sees"], span=(shades.min(), shades.max()))
+        self.seen.show_pictures(picture[None], ["What it sees"], span=likeness.span)
         self.clear.setEnabled(bool(strokes))
         columns = [
             TableColumn("Class", model.classes.__getitem__),

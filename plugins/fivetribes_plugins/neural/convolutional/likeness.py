@@ -20,6 +20,7 @@ class Likeness:
     """What is typical of the training pictures. Pairs are down, then across, in pixels."""
 
     shape: tuple[int, ...]
+    span: tuple[float, float]  # the darkest value and the lightest
     paper: np.ndarray  # by channel
     ink: np.ndarray
     size: np.ndarray  # of the box around the ink
@@ -43,6 +44,7 @@ class Likeness:
         alike = lighter == (lighter.mean() >= 0.5)
         return cls(
             pictures.shape[1:],
+            (float(pictures.min()), float(pictures.max())),
             np.median(papers[alike], axis=0),
             np.median(inks[alike], axis=0),
             np.median(sizes, axis=1),

@@ -45,7 +45,9 @@ class FeatureMapsView(Following):
         controls = across(
             label("Row", "muted"), self.number, self.layer, self.caption, stretched=self.caption
         )
-        self.set_content(stacked(controls, across(self.picture, self.gallery, stretched=self.gallery)))
+        note = Caption()
+        note.write("There is a map for each filter. It is light where the filter matches.")
+        self.set_content(stacked(controls, across(self.picture, self.gallery, stretched=self.gallery), note))
 
     @property
     def pick(self) -> Pick:
@@ -85,5 +87,5 @@ class FeatureMapsView(Following):
         self.picture.show_pictures(result.picture[None], [f"{name}\n{truth}"])
         self.gallery.show_pictures(maps, [str(number) for number in range(1, len(maps) + 1)], span="each")
         said, sure = quoted(data.classes[answer]), chance(result.chances[answer])
-        self.caption.write(f"The network says {said}: {sure}. A map is light where its filter matches.")
+        self.caption.write(f"The network says {said}: {sure}.")
         return ""

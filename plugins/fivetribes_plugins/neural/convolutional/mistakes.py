@@ -40,10 +40,10 @@ class MistakesView(Following):
         self._rows: list[int] = []
 
     def choices(self) -> Any:
-        return _scored(self.frame.run), self.frame.learning
+        return _scored(self.frame)
 
     def job(self, frame: Frame) -> Callable[[], Steps[_Mistakes]]:
-        scored = _scored(frame.run)
+        scored = _scored(frame)
         return lambda: _finding(frame.run, frame.model, scored)
 
     def present(self, result: _Mistakes) -> str:
@@ -71,9 +71,10 @@ class MistakesView(Following):
         self.selection.set(Pick(self._rows[index], self.frame.run.test is not None))
 
 
-def _scored(run: Run) -> bool:
-    """Whether the check has answered for all its rows."""
-    return run.leading in run.scores and run.leading in run.evaluations
+def _scored(frame: Frame) -> bool:
+    """Whether this is the final model, and the check has answered for all its rows."""
+    run = frame.run
+    return frame.model is run.model and run.leading in run.scores and run.leading in run.evaluations
 
 
 def _finding(run: Run, model: ConvolutionalModel, scored: bool) -> Steps[_Mistakes]:

@@ -10,7 +10,8 @@ ALPHA = 0.003
 _FILTERS = (16, 32, 32, 64, 64, 64)
 _LARGEST_BATCH, _SMALLEST_BATCH, _BATCHES = 32, 8, 8
 _LEAST_ROWS_TO_SET_ASIDE = 3000
-_UPDATES, _FEWEST_EPOCHS, _MOST_EPOCHS = 1500, 10, 100
+_FEWEST_EPOCHS, _MOST_EPOCHS = 10, 100
+_FEWEST_UPDATES, _MOST_UPDATES, _PRODUCTS_PER_FIT = 400, 1500, 1e11
 _JITTER_STARTS, _JITTER_ENDS, _JITTER_FADES = 0.15, 0.8, 0.3  # as shares of the epochs
 _PRODUCTS_PER_SLICE = 150_000_000  # forwards; with the way back, 10 ms on a fast processor
 _UPDATE_COST = 10  # of one weight, in products
@@ -32,8 +33,10 @@ def batch_size(rows: int) -> int:
     return math.ceil(rows / math.ceil(rows / wanted))
 
 
-def epochs(rows: int, batch: int) -> int:
-    return min(max(_FEWEST_EPOCHS, math.ceil(_UPDATES * batch / rows)), _MOST_EPOCHS)
+def epochs(design: Design, rows: int, batch: int) -> int:
+    """Enough for a number of updates, which is lower where large pictures make each one slow."""
+    updates = min(_MOST_UPDATES, max(_FEWEST_UPDATES, _PRODUCTS_PER_FIT / (design.products * batch)))
+    return min(max(_FEWEST_EPOCHS, math.ceil(updates * batch / rows)), _MOST_EPOCHS)
 
 
 def learning_rate(solver: str, batch: int) -> float:

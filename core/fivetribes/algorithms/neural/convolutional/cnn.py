@@ -128,7 +128,7 @@ class ConvolutionalNetwork(ConvolutionalSettings):
             data.weights,
             validation_rows=validation_rows,
             rows_per_slice=automatic.rows_per_slice(design, batch),
-            most_epochs=given(self.epochs, automatic.epochs(rows, batch)),
+            most_epochs=given(self.epochs, automatic.epochs(design, rows, batch)),
             measure="cross-entropy",
             keep_best=validation_rows > 0,
             patience=given(self.n_iter_no_change, usual.patience(rows, batch)),
@@ -136,7 +136,7 @@ class ConvolutionalNetwork(ConvolutionalSettings):
 
 
 def _randomise(layers: list[np.ndarray], rng: np.random.Generator) -> None:
-    """He, Zhang, Ren and Sun's (2015) starting weights, at half their size, since pooling picks the largest."""
+    """He, Zhang, Ren and Sun's (2015) starting weights, halved, since pooling picks the largest."""
     for matrix in layers:
         weights = matrix[:-1]
         weights[:] = (rng.random(weights.shape, np.float32) - 0.5) * math.sqrt(6 / len(weights))

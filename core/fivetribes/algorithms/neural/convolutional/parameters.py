@@ -58,8 +58,8 @@ class ConvolutionalSettings(Classifier):
         None,
         ge=1,
         title="Picture width",
-        description="The pixels in each row of a picture. Automatic goes by the columns' names, or else takes "
-        "the picture to be square.",
+        description="The pixels in each row of a picture. Automatic goes by the columns’ names, or else "
+        "takes the picture to be square.",
         advanced=True,
     )
     colour: Colour = Field(
