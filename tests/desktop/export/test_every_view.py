@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QTabBar, QTableView
 from fivetribes.contract.discovery import installed
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pictures import _LONGEST_SIDE, Picture
+from fivetribes_desktop.export.pieces import MOST_ROWS
 from fivetribes_desktop.export.tables import table_in
+from fivetribes_desktop.views.gallery import Gallery
 from fivetribes_desktop.views.key import Key
 from support.exporting import SVG, rows_of, shown, texts_in
 from support.quick import quick
@@ -52,9 +54,10 @@ def check_pictures(widget):
         i for plot in shown(widget, pg.PlotWidget) for i in plot.items() if isinstance(i, pg.ImageItem)
     ]
     densities = [each for each in densities if each.isVisible() and each.image is not None]
-    assert len(list(ElementTree.fromstring(svg).iter(f"{SVG}image"))) == len(densities)
+    images = len(densities) + sum(min(len(each), MOST_ROWS) for each in shown(widget, Gallery))
+    assert len(list(ElementTree.fromstring(svg).iter(f"{SVG}image"))) == images
     assert pdf.startswith(b"%PDF") and b"/FontDescriptor" in pdf
-    assert (b"/Subtype /Image" in pdf) == bool(densities)
+    assert (b"/Subtype /Image" in pdf) == bool(images)
     grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
     pixels = np.frombuffer(grey.constBits(), np.uint8)
     assert image.size() == picture.size * 2 or image.width() == _LONGEST_SIDE
