@@ -14,7 +14,7 @@ from fivetribes.running.run import Run
 from fivetribes.running.tasks import task_for
 from fivetribes.sklearn import estimator
 from support.quick import quick
-from support.samples import SAMPLE, sample_for, table
+from support.samples import SAMPLE, needs_pictures, sample_for, table
 
 CLASSIFIERS = [plugin.id for plugin in installed().plugins.values() if "classification" in plugin.tasks]
 
@@ -44,7 +44,8 @@ def test_a_validation_curve_equals_scikit_learns():
 def test_every_numeric_parameter_gets_a_curve(algorithm):
     run = plan(algorithm, SAMPLE[sample_for(algorithm, "weather")], quick(algorithm), cv=2)
     for name, knob in knobs_of(run.learner).items():
-        if knob.is_numeric and (algorithm, name) != ("cnn", "width"):  # few widths fit a table
+        spoils_pictures = needs_pictures(algorithm) and (name == "width" or name.startswith("prepare."))
+        if knob.is_numeric and not spoils_pictures:
             finish((curve := Curve.planned(run, name)).steps())
             assert sum(point.scored for point in curve.points) >= 3, name
             assert curve.complete and knob.title in curve.reading()[0]
