@@ -61,11 +61,12 @@ def listed(texts: Iterable[str], most: int = 4) -> str:
     return some_of(map(quoted, texts), most)
 
 
-def some_of(texts: Iterable[str], most: int = 4) -> str:
-    shown = list(islice(texts, most + 1))
+def some_of(quotations: Iterable[str], most: int = 4) -> str:
+    shown = list(islice(quotations, most + 1))
     if len(shown) > most:
         return tr("{some} and others", some=joined(shown[:most]))
-    return all_of(shown)
+    *first, last = shown or [""]
+    return tr_in("between quotations", " and ").join([joined(first), last]) if first else last
 
 
 def joined(texts: Iterable[str]) -> str:

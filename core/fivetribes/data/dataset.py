@@ -10,20 +10,15 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.model import Feature
 from fivetribes.data.joining import copying, side_by_side
-from fivetribes.data.spelling import loosely, truth_of
+from fivetribes.data.matching import coded, columns_for
 from fivetribes.data.table import Column, Table
 from fivetribes.data.texts import Texts, with_texts
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
-from fivetribes.words import counted, joined, listed
+from fivetribes.words import counted, joined
 
 MOST_CLASSES = 1000
 _CELLS_PER_STEP = 2_000_000
-_MOST_NAMED = 100
-
-# A category that training never saw. It is a NaN, so a gap to all that does not look at its bits.
-UNSEEN_BITS = np.uint64(0x7FF8_0000_0000_0001)
-UNSEEN = float(UNSEEN_BITS.view(np.float64))
 
 NO_TARGET = Feature(name="cluster", categories=())
 
@@ -184,7 +179,7 @@ def target_values(table: Table, target: Feature, notes: list[str]) -> tuple[np.n
     (column,) = columns_for([target], table)
     usable = ~column.gaps() if table.weights is None else ~column.gaps() & (table.weights > 0)
     as_it_is = column.is_coded and column.categories == target.categories
-    y = column.values.astype(np.int64) if as_it_is else _coded(column, target, [])
+    y = column.values.astype(np.int64) if as_it_is else coded(column, target, [])
     if not usable.any():
         raise InputError(
             tr("No row of {name} has a value for “{other_name}”.", name=table.name, other_name=target.name)
@@ -224,7 +219,7 @@ def coding(
             X[:, position] = np.where(column.gaps(), np.nan, column.values)
             own: Any = column.categories  # the scikit-learn adapter brings them ready counted
             texts[position] = own if isinstance(own, Texts) else Texts(own)
-        elif (values := _coded(column, feature, notes)) is column.values:
+        elif (values := coded(column, feature, notes)) is column.values:
             numbers[position] = values
         else:
             X[:, position] = values
@@ -290,94 +285,3 @@ def _report_unknown_classes(
             example=example,
         )
     )
-
-
-def columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
-    if absent := [feature.name for feature in features if table.find(feature.name) is None]:
-        if len(absent) == 1:
-            raise InputError(
-                tr(
-                    "{name} has no column “{absent}”, which the model needs.",
-                    name=table.name,
-                    absent=absent[0],
-                )
-            )
-        names = listed(absent, _MOST_NAMED)
-        raise InputError(
-            tr(
-                "{name} lacks {count:,} columns that the model needs: {names}.",
-                name=table.name,
-                count=len(absent),
-                names=names,
-            )
-        )
-    return [table[feature.name] for feature in features]
-
-
-def _coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:
-    if (
-        feature.categories is None
-        and (feature.form == "date") != (column.kind == "date")
-        and not column.gaps().all()
-    ):
-        wanted, found = (
-            tr("dates") if feature.form else tr("numbers"),
-            column.cell(int(column.gaps().argmin())),
-        )
-        raise InputError(
-            tr(
-                "“{name}” should hold {wanted}, but it holds “{found}”.",
-                name=column.name,
-                wanted=wanted,
-                found=found,
-            )
-        )
-    if feature.categories is None and not column.is_coded:
-        return column.values
-    column = column.as_category()
-    if feature.categories is None:
-        lookup = [_number(text, column) for text in column.categories]
-    elif column.categories == feature.categories:
-        lookup = list(range(len(feature.categories)))
-    else:
-        lookup = _codes(column.categories, feature.categories)
-    values = np.array([*lookup, np.nan])[column.values]
-    if unseen := int(np.isnan(values).sum()) - column.missing:
-        notes.append(
-            tr(
-                "“{name}” has {values} not seen in training.",
-                name=column.name,
-                values=counted(unseen, "value"),
-            )
-        )
-    return values
-
-
-def _codes(texts: Sequence[str], categories: Sequence[str]) -> list[float]:
-    """Each text's position among the categories, in any spelling; `UNSEEN` for one that has none."""
-    codes = {text: code for code, text in enumerate(categories)}
-    if all(text in codes for text in texts):
-        return [codes[text] for text in texts]
-    yes_or_no = all(truth_of(text) is not None for text in categories)
-    shared = truth_of if yes_or_no else _loosely
-    loose: dict[str | float | None, float] = {}
-    for text, code in codes.items():  # "aa" is neither of "AA" and "Aa"
-        loose[shared(text)] = UNSEEN if shared(text) in loose else code
-    return [codes.get(text, loose.get(shared(text), UNSEEN)) for text in texts]
-
-
-def _loosely(text: str) -> str | float:
-    """What "Yes" shares with "yes ", and "2.50" with a column that was read as the number 2.5."""
-    try:
-        return float(text)
-    except ValueError:
-        return loosely(text)
-
-
-def _number(text: str, column: Column) -> float:
-    value = _loosely(text)
-    if isinstance(value, str) or not np.isfinite(value):
-        raise InputError(
-            tr("“{name}” should hold numbers, but it holds “{text}”.", name=column.name, text=text)
-        )
-    return value

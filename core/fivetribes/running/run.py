@@ -15,8 +15,9 @@ from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.fields import changed_settings, values_of
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
-from fivetribes.data.dataset import Dataset, columns_for
+from fivetribes.data.dataset import Dataset
 from fivetribes.data.facts import Facts
+from fivetribes.data.matching import columns_for
 from fivetribes.data.preparation import Preparation, Recipe, preparing_again
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -34,6 +35,7 @@ from fivetribes.running.scoring import scores_the_same, scoring
 from fivetribes.running.settling import settling
 from fivetribes.running.tasks import Source, Task
 from fivetribes.running.uses import Uses
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 
@@ -164,9 +166,9 @@ class Run(Uses):
             and self.source.weights is not None
             and not self.algorithm.accepts.weights
         ):
-            raise InputError(f"{self.plugin.title} cannot use row weights.")
+            raise InputError(tr("{title} cannot use row weights.", title=self.plugin.title))
         if self.check is not None and self.check.key == "test" and self.test is not None:
-            raise InputError("Choose a hold-out or a test file, not both.")
+            raise InputError(tr("Choose a hold-out or a test file, not both."))
         if self.task.unsupervised and isinstance(self.test, Table):
             columns_for(self.dataset.features, self.test)
         if isinstance(self.data, Dataset):
@@ -191,7 +193,9 @@ class Run(Uses):
         left_out = not (self.algorithm.accepts.unlabelled or self.task.sequential)
         if (data := self.dataset).unlabelled is not None and left_out:
             blank = counted(len(data.unlabelled), "row")
-            self._notes.append(f"Left out {blank} with no value for “{data.target.name}”.")
+            self._notes.append(
+                tr("Left out {blank} with no value for “{name}”.", blank=blank, name=data.target.name)
+            )
 
     def restoring(self) -> Steps[None]:
         """Give a loaded run its `prepared` rows again, for its views. Nothing is learnt."""
@@ -220,7 +224,7 @@ class Run(Uses):
         model = yield from self.learner.fitting(self.prepared)
         if not (yield from scores_the_same(self, model)):
             self.remark(
-                "The refitted model is not the one that was scored. Run it again for scores that hold."
+                tr("The refitted model is not the one that was scored. Run it again for scores that hold.")
             )
         self.model = model
 
@@ -258,10 +262,16 @@ class Run(Uses):
     def test_rows(self) -> Dataset | None:
         if not isinstance(self.test, Table) or self.task.unsupervised:
             return None
-        self._notes += [f"{self.test.name}: {note}" for note in self.test.notes]
+        self._notes += [tr("{name}: {note}", name=self.test.name, note=note) for note in self.test.notes]
         if (target := self.test.find(self.dataset.target.name)) is not None and target.missing:
-            left_out = f"left out {counted(target.missing, 'row')} with no value for “{target.name}”"
-            self._notes.append(f"{self.test.name}: {left_out}.")
+            self._notes.append(
+                tr(
+                    "{file}: left out {rows} with no value for “{target}”.",
+                    file=self.test.name,
+                    rows=counted(target.missing, "row"),
+                    target=target.name,
+                )
+            )
         assert isinstance(self.source, Table)
         return self.task.rows_like(self.test, self.source, self.dataset, self._notes)
 
@@ -299,13 +309,13 @@ class Run(Uses):
     @property
     def fitted(self) -> Fitted:
         if self.model is None:
-            raise InputError("This run has no model yet.")
+            raise InputError(tr("This run has no model yet."))
         return Fitted.of(self.preparation, self.model, self.data)
 
     @property
     def dataset(self) -> Dataset:
         if not isinstance(self.data, Dataset):
-            raise InputError(f"{self.plugin.title} does not predict.")
+            raise InputError(tr("{title} does not predict.", title=self.plugin.title))
         return self.data
 
     @property

@@ -11,7 +11,8 @@ import numpy as np
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import is_array
-from fivetribes.data.dataset import UNSEEN, Dataset
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.matching import UNSEEN
 
 
 class Absent(Record):

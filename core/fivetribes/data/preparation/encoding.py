@@ -12,7 +12,8 @@ from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.representation import Representer
 from fivetribes.contract.soundness import finite, is_array, within
-from fivetribes.data.dataset import UNSEEN_BITS, Dataset
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.matching import UNSEEN_BITS
 from fivetribes.data.pixels import PixelLayout, pixel_layout
 from fivetribes.data.preparation.derived import Derived, blocks, known_values
 from fivetribes.data.preparation.recipe import Recipe

@@ -2,63 +2,39 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
-from fivetribes.data.readers import dates, numbers
-from fivetribes.data.readers.cells import Cells, Collector, tidy
+from fivetribes.data.readers import numbers
+from fivetribes.data.readers.arff_lines import (
+    MISSING,
+    Attribute,
+    Damage,
+    attribute_of,
+    days_of,
+    sparse_row,
+    tokens_of,
+    values_of,
+    weight_of,
+)
+from fivetribes.data.readers.cells import Cells, Collector
 from fivetribes.data.readers.columns import chosen_kinds, distinct_names, interpreted, table_of
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.meaning import finite
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.readers.text import Text
 from fivetribes.data.spelling import loosely
-from fivetribes.data.table import Column, Kind, Table, Written
+from fivetribes.data.table import Column, Table, Written
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
 from fivetribes.words import counted, listed, quoted
 
 _BLOCK = 100_000  # characters
 _BATCH_CELLS = 30_000
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_TOKEN = re.compile(rf"""{_QUOTED}|[,{{}}'"]|%.*|[^\s,{{}}'"%][^\s,{{}}%]*""")
 _SPECIAL = re.compile(r"""['"{}%]""")
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_KINDS: dict[str, Kind] = {
-    "numeric": "number",
-    "real": "number",
-    "integer": "number",
-    "string": "text",
-    "date": "date",
-}
-_JAVA_FIELDS = {
-    "yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j", "EEEE": "%A",
-    "E": "%a", "H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z",
-    "z": "%Z",
-}  # fmt: skip
-_MISSING = "\0"  # an unquoted question mark; no text holds this character
-
-
-class _Damage(Exception):
-    """What is wrong with the line being read."""
-
-
-@dataclass(frozen=True)
-class _Attribute:
-    name: str
-    kind: Kind
-    categories: tuple[str, ...] = ()
-    date_format: str = ""
-
-    @property
-    def zero(self) -> str:
-        """The value that a sparse row leaves out."""
-        return self.categories[0] if self.categories else "0" if self.kind == "number" else _MISSING
 
 
 def is_arff(text: Text) -> bool:
@@ -72,7 +48,7 @@ class Arff:
     def __init__(self, text: Text, job: Job) -> None:
         self.text, self.job = text, job
         self.line = 0
-        self.attributes: list[_Attribute] = []
+        self.attributes: list[Attribute] = []
         self.weights: dict[int, float] = {}
         job.head = [[line] for line in text.first.split("\n")[:-1]]
 
@@ -83,7 +59,7 @@ class Arff:
             job.check_size(1, len(self.attributes))
             self.names = distinct_names([attribute.name for attribute in self.attributes], job)
             columns = yield from interpreted(self.names, self._gather, job)
-        except _Damage as damage:
+        except Damage as damage:
             raise InputError(
                 tr("Line {line:,} of {name} {damage}.", line=self.line, name=job.name, damage=damage)
             ) from None
@@ -102,27 +78,27 @@ class Arff:
                 if (line := line.strip()) and line[0] != "%":
                     yield line
 
-    def _header(self, lines: Iterator[str]) -> Steps[list[_Attribute]]:
-        attributes: list[_Attribute] = []
+    def _header(self, lines: Iterator[str]) -> Steps[list[Attribute]]:
+        attributes: list[Attribute] = []
         for line in lines:
             keyword = line.split(maxsplit=1)[0].lower()
             if keyword == "@data":
                 if not attributes:
-                    raise _Damage(tr("starts the data before any @attribute line"))
+                    raise Damage(tr("starts the data before any @attribute line"))
                 return attributes
             if keyword == "@attribute":
-                tokens = _tokens(line)[1:]
+                tokens = tokens_of(line)[1:]
                 while "{" in tokens and "}" not in tokens:  # a long list of values may go on
                     if (more := next(lines, "@"))[0] == "@":
-                        raise _Damage(
+                        raise Damage(
                             tr("comes before the list of values above it is closed with {brace}", brace="}")
                         )
-                    tokens += _tokens(more)
-                attributes.append(_attribute(tokens))
+                    tokens += tokens_of(more)
+                attributes.append(attribute_of(tokens))
                 yield self.job.progress
             elif keyword != "@relation":
-                raise _Damage(tr("should start with @attribute or @data, not {line}", line=quoted(line)))
-        raise _Damage(tr("is the last, and there has been no @data line. The file may have been cut short"))
+                raise Damage(tr("should start with @attribute or @data, not {line}", line=quoted(line)))
+        raise Damage(tr("is the last, and there has been no @data line. The file may have been cut short"))
 
     def _gather(self, as_text: Collection[int]) -> Steps[list[Cells | Column]]:
         job, lines = self.job, self._lines()
@@ -136,10 +112,10 @@ class Arff:
         while batch := list(islice(rows, max(20, _BATCH_CELLS // len(collectors)))):
             job.check_size(len(places), len(collectors))
             if job.as_written:
-                written += [Written.joined([c.replace(_MISSING, "?") for c in r], len(r)) for r in batch]
+                written += [Written.joined([c.replace(MISSING, "?") for c in r], len(r)) for r in batch]
             for at, cells in enumerate(zip(*batch, strict=True)):
                 if at in changed:
-                    collectors[at].add_texts([cell.strip().replace(_MISSING, "") for cell in cells])
+                    collectors[at].add_texts([cell.strip().replace(MISSING, "") for cell in cells])
                 elif self.attributes[at].kind == "number":
                     collectors[at].add_numbers(self._numbers(cells, at, places[-len(batch) :]))
                 else:
@@ -147,7 +123,7 @@ class Arff:
                 if at % 500 == 0:
                     yield job.progress
         if not places:
-            raise _Damage(tr("is the last, and there are no rows after @data"))
+            raise Damage(tr("is the last, and there are no rows after @data"))
         job.lines = np.array(places)
         if job.as_written:
             job.written = Written(tuple(a.name for a in self.attributes), tuple(self.names), tuple(written))
@@ -163,15 +139,15 @@ class Arff:
         for line in lines:
             row = [] if _SPECIAL.search(line) else line.split(",")
             if len(row) != width:
-                tokens = _tokens(line)
+                tokens = tokens_of(line)
                 if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-                    self.weights[len(places)] = _weight(tokens[-2])
+                    self.weights[len(places)] = weight_of(tokens[-2])
                     del tokens[-3:]
-                row = _sparse(tokens, zeros) if tokens[0] == "{" else _values(tokens, width)
+                row = sparse_row(tokens, zeros) if tokens[0] == "{" else values_of(tokens, width)
             elif "?" in line:
-                row = [_MISSING if cell.strip() == "?" else cell for cell in row]
+                row = [MISSING if cell.strip() == "?" else cell for cell in row]
             if len(row) != width:
-                raise _Damage(
+                raise Damage(
                     tr(
                         "has {values}, but there are {attributes}",
                         values=counted(len(row), "value"),
@@ -186,11 +162,11 @@ class Arff:
             return np.array(plain)
         values = np.full(len(cells), np.nan)
         for row, cell in enumerate(map(str.strip, cells)):
-            if cell != _MISSING and not numbers.is_gap(cell) and cell not in (self.job.options.missing or ()):
+            if cell != MISSING and not numbers.is_gap(cell) and cell not in (self.job.options.missing or ()):
                 values[row] = value = numbers.number(cell, ".")
                 if value != value or "," in cell:
                     self.line = places[row]
-                    raise _Damage(
+                    raise Damage(
                         tr(
                             "has {cell} for {names}, which should be a number",
                             cell=quoted(cell),
@@ -203,13 +179,13 @@ class Arff:
         attribute, name, job = self.attributes[position], self.names[position], self.job
         if cells.numbers is not None:
             return Column(name, "number", finite(cells.numbers, name, job))
-        marks = {_MISSING, *(job.options.missing or ())} | ({""} - set(attribute.categories))
+        marks = {MISSING, *(job.options.missing or ())} | ({""} - set(attribute.categories))
         gaps = np.array([text in marks for text in cells.texts])
         if attribute.kind == "text":
             texts, codes = yield from named_once(cells.texts, ~gaps, name, job, merge=False)
             return Column(name, "text", codes[cells.codes], texts)
         if attribute.kind == "date":
-            read = partial(_days, pattern=attribute.date_format)
+            read = partial(days_of, pattern=attribute.date_format)
             values = np.array((yield from job.in_slices(lambda part: map(read, part), cells.texts)))
             wrong, expected = np.isnan(values) & ~gaps, tr("should be a date in the declared format")
             values[gaps] = np.nan
@@ -237,106 +213,3 @@ class Arff:
                 )
             )
         return Column(name, attribute.kind, values[cells.codes], attribute.categories)
-
-
-def _tokens(line: str) -> list[str]:
-    tokens = _TOKEN.findall(line)
-    if "'" in tokens or '"' in tokens:
-        raise _Damage(tr("opens a quotation mark that is not closed"))
-    return tokens[:-1] if tokens[-1][0] == "%" else tokens
-
-
-def _unquoted(token: str) -> str:
-    if token[0] not in "'\"":
-        return token
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
-
-
-def _value(token: str) -> str:
-    if token in ("{", "}"):
-        raise _Damage(tr("has a {token} in the wrong place", token=token))
-    return _MISSING if token == "?" else _unquoted(token)
-
-
-def _values(tokens: list[str], width: int | None = None) -> list[str]:
-    """Commas part values. So do spaces, unless the commas alone give the right number."""
-    groups: list[list[str]] = [[]]
-    for token in tokens:
-        if token == ",":
-            groups.append([])
-        else:
-            groups[-1].append(_value(token))
-    if len(groups) == width or (width is None and len(groups) > 1):
-        return [" ".join(group) for group in groups if group or width]
-    return list(chain.from_iterable(groups))
-
-
-def _sparse(tokens: list[str], zeros: list[str]) -> list[str]:
-    inner = [token for token in tokens[1:] if token != ","]
-    if inner[-1:] != ["}"] or len(inner) % 2 == 0:
-        raise _Damage(
-            tr(
-                "should be pairs of a position and a value between {opening} and {closing}",
-                opening="{",
-                closing="}",
-            )
-        )
-    row = zeros.copy()
-    for position, token in zip(inner[:-1:2], inner[1::2], strict=True):
-        if not position.isdecimal() or len(position) > 9 or int(position) >= len(row):
-            raise _Damage(
-                tr(
-                    "has the position {position}, but positions run from 0 to {count:,}",
-                    position=quoted(position),
-                    count=len(row) - 1,
-                )
-            )
-        row[int(position)] = _value(token)
-    return row
-
-
-def _weight(token: str) -> float:
-    if not 0 <= (weight := numbers.number(token, ".")) < np.inf:
-        raise _Damage(
-            tr("has the weight {token}, which should be a number from zero up", token=quoted(token))
-        )
-    return weight
-
-
-def _attribute(tokens: list[str]) -> _Attribute:
-    if len(tokens) < 2:
-        raise _Damage(tr("should give an attribute's name and then its type"))
-    name, word = _unquoted(tokens[0]), tokens[1].lower().partition("[")[0]
-    if word == "{":
-        values = [tidy(value).replace(_MISSING, "?") for value in _values(tokens[2 : tokens.index("}")])]
-        return _Attribute(name, "category", tuple(dict.fromkeys(values)))
-    if word not in _KINDS:
-        raise _Damage(
-            tr(
-                "gives {name} the type {tokens}. The types that can be read are numeric, string, date and a "
-                "list of values in {{ }}",
-                name=quoted(name),
-                tokens=quoted(tokens[1]),
-            )
-        )
-    pattern = " ".join(map(_unquoted, tokens[2:])) if word == "date" else ""
-    return _Attribute(
-        name, _KINDS[word], date_format=re.sub(r"'([^']*)'|([A-Za-z])\2*|%", _date_field, pattern)
-    )
-
-
-def _date_field(found: re.Match[str]) -> str:
-    """One field of a Java date pattern, for `strptime`."""
-    if not found[2]:
-        return (found[0] if found[1] is None else found[1] or "'").replace("%", "%%")
-    return _JAVA_FIELDS.get(found[0]) or _JAVA_FIELDS.get(found[2], found[0])
-
-
-def _days(text: str, pattern: str) -> float:
-    if not pattern:
-        return dates.readings(text)[2]
-    try:
-        moment = datetime.strptime(text, pattern)
-    except (ValueError, re.error):
-        return np.nan
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() / 86400

@@ -11,7 +11,7 @@ import pydantic
 from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.data.table import Kind
 from fivetribes.errors import InputError
-from fivetribes.translation import marked, tr
+from fivetribes.translation import marked, tr, tr_in
 
 Decimal = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -188,4 +188,6 @@ class Ambiguous(InputError):
             tr("{setting} ({label})", setting=f"{self.option}={value!r}", label=label)
             for value, label in self.choices.items()
         )
-        return tr("{question} Set {ways}.", question=self.question, ways=tr(" or ").join(ways))
+        return tr(
+            "{question} Set {ways}.", question=self.question, ways=tr_in("after a bracket", " or ").join(ways)
+        )

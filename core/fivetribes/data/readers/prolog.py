@@ -115,7 +115,7 @@ def _collecting(text: str, job: Job) -> Steps[tuple[dict[str, int], dict[tuple[s
             )
     for directives, places in skipped.items():
         what = counted(len(places), "directive" if directives else "lone name")
-        first = job.numbered(parser.line_of(places[0]))
+        first = tr("line {line}", line=parser.line_of(places[0]))
         job.notes.append(tr("Skipped {what}.", what=located(what, len(places), first)))
     return codes, cells
 

@@ -15,7 +15,7 @@ from fivetribes.contract.fields import heading_of, hints_of, limits_of, settings
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.tuning.spreads import numbers_around
-from fivetribes.translation import tr
+from fivetribes.translation import tr, tr_in
 
 PREPARE = "prepare."  # before the name of a step of preparation, as in prepare.select
 Values = Mapping[str, Any]  # by a knob's name
@@ -123,7 +123,7 @@ class Knob:
     def condition(self, name: str) -> str:
         """How it depends on the named knob."""
         other, wanted = self.neighbour(name), self.depends_on[name]
-        choices = tr(" or ").join(f"“{other.spell(value)}”" for value in wanted)
+        choices = tr_in("between quotations", " or ").join(f"“{other.spell(value)}”" for value in wanted)
         return tr(
             "“{title}” has an effect only when “{other}” is {choices} ({setting}).",
             title=self.title,

@@ -11,7 +11,8 @@ from fivetribes.algorithms.rules.ripper.ripper import Ripper
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.model import Feature
 from fivetribes.contract.soundness import Damaged
-from fivetribes.data.dataset import UNSEEN, Dataset, training_data
+from fivetribes.data.dataset import Dataset, training_data
+from fivetribes.data.matching import UNSEEN
 from support.reference import reference_path
 from support.samples import SAMPLE
 
