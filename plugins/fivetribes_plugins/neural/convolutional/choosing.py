@@ -31,7 +31,7 @@ class LayerChoice(Choice):
             self.offer({depth: f"Layer {depth + 1}" for depth in range(count)}, 0)
 
     @property
-    def depth(self) -> int:
+    def chosen(self) -> int:
         return self.value() or 0
 
 

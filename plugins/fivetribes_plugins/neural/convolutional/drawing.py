@@ -38,7 +38,8 @@ class DrawingView(Following):
             Caption(),
         )
         self.answer.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.fitted = QCheckBox("Centre and scale", checked=True)
+        self.fitted = QCheckBox("Centre and scale")
+        self.fitted.setChecked(True)
         self.fitted.setToolTip("Turn this off where the class depends on a thing’s place or size.")
         self.fitted.toggled.connect(self._classify)
         self.table.setAccessibleName("Chances")

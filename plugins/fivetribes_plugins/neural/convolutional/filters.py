@@ -38,9 +38,9 @@ class FiltersView(FirstFiltersView):
 
     def _show(self, model: ConvolutionalModel) -> None:
         self.layer.show_layers(len(model.pools))
-        filters = model.filters(self.layer.depth)
+        filters = model.filters(self.layer.chosen)
         names = [str(number) for number in range(1, len(filters) + 1)]
-        if self.layer.depth:
+        if self.layer.chosen:
             # One strip of small squares would be unreadable, so each filter shows the part that counts most.
             sources = np.square(filters).sum(axis=(1, 2)).argmax(axis=1)
             filters = filters[np.arange(len(filters)), :, :, sources, None]

@@ -57,7 +57,7 @@ class FeatureMapsView(Following):
         self.selection.set(Pick(self.number.value() - 1, self.pick.tested))
 
     def choices(self) -> Any:
-        return self.pick, self.layer.depth
+        return self.pick, self.layer.chosen
 
     def job(self, frame: Frame) -> Callable[[], Steps[_Seen]]:
         run, model, pick = frame.run, frame.model, self.pick
@@ -81,7 +81,7 @@ class FeatureMapsView(Following):
             if self.number.value() != self.pick.row + 1:  # or it would undo what is being typed
                 self.number.setValue(self.pick.row + 1)
         self.layer.show_layers(len(result.maps))
-        maps, row = result.maps[self.layer.depth], result.row + 1
+        maps, row = result.maps[self.layer.chosen], result.row + 1
         name = f"Test row {row:,}" if self.pick.tested else f"Row {row:,}"
         truth = quoted(data.classes[result.truth]) if result.truth >= 0 else "an unknown class"
         self.picture.show_pictures(result.picture[None], [f"{name}\n{truth}"])

@@ -34,7 +34,7 @@ def paint_strokes(
     painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
     for stroke in strokes:
         line = onto.map(QPolygonF(stroke))
-        painter.drawPoint(line[0])
+        painter.drawPoint(onto.map(stroke[0]))
         painter.drawPolyline(line)
 
 
