@@ -62,7 +62,8 @@ def check_pictures(widget):
     pixels = np.frombuffer(grey.constBits(), np.uint8)
     assert image.size() == picture.size * 2 or image.width() == _LONGEST_SIDE
     assert image.pixelColor(0, 0).name() == "#ffffff"
-    assert pixels.mean() > 150 and (pixels < 150).sum() > 100
+    least = 100 if list(shown(widget, Gallery)) else 150  # pictures may be dark in themselves
+    assert pixels.mean() > least and (pixels < 150).sum() > 100
 
 
 def check_tables(exporter, button, widget):
