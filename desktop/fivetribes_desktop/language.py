@@ -10,7 +10,7 @@ from fivetribes.language import ENGLISH, SIMPLIFIED, TRADITIONAL, VARIABLE, chos
 
 _QT_CATALOGUES = {SIMPLIFIED: "qtbase_zh_CN", TRADITIONAL: "qtbase_zh_TW"}
 # For Windows, macOS and Linux. Left to itself, Qt may take a font that gives characters their Japanese forms.
-_FONTS = {
+FONTS = {
     SIMPLIFIED: ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"),
     TRADITIONAL: ("Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC"),
 }
@@ -34,7 +34,7 @@ def speak(application: QApplication) -> None:
     translator.load(_QT_CATALOGUES[current()], QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
     application.installTranslator(translator)
     font = application.font()
-    font.setFamilies([font.family(), *_FONTS[current()]])
+    font.setFamilies([font.family(), *FONTS[current()]])
     application.setFont(font)
 
 

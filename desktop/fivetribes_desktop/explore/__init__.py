@@ -2,15 +2,15 @@
 
 from fivetribes.translation import marked
 
-SCATTER = "Scatter"
-DISTRIBUTIONS = "Distributions"
+SCATTER = marked("Scatter")
+DISTRIBUTIONS = marked("Distributions")
 PICTURES = marked("Pictures")
 
 EXPLORERS: dict[str, str] = {
     SCATTER: "fivetribes_desktop.explore.scatter:ScatterExplorer",
     DISTRIBUTIONS: "fivetribes_desktop.explore.distributions:DistributionExplorer",
-    "Correlations": "fivetribes_desktop.explore.correlations:CorrelationExplorer",
-    "PCA map": "fivetribes_desktop.explore.pca:PcaExplorer",
-    "Ranking": "fivetribes_desktop.explore.ranking:RankingExplorer",
+    marked("Correlations"): "fivetribes_desktop.explore.correlations:CorrelationExplorer",
+    marked("PCA map"): "fivetribes_desktop.explore.pca:PcaExplorer",
+    marked("Ranking"): "fivetribes_desktop.explore.ranking:RankingExplorer",
 }
 WITH_PICTURES = EXPLORERS | {PICTURES: "fivetribes_desktop.explore.pictures:PictureExplorer"}

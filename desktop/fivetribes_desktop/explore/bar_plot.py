@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from fivetribes.data.exploring.distribution import Distribution
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop.explore.colours import colour_of, faded
 from fivetribes_desktop.explore.tips import show_tip
@@ -16,9 +17,9 @@ from fivetribes_desktop.views.axes import Room, Tick, TickedPlot, spaced_ticks
 
 Measure = Literal["rows", "of_bar", "of_class"]
 MEASURES: dict[Measure, str] = {
-    "rows": "Rows",
-    "of_bar": "Share of each bar",
-    "of_class": "Share of each class",
+    "rows": tr("Rows"),
+    "of_bar": tr("Share of each bar"),
+    "of_class": tr("Share of each class"),
 }
 
 _FEWEST_SLOTS = 6  # two categories should not fill the card
@@ -87,7 +88,7 @@ class BarPlot(TickedPlot):
         amounts.setTicks(None)  # redraws them
         name, title = found.column.name, MEASURES[measure].lower()
         if len(found.grouping.groups) == 1 and measure == "of_class":
-            title = "share of all rows"
+            title = tr("share of all rows")
         if lying:
             self.set_axes(title, name, None, partial(_names_of_bars, bars.ticks + bars.apart))
         else:
@@ -130,12 +131,24 @@ class BarPlot(TickedPlot):
         total = int(counts.sum())
         lines = [
             self.found.bars.names[bar],
-            f"{counted(total, 'row')}, {percent(total / len(self.found.bars.of_row))} of all",
+            tr(
+                "{rows}, {share} of all",
+                rows=counted(total, "row"),
+                share=percent(total / len(self.found.bars.of_row)),
+            ),
         ]
         largest = [
             i for i in np.argsort(-counts, kind="stable")[:_GROUPS_IN_TIP] if counts[i] and len(groups) > 1
         ]
-        return lines + [f"{groups[i].name}: {counts[i]:,} ({percent(counts[i] / total)})" for i in largest]
+        return lines + [
+            tr(
+                "{name}: {count:,} ({share})",
+                name=groups[i].name,
+                count=counts[i],
+                share=percent(counts[i] / total),
+            )
+            for i in largest
+        ]
 
 
 def _names_of_bars(ticks: list[Tick], room: Room) -> list[Tick]:

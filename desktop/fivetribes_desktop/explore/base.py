@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.log import describe_fault
@@ -120,7 +121,7 @@ class Explorer(QWidget):
         for part in parts:
             layout.addWidget(part, part is main)
         self._layout.insertWidget(1, self._content, 1)
-        self.say("Open a table to see it here.")
+        self.say(tr("Open a table to see it here."))
 
     def say(self, message: str) -> None:
         """Show a sentence in place of the picture; an empty one brings the picture back."""
@@ -150,7 +151,7 @@ class Explorer(QWidget):
             self._work.cancel()
 
     def _say_working(self) -> None:
-        self.say("Working it out…")
+        self.say(tr("Working it out…"))
 
     def _finished(self, result: Any) -> None:
         self._slow.stop()
@@ -164,4 +165,4 @@ class Explorer(QWidget):
             self.say(str(error))
         else:
             logging.getLogger(__name__).error("A plot could not be drawn", exc_info=error)
-            self.say(describe_fault("This plot", error))
+            self.say(describe_fault(tr("This plot"), error))

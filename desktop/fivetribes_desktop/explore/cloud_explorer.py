@@ -1,6 +1,7 @@
 """What the scatter plot and the PCA map share: colouring, selecting and the note underneath."""
 
 from fivetribes.data.exploring.cloud import Cloud
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.explore.cloud_plot import CloudPlot
@@ -26,7 +27,8 @@ class CloudExplorer(Explorer):
         hidden = len(cloud.table) - len(cloud.rows)
         self.write_note(
             *remarks,
-            f"Not shown: {counted(hidden, 'row')} with a missing value." if hidden else "",
-            f"All {len(cloud.rows):,} rows are drawn, stronger where they crowd." * self.plot.is_dense,
-            hint="Drag to select rows (Shift adds), scroll to zoom, right-drag to move.",
+            tr("Not shown: {rows} with a missing value.", rows=counted(hidden, "row")) if hidden else "",
+            tr("All {count:,} rows are drawn, stronger where they crowd.", count=len(cloud.rows))
+            * self.plot.is_dense,
+            hint=tr("Drag to select rows (Shift adds), scroll to zoom, right-drag to move."),
         )

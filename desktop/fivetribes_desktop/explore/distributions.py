@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fivetribes.data.exploring.distribution import Distribution, distribution
 from fivetribes.data.exploring.pairs import telling_column
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop.explore.bar_plot import MEASURES, BarPlot
 from fivetribes_desktop.explore.base import Explorer
@@ -20,8 +21,8 @@ class DistributionExplorer(Explorer):
         self.column, self.measure = ColumnChoice(), Choice(dict(MEASURES))
         self.measure.setMinimumContentsLength(14)
         self.key, self.plot = TargetKey(), BarPlot()
-        self.add_control("Column", self.column)
-        self.add_control("Show", self.measure)
+        self.add_control(tr("Column"), self.column)
+        self.add_control(tr("Show"), self.measure)
         self.set_content(self.key, self.plot, main=self.plot)
         self.column.changed.connect(self._chosen)
         self.measure.changed.connect(self._measure_chosen)
@@ -35,7 +36,7 @@ class DistributionExplorer(Explorer):
     def table_changed(self, table: Table) -> None:
         self.column.offer_columns(table, table.columns)
         # With no classes, every bar would be all of itself.
-        alone = {"rows": MEASURES["rows"], "of_class": "Share of all rows"}
+        alone = {"rows": MEASURES["rows"], "of_class": tr("Share of all rows")}
         self.measure.offer(dict(MEASURES) if table.target else alone, self.measure.value())
 
     def selection_changed(self) -> None:
@@ -51,12 +52,28 @@ class DistributionExplorer(Explorer):
         self.key.show_grouping(found.grouping)
         self.plot.show_bars(found, self.measure.value(), self.selected)
         bars, missing, rows = found.bars, found.column.missing, len(found.bars.of_row)
-        notes = [f"Missing in {counted(missing, 'row')} ({percent(missing / rows)})."] if missing else []
+        notes = (
+            [
+                tr(
+                    "Missing in {rows} ({missing}).",
+                    rows=counted(missing, "row"),
+                    missing=percent(missing / rows),
+                )
+            ]
+            if missing
+            else []
+        )
         if bars.left_out:
             rare = percent(1 - self.plot.counts.sum() / rows)
-            notes.append(f"These are the {len(bars.ticks)} commonest values.")
-            notes.append(f"Not shown: {counted(bars.left_out, 'other')}, in {rare} of the rows.")
-        hint = "Click a bar, or drag over several, to select rows."
+            notes.append(tr("These are the {count} commonest values.", count=len(bars.ticks)))
+            notes.append(
+                tr(
+                    "Not shown: {others}, in {rare} of the rows.",
+                    others=counted(bars.left_out, "other"),
+                    rare=rare,
+                )
+            )
+        hint = tr("Click a bar, or drag over several, to select rows.")
         self.write_note(*notes, weights_note(self.table), hint=hint)
 
     def _chosen(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from fivetribes.data.exploring import Correlations
 from fivetribes.data.exploring.correlation import METHODS
 from fivetribes.storage.sheets import Sheet, lazy_column, number_column
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import blend
@@ -62,7 +63,7 @@ class HeatMap(QWidget):
     def exported_table(self) -> SheetJob:
         assert self.found is not None
         names, matrix = self.found.labels, self.found.matrix
-        columns = [lazy_column("Column", names.__getitem__), *map(number_column, names, matrix.T)]
+        columns = [lazy_column(tr("Column"), names.__getitem__), *map(number_column, names, matrix.T)]
         return partial(Sheet, columns, len(names))
 
     def area_of(self, row: int, column: int) -> QRectF:
@@ -168,7 +169,9 @@ class HeatMap(QWidget):
 
 def _lines_about(found: Correlations, cell: Cell) -> list[str]:
     value, rows = found.matrix[cell], counted(found.shared[cell], "row")
-    verdict = f"{METHODS[found.method]} {signed(value, 3)} over {rows}"
+    verdict = tr(
+        "{method} {value} over {rows}", method=METHODS[found.method], value=signed(value, 3), rows=rows
+    )
     if np.isnan(value):
-        verdict = f"No correlation can be worked out from the {rows} with both values."
+        verdict = tr("No correlation can be worked out from the {rows} with both values.", rows=rows)
     return [found.labels[cell[0]], found.labels[cell[1]], verdict]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from fivetribes.data.exploring import Components, principal_components
 from fivetribes.data.exploring.cloud import Cloud, Dimension
 from fivetribes.data.table import Table
-from fivetribes.words import percent
+from fivetribes.translation import tr
+from fivetribes.words import joined, percent
 from fivetribes_desktop.explore.cloud_explorer import CloudExplorer
 from fivetribes_desktop.explore.tips import signed, weights_note
 from fivetribes_desktop.text import label, shortened
@@ -27,13 +28,17 @@ class PcaExplorer(CloudExplorer):
     def draw(self, result: tuple[Components, Cloud]) -> None:
         found, cloud = result
         self.loadings.setText(
-            f"Weighs most across: {_heaviest(found, 0)}\nWeighs most up: {_heaviest(found, 1)}"
+            tr(
+                "Weighs most across: {across}\nWeighs most up: {up}",
+                across=_heaviest(found, 0),
+                up=_heaviest(found, 1),
+            )
         )
         kept = percent(found.shares[:2].sum().round(9))
         self.show_cloud(
             cloud,
-            f"The map keeps {kept} of the standardised inputs’ variance.",
-            f"Its axes come from a random sample of {found.rows:,} rows." * found.sampled,
+            tr("The map keeps {kept} of the standardised inputs’ variance.", kept=kept),
+            tr("Its axes come from a random sample of {rows:,} rows.", rows=found.rows) * found.sampled,
             weights_note(cloud.table),
         )
 
@@ -42,7 +47,11 @@ def _map(table: Table) -> tuple[Components, Cloud]:
     found = principal_components(table)
     across, up = (
         Dimension(
-            f"Component {i + 1} ({percent(found.shares[i].round(9))} of the variance)",
+            tr(
+                "Component {number} ({share} of the variance)",
+                number=i + 1,
+                share=percent(found.shares[i].round(9)),
+            ),
             "number",
             found.scores[i],
         )
@@ -53,8 +62,8 @@ def _map(table: Table) -> tuple[Components, Cloud]:
 
 def _heaviest(found: Components, component: int) -> str:
     terms = [
-        f"{shortened(term, _LONGEST_TERM)} ({signed(loading)})"
+        tr("{term} ({loading})", term=shortened(term, _LONGEST_TERM), loading=signed(loading))
         for term, loading in found.heaviest(component, _TERMS_NAMED)
         if abs(loading) >= _SLIGHT
     ]
-    return ", ".join(terms) or "no column stands out"
+    return joined(terms) or tr("no column stands out")

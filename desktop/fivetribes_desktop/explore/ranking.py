@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from fivetribes.data.exploring import Ranking, ranking
 from fivetribes.data.table import Table
 from fivetribes.storage.sheets import Sheet, lazy_column, number_column
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore import DISTRIBUTIONS
 from fivetribes_desktop.explore.base import Explorer
@@ -76,14 +77,14 @@ class RankedBars(QAbstractScrollArea):
         painter.restore()
         count = len(self.found.columns)
         size = QSize(self.viewport().width(), min(count, MOST_ROWS) * _ROW)
-        return footnoted(painter, size, first_of(count, "columns"))
+        return footnoted(painter, size, first_of(count, "column"))
 
     def exported_table(self) -> SheetJob:
         assert self.found is not None
         names, shares = self.found.columns, self.found.scores
         columns = [
-            lazy_column("Column", names.__getitem__),
-            number_column("Share of uncertainty removed", shares),
+            lazy_column(tr("Column"), names.__getitem__),
+            number_column(tr("Share of uncertainty removed"), shares),
         ]
         return partial(Sheet, columns, len(names))
 
@@ -118,7 +119,13 @@ class RankedBars(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hover(row := self._row_at(event.position()))
         names = self.found.columns if self.found else ()
-        show_tip(self, event, () if row is None else (names[row], f"Number {row + 1:,} of {len(names):,}"))
+        show_tip(
+            self,
+            event,
+            ()
+            if row is None
+            else (names[row], tr("Number {row:,} of {count:,}", row=row + 1, count=len(names))),
+        )
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -143,14 +150,17 @@ class RankingExplorer(Explorer):
     def draw(self, found: Ranking) -> None:
         target = shortened(found.target, 60)
         self.heading.setText(
-            f"How much of the uncertainty about “{target}” each column removes, beyond chance"
+            tr(
+                "How much of the uncertainty about “{target}” each column removes, beyond chance",
+                target=target,
+            )
         )
         self.bars.show_ranking(found)
         self.write_note(
-            "Each column is judged alone, so a low one may still help together with others.",
+            tr("Each column is judged alone, so a low one may still help together with others."),
             luck_note(len(found.columns), found.rows),
             sample_note(found.rows, found.sampled),
-            hint="Click a bar to see its distribution.",
+            hint=tr("Click a bar to see its distribution."),
         )
 
     def _open(self, name: str) -> None:

@@ -6,6 +6,7 @@ from fivetribes.data.exploring.cloud import Cloud, dimension_of
 from fivetribes.data.exploring.pairs import plottable, telling_pair
 from fivetribes.data.exploring.sampling import need_rows
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes_desktop.explore.cloud_explorer import CloudExplorer
 from fivetribes_desktop.explore.column_choice import ColumnChoice
 
@@ -14,7 +15,7 @@ class ScatterExplorer(CloudExplorer):
     def __init__(self) -> None:
         super().__init__()
         self.across, self.up = ColumnChoice(), ColumnChoice()
-        for title, choice in (("Across", self.across), ("Up", self.up)):
+        for title, choice in ((tr("Across"), self.across), (tr("Up"), self.up)):
             self.add_control(title, choice)
             choice.changed.connect(self._chosen)
         self.set_content(self.key, self.plot, main=self.plot)
@@ -36,7 +37,7 @@ class ScatterExplorer(CloudExplorer):
         self.across.suggest(cloud.across.title)
         self.up.suggest(cloud.up.title)
         jittered = cloud.across.jittered or cloud.up.jittered
-        self.show_cloud(cloud, "Equal values are spread a little." * jittered)
+        self.show_cloud(cloud, tr("Equal values are spread a little.") * jittered)
 
     def _chosen(self) -> None:
         """Choosing one axis settles the pair."""

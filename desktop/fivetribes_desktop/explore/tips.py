@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_html, shortened
 
 _MOST_CELLS = 12
@@ -25,27 +26,36 @@ def row_lines(table: Table, row: int, first: Iterable[str]) -> list[str]:
         table.columns, key=lambda c: (c.name not in named, c.role != "target", c.role != "label")
     )
     cells = [
-        f"{shortened(column.name, _LONGEST)}: {shortened(column.cell(row), _LONGEST) or 'missing'}"
+        tr(
+            "{title}: {value}",
+            title=shortened(column.name, _LONGEST),
+            value=shortened(column.cell(row), _LONGEST) or tr("missing"),
+        )
         for column in columns[:_MOST_CELLS]
     ]
     more = len(columns) - len(cells)
-    return [f"Row {row + 1:,}", *cells, *([f"and {more:,} more"] if more else [])]
+    return [
+        tr("Row {number:,}", number=row + 1),
+        *cells,
+        *([tr("and {more:,} more", more=more)] if more else []),
+    ]
 
 
 def sample_note(rows: int, sampled: bool) -> str:
-    return f"From a random sample of {rows:,} rows." if sampled else ""
+    return tr("From a random sample of {rows:,} rows.", rows=rows) if sampled else ""
 
 
 def luck_note(columns: int, rows: int) -> str:
-    return "With more columns than rows, some will stand out by luck." if columns > rows else ""
+    return tr("With more columns than rows, some will stand out by luck.") if columns > rows else ""
 
 
 def weights_note(table: Table | None) -> str:
-    return "Row weights are not used." if table is not None and table.weights is not None else ""
+    return tr("Row weights are not used.") if table is not None and table.weights is not None else ""
 
 
 def sentences(*parts: str) -> str:
-    return " ".join(filter(None, parts))
+    """Chinese punctuation brings its own space."""
+    return "".join(part + " " * (part[-1] not in "。？！") for part in parts if part).removesuffix(" ")
 
 
 def signed(value: float, decimals: int = 2) -> str:

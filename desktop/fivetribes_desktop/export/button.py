@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from fivetribes.translation import tr
 from fivetribes_resources import ICONS
 
 # The widget on show and its title; None while there is nothing to export.
@@ -16,10 +17,10 @@ class ExportButton(QToolButton):
     def __init__(self, card: QWidget, subject: Callable[[], Subject], worded: bool = True) -> None:
         super().__init__(card)
         self.subject, self._card = subject, card
-        self.setText("Export")
+        self.setText(tr("Export"))
         self.setIcon(QIcon(str(ICONS / "export.svg")))
         self.setIconSize(QSize(18, 14))  # the spare width parts it from the word
-        self.setToolTip("Export: save or copy this")
+        self.setToolTip(tr("Export: save or copy this"))
         self.set_worded(worded)
         self.clicked.connect(self._offer_below)
         card.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -9,10 +9,15 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from fivetribes.errors import InputError
 from fivetribes.storage.files import refuse_inputs
+from fivetribes.translation import tr
 
 # The first of each is the default. A workbook, unlike CSV, can say that a cell is text.
-TABLE_FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
-PICTURE_FORMATS = {"PNG image (*.png)": ".png", "SVG drawing (*.svg)": ".svg", "PDF (*.pdf)": ".pdf"}
+TABLE_FORMATS = {tr("Excel workbook (*.xlsx)"): ".xlsx", tr("CSV (*.csv)"): ".csv"}
+PICTURE_FORMATS = {
+    tr("PNG image (*.png)"): ".png",
+    tr("SVG drawing (*.svg)"): ".svg",
+    tr("PDF (*.pdf)"): ".pdf",
+}
 
 _FOLDER = "export-folder"
 _NOT_IN_NAMES = re.compile(r'[\s\x00-\x1f<>:"/\\|?*]+')
@@ -67,8 +72,8 @@ def _ask_to_replace(window: QWidget, title: str, path: str, chosen: Callable[[st
     question = QMessageBox(QMessageBox.Icon.Warning, title, "", parent=window)
     question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     question.setTextFormat(Qt.TextFormat.PlainText)
-    question.setText(f"{Path(path).name} already exists. Do you want to replace it?")
-    replace = question.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+    question.setText(tr("{name} already exists. Do you want to replace it?", name=Path(path).name))
+    replace = question.addButton(tr("Replace"), QMessageBox.ButtonRole.DestructiveRole)
     question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
     replace.clicked.connect(lambda: chosen(path))
     question.open()

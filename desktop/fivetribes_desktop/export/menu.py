@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.export.button import Subject
 from fivetribes_desktop.export.destination import PICTURE_FORMATS, TABLE_FORMATS, ask_where
@@ -26,16 +27,16 @@ class ExportMenu(QMenu):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._subject, self._teller = subject, Teller.under(button)
         if (shown := subject()) is None:
-            self.addAction("There is nothing to export yet").setEnabled(False)
+            self.addAction(tr("There is nothing to export yet")).setEnabled(False)
             return
         for text, act in getattr(shown[0], "exports", dict)().items():  # a view's own
             self._add(text, act)
         if table_in(shown[0]):
-            self._add("Save the &table as Excel or CSV…", _save_table)
-            self._add("Copy the t&able", _copy_table)
+            self._add(tr("Save the &table as Excel or CSV…"), _save_table)
+            self._add(tr("Copy the t&able"), _copy_table)
             self.addSeparator()
-        self._add("Save a &picture as PNG, SVG or PDF…", _save_picture)
-        self._add("&Copy a picture", _copy_picture)
+        self._add(tr("Save a &picture as PNG, SVG or PDF…"), _save_picture)
+        self._add(tr("&Copy a picture"), _copy_picture)
 
     def _add(self, text: str, act: Act) -> None:
         self.addAction(text).triggered.connect(partial(_act, act, self._subject, self._teller))
@@ -56,10 +57,12 @@ def _save_table(widget: QWidget, title: str, teller: Teller) -> None:
     def save(path: str) -> None:
         name, writing = Path(path).name, partial(saving, job, path, title)
         teller.notice().run(
-            f"Saving {name}…", writing, lambda rows: f"Saved {counted(rows, 'row')} as {name}"
+            tr("Saving {name}…", name=name),
+            writing,
+            lambda rows: tr("Saved {rows} as {name}", rows=counted(rows, "row"), name=name),
         )
 
-    ask_where(widget, "Save the table", title, TABLE_FORMATS, save, teller.refuse)
+    ask_where(widget, tr("Save the table"), title, TABLE_FORMATS, save, teller.refuse)
 
 
 def _save_picture(widget: QWidget, title: str, teller: Teller) -> None:
@@ -67,19 +70,23 @@ def _save_picture(widget: QWidget, title: str, teller: Teller) -> None:
 
     def save(path: str) -> None:
         name = Path(path).name
-        teller.notice().run(f"Saving {name}…", partial(picture.saving, path), lambda _: f"Saved {name}")
+        teller.notice().run(
+            tr("Saving {name}…", name=name),
+            partial(picture.saving, path),
+            lambda _: tr("Saved {name}", name=name),
+        )
 
-    ask_where(widget, "Save a picture", title, PICTURE_FORMATS, save, teller.refuse)
+    ask_where(widget, tr("Save a picture"), title, PICTURE_FORMATS, save, teller.refuse)
 
 
 def _copy_table(widget: QWidget, title: str, teller: Teller) -> None:
     job = table_of(widget)
-    teller.notice().run("Copying…", partial(copying, job), _put_table)
+    teller.notice().run(tr("Copying…"), partial(copying, job), _put_table)
 
 
 def _copy_picture(widget: QWidget, title: str, teller: Teller) -> None:
     picture = Picture.of(widget, title, _LEAST_PLOT)
-    teller.notice().run("Copying…", picture.bitmap, _put_picture)
+    teller.notice().run(tr("Copying…"), picture.bitmap, _put_picture)
 
 
 def _put_table(copied: tuple[int, str, str]) -> str:
@@ -87,9 +94,9 @@ def _put_table(copied: tuple[int, str, str]) -> str:
     data.setText(plain)
     data.setHtml(marked_up)
     QGuiApplication.clipboard().setMimeData(data)
-    return f"Copied {counted(rows, 'row')}"
+    return tr("Copied {rows}", rows=counted(rows, "row"))
 
 
 def _put_picture(image: QImage) -> str:
     QGuiApplication.clipboard().setImage(image)
-    return "Copied the picture"
+    return tr("Copied the picture")

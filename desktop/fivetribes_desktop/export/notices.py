@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Progress
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.workers.background import Background
@@ -61,7 +62,7 @@ class ExportNotice(QFrame):
         self.message.setProperty("look", "error")
         for widget in (self, self.message):
             widget.style().polish(widget)
-        self._say(explain("Exporting", error))
+        self._say(explain(tr("Exporting"), error))
 
     def _progressed(self, progress: Progress) -> None:
         self.bar.setMaximum(_STEPS if progress.total else 0)
@@ -74,7 +75,7 @@ class ExportNotice(QFrame):
     def _clicked(self) -> None:
         if self.busy:
             self._work.cancel()
-            self._say("The export was stopped.")
+            self._say(tr("The export was stopped."))
             self._fading.start()
         else:
             self._dismiss()
@@ -85,7 +86,7 @@ class ExportNotice(QFrame):
 
     def _say(self, text: str) -> None:
         self.message.setText(text)
-        self.button.setText("Cancel" if self.busy else "Dismiss")
+        self.button.setText(tr("Cancel") if self.busy else tr("Dismiss"))
         self.bar.setVisible(self.busy)
         self._place()
         self.show()

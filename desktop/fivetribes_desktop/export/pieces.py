@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPicture
 from PySide6.QtWidgets import QWidget
 
+from fivetribes.translation import tr
+from fivetribes.words import counted
 from fivetribes_desktop.theme import LIGHT
 
 MOST_ROWS = 100  # of a table or a list of bars
@@ -70,4 +72,4 @@ def footnoted(painter: QPainter, size: QSize, note: str) -> QSize:
 
 
 def first_of(total: int, noun: str, most: int = MOST_ROWS) -> str:
-    return f"The first {most} of {total:,} {noun}." if total > most else ""
+    return tr("The first {most} of {things}.", most=most, things=counted(total, noun)) * (total > most)

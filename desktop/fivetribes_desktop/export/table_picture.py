@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.pieces import MOST_ROWS, first_of, footnoted
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.theme import LIGHT
@@ -44,8 +45,11 @@ def paint_table(view: QTableView, painter: QPainter) -> QSize:
         top += height
         if row is None:
             painter.fillRect(QRect(0, top - 1, width, 1), QColor(LIGHT.line))
-    notes = first_of(model.rowCount(), "rows"), first_of(len(columns), "columns", MOST_COLUMNS)
-    return footnoted(painter, QSize(width, top), " ".join(notes).strip())
+    notes = (
+        first_of(model.rowCount(), "row"),
+        first_of(len(columns), "column", MOST_COLUMNS),
+    )
+    return footnoted(painter, QSize(width, top), sentences(*notes))
 
 
 def _text(view: QTableView, row: int | None, column: int) -> str:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.errors import InputError
 from fivetribes.storage.sheets import Sheet, SheetColumn, streaming, writing
+from fivetribes.translation import tr
 
 SheetJob = Callable[[], Sheet | Steps[Sheet]]
 
@@ -45,7 +46,7 @@ def table_in(widget: QWidget) -> Callable[[], SheetJob] | None:
 
 def table_of(widget: QWidget) -> SheetJob:
     if (offer := table_in(widget)) is None:
-        raise InputError("This view has no table just now.")
+        raise InputError(tr("This view has no table just now."))
     return offer()
 
 
@@ -88,7 +89,11 @@ def copying(job: SheetJob) -> Steps[tuple[int, str, str]]:
     sheet, plain = (yield from _making(job)), io.StringIO()
     if (cells := sheet.rows * len(sheet.columns)) > MOST_COPIED:
         raise InputError(
-            f"This table has {cells:,} cells, and up to {MOST_COPIED:,} can be copied. Save it as a file."
+            tr(
+                "This table has {cells:,} cells, and up to {most_copied:,} can be copied. Save it as a file.",
+                cells=cells,
+                most_copied=MOST_COPIED,
+            )
         )
     yield from streaming(sheet, plain, "\t")
     lines = ["".join(_text_cell(column.name) for column in sheet.columns)]

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from fivetribes.contract.fields import are_settings, hints_of, lists_settings, spelt, type_of
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import exact_number, typed_value
 from fivetribes_desktop.text import as_caption
 
@@ -130,7 +131,9 @@ class NumberEntry(Entry):
                 return float(text[:-1] + "e-2" if text.endswith("%") else text)
         except ValueError:
             pass
-        raise InputError("Enter a whole number." if self._whole else "Enter a number, such as 0.25 or 1000.")
+        raise InputError(
+            tr("Enter a whole number.") if self._whole else tr("Enter a number, such as 0.25 or 1000.")
+        )
 
     def _spell(self, value: Any) -> str:
         return str(value) if self._whole else exact_number(value)
@@ -200,10 +203,10 @@ def editor_for(title: str, field: "FieldInfo") -> Editor:
     if_none = spelt(field, None) if optional else None
     if get_origin(kind) is Literal:
         labels = hints.get("labels", {})
-        choices = {choice: labels.get(choice, str(choice).capitalize()) for choice in get_args(kind)}
+        choices = {choice: labels.get(choice, tr(str(choice).capitalize())) for choice in get_args(kind)}
         return Choice(choices if if_none is None else {None: if_none, **choices})
     if kind is bool:
-        return Switch(title) if if_none is None else Choice({None: if_none, True: "Yes", False: "No"})
+        return Switch(title) if if_none is None else Choice({None: if_none, True: tr("Yes"), False: tr("No")})
     if kind in (int, float):
         return NumberEntry(kind is int, if_none)
     if are_settings(kind) or lists_settings(field):

@@ -15,6 +15,7 @@ from fivetribes.data.preparation.recipe import Coder
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
 from fivetribes.running.inner import Inner, unsuited
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice, Loading, Nesting
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel
 from fivetribes_desktop.log import explain
@@ -55,7 +56,7 @@ class InnerEditor(Nesting):
 
     def value(self) -> Held | None:
         if self._loader.busy:
-            raise Loading("It is still being loaded.")
+            raise Loading(tr("It is still being loaded."))
         if problem := self.problem.text():
             raise InputError(problem)
         if self.panel is None:
@@ -65,7 +66,9 @@ class InnerEditor(Nesting):
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            raise InputError(explain(f"The form of {self.choice.currentText()}", error)) from None
+            raise InputError(
+                explain(tr("The form of {algorithm}", algorithm=self.choice.currentText()), error)
+            ) from None
 
     def set_value(self, value: Any) -> None:
         self._loader.cancel()
@@ -157,8 +160,8 @@ class _Item(InnerEditor):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fold = _button("▸", "Show its settings", self._fold_toggled)
-        self.remove = _button("×", "Remove it", lambda: self.unwanted.emit(self))
+        self.fold = _button("▸", tr("Show its settings"), self._fold_toggled)
+        self.remove = _button("×", tr("Remove it"), lambda: self.unwanted.emit(self))
         self.top.insertWidget(0, self.fold)
         self.top.addWidget(self.remove)
         self.unfold(False)
@@ -173,8 +176,8 @@ class InnerListEditor(Nesting):
         super().__init__()
         self.items: list[_Item] = []
         self._optional = if_none is not None
-        self._empty = label(if_none or "None", "muted", wrap=True)
-        self.add = _button("+ Add an algorithm", "Add an algorithm", self._add_another)
+        self._empty = label(if_none or tr("None"), "muted", wrap=True)
+        self.add = _button(tr("+ Add an algorithm"), tr("Add an algorithm"), self._add_another)
         self.column.addWidget(self._empty)
         self.column.addWidget(self.add, alignment=Qt.AlignmentFlag.AlignLeft)
 
@@ -184,7 +187,9 @@ class InnerListEditor(Nesting):
             try:
                 values.append(item.value())
             except InputError as error:
-                whose = "" if item.problem.text() else f"{item.choice.currentText()}: "
+                whose = (
+                    "" if item.problem.text() else tr("{algorithm}: ", algorithm=item.choice.currentText())
+                )
                 raise type(error)(f"{whose}{error}") from None
         return tuple(values) if values or not self._optional else None
 
@@ -207,7 +212,7 @@ class InnerListEditor(Nesting):
 
     def _new_item(self) -> _Item:
         item = _Item()
-        item.setAccessibleName(f"Algorithm {len(self.items) + 1}")
+        item.setAccessibleName(tr("Algorithm {number}", number=len(self.items) + 1))
         item.use_task(self.task)
         item.show_advanced(self.advanced)
         item.changed.connect(self._edited)

@@ -7,7 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fivetribes.contract.fields import hints_of, limits_of, title_of
+from fivetribes.contract.refusals import reason_for
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import exact_number
 from fivetribes_desktop.forms.editors import Editor, Nesting, Switch, editor_for
 from fivetribes_desktop.text import as_html, label
@@ -16,7 +18,12 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
     from pydantic.fields import FieldInfo
 
-_LIMIT_WORDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+_LIMIT_WORDS = {
+    "ge": marked("at least {limit}"),
+    "gt": marked("above {limit}"),
+    "le": marked("at most {limit}"),
+    "lt": marked("below {limit}"),
+}
 
 
 class Panel(QWidget):
@@ -110,7 +117,7 @@ class GeneratedPanel(Panel):
     def values(self) -> dict[str, Any]:
         values, problems = self._read()
         for name, problem in problems.items():
-            raise type(problem)(f"{self.rows[name].title}: {problem}")
+            raise type(problem)(tr("{title}: {value}", title=self.rows[name].title, value=problem))
         return values
 
     def set_values(self, values: Mapping[str, Any]) -> None:
@@ -154,7 +161,7 @@ class GeneratedPanel(Panel):
                 if problem["loc"]:
                     name = str(problem["loc"][0])
                     limits = _limits(self.algorithm.model_fields[name]) if "_than" in problem["type"] else ""
-                    said = problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
+                    said = tr("{reason}.", reason=reason_for(problem))
                     problems.setdefault(name, InputError(limits or said[:1].upper() + said[1:]))
         return values, problems
 
@@ -168,6 +175,10 @@ class GeneratedPanel(Panel):
 
 
 def _limits(field: "FieldInfo") -> str:
-    limits = [f"{_LIMIT_WORDS[key]} {exact_number(limit)}" for key, limit in limits_of(field).items()]
-    fraction = ", or a percentage such as 5%" if {"at most 1", "below 1"} & set(limits) else ""
-    return f"Must be {' and '.join(limits)}{fraction}." if limits else ""
+    if not (limits := limits_of(field)):
+        return ""
+    words = [tr(_LIMIT_WORDS[key], limit=exact_number(limit)) for key, limit in limits.items()]
+    both = tr_in("between limits", " and ").join(words)
+    if 1 in (limits.get("le"), limits.get("lt")):
+        return tr("Must be {limits}, or a percentage such as 5%.", limits=both)
+    return tr("Must be {limits}.", limits=both)

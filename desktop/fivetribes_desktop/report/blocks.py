@@ -1,9 +1,10 @@
 """What a report is made of. The web page and the PDF show the same blocks, and every string is plain text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.views.table import TableColumn
 
 
@@ -104,6 +105,10 @@ class Report:
     faults: list[str]  # what could not be drawn
 
 
+def clauses(parts: Iterable[str]) -> str:
+    return tr_in("between clauses", "; ").join(filter(None, parts))
+
+
 def sentence(*parts: str) -> str:
-    text = "; ".join(filter(None, parts))
-    return text and text[0].upper() + text[1:] + "."
+    text = clauses(parts)
+    return text and tr("{reason}.", reason=text[0].upper() + text[1:])

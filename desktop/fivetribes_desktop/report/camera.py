@@ -10,8 +10,12 @@ from PySide6.QtCore import QBuffer, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLabel, QTableView, QWidget
 
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import joined
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.pictures import Picture
+from fivetribes_desktop.export.pieces import printed_as
 from fivetribes_desktop.report.blocks import Block, Figure, Figures, Grid, Text
 from fivetribes_desktop.report.folders import Folders
 from fivetribes_desktop.report.tables import grid_of
@@ -24,7 +28,8 @@ WIDE, STRIP, HALF = (780, 420), (780, 260), (370, 260)  # pixels; with its margi
 _MARGIN = 10
 _MOST_GROWTH = 1.6  # shrunk to fit again, smaller letters could not be read
 _MOST_SECONDS = 120  # for one view
-_INSTRUCTION = re.compile(r"(?:^|(?<=[.…]) +)(?:Click|Select one|Drag|Point at|Press) [^.]*\.")
+_OPENINGS = tr_in("how instructions begin", "Click , Select one , Drag , Point at , Press ").split(", ")
+_INSTRUCTION = re.compile(rf"(?:^|(?<=[.…]) +|(?<=。) *)(?:{'|'.join(_OPENINGS)})[^.。]*[.。]")
 
 
 class Camera:
@@ -66,7 +71,10 @@ class Camera:
         for widget in built.values():
             widget.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        return blocks + [Text(f"Not shown: {', '.join(t)}. {why}", "muted") for why, t in absent.items()]
+        return blocks + [
+            Text(tr("Not shown: {titles}. {why}", titles=joined(t), why=why), "muted")
+            for why, t in absent.items()
+        ]
 
     @contextmanager
     def _guarding(self, owner: str, title: str, absent: dict[str, list[str]]) -> Iterator[None]:
@@ -75,8 +83,10 @@ class Camera:
                 yield
         except (Exception, SystemExit) as error:
             why = self.folders.removed_from_fault(f"{type(error).__name__}: {error}")
-            absent.setdefault(f"It could not be drawn ({why}).", []).append(title)
-            self.faults.append(f"“{title}” of {owner} could not be drawn ({why}).")
+            absent.setdefault(tr("It could not be drawn ({why}).", why=why), []).append(title)
+            self.faults.append(
+                tr("“{title}” of {owner} could not be drawn ({why}).", title=title, owner=owner, why=why)
+            )
 
 
 _slot_faults: list[BaseException] = []
@@ -125,7 +135,7 @@ def settle(widget: QWidget) -> None:
         QApplication.processEvents()
         _check_slots()
         if time.monotonic() > deadline:
-            raise TimeoutError(f"it was still at work after {_MOST_SECONDS} s")
+            raise TimeoutError(tr("it was still at work after {most_seconds} s", most_seconds=_MOST_SECONDS))
         working = any(getattr(each, "busy", False) for each in [widget, *widget.findChildren(Background)])
         waiting = any(timer.isActive() and timer.isSingleShot() for timer in widget.findChildren(QTimer))
         calm_rounds = 0 if working or waiting else calm_rounds + 1
@@ -147,7 +157,7 @@ def _figure(title: str, widget: QWidget) -> Figure:
         image = whole.image()
     else:
         image = _as_on_screen(widget)
-        caption = f"{caption} It is too large for the page, so this is a part.".strip()
+        caption = sentences(caption, tr("It is too large for the page, so this is a part."))
     _check_slots()
     image.convertToFormat(QImage.Format.Format_RGB32).save(png, "PNG")  # type: ignore[call-overload]
     size = image.deviceIndependentSize().toSize()
@@ -166,9 +176,15 @@ def _as_on_screen(widget: QWidget) -> QImage:
 
 
 def _caption(widget: QWidget) -> str:
-    said = [caption.sentence for caption in widget.findChildren(Caption)]
-    said += ["The dot marks a threshold of 50%." for _ in widget.findChildren(ThresholdPanel)]
-    return " ".join(text.removesuffix(".") + "." for text in map(_for_paper, said) if text)
+    said = [printed_as(caption) or "" for caption in widget.findChildren(Caption)]
+    said += [tr("The dot marks a threshold of 50%.") for _ in widget.findChildren(ThresholdPanel)]
+    return sentences(
+        *(
+            tr("{reason}.", reason=text.removesuffix(".").removesuffix("。"))
+            for text in map(_for_paper, said)
+            if text
+        )
+    )
 
 
 def _for_paper(text: str) -> str:

@@ -9,20 +9,27 @@ from fivetribes.contract.fields import spelt, title_of
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts as Relations
-from fivetribes.data.network import LISTING_KEYS, Network
+from fivetribes.data.network import Network
 from fivetribes.data.readers.options import DATE_ORDERS, DECIMALS, ENCODINGS, ReadOptions
-from fivetribes.data.summary import RELATION_KEYS, describe, histogram, relation_rows
+from fivetribes.data.summary import describe, histogram, relation_rows
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
-from fivetribes.words import counted, percent, short_number
-from fivetribes_desktop.report.blocks import Block, Callout, Fact, Facts, Grid, Heading
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, joined, one_of, percent, short_number
+from fivetribes_desktop.report.blocks import Block, Callout, Fact, Facts, Grid, Heading, clauses
 from fivetribes_desktop.report.folders import Folders
 from fivetribes_desktop.text import shortened
+from fivetribes_desktop.views.source_table import NETWORK_TITLES
 
 _MOST_COLUMNS = 60
 _MOST_ITEMS = 15
 _LONGEST_VALUES = 160
-_PLURALS = {"number": "numbers", "category": "categories", "date": "dates", "text": "texts"}
+_KINDS = {  # of one column, and of several
+    "number": (tr_in("column", "number"), tr_in("column", "numbers")),
+    "category": (tr_in("column", "category"), tr_in("column", "categories")),
+    "date": (tr_in("column", "date"), tr_in("column", "dates")),
+    "text": (tr_in("column", "text"), tr_in("column", "texts")),
+}
 
 
 class Shelf:
@@ -43,14 +50,22 @@ class Shelf:
         namesakes = [each for each in self.sources if each.name == first.name]
         if len(namesakes) == 1:
             return first.name
-        return f"{first.name} (set {namesakes.index(first) + 1}, {size_of(first)})"
+        return tr(
+            "{name} (set {number}, {size})",
+            name=first.name,
+            number=namesakes.index(first) + 1,
+            size=size_of(first),
+        )
 
 
 def size_of(source: Source) -> str:
     if isinstance(source, Challenge):
-        return source.kind
-    nouns = {"table": "row", "baskets": "basket", "facts": "fact", "network": "variable"}
-    return counted(len(source), nouns[source.kind])
+        return tr(source.kind)
+    if isinstance(source, Relations | Network):
+        return (
+            counted(len(source), "variable") if isinstance(source, Network) else counted(len(source), "fact")
+        )
+    return counted(len(source), "row") if isinstance(source, Table) else counted(len(source), "basket")
 
 
 def _same(one: Source, other: Source) -> bool:
@@ -76,24 +91,28 @@ def _content(source: Source) -> tuple[object, list[np.ndarray]]:
 
 def section(shelf: Shelf, folders: Folders) -> list[Block]:
     several = len(shelf.sources) > 1
-    blocks: list[Block] = [Heading("Data", aside="" if several else shelf.sources[0].name)]
+    blocks: list[Block] = [Heading(tr("Data"), aside="" if several else shelf.sources[0].name)]
     for source, alike in shelf.alike.items():
         blocks += [Heading(shelf.name_of(source), 2)] * several
         if isinstance(source, Challenge):
             blocks += [
                 Facts([Fact(*fact) for fact in source.facts]),
-                Callout("Notes", "", [*source.notes], "warning"),
+                Callout(tr("Notes"), "", [*source.notes], "warning"),
             ]
             continue
         if isinstance(source, Table):
             facts, grid = _table_facts(source), _columns(source, [t for t in alike if isinstance(t, Table)])
         elif isinstance(source, Relations | Network):
-            facts = [Fact("Size", ", ".join(source.sizes))]
+            facts = [Fact(tr("Size"), joined(source.sizes))]
             grid = _variables(source) if isinstance(source, Network) else _relations(source)
         else:
             facts, grid = _basket_facts(source), _items(source)
         notes = [folders.removed_from(note) for note in source.notes]
-        blocks += [Facts(facts + _reading(source)), Callout("How it was read", "", notes, "warning"), grid]
+        blocks += [
+            Facts(facts + _reading(source)),
+            Callout(tr("How it was read"), "", notes, "warning"),
+            grid,
+        ]
     return blocks
 
 
@@ -101,22 +120,40 @@ def _table_facts(table: Table) -> list[Fact]:
     kinds = Counter(column.kind for column in table.columns)
     gaps = [column.missing for column in table.columns if column.missing]
     share = percent(sum(gaps) / (len(table) * len(table.columns)))
-    where = f"{counted(sum(gaps), 'cell')} ({share}), in {counted(len(gaps), 'column')}"
+    where = tr(
+        "{cells} ({share}), in {columns}",
+        cells=counted(sum(gaps), "cell"),
+        share=share,
+        columns=counted(len(gaps), "column"),
+    )
     return [
-        Fact("Rows", f"{len(table):,}" + ", with weights" * (table.weights is not None)),
-        Fact("Columns", f"{len(table.columns):,}"),
-        Fact("Kinds", ", ".join(counted(n, kind, _PLURALS[kind]) for kind, n in kinds.items())),
-        Fact("Gaps", where if gaps else "None"),
+        Fact(
+            tr("Rows"),
+            f"{len(table):,}" if table.weights is None else tr("{rows:,}, with weights", rows=len(table)),
+        ),
+        Fact(tr_in("how many", "Columns"), f"{len(table.columns):,}"),
+        Fact(tr("Kinds"), joined(_of_kind(kind, count) for kind, count in kinds.items())),
+        Fact(tr("Gaps"), where if gaps else tr("None")),
     ]
+
+
+def _of_kind(kind: str, count: int) -> str:
+    return f"{count:,} {_KINDS[kind][count != 1]}"
 
 
 def _basket_facts(baskets: Baskets) -> list[Fact]:
     sizes = np.diff(baskets.starts) if len(baskets) else np.zeros(1)
     return [
-        Fact("Baskets", f"{len(baskets):,}"),
-        Fact("Different items", f"{len(baskets.names):,}"),
+        Fact(tr("Baskets"), f"{len(baskets):,}"),
+        Fact(tr("Different items"), f"{len(baskets.names):,}"),
         Fact(
-            "Items in a basket", f"{sizes.min():,} to {sizes.max():,}, mean {short_number(sizes.mean(), 3)}"
+            tr("Items in a basket"),
+            tr(
+                "{fewest:,} to {most:,}, mean {mean}",
+                fewest=sizes.min(),
+                most=sizes.max(),
+                mean=short_number(sizes.mean(), 3),
+            ),
         ),
     ]
 
@@ -126,16 +163,18 @@ def _reading(source: Source) -> list[Fact]:
     found = {}
     if isinstance(source, Table):
         conventions = {column.convention for column in source.columns}
-        found["Encoding"] = ENCODINGS.get(source.encoding, source.encoding)
-        for title, labels in (("Decimal mark", DECIMALS), ("Date order", DATE_ORDERS)):
-            found[title] = "; ".join(label for key, label in labels.items() if key in conventions)
+        found[tr("Encoding")] = ENCODINGS.get(source.encoding, source.encoding)
+        for title, labels in ((tr("Decimal mark"), DECIMALS), (tr("Date order"), DATE_ORDERS)):
+            found[title] = clauses(label for key, label in labels.items() if key in conventions)
     if (origin := source.origin) is not None:
         for name, field in ReadOptions.model_fields.items():
             if isinstance(value := origin.options.get(name), dict):
-                value = [f"{column} as {kind}" for column, kind in value.items()]
+                value = [
+                    tr("{column} as {kind}", column=column, kind=tr(kind)) for column, kind in value.items()
+                ]
             if value is not None:
                 found[title_of(name, field)] = spelt(field, value)
-        found["Filters"] = "; ".join([*origin.where, *["rows picked by hand"] * origin.picked])
+        found[tr("Filters")] = clauses([*origin.where, *[tr("rows picked by hand")] * origin.picked])
     return [Fact(name, value) for name, value in found.items() if value]
 
 
@@ -147,18 +186,31 @@ def _columns(table: Table, alike: list[Table]) -> Grid:
     for at in shown:
         column, counts = table.columns[at], histogram(table.columns[at])
         rows.append(
-            [column.name, column.kind, " or ".join(roles[at]), f"{column.missing:,}", _values(column), ""]
+            [
+                column.name,
+                tr(column.kind),
+                one_of(map(tr, roles[at])),
+                f"{column.missing:,}",
+                _values(column),
+                "",
+            ]
         )
         bars.append((counts / (counts.max(initial=0) or 1)).tolist() if column.kind != "text" else [])
-    cut = f"Only {len(shown)} of the {len(every):,} are listed." if len(shown) < len(every) else ""
-    head = ["Column", "Kind", "Role", "Gaps", "Values", "Shape"]
-    return Grid("Columns", head, rows, ["left", "left", "left", "right", "left", "left"], cut, bars=bars)
+    cut = (
+        tr("Only {shown} of the {total:,} are listed.", shown=len(shown), total=len(every))
+        if len(shown) < len(every)
+        else ""
+    )
+    head = [tr("Column"), tr("Kind"), tr("Role"), tr("Gaps"), tr("Values"), tr_in("of a histogram", "Shape")]
+    return Grid(tr("Columns"), head, rows, ["left", "left", "left", "right", "left", "left"], cut, bars=bars)
 
 
 def _values(column: Column) -> str:
     known = column.values[column.values >= 0][:1] if column.kind == "text" else ()
-    examples = "".join(f", such as {column.categories[code]}" for code in known)
-    return shortened(describe(column) + examples, _LONGEST_VALUES)
+    values = describe(column)
+    for code in known:
+        values = tr("{values}, such as {example}", values=values, example=column.categories[code])
+    return shortened(values, _LONGEST_VALUES)
 
 
 def _relations(source: Relations) -> Grid:
@@ -166,21 +218,41 @@ def _relations(source: Relations) -> Grid:
     rows = [
         [name, *(f"{n:,}" for n in (arity, *counts))] for name, arity, _, *counts in relation_rows(source)
     ]
-    head = [key.capitalize() for key in RELATION_KEYS if key != "role"]
-    cut = f"Only {_MOST_COLUMNS} of the {len(rows):,} are listed." if len(rows) > _MOST_COLUMNS else ""
-    return Grid("Relations", head, rows[:_MOST_COLUMNS], ["left", "right", "right", "right", "right"], cut)
+    head = [tr("Name"), tr("Arity"), tr("Facts"), tr("Positives"), tr("Negatives")]
+    cut = (
+        tr("Only {shown} of the {total:,} are listed.", shown=_MOST_COLUMNS, total=len(rows))
+        if len(rows) > _MOST_COLUMNS
+        else ""
+    )
+    return Grid(
+        tr("Relations"), head, rows[:_MOST_COLUMNS], ["left", "right", "right", "right", "right"], cut
+    )
 
 
 def _variables(network: Network) -> Grid:
     listed = map(network.listing, range(len(network))[:_MOST_COLUMNS])
     rows = [[shortened(cell, _LONGEST_VALUES) for cell in row] for row in listed]
-    cut = f"Only {len(rows)} of the {len(network):,} are listed." if len(rows) < len(network) else ""
-    return Grid("Variables", [key.title() for key in LISTING_KEYS], rows, ["left"] * len(LISTING_KEYS), cut)
+    cut = (
+        tr("Only {shown} of the {total:,} are listed.", shown=len(rows), total=len(network))
+        if len(rows) < len(network)
+        else ""
+    )
+    return Grid(tr("Variables"), NETWORK_TITLES, rows, ["left"] * len(NETWORK_TITLES), cut)
 
 
 def _items(baskets: Baskets) -> Grid:
     counts = np.bincount(baskets.items, minlength=len(baskets.names))
     commonest = np.argsort(-counts, kind="stable")[:_MOST_ITEMS]
     rows = [[baskets.names[i], f"{counts[i]:,}", percent(counts[i] / len(baskets))] for i in commonest]
-    cut = f"The {len(rows)} commonest of {len(counts):,}." if len(rows) < len(counts) else ""
-    return Grid("Items", ["Item", "Baskets", "Share of baskets"], rows, ["left", "right", "right"], cut)
+    cut = (
+        tr("The {shown} commonest of {total:,}.", shown=len(rows), total=len(counts))
+        if len(rows) < len(counts)
+        else ""
+    )
+    return Grid(
+        tr("Items"),
+        [tr("Item"), tr("Baskets"), tr("Share of baskets")],
+        rows,
+        ["left", "right", "right"],
+        cut,
+    )

@@ -7,8 +7,10 @@ from fivetribes.storage.project import Project
 from fivetribes.storage.report import inputs_of
 from fivetribes_desktop.log import log_path
 
-_LOG_POINTER = re.compile(r" The details are in .*\.log\.")
-_ANY_FOLDER = re.compile(r"""(?<![^\s'"“(\[=])(?:[A-Za-z]:|~)?(?:[\\/]+[^\\/'"\n]*[^\\/'"\s])+[\\/]+""")
+_LOG_POINTER = re.compile(r" The details are in .*\.log\.|(?<=。)[^。]*\.log[^。]*。")  # in either language
+_ANY_FOLDER = re.compile(
+    r"""(?<![^\s'"“(\[=（：，、；。])(?:[A-Za-z]:|~)?(?:[\\/]+[^\\/'"\n]*[^\\/'"\s])+[\\/]+"""
+)
 
 
 class Folders:
@@ -17,7 +19,7 @@ class Folders:
         named = sorted((folder for folder in known if folder.name), key=lambda folder: -len(str(folder)))
         # With either slash, doubled or not, as paths are written in messages and in scripts.
         ways = [r"[\\/]+".join(map(re.escape, re.split(r"[\\/]", str(folder)))) for folder in named]
-        self._known = re.compile(rf"(?<!\w)(?:{'|'.join(ways) or '(?!)'})[\\/]+")
+        self._known = re.compile(rf"(?<!\w)(?:{'|'.join(ways) or '(?!)'})[\\/]+", re.ASCII)
 
     def removed_from(self, text: str) -> str:
         """Only the project's own folders, since a value in the data may look like a path."""

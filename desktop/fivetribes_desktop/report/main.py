@@ -11,6 +11,7 @@ from fivetribes.contract.algorithm import finish
 from fivetribes.contract.pauses import relayed
 from fivetribes.errors import InputError
 from fivetribes.storage.report import NEWS, ORDER, REPORT, Order
+from fivetribes.translation import tr
 from fivetribes_desktop import screen
 
 
@@ -29,7 +30,7 @@ def main(folder: Path) -> None:
     except InputError as error:
         tell(error=str(error))
     except MemoryError:
-        tell(error="There is not enough memory for this report. Choose fewer runs.")
+        tell(error=tr("There is not enough memory for this report. Choose fewer runs."))
     except Exception:
         traceback.print_exc()
         status = 1
@@ -40,4 +41,9 @@ def main(folder: Path) -> None:
 def _leave_the_screen() -> None:
     screen.leave()
     if problem := screen.obstacle():
-        raise InputError(f"A report needs no screen, but is drawn with the window's libraries. {problem}")
+        raise InputError(
+            tr(
+                "A report needs no screen, but is drawn with the window's libraries. {problem}",
+                problem=problem,
+            )
+        )

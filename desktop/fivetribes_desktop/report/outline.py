@@ -14,6 +14,8 @@ from fivetribes.running.curves import Curve
 from fivetribes.running.run import Run
 from fivetribes.storage.project import Project, unused_name
 from fivetribes.storage.report import all_runs
+from fivetribes.translation import tr
+from fivetribes.words import all_of, joined
 from fivetribes_desktop.report import data, overview, runs, studies
 from fivetribes_desktop.report.blocks import Block, Callout, Figures, Grid, Heading, Report, Text
 from fivetribes_desktop.report.camera import Camera
@@ -44,14 +46,14 @@ def composing(project: Project, title: str, author: str) -> Steps[Report]:
         yield Progress(next(step), total, stage="Drawing a curve")
         blocks += studies.curve_section(curve, shelf, camera)
     for run in own:
-        yield Progress(next(step), total, stage=f"Drawing {run.name}")
+        yield Progress(next(step), total, stage=tr("Drawing {name}", name=run.name))
         blocks += runs.section(run, shelf, camera, project.path)
     blocks += _versions(all_runs(project))
     blocks = [block for block in blocks if not isinstance(block, Callout) or block.headline or block.lines]
     _number(blocks)
     names = list(dict.fromkeys(source.name for source in shelf.sources))
-    subject = " and ".join(names) if len(names) <= 2 else f"{len(shelf.sources)} sets of data"
-    title = title.strip() or f"Report on {subject}"
+    subject = all_of(names) if len(names) <= 2 else tr("{count} sets of data", count=len(shelf.sources))
+    title = title.strip() or tr("Report on {subject}", subject=subject)
     return Report(title, author.strip(), date.today().isoformat(), blocks, camera.faults)
 
 
@@ -62,12 +64,20 @@ def _versions(used: Sequence[Run]) -> list[Block]:
     for outcome in installed().outcomes:
         if outcome.state == "loaded" and (own := [each for each in outcome.ids if each in ids]):
             titles[outcome.origin.name, outcome.origin.version] = [known[i].title for i in own]
-    rows = [["Five Tribes" if name == PROJECT else name, v, ", ".join(t)] for (name, v), t in titles.items()]
-    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    rows = [["Five Tribes" if name == PROJECT else name, v, joined(t)] for (name, v), t in titles.items()]
+    libraries = joined(f"{name} {version(name)}" for name in _LIBRARIES)
     return [
-        Heading("Versions"),
-        Grid("What made this report", ["Package", "Version", "Used"], rows, ["left"] * 3),
-        Text(f"Python {platform.python_version()} on {platform.system()}, with {libraries}.", "muted"),
+        Heading(tr("Versions")),
+        Grid(tr("What made this report"), [tr("Package"), tr("Version"), tr("Used")], rows, ["left"] * 3),
+        Text(
+            tr(
+                "Python {python_version} on {system}, with {libraries}.",
+                python_version=platform.python_version(),
+                system=platform.system(),
+                libraries=libraries,
+            ),
+            "muted",
+        ),
     ]
 
 
@@ -77,7 +87,7 @@ def _number(blocks: Sequence[Block]) -> None:
         if isinstance(block, Heading) and block.level == 1:
             block.number = str(next(sections))
         elif isinstance(block, Grid):
-            block.number = f"Table {next(tables)}"
+            block.number = tr("Table {number}", number=next(tables))
         elif isinstance(block, Figures):
             for figure in block.figures:
-                figure.number = f"Figure {next(figures)}"
+                figure.number = tr("Figure {number}", number=next(figures))

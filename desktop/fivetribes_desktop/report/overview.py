@@ -8,8 +8,10 @@ from fivetribes.running.standing import Standing
 from fivetribes.running.verdict import duration, extent, naive_score, verdict
 from fivetribes.storage.project import Project
 from fivetribes.storage.runs import Shelved
+from fivetribes.translation import tr
 from fivetribes.words import counted
-from fivetribes_desktop.report.blocks import Block, Callout, Grid, Heading, Text, sentence
+from fivetribes_desktop.explore.tips import sentences
+from fivetribes_desktop.report.blocks import Block, Callout, Grid, Heading, Text, clauses, sentence
 from fivetribes_desktop.report.data import Shelf
 from fivetribes_desktop.report.folders import Folders
 from fivetribes_desktop.text import shortened
@@ -22,9 +24,15 @@ def question_of(run: Run, shelf: Shelf) -> str:
     """Runs can be set side by side only if they have the same one."""
     data = shelf.name_of(run.source)
     if run.target is None:
-        return f"{run.task.name.capitalize()} in {data}"
-    tested = "" if run.test is None else f", tested on {shelf.name_of(run.test)}"
-    return f"Predicting {run.target} in {data}{tested}"
+        return tr("{task} in {data}", task=tr(run.task.name).capitalize(), data=data)
+    if run.test is None:
+        return tr("Predicting {target} in {data}", target=run.target, data=data)
+    return tr(
+        "Predicting {target} in {data}, tested on {test}",
+        target=run.target,
+        data=data,
+        test=shelf.name_of(run.test),
+    )
 
 
 def _groups(runs: Sequence[Run], shelf: Shelf) -> list[list[Run]]:
@@ -51,17 +59,29 @@ def answers(runs: Sequence[Run], standings: Mapping[Comparison, Standing], shelf
     for comparison, standing in standings.items():
         if standing.best is not None and standing.best.run is not None:
             said, best = standing.verdict, standing.best.run
-            lines = [sentence(*said.details), f"Checked by {comparison.method}.", best.caution]
+            lines = [
+                sentence(*said.details),
+                tr("Checked by {method}.", method=comparison.method),
+                best.caution,
+            ]
             question = question_of(best, shelf)
             found[question, best.task] = Callout(question, said.headline, list(filter(None, lines)))
     more = Text(
-        f"These are the latest {_MOST_ANSWERS} of {len(found)} results. “All runs” has the rest.", "muted"
+        tr(
+            "These are the latest {most_answers} of {count} results. “All runs” has the rest.",
+            most_answers=_MOST_ANSWERS,
+            count=len(found),
+        ),
+        "muted",
     )
     return [*list(found.values())[-_MOST_ANSWERS:], *[more] * (len(found) > _MOST_ANSWERS)]
 
 
 def _answer(group: Sequence[Run], shelf: Shelf) -> Callout:
-    run, remark = group[-1], f"It is the latest of {len(group)} runs." if len(group) > 1 else ""
+    run, remark = (
+        group[-1],
+        tr("It is the latest of {count} runs.", count=len(group)) if len(group) > 1 else "",
+    )
     if checked := [each for each in group if _is_checked(each)]:
         honest = [each for each in checked if not each.caution] or checked
         rivals = [each for each in honest if _unseen_rows(each) == _unseen_rows(honest[-1])]
@@ -69,36 +89,44 @@ def _answer(group: Sequence[Run], shelf: Shelf) -> Callout:
         metric = run.task.scoring.metrics[0]
         run = max(rivals, key=lambda each: metric.sign * each.scores[each.leading][metric.key])
         if len(rivals) > 1:
-            remark = f"It has the best score of {len(rivals)} runs on the same rows. That lead could be luck."
+            remark = tr(
+                "It has the best score of {count} runs on the same rows. That lead could be luck.",
+                count=len(rivals),
+            )
         elif len(group) > 1:
-            remark = "The other runs were not checked in the same way, so they are not ranked against it."
+            remark = tr("The other runs were not checked in the same way, so they are not ranked against it.")
     said = verdict(run)
     lines = list(filter(None, [sentence(*said.details), remark, run.caution]))
-    return Callout(question_of(run, shelf), f"{run.name}: {said.headline}", lines)
+    return Callout(
+        question_of(run, shelf), tr("{name}: {headline}", name=run.name, headline=said.headline), lines
+    )
 
 
 def section(project: Project, shelf: Shelf, folders: Folders) -> list[Block]:
     groups = _groups([run for run in project.runs if isinstance(run, Run)], shelf)
-    blocks: list[Block] = [Heading("All runs", aside=counted(len(project.runs), "run"))]
+    blocks: list[Block] = [Heading(tr("All runs"), aside=counted(len(project.runs), "run"))]
     if not project.runs:
-        blocks = [] if project.studies else [*blocks, Text("There are no runs in this report.")]
+        blocks = [] if project.studies else [*blocks, Text(tr("There are no runs in this report."))]
     if len(groups) > 1:
-        blocks.append(Text("These tables differ in their data or their aim, so they cannot be compared."))
+        blocks.append(Text(tr("These tables differ in their data or their aim, so they cannot be compared.")))
     blocks += [_scored(group, shelf) if group[0].task.scoring else _plain(group, shelf) for group in groups]
     if shelved := [run for run in project.runs if isinstance(run, Shelved)]:
         rows = [[r.name, r.title, r.headline or "–", folders.removed_from_fault(r.reason)] for r in shelved]
-        head, caption = ["Run", "Algorithm", "Result when saved", "Why"], "They are not described further."
-        blocks.append(Grid("Runs that cannot be opened", head, rows, ["left"] * 4, caption))
+        head, caption = (
+            [tr("Run"), tr("Algorithm"), tr("Result when saved"), tr("Why")],
+            tr("They are not described further."),
+        )
+        blocks.append(Grid(tr("Runs that cannot be opened"), head, rows, ["left"] * 4, caption))
     problems = [folders.removed_from_fault(problem) for problem in project.problems]
-    return [*blocks, Callout("Missing from this report", "", problems, "warning")]
+    return [*blocks, Callout(tr("Missing from this report"), "", problems, "warning")]
 
 
 def outcome_of(run: Run) -> str:
-    return "finished" if run.finished else "failed" if run.problem else "stopped"
+    return tr("finished") if run.finished else tr("failed") if run.problem else tr("stopped")
 
 
 def _settings(run: Run) -> str:
-    return shortened("; ".join(run.changes) or "defaults", _LONGEST_SETTINGS)
+    return shortened(clauses(run.changes) or tr("defaults"), _LONGEST_SETTINGS)
 
 
 def _scored(group: Sequence[Run], shelf: Shelf) -> Grid:
@@ -106,7 +134,7 @@ def _scored(group: Sequence[Run], shelf: Shelf) -> Grid:
     metric, rows = group[0].task.scoring.metrics[0], []
     for run in group:
         training = metric.spell(run.scores.get("train", {}).get(metric.key))
-        unseen, naive, way = "–", "–", "not checked" if run.finished else outcome_of(run)
+        unseen, naive, way = "–", "–", tr("not checked") if run.finished else outcome_of(run)
         if run.finished:
             naive = metric.spell(naive_score(run, run.leading))
         if _is_checked(run):
@@ -114,14 +142,19 @@ def _scored(group: Sequence[Run], shelf: Shelf) -> Grid:
             way = extent(run.evaluations[run.leading])
         rows.append([run.name, _settings(run), way, unseen, naive, training, duration(run.seconds)])
     checked = [run for run in group if _is_checked(run)]
-    caption = (
-        f"{metric.title}: {'higher' if metric.sign > 0 else 'lower'} is better. The baseline only guesses."
+    caption = tr(
+        "{metric}: higher is better. The baseline only guesses."
+        if metric.sign > 0
+        else "{metric}: lower is better. The baseline only guesses.",
+        metric=metric.title,
     )
     if len({_unseen_rows(run) for run in checked}) > 1:
-        caption += " The checks or seeds differ, so not all were scored on the same folds."
+        caption = sentences(
+            caption, tr("The checks or seeds differ, so not all were scored on the same folds.")
+        )
     if any(run.caution for run in checked):
-        caption += " * Its settings were picked on these rows, so this score flatters."
-    head = ["Run", "Settings", "Check", "Unseen", "Baseline", "Training", "Time"]
+        caption = sentences(caption, tr("* Its settings were picked on these rows, so this score flatters."))
+    head = [tr("Run"), tr("Settings"), tr("Check"), tr("Unseen"), tr("Baseline"), tr("Training"), tr("Time")]
     return Grid(question_of(group[0], shelf), head, rows, ["left"] * 3 + ["right"] * 4, caption)
 
 
@@ -130,5 +163,5 @@ def _plain(group: Sequence[Run], shelf: Shelf) -> Grid:
         [r.name, _settings(r), verdict(r).headline if r.finished else outcome_of(r), duration(r.seconds)]
         for r in group
     ]
-    head = ["Run", "Settings", "Result", "Time"]
+    head = [tr("Run"), tr("Settings"), tr("Result"), tr("Time")]
     return Grid(question_of(group[0], shelf), head, rows, ["left"] * 3 + ["right"])

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
+from fivetribes.translation import tr
 from fivetribes_desktop.report.blocks import (
     Block,
     Callout,
@@ -60,14 +61,17 @@ def pdf_of(report: Report) -> bytes:
         for number, page in enumerate(dealt, 1):
             if number > 1:
                 writer.newPage()
-            page.put([_footer(report, f"Page {number} of {len(dealt)}")], top=_HEIGHT + 20)
+            page.put(
+                [_footer(report, tr("Page {number} of {count}", number=number, count=len(dealt)))],
+                top=_HEIGHT + 20,
+            )
             page.draw(painter, _MARGIN, _MARGIN)
     return relabelled(bytes(file.data().data()), repr(report))
 
 
 def _title(report: Report) -> list[Strip]:
     author = [(report.author, Style(bold=True)), ("  ·  ", _MUTED)] if report.author else []
-    byline = lines(_WIDTH, *author, (f"{report.date}  ·  Made with Five Tribes", _MUTED))
+    byline = lines(_WIDTH, *author, (report.date + "  ·  " + tr("Made with Five Tribes"), _MUTED))
     return [*lines(_WIDTH, (report.title, Style(22, bold=True))), *byline, Strip(8)]
 
 

@@ -12,6 +12,7 @@ from fivetribes.errors import InputError
 from fivetribes.storage.files import refuse_inputs, replacing
 from fivetribes.storage.project import load
 from fivetribes.storage.report import Order, inputs_of, with_runs
+from fivetribes.translation import tr
 from fivetribes.words import listed
 from fivetribes_desktop import theme
 from fivetribes_desktop.report.blocks import Report
@@ -47,7 +48,9 @@ def _start_qt() -> QApplication:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_Use96Dpi)
     application = QApplication([])
     if not QFontDatabase.families():
-        raise InputError("This computer has no fonts. On Debian or Ubuntu:  sudo apt install fonts-noto-core")
+        raise InputError(
+            tr("This computer has no fonts. On Debian or Ubuntu:  sudo apt install fonts-noto-core")
+        )
     Collector(application)
     apply_theme(theme.LIGHT)
     application.setFont(QFont(FAMILIES, _FIGURE_POINTS))
@@ -58,7 +61,10 @@ def _missing_letters(report: Report, fonts: QFontMetrics) -> list[str]:
     letters = sorted(letter for letter in set(repr(report)) if letter.isalpha())
     if missing := [letter for letter in letters if not fonts.inFontUcs4(ord(letter))]:
         return [
-            f"No font on this computer has {listed(missing)}, so figures and PDFs show boxes instead. "
-            "For Chinese on Debian or Ubuntu:  sudo apt install fonts-noto-cjk"
+            tr(
+                "No font on this computer has {missing}, so figures and PDFs show boxes instead. "
+                "For Chinese on Debian or Ubuntu:  sudo apt install fonts-noto-cjk",
+                missing=listed(missing),
+            )
         ]
     return []

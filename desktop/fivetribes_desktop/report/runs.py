@@ -16,7 +16,9 @@ from fivetribes.running.picks import choice_in_words, chosen_trial
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import caption_of, checked, duration, verdict
 from fivetribes.storage.scripts import as_python
-from fivetribes.words import counted, listed
+from fivetribes.translation import tr
+from fivetribes.words import all_of, counted, listed
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.report.blocks import Block, Callout, Code, Fact, Facts, Grid, Heading, Text, sentence
 from fivetribes_desktop.report.camera import Camera
 from fivetribes_desktop.report.data import Shelf
@@ -36,7 +38,7 @@ def section(run: Run, shelf: Shelf, camera: Camera, project: Path | None) -> lis
         Heading(run.name, aside="" if run.plugin.title in run.name else run.plugin.title),
         *[Text(run.plugin.summary, "muted")] * bool(run.plugin.summary),
         _verdict(run, question_of(run, shelf), camera.folders),
-        Callout("Notes", "", notes, "warning"),
+        Callout(tr("Notes"), "", notes, "warning"),
         *method_of(run),
         *_tuning(run, camera),
         *views_of(run, camera),
@@ -46,47 +48,59 @@ def section(run: Run, shelf: Shelf, camera: Camera, project: Path | None) -> lis
 
 def _verdict(run: Run, question: str, folders: Folders) -> Callout:
     if run.problem and not run.finished:
-        return Callout(question, "It could not finish", [folders.removed_from_fault(run.problem)], "warning")
+        return Callout(
+            question, tr("It could not finish"), [folders.removed_from_fault(run.problem)], "warning"
+        )
     if run.model is None:
-        return Callout(question, "Stopped before there was a model", look="warning")
+        return Callout(question, tr("Stopped before there was a model"), look="warning")
     said = verdict(run)
     if run.finished:
         size = caption_of(run) if run.task.scoring else ""
-        lines = [sentence(*said.details), sentence(size, f"learnt in {duration(run.seconds)}")]
-        return Callout(question, said.headline, [" ".join(filter(None, lines))])
+        lines = [
+            sentence(*said.details),
+            sentence(size, tr("learnt in {seconds}", seconds=duration(run.seconds))),
+        ]
+        return Callout(question, said.headline, [sentences(*lines)])
     if checked(run):
-        lines = [f"So far: {said.headline}.", sentence(*said.details)]
-        return Callout(question, "Stopped while it was being checked", lines, "warning")
-    state = "The model is finished, but has no score" if run.learnt else "This is the model so far"
-    return Callout(question, "Stopped before the end", [sentence(state, caption_of(run))], "warning")
+        lines = [tr("So far: {headline}.", headline=said.headline), sentence(*said.details)]
+        return Callout(question, tr("Stopped while it was being checked"), lines, "warning")
+    state = tr("The model is finished, but has no score") if run.learnt else tr("This is the model so far")
+    return Callout(question, tr("Stopped before the end"), [sentence(state, caption_of(run))], "warning")
 
 
 def method_of(run: Run) -> list[Block]:
     """The settings, the preparation and the check."""
     own = list(settings_of(run.learner.algorithm))
-    rest = [Fact("Seed", str(run.seed))]
+    rest = [Fact(tr("Seed"), str(run.seed))]
     if run.task.takes_folds and isinstance(run.source, Table):
-        ways = [str(run.check or ""), "" if run.test is None else f"the test file {run.test.name}"]
+        ways = [
+            str(run.check or ""),
+            "" if run.test is None else tr("the test file {name}", name=run.test.name),
+        ]
         unused = [column.name for column in run.source.columns if column.role in ("label", "ignored")]
-        inputs = counted(len(run.source.inputs), "column") + (f"; not {listed(unused, 8)}" if unused else "")
-        check = Fact("Check", " and ".join(filter(None, ways)) or "None")
-        given = [Fact("Inputs", inputs), *settings_of(run.learner.recipe)]
+        inputs = counted(len(run.source.inputs), "column")
+        if unused:
+            inputs = tr("{columns}; not {unused}", columns=inputs, unused=listed(unused, 8))
+        check = Fact(tr("Check"), all_of(filter(None, ways)) or tr("None"))
+        given = [Fact(tr("Inputs"), inputs), *settings_of(run.learner.recipe)]
         if run.task.form:
-            given = [Fact("Series", str(series_columns(run.source)))]
+            given = [Fact(tr("Series"), str(series_columns(run.source)))]
         elif run.task.sequential:
-            given = [Fact("Sequences", str(parts_of(run.source, run.task.name == "labelling")))]
+            given = [Fact(tr("Sequences"), str(parts_of(run.source, run.task.name == "labelling")))]
         rest = [check, *rest, *given]
     elif run.task.unsupervised and run.data is not None:
         names = [feature.name for feature in run.dataset.features]
-        rest += [Fact("Inputs", listed(names, 8)), *settings_of(run.recipe)]
+        rest += [Fact(tr("Inputs"), listed(names, 8)), *settings_of(run.recipe)]
     elif not run.task.scoring:
         own, rest = own + rest, []
-    changed = "Bold ones differ from the defaults" if any(fact.strong for fact in own + rest) else ""
-    blocks: list[Block] = [Heading("Settings", 2, changed), Facts(own)] if own else []
+    changed = tr("Bold ones differ from the defaults") if any(fact.strong for fact in own + rest) else ""
+    blocks: list[Block] = [Heading(tr("Settings"), 2, changed), Facts(own)] if own else []
     return blocks + (
         [
             Heading(
-                "Check and preparation" if run.task.takes_folds else "Preparation", 2, "" if own else changed
+                tr("Check and preparation") if run.task.takes_folds else tr("Preparation"),
+                2,
+                "" if own else changed,
             ),
             Facts(rest),
         ]
@@ -105,8 +119,12 @@ def _tuning(run: Run, camera: Camera) -> list[Block]:
     trials, metric = run.trials, run.search.aim(run.metrics)
     position = {trial: at for at, trial in enumerate(trials)}
     best = [position[trial] for trial in dict.fromkeys([chosen, *ranked(trials, metric)])][:_MOST_TRIALS]
-    extent = f"The best {len(best)} of {len(trials):,}. " if len(best) < len(trials) else ""
-    caption = f"{extent}○ marks the one chosen. Picked for their scores, the best trials flatter."
+    extent = tr("The best {shown} of {total:,}.", shown=len(best), total=len(trials)) * (
+        len(best) < len(trials)
+    )
+    caption = sentences(
+        extent, tr("○ marks the one chosen. Picked for their scores, the best trials flatter.")
+    )
     honest = run.scores.get(run.leading, {}).get(metric.key, np.nan) if run.leading != "train" else np.nan
 
     def plot() -> TrialPlot:
@@ -116,21 +134,33 @@ def _tuning(run: Run, camera: Camera) -> list[Block]:
 
     method = spelt(type(run.search).model_fields["method"], run.search.method)
     return [
-        Heading("Tuning", 2),
-        Text(f"{method}: {counted(len(trials), 'trial')}, aiming at {metric.title}."),
+        Heading(tr("Tuning"), 2),
+        Text(
+            tr(
+                "{method}: {trials}, aiming at {title}.",
+                method=method,
+                trials=counted(len(trials), "trial"),
+                title=metric.title,
+            )
+        ),
         Text(choice_in_words(run, chosen)),
-        *camera.figures(run.name, {"The score of each trial": plot}),
-        Grid.of("Trials", trial_columns(run, trials, metric, chosen), best, caption),
+        *camera.figures(run.name, {tr("The score of each trial"): plot}),
+        Grid.of(tr("Trials"), trial_columns(run, trials, metric, chosen), best, caption),
     ]
 
 
 def _script(run: Run, project: Path | None, folders: Folders) -> list[Block]:
-    heading = Heading("To reproduce it", 2, "" if run.finished else "This script carries on to the end")
+    heading = Heading(
+        tr("To reproduce it"), 2, "" if run.finished else tr("This script carries on to the end")
+    )
     try:
         script = folders.removed_from(as_python(run, project))
     except InputError as error:
         reason = folders.removed_from_fault(str(error))
-        return [Heading(heading.text, 2), Text(f"There is no script. {reason}", "muted")]
+        return [Heading(heading.text, 2), Text(tr("There is no script. {reason}", reason=reason), "muted")]
     if len(script) > _LONGEST_SCRIPT:
-        return [Heading(heading.text, 2), Text("Its script is too long to print. “Copy as Python” gives it.")]
+        return [
+            Heading(heading.text, 2),
+            Text(tr("Its script is too long to print. “Copy as Python” gives it.")),
+        ]
     return [heading, Code(script.strip())]

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
 from fivetribes.running.standing import Standing
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.report.blocks import Block, Callout, Grid, Heading, Text, sentence
 from fivetribes_desktop.report.camera import Camera
 from fivetribes_desktop.report.data import Shelf
@@ -23,7 +25,9 @@ from fivetribes_desktop.window.tune.tables import point_columns
 _MOST_TESTS = 30
 _MOST_POINTS = 40
 _LEADING_COLUMNS = 5
-_TESTS = "Paired t-tests, corrected where folds share training rows. The findings go by Holm's adjusted p."
+_TESTS = tr(
+    "Paired t-tests, corrected where folds share training rows. The findings go by Holm's adjusted p."
+)
 
 
 def comparison_section(
@@ -33,19 +37,22 @@ def comparison_section(
     notes = [*map(folders.removed_from_fault, comparison.failures), *comparison.notes(standing)]
     columns, entries = score_columns(comparison, standing), range(len(standing.ranked))
     leading, others = [*columns[:_LEADING_COLUMNS], columns[-1]], [columns[0], *columns[_LEADING_COLUMNS:-1]]
-    method = f"All on the same unseen rows: {comparison.method or 'none were scored'}, seed {first.seed}."
+    check = comparison.method or tr("none were scored")
+    method = tr("All on the same unseen rows: {check}, seed {seed}.", check=check, seed=first.seed)
     blocks: list[Block] = [
-        Heading("Comparison", aside=f"by {standing.metric.title}"),
+        Heading(tr("Comparison"), aside=tr("by {title}", title=standing.metric.title)),
         Callout(question_of(first, shelf), said.headline, list(filter(None, [sentence(*said.details)]))),
-        Callout("Notes", "", notes, "warning"),
-        Grid.of("Ranking", leading, entries, method),
-        *camera.figures("the comparison", _plots(standing)),
+        Callout(tr("Notes"), "", notes, "warning"),
+        Grid.of(tr("Ranking"), leading, entries, method),
+        *camera.figures(tr("the comparison"), _plots(standing)),
     ]
     if tests := standing.tests:
         shown = range(min(len(tests), _MOST_TESTS))
-        extent = f" The first {len(shown)} of {len(tests):,}." if len(shown) < len(tests) else ""
-        blocks.append(Grid.of("Is it luck?", pair_columns(tests), shown, _TESTS + extent))
-    return [*blocks, Grid.of("Other scores", others, entries)]
+        extent = tr("The first {shown} of {total:,}.", shown=len(shown), total=len(tests)) * (
+            len(shown) < len(tests)
+        )
+        blocks.append(Grid.of(tr("Is it luck?"), pair_columns(tests), shown, sentences(_TESTS, extent)))
+    return [*blocks, Grid.of(tr("Other scores"), others, entries)]
 
 
 def _plots(standing: Standing) -> dict[str, Callable[[], QWidget]]:
@@ -74,19 +81,24 @@ def _plots(standing: Standing) -> dict[str, Callable[[], QWidget]]:
         plot.show_evaluations(evaluations, run.target or "", colours)
         return plot
 
-    curves = {"ROC curves": roc} if run.classes else {"The share of rows within each size of error": errors}
-    return {f"The score in each {entries[0].unit}": folds, **({} if run.task.sequential else curves)}
+    curves = (
+        {tr("ROC curves"): roc}
+        if run.classes
+        else {tr("The share of rows within each size of error"): errors}
+    )
+    title = tr("The score in each {unit}", unit=tr(entries[0].unit))
+    return {title: folds, **({} if run.task.sequential else curves)}
 
 
 def curve_section(curve: Curve, shelf: Shelf, camera: Camera) -> list[Block]:
     run, points = curve.run, range(len(curve.points))
-    name = "Learning curve" if curve.knob is None else f"Curve over “{curve.x_title}”"
-    headline, *lines = curve.reading() or ["Nothing was scored"]
-    notes = [*["It was stopped before every point was scored."] * (not curve.complete), *curve.notes]
+    name = tr("Learning curve") if curve.knob is None else tr("Curve over “{x_title}”", x_title=curve.x_title)
+    headline, *lines = curve.reading() or [tr("Nothing was scored")]
+    notes = [*[tr("It was stopped before every point was scored.")] * (not curve.complete), *curve.notes]
     blocks: list[Block] = [
         Heading(name, aside=run.plugin.title),
         Callout(question_of(run, shelf), headline, lines),
-        Callout("Notes", "", [camera.folders.removed_from(note) for note in notes], "warning"),
+        Callout(tr("Notes"), "", [camera.folders.removed_from(note) for note in notes], "warning"),
     ]
 
     def plot() -> QWidget:
@@ -96,10 +108,17 @@ def curve_section(curve: Curve, shelf: Shelf, camera: Camera) -> list[Block]:
 
     if any(point.scored for point in curve.points):
         shown = points[:: 1 + (len(points) - 1) // _MOST_POINTS]
-        caption = f"{curve.metric.title}, by {run.check}."
-        caption += f" {len(shown)} of the {len(points):,} points." * (len(shown) < len(points))
-        caption += " ○ marks the best." * (curve.best is not None)
-        blocks += camera.figures(name, {f"{curve.metric.title} against {curve.x_title}": plot})
-        blocks.append(Grid.of("Points", point_columns(curve), shown, caption))
-    varied = [Text(f"The curve varies “{curve.x_title}” and keeps the rest.", "muted")] if curve.knob else []
+        caption = tr("{title}, by {check}.", title=curve.metric.title, check=run.check)
+        extent = tr("{shown} of the {total:,} points.", shown=len(shown), total=len(points))
+        best = tr("○ marks the best.") * (curve.best is not None)
+        caption = sentences(caption, extent * (len(shown) < len(points)), best)
+        blocks += camera.figures(
+            name, {tr("{title} against {x_title}", title=curve.metric.title, x_title=curve.x_title): plot}
+        )
+        blocks.append(Grid.of(tr("Points"), point_columns(curve), shown, caption))
+    varied = (
+        [Text(tr("The curve varies “{x_title}” and keeps the rest.", x_title=curve.x_title), "muted")]
+        if curve.knob
+        else []
+    )
     return [*blocks, *method_of(run), *varied]

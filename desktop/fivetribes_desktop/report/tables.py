@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtWidgets import QTableView
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.report.blocks import Grid, Shade
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.scores.base import count_text, share_text
-from fivetribes_desktop.views.scores.confusion import Matrix
+from fivetribes_desktop.views.scores.confusion import LAYOUT, Matrix
 from fivetribes_desktop.views.shaded import ShadedTable
 from fivetribes_desktop.views.table import TableColumn
 
@@ -26,11 +28,25 @@ def grid_of(title: str, table: QTableView, caption: str) -> Grid:
     if len(rows) < model.rowCount():
         key = table.horizontalHeader().sortIndicatorSection()
         ranked = _is_sorted(table) and 0 <= key < len(columns)
-        which = f"top {len(rows)} by “{columns[key].title}”" if ranked else f"first {len(rows)}"
-        remarks.append(f"Only the {which} are listed.")
+        if ranked:
+            remarks.append(
+                tr(
+                    "Only the top {count} by “{column}” are listed.",
+                    count=len(rows),
+                    column=columns[key].title,
+                )
+            )
+        else:
+            remarks.append(tr("Only the first {count} are listed.", count=len(rows)))
     if len(columns) < model.columnCount():
-        remarks.append(f"Only {len(columns)} of its {model.columnCount():,} columns are shown.")
-    grid = Grid.of(title, columns, rows, " ".join(filter(None, remarks)))
+        remarks.append(
+            tr(
+                "Only {count} of its {total:,} columns are shown.",
+                count=len(columns),
+                total=model.columnCount(),
+            )
+        )
+    grid = Grid.of(title, columns, rows, sentences(*remarks))
     if not isinstance(table, ShadedTable):
         return grid
     shades = {
@@ -69,12 +85,13 @@ def _matrix(title: str, matrix: Matrix, caption: str) -> Grid:
             [names[actual], names[said], count_text(counts[actual, said]), share_text(shares[actual, said])]
             for actual, said in zip(*np.unravel_index(worst, counts.shape), strict=True)
         ]
-        caption = caption.replace("Actual down, predicted across.", "")
-        caption += (
-            f"A matrix of {counts.shape[1]:,} classes would not fit, so these are its largest mistakes."
+        caption = caption.replace(LAYOUT, "")
+        caption += tr(
+            "A matrix of {count:,} classes would not fit, so these are its largest mistakes.",
+            count=counts.shape[1],
         )
-        head = ["Actual", "Predicted", "Rows", "Share of the actual class"]
-        return Grid("Commonest confusions", head, rows, ["left", "left", "right", "right"], caption)
+        head = [tr("Actual"), tr("Predicted"), tr("Rows"), tr("Share of the actual class")]
+        return Grid(tr("Commonest confusions"), head, rows, ["left", "left", "right", "right"], caption)
     rows = [[name, *map(count_text, row)] for name, row in zip(names, counts, strict=True)]
     shades = {
         (int(actual), int(said) + 1): Shade(
@@ -83,5 +100,5 @@ def _matrix(title: str, matrix: Matrix, caption: str) -> Grid:
         )
         for actual, said in np.argwhere(counts)
     }
-    head = ["Actual", *names[: counts.shape[1]]]
+    head = [tr("Actual"), *names[: counts.shape[1]]]
     return Grid(title, head, rows, ["left"] + ["center"] * counts.shape[1], caption, shades)

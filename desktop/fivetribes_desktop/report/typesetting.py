@@ -7,10 +7,12 @@ from functools import cache, partial
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
+from fivetribes.language import SIMPLIFIED, current
+from fivetribes_desktop.language import FONTS
 from fivetribes_desktop.theme import LIGHT
 
 FAMILIES = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
-FAMILIES += ["Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC"]
+FAMILIES += FONTS.get(current(), FONTS[SIMPLIFIED])  # an English report may hold Chinese data
 _FIXED = ["Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", *FAMILIES]
 _FINE = 10  # fonts come in whole pixels, so text is set this many times too large and then shrunk
 _LEADING = 1.42

@@ -9,6 +9,7 @@ from fivetribes.contract.algorithm import finish
 from fivetribes.contract.plugin import ViewSpec
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import checked
+from fivetribes.translation import tr
 from fivetribes_desktop.report.blocks import Block, Heading
 from fivetribes_desktop.report.camera import Camera
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -23,10 +24,10 @@ def views_of(run: Run, camera: Camera) -> list[Block]:
     if checked(run) or (run.finished and run.task.score_views):
         specs = [spec for spec in run.task.score_views if checked(run) or spec.widget != "folds"]
         specs.sort(key=lambda spec: spec.widget != "scores")
-        blocks += [Heading("Scores", 2), *camera.figures(run.name, _builders(specs, frame))]
+        blocks += [Heading(tr("Scores"), 2), *camera.figures(run.name, _builders(specs, frame))]
     specs = model_views(run) if own_views(run) or run.history.steps or run.task.common_views else []
     if drawn := camera.figures(run.name, _builders(specs, frame), first_wide=True):
-        blocks += [Heading("The model", 2), *drawn]
+        blocks += [Heading(tr("The model"), 2), *drawn]
     run.prepared = None  # so that many runs take no more memory than one
     return blocks
 
@@ -37,7 +38,7 @@ def _builders(specs: Sequence[ViewSpec], frame: Frame) -> dict[str, Callable[[],
     for spec in specs:
         if spec.reported and not any(spec.widget == other.widget for other in kept.values()):
             kept.setdefault(spec.title, spec)
-    return {title: partial(_drawn, spec, frame) for title, spec in kept.items()}
+    return {tr(title): partial(_drawn, spec, frame) for title, spec in kept.items()}
 
 
 def _drawn(spec: ViewSpec, frame: Frame) -> View:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
@@ -19,7 +20,7 @@ class _Listing(View):
         self.set_content(self.table)
 
     def draw(self, frame: Frame) -> None:
-        absent = "Waiting for the first step…" if frame.learning else "This run has no result."
+        absent = tr("Waiting for the first step…") if frame.learning else tr("This run has no result.")
         self.say(absent if frame.model is None else "")
         if frame.model is not None and frame.model is not self._shown:
             self._shown = frame.model
@@ -33,23 +34,26 @@ class SolutionView(_Listing):
     def _listed(self, model: Any) -> tuple[list[TableColumn], np.ndarray]:
         places, best = np.arange(len(model.best)), model.best.astype(np.float64)
         if model.listed:
-            named = TableColumn("Name", lambda place: str(model.listed[place]))
-            return [figures("Place", places + 1, str), named], places
+            named = TableColumn(tr("Name"), lambda place: str(model.listed[place]))
+            return [figures(tr_in("in an order", "Place"), places + 1, str), named], places
         return [
-            TableColumn("Name", model.names.__getitem__) if model.names else figures("Position", places, str),
-            figures("Value", best, lambda v: short_number(v, 7)),
+            TableColumn(tr("Name"), model.names.__getitem__)
+            if model.names
+            else figures(tr("Position"), places, str),
+            figures(tr("Value"), best, lambda v: short_number(v, 7)),
         ], places
 
 
 class PolicyView(_Listing):
     def _listed(self, model: Any) -> tuple[list[TableColumn], np.ndarray]:
         states = np.arange(len(model.actions))
-        columns = [figures("State", states, str), figures("Action to take", model.actions, str)]
+        columns = [figures(tr("State"), states, str), figures(tr("Action to take"), model.actions, str)]
         if model.values is not None:
-            columns.append(figures("Value", model.values, short_number))
+            columns.append(figures(tr_in("of a state", "Value"), model.values, short_number))
         if model.action_values is not None and model.action_values.shape[1] <= _MOST_ACTIONS_LISTED:
             by_action = enumerate(model.action_values.T)
             columns += [
-                figures(f"Value of action {action}", each, short_number) for action, each in by_action
+                figures(tr("Value of action {action}", action=action), each, short_number)
+                for action, each in by_action
             ]
         return columns, states

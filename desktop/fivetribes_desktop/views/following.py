@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.workers.background import Background
 
-_WORKING = "Working it out…"
+_WORKING = tr("Working it out…")
 _REST_PER_JOB = 3  # while it learns, most of the time is left to the fit
 
 
@@ -37,7 +38,7 @@ class Following(View):
 
     def obstacle(self, frame: Frame) -> str:
         if frame.model is None:
-            return "Waiting for the first model…" if frame.learning else "This run has no model."
+            return tr("Waiting for the first model…") if frame.learning else tr("This run has no model.")
         return ""
 
     @property
@@ -76,7 +77,7 @@ class Following(View):
     def _fail(self, error: Exception) -> None:
         """A fault is raised again once it is said, for the log and for `plugins check`."""
         refused = isinstance(error, InputError)
-        self._saying = str(error) if refused else describe_fault("This view", error)
+        self._saying = str(error) if refused else describe_fault(tr("This view"), error)
         self.draw(self.frame)
         if not refused:
             raise error

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fivetribes.running.outlook import Outlook, outlook_of
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot, date_ticks
 from fivetribes_desktop.views.base import Frame, Selection
@@ -24,7 +25,7 @@ class ForecastPlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.key, self.plot = Key(), TickedPlot(legend=False)
-        self.plot.setAccessibleName("The series and its forecasts")
+        self.plot.setAccessibleName(tr("The series and its forecasts"))
         self.stretch = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
         self.stretch.setZValue(-1)
         self.plot.addItem(self.stretch)
@@ -36,10 +37,10 @@ class ForecastPlot(QWidget):
         known, muted = outlook.shown, QColor(theme.current().muted)
         onward = np.append(known.times[-1], outlook.ahead_times), np.append(known.values[-1], outlook.ahead)
         lines = {
-            "truth": ("actual", known.times, known.values, muted),
-            "learnt": ("forecast, learnt from", known.times, outlook.learnt, theme.class_colour(4)),
-            "unseen": ("forecast, unseen", known.times, outlook.unseen, theme.class_colour(5)),
-            "ahead": ("next values", *onward, theme.class_colour(2)),
+            "truth": (tr("actual"), known.times, known.values, muted),
+            "learnt": (tr("forecast, learnt from"), known.times, outlook.learnt, theme.class_colour(4)),
+            "unseen": (tr("forecast, unseen"), known.times, outlook.unseen, theme.class_colour(5)),
+            "ahead": (tr("next values"), *onward, theme.class_colour(2)),
         }
         entries: list[Entry] = []
         for name, (title, x, y, colour) in lines.items():
@@ -49,12 +50,12 @@ class ForecastPlot(QWidget):
         if outlook.kept_back_from is not None:
             self.stretch.setRegion((max(outlook.kept_back_from, known.times[0]), known.times[-1]))
             self.stretch.setBrush(_faint(muted, _SHADE))
-            entries.append(("thick line", _faint(muted, _SHADE_IN_KEY), "kept back"))
+            entries.append(("thick line", _faint(muted, _SHADE_IN_KEY), tr("kept back")))
         self.key.show_entries(entries)
         heights = np.concatenate([y for _, _, y, _ in lines.values()])
         self.plot.setXRange(known.times[0], outlook.ahead_times[-1], padding=0.01)
         self.plot.setYRange(np.nanmin(heights), np.nanmax(heights), padding=0.05)
-        self.plot.set_axes(known.clock or "row", known.name, date_ticks if known.dated else None, None)
+        self.plot.set_axes(known.clock or tr("row"), known.name, date_ticks if known.dated else None, None)
 
 
 def _faint(colour: QColor, alpha: int) -> QColor:
@@ -77,8 +78,12 @@ class ForecastView(Following):
         self.forecast.show_outlook(result)
         shown = len(result.shown.values)
         self.caption.write(
-            "Each forecast is one step ahead. The next values build on each other."
+            tr("Each forecast is one step ahead. The next values build on each other.")
             if shown == result.total
-            else f"The latest {shown:,} of {result.total:,} values, each forecast one step ahead."
+            else tr(
+                "The latest {shown:,} of {total:,} values, each forecast one step ahead.",
+                shown=shown,
+                total=result.total,
+            )
         )
         return ""

@@ -128,7 +128,7 @@ class _Grid(QAbstractScrollArea):
         tiling = replace(tiling, left=self._indent() + GAP)
         self._paint(painter, tiling, range(tiling.count))
         size = QSize(tiling.tile(tiling.columns - 1).right() + GAP, tiling.height)
-        return footnoted(painter, size, first_of(count, "pictures"))
+        return footnoted(painter, size, first_of(count, "picture"))
 
     def _caption(self, index: int) -> str:
         return self.content.captions[index] if index < len(self.content.captions) else ""

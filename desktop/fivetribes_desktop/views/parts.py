@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import as_html
 
@@ -37,7 +38,7 @@ class Caption(QLabel):
     def write(self, sentence: str, hint: str = "") -> None:
         """A hint says what to click, so pictures leave it out."""
         print_as(self, " ".join(sentence.split()))
-        self.show_instead(f"{sentence} {hint}".strip())
+        self.show_instead(sentences(sentence, hint).strip())
 
     def show_instead(self, sentence: str) -> None:
         """On the screen only."""

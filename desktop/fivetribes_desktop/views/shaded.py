@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from fivetribes_desktop import theme
+from fivetribes_desktop.text import widest
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn
 
 _LARGEST_CELL = (220, 120)  # pixels
@@ -93,10 +94,7 @@ class ShadedTable(ArrayTable):
         if not self._names:
             return
         metrics, rows, columns = self.fontMetrics(), len(self._names), len(self._titles)
-        name, title = (
-            metrics.horizontalAdvance(max(texts, key=lambda text: len(text.encode()))) + 12
-            for texts in (self._names, self._titles)
-        )
+        name, title = (metrics.horizontalAdvance(widest(texts)) + 12 for texts in (self._names, self._titles))
         side = min(name, int(self.width() * self.side_share))
         needed = min(max(map(metrics.horizontalAdvance, self._widest)) + 4, _LARGEST_CELL[0])
         width = max(min((self.width() - side - 12) // columns, _LARGEST_CELL[0]), needed)

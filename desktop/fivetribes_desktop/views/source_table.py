@@ -7,14 +7,18 @@ import numpy as np
 
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
-from fivetribes.data.network import LISTING_KEYS, Network
+from fivetribes.data.network import Network
 from fivetribes.data.table import Column, Table
 from fivetribes.running.tasks import Source
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import joined
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+
+NETWORK_TITLES = (tr("Variable"), tr("States"), tr("Parents"))
 
 
 def table_column(column: Column) -> TableColumn:
-    help = f"{column.name}\n{column.kind}, {column.role}"
+    help = f"{column.name}\n{joined([tr(column.kind), tr(column.role)])}"
     shown = TableColumn(column.name, column.cell, partial(_sort_keys, column), not column.is_coded, help=help)
     if column.is_coded:
         return replace(shown, texts=partial(_categories, column))
@@ -31,37 +35,36 @@ def source_columns(source: Source) -> list[TableColumn]:
     if isinstance(source, Challenge):
         labels, values = zip(*source.facts, strict=True)
         return [
-            TableColumn("About", labels.__getitem__),
-            TableColumn("Value", values.__getitem__, stretch=True),
+            TableColumn(tr_in("heading", "About"), labels.__getitem__),
+            TableColumn(tr("Value"), values.__getitem__, stretch=True),
         ]
     if isinstance(source, Facts):
         return [
-            row_numbers("Row", len(source)),
-            TableColumn("Fact", lambda row: source.fact(row)[0], stretch=True),
-            TableColumn("Kind", lambda row: source.fact(row)[1], stretch=True),
+            row_numbers(tr("Row"), len(source)),
+            TableColumn(tr("Fact"), lambda row: source.fact(row)[0], stretch=True),
+            TableColumn(tr("Kind"), lambda row: source.fact(row)[1], stretch=True),
         ]
     if isinstance(source, Network):
-        cells = [partial(lambda at, row: source.listing(row)[at], at) for at in range(len(LISTING_KEYS))]
+        cells = [partial(lambda at, row: source.listing(row)[at], at) for at in range(len(NETWORK_TITLES))]
         return [
-            TableColumn(key.title(), cell, stretch=True)
-            for key, cell in zip(LISTING_KEYS, cells, strict=True)
+            TableColumn(title, cell, stretch=True) for title, cell in zip(NETWORK_TITLES, cells, strict=True)
         ]
-    numbers = row_numbers("Row" if isinstance(source, Table) else "Basket", len(source))
+    numbers = row_numbers(tr("Row") if isinstance(source, Table) else tr("Basket"), len(source))
     if isinstance(source, Table):
         return [numbers, *map(table_column, source.columns)]
     sizes = TableColumn(
-        "Size", lambda row: str(len(source.basket(row))), partial(np.diff, source.starts), numeric=True
+        tr("Size"), lambda row: str(len(source.basket(row))), partial(np.diff, source.starts), numeric=True
     )
-    return [numbers, sizes, TableColumn("Items", lambda row: ", ".join(source.basket(row)), stretch=True)]
+    return [numbers, sizes, TableColumn(tr("Items"), lambda row: ", ".join(source.basket(row)), stretch=True)]
 
 
 def relation_columns(facts: Facts) -> list[TableColumn]:
     plain, positive, negative = np.array([each.counts for each in facts.relations]).reshape(-1, 3).T
     return [
-        TableColumn("Relation", lambda row: facts.relations[row].key, stretch=True),
-        figures("Facts", plain, "{:,}".format),
-        figures("+", positive, "{:,}".format, "Positive examples"),
-        figures("−", negative, "{:,}".format, "Negative examples"),
+        TableColumn(tr("Relation"), lambda row: facts.relations[row].key, stretch=True),
+        figures(tr("Facts"), plain, "{:,}".format),
+        figures("+", positive, "{:,}".format, tr("Positive examples")),
+        figures("−", negative, "{:,}".format, tr("Negative examples")),
     ]
 
 
@@ -70,7 +73,7 @@ def show_source(table: ArrayTable, source: Source, rows: np.ndarray) -> None:
     columns = exported = source_columns(source)
     if isinstance(source, Table):
         exported = columns[1:] + (
-            [] if source.weights is None else [figures("Row weight", source.weights, str)]
+            [] if source.weights is None else [figures(tr("Row weight"), source.weights, str)]
         )
     table.show_records(columns, rows, exported)
 

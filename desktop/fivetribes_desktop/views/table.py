@@ -10,8 +10,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from fivetribes.storage.sheets import Sheet, SheetColumn, number_column
+from fivetribes.translation import tr
 from fivetribes_desktop.export.tables import SheetJob, shown_column
-from fivetribes_desktop.text import as_html
+from fivetribes_desktop.text import as_html, widest
 from fivetribes_desktop.workers.background import Background
 
 Index = QModelIndex | QPersistentModelIndex
@@ -38,7 +39,7 @@ class TableColumn:
 
     def exported(self, records: np.ndarray) -> SheetColumn:
         if (values := self.values) is not None:
-            title = f"{self.title} ({self.unit})" if self.unit else self.title
+            title = tr("{title} ({unit})", title=self.title, unit=self.unit) if self.unit else self.title
             return number_column(title, lambda rows: values(records[rows]))
 
         def texts(rows: slice) -> Sequence[str]:
@@ -195,7 +196,7 @@ class ArrayTable(QTableView):
                 header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
                 continue
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Interactive)
-            longest = max((column.text(record) for record in sample), key=len, default="")
+            longest = widest(map(column.text, sample))
             title = min(measure(column.title) + 24, _WIDEST_TITLE)
             header.resizeSection(section, min(max(title, measure(longest) + 22), _WIDEST_COLUMN))
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.shaded import tinted
@@ -39,7 +40,7 @@ class TaggedText(ArrayTable):
         self.lines: list[Line] = []
         self.coloured = True
         self._laid_out_for = 0
-        self.setAccessibleName("Sequences and their answers")
+        self.setAccessibleName(tr("Sequences and their answers"))
         self.setAlternatingRowColors(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so the width stays put
@@ -73,8 +74,8 @@ class TaggedText(ArrayTable):
                 self.lines[-1].append((token, width))
                 room -= width + _GAP
         columns = [
-            TableColumn("Sequence", names.__getitem__),
-            TableColumn("Tokens", partial(_spelt, self.lines), stretch=True),
+            TableColumn(tr("Sequence"), names.__getitem__),
+            TableColumn(tr("Tokens"), partial(_spelt, self.lines), stretch=True),
         ]
         scrolled = self.verticalScrollBar().value()
         self.show_records(columns, np.arange(len(names)))
@@ -88,9 +89,9 @@ def _spelt(lines: list[Line], line: int) -> str:
 
 def _texts(token: Token) -> tuple[str, str]:
     answer, truth = (shortened(text, _LONGEST_TEXT) for text in (token.answer, token.truth))
-    return shortened(
-        token.symbol, _LONGEST_TEXT
-    ), f"{answer}, not {truth}" if truth and not token.forecast else answer
+    return shortened(token.symbol, _LONGEST_TEXT), tr(
+        "{answer}, not {truth}", answer=answer, truth=truth
+    ) if truth and not token.forecast else answer
 
 
 class _LinePainter(QStyledItemDelegate):

@@ -72,7 +72,7 @@ class GainBars(QWidget):
         self._paint_rows(painter, width, 0, MOST_ROWS - 1)
         painter.restore()
         size = QSize(width, min(len(self.candidates), MOST_ROWS) * _ROW_HEIGHT)
-        return footnoted(painter, size, first_of(len(self.candidates), "columns"))
+        return footnoted(painter, size, first_of(len(self.candidates), "column"))
 
     def _paint_rows(self, painter: QPainter, width: int, first: int, last: int) -> None:
         if not self.candidates:

@@ -11,6 +11,7 @@ from fivetribes.contract.clustering import NOISE
 from fivetribes.evaluation.clusters.agreement import Agreement
 from fivetribes.evaluation.clusters.profile import cluster_name
 from fivetribes.running.clusters import agreement_of
+from fivetribes.translation import tr
 from fivetribes.words import percent, quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
@@ -31,7 +32,7 @@ class _Counts(ShadedTable):
             for name, each in zip(found.classes, self.counts.T, strict=True)
         ]
         self.show_cells(
-            "Cluster", list(map(cluster_name, clusters.tolist())), columns, [f"{self.counts.max():,}"]
+            tr("Cluster"), list(map(cluster_name, clusters.tolist())), columns, [f"{self.counts.max():,}"]
         )
 
     def shade(self, row: int, column: int) -> QColor | None:
@@ -43,7 +44,7 @@ class AgreementView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption, self.figures = _Counts(), Caption(), Caption()
-        self.table.setAccessibleName("Clusters down, known classes across")
+        self.table.setAccessibleName(tr("Clusters down, known classes across"))
         self.set_content(stacked(self.table, self.caption, self.figures))
 
     def job(self, frame: Frame) -> Callable[[], Any]:
@@ -51,16 +52,25 @@ class AgreementView(Following):
 
     def present(self, found: Agreement | None) -> str:
         if found is None:
-            return (
+            return tr(
                 "There is no known class to compare the clusters with. Make a column of classes the target."
             )
         self.table.show_agreement(found)
         self.caption.write(
-            f"Rows by {quoted(found.column)}. {percent(found.purity)} have their cluster's commonest class, "
-            f"against {percent(found.baseline_purity)} with one cluster."
+            tr(
+                "Rows by {column}. {purity} have their cluster's commonest class, against {baseline_purity} "
+                "with one cluster.",
+                column=quoted(found.column),
+                purity=percent(found.purity),
+                baseline_purity=percent(found.baseline_purity),
+            )
         )
         self.figures.write(
-            f"Adjusted Rand index {found.adjusted_rand:z.2f} and mutual information "
-            f"{found.mutual_information:.2f}, where 1 is a perfect match."
+            tr(
+                "Adjusted Rand index {adjusted_rand:z.2f} and mutual information {mutual_information:.2f}, "
+                "where 1 is a perfect match.",
+                adjusted_rand=found.adjusted_rand,
+                mutual_information=found.mutual_information,
+            )
         )
         return ""

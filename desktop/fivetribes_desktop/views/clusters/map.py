@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from fivetribes.contract.clustering import NOISE
 from fivetribes.data.exploring.cloud import Cloud
 from fivetribes.evaluation.clusters.profile import cluster_name
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop.explore.cloud_plot import MOST_DOTS, CloudPlot
 from fivetribes_desktop.explore.tips import sentences
@@ -127,7 +128,7 @@ class ClusterMap(Following):
 
     def obstacle(self, frame: Frame) -> str:
         if frame.run.prepared is None:
-            return super().obstacle(frame) or "The rows that it learnt from are not here."
+            return super().obstacle(frame) or tr("The rows that it learnt from are not here.")
         return (
             "" if frame.learning else super().obstacle(frame)
         )  # until there are clusters, the rows are grey
@@ -149,7 +150,7 @@ class ClusterMap(Following):
         if earlier is None:
             names = {name: shortened(name, 80) for name in sheet.directions}
             self.controls.across.offer(names)
-            self.controls.up.offer({None: "Nothing"} | names)
+            self.controls.up.offer({None: tr("Nothing")} | names)
         if earlier is not None and earlier.plane is sheet.plane:
             self.plot.recolour(sheet.cloud, None)
         else:
@@ -165,17 +166,22 @@ class ClusterMap(Following):
         rows: list[Entry] = [
             ("dot", cluster_colour(at), cluster_name(at) if few else str(at + 1)) for at in clusters[:COLOURS]
         ]
-        others = [("dot", cluster_colour(NOISE), "noise")] * bool(sheet.sizes[0]) + self.marks.entries
+        others = [("dot", cluster_colour(NOISE), tr("noise"))] * bool(sheet.sizes[0]) + self.marks.entries
         self.key.show_entries(rows + others if len(clusters) <= _FEW_CLUSTERS else others + rows)
         drawn, hidden = len(sheet.cloud.rows), len(sheet.run.prepared) - len(sheet.cloud.rows)
         self.caption.write(
             sentences(
                 self.marks.note,
                 _about_columns(sheet),
-                f"Colours repeat after {COLOURS} of the {len(clusters):,} clusters."
+                tr(
+                    "Colours repeat after {colours} of the {count:,} clusters.",
+                    colours=COLOURS,
+                    count=len(clusters),
+                )
                 * (len(clusters) > COLOURS),
-                f"All {drawn:,} rows are drawn, stronger where they crowd." * self.plot.is_dense,
-                f"Not shown: {counted(hidden, 'row')} with a missing value." * (hidden > 0),
+                tr("All {count:,} rows are drawn, stronger where they crowd.", count=drawn)
+                * self.plot.is_dense,
+                tr("Not shown: {rows} with a missing value.", rows=counted(hidden, "row")) * (hidden > 0),
             ),
             self.marks.hint,
         )
@@ -186,10 +192,10 @@ def _about_columns(sheet: Sheet) -> str:
     columns, shown = sum(each.share is None for each in sheet.directions.values()), sheet.plane.directions
     if all(each.share is not None for each in shown):
         kept = percent(round(sum(each.share or 0 for each in shown), 9))
-        return f"The map keeps {kept} of the variance of {columns:,} columns."
-    return f"Clusters that overlap here may differ in the rest of the {columns:,} columns." * (
-        columns > len(shown)
-    )
+        return tr("The map keeps {kept} of the variance of {columns:,} columns.", kept=kept, columns=columns)
+    return tr(
+        "Clusters that overlap here may differ in the rest of the {columns:,} columns.", columns=columns
+    ) * (columns > len(shown))
 
 
 class SmallClusterMap(ClusterMap):

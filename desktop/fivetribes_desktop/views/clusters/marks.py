@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.clusters.colours import cluster_colour
@@ -16,10 +17,11 @@ from fivetribes_desktop.views.surface.marks import Marks
 _TURN = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _MANY_CENTRES = 30
+_CENTRE = tr("centre")
 
 
 class ClusterMarks(Marks):
-    def centres(self, places: np.ndarray, name: str = "centre", symbol: str = "o") -> None:
+    def centres(self, places: np.ndarray, name: str = _CENTRE, symbol: str = "o") -> None:
         """A bold mark for each cluster in turn, in its colour."""
         text, size = QColor(theme.current().text), 15 if len(places) <= _MANY_CENTRES else 9
         brushes = [pg.mkBrush(cluster_colour(cluster)) for cluster in range(len(places))]

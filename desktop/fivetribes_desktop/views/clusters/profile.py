@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from fivetribes.evaluation.clusters.profile import Profile, cluster_name
 from fivetribes.running.clusters import profile_of
 from fivetribes.storage.sheets import Sheet, SheetColumn, lazy_column
+from fivetribes.translation import tr
 from fivetribes.words import counted, exact_number
 from fivetribes_desktop.explore.heat_map import negative_to_positive
 from fivetribes_desktop.explore.tips import sentences
@@ -36,11 +37,11 @@ class _Means(ShadedTable):
             TableColumn(cluster_name(cluster), partial(_cell, profile, at))
             for at, cluster in enumerate(profile.clusters.tolist())
         ]
-        columns.insert(0, TableColumn("All rows", lambda row: traits[row].typical))
+        columns.insert(0, TableColumn(tr("All rows"), lambda row: traits[row].typical))
         # A long category is cut short, so that several clusters can be seen at once.
         cells = (column.text(row) for column in columns[:_MEASURED] for row in range(len(traits))[:_MEASURED])
         widest = [f" {cell[:_LONGEST_CELL]} " for cell in cells]
-        self.show_cells("Column", [trait.name for trait in traits], columns, widest)
+        self.show_cells(tr("Column"), [trait.name for trait in traits], columns, widest)
 
     def shade(self, row: int, column: int) -> QColor | None:
         effect = self.profile.effects[row, column - 1] if column else 0
@@ -68,8 +69,8 @@ def _sheet(profile: Profile) -> Sheet:
         return SheetColumn(title, texts.__getitem__, numbers.__getitem__)
 
     columns = [
-        lazy_column("Column", lambda row: traits[row].name),
-        column("All rows", [trait.overall[0] for trait in traits], [trait.typical for trait in traits]),
+        lazy_column(tr("Column"), lambda row: traits[row].name),
+        column(tr("All rows"), [trait.overall[0] for trait in traits], [trait.typical for trait in traits]),
     ]
     for at, cluster in enumerate(profile.clusters):
         columns.append(
@@ -82,7 +83,7 @@ class ProfileView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption = _Means(), Caption()
-        self.table.setAccessibleName("Each cluster's mean of each column")
+        self.table.setAccessibleName(tr("Each cluster's mean of each column"))
         self.set_content(stacked(self.table, self.caption))
 
     def job(self, frame: Frame) -> Callable[[], Any]:
@@ -90,14 +91,15 @@ class ProfileView(Following):
 
     def present(self, profile: Profile) -> str:
         if not profile.traits:
-            return "No column varies, so nothing sets the clusters apart."
+            return tr("No column varies, so nothing sets the clusters apart.")
         self.table.show_profile(profile)
         self.caption.write(
             sentences(
-                "Means: blue is high and orange low." * any(not trait.values for trait in profile.traits),
-                "Purple: a value that is commoner there."
+                tr("Means: blue is high and orange low.") * any(not trait.values for trait in profile.traits),
+                tr("Purple: a value that is commoner there.")
                 * any(bool(trait.values) for trait in profile.traits),
-                f"{counted(profile.left_out, 'more cluster')} left out." * (profile.left_out > 0),
+                tr("{clusters} left out.", clusters=counted(profile.left_out, "more cluster"))
+                * (profile.left_out > 0),
             )
         )
         return ""

@@ -14,6 +14,7 @@ from fivetribes.errors import InputError
 from fivetribes.running.cluster_map.directions import Direction, directions_of
 from fivetribes.running.cluster_map.plane import Plane, laying
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop.views.clusters.colours import by_cluster
 
 
@@ -43,7 +44,7 @@ def mapping(
     assert isinstance(table, Table)
     directions = earlier.directions if earlier else directions_of(run)
     if not directions:
-        raise InputError("There is no column with values to draw the rows by.")
+        raise InputError(tr("There is no column with values to draw the rows by."))
     if not chosen or not directions.keys() >= set(chosen):  # the choice may have been made for other data
         columns = {at: name for name, each in directions.items() if each.share is None for at in each.columns}
         chosen = list(dict.fromkeys([*(columns[at] for at in suggested if at in columns), *directions]))

@@ -13,6 +13,7 @@ from fivetribes.evaluation.clusters.profile import cluster_name
 from fivetribes.evaluation.clusters.silhouettes import Silhouettes
 from fivetribes.running.clusters import silhouettes_of
 from fivetribes.storage.sheets import Sheet, number_column
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.tips import show_tip
@@ -66,7 +67,7 @@ class SilhouettePlot(TickedPlot):
         self.mean.setValue(found.mean)
         lowest = min(-0.05, found.values.min() - 0.05)
         self.box.setRange(xRange=(0, len(found) * (1 + _GAPS)), yRange=(lowest, 1.05), padding=0)
-        self.set_axes("cluster" * titled, "silhouette" * titled, self._numbers, None)
+        self.set_axes(tr("cluster") * titled, tr("silhouette") * titled, self._numbers, None)
 
     def _numbers(self, room: Room) -> list[Tick]:
         ticks, reached = [], -np.inf
@@ -80,8 +81,14 @@ class SilhouettePlot(TickedPlot):
     def lines_at(self, place: float) -> list[str]:
         for cluster, (start, values) in self.bands.items():
             if start <= place <= start + len(values):
-                astray = f"{percent((values < 0).mean())} of its rows are nearer to another cluster"
-                return [cluster_name(cluster), f"mean silhouette {values.mean():z.2f}", astray]
+                astray = tr(
+                    "{share} of its rows are nearer to another cluster", share=percent((values < 0).mean())
+                )
+                return [
+                    cluster_name(cluster),
+                    tr("mean silhouette {mean:z.2f}", mean=values.mean()),
+                    astray,
+                ]
         return []
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -104,25 +111,29 @@ class SilhouettesView(Following):
 
     def present(self, found: Silhouettes) -> str:
         if not found:
-            return "A silhouette needs two clusters or more."
+            return tr("A silhouette needs two clusters or more.")
         self._found = found
         self.plot.show_silhouettes(found, not self.small)
-        sample = f" of {counted(len(found), 'sampled row')}" * found.sampled
+        sample = tr("of {sampled_rows}", sampled_rows=counted(len(found), "sampled row")) * found.sampled
         self.key.show_entries(
             [
-                ("dashed line", QColor(theme.current().text), f"mean {found.mean:z.2f}"),
-                ("", QColor(), sample.strip()),
+                ("dashed line", QColor(theme.current().text), tr("mean {mean:z.2f}", mean=found.mean)),
+                ("", QColor(), sample),
             ]
         )
         self.caption.write(
-            "A bar for each row: near 1 it is deep in its cluster, and below 0 nearer to another."
+            tr("A bar for each row: near 1 it is deep in its cluster, and below 0 nearer to another.")
         )
         return ""
 
     def exported_table(self) -> SheetJob:
         found, rows = self._found, self.frame.run.dataset.rows
         assert rows is not None
-        columns = {"Row": rows[found.rows] + 1, "Cluster": found.labels + 1, "Silhouette": found.values}
+        columns = {
+            tr("Row"): rows[found.rows] + 1,
+            tr("Cluster"): found.labels + 1,
+            tr("Silhouette"): found.values,
+        }
         return partial(Sheet, [number_column(*each) for each in columns.items()], len(found))
 
 

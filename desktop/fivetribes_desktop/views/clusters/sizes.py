@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 
 from fivetribes.evaluation.clusters.profile import Profile, cluster_name, listed_clusters
 from fivetribes.running.clusters import profile_of
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.bars import BarCells
@@ -21,8 +22,8 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
 def _columns(clusters: np.ndarray, sizes: np.ndarray) -> list[TableColumn]:
     return [
-        TableColumn("Cluster", lambda at: cluster_name(clusters[at]), partial(np.arange, len(clusters))),
-        figures("Rows", sizes, "{:,}".format),
+        TableColumn(tr("Cluster"), lambda at: cluster_name(clusters[at]), partial(np.arange, len(clusters))),
+        figures(tr("Rows"), sizes, "{:,}".format),
     ]
 
 
@@ -30,7 +31,7 @@ class SizesView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table = ArrayTable()
-        self.table.setAccessibleName("The rows in each cluster")
+        self.table.setAccessibleName(tr("The rows in each cluster"))
         self.table.setAlternatingRowColors(False)
         self.table.horizontalHeader().hide()
         self.table.setItemDelegateForColumn(3, BarCells(self.table, lambda at: [self._bar(at)]))
@@ -42,7 +43,10 @@ class SizesView(Following):
 
     def present(self, found: tuple[np.ndarray, np.ndarray]) -> str:
         self._clusters, self._sizes = found
-        columns = [*_columns(*found), figures("Share", self._sizes / len(self.frame.model.labels), percent)]
+        columns = [
+            *_columns(*found),
+            figures(tr("Share"), self._sizes / len(self.frame.model.labels), percent),
+        ]
         bars = TableColumn("", lambda at: "", stretch=True)
         self.table.show_records([*columns, bars], np.arange(len(self._sizes)), exported=columns)
         return ""
@@ -71,19 +75,21 @@ class WordsView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption = _Wrapping(), Caption()
-        self.table.setAccessibleName("What sets each cluster apart")
+        self.table.setAccessibleName(tr("What sets each cluster apart"))
         self.set_content(stacked(self.table, self.caption))
 
     def job(self, frame: Frame) -> Callable[[], Any]:
         return partial(profile_of, frame.run, frame.model)
 
     def present(self, profile: Profile) -> str:
-        words = TableColumn("What sets it apart", profile.description, stretch=True)
+        words = TableColumn(tr("What sets it apart"), profile.description, stretch=True)
         self.table.show_records(
             [*_columns(profile.clusters, profile.sizes), words], np.arange(len(profile.sizes))
         )
-        left_out = f"{counted(profile.left_out, 'more cluster')} left out." * (profile.left_out > 0)
+        left_out = tr("{clusters} left out.", clusters=counted(profile.left_out, "more cluster")) * (
+            profile.left_out > 0
+        )
         self.caption.write(
-            sentences("In brackets: the cluster's mean or share, against that of all rows.", left_out)
+            sentences(tr("In brackets: the cluster's mean or share, against that of all rows."), left_out)
         )
         return ""

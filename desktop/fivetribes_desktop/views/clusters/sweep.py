@@ -46,7 +46,7 @@ class _SweepPlot(Plot):
         x, known = np.array([point.value for point in sweep.points][: len(figures)]), np.isfinite(figures)
         best = known & (x == sweep.suggested)
         self.label_axes(sweep.knob.title, title)
-        self.setAccessibleName(f"{title} against {sweep.knob.title}")
+        self.setAccessibleName(tr("{title} against {x_title}", title=title, x_title=sweep.knob.title))
         self.set_line(title, x[known], figures[known], QColor(theme.current().accent))
         self.dots.setData(x[known], figures[known])
         self.ring.setData(x[best], figures[best])
@@ -83,13 +83,13 @@ class SweepView(View):
         self._worker.failed.connect(self._fail)
         self._problem = ""
         self._drawn: Any = None
-        self.stop, self.more = QAction("Stop", self), QAction("Try more", self)
-        self.more.setToolTip("Go on to twice as many clusters")
+        self.stop, self.more = QAction(tr("Stop"), self), QAction(tr("Try more"), self)
+        self.more.setToolTip(tr("Go on to twice as many clusters"))
         self.stop.triggered.connect(self._stop_or_resume)
         self.more.triggered.connect(self._try_more)
         self.caption, self.key, self.plots = Caption(), Key(), (_SweepPlot(), _SweepPlot())
         ink, muted = QColor(theme.current().text), QColor(theme.current().muted)
-        self.key.show_entries([("ring", ink, "suggested"), ("dashes", muted, "this run")])
+        self.key.show_entries([("ring", ink, tr("suggested")), ("dashes", muted, tr("this run"))])
         beside = QWidget()
         row = QHBoxLayout(beside)
         row.setContentsMargins(0, 0, 0, 0)
@@ -147,20 +147,25 @@ class SweepView(View):
         self._carry_on()
 
     def _fail(self, error: Exception) -> None:
-        self._problem, self._stopped = explain("The sweep", error), True
+        self._problem, self._stopped = explain(tr("The sweep"), error), True
         self._show()
 
     def _show(self) -> None:
         sweep, complete = self.sweep, self.sweep is not None and self.sweep.complete
-        self.stop.setText("Carry on" if self._stopped else "Stop")
+        self.stop.setText(tr("Carry on") if self._stopped else tr("Stop"))
         self.stop.setEnabled(sweep is not None and not complete)
         self.more.setEnabled(sweep is not None and complete and 2 * sweep.values[-1] <= _MOST_OFFERED)
-        self.say("This starts when the run has finished." if sweep is None else self._problem)
+        self.say(tr("This starts when the run has finished.") if sweep is None else self._problem)
         if sweep is None or self._drawn == (state := (sweep, self._run, len(sweep.points), self.busy)):
             return
         self._drawn, current = state, getattr(self._run.algorithm, sweep.knob.name)
-        tried = f"{'Stopped after' if self._stopped else 'Tried'} {state[2]} of {len(sweep.values)} values…"
-        self.caption.write(" · ".join(sweep.reading()) + "." if complete else tried, "Click to choose.")
+        counts = {"done": state[2], "total": len(sweep.values)}
+        tried = tr(
+            "Stopped after {done} of {total} values…" if self._stopped else "Tried {done} of {total} values…",
+            **counts,
+        )
+        reading = tr("{reason}.", reason=" · ".join(sweep.reading())) if complete else tried
+        self.caption.write(reading, tr("Click to choose."))
         self.plots[1].setVisible(sweep.criterion is not None)
         for plot, (title, figures) in zip(self.plots, _figures(sweep).items(), strict=False):
             plot.show_sweep(sweep, title, figures, current)
@@ -181,14 +186,14 @@ class SweepView(View):
     def exported_table(self) -> SheetJob:
         assert self.sweep is not None
         figures = _figures(self.sweep)
-        values = np.array([point.value for point in self.sweep.points][: len(figures["Silhouette"])])
+        values = np.array([point.value for point in self.sweep.points][: len(figures[tr("Silhouette")])])
         columns = [number_column(*each) for each in ({self.sweep.knob.title: values} | figures).items()]
         return partial(Sheet, columns, len(values))
 
 
 def _figures(sweep: Sweep) -> dict[str, np.ndarray]:
     points = sweep.points
-    figures = {"Silhouette": np.array([point.silhouette for point in points], float)}
+    figures = {tr("Silhouette"): np.array([point.silhouette for point in points], float)}
     if sweep.criterion is not None:
         figures[sweep.criterion.title] = np.array([point.criterion for point in points], float)
     return figures

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.views.following import Following
 
@@ -24,5 +25,5 @@ class CodeView(Following):
         return picked.row if isinstance(picked := self.selection.value, PickedRow) else None
 
     def obstacle(self, frame: Frame) -> str:
-        absent = "" if frame.run.prepared is not None else "The rows that it learnt from are not here."
+        absent = "" if frame.run.prepared is not None else tr("The rows that it learnt from are not here.")
         return super().obstacle(frame) or absent

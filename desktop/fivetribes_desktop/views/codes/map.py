@@ -18,6 +18,7 @@ from fivetribes.data.unsupervised import left_out_target
 from fivetribes.running.codes import codes_as_table
 from fivetribes.running.run import Run
 from fivetribes.running.surface.scales import offsets
+from fivetribes.translation import tr
 from fivetribes.words import percent, quoted
 from fivetribes_desktop.explore.cloud_plot import CloudPlot
 from fivetribes_desktop.explore.colours import TargetKey
@@ -38,24 +39,24 @@ def mapping(run: Run, model: Representation) -> Pauses[Mapped]:
     table, data = run.source, run.prepared
     assert isinstance(table, Table)
     codes = yield from encoding(model, data.X)
-    places, titles, about = codes, code_names(model.code_size), "Each row lies at its code."
+    places, titles, about = codes, code_names(model.code_size), tr("Each row lies at its code.")
     if model.code_size > 2:
         some = codes[sample(len(codes), model.code_size)]
         centred = some - some.mean(axis=0)
         if unit := np.abs(centred).max():
             shares, loadings = main_directions(centred.T / unit, 2)
-            places, titles = (codes - some.mean(axis=0)) @ loadings.T, ["Component 1", "Component 2"]
+            places, titles = (codes - some.mean(axis=0)) @ loadings.T, [tr("Component 1"), tr("Component 2")]
             kept = percent(round(float(shares[:2].sum()), 9))
-            about = f"The map keeps {kept} of the codes' variance."
+            about = tr("The map keeps {kept} of the codes' variance.", kept=kept)
     dimensions = []
     for title, values in zip(titles[:2], places.T, strict=False):
         dimensions.append(Dimension(title, "number", np.full(len(table), np.nan)))
         dimensions[-1].places[data.rows] = values
     if len(dimensions) == 1:
         spread = 0.8 * offsets(np.arange(len(table)), 1)
-        dimensions.append(Dimension("rows, spread out", "category", spread, ("",)))
+        dimensions.append(Dimension(tr("rows, spread out"), "category", spread, ("",)))
     target = left_out_target(table)
-    hidden = "" if target is None else f"It was never shown {quoted(target.name)}."
+    hidden = "" if target is None else tr("It was never shown {name}.", name=quoted(target.name))
     return Mapped(Cloud(table, *dimensions), codes, sentences(about, hidden))
 
 
@@ -63,9 +64,9 @@ class CodeMap(CodeView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.key, self.plot, self.caption = TargetKey(), CloudPlot(), Caption()
-        self.plot.setAccessibleName("Map of the rows' codes")
-        self.open = QPushButton("Open the codes as a table")
-        self.open.setToolTip("Work on the codes, with the target and the labels, in place of this data")
+        self.plot.setAccessibleName(tr("Map of the rows' codes"))
+        self.open = QPushButton(tr("Open the codes as a table"))
+        self.open.setToolTip(tr("Work on the codes, with the target and the labels, in place of this data"))
         self._mapped: Mapped | None = None
         line = QHBoxLayout(foot := QWidget())
         line.setContentsMargins(0, 0, 0, 0)

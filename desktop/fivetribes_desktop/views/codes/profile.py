@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QColor, QMouseEvent
 
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.tips import show_tip
@@ -18,13 +19,13 @@ _MOST_DOTTED = 40  # columns
 class Profile(TickedPlot):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("One row and its reconstruction")
+        self.setAccessibleName(tr("One row and its reconstruction"))
         self._has_legend = False  # it would hide the last columns
         self._names: Sequence[str] = ()
         colours = theme.current()
         self.entries: list[Entry] = [
-            ("line", QColor(colours.muted), "original"),
-            ("line", QColor(colours.accent), "rebuilt"),
+            ("line", QColor(colours.muted), tr("original")),
+            ("line", QColor(colours.accent), tr("rebuilt")),
         ]
 
     def show_row(
@@ -32,7 +33,7 @@ class Profile(TickedPlot):
     ) -> None:
         """The first row is drawn. The others set the scale too, so that it holds still from row to row."""
         self._names, places = names, np.arange(len(names))
-        self.set_axes("", "scaled value" if scaled else "value", partial(category_ticks, names), None)
+        self.set_axes("", tr("scaled value") if scaled else tr("value"), partial(category_ticks, names), None)
         for (_, colour, name), rows in zip(self.entries, (originals, rebuilt), strict=True):
             self.set_line(name, places, rows[0], colour)
             self.lines[name].setSymbol("o" if len(places) <= _MOST_DOTTED else None)
@@ -45,6 +46,9 @@ class Profile(TickedPlot):
         if self.is_inside(event.position()) and 0 <= at < len(self._names):
             lines = [
                 self._names[at],
-                *(f"{name}: {short_number(line.yData[at])}" for name, line in self.lines.items()),
+                *(
+                    tr("{title}: {value}", title=name, value=short_number(line.yData[at]))
+                    for name, line in self.lines.items()
+                ),
             ]
         show_tip(self, event, lines)

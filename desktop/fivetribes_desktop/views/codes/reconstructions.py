@@ -14,6 +14,7 @@ from fivetribes.data.preparation.representing import decoded, encoded
 from fivetribes.evaluation.rebuilding import root_mean_square
 from fivetribes.running.codes import Layout
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import label
@@ -65,16 +66,16 @@ def picture_in(layout: Layout) -> tuple[PixelLayout, tuple[float, float]] | None
 class Reconstructions(CodeView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.gallery, self.caption = Gallery("Rows and their reconstructions"), Caption()
+        self.gallery, self.caption = Gallery(tr("Rows and their reconstructions")), Caption()
         self.key, self.plot = Key(), Profile()
         self._profile = self.key.above(self.plot)
         self.row = QSpinBox(minimum=1)
         self.row.setKeyboardTracking(False)
-        self.row.setAccessibleName("The row to show")
+        self.row.setAccessibleName(tr("The row to show"))
         line = QHBoxLayout(foot := QWidget())
         line.setContentsMargins(0, 0, 0, 0)
         line.addWidget(self.caption, 1)
-        for widget in (label("Row", "muted"), self.row):
+        for widget in (label(tr("Row"), "muted"), self.row):
             line.addWidget(widget)
             print_as(widget, "")
         self.set_content(stacked(self.gallery, self._profile, foot))
@@ -98,11 +99,26 @@ class Reconstructions(CodeView):
         if pairs.pictures is None:
             self.plot.show_row(pairs.names, pairs.originals, pairs.rebuilt, is_scaled(self.frame.run))
             self.key.show_entries(self.plot.entries)
-            self.caption.write(f"Row {pairs.rows[0] + 1:,} is rebuilt with a typical error of ±{errors[0]}.")
+            self.caption.write(
+                tr(
+                    "Row {number:,} is rebuilt with a typical error of ±{error}.",
+                    number=pairs.rows[0] + 1,
+                    error=errors[0],
+                )
+            )
             return ""
-        captions = [*(f"Row {row + 1:,}" for row in pairs.rows), *(f"±{error}" for error in errors)]
+        captions = [
+            *(tr("Row {number:,}", number=row + 1) for row in pairs.rows),
+            *(f"±{error}" for error in errors),
+        ]
         self.gallery.show_pictures(
-            pairs.pictures, captions, span=pairs.span, columns=len(errors), row_titles=("Original", "Rebuilt")
+            pairs.pictures,
+            captions,
+            span=pairs.span,
+            columns=len(errors),
+            row_titles=(tr("Original"), tr("Rebuilt")),
         )
-        self.caption.write("Training rows, each above what is rebuilt from its code, with the typical error.")
+        self.caption.write(
+            tr("Training rows, each above what is rebuilt from its code, with the typical error.")
+        )
         return ""

@@ -13,6 +13,7 @@ from fivetribes.data.pixels import without_pixels
 from fivetribes.data.table import Table
 from fivetribes.running.codes import Rebuilt, rebuilding_own_rows
 from fivetribes.running.run import Run
+from fivetribes.translation import marked, tr
 from fivetribes.words import short_number
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.codes.base import CodeView, PickedRow
@@ -21,21 +22,21 @@ from fivetribes_desktop.views.scores.rows import through
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
-_ERROR_HELP = "The typical difference between the row's cells and their rebuilt values."
-_UNUSUAL_HELP = "Whether the error is more than three standard deviations above the usual one."
-_BLAME_HELP = "The columns with the largest shares of the row's squared error."
+_ERROR_HELP = tr("The typical difference between the row's cells and their rebuilt values.")
+_UNUSUAL_HELP = tr("Whether the error is more than three standard deviations above the usual one.")
+_BLAME_HELP = tr("The columns with the largest shares of the row's squared error.")
 
 
 def error_columns(found: Rebuilt, blame: Callable[[int], str]) -> list[TableColumn]:
     return [
-        figures("Error", found.errors, partial(short_number, digits=3), _ERROR_HELP),
+        figures(tr("Error"), found.errors, partial(short_number, digits=3), _ERROR_HELP),
         TableColumn(
-            "Unusual",
-            lambda at: "yes" if found.unusual[at] else "no",
+            tr("Unusual"),
+            lambda at: tr("yes") if found.unusual[at] else tr("no"),
             lambda: ~found.unusual,
             help=_UNUSUAL_HELP,
         ),
-        TableColumn("Most to blame", blame, help=_BLAME_HELP),
+        TableColumn(tr("Most to blame"), blame, help=_BLAME_HELP),
     ]
 
 
@@ -53,10 +54,10 @@ class UnusualRows(CodeView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption = ArrayTable(), Caption()
-        self.table.setAccessibleName("Rows by reconstruction error")
+        self.table.setAccessibleName(tr("Rows by reconstruction error"))
         self.set_content(stacked(self.table, self.caption))
         self.table.selectionModel().currentRowChanged.connect(self._pick)
-        self.table.activated.connect(lambda: selection.view_wanted.emit("Reconstructions"))
+        self.table.activated.connect(lambda: selection.view_wanted.emit(marked("Reconstructions")))
 
     def job(self, frame: Frame) -> Callable[[], Any]:
         return partial(ranking, frame.run, frame.model)
@@ -68,7 +69,7 @@ class UnusualRows(CodeView):
             through(column, run.prepared.rows) for column in source_columns(without_pixels(run.source))
         )
         self.table.show_records([number, *error_columns(found, found.blame), *own], ranked.order)
-        self.caption.write(found.sentence(), "Double-click a row to see it rebuilt.")
+        self.caption.write(found.sentence(), tr("Double-click a row to see it rebuilt."))
         return ""
 
     def _pick(self, index: QModelIndex) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.diagram.camera import READABLE, Camera
 from fivetribes_desktop.views.diagram.outline import NodeContent, Outline, Route
@@ -207,4 +208,4 @@ class Canvas(QWidget):
                 painting.paint(self._selected_place, self._hovered_place)
             if self.busy and (self.scene is None or self._folds.everything):
                 painter.setPen(QColor(theme.current().muted))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignLeft, "Laying out the tree…")
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignLeft, tr("Laying out the tree…"))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QPainter
 
+from fivetribes.translation import tr
 from fivetribes_desktop.export.pieces import footnoted
 from fivetribes_desktop.views.diagram.camera import COLUMN_GAP, LEVEL_HEIGHT, Camera
 from fivetribes_desktop.views.diagram.outline import Outline
@@ -32,5 +33,7 @@ def paint_tree(painter: QPainter, outline: Outline, least_width: int) -> QSize:
     Painting(painter, scene, camera, lambda node: contents.get(node) or outline.content(node)).paint(-1, -1)
     painter.restore()
     shown, total = len(scene.nodes), len(outline.parents)
-    note = f"The heaviest {shown:,} of {total:,} nodes. Badges count the rest." * (shown < total)
+    note = tr(
+        "The heaviest {shown:,} of {total:,} nodes. Badges count the rest.", shown=shown, total=total
+    ) * (shown < total)
     return footnoted(painter, QSize(width, height), note)

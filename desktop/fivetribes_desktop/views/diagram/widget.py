@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QHelpEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.diagram.canvas import Canvas
@@ -13,7 +14,7 @@ from fivetribes_desktop.views.diagram.scene import Scene
 _ZOOM_STEP = 1.4
 _WHEEL_NOTCH = 120
 _REACH = 8  # how near a click must come to a dot, in pixels
-_UNFOLD_ALL, _FOLD = "Unfold all", "Fold"
+_UNFOLD_ALL, _FOLD = tr("Unfold all"), tr_in("tree", "Fold")
 
 
 class TreeDiagram(Canvas):
@@ -29,17 +30,17 @@ class TreeDiagram(Canvas):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.setAccessibleName("Tree diagram")
+        self.setAccessibleName(tr("Tree diagram"))
         self._pressed_at: QPointF | None = None
         self._dragging = False
         self._folding = QAction(_UNFOLD_ALL, self, enabled=False)
-        self._folding.setToolTip("Show every node, or only as many as can be read")
+        self._folding.setToolTip(tr("Show every node, or only as many as can be read"))
         self._folding.triggered.connect(self._fold_or_unfold_all)
         self.tools = [self._folding]
         for text, tip, slot in (
-            ("Fit", "Fit the tree to the view (F)", self.fit),
-            ("−", "Zoom out (−)", self.zoom_out),
-            ("+", "Zoom in (+)", self.zoom_in),
+            (tr_in("zoom", "Fit"), tr("Fit the tree to the view (F)"), self.fit),
+            ("−", tr("Zoom out (−)"), self.zoom_out),
+            ("+", tr("Zoom in (+)"), self.zoom_in),
         ):
             self.tools.append(QAction(text, self, toolTip=tip))
             self.tools[-1].triggered.connect(slot)
@@ -185,7 +186,7 @@ class TreeDiagram(Canvas):
             else "\n".join(filter(None, [content.branch, content.title, content.count]))
         )
         if hidden := self.scene.hidden[place]:
-            text += f"\n{counted(hidden, 'node')} folded away: double-click to unfold"
+            text += "\n" + tr("{nodes} folded away: double-click to unfold", nodes=counted(hidden, "node"))
         return text
 
     def event(self, event: QEvent) -> bool:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.data.network import Network, Parents
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.diagram.camera import COLUMN_GAP, Camera
 from fivetribes_desktop.views.network.layers import Arrow, Layout, layered, scattered
@@ -21,8 +22,10 @@ MOST_NODES, MOST_ARROWS = 1200, 5000
 _MOST_ARROWS_AT_ONCE = 80  # larger networks are laid out off the GUI thread
 _GLIDE_MILLISECONDS = 400
 _LONGEST_PICTURE = 12_000  # pixels
-_TOO_LARGE = (
-    f"A diagram has room for {MOST_NODES:,} variables and {MOST_ARROWS:,} arrows, and this network has more."
+_TOO_LARGE = tr(
+    "A diagram has room for {most_nodes:,} variables and {most_arrows:,} arrows, and this network has more.",
+    most_nodes=MOST_NODES,
+    most_arrows=MOST_ARROWS,
 )
 
 
@@ -162,7 +165,7 @@ class Canvas(QWidget):
                 )
             elif self._shown is not None:
                 painter.setPen(QColor(theme.current().muted))
-                words = "Laying out the network…" if self.busy else _TOO_LARGE
+                words = tr("Laying out the network…") if self.busy else _TOO_LARGE
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, words)
 
 

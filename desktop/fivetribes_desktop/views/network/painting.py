@@ -5,6 +5,7 @@ from collections.abc import Collection
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from fivetribes.translation import tr
 from fivetribes.words import chance
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
@@ -51,7 +52,7 @@ class Painting:
         for state in range(listed):
             self._state(box, state, state == seen)
         if listed < box.rows:
-            more = f"{shown.network.widths[box.node] - listed:,} more…"
+            more = tr("{count:,} more…", count=shown.network.widths[box.node] - listed)
             self._lettering(box.row / ROW * TEXT).write(painter, box.row_area(listed), more, colours.muted)
 
     def _state(self, box: Box, state: int, seen: bool) -> None:

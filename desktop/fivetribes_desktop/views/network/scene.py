@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont
 
 from fivetribes.data.network import Network
+from fivetribes_desktop.text import widest
 from fivetribes_desktop.views.diagram.camera import Camera
 from fivetribes_desktop.views.diagram.lettering import Lettering
 from fivetribes_desktop.views.network.layers import Layout
@@ -33,8 +34,8 @@ class Shown:
 
 def camera_for(network: Network, layout: Layout, font: QFont, width: int, height: int) -> Camera:
     measure = Lettering(font, TEXT, bold=True).width
-    titles = [measure(max(network.names, key=len)) + 14]
-    titles += [measure(max((state for own in network.states for state in own), key=len)) + 60]
+    titles = [measure(widest(network.names)) + 14]
+    titles += [measure(widest(state for own in network.states for state in own)) + 60]
     box = ROW * (TITLE_ROWS + min(max(network.widths), _MOST_ROWS))
     columns, levels = layout.places.max(axis=0) + 1
     columns = max([columns, *(max(lane) + 0.6 for lane in layout.lanes.values() if lane)])

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import chance
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.network.canvas import Canvas
@@ -32,13 +33,13 @@ class NetworkDiagram(Canvas):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.setAccessibleName("Network diagram")
+        self.setAccessibleName(tr("Network diagram"))
         self._held: QPointF | None = None
         self._dragged = False
         self.tools = [
-            QAction("Fit", self, toolTip="Fit the network to the view (F)"),
-            QAction("−", self, toolTip="Zoom out (−)"),
-            QAction("+", self, toolTip="Zoom in (+)"),
+            QAction(tr_in("zoom", "Fit"), self, toolTip=tr("Fit the network to the view (F)")),
+            QAction("−", self, toolTip=tr("Zoom out (−)")),
+            QAction("+", self, toolTip=tr("Zoom in (+)")),
         ]
         self.tools[0].triggered.connect(self.fit)
         self.tools[1].triggered.connect(self.zoom_out)
@@ -121,7 +122,10 @@ class NetworkDiagram(Canvas):
         lines = list(network.states[node][:_MOST_STATES_IN_TIP])
         if marginals is not None:
             shares = marginals[network.state_starts[node] :]
-            lines = [f"{state}: {chance(shares[at])}" for at, state in enumerate(lines)]
+            lines = [
+                tr("{title}: {value}", title=state, value=chance(shares[at]))
+                for at, state in enumerate(lines)
+            ]
         return "\n".join([network.names[node], *lines, *["…"] * (network.widths[node] > len(lines))])
 
     def event(self, event: QEvent) -> bool:

@@ -12,12 +12,15 @@ from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.scores import metric_named
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import extent
-from fivetribes.words import short_number
+from fivetribes.translation import marked, tr
+from fivetribes.words import all_of, short_number
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.workers.background import Background
 
+marked("{count} prediction")  # for `unit_of`
 _REST_PER_STUDY = 3  # while folds arrive, most of the time is left to them
 
 
@@ -83,7 +86,7 @@ class ScoreView(View):
     def remark(self, text: str = "", hint: str = "") -> None:
         """Write the caption, which always begins with the rows that the figures are from."""
         text, hint = ("", "") if self.small else (text.strip(), hint)
-        self.caption.write(f"{self._source} {text}".strip(), hint)
+        self.caption.write(sentences(self._source, text), hint)
 
     def draw(self, frame: Frame) -> None:
         self._frame, run = frame, frame.run
@@ -97,7 +100,7 @@ class ScoreView(View):
         if self.busy or asked == self._asked:
             return  # cancelling for each new fold would mean never finishing
         if self._asked is None:
-            self.say("Going through the predictions…")
+            self.say(tr("Going through the predictions…"))
             self.caption.setProperty("look", "warning" if key == "train" else "muted")
             self.caption.style().polish(self.caption)
             if self.small and key != "train":
@@ -136,17 +139,23 @@ def unit_of(run: Run) -> str:
 def counting_of(run: Run) -> str:
     """Why counts are not simply rows of the file, where they are not."""
     repeats, rows = _repeats(run), run.dataset if run.test_rows is None else run.test_rows
-    ways = [f"over {repeats} repeats"] * (repeats > 1) + ["by weight"] * (rows.weights is not None)
-    return f"Rows are counted {' and '.join(ways)}." if ways else ""
+    ways = [tr("over {repeats} repeats", repeats=repeats)] * (repeats > 1) + [tr("by weight")] * (
+        rows.weights is not None
+    )
+    return tr("Rows are counted {ways}.", ways=all_of(ways)) if ways else ""
 
 
 def _source_of(key: str, evaluation: Evaluation) -> str:
     if key == "train":
-        return "Training rows only, which flatter the model."
-    return f"Unseen rows, {extent(evaluation)}."
+        return tr("Training rows only, which flatter the model.")
+    return tr("Unseen rows, {extent}.", extent=extent(evaluation))
 
 
 def _why_there_is_nothing(frame: Frame) -> str:
     if frame.ended:
-        return "This run ended before it was checked. Press Run to start again."
-    return "Scores appear once the model is learnt." if frame.learning else "Waiting for the first scores…"
+        return tr("This run ended before it was checked. Press Run to start again.")
+    return (
+        tr("Scores appear once the model is learnt.")
+        if frame.learning
+        else tr("Waiting for the first scores…")
+    )

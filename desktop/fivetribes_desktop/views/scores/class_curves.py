@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from fivetribes.contract.pauses import Pauses
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.thresholds import MOST_POINTS, Points, Sweep, rarest_class
+from fivetribes.translation import tr
 from fivetribes.words import listed
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import only_in_pictures
@@ -41,25 +42,25 @@ def _in_steps(sweep: Sweep) -> Points:
 
 ROC = Kind(
     "ROC",
-    "false alarm rate",
-    "recall",
-    "The nearer the top left corner, the better.",
+    tr("false alarm rate"),
+    tr("recall"),
+    tr("The nearer the top left corner, the better."),
     Sweep.roc,
     lambda _: Points(_ENDS, _ENDS),
 )
 PRECISION_RECALL = Kind(
-    "Precision-recall",
-    "recall",
-    "precision",
-    "The nearer the top right corner, the better.",
+    tr("Precision-recall"),
+    tr("recall"),
+    tr("precision"),
+    tr("The nearer the top right corner, the better."),
     _in_steps,
     lambda share: Points(_ENDS, np.full(2, share)),
 )
 CALIBRATION = Kind(
-    "Calibration",
-    "probability given",
-    "how often it was so",
-    "On the diagonal, the probabilities can be taken at their word.",
+    tr("Calibration"),
+    tr("probability given"),
+    tr("how often it was so"),
+    tr("On the diagonal, the probabilities can be taken at their word."),
     Sweep.calibration,
     lambda share: Points(np.array([share]), np.array([share])),
 )
@@ -81,15 +82,15 @@ class CurvePlot(QWidget):
     def show_sweeps(self, kind: Kind, sweeps: Mapping[str, Sweep], colours: Mapping[str, QColor]) -> None:
         plot, muted, faint = self.plot, QColor(theme.current().muted), QColor(theme.current().line)
         plot.label_axes(kind.x_label, kind.y_label)
-        plot.setAccessibleName(f"{kind.title} curve")
+        plot.setAccessibleName(tr("{title} curve", title=kind.title))
         plot.setToolTip(kind.help)
         for line in plot.lines.values():
             line.setData([], [])
         entries: list[Entry] = [("line", colours[name], name) for name in sweeps]
-        entries.append(("dot" if kind is CALIBRATION else "dashed line", muted, "baseline"))
+        entries.append(("dot" if kind is CALIBRATION else "dashed line", muted, tr("baseline")))
         if kind is CALIBRATION:
             plot.set_line("perfect", _ENDS, _ENDS, faint, dashed=True)
-            entries.append(("dashed line", faint, "perfect"))
+            entries.append(("dashed line", faint, tr("perfect")))
         plot.set_line("baseline", *kind.baseline(next(iter(sweeps.values())).share), muted, dashed=True)
         for index, (name, sweep) in enumerate(sweeps.items()):
             plot.set_line(str(index), *kind.points(sweep), colours[name])
@@ -110,10 +111,10 @@ class ClassCurves(QWidget):
         self._colours: Mapping[str, QColor] = {}
         self._classes: Sequence[str] = ()
         self.kind = Choice({kind: kind.title for kind in kinds})
-        self.kind.setAccessibleName("Curve")
+        self.kind.setAccessibleName(tr("Curve"))
         self.kind.setMinimumContentsLength(13)
         self.positive = Choice()
-        self.positive.setAccessibleName("The class to find")
+        self.positive.setAccessibleName(tr("The class to find"))
         self.positive.setMinimumContentsLength(14)
         self.curves, self._heading = CurvePlot(), label(style="muted")
         only_in_pictures(self._heading)
@@ -121,7 +122,7 @@ class ClassCurves(QWidget):
         self.message = label(style="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.choosers = QHBoxLayout()
-        for widget in (self.kind, label("Class", "muted"), self.positive):
+        for widget in (self.kind, label(tr("Class"), "muted"), self.positive):
             self.choosers.addWidget(widget)
         self.choosers.addStretch()
         layout = QVBoxLayout(self)
@@ -169,9 +170,17 @@ class ClassCurves(QWidget):
 
     def _show(self, sweeps: dict[str, Sweep]) -> None:
         self.sweeps = sweeps
-        self._heading.setText(f"{self.kind.currentText()} curves of the class {self.positive.currentText()}")
+        self._heading.setText(
+            tr(
+                "{kind} curves of the class {name}",
+                kind=self.kind.currentText(),
+                name=self.positive.currentText(),
+            )
+        )
         without = [name for name, each in self._predictions.items() if each.probabilities is None]
-        message = f"Left out for want of probabilities: {listed(without)}." if without else ""
+        message = (
+            tr("Left out for want of probabilities: {without}.", without=listed(without)) if without else ""
+        )
         if problem := _no_curve_reason(next(iter(sweeps.values()))) if sweeps else "":
             message = problem
         elif sweeps:
@@ -185,7 +194,11 @@ class ClassCurves(QWidget):
 def _no_curve_reason(sweep: Sweep) -> str:
     if 0 < sweep.share < 1:
         return ""
-    return f"{'All' if sweep.share else 'None'} of these rows are in this class, so it has no curve."
+    return tr(
+        "All of these rows are in this class, so it has no curve."
+        if sweep.share
+        else "None of these rows are in this class, so it has no curve."
+    )
 
 
 def _sweeping(predictions: Mapping[str, Predictions], code: int) -> Pauses[dict[str, Sweep]]:

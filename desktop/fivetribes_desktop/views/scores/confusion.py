@@ -11,13 +11,16 @@ from fivetribes.data.dataset import MOST_CLASSES
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.running.run import Run
 from fivetribes.running.task_views import ROWS_VIEW
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting_of
 from fivetribes_desktop.views.scores.rows import UNKNOWN
 from fivetribes_desktop.views.shaded import ShadedTable, tinted
 from fivetribes_desktop.views.table import Index, figures
 
+LAYOUT = tr("Actual down, predicted across.")
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
@@ -27,8 +30,8 @@ class Matrix(ShadedTable):
     def __init__(self) -> None:
         super().__init__()
         self.counts = np.empty((0, 0))
-        self.setAccessibleName("Confusion matrix")
-        self.setAccessibleDescription("Actual classes down, predicted across. Enter opens a cell's rows.")
+        self.setAccessibleName(tr("Confusion matrix"))
+        self.setAccessibleDescription(tr("Actual classes down, predicted across. Enter opens a cell's rows."))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(self._open)
 
@@ -45,11 +48,11 @@ class Matrix(ShadedTable):
         """A last row beyond the classes is the unknown one."""
         current, self.counts = self.currentIndex(), counts
         columns = [
-            figures(name, counted, count_text, f"Predicted to be {name}")
+            figures(name, counted, count_text, tr("Predicted to be {name}", name=name))
             for name, counted in zip(classes, counts.T, strict=True)
         ]
         widest = count_text(counts.max()), "000.0" if (counts % 1).any() else ""
-        self.show_cells("Actual \\ predicted", [*classes, UNKNOWN][: len(counts)], columns, widest)
+        self.show_cells(tr("Actual \\ predicted"), [*classes, UNKNOWN][: len(counts)], columns, widest)
         if current.isValid():
             self.mark((current.row(), current.column() - 1))
 
@@ -84,11 +87,16 @@ class ConfusionView(ScoreView):
 
     def present(self, run: Run, found: np.ndarray) -> None:
         self.matrix.show_counts(found, run.classes)
-        self.remark(f"{counting_of(run)} Actual down, predicted across.", "Click a cell for its rows.")
+        self.remark(sentences(counting_of(run), LAYOUT), tr("Click a cell for its rows."))
 
     def draw(self, frame: Frame) -> None:
         if frame.run.data is not None and len(frame.run.classes) > MOST_CLASSES:
-            return self.say(f"There are too many symbols for a matrix: the limit is {MOST_CLASSES:,}.")
+            return self.say(
+                tr(
+                    "There are too many symbols for a matrix: the limit is {most_classes:,}.",
+                    most_classes=MOST_CLASSES,
+                )
+            )
         super().draw(frame)
         if self.picked.cell != self._marked and self.matrix.counts.size:
             self._marked = self.picked.cell

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Selection
@@ -31,7 +32,7 @@ class FitPlot(QWidget):
         self._muted, self._colour = QColor(theme.current().muted), QColor(theme.current().accent)
         self._colour.setAlpha(150)
         self.key, self.plot = Key(), Plot(legend=False)
-        self.plot.setAccessibleName("Residuals" if residuals else "Predicted against actual")
+        self.plot.setAccessibleName(tr("Residuals") if residuals else tr("Predicted against actual"))
         self.rows = pg.ScatterPlotItem(pen=None, brush=pg.mkBrush(self._colour))
         self.baseline = pg.InfiniteLine(angle=0, pen=pg.mkPen(self._muted, style=Qt.PenStyle.DashLine))
         self._exact = pg.PlotCurveItem(pen=self._muted, antialias=True)
@@ -49,27 +50,31 @@ class FitPlot(QWidget):
         target = self.fontMetrics().elidedText(target, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
         if self._residuals:
             x, y, reach = predicted, actual - predicted, predicted - actual  # zero stays in the middle
-            self.plot.label_axes(f"predicted {target}", "actual − predicted")
+            self.plot.label_axes(tr("predicted {target}", target=target), tr("actual − predicted"))
         else:
             x, y, reach = actual, predicted, actual
-            self.plot.label_axes(f"actual {target}", "predicted")
+            self.plot.label_axes(tr("actual {target}", target=target), tr("predicted"))
         self.rows.setData(x, y, size=6 if len(x) < MOST_DOTS / 2 else 4)
         ends = np.array([x.min(), x.max()])
         self._exact.setData(ends, np.zeros(2) if self._residuals else ends)
         self.plot.setXRange(*ends, padding=0.05)
         self.plot.setYRange(min(y.min(), reach.min()), max(y.max(), reach.max()), padding=0.06)
-        rows = counted(total, unit) if len(x) == total else f"{len(x):,} of {counted(total, unit)}"
-        entries = [("dot", self._colour, rows), ("line", self._muted, "exact")]
+        rows = (
+            counted(total, unit)
+            if len(x) == total
+            else tr("{shown:,} of {rows}", shown=len(x), rows=counted(total, unit))
+        )
+        entries = [("dot", self._colour, rows), ("line", self._muted, tr("exact"))]
         self.baseline.setVisible(mean is not None)
         if mean is not None:
             self.baseline.setValue(mean)
-            entries.append(("dashed line", self._muted, "baseline"))
+            entries.append(("dashed line", self._muted, tr("baseline")))
         self.key.show_entries(entries)
 
 
 class FitView(ScoreView):
     residuals = False
-    help = "The nearer the diagonal, the better."
+    help = tr("The nearer the diagonal, the better.")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -92,4 +97,4 @@ class FitView(ScoreView):
 
 class ResidualsView(FitView):
     residuals = True
-    help = "A slope, a bend or a funnel is a pattern that the model has missed."
+    help = tr("A slope, a bend or a funnel is a pattern that the model has missed.")

@@ -15,6 +15,7 @@ from fivetribes.evaluation.scores import Metric
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import naive_score
 from fivetribes.storage.sheets import Sheet, number_column
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.base import Frame, Selection
@@ -43,10 +44,13 @@ class FoldsView(ScoreView):
         super().__init__(selection)
         self.key, self.plot = Key(), Plot(legend=False)
         self._table: SheetJob
-        self.plot.setAccessibleName("Training and unseen error in each fold")
+        self.plot.setAccessibleName(tr("Training and unseen error in each fold"))
         self.plot.x_axis.whole = True
         self.plot.y_axis.setTickDensity(0.6)
-        self._colours = {"training": QColor(theme.current().accent), "unseen": theme.class_colour(1)}
+        self._colours = {
+            marked("training"): QColor(theme.current().accent),
+            marked("unseen"): theme.class_colour(1),
+        }
         self.bars = {
             name: pg.BarGraphItem(x=[], height=[], width=1, brush=colour, pen=pg.mkPen(None))
             for name, colour in self._colours.items()
@@ -63,7 +67,7 @@ class FoldsView(ScoreView):
 
     def draw(self, frame: Frame) -> None:
         if frame.run.leading == "train":
-            self.say("No rows were kept back. Choose a way under “Check with” and run again.")
+            self.say(tr("No rows were kept back. Choose a way under “Check with” and run again."))
         else:
             super().draw(frame)
 
@@ -100,14 +104,25 @@ class FoldsView(ScoreView):
         self.plot.setXRange(0.5 - spare, math.ceil(found.total / size) * size + 0.5 + spare, padding=0.01)
         self.plot.y_axis.percent = bool(run.classes)
         self.plot.x_axis.setStyle(showValues=found.total > 1)
-        across = "one test" if found.total == 1 else "fold" if size == 1 else f"fold ({size:,} to a bar)"
-        self.plot.label_axes(
-            across, "error" if run.classes else "RMSE" if run.metrics[0].key == "rmse" else "surprise"
+        across = (
+            tr("one test")
+            if found.total == 1
+            else tr("fold")
+            if size == 1
+            else tr("fold ({size:,} to a bar)", size=size)
         )
-        baseline = f"baseline {run.task.scoring.spell(found.baseline)}"
+        self.plot.label_axes(
+            across,
+            tr_in("share of mistakes", "error")
+            if run.classes
+            else "RMSE"
+            if run.metrics[0].key == "rmse"
+            else tr("surprise"),
+        )
+        baseline = tr("baseline {score}", score=run.task.scoring.spell(found.baseline))
         self.key.show_entries(
             [
-                *(("dot", colour, name) for name, colour in self._colours.items()),
+                *(("dot", colour, tr(name)) for name, colour in self._colours.items()),
                 ("dashed line" if in_sight else "", QColor(theme.current().muted), baseline),
             ]
         )
@@ -116,11 +131,13 @@ class FoldsView(ScoreView):
 def _sheet(folds: Sequence[Fold], metrics: Sequence[Metric]) -> Sheet:
     main = metrics[0]
     columns: dict[str, Sequence[float]] = {
-        "Fold": [fold.number + 1 for fold in folds],
-        "Training rows": [fold.training_rows for fold in folds],
-        "Unseen rows": [len(fold.predictions) for fold in folds],
-        f"{main.title} on training rows": [fold.training_score for fold in folds],
+        tr("Fold"): [fold.number + 1 for fold in folds],
+        tr("Training rows"): [fold.training_rows for fold in folds],
+        tr("Unseen rows"): [len(fold.predictions) for fold in folds],
+        tr("{title} on training rows", title=main.title): [fold.training_score for fold in folds],
         **{metric.title: [fold.scores.get(metric.key, np.nan) for fold in folds] for metric in metrics},
-        f"{main.title} of the baseline": [fold.scores.get(BASELINE + main.key, np.nan) for fold in folds],
+        tr("{title} of the baseline", title=main.title): [
+            fold.scores.get(BASELINE + main.key, np.nan) for fold in folds
+        ],
     }
     return Sheet([number_column(name, np.array(values)) for name, values in columns.items()], len(folds))

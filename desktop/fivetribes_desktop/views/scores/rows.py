@@ -12,13 +12,15 @@ from fivetribes.data.table import Table
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted, short_number
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.scores.base import ScoreView, share_text, unit_of
 from fivetribes_desktop.views.source_table import source_columns
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
-UNKNOWN = "(new class)"  # in a test file, one that the model never met
+UNKNOWN = tr("(new class)")  # in a test file, one that the model never met
 
 
 class Listing(NamedTuple):
@@ -33,8 +35,8 @@ class RowsView(ScoreView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table = ArrayTable()
-        self.table.setAccessibleName("Rows and their predictions")
-        self.all_mistakes = QAction("All mistakes", self, enabled=False)
+        self.table.setAccessibleName(tr("Rows and their predictions"))
+        self.all_mistakes = QAction(tr("All mistakes"), self, enabled=False)
         self.all_mistakes.triggered.connect(lambda: self.pick(cell=None))
         self._back = QToolButton()  # the card's header is full of tabs
         self._back.setDefaultAction(self.all_mistakes)
@@ -54,7 +56,7 @@ class RowsView(ScoreView):
             else _of_numbers(predictions, unit)
         )
         if (weights := predictions.weights) is not None:
-            own.append(_numbers("Weight", weights))
+            own.append(_numbers(tr("Weight"), weights))
         number, *others = (through(column, rows) for column in source_columns(table))
         if not (predictions.classes and predictions.tallies[0][-1]):  # only the file names a new class
             others = [column for column in others if column.title != run.target]
@@ -70,35 +72,40 @@ class RowsView(ScoreView):
 def _of_classes(p: Predictions, names: Sequence[str], cell: tuple[int, int] | None, unit: str) -> Listing:
     assert p.rows is not None
     columns = [
-        TableColumn("Actual", lambda at: names[p.truth[at]], lambda: p.truth),
-        TableColumn("Predicted", lambda at: names[p.predicted[at]], lambda: p.predicted),
+        TableColumn(tr("Actual"), lambda at: names[p.truth[at]], lambda: p.truth),
+        TableColumn(tr("Predicted"), lambda at: names[p.predicted[at]], lambda: p.predicted),
     ]
     if cell is None:
         records = np.flatnonzero(p.truth != p.predicted)
-        sentence = f"It got {counted(len(records), unit)} of {len(p):,} wrong."
+        sentence = tr("It got {rows} of {total:,} wrong.", rows=counted(len(records), unit), total=len(p))
     else:
         records = np.flatnonzero((p.truth % len(names) == cell[0]) & (p.predicted == cell[1]))
         actual, predicted = (quoted(names[code]) for code in cell)
-        sentence = f"{counted(len(records), unit)} of {actual} predicted to be {predicted}."
+        sentence = tr(
+            "{rows} of {actual} predicted to be {predicted}.",
+            rows=counted(len(records), unit),
+            actual=actual,
+            predicted=predicted,
+        )
     records = records[np.argsort(p.rows[records], kind="stable")]
     if p.probabilities is not None:
         given = p.probabilities[np.arange(len(p)), p.predicted]
-        help = "How likely the model thought the predicted class."
-        columns.append(figures("Probability", given, share_text, help))
+        help = tr("How likely the model thought the predicted class.")
+        columns.append(figures(tr("Probability"), given, share_text, help))
         if cell is None:
             records = records[np.argsort(-given[records], kind="stable")]
-            sentence += " The surest mistakes come first." * bool(len(records))
+            sentence = sentences(sentence, tr("The surest mistakes come first.") * bool(len(records)))
     return Listing(columns, records, sentence)
 
 
 def _of_numbers(p: Predictions, unit: str) -> Listing:
     residuals = p.truth - p.predicted
     columns = [
-        _numbers("Actual", p.truth),
-        _numbers("Predicted", p.predicted),
-        _numbers("Residual", residuals, "The actual value less the predicted one."),
+        _numbers(tr("Actual"), p.truth),
+        _numbers(tr("Predicted"), p.predicted),
+        _numbers(tr("Residual"), residuals, tr("The actual value less the predicted one.")),
     ]
-    sentence = f"{counted(len(p), unit)}, the largest errors first."
+    sentence = tr("{rows}, the largest errors first.", rows=counted(len(p), unit))
     return Listing(columns, np.argsort(-np.abs(residuals)), sentence)
 
 

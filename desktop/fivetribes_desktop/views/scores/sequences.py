@@ -14,7 +14,9 @@ from fivetribes.data.tokens import Tokens, parts_like
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.evaluation.sequential import answering
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.scores.base import ScoreView
 from fivetribes_desktop.views.scores.rows import UNKNOWN
@@ -88,6 +90,11 @@ def _token(symbol: str, names: list[str], answer: int, truth: int, forecast: boo
 
 
 def _sentence(training: Tokens, shown: int, total: int) -> str:
-    below = "Tags" if training.tagged else "Forecasts" if training.classes else "The final model's states"
-    part = f" {shown:,} of {counted(total, 'token')}." if shown < total else ""
-    return f"{below} are below{', mistakes in red' * bool(training.classes)}.{part}"
+    if not training.classes:
+        below = tr("The final model's states are below.")
+    else:
+        below = tr(
+            "Tags are below, mistakes in red." if training.tagged else "Forecasts are below, mistakes in red."
+        )
+    part = tr("{shown:,} of {tokens}.", shown=shown, tokens=counted(total, "token"))
+    return sentences(below, part * (shown < total))

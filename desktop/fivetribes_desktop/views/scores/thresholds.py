@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QWidget
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.thresholds import Counts
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting_of, share_text
@@ -17,12 +19,12 @@ from fivetribes_desktop.views.scores.class_curves import CALIBRATION, PRECISION_
 _STEPS = 100
 _PANEL_WIDTH = 35  # digits
 _FIGURES = {
-    "found": ("Found", "Rows of this class that reach the threshold: true positives."),
-    "missed": ("Missed", "Rows of this class that do not reach it: false negatives."),
-    "false_alarms": ("False alarms", "Other rows that reach it: false positives."),
-    "cleared": ("Rightly left out", "Other rows that do not reach it: true negatives."),
-    "precision": ("Precision", "Of the rows that reach the threshold, the share in this class."),
-    "recall": ("Recall", "Of the rows in this class, the share that reach the threshold."),
+    "found": (tr("Found"), tr("Rows of this class that reach the threshold: true positives.")),
+    "missed": (tr("Missed"), tr("Rows of this class that do not reach it: false negatives.")),
+    "false_alarms": (tr("False alarms"), tr("Other rows that reach it: false positives.")),
+    "cleared": (tr("Rightly left out"), tr("Other rows that do not reach it: true negatives.")),
+    "precision": (tr("Precision"), tr("Of the rows that reach the threshold, the share in this class.")),
+    "recall": (tr("Recall"), tr("Of the rows in this class, the share that reach the threshold.")),
 }
 
 
@@ -33,7 +35,7 @@ class ThresholdPanel(QWidget):
         self.title = label()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(_STEPS)
-        self.slider.setAccessibleName("Threshold")
+        self.slider.setAccessibleName(tr("Threshold"))
         self.figures = {name: label() for name in _FIGURES}
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 4, 2, 0)
@@ -45,13 +47,13 @@ class ThresholdPanel(QWidget):
             named.setToolTip(help)
             grid.addWidget(named, row, 0)
             grid.addWidget(self.figures[name], row, 1, Qt.AlignmentFlag.AlignRight)
-        caution = "A threshold picked on these rows may do worse on new ones."
+        caution = tr("A threshold picked on these rows may do worse on new ones.")
         grid.addWidget(label(caution, "warning", wrap=True), grid.rowCount(), 0, 1, 2)
         grid.setRowStretch(grid.rowCount(), 1)
 
     def show_counts(self, threshold: float, counts: Counts) -> None:
         self.slider.setValue(round(threshold * _STEPS))
-        self.title.setText(f"Threshold: a probability of {threshold:.0%} or more")
+        self.title.setText(tr("Threshold: a probability of {threshold:.0%} or more", threshold=threshold))
         for name, figure in self.figures.items():
             spell = count_text if name in counts._fields else share_text
             figure.setText(spell(getattr(counts, name)))
@@ -78,7 +80,10 @@ class CurveView(ScoreView):
     def draw(self, frame: Frame) -> None:
         if frame.model is not None and not frame.model.has_probabilities:
             self.say(
-                f"{frame.run.plugin.title} gives no probabilities, so it has no curves and no threshold."
+                tr(
+                    "{title} gives no probabilities, so it has no curves and no threshold.",
+                    title=frame.run.plugin.title,
+                )
             )
             return
         super().draw(frame)
@@ -88,12 +93,12 @@ class CurveView(ScoreView):
     def present(self, run: Run, found: Predictions) -> None:
         if found.probabilities is None:
             self.say(
-                "With this many rows and classes the probabilities are not kept, so there are no curves."
+                tr("With this many rows and classes the probabilities are not kept, so there are no curves.")
             )
             return
         name = run.plugin.title
         self.curves.show_predictions({name: found}, run.classes, {name: pg.mkColor(theme.current().accent)})
-        self.remark(f"{counting_of(run)} {self.kind.help}")
+        self.remark(sentences(counting_of(run), self.kind.help))
 
     def _curves_drawn(self) -> None:
         self.draw(self._frame)

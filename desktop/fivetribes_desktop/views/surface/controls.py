@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from fivetribes.translation import tr
 from fivetribes_desktop.explore.column_choice import ColumnChoice
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.forms.editors import Switch
 from fivetribes_desktop.text import label, shortened
 
-_HOLD_HELP = (
+_HOLD_HELP = tr(
     "Ticked, the other columns keep their median or commonest value, which shows what the chosen ones do "
     "alone.\nUnticked, those that go with the chosen ones move with them, as they do in real rows."
 )
@@ -28,12 +29,12 @@ class Controls(QWidget):
     def __init__(self) -> None:
         super().__init__()
         print_as(self, "")
-        self.across, self.up, self.hold = ColumnChoice(), ColumnChoice(), Switch("Hold the others still")
+        self.across, self.up, self.hold = ColumnChoice(), ColumnChoice(), Switch(tr("Hold the others still"))
         self.hold.setToolTip(_HOLD_HELP)
         self._shown = Chosen((), False)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        for title, choice in (("Across", self.across), ("Up", self.up)):
+        for title, choice in ((tr("Across"), self.across), (tr("Up"), self.up)):
             choice.setAccessibleName(title)
             choice.setMinimumContentsLength(6)
             choice.setMaximumWidth(190)
@@ -47,7 +48,7 @@ class Controls(QWidget):
     def offer(self, names: list[str]) -> None:
         choices = {name: shortened(name, 80) for name in names}
         self.across.offer(choices)
-        self.up.offer({None: "The prediction"} | choices)
+        self.up.offer({None: tr("The prediction")} | choices)
 
     def show_chosen(self, chosen: Chosen) -> None:
         self._shown = chosen

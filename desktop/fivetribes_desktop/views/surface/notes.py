@@ -5,9 +5,11 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fivetribes.running.surface.plane import MOST_NAMED, Plane
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import LOW_TO_HIGH, ScaleKey
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption
 from fivetribes_desktop.views.surface.plot import UNLABELLED, SurfacePlot
@@ -29,9 +31,9 @@ class Keys(QWidget):
         classes, blank = plane.run.classes, QColor()
         rows: list[Entry] = [("dot", theme.class_colour(code), name) for code, name in enumerate(classes)]
         if not classes:
-            actual = ("dot", QColor(theme.current().accent), "actual")
+            actual = ("dot", QColor(theme.current().accent), tr("actual"))
             rows = [actual if plane.is_curve else ("", blank, plane.run.dataset.target.name)]
-        marks = [("dot", QColor(UNLABELLED), "no label")] * bool(len(plane.shown_unlabelled))
+        marks = [("dot", QColor(UNLABELLED), tr("no label"))] * bool(len(plane.shown_unlabelled))
         marks += [*plot.answers.entries, *plot.marks.entries]
         if share := plane.about_inputs() if self._small else plane.about_rows():
             marks.append(("", blank, share))
@@ -57,11 +59,11 @@ class SliceCaption(Caption):
         self._shorten()
 
     def _naming(self, most: int) -> str:
-        return f"{self._note} {self._plane.about_others(most) if self._plane else ''}".strip()
+        return sentences(self._note, self._plane.about_others(most) if self._plane else "")
 
     def _shorten(self) -> None:
         for most in range(MOST_NAMED, -1, -1):
-            line = " ".join(f"{self._naming(most)} {self._hint}".split())
+            line = " ".join(sentences(self._naming(most), self._hint).split())
             if self.fontMetrics().horizontalAdvance(line) <= self.width():
                 break
         self.setText(self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width()))

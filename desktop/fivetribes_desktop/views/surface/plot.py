@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from fivetribes.running.surface.plane import Plane
 from fivetribes.running.surface.scales import Scale
 from fivetribes.running.surface.sheet import Sheet
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import LOW_TO_HIGH, blend
 from fivetribes_desktop.views.axes import TickedPlot, Ticker, category_ticks, date_ticks
@@ -90,7 +91,7 @@ class SurfacePlot(TickedPlot):
         if sheet.run.classes:
             self._paint_classes(sheet)
         elif sheet.plane.is_curve:
-            self.answers.curve(sheet.predicted, theme.class_colour(5), name="predicted")
+            self.answers.curve(sheet.predicted, theme.class_colour(5), name=tr("predicted"))
         else:
             self._paint(sheet, self._shades(sheet.predicted), _NUMBER_OPACITY)
 

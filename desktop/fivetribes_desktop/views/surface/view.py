@@ -36,6 +36,7 @@ from fivetribes.running.run import Run
 from fivetribes.running.surface.columns import Columns
 from fivetribes.running.surface.plane import Plane
 from fivetribes.running.surface.sheet import Sheet, most_cells, preparing_places
+from fivetribes.translation import tr
 from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import as_html, shortened
@@ -51,7 +52,7 @@ from fivetribes_desktop.workers.background import Background
 _MOST_CELLS, _MOST_CELLS_WHEN_SMALL = 80_000, 20_000
 _REST_PER_GRID = 2  # while it learns, most of the time is left to the fit
 _SETTLING_SECONDS = 0.3  # a model that lasts this long is probably paused, and worth a finer grid
-_SLICE_HELP = "This is a slice, so a row can lie off its colour or curve and still be predicted rightly."
+_SLICE_HELP = tr("This is a slice, so a row can lie off its colour or curve and still be predicted rightly.")
 
 
 class SurfaceView(View):
@@ -103,7 +104,7 @@ class SurfaceView(View):
     def decorate(self, sheet: Sheet, found: Any) -> None:
         """Draw with `self.marks`, which start empty. Called for each sheet and each new `selection.value`."""
         if found is not None and not self.small:
-            self.marks.rings(sheet.plane.places(found), name="predicted wrongly")
+            self.marks.rings(sheet.plane.places(found), name=tr("predicted wrongly"))
 
     def clicked(self, sheet: Sheet, spot: Spot) -> None:
         """A click on the plot. `decorate` follows."""
@@ -144,7 +145,7 @@ class SurfaceView(View):
             self._model = None
             self.say(obstacle)
             return
-        self.say("" if self._plane else "Placing the rows…")
+        self.say("" if self._plane else tr("Placing the rows…"))
         if self.selection.value is not self._decorated_for:
             self.redecorate()
         idle = not self._background.busy  # a subclass may be `busy` with work of its own
@@ -157,13 +158,13 @@ class SurfaceView(View):
 
     def _obstacle(self, frame: Frame) -> str:
         if frame.model is None:
-            return "Waiting for the first model…" if frame.learning else "This run has no model."
+            return tr("Waiting for the first model…") if frame.learning else tr("This run has no model.")
         if frame.model.needs_refit:
-            return "A project does not hold this model itself. Press Refit to draw it."
+            return tr("A project does not hold this model itself. Press Refit to draw it.")
         if not isinstance(frame.run.prepared, Dataset) or not len(frame.run.prepared):
-            return "The rows that it learnt from are not here."
+            return tr("The rows that it learnt from are not here.")
         if self._columns is not None and not self._columns.positions:
-            return "There is no column of numbers, dates or categories to draw it over."
+            return tr("There is no column of numbers, dates or categories to draw it over.")
         return ""
 
     def _lay(self, chosen: Chosen | None) -> None:
@@ -188,7 +189,7 @@ class SurfaceView(View):
 
     def _fail(self, error: Exception) -> None:
         """Raised again once it is said, for the log and for `plugins check`."""
-        self._fault = describe_fault("This view", error)
+        self._fault = describe_fault(tr("This view"), error)
         self.draw(self._frame)
         raise error
 
@@ -227,7 +228,7 @@ class SurfaceView(View):
         problem, others = self._answered.problem, plane.about_others()
         self.keys.describe(plane, self.plot)
         if self.sheet is None:
-            self.caption.describe(problem or "Asking the model…")
+            self.caption.describe(problem or tr("Asking the model…"))
         else:
             self.caption.describe(self.marks.note, plane, self.marks.hint)
         told = problem or (others and f"{shortened(others, 400)}\n{_SLICE_HELP}")
