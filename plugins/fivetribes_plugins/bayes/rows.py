@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.parts import Caption
@@ -17,12 +18,12 @@ class RowChooser(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.number, self.outcome = QSpinBox(), Caption()
-        self.number.setAccessibleName("Row")
+        self.number.setAccessibleName(tr("Row"))
         self.number.setKeyboardTracking(False)
         self.number.valueChanged.connect(self._pick)
         line = QHBoxLayout(self)
         line.setContentsMargins(0, 0, 0, 0)
-        line.addWidget(label("Row"))
+        line.addWidget(label(tr("Row")))
         line.addWidget(self.number)
         line.addWidget(self.outcome, 1)
         self._data: Dataset | None = None
@@ -36,7 +37,9 @@ class RowChooser(QWidget):
                 self.number.setValue(int(data.rows[row]) + 1)
             self._data, self._row = data, row
         truth, said = (quoted(data.classes[code]) for code in (data.y[row], answer))
-        self.outcome.write(f"is {truth}. The model says {said}: {chance}.")
+        self.outcome.write(
+            tr("is {truth}. The model says {said}: {chance}.", truth=truth, said=said, chance=chance)
+        )
 
     def _pick(self, number: int) -> None:
         """A row that was not learnt from gives way to the next one in that direction."""

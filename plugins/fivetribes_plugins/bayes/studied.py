@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.workers.background import Background
 
@@ -37,7 +38,9 @@ class StudiedView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            return self.say("Waiting for the first rows…" if frame.learning else "This run has no model.")
+            return self.say(
+                tr("Waiting for the first rows…") if frame.learning else tr("This run has no model.")
+            )
         self._frame = frame
         if not self.busy and not (frame.model is self._asked[0] and self.pick == self._asked[1]):
             self._asked = frame.model, self.pick

@@ -11,6 +11,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import are_lists, is_array, require, within
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 LARGEST = 1e250  # of any stored figure, so that sums of them stay finite
@@ -78,7 +79,7 @@ class CategoryTally:
     def __init__(self, data: Dataset, columns: np.ndarray, alpha: float) -> None:
         self._columns, self._alpha = columns, alpha
         self._starts = category_starts([data.features[at] for at in columns])
-        self._counts = no_counts(self._starts[-1], data, "value")
+        self._counts = no_counts(self._starts[-1], data, counted(self._starts[-1], "value"))
 
     def add(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
         add_counts(*flat(X), y, weights, self._columns, self._starts, self._counts)
@@ -93,7 +94,7 @@ def category_starts(features: Sequence[Feature]) -> np.ndarray:
     return np.cumsum([0, *(len(each.categories or ()) for each in features)], dtype=np.int64)
 
 
-def no_counts(values: int, data: Dataset, noun: str) -> np.ndarray:
-    job = f"Counting {counted(values, noun)} in {len(data.classes):,} classes"
-    require_memory(8.0 * _COPIES * values * len(data.classes), job, "Use fewer classes, inputs or words.")
+def no_counts(values: int, data: Dataset, what: str) -> np.ndarray:
+    job = tr("Counting {what} in {count:,} classes", what=what, count=len(data.classes))
+    require_memory(8.0 * _COPIES * values * len(data.classes), job, tr("Use fewer classes, inputs or words."))
     return np.zeros((values, len(data.classes)))

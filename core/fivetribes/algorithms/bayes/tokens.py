@@ -6,7 +6,8 @@ from itertools import compress
 import numpy as np
 
 from fivetribes.errors import InputError
-from fivetribes.words import percent, quoted
+from fivetribes.translation import tr
+from fivetribes.words import joined, percent, quoted
 
 
 def vocabulary(names: Sequence[str], symbols: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
@@ -14,7 +15,7 @@ def vocabulary(names: Sequence[str], symbols: np.ndarray) -> tuple[tuple[str, ..
     occurs = np.zeros(len(names) + 1, bool)
     occurs[symbols] = True
     if not occurs[:-1].any():
-        raise InputError("Every symbol is missing. Choose another column for the symbols.")
+        raise InputError(tr("Every symbol is missing. Choose another column for the symbols."))
     positions = np.append(occurs[:-1].cumsum() - 1, -1).astype(np.int32)
     return tuple(compress(names, occurs.tolist())), positions[symbols]
 
@@ -39,4 +40,4 @@ def largest(values: np.ndarray, most: int) -> np.ndarray:
 
 
 def with_chances(chances: Mapping[str, float]) -> str:
-    return ", ".join(f"{quoted(name)} {percent(round(chance, 6))}" for name, chance in chances.items())
+    return joined(f"{quoted(name)} {percent(round(chance, 6))}" for name, chance in chances.items())

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fivetribes.algorithms.bayes.tokens import largest
+from fivetribes.translation import tr
 from fivetribes.words import percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells
@@ -29,7 +30,7 @@ class ChanceTable(ArrayTable):
     def show_chances(self, names: Sequence[str], chances: np.ndarray) -> None:
         self._lengths = chances / chances.max()
         columns = [
-            TableColumn("State", names.__getitem__),
+            TableColumn(tr("State"), names.__getitem__),
             replace(figures("", chances, lambda chance: percent(round(chance, 6))), keys=None),
         ]
         exported = [columns[0], replace(columns[1], title=self._title)]

@@ -11,6 +11,7 @@ from fivetribes.algorithms.bayes.chain.model import Chain
 from fivetribes.algorithms.bayes.tokens import positions_of
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.typed import as_typed, split_symbols
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.controls import in_a_row, number_box
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -24,17 +25,25 @@ _USUAL_LENGTH = 40
 class SampleView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.history, self.again = QLineEdit(), QPushButton("Draw again")
-        self.history.setPlaceholderText("States, with spaces or commas between")
-        self.history.setAccessibleName("The states to go on from")
-        self.length = number_box("Length", 1, MOST_TOKENS, _USUAL_LENGTH, self.redraw)
-        self.seed = number_box("Seed", 0, 999_999, 0, self.redraw)
+        self.history, self.again = QLineEdit(), QPushButton(tr("Draw again"))
+        self.history.setPlaceholderText(tr("States, with spaces or commas between"))
+        self.history.setAccessibleName(tr("The states to go on from"))
+        self.length = number_box(tr("Length"), 1, MOST_TOKENS, _USUAL_LENGTH, self.redraw)
+        self.seed = number_box(tr("Seed"), 0, 999_999, 0, self.redraw)
         self.text, self.caption = TaggedText(), Caption()
         self.history.textEdited.connect(self._typed)
         self.again.clicked.connect(self.seed.stepUp)
-        controls = in_a_row("After", self.history, "Length", self.length, "Seed", self.seed, self.again)
+        controls = in_a_row(
+            tr_in("these states", "After"),
+            self.history,
+            tr("Length"),
+            self.length,
+            tr("Seed"),
+            self.seed,
+            self.again,
+        )
         self.set_content(stacked(controls, self.text, self.caption))
-        self.caption.write("Drawn at random from the chain. Under each state is the chance that it had.")
+        self.caption.write(tr("Drawn at random from the chain. Under each state is the chance that it had."))
 
     def choices(self) -> Any:
         return self.selection.value, self.length.value(), self.seed.value()

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from fivetribes.algorithms.bayes.chain.model import Chain
-from fivetribes.words import quoted
+from fivetribes.translation import tr
+from fivetribes.words import joined, quoted
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_plugins.bayes.chain.chances import ChanceTable
@@ -19,7 +20,7 @@ def history_of(selection: Selection, chain: Chain) -> tuple[str, ...]:
 
 
 class ChainDiagramView(DiagramView):
-    hint = "Click a state for what follows."
+    hint = tr("Click a state for what follows.")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -32,7 +33,7 @@ class ChainDiagramView(DiagramView):
 class LongRunView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.table, self.caption = ChanceTable("Share of the time"), Caption()
+        self.table, self.caption = ChanceTable(tr("Share of the time")), Caption()
         self.set_content(stacked(self.table, self.caption))
 
     def job(self, frame: Frame) -> Callable[[], Chain]:
@@ -42,7 +43,7 @@ class LongRunView(ModelView):
         self.table.show_chances(chain.answers, chain.long_run.shares)
         unique = chain.long_run.closed == 1
         self.caption.write(
-            "The stationary distribution." if unique else "It depends on where the chain starts."
+            tr("The stationary distribution.") if unique else tr("It depends on where the chain starts.")
         )
         return ""
 
@@ -50,7 +51,7 @@ class LongRunView(ModelView):
 class NextView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.table, self.caption = ChanceTable("Probability"), Caption()
+        self.table, self.caption = ChanceTable(tr("Probability")), Caption()
         self.table.clicked.connect(lambda index: self._go_on(self.table.record_at(index.row())))
         self.set_content(stacked(self.table, self.caption))
 
@@ -65,8 +66,11 @@ class NextView(ModelView):
         chain = self.frame.model
         self.table.show_chances(chain.answers, chances)
         recent = history_of(self.selection, chain)[-chain.contexts.order :]
-        names = (quoted(name) + ("" if name in chain.positions else " (never seen)") for name in recent)
-        self.caption.write(f"After {', '.join(names)}." if recent else "At the start.", "Click one to go on.")
+        names = (quoted(name) + tr(" (never seen)") * (name not in chain.positions) for name in recent)
+        self.caption.write(
+            tr("After {names}.", names=joined(names)) if recent else tr("At the start."),
+            tr("Click one to go on."),
+        )
         return ""
 
     def _go_on(self, state: int) -> None:

@@ -10,6 +10,8 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.bayes.dependent.model import PairedModel
 from fivetribes.algorithms.bayes.dependent.tan_model import TanModel
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import joined
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection
@@ -42,11 +44,16 @@ class _ListView(StudiedView):
         if self._shown is not None and found.model is self._shown.model:  # only the choice changed
             return
         self._shown, colours = found, theme.current()
-        columns = [*found.columns, figures("Bits", found.bits, "{:.2f}".format, found.meaning)]
+        columns = [
+            *found.columns,
+            figures(tr_in("information", "Bits"), found.bits, "{:.2f}".format, found.meaning),
+        ]
         order = np.argsort(-found.bits, kind="stable")
         self.table.show_records([*columns, TableColumn("", lambda at: "")], order, columns)
         self.table.setColumnWidth(_BAR, _BAR_WIDTH)
-        self.key.show_colours([("in the tree", QColor(colours.accent)), ("left out", QColor(colours.line))])
+        self.key.show_colours(
+            [(tr("in the tree"), QColor(colours.accent)), (tr("left out"), QColor(colours.line))]
+        )
         self.key.setVisible(found.faint is not None)
 
     def _bar(self, record: int) -> Shares:
@@ -76,23 +83,23 @@ class PairsView(_ListView):
 
 def _inputs(model: PairedModel) -> Listing | str:
     if not len(model.coding):
-        return "No input can be paired."
+        return tr("No input can be paired.")
     columns = [
-        TableColumn("Input", model.name, stretch=True),
-        TableColumn("Values", lambda at: ", ".join(model.value_names(at)), stretch=True),
+        TableColumn(tr("Input"), model.name, stretch=True),
+        TableColumn(tr_in("of an input", "Values"), lambda at: joined(model.value_names(at)), stretch=True),
     ]
-    meaning = "How much it tells about the class by itself"
+    meaning = tr("How much it tells about the class by itself")
     return Listing(model, columns, meaning, model.class_bits, np.arange(len(model.coding)))
 
 
 def _pairs(model: PairedModel) -> Listing | str:
     if not len(model.pairs):
-        return "No pair of inputs has been counted."
+        return tr("No pair of inputs has been counted.")
     first, second = model.pairs.T  # the first joined the tree earlier, so it is the parent if either is
     columns = [
-        TableColumn("Input", lambda at: model.name(first[at]), stretch=True),
-        TableColumn("With", lambda at: model.name(second[at]), stretch=True),
+        TableColumn(tr("Input"), lambda at: model.name(first[at]), stretch=True),
+        TableColumn(tr_in("input", "With"), lambda at: model.name(second[at]), stretch=True),
     ]
     faint = model.parent_of[second] != first if isinstance(model, TanModel) else None
-    meaning = "How much one tells about the other, within a class"
+    meaning = tr("How much one tells about the other, within a class")
     return Listing(model, columns, meaning, model.pair_bits, second, faint)

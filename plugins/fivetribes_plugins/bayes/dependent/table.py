@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.bayes.dependent.tan_model import TanModel
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
@@ -31,7 +32,7 @@ class TableView(StudiedView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.caption, self.table = Caption(), _Cells()
-        self.table.setAccessibleName("Table of probabilities")
+        self.table.setAccessibleName(tr("Table of probabilities"))
         self.set_content(stacked(self.caption, self.table))
 
     def study(self, frame: Frame, pick: Pick) -> Callable[[], Table | str]:
@@ -44,7 +45,7 @@ class TableView(StudiedView):
             figures(name, own, "{:.0%}".format)
             for name, own in zip(table.values, table.chances.T, strict=True)
         ]
-        self.table.show_cells("Given", table.lines, columns, ["100%"])
+        self.table.show_cells(tr("Given"), table.lines, columns, ["100%"])
 
 
 class _Cells(ShadedTable):
@@ -57,13 +58,17 @@ class _Cells(ShadedTable):
 
 def _table(model: TanModel, at: int | None) -> Table | str:
     if not len(model.order):
-        return "No input has joined the tree."
+        return tr("No input has joined the tree.")
     at = int(model.order[model.bits.argmax()]) if at is None else at
     parent, present = model.parent_of[at], np.flatnonzero(model.sizes)
     givens = [""] if parent < 0 else [f"{name}, " for name in model.value_names(parent)]
-    also = "" if parent < 0 else f"{quoted(model.name(parent))} and "
+    name = quoted(model.name(at))
+    if parent < 0:
+        caption = tr("{name}, given the class", name=name)
+    else:
+        caption = tr("{name}, given {parent} and the class", name=name, parent=quoted(model.name(parent)))
     return Table(
-        f"{quoted(model.name(at))}, given {also}the class",
+        caption,
         [given + model.classes[code] for code in present for given in givens],
         present.repeat(len(givens)),
         list(model.value_names(at)),

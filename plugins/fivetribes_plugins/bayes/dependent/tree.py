@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QAction, QColor
 
 from fivetribes.algorithms.bayes.dependent.tan_model import TanModel
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -30,13 +31,16 @@ class TreeView(View):
 
     def draw(self, frame: Frame) -> None:
         if (model := frame.model) is None or not len(model.order):
-            return self.say("Waiting for the tree…" if frame.learning else "There is no tree.")
+            return self.say(tr("Waiting for the tree…") if frame.learning else tr("There is no tree."))
         self.say("")
         if self._drawn is None or self._drawn[0] is not model:
             self._drawn = model, _outline(model)
             self.diagram.show_tree(self._drawn[1])
             self.caption.write(
-                f"Every input also depends on {quoted(model.target.name)}. A bar is what it tells about that."
+                tr(
+                    "Every input also depends on {name}. A bar is what it tells about that.",
+                    name=quoted(model.target.name),
+                )
             )
         chosen = (self.selection.value or Pick()).column
         if chosen is not None and (node := model.places[chosen]) >= 0:
@@ -53,18 +57,22 @@ def _outline(model: TanModel) -> Outline:
 
     def content(node: int) -> NodeContent:
         bar = [(telling[node] / (telling.max() or 1), QColor(theme.current().accent))]
-        return NodeContent(model.name(model.order[node]), bar=bar, branch=f"{model.bits[node]:.2f} bits")
+        return NodeContent(
+            model.name(model.order[node]), bar=bar, branch=tr("{bits:.2f} bits", bits=model.bits[node])
+        )
 
     def tooltip(node: int) -> str:
         at = model.order[node]
         lines = [
             model.name(at),
             counted(model.coding.widths[at], "value"),
-            f"{telling[node]:.3f} bits about the class",
+            tr("{telling:.3f} bits about the class", telling=telling[node]),
         ]
         if node:
             parent = quoted(model.name(model.parents[node]))
-            lines.append(f"{model.bits[node]:.3f} bits about {parent}, within a class")
+            lines.append(
+                tr("{bits:.3f} bits about {parent}, within a class", bits=model.bits[node], parent=parent)
+            )
         return "\n".join(lines)
 
     weights = np.append(model.bits.max(), model.bits[1:])  # the root's is that of the thickest edge

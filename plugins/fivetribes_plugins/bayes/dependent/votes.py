@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.bayes.dependent.aode_model import AodeModel, Votes
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import chance, counted, quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
@@ -39,7 +40,7 @@ class VotesView(StudiedView):
         super().__init__(selection)
         self.chooser, self.key, self.table, self.caption = RowChooser(), Key(), ArrayTable(), Caption()
         self.chooser.picked.connect(lambda row: self.choose(row=row))
-        self.table.setAccessibleName("Votes")
+        self.table.setAccessibleName(tr("Votes"))
         self.table.setItemDelegateForColumn(_VOTE_BAR, BarCells(self.table, self._vote_bar))
         self.table.setItemDelegateForColumn(_SAY_BAR, BarCells(self.table, self._say_bar))
         self.set_content(stacked(self.chooser, self.key.above(self.table), self.caption))
@@ -57,23 +58,24 @@ class VotesView(StudiedView):
 
         def voter(line: int) -> str:
             if not line:
-                return "All together" if len(votes.parents) else "Naive Bayes"
+                return tr("All together") if len(votes.parents) else tr("Naive Bayes")
             at = votes.parents[line - 1]
             return f"{model.name(at)}: {model.value_names(at)[votes.codes[at]]}"
 
         columns = [
-            TableColumn("Parent", voter, stretch=True),
-            figures(f"For {quoted(model.classes[answer])}", self._chances[:, answer], chance),
-            TableColumn("Vote", lambda line: "", stretch=True),
-            figures("Say", self._says, chance, "A parent that finds this row likelier has more say"),
+            TableColumn(tr("Parent"), voter, stretch=True),
+            figures(tr("For {name}", name=quoted(model.classes[answer])), self._chances[:, answer], chance),
+            TableColumn(tr_in("of a parent", "Vote"), lambda line: "", stretch=True),
+            figures(tr("Say"), self._says, chance, tr("A parent that finds this row likelier has more say")),
             TableColumn("", lambda line: ""),
         ]
         self.table.show_records(columns, np.argsort(-self._says, kind="stable"), [*columns[:2], columns[3]])
         self.table.setColumnWidth(_SAY_BAR, _SAY_WIDTH)
         silent = model.parent_count - len(votes.parents)
         self.caption.write(
-            "The answer is the mean of the votes, each weighted by its say."
-            + f" {counted(silent, 'parent')} had a gap or too rare a value." * bool(silent)
+            tr("The answer is the mean of the votes, each weighted by its say.")
+            + tr(" {parents} had a gap or too rare a value.", parents=counted(silent, "parent"))
+            * bool(silent)
         )
 
     def _vote_bar(self, line: int) -> Shares:
@@ -88,6 +90,6 @@ class VotesView(StudiedView):
 
 def _case(model: AodeModel, data: Dataset | None, row: int) -> Case | str:
     if data is None:
-        return "The rows that it learnt from are not here."
+        return tr("The rows that it learnt from are not here.")
     X = data.X[row : row + 1]
     return Case(model, data, row, model.votes(X), model.predict_proba(X)[0])

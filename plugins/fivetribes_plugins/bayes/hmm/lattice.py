@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent, QWh
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fivetribes.algorithms.bayes.hmm.decoding import Paths
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import footnoted
 from fivetribes_desktop.views.diagram.lettering import RIGHT, Lettering
@@ -32,7 +33,7 @@ class Lattice(QAbstractScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Viterbi trellis")
+        self.setAccessibleName(tr("Viterbi trellis"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.trellis: Trellis | None = None
@@ -85,7 +86,11 @@ class Lattice(QAbstractScrollArea):
         size = QSize(width, _HEAD + max(20 * rows, 120))
         self._paint(painter, self.trellis, tokens, size)
         cut = len(self._widths) > _MOST_IN_PICTURE
-        return footnoted(painter, size, f"The first {_MOST_IN_PICTURE} tokens." if cut else "")
+        return footnoted(
+            painter,
+            size,
+            tr("The first {most_in_picture} tokens.", most_in_picture=_MOST_IN_PICTURE) if cut else "",
+        )
 
     def _paint(self, painter: QPainter, trellis: Trellis, part: slice, size: QSize) -> None:
         tokens, widths = range(len(trellis.words))[part], self._widths[part]

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.bayes.hmm.model import HiddenMarkovModel
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.sequences import Sequences
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.plot import Plot
@@ -29,7 +30,7 @@ class LikelihoodView(ModelView):
 
     def obstacle(self, frame: Frame) -> str:
         lacking = frame.model is not None and not frame.model.hidden and frame.run.prepared is None
-        return "The training sequences are not at hand." if lacking else super().obstacle(frame)
+        return tr("The training sequences are not at hand.") if lacking else super().obstacle(frame)
 
     def job(self, frame: Frame) -> Callable[[], Any]:
         if not frame.model.hidden:
@@ -40,7 +41,11 @@ class LikelihoodView(ModelView):
     def present(self, curve: Curve) -> str:
         climbing, colour = self.frame.model.hidden, QColor(theme.current().accent)
         self.plot.x_axis.whole, self.plot.y_axis.whole = climbing, not climbing
-        names = ("iteration", "log-likelihood") if climbing else ("log-likelihood per token", "sequences")
+        names = (
+            (tr("iteration"), tr("log-likelihood"))
+            if climbing
+            else (tr("log-likelihood per token"), tr("sequences"))
+        )
         self.plot.label_axes(*names)
         self.plot.set_line("log-likelihood", *curve, colour)
         if not climbing:

@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.algorithms.bayes.hmm.model import HiddenMarkovModel
 from fivetribes.algorithms.bayes.tokens import largest
 from fivetribes.contract.pauses import Pauses
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import percent
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.base import Frame, Selection
@@ -23,7 +24,7 @@ class SymbolsView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table = ArrayTable()
-        self.table.setAccessibleName("Each state's likeliest symbols")
+        self.table.setAccessibleName(tr("Each state's likeliest symbols"))
         self.table.horizontalHeader().setVisible(not self.small)
         self.set_content(self.table)
 
@@ -53,7 +54,12 @@ def _listing(model: HiddenMarkovModel) -> Pauses[tuple[list[TableColumn], np.nda
         )
         yield
     return [
-        TableColumn("State", model.answers.__getitem__, lambda: np.array(model.answers)),
-        figures("Tokens", model.tokens / model.tokens.sum(), percent, "Its share of the training tokens."),
-        TableColumn("Likeliest symbols", texts.__getitem__, stretch=True),
+        TableColumn(tr("State"), model.answers.__getitem__, lambda: np.array(model.answers)),
+        figures(
+            tr_in("share", "Tokens"),
+            model.tokens / model.tokens.sum(),
+            percent,
+            tr("Its share of the training tokens."),
+        ),
+        TableColumn(tr("Likeliest symbols"), texts.__getitem__, stretch=True),
     ], states

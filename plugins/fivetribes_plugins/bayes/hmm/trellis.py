@@ -12,6 +12,7 @@ from fivetribes.algorithms.bayes.hmm.model import HiddenMarkovModel
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.sequences import Sequences, positions_in
 from fivetribes.data.typed import split_symbols
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
@@ -27,13 +28,13 @@ _MOST_TOKENS = 300
 class TrellisView(ModelView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.number, self.typed = number_box("Sequence", 1, 1, 1, self._turn), QLineEdit()
-        self.typed.setPlaceholderText("Or type a sequence, with spaces between its symbols")
-        self.typed.setAccessibleName("A sequence to tag")
+        self.number, self.typed = number_box(tr("Sequence"), 1, 1, 1, self._turn), QLineEdit()
+        self.typed.setPlaceholderText(tr("Or type a sequence, with spaces between its symbols"))
+        self.typed.setAccessibleName(tr("A sequence to tag"))
         self.typed.setClearButtonEnabled(True)
         self.typed.textChanged.connect(self.redraw)
         self.lattice, self.key = Lattice(), Key()
-        self.set_content(stacked(in_a_row("Sequence", self.number, self.typed), self.lattice, self.key))
+        self.set_content(stacked(in_a_row(tr("Sequence"), self.number, self.typed), self.lattice, self.key))
 
     def choices(self) -> Any:
         return self.number.value(), self.typed.text().split(), self.frame.run.prepared is None
@@ -47,15 +48,21 @@ class TrellisView(ModelView):
         self.lattice.show_trellis(trellis)
         if trellis is not None:
             colours, judged = theme.current(), trellis.truth >= 0
-            entries = [("thick line", QColor(colours.accent), "best path")]
-            entries.append(("dot", QColor(colours.muted), "larger is likelier so far"))
+            entries = [("thick line", QColor(colours.accent), tr("best path"))]
+            entries.append(("dot", QColor(colours.muted), tr("larger is likelier so far")))
             if judged.any():
                 right = np.count_nonzero(trellis.truth == trellis.paths.states)
-                entries.append(("ring", QColor(colours.text), f"true tag: {right} of {judged.sum()} right"))
+                entries.append(
+                    (
+                        "ring",
+                        QColor(colours.text),
+                        tr("true tag: {right} of {judged} right", right=right, judged=judged.sum()),
+                    )
+                )
             if trellis.unseen.any():
-                entries.append(("dot", QColor(colours.warning), "unseen word"))
+                entries.append(("dot", QColor(colours.warning), tr("unseen word")))
             if len(trellis.words) == _MOST_TOKENS:
-                entries.append(("", QColor(), f"first {counted(_MOST_TOKENS, 'token')}"))
+                entries.append(("", QColor(), tr("first {tokens}", tokens=counted(_MOST_TOKENS, "token"))))
             self.key.show_entries(entries)
         return ""
 

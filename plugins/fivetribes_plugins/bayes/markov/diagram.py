@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Selection
@@ -23,7 +24,7 @@ _LABEL_PLACES = 0.5, 0.36, 0.64, 0.24, 0.76  # along an arrow, in the order that
 
 class DiagramView(StatesView):
     most = 10
-    hint = "Point at a state for all its arrows."
+    hint = tr("Point at a state for all its arrows.")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -33,7 +34,9 @@ class DiagramView(StatesView):
     def present(self, states: States) -> str:
         self.diagram.show_states(states)
         some = len(self.diagram.usual) < np.count_nonzero(states.moves >= _LEAST_CHANCE)
-        arrows = "Only the likeliest moves are drawn." if some else "Arrows give the chance of each move."
+        arrows = (
+            tr("Only the likeliest moves are drawn.") if some else tr("Arrows give the chance of each move.")
+        )
         self.caption.write(states.left_out + arrows, self.hint)
         return ""
 
@@ -44,7 +47,7 @@ class Diagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
-        self.setAccessibleName("Transition diagram")
+        self.setAccessibleName(tr("Transition diagram"))
         self.setMinimumSize(200, 150)
         self.states = States([], np.empty(0, int), np.empty((0, 0)), 0)
         self.usual: list[tuple[int, int]] = []  # the moves that are drawn while no state is pointed at

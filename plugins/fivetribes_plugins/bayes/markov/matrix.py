@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -19,18 +20,18 @@ class MatrixView(StatesView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption = _HeatMap(), Caption()
-        self.table.setAccessibleName("Transition matrix")
+        self.table.setAccessibleName(tr("Transition matrix"))
         self.set_content(stacked(self.table, self.caption))
 
     def present(self, states: States) -> str:
         self.table.moves = states.moves
         columns = [
-            figures(name, chances, rounded, f"To {name}")
+            figures(name, chances, rounded, tr("To {name}", name=name))
             for name, chances in zip(states.names, states.moves.T, strict=True)
         ]
-        self.table.show_cells("From \\ to", states.names, columns, ["100%"])
+        self.table.show_cells(tr("From \\ to"), states.names, columns, ["100%"])
         self.caption.write(
-            f"{states.left_out}The chance of moving from the state at the side to the one on top."
+            states.left_out + tr("The chance of moving from the state at the side to the one on top.")
         )
         return ""
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.bayes.tokens import largest
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.views.following import Following
 
@@ -20,7 +21,11 @@ class States(NamedTuple):
     @property
     def left_out(self) -> str:
         shown = len(self.names)
-        return f"The {shown} commonest of {self.total:,} states. " if shown < self.total else ""
+        return (
+            tr("The {shown} commonest of {total:,} states. ", shown=shown, total=self.total)
+            if shown < self.total
+            else ""
+        )
 
 
 def commonest_states(model: Any, most: int) -> States:

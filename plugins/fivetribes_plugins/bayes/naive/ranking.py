@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.bayes.naive.model import NaiveBayesModel
 from fivetribes.algorithms.bayes.naive.telling import telling_inputs, telling_words
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells
@@ -60,19 +61,32 @@ def _ranking(model: NaiveBayesModel) -> tuple[NaiveBayesModel, Ranking] | str:
     if words := telling_words(model, _MOST_WORDS):
         ratios, codes = np.array([word.ratio for word in words]), [word.code for word in words]
         columns = [
-            TableColumn("Word", lambda line: words[line].name, stretch=True),
+            TableColumn(tr("Word"), lambda line: words[line].name, stretch=True),
             figures(
-                "Ratio", ratios, partial(short_number, digits=2), "How much commoner than in other classes"
+                tr("Ratio"),
+                ratios,
+                partial(short_number, digits=2),
+                tr("How much commoner than in other classes"),
             ),
-            TableColumn("In", lambda line: model.classes[codes[line]], lambda: np.array(codes), stretch=True),
+            TableColumn(
+                tr_in("class", "In"),
+                lambda line: model.classes[codes[line]],
+                lambda: np.array(codes),
+                stretch=True,
+            ),
         ]
         inputs = [int(word.bag.columns[word.number if word.bag.words is None else 0]) for word in words]
         return model, Ranking(columns, inputs, np.log(ratios), codes)
     order, bits = telling_inputs(model)
     if not len(order):
-        return "No input tells the classes apart."
+        return tr("No input tells the classes apart.")
     columns = [
-        TableColumn("Input", lambda line: model.features[order[line]].name, stretch=True),
-        figures("Bits", bits, "{:.2f}".format, "Roughly how much it tells about the class by itself"),
+        TableColumn(tr("Input"), lambda line: model.features[order[line]].name, stretch=True),
+        figures(
+            tr_in("information", "Bits"),
+            bits,
+            "{:.2f}".format,
+            tr("Roughly how much it tells about the class by itself"),
+        ),
     ]
     return model, Ranking(columns, order.tolist(), bits)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from fivetribes.algorithms.bayes.naive.evidence import Evidence, evidence_for
 from fivetribes.algorithms.bayes.naive.model import NaiveBayesModel
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
@@ -57,14 +58,20 @@ class ReasonsView(StudiedView):
         lines = self.height() / self.fontMetrics().height() - _ROOM_FOR_THE_REST - bool(data.texts)
         room, count = max(2, int(lines / 1.1) - 2), len(evidence.names)
         shown = count if count <= room else room - 1
-        names = [*evidence.names[:shown], *[f"{count - shown:,} others"] * (shown < count)]
+        names = [*evidence.names[:shown], *[tr("{count:,} others", count=count - shown)] * (shown < count)]
         odds = np.append(odds[: shown + 1], [odds[-1]] * (1 + (shown < count)))
         own, rival = map(theme.class_colour, (evidence.answer, evidence.rival))
         moves = [own if move >= 0 else rival for move in np.diff(odds[:-1])]
         colours = [QColor(theme.current().line), *moves, QColor(theme.current().muted)]
-        self.plot.show_steps(["prior", *names, "in all"], odds, colours, f"odds of {name}")
-        against = f"for {data.classes[evidence.rival]}" if len(data.classes) == 2 else "against it"
-        self.key.show_colours([(f"for {name}", own), (against, rival)])
+        self.plot.show_steps(
+            [tr("prior"), *names, tr("in all")], odds, colours, tr("odds of {name}", name=name)
+        )
+        against = (
+            tr("for {name}", name=data.classes[evidence.rival])
+            if len(data.classes) == 2
+            else tr("against it")
+        )
+        self.key.show_colours([(tr("for {name}", name=name), own), (against, rival)])
         self._columns = evidence.columns[:shown]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -78,7 +85,10 @@ class ReasonsView(StudiedView):
 
 def _case(model: NaiveBayesModel, data: Dataset | None, row: int) -> Case | str:
     if data is None:
-        return "The rows that it learnt from are not here."
+        return tr("The rows that it learnt from are not here.")
     if np.count_nonzero(model.sizes) < 2:
-        return f"Every row counted is {quoted(model.classes[model.sizes.argmax()])}, so that is the answer."
+        return tr(
+            "Every row counted is {name}, so that is the answer.",
+            name=quoted(model.classes[model.sizes.argmax()]),
+        )
     return Case(data, row, evidence_for(model, data.X[row : row + 1]))

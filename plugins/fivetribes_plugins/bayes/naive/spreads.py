@@ -16,6 +16,7 @@ from fivetribes.algorithms.bayes.naive.model import NaiveBayesModel
 from fivetribes.algorithms.bayes.naive.telling import telling_inputs, telling_words
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.surface.scales import Scale
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
@@ -45,7 +46,7 @@ class SpreadsView(StudiedView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.plot, self.key, self.chooser = TickedPlot(), Key(), QComboBox()
-        self.chooser.setAccessibleName("Input")
+        self.chooser.setAccessibleName(tr("Input"))
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setMinimumContentsLength(7)
         self.chooser.activated.connect(lambda column: self.choose(column=column))
@@ -130,11 +131,17 @@ def _spread(model: NaiveBayesModel, data: Dataset | None, pick: Pick) -> Spread:
     if isinstance(part, Tables):
         values, chances = part.commonest(at, _MOST_VALUES)
         names, seen = [(feature.categories or ())[value] for value in values], part.values_seen(at)
-        title = feature.name if seen == len(names) else f"the commonest {len(names)} of {seen:,} values"
+        title = (
+            feature.name
+            if seen == len(names)
+            else tr("the commonest {count} of {seen:,} values", count=len(names), seen=seen)
+        )
         return spread(chances.T[codes], names=names, title=title)
     if isinstance(part, Bag):
         own = sorted(telling_words(model, _MOST_WORDS, [part]), key=lambda word: word.code)
         numbers = [at] if part.words is None else [word.number for word in own]
         names = [feature.name] if part.words is None else [word.name for word in own]
-        return spread(np.exp(part.logs[numbers].T[codes]), names=names, title="share of the class's words")
-    return spread(np.zeros((len(codes), 0)), names=[], title="It never varied, so it has no say.")
+        return spread(
+            np.exp(part.logs[numbers].T[codes]), names=names, title=tr("share of the class's words")
+        )
+    return spread(np.zeros((len(codes), 0)), names=[], title=tr("It never varied, so it has no say."))

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 from scipy.special import expit
 
+from fivetribes.translation import tr
 from fivetribes.words import percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import Room, Tick, TickedPlot, category_ticks
@@ -78,4 +79,10 @@ def _odds_ticks(room: Room) -> list[Tick]:
 
 def _odds_text(power: int) -> str:
     size = f"{10 ** abs(power):,}" if abs(power) < 5 else "10" + str(abs(power)).translate(_RAISED)
-    return "even" if not power else f"{size} to 1" if power > 0 else f"1 to {size}"
+    return (
+        tr("even")
+        if not power
+        else tr("{size} to 1", size=size)
+        if power > 0
+        else tr("1 to {size}", size=size)
+    )

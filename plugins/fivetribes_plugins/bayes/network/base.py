@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 from fivetribes.contract.beliefs import Beliefs
 from fivetribes.running.run import Run
 from fivetribes.storage.bif import saving
+from fivetribes.translation import tr
+from fivetribes.words import joined
 from fivetribes_desktop.export.destination import ask_where
 from fivetribes_desktop.export.menu import Act
 from fivetribes_desktop.export.notices import Teller
@@ -55,13 +57,13 @@ class Observer(QObject):
 
     def _refused(self, reason: str) -> None:
         self._wanted = None
-        self.said.emit(f"That click was not taken. {reason}")
+        self.said.emit(tr("That click was not taken. {reason}", reason=reason))
 
 
 class EvidenceView(View):
     """A subclass gives its content, calls `toggle` on a click, and draws in `show_model`."""
 
-    hint = "Click a state to set or clear it."
+    hint = tr("Click a state to set or clear it.")
 
     def __init__(self, selection: Selection, content: QWidget) -> None:
         super().__init__(selection)
@@ -79,7 +81,9 @@ class EvidenceView(View):
         self._fading.timeout.connect(self._banner.hide)
         selection.changed.connect(self._banner.hide)
         self.set_content(stacked(both, self.caption))
-        self.clear = QAction("Clear evidence", self, enabled=False, toolTip="Forget all that was observed")
+        self.clear = QAction(
+            tr("Clear evidence"), self, enabled=False, toolTip=tr("Forget all that was observed")
+        )
         self.clear.triggered.connect(self._clear)
         self._observer = Observer.of(selection)
         self._observer.said.connect(self._complain)
@@ -90,7 +94,7 @@ class EvidenceView(View):
     def exports(self) -> dict[str, Act]:
         if self.frame is None or self.frame.run.model is None:
             return {}
-        return {"Save the &network as BIF…": partial(_save, self.frame.run)}
+        return {tr("Save the &network as BIF…"): partial(_save, self.frame.run)}
 
     def toggle(self, variable: int, state: int) -> None:
         if self.frame is not None and self.frame.model is not None:
@@ -98,12 +102,12 @@ class EvidenceView(View):
 
     def draw(self, frame: Frame) -> None:
         if (model := frame.model) is None:
-            return self.say("" if self.frame else "There is no network yet.")
+            return self.say("" if self.frame else tr("There is no network yet."))
         self.frame = frame
         self.say("")
         self._observer.shown(model)
-        given = ", ".join(f"{name} = {state}" for name, state in model.observed.items())
-        self.caption.write(f"Given {given}." if given else "No evidence.", self.hint)
+        given = joined(f"{name} = {state}" for name, state in model.observed.items())
+        self.caption.write(tr("Given {given}.", given=given) if given else tr("No evidence."), self.hint)
         self.clear.setEnabled(bool(given))
         self.show_model(frame)
 
@@ -123,7 +127,13 @@ class EvidenceView(View):
 def _save(run: Run, widget: QWidget, title: str, teller: Teller) -> None:
     def save(path: str) -> None:
         name = Path(path).name
-        teller.notice().run(f"Saving {name}…", partial(saving, run, path), lambda _: f"Saved {name}")
+        teller.notice().run(
+            tr("Saving {name}…", name=name),
+            partial(saving, run, path),
+            lambda _: tr("Saved {name}", name=name),
+        )
 
-    name = f"{Path(run.source.name).stem} network"
-    ask_where(widget, "Save the network", name, {"Bayesian network (*.bif)": ".bif"}, save, teller.refuse)
+    name = tr("{stem} network", stem=Path(run.source.name).stem)
+    ask_where(
+        widget, tr("Save the network"), name, {tr("Bayesian network (*.bif)"): ".bif"}, save, teller.refuse
+    )

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.bayes.network.bayes_net import STAGE
 from fivetribes.algorithms.bayes.network.model import Inferred
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -16,7 +17,7 @@ from fivetribes_desktop.views.plot import Plot
 _MOST_LINES = 5
 _SMALLEST_ERROR, _HIGHEST_FLOOR = 1e-12, 0.01
 _MOST_DECADES = 5
-_ERRORS = {"error": "gap from exact", "change": "change", "standard error": "standard error"}
+_ERRORS = {"error": tr("gap from exact"), "change": tr("change"), "standard error": tr("standard error")}
 
 
 class _ConvergenceView(View):
@@ -29,11 +30,15 @@ class _ConvergenceView(View):
     def draw(self, frame: Frame) -> None:
         model = frame.model
         if model is not None and model.method == "exact":
-            return self.say("Exact inference needs no converging. Choose another method to watch it settle.")
+            return self.say(
+                tr("Exact inference needs no converging. Choose another method to watch it settle.")
+            )
         if model is None or model.trace is None:
-            return self.say("Waiting for the first estimate…" if frame.learning else "There is no estimate.")
+            return self.say(
+                tr("Waiting for the first estimate…") if frame.learning else tr("There is no estimate.")
+            )
         self.say("")
-        self.plot.label_axes(f"{model.unit}s", "")
+        self.plot.label_axes(tr("samples") if model.method == "gibbs" else tr("rounds"), "")
         self.plot.plotItem.setLogMode(x=(sampled := model.method == "gibbs"))
         self.plot.x_axis.setTicks(_decades(0, math.log10(model.steps[-1])) if sampled else None)
         for line in self.plot.lines.values():
@@ -49,7 +54,7 @@ class EstimatesView(_ConvergenceView):
     """Of the selected variable, or else the one that strayed furthest."""
 
     def __init__(self, selection: Selection) -> None:
-        super().__init__(selection, "probability")
+        super().__init__(selection, tr("probability"))
         self.plot.y_axis.percent = True
         self._chosen: tuple[object, int] = (None, 0)
 
@@ -64,11 +69,11 @@ class EstimatesView(_ConvergenceView):
             self.plot.set_line(str(line), steps, trace[:, state], theme.class_colour(state))
             if model.exact is not None:
                 level = np.full(2, model.part(model.exact, variable)[state])
-                self.plot.set_line(f"exact {line}", steps[[0, -1]], level, theme.class_colour(state), True)
+                self.plot.set_line(f"exact-{line}", steps[[0, -1]], level, theme.class_colour(state), True)
         muted = QColor(theme.current().muted)
         return [
             ("", muted, f"{shortened(model.names[variable], 16)}:"),
-            *[("dashed line", muted, "exact")] * (model.exact is not None),
+            *[("dashed line", muted, tr_in("inference", "exact"))] * (model.exact is not None),
             *(("dot", theme.class_colour(at), shortened(model.states[variable][at], 12)) for at in states),
         ]
 
@@ -86,7 +91,7 @@ class EstimatesView(_ConvergenceView):
 
 class ErrorView(_ConvergenceView):
     def __init__(self, selection: Selection) -> None:
-        super().__init__(selection, "largest")
+        super().__init__(selection, tr_in("error", "largest"))
         self.plot.plotItem.setLogMode(y=True)
 
     def _plot(self, frame: Frame, model: Inferred) -> list[Entry]:

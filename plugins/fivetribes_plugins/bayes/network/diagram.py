@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
 
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.network import NetworkDiagram
 from fivetribes_plugins.bayes.network.base import EvidenceView
@@ -12,14 +13,16 @@ from fivetribes_plugins.bayes.network.base import EvidenceView
 class NetworkView(EvidenceView):
     """The selection's value is a variable's position, or None."""
 
-    hint = "Click a box, then a state to set or clear it."
+    hint = tr("Click a box, then a state to set or clear it.")
 
     def __init__(self, selection: Selection) -> None:
         self.diagram = NetworkDiagram()
         super().__init__(selection, self.diagram)
         self.diagram.picked.connect(self._picked)
         self.diagram.state_picked.connect(self.toggle)
-        self.taller = QAction("Taller", self, checkable=True, toolTip="Use the room of the two cards below")
+        self.taller = QAction(
+            tr("Taller"), self, checkable=True, toolTip=tr("Use the room of the two cards below")
+        )
         self.taller.toggled.connect(selection.room_wanted)
 
     @property

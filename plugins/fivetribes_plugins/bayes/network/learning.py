@@ -3,14 +3,15 @@
 import numpy as np
 
 from fivetribes.algorithms.bayes.network.learning.learner import BIC, LIKELIHOOD
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.plot import Plot
 
 
 class ScoreView(View):
-    score, labels = BIC, ("improvements", "BIC")
-    waiting, absent = "Waiting for the first arrow…", "There was no search for arrows."
+    score, labels = BIC, (tr("improvements"), "BIC")
+    waiting, absent = tr("Waiting for the first arrow…"), tr("There was no search for arrows.")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -25,8 +26,14 @@ class ScoreView(View):
         ]
         learnt = frame.model is not None and frame.model.bic is not None
         if len(points) == 1 and learnt:
-            return self.say(f"Nothing improved on the start, where the {self.score} is {points[0][1]:,.1f}.")
-        unfinished = self.waiting if frame.learning else "The run ended before it got this far."
+            return self.say(
+                tr(
+                    "Nothing improved on the start, where the {score} is {value:,.1f}.",
+                    score=tr(self.score),
+                    value=points[0][1],
+                )
+            )
+        unfinished = self.waiting if frame.learning else tr("The run ended before it got this far.")
         self.say("" if points else self.absent if learnt else unfinished)
         if points:
             steps, values = np.array(points).T
@@ -34,8 +41,8 @@ class ScoreView(View):
 
 
 class LikelihoodView(ScoreView):
-    score, labels = LIKELIHOOD, ("rounds", "log-likelihood")
+    score, labels = LIKELIHOOD, (tr("rounds"), tr("log-likelihood"))
     waiting, absent = (
-        "Where values are missing, EM follows the search.",
-        "No value is missing, so counting was enough.",
+        tr("Where values are missing, EM follows the search."),
+        tr("No value is missing, so counting was enough."),
     )

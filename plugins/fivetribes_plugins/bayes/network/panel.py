@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from fivetribes.algorithms.bayes.network.bayes_net import FOR_TABLES
 from fivetribes.data.network import Network
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice, Editor, Nesting
 from fivetribes_desktop.forms.panel import GeneratedPanel
 from fivetribes_desktop.views.parts import Caption
@@ -21,10 +22,10 @@ class Observation(QWidget):
         title, self.state, self.remove = Caption(), Choice(), QToolButton()
         title.write(name)
         self.state.offer({each: each for each in (*states, state)}, state)
-        self.state.setAccessibleName(f"The state of {name}")
+        self.state.setAccessibleName(tr("The state of {name}", name=name))
         self.remove.setText("×")
-        self.remove.setToolTip("Clear this observation")
-        self.remove.setAccessibleName(f"Clear {name}")
+        self.remove.setToolTip(tr("Clear this observation"))
+        self.remove.setAccessibleName(tr("Clear {name}", name=name))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(3)
@@ -41,7 +42,7 @@ class EvidenceEditor(Nesting):
         self.rows: dict[str, Observation] = {}
         self._states: Mapping[str, Sequence[str]] = {}
         self.adder = Choice()
-        self.adder.setAccessibleName("Observe a variable")
+        self.adder.setAccessibleName(tr("Observe a variable"))
         self.adder.activated.connect(self._add_chosen)
         self.column.addWidget(self.adder)
         self.offer({})
@@ -51,7 +52,7 @@ class EvidenceEditor(Nesting):
         kept = {name: state for name, state in self.value().items() if state in states.get(name, ())}
         self._states = states
         self.adder.offer(
-            {None: "Observe a variable…"} | {name: name for name in sorted(states, key=str.casefold)}
+            {None: tr("Observe a variable…")} | {name: name for name in sorted(states, key=str.casefold)}
         )
         self.adder.setEnabled(bool(states))
         self.set_value({})

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 
 from fivetribes.data.network import Network
+from fivetribes.translation import tr
 from fivetribes.words import chance, listed, quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
@@ -24,7 +25,7 @@ class MarginalsView(EvidenceView):
         super().__init__(selection, self.table)
         self._model: object = None
         self._owners = self._states = self._shares = np.empty(0, np.int64)
-        self.table.setAccessibleName("Marginals")
+        self.table.setAccessibleName(tr("Marginals"))
         self.table.setItemDelegateForColumn(_BARS, BarCells(self.table, self._bar))
         self.table.clicked.connect(self._clicked)
 
@@ -32,20 +33,20 @@ class MarginalsView(EvidenceView):
         if (model := frame.model) is self._model:
             return
         if model.marginals is None:
-            return self.say("There are no probabilities yet.")
+            return self.say(tr("There are no probabilities yet."))
         network, self._model, self._shares = model.network, model, model.marginals
         self._owners = owners = np.repeat(np.arange(len(network)), network.widths)
         self._states = states = np.arange(len(owners)) - network.state_starts[owners]
         seen = model.evidence[owners] == states
         columns = [
             TableColumn(
-                "Variable", lambda at: network.names[owners[at]], lambda: np.array(network.names)[owners]
+                tr("Variable"), lambda at: network.names[owners[at]], lambda: np.array(network.names)[owners]
             ),
-            TableColumn("State", lambda at: network.states[owners[at]][states[at]]),
-            figures("Probability", model.marginals, chance),
+            TableColumn(tr("State"), lambda at: network.states[owners[at]][states[at]]),
+            figures(tr("Probability"), model.marginals, chance),
             TableColumn("", lambda at: "", stretch=True),
-            *([] if model.exact is None else [figures("Exact", model.exact, chance)]),
-            TableColumn("Observed", lambda at: "✓" * bool(seen[at]), lambda: ~seen, centred=True),
+            *([] if model.exact is None else [figures(tr("Exact"), model.exact, chance)]),
+            TableColumn(tr("Observed"), lambda at: "✓" * bool(seen[at]), lambda: ~seen, centred=True),
         ]
         place = self.table.verticalScrollBar().value()
         self.table.show_records(columns, np.arange(len(owners)), columns[:_BARS] + columns[_BARS + 1 :])
@@ -67,12 +68,12 @@ class TableView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.caption, self.table = Caption(), ArrayTable()
-        self.table.setAccessibleName("Table of probabilities")
+        self.table.setAccessibleName(tr("Table of probabilities"))
         self.set_content(stacked(self.caption, self.table))
         self._drawn: tuple[object, int] = (None, -1)
 
     def draw(self, frame: Frame) -> None:
-        self.say("There is no network yet." if frame.model is None else "")
+        self.say(tr("There is no network yet.") if frame.model is None else "")
         if frame.model is None:
             return
         network, variable = frame.model.network, self.selection.value
@@ -82,8 +83,12 @@ class TableView(View):
             return
         self._drawn, table = (network.probabilities, variable), network.table(variable)
         parents = [network.names[parent] for parent in network.parents[variable]]
-        given = f"given {listed(parents)}" if parents else "which has no parents"
-        self.caption.write(f"{quoted(network.names[variable])}, {given}")
+        name = quoted(network.names[variable])
+        self.caption.write(
+            tr("{name}, given {parents}", name=name, parents=listed(parents))
+            if parents
+            else tr("{name}, which has no parents", name=name)
+        )
         conditions = [
             TableColumn(name, partial(_given, network, variable, at)) for at, name in enumerate(parents)
         ]

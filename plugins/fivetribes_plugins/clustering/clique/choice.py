@@ -4,6 +4,7 @@ import numpy as np
 
 from fivetribes.algorithms.clustering.clique.labelling import Place
 from fivetribes.algorithms.clustering.clique.model import SubspaceClusters
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection
 
 
@@ -36,4 +37,4 @@ def lack(frame: Frame) -> str:
     """Why there is no subspace to show, if there is none."""
     if frame.model is not None and frame.model.levels:
         return ""
-    return "Looking for dense cells…" if frame.learning else "No dense cell was found."
+    return tr("Looking for dense cells…") if frame.learning else tr("No dense cell was found.")

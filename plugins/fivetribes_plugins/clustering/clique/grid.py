@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.algorithms.clustering.clique.labelling import Place
 from fivetribes.algorithms.clustering.clique.model import SubspaceClusters
 from fivetribes.contract.clustering import NOISE
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.clusters import ClusterMap, Sheet
@@ -24,23 +25,27 @@ class GridMap(ClusterMap):
         model: SubspaceClusters = sheet.model
         shown = [column for column in sheet.plane.columns if column is not None]
         if not model.levels or len(shown) < len(sheet.plane.columns):
-            self.marks.note = "Choose two columns to see their dense cells." * bool(model.levels)
+            self.marks.note = tr("Choose two columns to see their dense cells.") * bool(model.levels)
             return
         subspace: Place | None = chosen(model, self.selection)
         own = set(self.suggested(model))
         if not (own >= set(shown) or own <= set(shown)):  # the user has turned to other columns
             subspace = subspace_over(model, tuple(sorted(set(shown))))
         if subspace is None:
-            self.marks.note = "No dense cell was found over these columns."
+            self.marks.note = tr("No dense cell was found over these columns.")
             return
         self._draw_cells(sheet, subspace)
 
     def _draw_cells(self, sheet: Sheet, subspace: Place) -> None:
         model, level = sheet.model, sheet.model.levels[subspace[0]]
         own, columns = level.units_in(subspace[1]), columns_of(model, subspace)
-        self.marks.note = f"{counted(len(own), 'dense cell')} over {counted(len(columns), 'column')}."
+        self.marks.note = tr(
+            "{cells} over {columns}.",
+            cells=counted(len(own), "dense cell"),
+            columns=counted(len(columns), "column"),
+        )
         if len(own) > _MOST_CELLS:
-            self.marks.note += " They are too many to draw."
+            self.marks.note += tr(" They are too many to draw.")
             return
         seen = [place for place, column in enumerate(columns) if column in sheet.plane.columns]
         labels = model.labels_at(subspace[0])[level.clusters[own]]

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.algorithms.clustering.clique.labelling import Place
-from fivetribes.words import counted
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.explore.tips import show_tip
@@ -27,7 +28,7 @@ class _Lattice(QWidget):
         self.model: Any = None
         self.chosen: Place = (0, 0)
         self.setMouseTracking(True)
-        self.setAccessibleName("The subspaces, level by level")
+        self.setAccessibleName(tr("The subspaces, level by level"))
 
     def _depths(self) -> range:
         """The levels that there is room for, round that of the chosen subspace."""
@@ -62,7 +63,11 @@ class _Lattice(QWidget):
                 self._paint_box(painter, subspace, box)
             for depth, box in {depth: box for (depth, _), box in boxes.items()}.items():
                 shown, count = sum(at == depth for at, _ in boxes), len(self.model.levels[depth].scores)
-                amount = f"{shown} of {count:,}" if shown < count else counted(count, "subspace")
+                amount = (
+                    tr("{shown} of {count:,}", shown=shown, count=count)
+                    if shown < count
+                    else counted(count, "subspace")
+                )
                 margin = QRectF(0, box.top(), _MARGIN, box.height())
                 self._write(painter, margin, counted(depth + 1, "column"), amount, Qt.AlignmentFlag.AlignLeft)
 
@@ -93,8 +98,8 @@ class _Lattice(QWidget):
         names, numbers = self.model.names(subspace), [str(at + 1) for at in columns_of(self.model, subspace)]
         if len(names) == 1:
             return f"{numbers[0]}: {names[0]}"
-        fits = self.fontMetrics().horizontalAdvance(", ".join(names)) < room - 1
-        return ", ".join(names) if fits else " + ".join(numbers)
+        fits = self.fontMetrics().horizontalAdvance(joined(names)) < room - 1
+        return joined(names) if fits else " + ".join(numbers)
 
     def _write(self, painter: QPainter, box: QRectF, title: str, detail: str, side: Qt.AlignmentFlag) -> None:
         metrics, colours = self.fontMetrics(), theme.current()
@@ -134,9 +139,13 @@ class LatticeView(View):
         levels = frame.model.levels
         dense, tried = sum(len(level.units) for level in levels), sum(level.candidates for level in levels)
         self.caption.write(
-            f"{dense:,} dense cells of {tried:,} tried, on {counted(len(levels), 'level')}. "
-            "Bluer stands out more.",
-            "Click one to choose it.",
+            tr(
+                "{dense:,} dense cells of {tried:,} tried, on {levels}. Bluer stands out more.",
+                dense=dense,
+                tried=tried,
+                levels=counted(len(levels), "level"),
+            ),
+            tr("Click one to choose it."),
         )
 
     def _pick(self, subspace: Place) -> None:

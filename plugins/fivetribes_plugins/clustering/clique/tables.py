@@ -12,13 +12,14 @@ from fivetribes.algorithms.clustering.clique.labelling import Place
 from fivetribes.algorithms.clustering.clique.model import Found, SubspaceClusters
 from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.pauses import Pauses
-from fivetribes.words import counted, listed
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, listed
 from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.clusters import cluster_name
 from fivetribes_desktop.views.following import Following
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+from fivetribes_desktop.views.table import TableColumn, figures
 from fivetribes_desktop.views.wrapping import WrappingTable
 from fivetribes_plugins.clustering.clique.choice import choose, chosen, lack, picked
 
@@ -28,8 +29,8 @@ _MOST_CLUSTERS = 300
 class SubspacesView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.table = ArrayTable()
-        self.table.setAccessibleName("The subspaces, best first")
+        self.table = WrappingTable(1)
+        self.table.setAccessibleName(tr("The subspaces, best first"))
         self.table.selectionModel().currentRowChanged.connect(self._pick)
         self.set_content(self.table)
         self._model: Any = None
@@ -43,10 +44,13 @@ class SubspacesView(View):
             self._model, self._ranked = model, (ranked := model.subspaces)
             scores = np.array([model.levels[depth].scores[at] for depth, at in ranked])
             columns = [
-                TableColumn("Rank", lambda at: f"{at + 1:,}", partial(np.arange, len(ranked))),
-                TableColumn("Columns", lambda at: ", ".join(model.names(ranked[at])), stretch=True),
+                TableColumn(tr("Rank"), lambda at: f"{at + 1:,}", partial(np.arange, len(ranked))),
+                TableColumn(tr("Columns"), lambda at: joined(model.names(ranked[at])), stretch=True),
                 figures(
-                    "Score", scores, "{:z,.0f}".format, "Above 0, its clusters hold more rows than by chance."
+                    tr("Score"),
+                    scores,
+                    "{:z,.0f}".format,
+                    tr("Above 0, its clusters hold more rows than by chance."),
                 ),
             ]
             self.table.show_records(columns, np.arange(len(ranked)))
@@ -68,20 +72,21 @@ def _describing(
     for cluster in clusters[:_MOST_CLUSTERS]:
         found.append((cluster, described(model.grid, cluster.units)))
         yield
-    which = "that label the rows" if subspace is None else f"over {listed(model.names(subspace))}"
-    left_out = f"{counted(len(clusters) - len(found), 'smaller one')} left out." * (
+    if subspace is None:
+        which = tr("The clusters that label the rows.")
+    else:
+        which = tr("The clusters over {names}.", names=listed(model.names(subspace)))
+    left_out = tr("{ones} left out.", ones=counted(len(clusters) - len(found), "smaller one")) * (
         len(found) < len(clusters)
     )
-    return found, sentences(
-        f"The clusters {which}. A row lies in one if it is in any of its boxes.", left_out
-    )
+    return found, sentences(which, tr("A row lies in one if it is in any of its boxes."), left_out)
 
 
 class BoxesView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, self.caption = WrappingTable(2), Caption()
-        self.table.setAccessibleName("Each cluster as boxes")
+        self.table.setAccessibleName(tr("Each cluster as boxes"))
         self.set_content(stacked(self.table, self.caption))
 
     def obstacle(self, frame: Frame) -> str:
@@ -96,12 +101,17 @@ class BoxesView(Following):
     def present(self, result: tuple[list[tuple[Found, list[str]]], str]) -> str:
         lines = []
         for cluster, (first, *others) in result[0]:
-            name = "No label" if cluster.label == NOISE else cluster_name(cluster.label)
-            lines += [(name, f"{cluster.rows:,.0f}", first), *(("", "", f"or {box}") for box in others)]
+            name = tr("No label") if cluster.label == NOISE else cluster_name(cluster.label)
+            lines += [
+                (name, f"{cluster.rows:,.0f}", first),
+                *(("", "", tr("or {box}", box=box)) for box in others),
+            ]
         columns = [
-            TableColumn("Cluster", lambda at: lines[at][0]),
-            TableColumn("Rows", lambda at: lines[at][1], numeric=True, help="All that lie in its boxes."),
-            TableColumn("Boxes", lambda at: lines[at][2], stretch=True),
+            TableColumn(tr("Cluster"), lambda at: lines[at][0]),
+            TableColumn(
+                tr("Rows"), lambda at: lines[at][1], numeric=True, help=tr("All that lie in its boxes.")
+            ),
+            TableColumn(tr("Boxes"), lambda at: lines[at][2], stretch=True),
         ]
         self.table.show_records(columns, np.arange(len(lines)))
         self.caption.write(result[1])

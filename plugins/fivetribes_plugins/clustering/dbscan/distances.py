@@ -5,6 +5,7 @@ import math
 import numpy as np
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import only_in_pictures
@@ -30,7 +31,9 @@ class DistancesView(View):
 
     def draw(self, frame: Frame) -> None:
         if (model := frame.model) is None:
-            return self.say("Measuring distances…" if frame.learning else "No distances were measured.")
+            return self.say(
+                tr("Measuring distances…") if frame.learning else tr("No distances were measured.")
+            )
         self.say("")
         curve, radius, colours = model.k_distances, max(model.eps, model.suggested_eps), theme.current()
         top = max(radius, min(float(curve[-1]), _HEADROOM * radius or math.inf)) or 1.0
@@ -44,16 +47,22 @@ class DistancesView(View):
         self.plot.setRange(xRange=(0, 1), yRange=(0, top / unit), padding=0.04)
         self.key.show_entries(
             [
-                ("line", used, f"used {model.eps:.4g}"),
-                ("dashed line", suggested, f"suggested {model.suggested_eps:.4g}"),
+                ("line", used, tr("used {eps:.4g}", eps=model.eps)),
+                (
+                    "dashed line",
+                    suggested,
+                    tr("suggested {suggested_eps:.4g}", suggested_eps=model.suggested_eps),
+                ),
             ]
         )
         least = max(2, model.min_samples)
-        title = "radius" if self.small else f"radius that takes in {counted(least, 'row')}"
-        self.plot.label_axes("rows, most crowded first", title + f" (× {unit:g})" * (unit != 1))
+        title = tr("radius") if self.small else tr("radius that takes in {rows}", rows=counted(least, "row"))
+        self.plot.label_axes(tr("rows, most crowded first"), title + f" (× {unit:g})" * (unit != 1))
         self.caption.write(
-            f"{percent(model.core.mean())} are core rows. "
-            "A good radius lies just above where the curve turns up."
+            tr(
+                "{core} are core rows. A good radius lies just above where the curve turns up.",
+                core=percent(model.core.mean()),
+            )
         )
 
 

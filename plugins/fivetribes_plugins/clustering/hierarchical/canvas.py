@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fivetribes.algorithms.clustering.hierarchical.model import Hierarchy
+from fivetribes.translation import tr
 from fivetribes_desktop.explore.tips import show_tip
 from fivetribes_plugins.clustering.hierarchical.drawing import Drawing
 from fivetribes_plugins.clustering.hierarchical.names import Names
@@ -24,7 +25,7 @@ class TreeCanvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 110)
-        self.setAccessibleName("Dendrogram. The up and down keys move the cut")
+        self.setAccessibleName(tr("Dendrogram. The up and down keys move the cut"))
         self.line: float | None = None  # the cut's height, once it can be moved
         self._held: float | None = None  # where the pointer has it
         self._shown: tuple[Hierarchy, Names, tuple[int, int]] | None = None

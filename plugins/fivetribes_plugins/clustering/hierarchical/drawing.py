@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from fivetribes.algorithms.clustering.hierarchical.model import Hierarchy
 from fivetribes.contract.clustering import NOISE
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
@@ -143,5 +144,5 @@ class Drawing:
         painter.save()
         painter.translate(0, area.center().y())
         painter.rotate(-90)
-        painter.drawText(QRectF(-100, 0, 200, line), _Align.AlignCenter, "height")
+        painter.drawText(QRectF(-100, 0, 200, line), _Align.AlignCenter, tr("height"))
         painter.restore()

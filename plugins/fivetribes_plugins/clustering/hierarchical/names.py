@@ -6,6 +6,7 @@ from fivetribes.algorithms.clustering.hierarchical.tree import MergeTree
 from fivetribes.data.table import Table
 from fivetribes.running.clusters import known_class
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.explore.tips import row_lines
 from fivetribes_desktop.text import shortened
@@ -41,8 +42,8 @@ class Names:
         if size == 1:
             return row_lines(self.table, int(self._example[first]), ())
         rows = self._rows[(first <= self._leaf_of_row) & (self._leaf_of_row < end)][:_MOST_NAMED]
-        heading = counted(size, "row" if end - first > 1 else "identical row")
+        heading = counted(size, "row") if end - first > 1 else counted(size, "identical row")
         return [heading, *map(self._name, rows.tolist()), *["…"] * (size > _MOST_NAMED)]
 
     def _name(self, row: int) -> str:
-        return shortened((self.column and self.column.cell(row)) or f"row {row + 1:,}", _LONGEST)
+        return shortened((self.column and self.column.cell(row)) or tr("row {row:,}", row=row + 1), _LONGEST)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QColor
 
 from fivetribes.algorithms.clustering.hierarchical.tree import MergeTree
 from fivetribes.contract.clustering import MOST_CLUSTERS
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -37,7 +38,7 @@ def rounded(tree: MergeTree, height: float) -> float:
 def _no_tree(frame: Frame) -> str:
     if frame.model is not None:
         return ""
-    return "Waiting for the first merge…" if frame.learning else "It ended before the first merge."
+    return tr("Waiting for the first merge…") if frame.learning else tr("It ended before the first merge.")
 
 
 class DendrogramView(View):
@@ -46,7 +47,7 @@ class DendrogramView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.canvas, self.caption = TreeCanvas(), Caption()
-        self.whole = QAction("Whole tree", self, enabled=False)
+        self.whole = QAction(tr("Whole tree"), self, enabled=False)
         self._frame: Frame
         self._names: Names
         self._leaves: np.ndarray | None = None  # what the names and the open stretch belong to
@@ -83,12 +84,21 @@ class DendrogramView(View):
     def _explain(self) -> None:
         tree, drawing = self._frame.model.tree, self.canvas.drawing
         stretch = drawing.branches.edges[[0, -1]]
-        said = f"A branch of {counted(self._names.size(*stretch), 'row')}." * (self._stretch is not None)
-        hint = "Drag the line or press ↑ ↓." * (self.canvas.line is not None)
+        said = tr("A branch of {rows}.", rows=counted(self._names.size(*stretch), "row")) * (
+            self._stretch is not None
+        )
+        hint = tr("Drag the line or press ↑ ↓.") * (self.canvas.line is not None)
         if not tree.complete:
-            said = f"{len(tree.heights):,} of {counted(len(tree.turns), 'merge')} so far."
+            said = tr(
+                "{count:,} of {merges} so far.",
+                count=len(tree.heights),
+                merges=counted(len(tree.turns), "merge"),
+            )
         elif len(drawing.labels) < stretch[1] - stretch[0]:
-            said, hint = f"{said} In brackets: the rows of a folded branch.", f"Click one to open it. {hint}"
+            said, hint = (
+                tr("{said} In brackets: the rows of a folded branch.", said=said),
+                tr("Click one to open it. {hint}", hint=hint),
+            )
         self.caption.write(said, hint)
 
     def _setting(self, name: str) -> Any:
@@ -137,7 +147,7 @@ class DendrogramView(View):
 class HeightsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot = Plot("clusters left", "height", legend=False)
+        self.plot = Plot(tr("clusters left"), tr("height"), legend=False)
         self.plot.x_axis.whole = True
         self.cut = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.cut, ignoreBounds=True)

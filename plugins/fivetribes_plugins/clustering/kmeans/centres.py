@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.algorithms.clustering.kmeans.model import Centred
 from fivetribes.evaluation.clusters.profile import cluster_name
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import percent, short_number
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.following import Following
@@ -30,8 +31,8 @@ def _columns(run: Run, model: Centred) -> list[TableColumn]:
         column = figures(name, values.round(9), percent) if is_share else figures(name, values, short_number)
         inputs.append((order.get(name.partition("=")[0] if is_share else name, len(order)), column))
     return [
-        TableColumn("Cluster", cluster_name, partial(np.arange, model.count)),
-        figures("Rows", model.sizes, "{:,}".format),
+        TableColumn(tr("Cluster"), cluster_name, partial(np.arange, model.count)),
+        figures(tr("Rows"), model.sizes, "{:,}".format),
         *(column for _, column in sorted(inputs, key=lambda each: each[0])),
     ]
 
@@ -40,9 +41,9 @@ class CentresView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.table, caption = ArrayTable(), Caption()
-        self.table.setAccessibleName("The centre of each cluster")
+        self.table.setAccessibleName(tr("The centre of each cluster"))
         caption.write(
-            "Each centre in the columns' own units. For a category, the share of rows that have it."
+            tr("Each centre in the columns' own units. For a category, the share of rows that have it.")
         )
         self.set_content(stacked(self.table, caption))
 

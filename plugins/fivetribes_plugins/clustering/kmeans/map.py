@@ -4,6 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.clusters import ClusterMap, Sheet
@@ -32,7 +33,7 @@ class CentresMap(ClusterMap):
         apart = np.concatenate([trails, np.full_like(trails[:1], np.nan)]).transpose(1, 0, 2).reshape(-1, 2)
         below = len(self.marks.items)
         self.marks.line(apart, faded(QColor(colours.card), 0.7), width=3.5, over=True)
-        self.marks.line(apart, ink, name="its path", width=1.3, over=True)
+        self.marks.line(apart, ink, name=tr("its path"), width=1.3, over=True)
         self.marks.add(pg.ScatterPlotItem(pos=trails[1:-1].reshape(-1, 2), pen=None, brush=ink, size=4))
         self.marks.add(pg.ScatterPlotItem(pos=trails[0], pen=pg.mkPen(ink), brush=colours.card, size=7))
         for item in self.marks.items[below:]:

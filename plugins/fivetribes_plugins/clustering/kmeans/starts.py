@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.clustering.kmeans.restarts import Starts
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
@@ -21,18 +22,22 @@ def _points(curve: np.ndarray) -> np.ndarray:
 
 
 class StartsView(View):
-    measure = "inertia"
+    measure = tr("inertia")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.key, self.plot = Key(), Plot("round", self.measure, legend=False)
+        self.key, self.plot = Key(), Plot(tr("round"), self.measure, legend=False)
         self.plot.x_axis.whole = True
         self.others = self.plot.plotItem.plot(pen=faded(QColor(theme.current().muted), 0.4), antialias=True)
         self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            self.say("Waiting for the first round…" if frame.learning else "It ended before the first round.")
+            self.say(
+                tr("Waiting for the first round…")
+                if frame.learning
+                else tr("It ended before the first round.")
+            )
             return
         self.say("")
         starts: Starts = frame.model.starts
@@ -42,8 +47,14 @@ class StartsView(View):
         self.others.setData(*np.hstack([np.empty((2, 0)), *curves[1:]]), connect="finite")
 
         score, tried = self.score(frame), len(starts.finals)
-        entries = [("line", accent, f"best of {tried:,}" if tried > 1 else counted(starts.rounds, "round"))]
-        self.key.show_entries([*entries, ("", accent, score), *[("line", muted, "others")] * (tried > 1)])
+        entries = [
+            (
+                "line",
+                accent,
+                tr("best of {tried:,}", tried=tried) if tried > 1 else counted(starts.rounds, "round"),
+            )
+        ]
+        self.key.show_entries([*entries, ("", accent, score), *[("line", muted, tr("others"))] * (tried > 1)])
         self.setToolTip(starts.sentence() if starts.settled is not None else "")
 
         # Poor starts may run off the plot, so that it shows where they all end.

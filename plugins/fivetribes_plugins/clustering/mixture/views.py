@@ -3,6 +3,7 @@
 import numpy as np
 
 from fivetribes.contract.pauses import Pauses
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.views.clusters import ClusterMap, Sheet
 from fivetribes_plugins.clustering.kmeans.starts import StartsView
@@ -31,14 +32,18 @@ class EllipsesMap(ClusterMap):
             self.marks.ellipse(places[cluster], covariance, cluster, _HOLDING_95)
             if inner:
                 self.marks.ellipse(places[cluster], covariance, cluster, _HOLDING_HALF, dashed=True)
-        self.marks.centres(places, "mean")
-        self.marks.note = "Ellipses hold 95% of each bell" + (", and dashed ones half." if inner else ".")
+        self.marks.centres(places, tr("mean"))
+        self.marks.note = (
+            tr("Ellipses hold 95% of each bell, and dashed ones half.")
+            if inner
+            else tr("Ellipses hold 95% of each bell.")
+        )
         if len(places) > len(covariances):
-            self.marks.note += f" Only the first {len(covariances)} are drawn."
+            self.marks.note += tr(" Only the first {count} are drawn.", count=len(covariances))
 
 
 class LikelihoodView(StartsView):
-    measure = "mean log"
+    measure = tr("mean log")
 
     def score(self, frame: Frame) -> str:
-        return f"BIC {frame.model.bic:,.1f}"
+        return tr("BIC {bic:,.1f}", bic=frame.model.bic)

@@ -17,6 +17,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import quietly
 from fivetribes.data.sequences import Sequences
 from fivetribes.data.typed import split_symbols
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 
 _BYTES_PER_TOKEN, _BYTES_PER_CONTEXT = 50, 600
@@ -27,7 +28,7 @@ class MarkovChain(Algorithm):
         1,
         ge=1,
         le=MOST_ORDER,
-        title="Order",
+        title=tr_in("of a chain", "Order"),
         description="How many of the states before it the next one depends on.",
         search=[1, 2, 3],
     )
@@ -35,7 +36,7 @@ class MarkovChain(Algorithm):
         None,
         ge=0,
         le=MOST_SMOOTHING,
-        title="Smoothing",
+        title=tr_in("amount", "Smoothing"),
         description="Added to the count of every move, so that one that was never seen stays possible. "
         "Automatic keeps the plain counts, and allows for such moves only in the likelihood.",
         if_none="Automatic",
@@ -104,6 +105,6 @@ class MarkovChain(Algorithm):
         contexts = sum(min(tokens, states**length) for length in range(1, self.order + 1))
         require_memory(
             _BYTES_PER_TOKEN * tokens + _BYTES_PER_CONTEXT * contexts,
-            f"A chain of order {self.order} on {counted(tokens, 'token')}",
-            "Use a lower order or fewer sequences.",
+            tr("A chain of order {order} on {tokens}", order=self.order, tokens=counted(tokens, "token")),
+            tr("Use a lower order or fewer sequences."),
         )

@@ -16,6 +16,7 @@ from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.sequential import Forecaster
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.sequences import Sequences
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 MOST_SMOOTHING = 1e6
@@ -155,8 +156,8 @@ class Chain(Forecaster):
         )
 
     def caption(self) -> str:
-        order = self.contexts.order
-        return counted(len(self.answers), "state") + (f", order {order}" if order > 1 else "")
+        order, states = self.contexts.order, counted(len(self.answers), "state")
+        return tr("{states}, order {order}", states=states, order=order) if order > 1 else states
 
     def summary(self) -> dict[str, Any]:
         return wording.summary_of(self)

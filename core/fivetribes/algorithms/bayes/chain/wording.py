@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fivetribes.algorithms.bayes.tokens import largest, with_chances
-from fivetribes.words import listed, percent, quoted
+from fivetribes.translation import tr
+from fivetribes.words import joined, listed, percent, quoted
 
 if TYPE_CHECKING:
     from fivetribes.algorithms.bayes.chain.model import Chain
@@ -35,20 +36,25 @@ def summary_of(chain: "Chain") -> dict[str, Any]:
 
 
 def written_out(chain: "Chain") -> str:
-    lines = [f"A Markov chain of {chain.caption()}"]
+    lines = [tr("A Markov chain of {caption}", caption=chain.caption())]
     for state in largest(chain.tokens, _MOST_IN_TEXT).tolist():
         name, share = chain.answers[state], round(chain.long_run.shares[state], 6)
         lines += [
             "",
-            f"{quoted(name)}: {percent(share)} of the time in the long run",
-            f"    then  {with_chances(chain.next_after([name], _LISTED))}",
+            tr("{name}: {share} of the time in the long run", name=quoted(name), share=percent(share)),
+            "    " + tr("then  {chances}", chances=with_chances(chain.next_after([name], _LISTED))),
         ]
     if len(chain.answers) > _MOST_IN_TEXT:
-        lines += ["", f"… and {len(chain.answers) - _MOST_IN_TEXT:,} more"]
-    where = f"After {', '.join(map(quoted, chain.after))}" if chain.after else "At the start"
-    lines += ["", f"{where}: {with_chances(chain.next_after(chain.after, _LISTED))}"]
+        lines += ["", tr("… and {count:,} more", count=len(chain.answers) - _MOST_IN_TEXT)]
+    states, chances = joined(map(quoted, chain.after)), with_chances(chain.next_after(chain.after, _LISTED))
+    lines += [
+        "",
+        tr("After {states}: {chances}", states=states, chances=chances)
+        if chain.after
+        else tr("At the start: {chances}", chances=chances),
+    ]
     if chain.sampled:
-        lines.append(f"A sample from there: {' → '.join(chain.sampled)}")
+        lines.append(tr("A sample from there: {sampled}", sampled=" → ".join(chain.sampled)))
     return "\n".join(lines)
 
 
@@ -57,15 +63,33 @@ def notes_on(chain: "Chain") -> list[str]:
     if len(chain.dead_ends):
         dead, first = listed(chain.answers[state] for state in chain.dead_ends), chain.dead_ends[0]
         stays = chain.counts.row_totals[first + 1] > 0
-        then = "stays there" if stays else "moves on at random" if chain.smoothing else "begins again"
-        notes.append(f"Nothing ever followed {dead}. At such a dead end, the chain {then}.")
+        then = (
+            tr("stays there")
+            if stays
+            else tr("moves on at random")
+            if chain.smoothing
+            else tr("begins again")
+        )
+        notes.append(
+            tr("Nothing ever followed {dead}. At such a dead end, the chain {then}.", dead=dead, then=then)
+        )
     if chain.long_run.closed > 1:
         notes.append(
-            f"The stationary distribution is not unique: there are {chain.long_run.closed:,} states or "
-            "groups that the chain never leaves. The one given is reached from where the sequences start."
+            tr(
+                "The stationary distribution is not unique: there are {closed:,} states or groups that the "
+                "chain never leaves. The one given is reached from where the sequences start.",
+                closed=chain.long_run.closed,
+            )
         )
     if not chain.long_run.exact:
-        notes.append("The stationary distribution is approximate: the chain is huge, or mixes very slowly.")
+        notes.append(
+            tr("The stationary distribution is approximate: the chain is huge, or mixes very slowly.")
+        )
     if unknown := [name for name in chain.after if name not in chain.positions]:
-        notes.append(f"The prediction and the sample take {listed(unknown)} as a gap: it is not in the data.")
+        notes.append(
+            tr(
+                "The prediction and the sample take {unknown} as a gap: it is not in the data.",
+                unknown=listed(unknown),
+            )
+        )
     return notes

@@ -15,6 +15,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _MOST_CELLS = 100_000_000  # 800 MB
 _STAGE = "Counting pairs"
@@ -69,10 +70,23 @@ class Aode(OneDependence):
 
 def _room_for(coding: Coding, classes: int) -> Pauses[np.ndarray]:
     shape = len(coding.tops), classes, int(coding.starts[-1])
-    job = f"Every pair among {len(coding):,} inputs with {len(coding.tops):,} values, in {classes:,} classes,"
-    instead = "Use TAN or naive Bayes, or fewer inputs or ranges."
+    job = tr(
+        "Every pair among {inputs:,} inputs with {values:,} values, in {classes:,} classes,",
+        inputs=len(coding),
+        values=len(coding.tops),
+        classes=classes,
+    )
+    instead = tr("Use TAN or naive Bayes, or fewer inputs or ranges.")
     if (cells := shape[0] * shape[1] * shape[2]) > _MOST_CELLS:
-        raise InputError(f"{job} would take {cells:,} counts, and the limit is {_MOST_CELLS:,}. {instead}")
+        raise InputError(
+            tr(
+                "{job} would take {cells:,} counts, and the limit is {most_cells:,}. {instead}",
+                job=job,
+                cells=cells,
+                most_cells=_MOST_CELLS,
+                instead=instead,
+            )
+        )
     require_memory(8.0 * cells, job, instead)
     tables = np.empty(cells)
     for first in range(0, cells, _CELLS_PER_PAUSE):  # or the first parent would wait for every page at once

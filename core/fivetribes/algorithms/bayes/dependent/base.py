@@ -13,6 +13,7 @@ from fivetribes.contract.algorithm import Accepts, Classifier, Field
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr, tr_in
 
 _MOST_INPUTS = 10_000
 _ALWAYS_PAIRED, _NEVER_PAIRED = 30, 100  # values of a category
@@ -56,7 +57,7 @@ class OneDependence(Classifier):
         0.2,
         ge=0,
         le=1e6,
-        title="Smoothing",
+        title=tr_in("amount", "Smoothing"),
         description="Added to every count, so that a value which a class never had does not rule it out. "
         "1, with no pull to naive Bayes, is Laplace's rule.",
         search=[0.05, 0.2, 0.5, 1.0],
@@ -70,8 +71,12 @@ class OneDependence(Classifier):
         """The inputs that take part in pairs, and the columns with too many values for that."""
         if len(data.features) > _MOST_INPUTS:
             raise InputError(
-                f"There are {len(data.features):,} inputs, and pairs can be counted among {_MOST_INPUTS:,}. "
-                "Set “Inputs to keep” (select), or use naive Bayes."
+                tr(
+                    "There are {count:,} inputs, and pairs can be counted among {most_inputs:,}. "
+                    "Set “Inputs to keep” (select), or use naive Bayes.",
+                    count=len(data.features),
+                    most_inputs=_MOST_INPUTS,
+                )
             )
         cutter = Cutter(data, self.cuts, self.bins, rng)
         most = np.clip(cutter.rows_per_class**0.5, _ALWAYS_PAIRED, _NEVER_PAIRED)

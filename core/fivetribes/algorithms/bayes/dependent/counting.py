@@ -10,6 +10,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 # In rows counted, which take about a nanosecond each.
 _MOST_WORK, _THREADED_WORK, _WORK_PER_CELL = 20_000_000, 1_000_000, 30
@@ -32,8 +33,12 @@ class Counter:
         self.sizes = np.bincount(self._y, self._weights, len(data.classes)).astype(float)
         require_memory(
             len(coding) * len(data) + 8.0 * _COPIES * coding.starts[-1] * len(self.sizes),
-            f"Counting {len(coding):,} inputs in {len(self.sizes):,} classes",
-            "Use fewer inputs or classes.",
+            tr(
+                "Counting {inputs:,} inputs in {classes:,} classes",
+                inputs=len(coding),
+                classes=len(self.sizes),
+            ),
+            tr("Use fewer inputs or classes."),
         )
         self._codes = np.empty((len(coding), len(data)), np.uint8)
         self.singles = np.zeros((coding.starts[-1], len(self.sizes)))  # slots by classes

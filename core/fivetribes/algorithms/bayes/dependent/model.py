@@ -11,6 +11,7 @@ from fivetribes.algorithms.bayes.likelihoods import Tables
 from fivetribes.contract.model import ColumnModel
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.contract.threads import parallel_map
+from fivetribes.translation import marked, tr
 from fivetribes.words import listed
 
 LARGEST = 1e250
@@ -80,7 +81,13 @@ class PairedModel(ColumnModel):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         if X.shape[1:] != (len(self.features),):
-            raise ValueError(f"The model takes rows of {len(self.features)} inputs, not the shape {X.shape}.")
+            raise ValueError(
+                tr(
+                    "The model takes rows of {count} inputs, not the shape {shape}.",
+                    count=len(self.features),
+                    shape=X.shape,
+                )
+            )
         chances = np.empty((len(self.sizes), len(X)))
 
         def answer(rows: slice) -> None:
@@ -126,11 +133,11 @@ class PairedModel(ColumnModel):
         alone = [] if self.alone is None else self.alone.columns.tolist()
         unused = sorted(set(range(len(self.features))).difference(alone, self.coding.columns.tolist()))
         sentences = {
-            "Too many values to count in pairs, so used as in naive Bayes: {}.": alone,
-            "Only one value or range, so left out: {}.": unused,
+            marked("Too many values to count in pairs, so used as in naive Bayes: {inputs}."): alone,
+            marked("Only one value or range, so left out: {inputs}."): unused,
         }
         return [
-            sentence.format(listed(self.features[at].name for at in columns))
+            tr(sentence, inputs=listed(self.features[at].name for at in columns))
             for sentence, columns in sentences.items()
             if columns
         ]

@@ -12,6 +12,7 @@ from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import quietly
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 _STAGE = "Growing the tree"
 _COPIES = 5  # of the tables, while they are joined and smoothed
@@ -30,8 +31,12 @@ class Tan(OneDependence):
         coding, crowded = yield from quietly(self._coding(data, rng), Progress(stage=_STAGE))
         require_memory(
             8.0 * _COPIES * len(data.classes) * coding.widths.sum() * coding.widths.max(initial=0),
-            f"A tree of {len(coding):,} inputs in {len(data.classes):,} classes",
-            "Use fewer inputs, ranges or classes, or use naive Bayes.",
+            tr(
+                "A tree of {inputs:,} inputs in {classes:,} classes",
+                inputs=len(coding),
+                classes=len(data.classes),
+            ),
+            tr("Use fewer inputs, ranges or classes, or use naive Bayes."),
         )
         counter, fields = yield from quietly(self._counting(data, coding, crowded), Progress(stage=_STAGE))
         order: list[int] = []

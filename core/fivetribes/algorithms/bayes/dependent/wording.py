@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 if TYPE_CHECKING:
@@ -15,10 +16,13 @@ _MOST_LINES, _MOST_PAIRS = 40, 8
 
 def tree_text(model: "TanModel") -> str:
     if not len(model.order):
-        return "There is no tree, since no input can be paired."
+        return tr("There is no tree, since no input can be paired.")
     shown = model.order[:_MOST_LINES]
     lines = [
-        f"Each input depends on {quoted(model.target.name)} and on the input that it hangs from.",
+        tr(
+            "Each input depends on {name} and on the input that it hangs from.",
+            name=quoted(model.target.name),
+        ),
         "",
         _plain(model.name(shown[0])),
     ]
@@ -28,28 +32,48 @@ def tree_text(model: "TanModel") -> str:
         for place in children:
             branch, below = ("└─ ", "   ") if place == children[-1] else ("├─ ", "│  ")
             lines.append(
-                f"{indent}{branch}{_plain(model.name(shown[place]))}  ({model.bits[place]:.3f} bits)"
+                tr(
+                    "{indent}{branch}{name}  ({bits:.3f} bits)",
+                    indent=indent,
+                    branch=branch,
+                    name=_plain(model.name(shown[place])),
+                    bits=model.bits[place],
+                )
             )
             add_children(shown[place], indent + below)
 
     add_children(shown[0], "")
     if more := len(model.order) - len(shown):
-        lines.append(f"and {counted(more, 'more input')}")
+        lines.append(tr("and {inputs}", inputs=counted(more, "more input")))
     return "\n".join(lines)
 
 
 def estimators_text(model: "AodeModel") -> str:
     if not model.parent_count:
-        return "There are no estimators, so naive Bayes answers."
+        return tr("There are no estimators, so naive Bayes answers.")
     lines = [
-        f"The average of {counted(model.parent_count, 'estimator')}. In each, the other inputs depend on "
-        f"{quoted(model.target.name)} and on one parent.",
-        f"{model.voting.sum():,} of the parents' {len(model.bases):,} values were seen often enough to vote.",
+        tr(
+            "The average of {estimators}. In each, the other inputs depend on {name} and on one parent.",
+            estimators=counted(model.parent_count, "estimator"),
+            name=quoted(model.target.name),
+        ),
+        tr(
+            "{voting:,} of the parents' {count:,} values were seen often enough to vote.",
+            voting=model.voting.sum(),
+            count=len(model.bases),
+        ),
     ]
     if len(model.pairs):
-        lines += ["", "The pairs that say most about each other within a class:"]
+        lines += ["", tr("The pairs that say most about each other within a class:")]
     for (one, other), bits in zip(model.pairs[:_MOST_PAIRS], model.pair_bits, strict=False):
-        lines.append(f"  {bits:.3f} bits  {quoted(model.name(one))} and {quoted(model.name(other))}")
+        lines.append(
+            tr(
+                "  {bits:.3f} bits  {one} and {other}",
+                bits=bits,
+                one=quoted(model.name(one)),
+                other=quoted(model.name(other)),
+            )
+        )
     return "\n".join(lines)
 
 

@@ -16,6 +16,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import quietly
 from fivetribes.data.sequences import Sequences
 from fivetribes.errors import InputError
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 
 _USUAL_STATES = 3
@@ -29,8 +30,11 @@ class HiddenMarkov(Algorithm):
         ge=1,
         le=MOST_STATES,
         title="Hidden states",
-        description="Give a number to ignore any tags and find that many states by Baum-Welch. Automatic "
-        f"counts from the data's tags, or finds {_USUAL_STATES} states where it has none.",
+        description=tr(
+            "Give a number to ignore any tags and find that many states by Baum-Welch. "
+            "Automatic counts from the data's tags, or finds {usual_states} states where it has none.",
+            usual_states=_USUAL_STATES,
+        ),
     )
     unseen: Literal["spelling", "pooled"] = Field(
         "spelling",
@@ -44,7 +48,7 @@ class HiddenMarkov(Algorithm):
         0.1,
         ge=0,
         le=1e6,
-        title="Smoothing",
+        title=tr_in("amount", "Smoothing"),
         description="Added to the counts of starts and transitions, and of words unless their spelling is "
         "used, so that nothing is impossible. Baum-Welch keeps every probability above this over the tokens.",
         search=[0.01, 0.1, 1.0],
@@ -78,8 +82,12 @@ class HiddenMarkov(Algorithm):
             return (yield from self._baum_welch(data, self.n_components or _USUAL_STATES, rng))
         if len(data.tag_names) > MOST_STATES:
             raise InputError(
-                f"There are {len(data.tag_names):,} different tags, and the limit is {MOST_STATES:,}. "
-                "Check that the right column holds the tags."
+                tr(
+                    "There are {count:,} different tags, and the limit is {most_states:,}. "
+                    "Check that the right column holds the tags.",
+                    count=len(data.tag_names),
+                    most_states=MOST_STATES,
+                )
             )
         work = counting(data, data.tags, self.smoothing, self.unseen == "spelling")
         model = yield from quietly(work, Progress(stage="Counting"))
@@ -127,7 +135,17 @@ def _model(
 
 
 def _check_size(words: int, states: int) -> None:
-    job = f"Baum-Welch with {counted(states, 'state')} and {counted(words, 'symbol')}"
+    job = tr(
+        "Baum-Welch with {states} and {symbols}",
+        states=counted(states, "state"),
+        symbols=counted(words, "symbol"),
+    )
     if words * states > _MOST_EMISSIONS:
-        raise InputError(f"{job} passes the limit of {_MOST_EMISSIONS:,} probabilities. Use fewer states.")
-    require_memory(8 * _COPIES * words * states, job, "Use fewer states.")
+        raise InputError(
+            tr(
+                "{job} passes the limit of {most_emissions:,} probabilities. Use fewer states.",
+                job=job,
+                most_emissions=_MOST_EMISSIONS,
+            )
+        )
+    require_memory(8 * _COPIES * words * states, job, tr("Use fewer states."))

@@ -13,6 +13,7 @@ from fivetribes.algorithms.bayes.tokens import before, largest, vocabulary
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.sequences import Sequences
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _GUESSED = 0.5  # with spelling, each word counts this much more, shared among the tags that it suggests
@@ -67,7 +68,11 @@ class CountedHMM(HiddenMarkovModel):
         )
 
     def notes(self) -> list[str]:
-        return [f"It left out {counted(self.untagged, 'token')} with no tag."] if self.untagged else []
+        return (
+            [tr("It left out {tokens} with no tag.", tokens=counted(self.untagged, "token"))]
+            if self.untagged
+            else []
+        )
 
 
 def counting(data: Sequences, tags: np.ndarray, smoothing: float, spelt: bool) -> Pauses[CountedHMM]:

@@ -7,6 +7,7 @@ import numpy as np
 from fivetribes.algorithms.bayes.hmm.model import HiddenMarkovModel
 from fivetribes.algorithms.bayes.tokens import largest
 from fivetribes.contract.soundness import is_array, require, within
+from fivetribes.translation import tr
 
 
 class FittedHMM(HiddenMarkovModel):
@@ -33,5 +34,5 @@ class FittedHMM(HiddenMarkovModel):
         return self.model_dump(include={"log_likelihood", "iterations", "converged"}) | super().summary()
 
     def notes(self) -> list[str]:
-        rising = "The likelihood was still rising when it ended. More iterations may find better states."
+        rising = tr("The likelihood was still rising when it ended. More iterations may find better states.")
         return [] if self.converged else [rising]

@@ -18,6 +18,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.sequential import Tagger
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.data.sequences import Sequences
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
 
 MOST_STATES = 2000
@@ -126,17 +127,23 @@ class HiddenMarkovModel(Tagger):
         }
 
     def text(self) -> str:
-        lines = [f"{self.caption()} and {counted(len(self.words), 'symbol')}"]
+        lines = [
+            tr("{caption} and {symbols}", caption=self.caption(), symbols=counted(len(self.words), "symbol"))
+        ]
         order = np.argsort(-self.tokens, kind="stable")[: np.count_nonzero(self.tokens)]
         for state in order[:_MOST_IN_TEXT].tolist():
             moves = self.transitions[state]
             following = {self.answers[each]: moves[each] for each in largest(moves, _LISTED)}
             lines += [
                 "",
-                f"{self.answers[state]}: {percent(self.tokens[state] / self.tokens.sum())} of the tokens",
-                f"    emits  {with_chances(self.named_words(state, _LISTED))}",
-                f"    then   {with_chances(following)}",
+                tr(
+                    "{state}: {share} of the tokens",
+                    state=self.answers[state],
+                    share=percent(self.tokens[state] / self.tokens.sum()),
+                ),
+                tr("    emits  {chances}", chances=with_chances(self.named_words(state, _LISTED))),
+                tr("    then   {chances}", chances=with_chances(following)),
             ]
         if len(order) > _MOST_IN_TEXT:
-            lines += ["", f"… and {len(order) - _MOST_IN_TEXT:,} more"]
+            lines += ["", tr("… and {count:,} more", count=len(order) - _MOST_IN_TEXT)]
         return "\n".join(lines)

@@ -7,6 +7,7 @@ import numpy as np
 
 from fivetribes.contract.memory import require_memory
 from fivetribes.data.sequences import Sequences
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _WORK = 16_000_000  # a token takes about states² of these
@@ -29,8 +30,12 @@ class Slices:
         longest = int(np.diff(self._edges).max(initial=0))
         require_memory(
             longest * self._states * np.dtype(kind).itemsize,
-            f"A sequence of {counted(longest, 'token')} with {counted(self._states, 'state')}",
-            "Divide it into shorter sequences, or use fewer states.",
+            tr(
+                "A sequence of {tokens} with {states}",
+                tokens=counted(longest, "token"),
+                states=counted(self._states, "state"),
+            ),
+            tr("Divide it into shorter sequences, or use fewer states."),
         )
         return np.empty((longest, self._states), kind)
 

@@ -17,6 +17,7 @@ from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.working import MOST_ROWS_EXPLAINED, Working
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr_in
 
 _STAGE = "Counting rows"
 _CELLS_PER_STEP = 10_000_000
@@ -34,7 +35,7 @@ class NaiveBayes(Classifier):
         1.0,
         ge=0,
         le=1e6,
-        title="Smoothing",
+        title=tr_in("amount", "Smoothing"),
         description="Added to the count of every class, category and word, so that a value which a class "
         "never had does not rule it out. 1 is Laplace's rule.",
         search=[0.03, 0.1, 0.3, 1.0, 3.0],

@@ -14,6 +14,7 @@ from fivetribes.contract.model import Feature
 from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.texts import texts_of
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 class Bells(Likelihood):
@@ -72,5 +73,10 @@ def word_counts(X: np.ndarray, columns: np.ndarray, words: tuple[str, ...] | Non
         return texts_of(X)[columns[0]].counts(X[:, columns[0]], words)
     counts = np.asarray(X)[:, columns]
     if (least := np.fmin.reduce(counts, axis=None, initial=0)) < 0:
-        raise InputError(f"A count cannot be {least:g}. Treat the numbers as measurements, or mend the data.")
+        raise InputError(
+            tr(
+                "A count cannot be {least:g}. Treat the numbers as measurements, or mend the data.",
+                least=least,
+            )
+        )
     return np.fmin(np.fmax(counts, 0, out=counts), 1e100, out=counts)  # a gap is none

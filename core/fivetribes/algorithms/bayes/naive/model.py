@@ -13,6 +13,7 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import ColumnModel
 from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.contract.threads import parallel_map
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _CELLS_PER_PAIR = 1_500_000
@@ -57,7 +58,13 @@ class NaiveBayesModel(ColumnModel):
 
     def _answers(self, X: np.ndarray, probabilities: bool) -> tuple[np.ndarray, Any]:
         if X.shape[1:] != (len(self.features),):
-            raise ValueError(f"The model takes rows of {len(self.features)} inputs, not the shape {X.shape}.")
+            raise ValueError(
+                tr(
+                    "The model takes rows of {count} inputs, not the shape {shape}.",
+                    count=len(self.features),
+                    shape=X.shape,
+                )
+            )
         best, log_priors = np.empty(len(X), np.int64), self.log_priors[:, None]
         chances = np.empty((len(self.sizes), len(X))) if probabilities else None
 

@@ -11,6 +11,7 @@ from fivetribes.algorithms.bayes.naive.likelihoods import Bag, Bells, word_count
 from fivetribes.algorithms.bayes.naive.rulers import Rulers
 from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.data.dataset import Dataset
+from fivetribes.words import counted
 
 _THREADED_CELLS = 400_000
 _LEAST_VARIANCE = 1e-24  # of the column's own; below it there is only rounding
@@ -25,7 +26,8 @@ class Tally(Protocol):
 class NumberTally:
     def __init__(self, data: Dataset, columns: np.ndarray, rulers: Rulers, smoothing: float | None) -> None:
         self._columns, self._rulers, self._smoothing = columns, rulers, smoothing
-        self._moments = no_counts(3 * len(columns), data, "number").reshape(len(columns), -1, 3)
+        numbers = 3 * len(columns)
+        self._moments = no_counts(numbers, data, counted(numbers, "number")).reshape(len(columns), -1, 3)
 
     def add(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
         cells, columns, (origins, scales, _) = flat(X), self._columns, self._rulers
@@ -68,7 +70,8 @@ class WordTally:
     def __init__(self, data: Dataset, columns: np.ndarray, alpha: float) -> None:
         self._columns, self._alpha, texts = columns, alpha, data.texts.get(columns[0])
         self._words = None if texts is None else texts.vocabulary(data.X[:, columns[0]])
-        self._counts = no_counts(len(columns if self._words is None else self._words), data, "word")
+        words = len(columns if self._words is None else self._words)
+        self._counts = no_counts(words, data, counted(words, "word"))
 
     def add(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
         counts, classes = word_counts(X, self._columns, self._words), self._counts.shape[1]

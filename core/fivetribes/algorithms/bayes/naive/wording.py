@@ -8,7 +8,8 @@ from rich.cells import cell_len, set_cell_size
 from fivetribes.algorithms.bayes.likelihoods import Tables
 from fivetribes.algorithms.bayes.naive.likelihoods import Bells
 from fivetribes.algorithms.bayes.naive.telling import telling_inputs, telling_words
-from fivetribes.words import counted, listed, percent, quoted, short_number
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, listed, percent, quoted, short_number
 
 if TYPE_CHECKING:
     from fivetribes.algorithms.bayes.naive.model import NaiveBayesModel
@@ -19,25 +20,36 @@ _WIDEST_CELL = 28
 
 def written(model: "NaiveBayesModel") -> str:
     shown = np.sort(np.argsort(-model.sizes, kind="stable")[:_MOST_CLASSES])
-    rows = [["", *(model.classes[code] for code in shown)], ["prior", *map(percent, model.priors[shown])]]
+    rows = [["", *(model.classes[code] for code in shown)], [tr("prior"), *map(percent, model.priors[shown])]]
     inputs = telling_inputs(model)[0]
     for column in inputs[:_MOST_INPUTS]:
         rows += _rows_for(model, column, shown)
     lines = _aligned(rows)
     if len(inputs) > _MOST_INPUTS:
-        lines.append(f"and {counted(len(inputs) - _MOST_INPUTS, 'less telling input')}")
+        lines.append(tr("and {inputs}", inputs=counted(len(inputs) - _MOST_INPUTS, "less telling input")))
     if len(shown) < len(model.classes):
-        lines.append(f"These are the largest {len(shown)} of {len(model.classes):,} classes.")
+        lines.append(
+            tr(
+                "These are the largest {shown} of {total:,} classes.",
+                shown=len(shown),
+                total=len(model.classes),
+            )
+        )
     if words := telling_words(model, _WORDS_PER_CLASS * len(model.classes)):
         lines += [
             "",
-            f"The most telling of {counted(model.word_count, 'word')}, and how much commoner each is:",
+            tr(
+                "The most telling of {words}, and how much commoner each is:",
+                words=counted(model.word_count, "word"),
+            ),
         ]
         for code in shown:
             own = [f"{w.name} ×{short_number(w.ratio, 2)}" for w in words if w.code == code][
                 :_WORDS_PER_CLASS
             ]
-            lines += [f"  in {quoted(model.classes[code])}: {', '.join(own)}"] * bool(own)
+            lines += [tr("  in {name}: {words}", name=quoted(model.classes[code]), words=joined(own))] * bool(
+                own
+            )
     return "\n".join(lines)
 
 
@@ -53,7 +65,7 @@ def _rows_for(model: "NaiveBayesModel", column: int, shown: np.ndarray) -> list[
         for c, own in zip(codes, chances, strict=True)
     ]
     more = part.values_seen(at) - len(codes)
-    return [[feature.name], *rows, *[[f"  and {more:,} more"]] * (more > 0)]
+    return [[feature.name], *rows, *[[tr("  and {more:,} more", more=more)]] * (more > 0)]
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
@@ -79,4 +91,4 @@ def _cut(text: str) -> str:
 def notes(model: "NaiveBayesModel") -> list[str]:
     used = {column for part in model.parts for column in part.columns.tolist()}
     names = [feature.name for at, feature in enumerate(model.features) if at not in used]
-    return [f"Left out {listed(names)}, which never varied."] if names else []
+    return [tr("Left out {names}, which never varied.", names=listed(names))] if names else []

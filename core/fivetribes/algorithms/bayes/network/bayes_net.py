@@ -24,6 +24,7 @@ from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.network import MOST_PARENTS, Network
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr, tr_in
 
 STAGE = "Inferring"
 FOR_TABLES = ("max_parents", "bins", "restarts", "prior_rows", "edges")
@@ -33,7 +34,7 @@ _CHEAP_CELLS = 5_000_000  # up to here, approximate answers are set beside the e
 _TRACE_GROWTH = 1.04  # later estimates are kept ever further apart
 _ITERATING = {"inference": ["loopy", "mean-field"]}
 _SAMPLING = {"inference": ["gibbs"]}
-_ALTERNATIVE = "Choose an approximate method of inference: loopy, gibbs or mean-field."
+_ALTERNATIVE = tr("Choose an approximate method of inference: loopy, gibbs or mean-field.")
 
 
 class BayesNet(Algorithm):
@@ -48,13 +49,13 @@ class BayesNet(Algorithm):
         "exact",
         title="Inference",
         description="Variable elimination is exact. The others also work on denser networks.",
-        labels=METHODS | {"exact": "Exact (variable elimination)"},
+        labels=METHODS | {"exact": tr("Exact (variable elimination)")},
     )
     n_samples: int = Field(
         20_000,
         ge=8,
         le=1_000_000_000,
-        title="Samples",
+        title=tr_in("how many", "Samples"),
         description="Four times as many halve the error.",
         shown_when=_SAMPLING,
     )
@@ -154,8 +155,12 @@ class BayesNet(Algorithm):
             return model.model_copy(update={"too_dense": True})
         elif self.inference == "exact":
             raise InputError(
-                f"This network is too dense for exact inference: its tables would grow past {most:,} "
-                f"numbers on the way. {_ALTERNATIVE}"
+                tr(
+                    "This network is too dense for exact inference: its tables would grow past {most:,} "
+                    "numbers on the way. {alternative}",
+                    most=most,
+                    alternative=_ALTERNATIVE,
+                )
             )
         else:  # only to learn whether the evidence is possible
             yield from quietly(Search(network, evidence).finding(np.zeros(network.state_starts[-1])), _PAUSE)
@@ -180,7 +185,9 @@ class BayesNet(Algorithm):
                 crowded = len(trace) > 1 and trace[-1].step < _TRACE_GROWTH * trace[-2].step
                 trace, metrics = [*trace[: len(trace) - crowded], estimate], estimate.metrics
                 if model.exact is not None:
-                    metrics = metrics | {"error": float(np.abs(estimate.marginals - model.exact).max())}
+                    metrics = metrics | {
+                        marked("error"): float(np.abs(estimate.marginals - model.exact).max())
+                    }
                 yield Progress(estimate.step, total, metrics, partial(_traced, model, trace), STAGE)
         return _traced(model, trace)
 
@@ -189,7 +196,9 @@ def _exactly(network: Network, evidence: np.ndarray, most: int) -> Pauses[exact.
     """None where that would take more than `most` cells."""
     if (plan := (yield from exact.planning(network, evidence, most))) is None:
         return None
-    require_memory(exact.BYTES_PER_CELL * plan.cells, "Exact inference in so dense a network", _ALTERNATIVE)
+    require_memory(
+        exact.BYTES_PER_CELL * plan.cells, tr("Exact inference in so dense a network"), _ALTERNATIVE
+    )
     answer = yield from exact.Eliminator(network, [plan]).answering(evidence)
     if answer.log_evidence == -np.inf:
         raise impossible(network, evidence)

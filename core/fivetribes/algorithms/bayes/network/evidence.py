@@ -11,6 +11,7 @@ from pydantic import BeforeValidator
 from fivetribes.contract.beliefs import UNSEEN
 from fivetribes.data.network import Network
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import marked, tr
 from fivetribes.words import exact_number, listed, quoted
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -26,7 +27,7 @@ def _as_texts(given: Any) -> dict[str, str]:
     if given is None:
         return {}
     if not isinstance(given, Mapping) or any(isinstance(state, list | dict) for state in given.values()):
-        raise ValueError('give one state for each observed variable, as in {"smoke": "yes"} or smoke=yes')
+        raise ValueError(tr('give one state for each observed variable, as in {"smoke": "yes"} or smoke=yes'))
     return {_as_text(name): _as_text(state) for name, state in given.items() if state is not None}
 
 
@@ -43,17 +44,26 @@ def coded(evidence: Mapping[str, str], network: Network, cuts: Sequence[Sequence
     """A variable that has `cuts` between its states can also be given a number."""
     codes, positions = np.full(len(network), UNSEEN, np.int64), {n: v for v, n in enumerate(network.names)}
     for name, state in evidence.items():
-        variable = positions[name] if name in positions else position_of("variable", name, network.names)
+        variable = (
+            positions[name] if name in positions else position_of(marked("variable"), name, network.names)
+        )
         title = quoted(network.names[variable])
         if cuts and cuts[variable] and _NUMBER.fullmatch(state.strip()):
             state = network.states[variable][bisect_left(cuts[variable], float(state))]
         try:
-            code = position_of("state", state, network.states[variable], _SYNONYMS)
+            code = position_of(marked("state"), state, network.states[variable], _SYNONYMS)
         except InputError:
             states = listed(network.states[variable], most=12)
-            raise InputError(f"{title} has no state {quoted(state)}. Its states are {states}.") from None
+            raise InputError(
+                tr(
+                    "{title} has no state {state}. Its states are {states}.",
+                    title=title,
+                    state=quoted(state),
+                    states=states,
+                )
+            ) from None
         if codes[variable] not in (UNSEEN, code):
-            raise InputError(f"The evidence gives {title} two states. Keep one.")
+            raise InputError(tr("The evidence gives {title} two states. Keep one.", title=title))
         codes[variable] = code
     return codes
 
@@ -73,7 +83,12 @@ def impossible(network: Network, evidence: np.ndarray) -> InputError:
     seen = [
         f"{network.names[v]} = {network.states[v][evidence[v]]}" for v in np.flatnonzero(evidence != UNSEEN)
     ]
-    which = f"{listed(seen, most=6)} {'together ' * (len(seen) > 1)}"
+    which = listed(seen, most=6)
+    if len(seen) > 1:
+        which = tr("{observations} together", observations=which)
     return InputError(
-        f"The evidence is impossible: the network gives {which}a probability of 0. Change or clear it."
+        tr(
+            "The evidence is impossible: the network gives {which} a probability of 0. Change or clear it.",
+            which=which,
+        )
     )

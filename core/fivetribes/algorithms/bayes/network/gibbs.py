@@ -14,6 +14,7 @@ from fivetribes.algorithms.bayes.network.factors import allowed_by, ancestry, no
 from fivetribes.algorithms.bayes.network.search import Search
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.network import Network
+from fivetribes.translation import marked
 
 CHAINS = 8
 _LARGEST_BUCKET = 256  # cells
@@ -60,7 +61,7 @@ def sampling(
         done, each = end, normalised(network, np.where(free, tallies, allowed))
         doubt = float(each.std(axis=0, ddof=1).max() / np.sqrt(CHAINS))
         yield Estimate(
-            CHAINS * done, each.mean(axis=0), {"standard error": doubt}, doubt <= _MOST_STANDARD_ERROR
+            CHAINS * done, each.mean(axis=0), {marked("standard error"): doubt}, doubt <= _MOST_STANDARD_ERROR
         )
 
 

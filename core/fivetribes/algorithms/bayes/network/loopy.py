@@ -6,6 +6,7 @@ from fivetribes.algorithms.bayes.network.estimates import Estimate, Estimates, s
 from fivetribes.algorithms.bayes.network.factors import allowed_by, factors_of, normalised, starts_of, uses_of
 from fivetribes.algorithms.bayes.network.table_kernels import send_messages
 from fivetribes.data.network import MOST_PARENTS, Network
+from fivetribes.translation import marked
 
 _UNDAMPED_ROUNDS = 10  # messages that have not settled by then are probably swinging
 _DAMPING = 0.5
@@ -30,7 +31,9 @@ def propagating(network: Network, evidence: np.ndarray, max_iter: int, tol: floa
             yield None
         logs = np.where(bans > 0, -np.inf, sums)
         tops = np.repeat(np.maximum.reduceat(logs, network.state_starts[:-1]), network.widths)
-        yield Estimate(step, normalised(network, np.exp(logs - tops)), {"change": change}, change <= tol)
+        yield Estimate(
+            step, normalised(network, np.exp(logs - tops)), {marked("change"): change}, change <= tol
+        )
         if change <= tol:
             return
 

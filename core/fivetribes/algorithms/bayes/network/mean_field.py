@@ -14,6 +14,7 @@ from fivetribes.algorithms.bayes.network.table_kernels import table_means, updat
 from fivetribes.contract.beliefs import UNSEEN
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.network import MOST_PARENTS, MOST_STATES, Network
+from fivetribes.translation import marked
 
 _STARTS = 6
 _GUIDING_ROUNDS = 5
@@ -49,7 +50,7 @@ def improving(
         for tables in lower:  # what has no say in the evidence just follows its parents
             table_means(factors, tables, network.probabilities, marginals, marginals, digits)
             yield None
-        metrics = {"change": float(changes[best]), "lower bound": float(bounds[best])}
+        metrics = {marked("change"): float(changes[best]), marked("lower bound"): float(bounds[best])}
         yield Estimate(step, marginals, metrics, bool(changes[best] <= tol))
         if changes.max() <= tol:
             return

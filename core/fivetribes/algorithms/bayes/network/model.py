@@ -6,19 +6,20 @@ import numpy as np
 
 from fivetribes.contract.beliefs import UNSEEN, Beliefs
 from fivetribes.contract.soundness import require, within
-from fivetribes.words import chance, counted
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import chance, counted, joined
 
 Method = Literal["exact", "loopy", "gibbs", "mean-field"]
 METHODS = {
-    "exact": "Variable elimination",
-    "loopy": "Loopy belief propagation",
-    "gibbs": "Gibbs sampling",
-    "mean-field": "Mean field",
+    "exact": tr("Variable elimination"),
+    "loopy": tr("Loopy belief propagation"),
+    "gibbs": tr("Gibbs sampling"),
+    "mean-field": tr("Mean field"),
 }
 _REMEDIES = {
-    "loopy": "Allow more rounds, or try Gibbs sampling.",
-    "gibbs": "Its chains still disagree. Draw more samples, or allow larger blocks.",
-    "mean-field": "Allow more rounds.",
+    "loopy": tr("Allow more rounds, or try Gibbs sampling."),
+    "gibbs": tr("Its chains still disagree. Draw more samples, or allow larger blocks."),
+    "mean-field": tr("Allow more rounds."),
 }
 _WORTH_A_NOTE = 0.02  # as a probability
 _MOST_VARIABLES_WRITTEN = 200
@@ -33,8 +34,9 @@ class Inferred(Beliefs):
     steps: tuple[int, ...] = ()
 
     @property
-    def unit(self) -> str:
-        return "sample" if self.method == "gibbs" else "round"
+    def _effort(self) -> str:
+        last = self.steps[-1]
+        return counted(last, "sample") if self.method == "gibbs" else counted(last, "round")
 
     @property
     def error(self) -> float | None:
@@ -61,20 +63,30 @@ class Inferred(Beliefs):
         if self.marginals is None:
             return counted(self.network.arrows, "arrow")
         if not self.steps:
-            return "exact"
-        return counted(self.steps[-1], self.unit) + ", not converged" * (not self.converged)
+            return tr_in("inference", "exact")
+        return self._effort if self.converged else tr("{effort}, not converged", effort=self._effort)
 
     def notes(self) -> list[str]:
         if self.marginals is None or self.method is None:
-            return ["It was stopped before any probability had been worked out."]
+            return [tr("It was stopped before any probability had been worked out.")]
         notes, title = [], METHODS[self.method]
         if self.steps and not self.converged:
             notes.append(
-                f"{title} did not converge in {counted(self.steps[-1], self.unit)}, so these probabilities "
-                f"may be far off. {_REMEDIES.get(self.method, '')}"
+                tr(
+                    "{title} did not converge in {effort}, so these probabilities may be far off. {remedy}",
+                    title=title,
+                    effort=self._effort,
+                    remedy=_REMEDIES.get(self.method, ""),
+                )
             )
         if (error := self.error) is not None and error > _WORTH_A_NOTE:
-            notes.append(f"{title} is up to {100 * error:.0f} percentage points from the exact answer here.")
+            notes.append(
+                tr(
+                    "{title} is up to {error:.0f} percentage points from the exact answer here.",
+                    title=title,
+                    error=100 * error,
+                )
+            )
         return notes
 
     def text(self) -> str:
@@ -82,21 +94,23 @@ class Inferred(Beliefs):
 
         if self.marginals is None or self.method is None:
             return ""
-        way = METHODS[self.method] + f": {Inferred.caption(self)}"
+        way = tr("{method}: {outcome}", method=METHODS[self.method], outcome=Inferred.caption(self))
         if (error := self.error) is not None:
-            way += f", at most {100 * error:.2g} percentage points from the exact answer"
+            way += tr(", at most {error:.2g} percentage points from the exact answer", error=100 * error)
         names = self.names[:_MOST_VARIABLES_WRITTEN]
         width = min(40, max(map(cell_len, names)))
         lines = [
             f"{n}{' ' * (width - cell_len(n))}  {self._line(self.marginals, v)}" for v, n in enumerate(names)
         ]
         more = len(self.names) - len(names)
-        return "\n".join([way, "", *lines, *[f"… and {more:,} more, which --json lists"] * (more > 0)])
+        return "\n".join(
+            [way, "", *lines, *[tr("… and {more:,} more, which --json lists", more=more)] * (more > 0)]
+        )
 
     def _line(self, marginals: np.ndarray, variable: int) -> str:
         states, chances = self.states[variable], self.part(marginals, variable)
         if self.evidence[variable] != UNSEEN:
-            return f"= {states[self.evidence[variable]]} (observed)"
+            return tr("= {state} (observed)", state=states[self.evidence[variable]])
         shown = sorted(np.argsort(-chances, kind="stable")[:_MOST_STATES_WRITTEN])
-        more = [f"and {len(states) - len(shown):,} less likely"] * (len(states) > len(shown))
-        return ", ".join([*(f"{states[at]} {chance(chances[at])}" for at in shown), *more])
+        more = [tr("and {count:,} less likely", count=len(states) - len(shown))] * (len(states) > len(shown))
+        return joined([*(f"{states[at]} {chance(chances[at])}" for at in shown), *more])

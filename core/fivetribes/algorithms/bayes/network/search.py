@@ -11,6 +11,7 @@ from fivetribes.algorithms.bayes.network.table_kernels import rule_out
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.network import MOST_PARENTS, Network
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _FIRST_DEAD_ENDS = 32  # before starting again, with the variables that caused them first
 _MOST_DEAD_ENDS = 200_000
@@ -42,8 +43,10 @@ class Search:
                 break
             if _FIRST_DEAD_ENDS << attempt > _MOST_DEAD_ENDS / 2:
                 raise InputError(
-                    "A long search found no way for this evidence to happen, so it may be impossible. "
-                    "Clear some of it."
+                    tr(
+                        "A long search found no way for this evidence to happen, so it may be impossible. "
+                        "Clear some of it."
+                    )
                 )
         owners = np.repeat(np.arange(len(network)), network.widths)
         return np.lexsort((-liking, closed > 0, owners))[starts[:-1]] - starts[:-1]

@@ -15,6 +15,7 @@ from fivetribes.contract.clustering import Clusterer
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted
 
 _ROUNDING = 1 + 1e-12  # so that 29 rows are not more than 0.29 of 100
@@ -96,7 +97,7 @@ class Clique(Clusterer):
             level = within_bounds(found, grid)
             bounded = bounded or width * (level is not found)
             levels.append(by_description_length(level) if self.prune and width > 1 else level)
-            metrics = {"candidates": len(candidates), "dense cells": len(levels[-1].units)}
+            metrics = {"candidates": len(candidates), marked("dense cells"): len(levels[-1].units)}
             yield Progress(width, None, metrics, so_far, pause.stage)
 
         subspaces = self._chosen(ranking(levels))
@@ -109,7 +110,11 @@ class Clique(Clusterer):
             return ranked
         if self.subspace > len(ranked):
             raise InputError(
-                f"There is no subspace {self.subspace}: it found {counted(len(ranked), 'subspace')}. "
-                "Choose a lower rank, or leave it unset."
+                tr(
+                    "There is no subspace {subspace}: it found {subspaces}. "
+                    "Choose a lower rank, or leave it unset.",
+                    subspace=self.subspace,
+                    subspaces=counted(len(ranked), "subspace"),
+                )
             )
         return [ranked[self.subspace - 1]]

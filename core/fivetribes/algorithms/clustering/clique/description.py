@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from fivetribes.algorithms.clustering.clique.grid import Grid
+from fivetribes.translation import tr, tr_in
 
 Box = tuple[tuple[int, int], ...]  # for each column, its first and last interval
 MOST_DESCRIBED = 2000  # units in a cluster
@@ -50,12 +51,12 @@ def described(grid: Grid, units: np.ndarray) -> list[str]:
     """A cluster's boxes in the columns' own units. A row is in the cluster if it meets any of these."""
     if len(units) > MOST_DESCRIBED:
         round_all = tuple(zip(units.min(axis=0).tolist(), units.max(axis=0).tolist(), strict=True))
-        return [f"{len(units):,} cells, all within {_in_words(grid, round_all)}"]
+        return [tr("{count:,} cells, all within {box}", count=len(units), box=_in_words(grid, round_all))]
     return [_in_words(grid, box) for box in boxes_of(units, grid.touches_next())]
 
 
 def _in_words(grid: Grid, box: Box) -> str:
-    return " and ".join(_condition(grid, first, last) for first, last in box)
+    return tr_in("between conditions", " and ").join(_condition(grid, first, last) for first, last in box)
 
 
 def _condition(grid: Grid, first: int, last: int) -> str:

@@ -12,6 +12,7 @@ from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 _LARGEST_WHOLE = 2**50
 
@@ -36,8 +37,8 @@ class Grid(Record):
     def marking(self, X: np.ndarray, wanted: np.ndarray) -> Pauses[np.ndarray]:
         """For each interval the rows that lie in it, or none where it is not `wanted`."""
         words = -(-len(X) // 64)
-        job = f"A grid of {len(self.lows):,} dense intervals"
-        require_memory(8 * words * len(wanted), job, "Use fewer intervals or a higher threshold.")
+        job = tr("A grid of {count:,} dense intervals", count=len(self.lows))
+        require_memory(8 * words * len(wanted), job, tr("Use fewer intervals or a higher threshold."))
         bits = np.zeros((len(self.lows), words), np.int64)
         for at in wanted.tolist():
             bits[at] = as_bits(_between(X[:, self.columns[at]], self.lows[at], self.highs[at]))

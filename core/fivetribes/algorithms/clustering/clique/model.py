@@ -15,9 +15,11 @@ from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import is_array, require, within
-from fivetribes.words import counted, percent
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, joined, percent
 
 _MOST_LISTED, _MOST_BOXES = 10, 6
+_WIDTHS = (4, 10, 10, 11)
 
 
 class Found(NamedTuple):
@@ -110,38 +112,45 @@ class SubspaceClusters(Placing):
 
     def text(self) -> str:
         lines = [
-            f"Each column has up to {self.intervals} intervals. "
-            f"A cell is dense with more than {percent(self.threshold)} of the rows."
+            tr(
+                "Each column has up to {intervals} intervals. A cell is dense with more than {threshold} of "
+                "the rows.",
+                intervals=self.intervals,
+                threshold=percent(self.threshold),
+            )
         ]
         for each, size in zip(self.labelling_clusters()[:_MOST_LISTED], self.sizes, strict=False):
             first, *others = described(self.grid, each.units)
-            lines += ["", f"Cluster {each.label + 1}: {counted(size, 'row')}", f"     {first}"]
-            lines += [f"  or {box}" for box in others[: _MOST_BOXES - 1]]
-            if len(others) >= _MOST_BOXES:
-                lines.append(f"  or {counted(len(others) - _MOST_BOXES + 1, 'smaller box', 'smaller boxes')}")
+            if (unlisted := len(others) - _MOST_BOXES + 1) > 0:
+                others[-unlisted:] = [counted(unlisted, "smaller box", "smaller boxes")]
+            heading = tr("Cluster {number}: {rows}", number=each.label + 1, rows=counted(size, "row"))
+            lines += ["", heading, f"     {first}", *("  " + tr("or {box}", box=box) for box in others)]
         if self.count > _MOST_LISTED:
-            lines += ["", f"… and {counted(self.count - _MOST_LISTED, 'more cluster')}"]
+            lines += ["", tr("… and {clusters}", clusters=counted(self.count - _MOST_LISTED, "more cluster"))]
         if subspaces := self.subspaces:
-            lines += [
-                "",
-                f"{'Rank':>4}{'Score':>10}{'Clusters':>10}{'Rows':>11}  Subspace, of {len(subspaces):,}",
-            ]
+            titles = flush_right(
+                [tr("Rank"), tr("Score"), tr_in("how many", "Clusters"), tr("Rows")], _WIDTHS
+            )
+            lines += ["", titles + "  " + tr("Subspace, of {count:,}", count=len(subspaces))]
         for rank, (depth, at) in enumerate(subspaces[:_MOST_LISTED], 1):
-            level, names = self.levels[depth], ", ".join(self.names((depth, at)))
+            level, names = self.levels[depth], joined(self.names((depth, at)))
             clusters, rows = np.count_nonzero(level.subspaces == at), level.coverage[at]
-            lines.append(f"{rank:>4}{level.scores[at]:>z10,.0f}{clusters:>10,}{rows:>11,.0f}  {names}")
+            figures = f"{rank}", f"{level.scores[at]:z,.0f}", f"{clusters:,}", f"{rows:,.0f}"
+            lines.append(f"{flush_right(figures, _WIDTHS)}  {names}")
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         if not self.levels:
-            return ["No cell is dense. Try a lower threshold or fewer intervals, with columns that vary."]
+            return [tr("No cell is dense. Try a lower threshold or fewer intervals, with columns that vary.")]
         notes = []
         if all(level.scores.max() <= 0 for level in self.levels):
-            notes.append("No cluster holds clearly more rows than chance would put there.")
+            notes.append(tr("No cluster holds clearly more rows than chance would put there."))
         if self.bounded:
             notes.append(
-                f"There were too many subspaces of {counted(self.bounded, 'column')} to follow, so the "
-                "search went on from the most promising. For a full search, raise the threshold or ignore "
-                "some columns."
+                tr(
+                    "There were too many subspaces of {columns} to follow, so the search went on from the "
+                    "most promising. For a full search, raise the threshold or ignore some columns.",
+                    columns=counted(self.bounded, "column"),
+                )
             )
         return notes

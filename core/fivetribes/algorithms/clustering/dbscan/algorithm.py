@@ -19,6 +19,7 @@ from fivetribes.contract.clustering import NOISE, Clusterer, by_size
 from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import quietly
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 _ROUNDING = 1 - 1e-12  # so that ten weights of 0.1 make 1
 _FRAMES = 60  # of growth, at the least, where there are rows enough
@@ -49,7 +50,9 @@ class DBSCAN(Clusterer):
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[DenseRegions]:
         needed = _BYTES_PER_CELL * data.X.size + _BYTES_PER_ROW * len(data)
-        require_memory(needed, f"DBSCAN on {len(data):,} rows", "Use fewer rows or columns.")
+        require_memory(
+            needed, tr("DBSCAN on {count:,} rows", count=len(data)), tr("Use fewer rows or columns.")
+        )
         tree = yield from quietly(planting(data.X, self.eps or 0.0), Progress(stage="Sorting the rows"))
         weights = weighed(tree, np.bincount(tree.points, data.repeats()))
         min_samples = self.min_samples or (

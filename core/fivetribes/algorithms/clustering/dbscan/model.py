@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from rich.cells import set_cell_size
 
 from fivetribes.algorithms.clustering.dbscan.reach import reaching
 from fivetribes.algorithms.clustering.dbscan.tree import Tree, planting, squared, weighed
@@ -12,9 +13,14 @@ from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import finite, is_array, require, within
-from fivetribes.words import counted, percent, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, percent, short_number
 
 _MOST_LISTED = 20
+
+
+def _line(name: str, *cells: str) -> str:
+    return set_cell_size(name, 8) + flush_right(cells, [11] * len(cells))
 
 
 class DenseRegions(Placing):
@@ -33,7 +39,7 @@ class DenseRegions(Placing):
     def placing(self, X: np.ndarray) -> Pauses[np.ndarray]:
         """Each goes with the nearest core row in reach, but a border row met again stays where it was put."""
         if X.shape[1:] != self.X.shape[1:]:
-            raise ValueError(f"The rows must have {self.X.shape[1]} columns.")
+            raise ValueError(tr("The rows must have {count} columns.", count=self.X.shape[1]))
         tree = yield from planting(self.X, self.eps)
         labels = yield from self._nearest(tree, X, self.core, self.eps)
         same = yield from self._nearest(tree, X, self.border, 0)
@@ -63,36 +69,48 @@ class DenseRegions(Placing):
         return super().summary() | kinds | settings
 
     def caption(self) -> str:
-        return f"{super().caption()}, radius {short_number(self.eps, 3)}"
+        return tr("{caption}, radius {eps}", caption=super().caption(), eps=short_number(self.eps, 3))
 
     def text(self) -> str:
         suggestion = (
-            "as suggested" if self.eps == self.suggested_eps else f"suggested: {self.suggested_eps:g}"
+            tr("as suggested")
+            if self.eps == self.suggested_eps
+            else tr("suggested: {suggested_eps:g}", suggested_eps=self.suggested_eps)
         )
         lines = [
-            f"A core row has at least {counted(self.min_samples, 'row')}, itself included, "
-            f"within a radius of {self.eps:g} ({suggestion}).",
+            tr(
+                "A core row has at least {rows}, itself included, within a radius of {eps:g} ({suggestion}).",
+                rows=counted(self.min_samples, "row"),
+                eps=self.eps,
+                suggestion=suggestion,
+            ),
             "",
-            f"{'Cluster':<8}{'Rows':>11}{'Core':>11}{'Border':>11}",
+            _line(tr("Cluster"), tr("Rows"), tr_in("DBSCAN", "Core"), tr_in("DBSCAN", "Border")),
         ]
         cores = np.bincount(self.labels[self.core] + 1, minlength=self.count + 1)[1:]
         for number, (size, core) in enumerate(zip(self.sizes[:_MOST_LISTED], cores, strict=False), 1):
-            lines.append(f"{number:<8}{size:>11,}{core:>11,}{size - core:>11,}")
+            lines.append(_line(f"{number}", f"{size:,}", f"{core:,}", f"{size - core:,}"))
         if self.count > _MOST_LISTED:
-            lines.append(f"… and {counted(self.count - _MOST_LISTED, 'more cluster')}")
-        return "\n".join([*lines, f"{'Noise':<8}{self.noise:>11,}"])
+            lines.append(tr("… and {clusters}", clusters=counted(self.count - _MOST_LISTED, "more cluster")))
+        return "\n".join([*lines, _line(tr("Noise"), f"{self.noise:,}")])
 
     def notes(self) -> list[str]:
         share = self.noise / len(self.labels)
         if not self.complete:
-            return ["The clusters had not finished growing, so rows that were not reached count as noise."]
-        if self.eps == 0:
-            return ["With a radius of 0 only identical rows are neighbours. Set a larger one to join others."]
-        if share > 0.5:
-            larger = f", such as {self.suggested_eps:g}," * (self.suggested_eps > self.eps)
             return [
-                f"{percent(share)} of the rows are noise. Try a larger radius{larger} or fewer neighbours."
+                tr("The clusters had not finished growing, so rows that were not reached count as noise.")
             ]
+        if self.eps == 0:
+            return [
+                tr("With a radius of 0 only identical rows are neighbours. Set a larger one to join others.")
+            ]
+        if share > 0.5:
+            remedy = tr("Try a larger radius or fewer neighbours.")
+            if self.suggested_eps > self.eps:
+                remedy = tr(
+                    "Try a larger radius, such as {radius:g}, or fewer neighbours.", radius=self.suggested_eps
+                )
+            return [tr("{share} of the rows are noise. {remedy}", share=percent(share), remedy=remedy)]
         if self.count == 1:
-            return ["The dense rows all hang together. A smaller radius may part them."]
+            return [tr("The dense rows all hang together. A smaller radius may part them.")]
         return []

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from fivetribes.algorithms.clustering.hierarchical.matrix import matrix_bytes, matrix_pairs
-from fivetribes.algorithms.clustering.hierarchical.model import Hierarchy
+from fivetribes.algorithms.clustering.hierarchical.model import LINKAGES, Hierarchy
 from fivetribes.algorithms.clustering.hierarchical.pairs import Pairs
 from fivetribes.algorithms.clustering.hierarchical.points import Linkage, Metric, distinct, placed
 from fivetribes.algorithms.clustering.hierarchical.spanning import spanning_pairs
@@ -19,6 +19,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses, quietly, relayed, seldom
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted
 
 _MOST_WORK = 5e12  # rows² × (columns + 4), which can take half an hour
@@ -29,7 +30,7 @@ _MOST_STEPS = 200
 class Hierarchical(Clusterer):
     accepts = Accepts(weights=True)
     count_parameter = "n_clusters"
-    criterion = Criterion("height", "Merge height")
+    criterion = Criterion("height", marked("Merge height"))
     revisable = ("n_clusters", "distance_threshold")
 
     linkage: Linkage = Field(
@@ -60,7 +61,7 @@ class Hierarchical(Clusterer):
         3,
         ge=1,
         le=MOST_CLUSTERS,
-        title="Clusters",
+        title=tr_in("how many", "Clusters"),
         description="How many groups to cut the tree into. You can also drag the line across it.",
         shown_when={"distance_threshold": [None]},
     )
@@ -75,11 +76,17 @@ class Hierarchical(Clusterer):
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Hierarchy]:
         if self.linkage == "ward" and self.metric != "euclidean":
+            metric = tr("cosine") if self.metric == "cosine" else tr("manhattan")
             raise InputError(
-                f"Ward linkage needs Euclidean distance. For {self.metric}, choose another linkage."
+                tr(
+                    "Ward linkage needs Euclidean distance. For {metric}, choose another linkage.",
+                    metric=metric,
+                )
             )
         if (weights := data.repeats()).max() > _HEAVIEST:
-            raise InputError("The row weights are too large to count as rows. Divide them all by one number.")
+            raise InputError(
+                tr("The row weights are too large to count as rows. Divide them all by one number.")
+            )
         points = yield from quietly(distinct(placed(data.X, self.metric), weights))
         self._require_room(*points.places.shape)
         pairs, unit = Pairs.among(len(points.weights)), unit_for(points.places)
@@ -117,18 +124,27 @@ class Hierarchical(Clusterer):
         return Hierarchy.cut(tree, merges if merges < len(tree.heights) else len(tree.turns))
 
     def _require_room(self, rows: int, columns: int) -> None:
-        job = f"{self.linkage.capitalize()} linkage of {rows:,} different rows"
+        job = tr(
+            "{linkage} linkage of {rows:,} different rows",
+            linkage=LINKAGES[self.linkage].capitalize(),
+            rows=rows,
+        )
         if rows > (most := int(round((_MOST_WORK / (columns + 4)) ** 0.5, -3))):
             raise InputError(
-                f"{job} could take hours. With {counted(columns, 'column')} the limit is {most:,} rows. "
-                "Use k-means, or fewer rows."
+                tr(
+                    "{job} could take hours. With {columns} the limit is {most:,} rows. "
+                    "Use k-means, or fewer rows.",
+                    job=job,
+                    columns=counted(columns, "column"),
+                    most=most,
+                )
             )
         copies = 4 * 8 * rows * columns
         if self.linkage in ("average", "complete"):
             require_memory(
-                copies + matrix_bytes(rows), job, "Use Ward linkage or k-means, which need far less."
+                copies + matrix_bytes(rows), job, tr("Use Ward linkage or k-means, which need far less.")
             )
-        require_memory(copies, job, "Use k-means, or fewer columns.")
+        require_memory(copies, job, tr("Use k-means, or fewer columns."))
 
 
 def _steps(merges: int) -> list[int]:

@@ -12,10 +12,19 @@ from fivetribes.contract.clustering import NOISE, by_size
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import is_array, require, within
-from fivetribes.words import counted, percent, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, percent, short_number
 
 _MOST_LISTED = 10  # merges
 _LOPSIDED = 0.95  # of the rows in one cluster
+
+_WIDTHS = (8, 13)
+LINKAGES = {
+    "ward": tr_in("linkage", "Ward"),
+    "average": tr_in("linkage", "average"),
+    "complete": tr_in("linkage", "complete"),
+    "single": tr_in("linkage", "single"),
+}
 
 
 class Hierarchy(Placing):
@@ -59,36 +68,59 @@ class Hierarchy(Placing):
         return super().summary() | {"height": self.height, "top_heights": top}
 
     def caption(self) -> str:
-        return f"{super().caption()}, {self.tree.linkage.replace('ward', 'Ward')}"
+        return tr("{clusters}, {linkage}", clusters=super().caption(), linkage=LINKAGES[self.tree.linkage])
 
     def text(self) -> str:
         tree = self.tree
         if not tree.complete or not len(tree.heights):
             return ""
         before = np.append(0, np.cumsum(np.bincount(tree.leaf_of_row)))
-        lines = [f"The last merges, by {tree.linkage.replace('ward', 'Ward')} linkage:", ""]
-        lines.append(f"{'Clusters':>8}{'Height':>13}   Rows joined")
+        lines = [tr("The last merges, by {linkage} linkage:", linkage=LINKAGES[tree.linkage]), ""]
+        lines.append(
+            flush_right([tr_in("how many", "Clusters"), tr("Height")], _WIDTHS) + "   " + tr("Rows joined")
+        )
         for turn in range(len(tree.heights))[::-1][:_MOST_LISTED]:
             if turn == self.merges - 1:
-                lines.append(f"{'':-<21}   cut here: {super().caption()}")
+                lines.append(
+                    "-" * sum(_WIDTHS) + "   " + tr("cut here: {clusters}", clusters=super().caption())
+                )
             edges = np.append(tree.starts(turn), len(tree.weights))
             at = int(np.flatnonzero(tree.turns[edges[1:-1] - 1] == turn)[0])
             left, right = np.diff(before[edges[at : at + 3]])
             height = short_number(tree.heights[turn], 5)
-            lines.append(f"{len(tree.turns) - turn:>8}{height:>13}   {left:,} + {right:,}")
+            lines.append(
+                flush_right([f"{len(tree.turns) - turn}", height], _WIDTHS) + f"   {left:,} + {right:,}"
+            )
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         tree = self.tree
         if not tree.complete:
-            made = f"Only {len(tree.heights):,} of {counted(len(tree.turns), 'merge')} had been made."
-            return [made + " Rows that had joined nothing count as noise." * (self.noise > 0)]
+            made = tr(
+                "Only {made:,} of {merges} had been made.",
+                made=len(tree.heights),
+                merges=counted(len(tree.turns), "merge"),
+            )
+            return [made + tr(" Rows that had joined nothing count as noise.") * (self.noise > 0)]
         if self.asked > self.count:
             found = counted(self.count, "different row")
-            return [f"The data has only {found}, so it cannot have {self.asked:,} clusters."]
+            return [
+                tr(
+                    "The data has only {found}, so it cannot have {asked:,} clusters.",
+                    found=found,
+                    asked=self.asked,
+                )
+            ]
         if self.asked and 0 < self.merges < len(tree.heights) and tree.heights[self.merges] == self.height:
-            return ["The cut falls between merges of the same height, so other clusters would do as well."]
+            return [
+                tr("The cut falls between merges of the same height, so other clusters would do as well.")
+            ]
         share = self.sizes[0] / len(self.labels)
         if tree.linkage != "ward" and self.count > 1 and share > _LOPSIDED:
-            return [f"One cluster holds {percent(share)} of the rows. Ward linkage gives more even ones."]
+            return [
+                tr(
+                    "One cluster holds {share} of the rows. Ward linkage gives more even ones.",
+                    share=percent(share),
+                )
+            ]
         return []

@@ -17,6 +17,7 @@ from fivetribes.contract.clustering import MOST_CLUSTERS, Clusterer, Criterion
 from fivetribes.contract.pauses import quietly
 from fivetribes.contract.working import MOST_ROWS_EXPLAINED
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked, tr, tr_in
 
 _WORK_FOR_STARTS = 1e8  # multiplications, in one round of each automatic start together
 _MOST_STARTS, _FEWEST_RANDOM_STARTS = 200, 10
@@ -26,18 +27,25 @@ _MOST_ROWS_TO_SETTLE_FULLY, _USUAL_TOLERANCE = 20_000, 1e-4
 class KMeans(Clusterer):
     accepts = Accepts(weights=True)
     count_parameter = "n_clusters"
-    criterion = Criterion("inertia", "inertia")
+    criterion = Criterion("inertia", marked("inertia"))
 
     n_clusters: int = Field(
-        3, ge=1, le=MOST_CLUSTERS, title="Clusters", description="How many groups to find: the k in k-means."
+        3,
+        ge=1,
+        le=MOST_CLUSTERS,
+        title=tr_in("how many", "Clusters"),
+        description="How many groups to find: the k in k-means.",
     )
     n_init: int | None = Field(
         None,
         ge=1,
         le=10_000,
         title="Starts",
-        description="It begins afresh this many times, and keeps the tightest clusters. "
-        f"Automatic: {_MOST_STARTS} on a small table, down to 1 on a very large one.",
+        description=tr(
+            "It begins afresh this many times, and keeps the tightest clusters. "
+            "Automatic: {most_starts} on a small table, down to 1 on a very large one.",
+            most_starts=_MOST_STARTS,
+        ),
     )
     scale: bool = scale_field()
     init: Literal["k-means++", "random"] = Field(
@@ -54,8 +62,12 @@ class KMeans(Clusterer):
         None,
         ge=0,
         title="Tolerance",
-        description="A start ends when the centres' squared steps add up to this share of a column's "
-        f"variance. Automatic: 0 up to {_MOST_ROWS_TO_SETTLE_FULLY:,} rows, and {_USUAL_TOLERANCE} above.",
+        description=tr(
+            "A start ends when the centres' squared steps add up to this share of a column's variance. "
+            "Automatic: 0 up to {most_rows_to_settle_fully:,} rows, and {usual_tolerance} above.",
+            most_rows_to_settle_fully=_MOST_ROWS_TO_SETTLE_FULLY,
+            usual_tolerance=_USUAL_TOLERANCE,
+        ),
         advanced=True,
     )
 

@@ -12,6 +12,7 @@ from fivetribes.contract.algorithm import finish
 from fivetribes.contract.clustering import MOST_CLUSTERS, Clustering, by_size
 from fivetribes.contract.model import Feature
 from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent, short_number
 
 
@@ -41,9 +42,10 @@ class Centred(Clustering):
         require(self.trail.shape[2] == len(features), "its centres do not suit its columns")
 
     def notes(self) -> list[str]:
-        fewer = (
-            f"The data has only {counted(self.count, 'different row')}, so it cannot make {self.asked:,} "
-            "clusters."
+        fewer = tr(
+            "The data has only {rows}, so it cannot make {asked:,} clusters.",
+            rows=counted(self.count, "different row"),
+            asked=self.asked,
         )
         return [fewer] * (self.count < self.asked) + self.starts.notes()
 
@@ -97,7 +99,9 @@ class Centres(Centred):
         return super().summary() | {"inertia": self.inertia, "explained": self.explained} | course
 
     def text(self) -> str:
-        return (
-            f"Inertia {short_number(self.inertia, 6)}: the clusters account for {percent(self.explained)} of "
-            f"the variance.\n{self.starts.sentence()}"
+        fit = tr(
+            "Inertia {inertia}: the clusters account for {explained} of the variance.",
+            inertia=short_number(self.inertia, 6),
+            explained=percent(self.explained),
         )
+        return f"{fit}\n{self.starts.sentence()}"

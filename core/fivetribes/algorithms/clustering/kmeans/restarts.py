@@ -13,7 +13,7 @@ from fivetribes.contract.model import Model, Record
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.soundness import are_lists, finite, require, within
 from fivetribes.contract.working import Working, figure
-from fivetribes.translation import tr
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted
 
 Made = TypeVar("Made", bound=Model)
@@ -61,13 +61,25 @@ class Starts(Record):
         require(sound and within(self.best, 0, len(self.finals)), "its starts are garbled")
 
     def sentence(self) -> str:
-        took = f"{'settled' if self.settled else 'stopped'} after {counted(self.rounds, 'round')}"
+        rounds = counted(self.rounds, "round")
+        took = (
+            tr("settled after {rounds}", rounds=rounds)
+            if self.settled
+            else tr("stopped after {rounds}", rounds=rounds)
+        )
         if len(self.finals) == 1:
-            return f"It {took}."
-        return f"The best of {len(self.finals):,} starts {took}, and {self.agreeing:,} reached its score."
+            return tr("It {took}.", took=took)
+        return tr(
+            "The best of {count:,} starts {took}, and {agreeing:,} reached its score.",
+            count=len(self.finals),
+            took=took,
+            agreeing=self.agreeing,
+        )
 
     def notes(self) -> list[str]:
-        unsettled = f"It had not settled after {counted(self.rounds, 'round')}. Allow more (max_iter)."
+        unsettled = tr(
+            "It had not settled after {rounds}. Allow more (max_iter).", rounds=counted(self.rounds, "round")
+        )
         return [unsettled] * (self.settled is False)
 
 
@@ -137,7 +149,7 @@ def best_of(
             yield from quietly(best.following(first, 1), Progress(step.step))
     finals.append(best.last.score)
 
-    pause = partial(Progress, total=count, stage="Trying other starts")
+    pause = partial(Progress, total=count, stage=marked("Trying other starts"))
     for number in range(1, count):
         course = _Course()
         yield from quietly(course.following(start()), pause(number))
@@ -162,4 +174,4 @@ def _start_working(metric: str, finals: list[float], best: int) -> Working:
         best=best + 1,
     )
     rows = [(f"{number}", score) for number, score in enumerate(finals, 1)]
-    return Working(sentence, (), (tr("Start"), tr(metric)), rows, best)
+    return Working(sentence, (), (tr_in("attempt", "Start"), tr(metric)), rows, best)

@@ -11,6 +11,7 @@ from fivetribes.algorithms.clustering.kmeans.sketch import Sketch, sketching
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.preparation.derived import blocks
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _LARGEST, _SMALLEST = 1e280, 1e-250  # sums of squares that leave room for the arithmetic
 
@@ -54,8 +55,12 @@ def workspace_for(rows: Rows, count: int) -> Pauses[Workspace]:
     count, sketch = min(count, rows.count), (yield from sketching(rows))
     too_small = sketch.total < _SMALLEST and (rows.columns != rows.columns[:, :1]).any()
     if too_small or not abs(sketch.total) < _LARGEST:
+        fault = (
+            tr("These numbers are too small to be squared.")
+            if too_small
+            else tr("These numbers are too large to be squared.")
+        )
         raise InputError(
-            f"These numbers are too {'small' if too_small else 'large'} to be squared. "
-            "Turn on “Standardise inputs” (scale=true), or change their units."
+            tr("{fault} Turn on “Standardise inputs” (scale=true), or change their units.", fault=fault)
         )
     return Workspace(rows, count, sketch, Partition(rows, count), Seeder(rows, sketch, count))

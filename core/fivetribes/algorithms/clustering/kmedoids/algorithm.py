@@ -15,6 +15,7 @@ from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps
 from fivetribes.contract.clustering import MOST_CLUSTERS, Clusterer, Criterion, by_size
 from fivetribes.contract.pauses import relayed
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked, tr, tr_in
 
 _SAMPLED = {"method": ["auto", "sampled"]}
 
@@ -22,10 +23,10 @@ _SAMPLED = {"method": ["auto", "sampled"]}
 class KMedoids(Clusterer):
     accepts = Accepts(weights=True)
     count_parameter = "n_clusters"
-    criterion = Criterion("total_distance", "Total distance")
+    criterion = Criterion("total_distance", marked("Total distance"))
 
     n_clusters: int = Field(
-        3, ge=1, le=MOST_CLUSTERS, title="Clusters", description="How many groups to find."
+        3, ge=1, le=MOST_CLUSTERS, title=tr_in("how many", "Clusters"), description="How many groups to find."
     )
     metric: Literal["euclidean", "manhattan"] = Field(
         "euclidean",
@@ -38,13 +39,22 @@ class KMedoids(Clusterer):
     method: Literal["auto", "exact", "sampled"] = Field(
         "auto",
         title="Search",
-        description=f"Automatic tries all rows up to {MOST_STORED:,}, and samples above that. "
-        "With all rows, the time grows with their square.",
-        labels={"auto": "Automatic", "exact": "All rows", "sampled": "Samples"},
+        description=tr(
+            "Automatic tries all rows up to {most_stored:,}, and samples above that. "
+            "With all rows, the time grows with their square.",
+            most_stored=MOST_STORED,
+        ),
+        labels={"auto": "Automatic", "exact": "All rows", "sampled": tr_in("way to search", "Samples")},
         advanced=True,
     )
     n_samples: int = Field(
-        5, ge=1, le=1000, title="Samples", description="The best is kept.", shown_when=_SAMPLED, advanced=True
+        5,
+        ge=1,
+        le=1000,
+        title=tr_in("how many", "Samples"),
+        description="The best is kept.",
+        shown_when=_SAMPLED,
+        advanced=True,
     )
     sample_size: int = Field(
         2000,
@@ -86,8 +96,17 @@ class KMedoids(Clusterer):
         def step(choice: Choice | None) -> Progress:
             if choice is None:
                 return Progress()
-            stage = "Sampling" if choice.samples else "Swapping" if choice.swaps else "Choosing medoids"
-            total, metrics = samples if choice.samples else None, {"total distance": choice.total * rows.unit}
+            stage = (
+                marked("Sampling")
+                if choice.samples
+                else marked("Swapping")
+                if choice.swaps
+                else marked("Choosing medoids")
+            )
+            total, metrics = (
+                samples if choice.samples else None,
+                {marked("total distance"): choice.total * rows.unit},
+            )
             return Progress(next(steps), total, metrics, partial(model, choice), stage)
 
         return model((yield from relayed(search, step)), self.n_clusters)

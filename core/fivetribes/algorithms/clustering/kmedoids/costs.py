@@ -12,6 +12,7 @@ from fivetribes.algorithms.clustering.kmedoids import kernels
 from fivetribes.algorithms.clustering.kmedoids.distances import MOST_STORED, Rows, in_spans
 from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _TIE = 1e-11  # costs this close, as a share of the total, differ only by rounding
@@ -35,8 +36,12 @@ class Costs:
     def __init__(self, rows: Rows, weights: np.ndarray, most: int) -> None:
         require_memory(
             8 * rows.count * (rows.width + 2 * most + rows.count * (rows.count <= MOST_STORED)),
-            f"Trying each of {rows.count:,} rows for {counted(most, 'medoid')}",
-            "Set Search to “Samples” (method=sampled), with fewer rows in each.",
+            tr(
+                "Trying each of {count:,} rows for {medoids}",
+                count=rows.count,
+                medoids=counted(most, "medoid"),
+            ),
+            tr("Set Search to “Samples” (method=sampled), with fewer rows in each."),
         )
         self.rows, self.weights = rows, weights
         self.medoids: list[int] = []

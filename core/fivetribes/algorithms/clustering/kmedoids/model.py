@@ -12,6 +12,7 @@ from fivetribes.contract.clustering import Clustering
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import quietly
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 
 
@@ -55,18 +56,31 @@ class Medoids(Clustering):
         return super().summary() | own | {"exact": not self.samples and not self.cut_short}
 
     def text(self) -> str:
-        return f"Total distance to the medoids: {short_number(self.total_distance, 6)}"
+        return tr(
+            "Total distance to the medoids: {total_distance}",
+            total_distance=short_number(self.total_distance, 6),
+        )
 
     def notes(self) -> list[str]:
         notes = []
         if self.asked > self.count:
             found = counted(self.count, "different row")
-            notes.append(f"The data has only {found}, so it cannot have {self.asked:,} clusters.")
+            notes.append(
+                tr(
+                    "The data has only {found}, so it cannot have {asked:,} clusters.",
+                    found=found,
+                    asked=self.asked,
+                )
+            )
         if self.samples:
             notes.append(
-                f"The medoids come from {counted(self.samples, 'sample')} of {self.sample_size:,} rows. "
-                "To try every row, set Search to “All rows” (method=exact)."
+                tr(
+                    "The medoids come from {samples} of {sample_size:,} rows. "
+                    "To try every row, set Search to “All rows” (method=exact).",
+                    samples=counted(self.samples, "sample"),
+                    sample_size=self.sample_size,
+                )
             )
         if self.cut_short:
-            notes.append("It was still improving when it reached “Most swaps” (max_iter).")
+            notes.append(tr("It was still improving when it reached “Most swaps” (max_iter)."))
         return notes

@@ -21,10 +21,11 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr, tr_in
 
 MOST_CORRELATED = 1000  # inputs, where covariances are whole matrices
 _WORK_FOR_STARTS, _MOST_STARTS = 1e8, 10
-_SIMPLER = "Choose the shape “Along the axes” (covariance_type=diag), or fewer inputs."
+_SIMPLER = tr("Choose the shape “Along the axes” (covariance_type=diag), or fewer inputs.")
 
 
 class GaussianMixture(Clusterer):
@@ -33,7 +34,11 @@ class GaussianMixture(Clusterer):
     criterion = Criterion("bic", "BIC", decides=True)
 
     n_components: int = Field(
-        3, ge=1, le=MOST_CLUSTERS, title="Clusters", description="How many bells. Prefer the lowest BIC."
+        3,
+        ge=1,
+        le=MOST_CLUSTERS,
+        title=tr_in("how many", "Clusters"),
+        description="How many bells. Prefer the lowest BIC.",
     )
     covariance_type: Shape = Field(
         "full",
@@ -43,7 +48,7 @@ class GaussianMixture(Clusterer):
             "full": "Any ellipse",
             "tied": "One ellipse for all",
             "diag": "Along the axes",
-            "spherical": "Round",
+            "spherical": tr_in("shape", "Round"),
         },
     )
     n_init: int | None = Field(
@@ -51,8 +56,11 @@ class GaussianMixture(Clusterer):
         ge=1,
         le=10_000,
         title="Starts",
-        description="It begins afresh from k-means this many times, and keeps the likeliest result. "
-        f"Automatic: {_MOST_STARTS} on a small table, down to 1 on a large one.",
+        description=tr(
+            "It begins afresh from k-means this many times, and keeps the likeliest result. "
+            "Automatic: {most_starts} on a small table, down to 1 on a large one.",
+            most_starts=_MOST_STARTS,
+        ),
     )
     scale: bool = Field(
         True,
@@ -122,7 +130,9 @@ class GaussianMixture(Clusterer):
         affordable = int(_WORK_FOR_STARTS / (rows.count * work_per_row(count, rows.width, diagonal)))
         starts = self.n_init or min(max(affordable, 1), _MOST_STARTS)
         return (
-            yield from best_of(starts, start, partial(self._model, units, rows), "log-likelihood", sign=1)
+            yield from best_of(
+                starts, start, partial(self._model, units, rows), marked("log-likelihood"), sign=1
+            )
         )
 
     def _model(self, units: Units, rows: Rows, last: Round, trail: np.ndarray, starts: Starts) -> Mixture:
@@ -143,8 +153,15 @@ class GaussianMixture(Clusterer):
 def _refuse_too_wide(count: int, width: int) -> None:
     if width > MOST_CORRELATED:
         raise InputError(
-            f"Tilted ellipses can have {MOST_CORRELATED:,} inputs, and this has {width:,}. {_SIMPLER}"
+            tr(
+                "Tilted ellipses can have {most_correlated:,} inputs, and this has {width:,}. {simpler}",
+                most_correlated=MOST_CORRELATED,
+                width=width,
+                simpler=_SIMPLER,
+            )
         )
     require_memory(
-        memory_needed(count, width), f"A mixture of {count:,} clusters in {width:,} inputs", _SIMPLER
+        memory_needed(count, width),
+        tr("A mixture of {count:,} clusters in {width:,} inputs", count=count, width=width),
+        _SIMPLER,
     )

@@ -14,7 +14,8 @@ from fivetribes.contract.algorithm import Steps, finish
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.soundness import finite, is_array, require, within
-from fivetribes.words import counted, percent
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, percent
 
 _MOST_LISTED = 12
 
@@ -103,28 +104,43 @@ class Mixture(Centred):
         }
 
     def caption(self) -> str:
-        return f"BIC {self.bic:,.0f}, {super().caption()}"
+        return tr("BIC {bic:,.0f}, {caption}", bic=self.bic, caption=super().caption())
 
     def text(self) -> str:
         shares = [percent(round(share, 9)) for share in self.shares[:_MOST_LISTED]]
-        return (
-            f"Log-likelihood {self.log_likelihood:,.2f} with {counted(self.parameters, 'parameter')}. "
-            f"BIC {self.bic:,.2f} and AIC {self.aic:,.2f}, where lower is better.\n"
-            f"The clusters' shares are {', '.join(shares)}{'…' if self.count > _MOST_LISTED else '.'}\n"
-            + self.starts.sentence()
+        fit = tr(
+            "Log-likelihood {log_likelihood:,.2f} with {parameters}. "
+            "BIC {bic:,.2f} and AIC {aic:,.2f}, where lower is better.",
+            log_likelihood=self.log_likelihood,
+            parameters=counted(self.parameters, "parameter"),
+            bic=self.bic,
+            aic=self.aic,
         )
+        if self.count > _MOST_LISTED:
+            sizes = tr("The clusters' shares are {shares}…", shares=joined(shares))
+        else:
+            sizes = tr("The clusters' shares are {shares}.", shares=joined(shares))
+        return "\n".join([fit, sizes, self.starts.sentence()])
 
     def notes(self) -> list[str]:
         notes = super().notes()
         if constant := len(self.units.spreads) - len(self.units.used):
-            notes.append(f"Left out {counted(constant, 'input')} that never varied.")
+            notes.append(tr("Left out {inputs} that never varied.", inputs=counted(constant, "input")))
         width = self.means.shape[1]
         too_few = {"full": self.shares.min() * self.mass <= width, "tied": self.mass < width + self.count}
         if self.collapsed.any() or too_few.get(self.shape):
             notes.append(
-                "Some clusters have too few different rows to show their shape, which flatters the "
-                "likelihood and BIC. Ask for fewer clusters or a simpler shape."
+                tr(
+                    "Some clusters have too few different rows to show their shape, which flatters the "
+                    "likelihood and BIC. Ask for fewer clusters or a simpler shape."
+                )
             )
         if hidden := self.count - np.count_nonzero(self.sizes):
-            notes.append(f"No row is likeliest in {hidden:,} of the {self.count:,} clusters. Try fewer.")
+            notes.append(
+                tr(
+                    "No row is likeliest in {hidden:,} of the {count:,} clusters. Try fewer.",
+                    hidden=hidden,
+                    count=self.count,
+                )
+            )
         return notes

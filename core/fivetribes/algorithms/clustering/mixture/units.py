@@ -11,6 +11,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import are_lists, finite, require
 from fivetribes.data.preparation.derived import blocks
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _MOST_LEVELS = 20  # a column with more different values counts as continuous
 _ROWS_GLANCED_AT = 500
@@ -64,7 +65,7 @@ def measuring(X: np.ndarray, weights: np.ndarray, scale: bool) -> Pauses[tuple[U
         yield
     middles, deviations, usual, steps, is_indicator = np.array(figures).T
     if not (used := deviations > 0).any():
-        raise InputError("Every row is the same, so there is no spread to describe. Add rows or inputs.")
+        raise InputError(tr("Every row is the same, so there is no spread to describe. Add rows or inputs."))
     # As elsewhere, 0/1 columns stay as they are. A rare value would otherwise lie very far away.
     spreads = np.where(is_indicator, 1.0, deviations) if scale else np.full(len(used), deviations.max())
     usual, steps = usual[used] / spreads[used], steps[used] / spreads[used]

@@ -28,10 +28,11 @@ from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.network import Network
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted
 
-SEARCHING, ESTIMATING = "Finding arrows", "Estimating"
-BIC, LIKELIHOOD = "BIC", "smoothed log-likelihood"
+SEARCHING, ESTIMATING = marked("Finding arrows"), marked("Estimating")
+BIC, LIKELIHOOD = "BIC", marked("smoothed log-likelihood")
 
 _MOST_SEARCHES = 20
 _ROUGHLY, _CLOSELY = (5, 1e-3), (1000, 1e-7)  # the most rounds of EM, and the tolerance
@@ -53,7 +54,9 @@ class Learner:
         pause = Progress(stage=ESTIMATING)
         if self.rows.codes.min() < 0:
             if (estimator := (yield from quietly(self._estimator(parents, self.rows), pause))) is None:
-                raise InputError("With these arrows the gaps are too costly to work out. Give fewer arrows.")
+                raise InputError(
+                    tr("With these arrows the gaps are too costly to work out. Give fewer arrows.")
+                )
             return (yield from self._converging(estimator))
         network = self.bare(parents)
         counts = yield from quietly(counting(network, self.rows), pause)
@@ -68,7 +71,7 @@ class Learner:
         start = (yield from quietly(guessing(self.rows), self._pause)) if max_parents else self.no_arrows
         best, allowed = (yield from quietly(self._trying(start, self.rows), self._pause)), max_parents
         if best is None:
-            raise InputError("The rows have too many gaps to work out. Ignore the emptiest columns.")
+            raise InputError(tr("The rows have too many gaps to work out. Ignore the emptiest columns."))
         for search in range(1, _MOST_SEARCHES + 1):
             filling = best.gaps.filling(np.log(best.network.probabilities), self.rng)
             filled = yield from quietly(filling, self._pause)
@@ -84,7 +87,9 @@ class Learner:
                 break
         if allowed < max_parents:
             most = counted(allowed, "parent")
-            self._remarks.append(f"Kept to {most} each: with more, the gaps were too costly to work out.")
+            self._remarks.append(
+                tr("Kept to {most} each: with more, the gaps were too costly to work out.", most=most)
+            )
         yield self._change(best.bic, partial(self._model, best.network))
         return best
 
@@ -140,7 +145,10 @@ class Learner:
         yield from telling(estimator.rounds(*_CLOSELY), step, ESTIMATING)
         if not estimator.converged:
             self._remarks.append(
-                f"EM had not settled after {_CLOSELY[0]:,} rounds: the gaps leave much open."
+                tr(
+                    "EM had not settled after {most:,} rounds: the gaps leave much open.",
+                    most=_CLOSELY[0],
+                )
             )
         return self._final(estimator.network, estimator.likelihood)
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from fivetribes.algorithms.bayes.network.model import Inferred
 from fivetribes.contract.soundness import finite, require
-from fivetribes.words import counted
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined
 
 _MOST_FAMILIES_WRITTEN = 100
 
@@ -32,20 +33,25 @@ class LearntNetwork(Inferred):
         return {"bic": self.bic, "log_likelihood": self.log_likelihood, "arrows": arrows} | super().summary()
 
     def caption(self) -> str:
-        return counted(self.network.arrows, "arrow") + f", {super().caption()}" * bool(self.steps)
+        arrows = counted(self.network.arrows, "arrow")
+        return (
+            tr("{arrows}, {inference}", arrows=arrows, inference=super().caption()) if self.steps else arrows
+        )
 
     def notes(self) -> list[str]:
-        dense = "The network is too dense for exact inference, so Gibbs sampling took its place."
+        dense = tr("The network is too dense for exact inference, so Gibbs sampling took its place.")
         return [*self.remarks, *[dense] * self.too_dense, *super().notes()]
 
     def text(self) -> str:
-        names, score = self.names, "" if self.bic is None else f", BIC {self.bic:,.1f}"
+        names, score = self.names, "" if self.bic is None else tr(", BIC {bic:,.1f}", bic=self.bic)
         lines = [
-            f"{names[child]} ← {', '.join(names[parent] for parent in own)}"
+            f"{names[child]} ← {joined(names[parent] for parent in own)}"
             for child, own in enumerate(self.parents)
             if own
         ]
         if (more := len(lines) - _MOST_FAMILIES_WRITTEN) > 0:
-            lines[_MOST_FAMILIES_WRITTEN:] = [f"… and the parents of {more:,} more, which --json lists"]
+            lines[_MOST_FAMILIES_WRITTEN:] = [
+                tr("… and the parents of {more:,} more, which --json lists", more=more)
+            ]
         parts = counted(self.network.arrows, "arrow") + score, "\n".join(lines), super().text()
         return "\n\n".join(filter(None, parts))

@@ -16,6 +16,7 @@ from fivetribes.algorithms.bayes.network.learning.search_kernels import score_pa
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.network import MOST_PARENTS, MOST_PROBABILITIES, parents_first
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 from fivetribes.words import quoted
 
 _ROWS_PER_SLICE = 5_000_000
@@ -35,16 +36,20 @@ def given_arrows(edges: str, names: Sequence[str], widths: Sequence[int]) -> Arr
     parents: list[set[int]] = [set() for _ in names]
     for chain in filter(str.strip, re.split("[,，]", edges)):
         if len(ends := re.split("->|→", chain)) < 2:
-            raise InputError(f"{quoted(chain.strip())} is not an arrow. Write them as in a -> b, b -> c.")
-        variables = [position_of("variable", end.strip(), names) for end in ends]
+            raise InputError(
+                tr("{chain} is not an arrow. Write them as in a -> b, b -> c.", chain=quoted(chain.strip()))
+            )
+        variables = [position_of(marked("variable"), end.strip(), names) for end in ends]
         for parent, child in pairwise(variables):
             parents[child].add(parent)
     arrows = tuple(tuple(sorted(own)) for own in parents)
     if len(parents_first(arrows)) < len(names):
-        raise InputError("The given arrows go round in a circle. Remove or reverse one.")
+        raise InputError(tr("The given arrows go round in a circle. Remove or reverse one."))
     sizes = [math.prod(widths[member] for member in (*own, child)) for child, own in enumerate(arrows)]
     if sum(sizes) > MOST_PROBABILITIES or max(map(len, arrows)) > MOST_PARENTS:
-        raise InputError(f"{quoted(names[sizes.index(max(sizes))])} has too many parents. Give it fewer.")
+        raise InputError(
+            tr("{name} has too many parents. Give it fewer.", name=quoted(names[sizes.index(max(sizes))]))
+        )
     return arrows
 
 

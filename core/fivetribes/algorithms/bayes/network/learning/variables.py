@@ -13,6 +13,7 @@ from fivetribes.data.preparation.discretising import range_names
 from fivetribes.data.relevance import equal_count_cuts
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import listed
 
 MOST_COLUMNS = 1000
@@ -53,10 +54,21 @@ def reading(table: Table, bins: int | None) -> Pauses[tuple[Variables, Rows]]:
         cuts.append(tuple(own_cuts.tolist()) if column.kind == "number" else ())
         yield
     if cut:
-        remarks.append(f"Cut {listed(cut)} into up to {bins} ranges with about as many rows in each.")
+        remarks.append(
+            tr(
+                "Cut {cut} into up to {bins} ranges with about as many rows in each.",
+                cut=listed(cut),
+                bins=bins,
+            )
+        )
     if lumped:
         remarks.append(
-            f"Put all but the {MOST_STATES - 1} commonest values of {listed(lumped)} in {_OTHERS}."
+            tr(
+                "Put all but the {most_states} commonest values of {lumped} in {others}.",
+                most_states=MOST_STATES - 1,
+                lumped=listed(lumped),
+                others=_OTHERS,
+            )
         )
     widths = np.array([*map(len, states)], np.int64)
     codes[widths == 1] = 0  # such a gap can be nothing else
@@ -69,15 +81,24 @@ def _usable(table: Table, remarks: list[str]) -> tuple[Column, ...]:
     counts = True if table.weights is None else table.weights > 0
     texts = {column.name for column in wanted if column.kind == "text"}
     empty = {column.name for column in wanted if not (~column.gaps() & counts).any()} - texts
-    for names, why in ((texts, "free text has no states"), (empty, "no values")):
-        remarks += [f"Left out {listed(sorted(names))}: {why}."] if names else []
+    if texts:
+        remarks.append(tr("Left out {columns}: free text has no states.", columns=listed(sorted(texts))))
+    if empty:
+        remarks.append(tr("Left out {columns}: no values.", columns=listed(sorted(empty))))
     usable = tuple(replace(c, role="input") for c in wanted if c.name not in texts and c.name not in empty)
     if not usable:
-        raise InputError(f"{table.name} has no input with categories or numbers to learn a network from.")
+        raise InputError(
+            tr("{name} has no input with categories or numbers to learn a network from.", name=table.name)
+        )
     if len(usable) > MOST_COLUMNS:
         raise InputError(
-            f"A network is learnt from up to {MOST_COLUMNS:,} columns, and {table.name} has "
-            f"{len(usable):,}. Ignore some of them."
+            tr(
+                "A network is learnt from up to {most_columns:,} columns, and {name} has {count:,}. "
+                "Ignore some of them.",
+                most_columns=MOST_COLUMNS,
+                name=table.name,
+                count=len(usable),
+            )
         )
     return usable
 
