@@ -9,6 +9,7 @@ import platformdirs
 
 from fivetribes.contract.folders import writable
 from fivetribes.errors import InputError, PluginFault
+from fivetribes.translation import tr
 
 
 def log_path() -> Path:
@@ -27,7 +28,13 @@ def start_logging() -> None:
 
 
 def describe_fault(what: str, error: BaseException) -> str:
-    return f"{what} hit a fault ({type(error).__name__}: {error}). The details are in {log_path()}."
+    return tr(
+        "{what} hit a fault ({kind}: {error}). The details are in {log}.",
+        what=what,
+        kind=type(error).__name__,
+        error=error,
+        log=log_path(),
+    )
 
 
 def explain(what: str, error: BaseException) -> str:
@@ -35,8 +42,8 @@ def explain(what: str, error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, PluginFault):
-        return f"{what} failed: {str(error).rstrip('.')}."
+        return tr("{what} failed: {why}.", what=what, why=str(error).rstrip(".。"))
     if isinstance(error, MemoryError):
-        return "There is not enough memory for this. Try less data or smaller settings."
+        return tr("There is not enough memory for this. Try less data or smaller settings.")
     logging.getLogger(__name__).error("%s failed", what, exc_info=error)
     return describe_fault(what, error)

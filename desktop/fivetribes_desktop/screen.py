@@ -8,7 +8,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-_COMMAND_LINE = "The commands `fivetribes list`, `inspect` and `run` work without a window."
+from fivetribes.translation import tr
+from fivetribes.words import joined
+
 # Debian packages whose names do not follow from the library's.
 _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
 # What is drawn off the screen looks the same on any desktop, and the desktop's own theme may need a screen.
@@ -31,8 +33,8 @@ def obstacle() -> str:
     wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
     uses_x11 = platform == "xcb" or not (platform or wayland)
     if uses_x11 and not os.environ.get("DISPLAY"):
-        return (
-            f"There is no screen: DISPLAY is not set. Start from a desktop, or use `ssh -X`. {_COMMAND_LINE}"
+        return _with_way_out(
+            tr("There is no screen: DISPLAY is not set. Start from a desktop, or use `ssh -X`.")
         )
     library = _qt_folder() / ("plugins/platforms/libqxcb.so" if uses_x11 else "lib/libQt6Widgets.so.6")
     try:
@@ -41,18 +43,27 @@ def obstacle() -> str:
     except OSError as error:
         return explain_missing(_missing_libraries(library, str(error)), str(error))
     if uses_x11 and not _x11_answers():
-        return f"The screen {os.environ['DISPLAY']} does not answer. Check DISPLAY. {_COMMAND_LINE}"
+        return _with_way_out(
+            tr("The screen {screen} does not answer. Check DISPLAY.", screen=os.environ["DISPLAY"])
+        )
     return ""
 
 
 def explain_missing(libraries: list[str], error: str) -> str:
     if not libraries:
-        return f"The window cannot open: {error}. {_COMMAND_LINE}"
-    return (
-        f"The window needs system libraries that are missing: {', '.join(libraries)}.\n"
-        f"On Debian or Ubuntu:  sudo apt install {' '.join(dict.fromkeys(map(_debian_package, libraries)))}\n"
-        f"On Fedora:  sudo dnf install {' '.join(f'/usr/lib64/{name}' for name in libraries)}"
+        return _with_way_out(tr("The window cannot open: {error}.", error=error))
+    return tr(
+        "The window needs system libraries that are missing: {libraries}.\n"
+        "On Debian or Ubuntu:  sudo apt install {packages}\n"
+        "On Fedora:  sudo dnf install {files}",
+        libraries=joined(libraries),
+        packages=" ".join(dict.fromkeys(map(_debian_package, libraries))),
+        files=" ".join(f"/usr/lib64/{name}" for name in libraries),
     )
+
+
+def _with_way_out(why: str) -> str:
+    return tr("{why} The commands `fivetribes list`, `inspect` and `run` work without a window.", why=why)
 
 
 def _qt_folder() -> Path:

@@ -23,7 +23,7 @@ def as_caption(text: str) -> str:
 
 def button_text(action: QAction) -> str:
     """Qt leaves "(O)" of the shortcut mark in a Chinese "打开(&O)…"."""
-    return re.sub(r"\([A-Z]\)(?=…?$)", "", action.iconText())
+    return re.sub(r"\([A-Z]\)$", "", action.iconText())
 
 
 def mid_sentence(text: str) -> str:

@@ -56,7 +56,14 @@ def plugins_of(reference: str) -> list[Plugin | ChallengeSpec]:
         raise Unfit(tr("no fivetribes_plugins hook marked @hookimpl returned anything"))
     for plugin in plugins:
         _check(plugin)
-    return [replace(plugin, title=tr(plugin.title), summary=tr(plugin.summary)) for plugin in plugins]
+    return list(map(_translated, plugins))
+
+
+def _translated(plugin: Plugin | ChallengeSpec) -> Plugin | ChallengeSpec:
+    title = tr(plugin.title)
+    if isinstance(plugin, Plugin) and title != plugin.title:
+        plugin = replace(plugin, aliases=(*plugin.aliases, plugin.title))
+    return replace(plugin, title=title, summary=tr(plugin.summary))
 
 
 def _check(plugin: object) -> None:

@@ -75,6 +75,7 @@ class Plugin:
     help: str = ""  # Markdown, or a file of it named as "package:folder/page.md"
     order: int = 0  # within its family, higher numbers are listed later
     tuning_method: str = ""  # the method of tuning that this optimiser carries out, such as "genetic"
+    aliases: Sequence[str] = ()  # other names that a search finds it by
 
 
 @hookspec

@@ -7,9 +7,16 @@ from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
 from fivetribes.playground.sketch import Sketch
 from fivetribes.running.tasks import task_for
+from fivetribes.translation import marked
 
 MOST_PANELS = 5
-SCHOOLS = ("Trees and rules", "Neural networks", "Evolution", "Bayesian", "Similarity")
+SCHOOLS = (
+    marked("Trees and rules"),
+    marked("Neural networks"),
+    marked("Evolution"),
+    marked("Bayesian"),
+    marked("Similarity"),
+)
 
 
 def suited(plugins: Iterable[Plugin], task: str) -> list[Plugin]:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from fivetribes.contract.plugin import Plugin
+from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.table import Index
@@ -22,14 +23,14 @@ from fivetribes_desktop.window.parts import Card, show_text
 from fivetribes_resources import ICONS
 
 TRIBE_COLOURS = {
-    "Trees and rules": "#7c3aed",
-    "Neural networks": "#db2777",
-    "Evolution": "#ea580c",
-    "Bayesian": "#0891b2",
-    "Similarity": "#16a34a",
+    marked("Trees and rules"): "#7c3aed",
+    marked("Neural networks"): "#db2777",
+    marked("Evolution"): "#ea580c",
+    marked("Bayesian"): "#0891b2",
+    marked("Similarity"): "#16a34a",
 }
-_ASIDE = "Not for this data"
-_ID, _UNSUITED = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_ASIDE = marked("Not for this data")
+_ID, _UNSUITED, _FAMILY = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
 
 
 class _Painter(QStyledItemDelegate):
@@ -46,7 +47,7 @@ class _Painter(QStyledItemDelegate):
             fill(painter, area, colours.selected if selected else colours.window, 6)
         if is_family:
             dot = QRect(area.left() + 5, area.center().y() - 3, 8, 8)
-            fill(painter, dot, TRIBE_COLOURS.get(index.data(), colours.muted), 4)
+            fill(painter, dot, TRIBE_COLOURS.get(index.data(_FAMILY), colours.muted), 4)
             folded = not option.state & QStyle.StateFlag.State_Open
             QIcon(str(ICONS / ("chevron.svg" if folded else "chevron-up.svg"))).paint(
                 painter, QRect(area.right() - 16, area.center().y() - 5, 12, 12)
@@ -63,21 +64,22 @@ class AlgorithmList(Card):
     def __init__(self, plugins: Iterable[Plugin]) -> None:
         super().__init__()
         self._plugins = {plugin.id: plugin for plugin in plugins}
-        self.search = QLineEdit(placeholderText="Search algorithms", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=tr("Search algorithms"), clearButtonEnabled=True)
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(0)
         self.tree.setMouseTracking(True)
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.setItemDelegate(_Painter(self))
-        self.tree.setAccessibleName("Algorithms")
+        self.tree.setAccessibleName(tr("Algorithms"))
         self.tree.setStyleSheet("QTreeView { selection-background-color: transparent; }")
         self._nothing_found = label(style="muted", wrap=True)
         self.items: dict[str, QTreeWidgetItem] = {}
         self._unsuited: set[str] = set()
         self._groups: dict[str, QTreeWidgetItem] = {}
         for name in dict.fromkeys([*(plugin.family for plugin in self._plugins.values()), _ASIDE]):
-            self._groups[name] = group = QTreeWidgetItem(self.tree, [name])
+            self._groups[name] = group = QTreeWidgetItem(self.tree, [tr(name)])
+            group.setData(0, _FAMILY, name)
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
             group.setData(0, _UNSUITED, name == _ASIDE)
         for plugin in self._plugins.values():
@@ -123,20 +125,21 @@ class AlgorithmList(Card):
     def _filter(self, text: str) -> None:
         for plugin_id, item in self.items.items():
             plugin = self._plugins[plugin_id]
-            about = (plugin.id, plugin.title, plugin.family, plugin.summary, *plugin.tasks)
+            kinds = plugin.family, *plugin.tasks
+            about = (plugin.id, plugin.title, *plugin.aliases, plugin.summary, *kinds, *map(tr, kinds))
             item.setHidden(not _matches(text, *about))
         shown = [item.parent() for item in self.items.values() if not item.isHidden()]
         for name, group in self._groups.items():
             group.setHidden(not any(group is each for each in shown))
             group.setExpanded(name != _ASIDE or bool(text) or self._unsuited == self.items.keys())
-        show_text(self._nothing_found, "" if shown else "No algorithm matches. Try another word.")
+        show_text(self._nothing_found, "" if shown else tr("No algorithm matches. Try another word."))
 
     def _choose_best_match(self) -> None:
         """One that is called so comes before one that is only described so."""
         text = self.search.text()
 
         def rank(plugin: Plugin) -> tuple[bool, bool]:
-            return not _matches(text, plugin.id, plugin.title), plugin.id in self._unsuited
+            return not _matches(text, plugin.id, plugin.title, *plugin.aliases), plugin.id in self._unsuited
 
         if shown := [plugin for plugin in self._plugins.values() if not self.items[plugin.id].isHidden()]:
             self.choose(min(shown, key=rank).id)

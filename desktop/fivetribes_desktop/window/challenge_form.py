@@ -9,6 +9,7 @@ from fivetribes.contract.fields import title_of
 from fivetribes.data.challenge import Challenge
 from fivetribes.lazy import load
 from fivetribes.running.posing import changed
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
@@ -49,7 +50,7 @@ class ChallengeForm(QWidget):
     @property
     def obstacle(self) -> str:
         """Why nothing may run just now: it would use other values than those on show."""
-        return "Its new settings are still being applied." if self.busy else self._obstacle
+        return tr("Its new settings are still being applied.") if self.busy else self._obstacle
 
     def show_challenge(self, challenge: Challenge | None) -> None:
         before, self._challenge = self._challenge, challenge
@@ -67,7 +68,7 @@ class ChallengeForm(QWidget):
             assert self.panel is not None
             self.panel.set_values(challenge.values)
         except (Exception, SystemExit) as error:
-            show_text(self.problem, explain(f"The form of {challenge.title}", error))
+            show_text(self.problem, explain(tr("The form of {title}", title=challenge.title), error))
         self._filling = False
 
     def _replace_panel(self, challenge: Challenge) -> None:
@@ -116,4 +117,7 @@ class ChallengeForm(QWidget):
         titles = [title_of(n, f) for n, f in fields if challenge.parameters.get(n) != before.get(n)]
         self._challenge, self._obstacle = challenge, ""
         self.problem.hide()
-        self.edited.emit(challenge, f"change {titles[0].lower() if len(titles) == 1 else 'settings'}")
+        edit = (
+            tr("change {setting}", setting=titles[0].lower()) if len(titles) == 1 else tr("change settings")
+        )
+        self.edited.emit(challenge, edit)

@@ -11,22 +11,27 @@ from fivetribes.data.table import ROW_ORDER, Column, Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.searcher import usual_check
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import GeneratedPanel, Row
 from fivetribes_desktop.window.parts import stack
 from fivetribes_desktop.window.second_file import SecondFile
 
 WAYS = {
-    "folds": "Cross-validation",
-    "group": "Folds grouped by a column",
-    "time": "Folds in time order",
-    "leave-one-out": "Leave one out",
-    "hold-out": "Hold-out",
-    "file": "A separate test file",
-    "none": "Training rows only",
+    "folds": tr("Cross-validation"),
+    "group": tr("Folds grouped by a column"),
+    "time": tr("Folds in time order"),
+    "leave-one-out": tr("Leave one out"),
+    "hold-out": tr("Hold-out"),
+    "file": tr("A separate test file"),
+    "none": tr("Training rows only"),
 }
-_ONCE = {"group": "Hold-out of whole groups", "time": "Hold-out of the latest rows"}
-_LATER = {"hold-out": "The latest values", "folds": "Rolling origin", "file": "A file of later values"}
+_ONCE = {"group": tr("Hold-out of whole groups"), "time": tr("Hold-out of the latest rows")}
+_LATER = {
+    "hold-out": tr("The latest values"),
+    "folds": tr("Rolling origin"),
+    "file": tr("A file of later values"),
+}
 _NUMBERS = {
     "folds": ("folds", "repeats"),
     "group": ("folds", "repeats"),
@@ -69,11 +74,11 @@ class CheckEditor(QWidget):
         self._ways = {way: text for way, text in WAYS.items() if way not in without}
         self.way = Choice(self._ways)
         self.column = Choice()
-        self.file = SecondFile("Choose a test file…")
+        self.file = SecondFile(tr("Choose a test file…"))
         self.numbers = _Numbers()
         self.numbers.set_values({"folds": folds})
-        self._column_rows = Row("Column", self.column)
-        way_row = Row("Check with", self.way, "How the score on unseen rows is measured.")
+        self._column_rows = Row(tr("Column"), self.column)
+        way_row = Row(tr("Check with"), self.way, tr("How the score on unseen rows is measured."))
         stack(self, way_row, self._column_rows, self.file, self.numbers)
         self.way.changed.connect(self._way_changed)
         self.way.activated.connect(self._chosen)
@@ -139,11 +144,13 @@ class CheckEditor(QWidget):
         """A run's `check` and `test`, or an InputError."""
         way = self.way.value()
         if way == "file" and self.file.table is None:
-            raise InputError("The test file is being read." if self.file.busy else "Choose a test file.")
+            raise InputError(
+                tr("The test file is being read.") if self.file.busy else tr("Choose a test file.")
+            )
         if way in ("file", "none"):
             return None, self.file.table if way == "file" else None
         if way in ("group", "time") and self.column.value() is None:
-            raise InputError("Choose the column whose rows stay together.")
+            raise InputError(tr("Choose the column whose rows stay together."))
         own: dict[str, Any] = {way: self.column.value()} if way in ("group", "time") else {"method": way}
         if self._once and way in _ONCE:
             own["method"] = "hold-out"
@@ -167,14 +174,14 @@ class CheckEditor(QWidget):
         columns = [c for c in self._table.columns if c.role != "target"] if self._table is not None else []
         if way == "group":
             self.column.offer(
-                {None: "Choose a column"} | {c.name: c.name for c in columns}, self.column.value()
+                {None: tr("Choose a column")} | {c.name: c.name for c in columns}, self.column.value()
             )
         elif way == "time":
             times = {
                 column.name: column.name for column in sorted(columns, key=_undated) if not column.is_coded
             }
             dated = any(column.kind == "date" for column in columns)
-            rows = {ROW_ORDER: "The order of the rows"}
+            rows = {ROW_ORDER: tr("The order of the rows")}
             self.column.offer(times | rows if dated else rows | times, self.column.value())
         if way in ("group", "time"):
             field = Check.model_fields[way]

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QPushButton
 
 from fivetribes.lazy import load
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_caption, as_html, shortened
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ class ClusterSetting(QPushButton):
         self._show()
 
     def _show(self) -> None:
-        self.setText(as_caption(f"On {shortened(self.values['address'], 24)}"))
-        self.setToolTip(as_html(f"Folds and trials run on the cluster at {self.values['address']}"))
+        self.setText(as_caption(tr("On {address}", address=shortened(self.values["address"], 24))))
+        self.setToolTip(
+            as_html(tr("Folds and trials run on the cluster at {address}", address=self.values["address"]))
+        )
         self.setHidden(not self.in_use)

@@ -8,21 +8,23 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QPus
 from fivetribes.cluster.client import checking
 from fivetribes.cluster.settings import Cluster
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.cluster import ClusterSetting
 from fivetribes_desktop.window.parts import show_text, stack
 from fivetribes_desktop.workers.background import Background
 
-_ABOUT = (
-    "Cross-validation, comparisons and tuning can run on a Dask cluster. The rows that are learnt from are "
-    "sent there, and it can run code on this computer, so name only one that you trust."
+_ABOUT = tr(
+    "Cross-validation, comparisons and tuning can run on a Dask cluster. "
+    "The rows that are learnt from are sent there, and it can run code on this computer, so name only one "
+    "that you trust."
 )
 _ROWS = {
-    "address": ("Scheduler", "tls://node1:8786"),
-    "ca": ("Certificate authority", "For TLS"),
-    "certificate": ("Your certificate", "For TLS"),
-    "key": ("Its key", "If it is not in the certificate's file"),
+    "address": (tr("Scheduler"), "tls://node1:8786"),
+    "ca": (tr("Certificate authority"), tr("For TLS")),
+    "certificate": (tr("Your certificate"), tr("For TLS")),
+    "key": (tr("Its key"), tr("If it is not in the certificate's file")),
 }
 
 
@@ -30,17 +32,17 @@ class ClusterDialog(QDialog):
     def __init__(self, setting: ClusterSetting) -> None:
         super().__init__(setting.window())
         self._setting = setting
-        self.setWindowTitle("Use a cluster")
+        self.setWindowTitle(tr("Use a cluster"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(560)
         self.entries = {name: QLineEdit(text) for name, text in setting.values.items()}
         self.progress, self.problem = label(style="muted"), label(style="error", wrap=True)
-        self.use, self.local = QPushButton("Connect and use it"), QPushButton("Use this computer")
+        self.use, self.local = QPushButton(tr("Connect and use it")), QPushButton(tr("Use this computer"))
         self.use.setProperty("look", "primary")
         self.use.setDefault(True)
         self._lay_out()
         self._trial = Background(self)
-        self._trial.progressed.connect(lambda progress: self.progress.setText(f"{progress.stage}…"))
+        self._trial.progressed.connect(lambda progress: self.progress.setText(f"{tr(progress.stage)}…"))
         self._trial.done.connect(partial(self._choose, True))
         self._trial.failed.connect(self._failed)
         self.finished.connect(self._trial.cancel)
@@ -57,7 +59,7 @@ class ClusterDialog(QDialog):
             entry.setAccessibleName(title)
             form.addRow(title, row := stack(None, entry, horizontal=True))
             if name != "address":
-                row.addWidget(browse := QPushButton("Choose…", autoDefault=False))
+                row.addWidget(browse := QPushButton(tr("Choose…"), autoDefault=False))
                 browse.clicked.connect(partial(self._browse, entry))
         column = stack(self, label(_ABOUT, wrap=True), gap=12)
         column.setContentsMargins(16, 16, 16, 16)
@@ -88,7 +90,7 @@ class ClusterDialog(QDialog):
 
     def _failed(self, error: Exception) -> None:
         self.progress.clear()
-        show_text(self.problem, explain("Connecting", error))
+        show_text(self.problem, explain(tr("Connecting"), error))
         self.adjustSize()
 
     def _choose(self, in_use: bool, _: object = None) -> None:

@@ -9,6 +9,7 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.running.coded_rows import own_codes
 from fivetribes.running.prediction import clustered
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
 from fivetribes_desktop.export.notices import Teller
@@ -26,11 +27,11 @@ class ClusterExport(QPushButton):
         self._run = run
         self.setVisible(run is not None and run.task.unsupervised and run.model is not None)
         if run is not None and run.task.encodes:
-            self.setText("Export codes…")
-            self.setToolTip("Save the table with each row's code and error, as an Excel workbook or CSV")
+            self.setText(tr("Export codes…"))
+            self.setToolTip(tr("Save the table with each row's code and error, as an Excel workbook or CSV"))
         else:
-            self.setText("Export clusters…")
-            self.setToolTip("Save the table with one more column, “cluster”, as an Excel workbook or CSV")
+            self.setText(tr("Export clusters…"))
+            self.setToolTip(tr("Save the table with one more column, “cluster”, as an Excel workbook or CSV"))
 
     def _ask_where(self) -> None:
         assert self._run is not None
@@ -39,13 +40,15 @@ class ClusterExport(QPushButton):
         def save(path: str) -> None:
             name, rows = Path(path).name, counted(len(run.source), "row")
             teller.notice().run(
-                f"Saving {name}…", partial(_saving, run, path), lambda _: f"Saved {rows} as {name}"
+                tr("Saving {name}…", name=name),
+                partial(_saving, run, path),
+                lambda _: tr("Saved {rows} as {name}", rows=rows, name=name),
             )
 
         stem = Path(run.source.name).stem
-        title, name = "Export the clusters", f"{stem} clusters"
+        title, name = tr("Export the clusters"), tr("{stem} clusters", stem=stem)
         if run.task.encodes:
-            title, name = "Export the codes", f"{stem} codes"
+            title, name = tr("Export the codes"), tr("{stem} codes", stem=stem)
         ask_where(self, title, name, TABLE_FORMATS, save, teller.refuse)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from fivetribes.data.summary import describe, histogram
 from fivetribes.data.table import Table
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.forms.editors import Choice
@@ -26,9 +27,16 @@ from fivetribes_desktop.window.painting import fill, is_selected, write
 from fivetribes_desktop.window.parts import Card, stack
 from fivetribes_desktop.workers.background import Background
 
-_KINDS = {"number": "Number", "category": "Category", "date": "Date", "text": "Text"}
-_ROLES = {"input": "Input", "target": "Target", "label": "Label", "ignored": "Ignored"}
-_ROLE_HELP = "Models learn from inputs to predict the target. A label is carried along but not learnt from."
+_KINDS = {
+    "number": tr_in("kind", "Number"),
+    "category": tr_in("kind", "Category"),
+    "date": tr("Date"),
+    "text": tr("Text"),
+}
+_ROLES = {"input": tr("Input"), "target": tr("Target"), "label": tr("Label"), "ignored": tr("Ignored")}
+_ROLE_HELP = tr(
+    "Models learn from inputs to predict the target. A label is carried along but not learnt from."
+)
 _HISTOGRAM_WIDTH = 72
 
 
@@ -72,7 +80,11 @@ class _Painter(QStyledItemDelegate):
         area.adjust(0, 0, -_HISTOGRAM_WIDTH - 6, -height)
         ink = colours.accent if column.role == "target" else colours.text if used else colours.muted
         write(painter, area, column.name, ink, bold=used)
-        facts = [column.kind, column.role, *([counted(column.missing, "gap")] if column.missing else [])]
+        facts = [
+            tr(column.kind),
+            _ROLES[column.role].lower(),
+            *([counted(column.missing, "gap")] if column.missing else []),
+        ]
         write(painter, area.translated(0, height), " · ".join(facts), colours.muted)
         painter.restore()
 
@@ -86,9 +98,9 @@ class ColumnList(Card):
         self.table = Table(())
         self.histograms: dict[str, np.ndarray] = {}
         self._names = QStringListModel(self)
-        self.search = QLineEdit(placeholderText="Search columns", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=tr("Search columns"), clearButtonEnabled=True)
         self.list = QListView(uniformItemSizes=True)
-        self.list.setAccessibleName("Columns")
+        self.list.setAccessibleName(tr("Columns"))
         self.list.setModel(self._names)
         self.list.setItemDelegate(_Painter(self))
         self.list.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -100,8 +112,8 @@ class ColumnList(Card):
         self.kind, self.role = Choice(), Choice()
         for widget in (self.search, self.list, self.about):
             self.box.addWidget(widget)
-        kind_row = Row("Kind", self.kind, "The column is read again from its original text.")
-        self.box.addLayout(stack(None, kind_row, Row("Role", self.role, _ROLE_HELP), horizontal=True))
+        kind_row = Row(tr("Kind"), self.kind, tr("The column is read again from its original text."))
+        self.box.addLayout(stack(None, kind_row, Row(tr("Role"), self.role, _ROLE_HELP), horizontal=True))
         self._counter = Background(self)
         self._counter.progressed.connect(self._repaint)
         self._counter.done.connect(self._repaint)
@@ -133,10 +145,12 @@ class ColumnList(Card):
             (self.role, roles, {column.role for column in columns}),
         ):
             common = next(iter(found)) if len(found) == 1 else None
-            control.offer(choices if common else {None: "Mixed" if found else "", **choices}, common)
+            control.offer(choices if common else {None: tr("Mixed") if found else "", **choices}, common)
             control.setEnabled(bool(columns))
         self.about.setText(
-            describe(columns[0]) if len(columns) == 1 else f"{counted(len(columns), 'column')} selected"
+            describe(columns[0])
+            if len(columns) == 1
+            else tr("{columns} selected", columns=counted(len(columns), "column"))
         )
 
     def _list_names(self) -> None:

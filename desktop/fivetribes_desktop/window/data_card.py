@@ -19,8 +19,8 @@ from fivetribes_desktop.window.challenge_form import ChallengeForm
 from fivetribes_desktop.window.parts import Card, Line
 
 _TARGET_WORDS = {
-    False: ("Predict", "The column that a model learns to predict from the others."),
-    True: ("Learn", "The relation that clauses will define by the others."),
+    False: (tr("Predict"), tr("The column that a model learns to predict from the others.")),
+    True: (tr("Learn"), tr("The relation that clauses will define by the others.")),
 }
 
 
@@ -34,8 +34,8 @@ class DataCard(Card):
         self.facts = label(style="muted", wrap=True)
         self.target = Choice()
         self.target_kind = Choice()
-        self._target_row = Row("Predict", self.target, _TARGET_WORDS[False][1])
-        self.target_kind.setAccessibleName("Predict classes or a number")
+        self._target_row = Row(tr("Predict"), self.target, _TARGET_WORDS[False][1])
+        self.target_kind.setAccessibleName(tr("Predict classes or a number"))
         self.form = ChallengeForm()
         for widget in (self.name, self.facts, self._target_row, self.target_kind, self.form):
             self.box.addWidget(widget)
@@ -60,11 +60,11 @@ class DataCard(Card):
         if isinstance(source, Table):
             choices = {column.name: _offer(column) for column in source.columns}
             self.target.offer(
-                choices if target else {None: "Choose a column", **choices}, target and target.name
+                choices if target else {None: tr("Choose a column"), **choices}, target and target.name
             )
         either = target is not None and target.kind == "number" and target.looks_like_classes
         self.target_kind.offer(
-            {"classification": "as classes", "regression": "as a number"} if either else {}
+            {"classification": tr("as classes"), "regression": tr("as a number")} if either else {}
         )
         self.target_kind.setVisible(either)
 
@@ -98,7 +98,7 @@ def _facts(source: Table | Baskets | Facts | Network) -> list[str]:
         sequences = 1 + int(np.count_nonzero(np.diff(source[source.ordering.id or ""].values)))
         return [counted(sequences, "sequence"), counted(len(source), "token")]
     missing = sum(column.missing for column in source.columns if column.role in ("input", "target"))
-    gaps = counted(missing, "gap") if missing else "no gaps"
+    gaps = counted(missing, "gap") if missing else tr("no gaps")
     return [counted(len(source), "row"), counted(len(source.inputs), "input"), gaps]
 
 
@@ -107,5 +107,7 @@ def _relations(facts: Facts) -> dict[str, str]:
 
 
 def _offer(column: Column) -> str:
-    kind = counted(len(column.categories), "class", "classes") if column.kind == "category" else column.kind
+    kind = (
+        counted(len(column.categories), "class", "classes") if column.kind == "category" else tr(column.kind)
+    )
     return f"{column.name}  ({kind})"

@@ -10,6 +10,7 @@ from fivetribes.contract.challenge import KINDS
 from fivetribes.data.facts import Facts
 from fivetribes.data.filtering import Filter
 from fivetribes.data.table import Kind, Role, Table
+from fivetribes.translation import tr
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.source_table import relation_columns
 from fivetribes_desktop.views.table import ArrayTable
@@ -70,12 +71,16 @@ class DataPage(Page):
         self.document, source = document, document.source
         self._name.setText(source.name)
         self.facts.setText(
-            facts_of(source) + (f"\nfiltered from {len(document.whole):,}" if document.filters else "")
+            facts_of(source)
+            + ("\n" + tr("filtered from {rows:,}", rows=len(document.whole)) if document.filters else "")
         )
         notes = document.whole.notes
         if source.kind in KINDS:
             notes = (
-                f"Plotting and filtering need a table. Edit this {source.kind} on the Model page.",
+                tr(
+                    "Plotting and filtering need a table. Edit this {kind} on the Model page.",
+                    kind=tr(source.kind),
+                ),
                 *notes,
             )
         self.notes.setText("\n".join(notes))
@@ -98,7 +103,7 @@ class DataPage(Page):
             self.document.options_for_kind(names, kind),
             partial(self.document.with_columns_reread, names),
         )
-        self._opener.read("Changing the kind", Attempt(self.document.origin, options, job))
+        self._opener.read(tr("Changing the kind"), Attempt(self.document.origin, options, job))
 
     def _change_role(self, names: list[str], role: Role) -> None:
         assert self.document is not None
@@ -106,8 +111,8 @@ class DataPage(Page):
 
     def _filter(self, filters: tuple[Filter, ...]) -> None:
         assert self.document is not None
-        self._opener.work("Filtering", partial(self.document.with_filters, filters))
+        self._opener.work(tr("Filtering"), partial(self.document.with_filters, filters))
 
     def _pick(self, rows: np.ndarray, keep: bool) -> None:
         assert self.document is not None
-        self._opener.work("Filtering", partial(self.document.with_picked, rows, keep))
+        self._opener.work(tr("Filtering"), partial(self.document.with_picked, rows, keep))

@@ -11,6 +11,7 @@ from fivetribes.data.pixels import is_plainly_pictures
 from fivetribes.data.table import Table
 from fivetribes.lazy import load
 from fivetribes.running.tasks import Source
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 from fivetribes_desktop.explore import PICTURES, WITH_PICTURES
 from fivetribes_desktop.explore.base import Explorer
@@ -21,7 +22,7 @@ from fivetribes_desktop.window.parts import Card, Line, stack
 from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.importing import import_plots
 
-_TITLES = ("Rows", *WITH_PICTURES)
+_TITLES = (tr_in("tab", "Rows"), *WITH_PICTURES)
 
 
 class DataTabs(Card):
@@ -35,13 +36,15 @@ class DataTabs(Card):
         self._focus: list[str] | None = None
         self.tabs = QTabBar(expanding=False)
         for title in _TITLES:
-            self.tabs.addTab(title)
+            self.tabs.addTab(tr(title))
         self.rows = ArrayTable()
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages.addWidget(self.rows)
         self.selection_bar, self._selection_text = QWidget(), Line(style="muted")
-        self.keep, self.remove, self.clear = map(QPushButton, ("Keep only these", "Remove these", "Clear"))
+        self.keep, self.remove, self.clear = map(
+            QPushButton, (tr("Keep only these"), tr("Remove these"), tr("Clear"))
+        )
         stack(
             self.selection_bar, self._selection_text, self.keep, self.remove, self.clear, horizontal=True
         ).setStretch(0, 1)
@@ -82,9 +85,9 @@ class DataTabs(Card):
         self.selected = rows if rows is not None and len(rows) else None
         # The bar stays, so that the plot does not move under the pointer.
         self.selection_bar.setVisible(isinstance(self._source, Table))
-        said = "No rows are selected"
+        said = tr("No rows are selected")
         if self.selected is not None:
-            said = f"{counted(len(self.selected), 'row')} selected, and listed under Rows"
+            said = tr("{rows} selected, and listed under Rows", rows=counted(len(self.selected), "row"))
         self._selection_text.setText(said)
         for button in (self.keep, self.remove, self.clear):
             button.setEnabled(self.selected is not None)
@@ -94,7 +97,7 @@ class DataTabs(Card):
 
     def _on_show(self) -> Subject:
         title = _TITLES[self.tabs.currentIndex()]
-        named, explorer = f"{PurePath(self._source.name).stem} {title}", self.explorers.get(title)
+        named, explorer = f"{PurePath(self._source.name).stem} {tr(title)}", self.explorers.get(title)
         if title not in WITH_PICTURES:
             return self.rows, named
         return (explorer, named) if explorer is not None and explorer.drawn else None

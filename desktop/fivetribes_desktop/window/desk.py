@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QStackedWidget
 
+from fivetribes.translation import marked, tr
 from fivetribes_desktop.window.commands import PAGES, PLAYGROUND
 from fivetribes_desktop.window.playground.holder import PlaygroundHolder
 from fivetribes_desktop.window.project.loader import Opened
@@ -84,7 +85,7 @@ class Desk(QStackedWidget):
         window, (project, shelter) = self._window, opened
         if self._keeper.workspace is not None:  # it comes back here: all in one turn would be a stall
             self.start_afresh()
-            return window.opener.work("Opening", partial(self._with_workspace, opened))
+            return window.opener.work(tr("Opening"), partial(self._with_workspace, opened))
         (workspace := self.prepared_workspace()).take(project)
         self._offer_work(True)
         if shelter is not None:
@@ -127,4 +128,4 @@ class Desk(QStackedWidget):
             self.setCurrentWidget(workspace := self.prepared_workspace())
             self._window.bar.turn_to(workspace.page_name)
         else:
-            self._window.bar.turn_to("Model")
+            self._window.bar.turn_to(marked("Model"))

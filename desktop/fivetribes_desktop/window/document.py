@@ -15,11 +15,12 @@ from fivetribes.errors import InputError
 from fivetribes.running.claiming import can_do_without, posed_on_table
 from fivetribes.running.posing import posed
 from fivetribes.running.tasks import Source
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted
 
 Origin = str | Pasted
 
-_ORDERS_HINT = "These rows look like the items of orders. To see what goes together, look for itemsets."
+_ORDERS_HINT = tr("These rows look like the items of orders. To see what goes together, look for itemsets.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Document:
     whole: Source  # every row
     source: Source  # what the filters leave: the data that runs use
     filters: tuple[Filter, ...] = ()
-    edit: str = "open"  # what made it, for the Undo menu
+    edit: str = marked("open")  # what made it, for the Undo menu
 
     @property
     def origin(self) -> Origin | None:
@@ -62,7 +63,10 @@ class Document:
 
         whole = edited(self.whole)
         return replace(
-            self, whole=whole, source=edited(self.source) if self.filters else whole, edit="change role"
+            self,
+            whole=whole,
+            source=edited(self.source) if self.filters else whole,
+            edit=marked("change role"),
         )
 
     def with_inputs_of(self, table: Table) -> "Document":
@@ -78,20 +82,21 @@ class Document:
         assert isinstance(self.whole, Table) and isinstance(self.source, Table)
         whole = replace(self.whole, ordering=ordering)
         source = replace(self.source, ordering=ordering) if self.filters else whole
-        return replace(self, whole=whole, source=source, edit="change sequences")
+        return replace(self, whole=whole, source=source, edit=tr("change sequences"))
 
     def with_filters(self, filters: tuple[Filter, ...]) -> "Document":
         assert isinstance(self.whole, Table)
         source = filtered(self.whole, filters)
         count_gaps(source)
-        return replace(self, source=source, filters=filters, edit="filter")
+        return replace(self, source=source, filters=filters, edit=tr_in("edit", "filter"))
 
     def with_picked(self, rows: np.ndarray, keep: bool) -> "Document":
         """Keep or remove these rows of `source`."""
         assert isinstance(self.whole, Table)
         picked = np.zeros(len(self.whole), dtype=bool)
         picked[rows_meeting(self.whole, self.filters)[rows]] = True
-        description = f"{'only' if keep else 'without'} {counted(len(rows), 'selected row')}"
+        count = counted(len(rows), "selected row")
+        description = tr("only {rows}", rows=count) if keep else tr("without {rows}", rows=count)
         return self.with_filters((*self.filters, Picked(picked == keep, description)))
 
     def options_for_kind(self, names: list[str], kind: Kind) -> ReadOptions:
@@ -103,17 +108,20 @@ class Document:
         origin = self.whole.origin
         if origin is None or origin.where or origin.picked or self.whole.weights is not None:
             raise InputError(
-                "A script made, filtered or weighed this data, so kinds must be set in that script."
+                tr("A script made, filtered or weighed this data, so kinds must be set in that script.")
             )
         if not origin.unchanged:
             raise InputError(
-                f"A kind is changed by reading {self.whole.name} again, but it has changed or moved since "
-                "it was opened. Open it again first."
+                tr(
+                    "A kind is changed by reading {name} again, but it has changed or moved since it was "
+                    "opened. Open it again first.",
+                    name=self.whole.name,
+                )
             )
         fresh = yield from reading(self.origin, options.changed(layout="table"))
         assert isinstance(fresh, Table)
         if len(fresh) != len(self.whole) or any(fresh.find(name) is None for name in names):
-            return Document(fresh, fresh, edit="change kind")  # other rows: start anew
+            return Document(fresh, fresh, edit=marked("change kind"))  # other rows: start anew
         columns = []
         for column in self.whole.columns:
             if column.name in names:
@@ -124,7 +132,7 @@ class Document:
                 column = replace(fresh[column.name], role=role)
             columns.append(column)
         edited = replace(self, whole=replace(fresh, columns=tuple(columns), ordering=self.whole.ordering))
-        return replace(edited.with_filters(self.filters), edit="change kind")
+        return replace(edited.with_filters(self.filters), edit=marked("change kind"))
 
 
 def opening(origin: Origin, options: ReadOptions | None) -> Steps[Document]:
@@ -137,7 +145,7 @@ def opening(origin: Origin, options: ReadOptions | None) -> Steps[Document]:
 
 def posing_on(spec: ChallengeSpec, table: Table) -> Document:
     source = posed_on_table(table, {spec.kind: spec.id})
-    return Document(source, source, edit=f"pose {spec.title}")
+    return Document(source, source, edit=tr("pose {title}", title=spec.title))
 
 
 def posing(spec: ChallengeSpec, current: Source | None) -> Document:

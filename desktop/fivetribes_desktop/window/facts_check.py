@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from fivetribes.data.facts import Facts
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.window.parts import stack
@@ -18,10 +19,12 @@ class FactsCheck(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._facts: Facts | None = None
-        self.way = Choice({"none": "Training facts only", "file": "A separate test file"})
-        self.file = SecondFile("Choose a test file…")
+        self.way = Choice({"none": tr("Training facts only"), "file": tr("A separate test file")})
+        self.file = SecondFile(tr("Choose a test file…"))
         stack(
-            self, Row("Check with", self.way, "Other facts and examples, such as a second family."), self.file
+            self,
+            Row(tr("Check with"), self.way, tr("Other facts and examples, such as a second family.")),
+            self.file,
         )
         self.file.hide()
         self.way.changed.connect(self._way_changed)
@@ -38,7 +41,9 @@ class FactsCheck(QWidget):
         if self.way.value() == "none" or self._facts is None:
             return None
         if self.file.table is None:
-            raise InputError("The test file is being read." if self.file.busy else "Choose a test file.")
+            raise InputError(
+                tr("The test file is being read.") if self.file.busy else tr("Choose a test file.")
+            )
         return self.file.table.aimed_like(self._facts)  # one from a project is not read again
 
     def set_value(self, test: Table | Facts | None) -> None:

@@ -27,8 +27,10 @@ _DATA = (
     "*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.basket *.conll* *.pl *.pro *.facts *.bif *.tsp "
     "*.xlsx *.xlsm *.xls *.ods"
 )
-FILE_TYPES = f"Data ({_DATA});;All files (*)"
-_ALL_TYPES = f"Data and projects ({_DATA} *{SUFFIX});;Projects (*{SUFFIX});;All files (*)"
+FILE_TYPES = tr("Data ({data});;All files (*)", data=_DATA)
+_ALL_TYPES = tr(
+    "Data and projects ({data} *{suffix});;Projects (*{suffix});;All files (*)", data=_DATA, suffix=SUFFIX
+)
 _MOST_RECENT_FILES = 8
 
 
@@ -53,7 +55,7 @@ class Files(QObject):
         self._current: Document | None = None
         self._refused: Attempt | None = None
         for sample in SAMPLES:
-            commands.samples.addAction(sample.title).setData(str(sample.path))
+            commands.samples.addAction(tr(sample.title)).setData(str(sample.path))
         self._list_recent()
         commands.open.triggered.connect(self._ask_for_file)
         commands.open_folder.triggered.connect(self._ask_for_folder)
@@ -91,7 +93,7 @@ class Files(QObject):
             import_parts_of(spec)
             return document
 
-        self._opener.work(f"Setting up {spec.title}", job)
+        self._opener.work(tr("Setting up {title}", title=spec.title), job)
 
     def recent(self) -> list[str]:
         paths: Any = self._settings.value("recent", [], list)
@@ -125,7 +127,7 @@ class Files(QObject):
 
     def _ask_for_file(self) -> None:
         folder = self._last_folder()
-        path, _ = QFileDialog.getOpenFileName(self._window, "Open data or a project", folder, _ALL_TYPES)
+        path, _ = QFileDialog.getOpenFileName(self._window, tr("Open data or a project"), folder, _ALL_TYPES)
         if path:
             self.open(path)
 
@@ -146,7 +148,7 @@ class Files(QObject):
         elif clipboard.text().strip():
             self._opener.open(Pasted(clipboard.text()))
         else:
-            self._banner.say("There is nothing to paste. Copy some cells in a spreadsheet first.")
+            self._banner.say(tr("There is nothing to paste. Copy some cells in a spreadsheet first."))
 
     def _explain(self, error: InputError) -> None:
         from fivetribes.data.readers import Ambiguous
@@ -158,7 +160,7 @@ class Files(QObject):
         elif isinstance(error, Ambiguous):
             self._ask_how_to_read(attempt, error)
         else:
-            self._banner.say(str(error), "Choose how to read it…")
+            self._banner.say(str(error), tr("Choose how to read it…"))
 
     def _try_again(self) -> None:
         assert self._refused is not None
@@ -179,5 +181,7 @@ class Files(QObject):
 
         assert attempt.origin is not None
         dialog = ReadingDialog(self._window, attempt.origin, attempt.options, question)
-        dialog.chosen.connect(lambda options: self._opener.read("Reading", attempt._replace(options=options)))
+        dialog.chosen.connect(
+            lambda options: self._opener.read(tr("Reading"), attempt._replace(options=options))
+        )
         dialog.open()

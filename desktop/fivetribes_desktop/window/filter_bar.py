@@ -1,5 +1,6 @@
 """Builds conditions on rows, and shows those in force."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
@@ -7,22 +8,34 @@ from PySide6.QtWidgets import QCompleter, QGridLayout, QLineEdit, QPushButton
 
 from fivetribes.data.filtering import GAP_TESTS, Condition, Filter, tests_for
 from fivetribes.data.table import Table
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import joined
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.text import as_caption, as_html, label
 from fivetribes_desktop.window.parts import Card, stack
 
-_TEST_LABELS = {
-    "=": "is",
-    "!=": "is not",
-    "<=": "is at most",
-    ">=": "is at least",
-    "<": "is below",
-    ">": "is above",
+_WORDED_TESTS = {
+    "contains": tr_in("filter", "contains"),
+    **dict(zip(GAP_TESTS, (tr_in("filter", "is missing"), tr_in("filter", "is not missing")), strict=True)),
 }
-_EXAMPLES = {"number": "a number", "date": "2024-03-31"}
+_TEST_LABELS = _WORDED_TESTS | {
+    "=": tr_in("filter", "is"),
+    "!=": tr_in("filter", "is not"),
+    "<=": tr("is at most"),
+    ">=": tr("is at least"),
+    "<": tr("is below"),
+    ">": tr("is above"),
+}
+_EXAMPLES = {"number": tr("a number"), "date": "2024-03-31"}
 _MOST_SUGGESTIONS = 2000
 _CHIPS_ACROSS = 4
 _WIDEST_CHIP = 180
+
+
+def _said(each: Filter) -> str:
+    if isinstance(each, Condition):
+        each = replace(each, test=_WORDED_TESTS.get(each.test, each.test))
+    return str(each)
 
 
 class FilterBar(Card):
@@ -34,14 +47,18 @@ class FilterBar(Card):
         self._filters: tuple[Filter, ...] = ()
         self.chips: list[QPushButton] = []
         self.column, self.test, self.value = Choice(), Choice(), QLineEdit()
-        for control, name in ((self.column, "Column"), (self.test, "Test"), (self.value, "Value")):
+        for control, name in (
+            (self.column, tr("Column")),
+            (self.test, tr_in("filter", "Test")),
+            (self.value, tr_in("cell", "Value")),
+        ):
             control.setAccessibleName(name)
         self._suggestions = QStringListModel(self)
         completer = QCompleter(self._suggestions, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.value.setCompleter(completer)
-        self.add_button = QPushButton("Filter")
-        caption = label("Keep rows where", "muted")
+        self.add_button = QPushButton(tr_in("rows", "Filter"))
+        caption = label(tr("Keep rows where"), "muted")
         row = stack(None, caption, self.column, self.test, self.value, self.add_button, horizontal=True)
         for position, stretch in enumerate((0, 4, 3, 4, 0)):
             row.setStretch(position, stretch)
@@ -65,19 +82,19 @@ class FilterBar(Card):
             self.chips[-1].hide()
             self.chips.pop().deleteLater()
         for position, each in enumerate(filters):
-            text = self.fontMetrics().elidedText(str(each), Qt.TextElideMode.ElideMiddle, _WIDEST_CHIP)
+            text = self.fontMetrics().elidedText(_said(each), Qt.TextElideMode.ElideMiddle, _WIDEST_CHIP)
             chip = QPushButton(as_caption(f"{text}  ×"))
             chip.setProperty("look", "chip")
-            chip.setToolTip(as_html(f"Remove the filter: {each}"))
+            chip.setToolTip(as_html(tr("Remove the filter: {filter}", filter=_said(each))))
             chip.clicked.connect(partial(self._remove, position))
             self._chip_grid.addWidget(chip, *divmod(position, _CHIPS_ACROSS))
             self.chips.append(chip)
 
     def _column_changed(self) -> None:
         column = self._table[self.column.value()]
-        self.test.offer({test: _TEST_LABELS.get(test, test) for test in tests_for(column)}, self.test.value())
+        self.test.offer({test: _TEST_LABELS[test] for test in tests_for(column)}, self.test.value())
         self._suggestions.setStringList(list(column.categories[:_MOST_SUGGESTIONS]))
-        self.value.setPlaceholderText(_EXAMPLES.get(column.kind) or ", ".join(column.categories[:3]))
+        self.value.setPlaceholderText(_EXAMPLES.get(column.kind) or joined(column.categories[:3]))
         self._enable()
 
     def _enable(self) -> None:

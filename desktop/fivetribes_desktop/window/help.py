@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QTextBrowser, QWidget
 from fivetribes.contract.help import Setting, page_of, settings_of
 from fivetribes.contract.plugin import Plugin
 from fivetribes.lazy import load
+from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.log import explain
@@ -35,8 +36,8 @@ class HelpWindow(QDialog):
         self.page = QTextBrowser(openLinks=False)
         self.page.document().setDocumentMargin(16)
         self.choice = Choice({id: plugin.title for id, plugin in plugins.items()})
-        self.choice.setAccessibleName("Algorithm")
-        close = QPushButton("Close", autoDefault=False)
+        self.choice.setAccessibleName(tr("Algorithm"))
+        close = QPushButton(tr("Close"), autoDefault=False)
         foot = stack(None, self.choice, close, horizontal=True)
         foot.setStretch(0, 1)
         column = stack(self, self.page)
@@ -65,8 +66,8 @@ class HelpWindow(QDialog):
 
     def _write(self) -> None:
         if (plugin := self._plugins.get(self.choice.value())) is None:
-            return self._show(_paragraph("No algorithm is installed."))
-        self.setWindowTitle(f"Help: {plugin.title}")
+            return self._show(_paragraph(tr("No algorithm is installed.")))
+        self.setWindowTitle(tr("Help: {title}", title=plugin.title))
         self._show(_heading(plugin))
         self._writer.run(partial(_whole, plugin))  # its parameters need its code, which is slow to import
 
@@ -107,13 +108,18 @@ def _parameters(plugin: Plugin) -> str:
     everyday, advanced = (
         "".join(_setting(s) for s in settings if s.advanced == more) for more in (False, True)
     )
-    nothing = "" if settings else _paragraph("It has none.")
-    return f"<h2>Settings</h2>{nothing}{everyday}{advanced and '<h3>Under More settings</h3>'}{advanced}"
+    nothing = "" if settings else _paragraph(tr("It has none."))
+    more = advanced and f"<h3>{tr('Under More settings')}</h3>"
+    return f"<h2>{tr('Settings')}</h2>{nothing}{everyday}{more}{advanced}"
 
 
 def _setting(setting: Setting) -> str:
-    facts = {"Default:": setting.default, "Allowed:": setting.allowed, "Used when": setting.applies}
-    said = " ".join(f"{lead} {fact}." for lead, fact in facts.items() if fact)
+    facts = {
+        marked("Default: {fact}."): setting.default,
+        marked("Allowed: {fact}."): setting.allowed,
+        marked("Used when {fact}."): setting.applies,
+    }
+    said = " ".join(tr(sentence, fact=fact) for sentence, fact in facts.items() if fact)
     description = setting.description and f"{escape(setting.description)}<br>"
     return (
         f'<p><b>{escape(setting.title)}</b>&nbsp; <code class="muted">{escape(setting.name)}</code><br>'

@@ -13,6 +13,7 @@ from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.processor import ask_apart
 from fivetribes.running.compiling import Compiler
 from fivetribes.storage.files import is_project
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.style import apply_theme
 from fivetribes_desktop.window.cluster import ClusterSetting
@@ -178,9 +179,12 @@ class MainWindow(QMainWindow):
         self.help.open_on(page.settings.plugin if page else None)
 
     def _about(self) -> None:
-        credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in SAMPLES)
-        text = f"Five Tribes {version('fivetribes')}\nOpen a data file, pick an algorithm and watch it learn."
-        QMessageBox.about(self, "About Five Tribes", f"{text}\n\nSamples\n{credits}")
+        credits = "\n".join(tr("{title}: {value}", title=tr(s.title), value=tr(s.credit)) for s in SAMPLES)
+        text = tr(
+            "Five Tribes {version}\nOpen a data file, pick an algorithm and watch it learn.",
+            version=version("fivetribes"),
+        )
+        QMessageBox.about(self, tr("About Five Tribes"), f"{text}\n\n{tr('Samples')}\n{credits}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if file_in(event.mimeData()):
@@ -206,8 +210,10 @@ class MainWindow(QMainWindow):
 
         if not self._may_close and any(notice.busy for notice in notices_of(self)):
             event.ignore()
-            go_on = {"Stop it and close": partial(self.keeper.when_safe, self.close_unasked)}
-            return ask(self, "An export is still being written.", "Closing now would stop it.", {}, go_on)
+            go_on = {tr("Stop it and close"): partial(self.keeper.when_safe, self.close_unasked)}
+            return ask(
+                self, tr("An export is still being written."), tr("Closing now would stop it."), {}, go_on
+            )
         if not self._may_close and (self.keeper.unsaved or self.keeper.busy):
             event.ignore()
             return self.keeper.when_safe(self.close_unasked)

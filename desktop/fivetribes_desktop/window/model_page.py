@@ -18,6 +18,7 @@ from fivetribes.running.run import Run
 from fivetribes.running.series import likeliest_first
 from fivetribes.running.settling import cost_of
 from fivetribes.storage.runs import Shelved
+from fivetribes.translation import marked, tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.adjuster import Adjuster
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
@@ -112,7 +113,7 @@ class ModelPage(Page):
         self._update_controls()
 
     def _not_restored(self, error: Exception) -> None:
-        show_text(self.results.headline.problem, explain("Drawing this run", error))
+        show_text(self.results.headline.problem, explain(tr("Drawing this run"), error))
 
     def take_runs(self, runs: Iterable[Run | Shelved], chosen: str | None) -> None:
         """Those of a project, oldest first. The one of the `chosen` name is shown, or else the latest."""
@@ -166,7 +167,7 @@ class ModelPage(Page):
         self.algorithms.choose(wanted.id)
 
     def _search(self) -> None:
-        self.workspace.show_page("Model")
+        self.workspace.show_page(marked("Model"))
         self.algorithms.search.setFocus()
 
     def _algorithm_chosen(self, plugin: Plugin) -> None:
@@ -288,7 +289,7 @@ class ModelPage(Page):
 
     def _update_controls(self) -> None:
         controls, worker = self.controls, self._controlled
-        controls.pause.setText("Res&ume" if worker is not None and worker.paused else "&Pause")
+        controls.pause.setText(tr("Res&ume") if worker is not None and worker.paused else tr("&Pause"))
         controls.pause.setEnabled(worker is not None)
         controls.stop.setEnabled(worker is not None)
         controls.step.setEnabled(worker is not None or controls.run.isEnabled())

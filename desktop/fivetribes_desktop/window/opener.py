@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.parts import Line, stack
 from fivetribes_desktop.workers.background import Background
@@ -57,7 +58,7 @@ class Opener(QWidget):
         self._label.setMinimumWidth(160)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(110)
-        self.cancel_button = QPushButton("Cancel")
+        self.cancel_button = QPushButton(tr("Cancel"))
         self.cancel_button.clicked.connect(self.cancel)
         stack(self, self._label, self._bar, self.cancel_button, horizontal=True)
         self._background = Background(self)
@@ -80,7 +81,7 @@ class Opener(QWidget):
             return document
 
         name = Path(origin).name if isinstance(origin, str) else origin.name
-        self.read(f"Reading {name}", Attempt(origin, options, job))
+        self.read(tr("Reading {name}", name=name), Attempt(origin, options, job))
 
     def read(self, doing: str, attempt: Attempt) -> None:
         self.work(doing, partial(attempt.job, attempt.options))

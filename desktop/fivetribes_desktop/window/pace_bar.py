@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QSlider
 
-from fivetribes_desktop.text import label
+from fivetribes.translation import tr
+from fivetribes_desktop.text import label, mid_sentence
 from fivetribes_desktop.window.parts import Card, Line
 from fivetribes_desktop.window.timeline import Timeline
 from fivetribes_desktop.workers.pace import DEFAULT_PACE, PACES, Pace
@@ -20,14 +21,14 @@ class PaceBar(Card):
         self.slider.setRange(0, len(PACES) - 1)
         self.slider.setPageStep(1)
         self.slider.setFixedWidth(90)
-        self.slider.setAccessibleName("Pace")
+        self.slider.setAccessibleName(tr("Pace"))
         self._name = Line()
         self._name.setMinimumWidth(max(self.fontMetrics().horizontalAdvance(p.name) for p in PACES) + 4)
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setFixedWidth(90)
         self.timeline = Timeline()
         self.box.addWidget(self.timeline, 20)
-        self.box.addWidget(label("Pace", "muted"))
+        self.box.addWidget(label(tr("Pace"), "muted"))
         self.box.addWidget(self.slider)
         self.box.addWidget(self._name, 1)
         self.box.addWidget(self.progress)
@@ -56,4 +57,4 @@ class PaceBar(Card):
         """Beside the timeline there is room for its name alone."""
         if not self.timeline.isHidden():
             return self._name.setText(self.pace.name)
-        self._name.setText(f"{self.pace.name}: {self.pace.help[0].lower()}{self.pace.help[1:]}")
+        self._name.setText(tr("{title}: {value}", title=self.pace.name, value=mid_sentence(self.pace.help)))

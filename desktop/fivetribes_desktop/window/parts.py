@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fivetribes_desktop.text import as_html, label
+from fivetribes.translation import tr
+from fivetribes_desktop.text import as_html, button_text, label
 
 GAP = 8
 _NOTICE_MILLISECONDS = 5000
@@ -79,7 +80,7 @@ class Banner(Card):
         self.remedy = QPushButton()
         self.box.addWidget(self.remedy)
         self.dismiss = QToolButton()
-        self.dismiss.setText("Dismiss")
+        self.dismiss.setText(tr("Dismiss"))
         self.dismiss.clicked.connect(self.hide)
         self.box.addWidget(self.dismiss)
         self.hide()
@@ -114,10 +115,8 @@ def scrolling(content: QWidget) -> QScrollArea:
 def action(parent: QObject, text: str, slot: Callable[..., Any] | None = None, *keys: Any) -> QAction:
     made = QAction(text, parent)
     made.setShortcuts([QKeySequence(key) for key in keys])
-    if keys:
-        made.setToolTip(
-            f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-        )
+    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{button_text(made)} ({shortcut})" if keys else button_text(made))
     if slot is not None:
         made.triggered.connect(slot)
     return made
@@ -135,7 +134,7 @@ class ActionButton(QPushButton):
         self._follow()
 
     def _follow(self) -> None:
-        self.setText(self._source.iconText())
+        self.setText(button_text(self._source))
         self.setToolTip(self._source.toolTip())
         if self.hasFocus() and not self._source.isEnabled() and (card := self.parentWidget()):
             card.setFocus()  # Qt would pass it to Open, for a second press of Space to hit

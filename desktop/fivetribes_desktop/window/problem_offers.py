@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from fivetribes.running.claiming import table_takers
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_caption, as_html
 from fivetribes_desktop.window.parts import stack
 
@@ -18,7 +19,7 @@ class ProblemOffers(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         for spec in table_takers():
             self.buttons[spec.id] = button = QPushButton(as_caption(spec.title))
-            button.setToolTip(as_html(f"For {spec.table}"))
+            button.setToolTip(as_html(tr("For {table}", table=tr(spec.table))))
             button.clicked.connect(partial(self.chosen.emit, spec))
         stack(self, *self.buttons.values(), gap=4)
         self.hide()

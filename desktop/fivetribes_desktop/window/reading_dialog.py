@@ -14,6 +14,7 @@ from fivetribes.contract.fields import hints_of
 from fivetribes.data.readers import Ambiguous, Preview, ReadOptions, preview
 from fivetribes.data.readers.options import PICTURE_OPTIONS
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice, Entry, ListEntry, NumberEntry
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import as_caption, label
@@ -36,7 +37,9 @@ class ReadingDialog(QDialog):
         super().__init__(parent)
         self._origin, self._given = origin, options or ReadOptions()
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"How to read {Path(origin).name if isinstance(origin, str) else origin.name}")
+        self.setWindowTitle(
+            tr("How to read {name}", name=Path(origin).name if isinstance(origin, str) else origin.name)
+        )
         self.resize(860, 580)
         self.table = ArrayTable()
         self.problem = label(style="error", wrap=True)
@@ -46,7 +49,7 @@ class ReadingDialog(QDialog):
         self._previewer = Background(self)
         self._previewer.done.connect(self._show_preview)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.open_button = buttons.addButton(tr("Open"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.open_button.setProperty("look", "" if question else "primary")
         buttons.accepted.connect(self._accept)
         buttons.rejected.connect(self.reject)
@@ -81,16 +84,16 @@ class ReadingDialog(QDialog):
         card.box.addLayout(grid)
         pictures = isinstance(self._origin, str) and Path(self._origin).is_dir()
         typed: dict[str, Callable[[], Entry]] = {
-            "header_row": partial(NumberEntry, True, "Automatic"),
-            "missing": partial(ListEntry, "Automatic"),
-            "picture_size": partial(Entry, "Automatic"),
+            "header_row": partial(NumberEntry, True, tr("Automatic")),
+            "missing": partial(ListEntry, tr("Automatic")),
+            "picture_size": partial(Entry, tr("Automatic")),
         }
         for name, field in ReadOptions.model_fields.items():
             if hints_of(field)["advanced"] or (name in PICTURE_OPTIONS) != pictures:
                 continue
             given = getattr(self._given, name)
             editor: Choice | Entry = (
-                typed[name]() if name in typed else Choice({given: str(given), None: "Automatic"})
+                typed[name]() if name in typed else Choice({given: str(given), None: tr("Automatic")})
             )
             editor.set_value(given)
             editor.changed.connect(self._refresh)
@@ -134,7 +137,9 @@ class ReadingDialog(QDialog):
 
         width = min(max(map(len, found.rows), default=0), _MOST_COLUMNS)
         numbers = TableColumn(
-            "Row", lambda row: f"header  {row + 1}" if row + 1 == header else str(row + 1), numeric=True
+            tr("Row"),
+            lambda row: tr("header  {row}", row=row + 1) if row + 1 == header else str(row + 1),
+            numeric=True,
         )
         columns = [TableColumn(str(position + 1), partial(cell, position)) for position in range(width)]
         self.table.show_records([numbers, *columns], np.arange(len(found.rows)))
@@ -154,8 +159,13 @@ def _show_settled(row: Row, settled: Any, labels: dict[Any, str]) -> None:
     if isinstance(editor, Choice):
         given = editor.value()
         known = given is None and settled is not None
-        choices = {None: f"Auto: {labels.get(settled, settled)}" if known else "Automatic", **labels}
+        choices = {
+            None: tr("Auto: {value}", value=labels.get(settled, settled)) if known else tr("Automatic"),
+            **labels,
+        }
         editor.offer({**choices, given: choices.get(given, str(given))}, given)
     elif isinstance(editor, Entry) and not editor.text():
         spelt = ", ".join(settled) if isinstance(settled, tuple) else settled
-        editor.setPlaceholderText("Automatic" if spelt in (None, "") else f"Auto: {spelt}")
+        editor.setPlaceholderText(
+            tr("Automatic") if spelt in (None, "") else tr("Auto: {value}", value=spelt)
+        )

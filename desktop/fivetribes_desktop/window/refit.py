@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.workers.background import Background
 
@@ -16,7 +17,9 @@ class RefitButton(QPushButton):
         super().__init__()
         self._run: Run | None = None
         self._learner = Background(self)
-        self.setToolTip("A project keeps this run's settings and results. To predict, it must learn again.")
+        self.setToolTip(
+            tr("A project keeps this run's settings and results. To predict, it must learn again.")
+        )
         self.clicked.connect(self._start_or_stop)
         self._learner.done.connect(self._done)
         self._learner.failed.connect(self._failed)
@@ -30,7 +33,7 @@ class RefitButton(QPushButton):
         if run is not self._run:
             self._learner.cancel()
         self._run = run
-        self.setText("Stop refitting" if self.busy else "Refit")
+        self.setText(tr("Stop refitting") if self.busy else tr("Refit"))
         self.setVisible(run is not None and run.needs_refit)
 
     def _start_or_stop(self) -> None:
@@ -47,4 +50,4 @@ class RefitButton(QPushButton):
 
     def _failed(self, error: Exception) -> None:
         self.follow(self._run)
-        self.failed.emit(explain("Refitting", error))
+        self.failed.emit(explain(tr("Refitting"), error))

@@ -10,7 +10,7 @@ from fivetribes.data.network import Network
 from fivetribes.running.stepping import Account
 from fivetribes.running.tasks import Source
 from fivetribes.storage.runs import Shelved
-from fivetribes.translation import tr
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.network import NetworkDiagram
 from fivetribes_desktop.views.source_table import show_source
@@ -39,10 +39,10 @@ class Headline(Card):
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.switch = QTabBar(expanding=False, usesScrollButtons=False)
         self.switch.setProperty("look", "switch")
-        self.switch.setAccessibleName("Show the model or its scores")
-        self.switch.setTabToolTip(self.switch.addTab("Model"), "What it learnt, and how")
+        self.switch.setAccessibleName(tr("Show the model or its scores"))
+        self.switch.setTabToolTip(self.switch.addTab(tr("Model")), tr("What it learnt, and how"))
         self.switch.setTabToolTip(
-            self.switch.addTab("Scores"), "How well it predicts, and where it goes wrong"
+            self.switch.addTab(tr("Scores")), tr("How well it predicts, and where it goes wrong")
         )
         self.box.setSpacing(1)
         self.top = top = stack(None, self.sentence, self.switch, horizontal=True)
@@ -56,7 +56,9 @@ class Headline(Card):
         self.sentence.setText(status.headline)
         self.details.setText(" · ".join(filter(None, status.details)))
         self.details.setVisible(not problem)
-        more = [f"({len(notes) - _MOST_NOTES} more: point here to read them)"] * (len(notes) > _MOST_NOTES)
+        more = [tr("({count} more: point here to read them)", count=len(notes) - _MOST_NOTES)] * (
+            len(notes) > _MOST_NOTES
+        )
         show_text(self.notes, " ".join(notes[:_MOST_NOTES] + more))
         self.notes.setToolTip(as_html("\n".join(notes)) if more else "")
         show_text(self.problem, problem)
@@ -86,8 +88,12 @@ class Results(QWidget):
         self._columns: object = None  # and so that its surface is drawn over the same columns
         self.glance, self.diagram = ArrayTable(), NetworkDiagram()
         glance_card = titled_card(
-            "The data",
-            lambda: (self.glance, "Rows") if self.diagram.isHidden() else (self.diagram, "Network"),
+            tr("The data"),
+            lambda: (
+                (self.glance, tr_in("tab", "Rows"))
+                if self.diagram.isHidden()
+                else (self.diagram, tr("Network"))
+            ),
         )
         glance_card.box.addWidget(self.glance, 1)
         glance_card.box.addWidget(self.diagram, 1)
@@ -166,27 +172,34 @@ class Results(QWidget):
         self.export.follow(worker.job if worker is not None and worker.outcome else None)
         if worker is None:
             if (shelved := self._shelved) is not None:
-                result = [f"Its result was: {shelved.headline}."] * bool(shelved.headline)
-                kept = "It stays in the project when you save."
+                result = [tr("Its result was: {headline}.", headline=shelved.headline)] * bool(
+                    shelved.headline
+                )
+                kept = tr("It stays in the project when you save.")
                 self.headline.say(
-                    Status(f"“{shelved.name}” cannot be opened here"), [*result, kept], shelved.reason
+                    Status(tr("“{name}” cannot be opened here", name=shelved.name)),
+                    [*result, kept],
+                    shelved.reason,
                 )
             elif self._source is not None:
-                hint = "To plot, filter or correct these rows, open the Data page."
-                hints = {"table": hint, "baskets": "Each row is a basket of items."}
-                hints["facts"] = "Choose the relation to learn on the left."
-                hints["network"] = "Each state then shows its probability, and can be clicked to observe it."
-                about = hints.get(
-                    self._source.kind, f"The {self._source.kind}'s own settings are on the left."
+                hint = tr("To plot, filter or correct these rows, open the Data page.")
+                hints = {"table": hint, "baskets": tr("Each row is a basket of items.")}
+                hints["facts"] = tr("Choose the relation to learn on the left.")
+                hints["network"] = tr(
+                    "Each state then shows its probability, and can be clicked to observe it."
                 )
-                ready = Status("Pick an algorithm and press Run", (about,))
+                about = hints.get(
+                    self._source.kind,
+                    tr("The {kind}'s own settings are on the left.", kind=tr(self._source.kind)),
+                )
+                ready = Status(tr("Pick an algorithm and press Run"), (about,))
                 self.headline.say(ready, list(self._source.notes))
             self.pace_bar.show_progress(None)
             return
         status = status_of(worker)
         notes = worker.job.own_notes if worker.outcome else []
         if self._outdated:
-            notes.insert(0, f"This run used earlier data: {data_of(worker)}.")
+            notes.insert(0, tr("This run used earlier data: {data}.", data=data_of(worker)))
         if (replay := self.timeline.replay) is not None and (moment := self.timeline.moment) is not None:
             status, notes = status_at(moment, replay[-1].number), replay.notes
         elif self.timeline.busy:

@@ -11,6 +11,7 @@ from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
 from fivetribes.storage.project import unused_name
 from fivetribes.storage.runs import Shelved
+from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.table import Index
@@ -29,7 +30,15 @@ def run_of(entry: Entry) -> Run | Shelved:
 
 def data_of(worker: Worker) -> str:
     run = worker.job
-    return f"{run.source.name}, predicting {run.target}" if run.target else run.source.name
+    return (
+        tr("{name}, predicting {target}", name=run.source.name, target=run.target)
+        if run.target
+        else run.source.name
+    )
+
+
+def _changes_of(entry: Entry) -> str:
+    return "" if isinstance(entry, Shelved) else " · ".join(entry.job.changes)
 
 
 class _Painter(QStyledItemDelegate):
@@ -38,7 +47,8 @@ class _Painter(QStyledItemDelegate):
         self._runs = runs
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 14)
+        lines = 3 if _changes_of(self._runs.entries[index.row()]) else 2
+        return QSize(100, lines * option.fontMetrics.height() + 14)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, colours = self._runs.entries[index.row()], theme.current()
@@ -46,7 +56,7 @@ class _Painter(QStyledItemDelegate):
             status, outdated, troubled, caption = Status(""), True, True, entry.reason
         else:
             status, outdated, troubled = status_of(entry), self._runs.is_outdated(entry), bool(entry.problem)
-            caption = " · ".join([status.caption, *entry.job.changes])
+            caption = status.caption
             if outdated:
                 caption = data_of(entry) if entry.outcome else f"{status.caption} · {data_of(entry)}"
         painter.save()
@@ -60,10 +70,14 @@ class _Painter(QStyledItemDelegate):
             track.setWidth(max(3, round(area.width() * status.fraction)))
             fill(painter, track, colours.accent, 1)
         ink = colours.muted if outdated else colours.text
-        taken = write(painter, area, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
-        area.adjust(0, 0, -taken - 6, -height)
-        write(painter, area, run_of(entry).name, ink, not outdated)
-        write(painter, area.translated(0, height), caption, colours.danger if troubled else colours.muted)
+        line = QRect(area.left(), area.top(), area.width(), height)
+        # The score stands beside two lines, unless the caption needs that room.
+        roomy = option.fontMetrics.horizontalAdvance(f"{caption}    {status.score}") < area.width()
+        beside = line.adjusted(0, 0, 0, height * roomy)
+        taken = write(painter, beside, status.score, ink, not outdated, Qt.AlignmentFlag.AlignRight)
+        write(painter, line.adjusted(0, 0, -taken - 6, 0), run_of(entry).name, ink, not outdated)
+        write(painter, line.translated(0, height), caption, colours.danger if troubled else colours.muted)
+        write(painter, line.translated(0, 2 * height), _changes_of(entry), colours.muted)
         painter.restore()
 
 
@@ -80,25 +94,27 @@ class RunList(Card):
         self._copying = copying
         self._source: Source | None = None
         self._task: str | None = None
-        self._empty = label("Each run is kept here with its data, settings and seed.", "muted", wrap=True)
+        self._empty = label(tr("Each run is kept here with its data, settings and seed."), "muted", wrap=True)
         self.list = QListWidget()
-        self.list.setAccessibleName("Runs")
+        self.list.setAccessibleName(tr("Runs"))
         self.list.setItemDelegate(_Painter(self))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.setEditTriggers(QListWidget.EditTrigger.NoEditTriggers)
         self.list.itemSelectionChanged.connect(self._selection_changed)
         self.list.itemChanged.connect(self._renamed)
-        self.reuse = action(self, "Use these settings", self._reuse_selected)
-        self.go_back = action(self, "Go back to its data", self._go_back)
-        self.rename = action(self, "Rename", self._rename_selected, "F2")
-        self.remove = action(self, "Remove this run", self._remove_selected, QKeySequence.StandardKey.Delete)
+        self.reuse = action(self, tr("Use these settings"), self._reuse_selected)
+        self.go_back = action(self, tr("Go back to its data"), self._go_back)
+        self.rename = action(self, tr("Rename"), self._rename_selected, "F2")
+        self.remove = action(
+            self, tr("Remove this run"), self._remove_selected, QKeySequence.StandardKey.Delete
+        )
         for own in (self.rename, self.remove):
             own.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.list.addActions([self.reuse, self.go_back, *copying, self.rename, self.remove])
         self.list.itemDoubleClicked.connect(self._reuse_selected)
         self.list.setMinimumHeight(40)
-        for widget in (label("Runs", "title"), self._empty, self.list):
+        for widget in (label(tr("Runs"), "title"), self._empty, self.list):
             self.box.addWidget(widget)
         self._selection_changed()
 
@@ -169,7 +185,7 @@ class RunList(Card):
         if (entry := self.selected_entry) is not None:
             back = partial(self._put_back, entry, len(self.entries) - 1 - self.entries.index(entry))
             self.take(entry)
-            self.removed.emit(Removal("remove run", partial(self.take, entry), back))
+            self.removed.emit(Removal(marked("remove run"), partial(self.take, entry), back))
 
     def take(self, entry: Entry) -> None:
         if entry not in self.entries:  # Redo may name one that an adjusted run has replaced
@@ -191,4 +207,8 @@ class RunList(Card):
 def _facts(entry: Entry) -> list[str]:
     if isinstance(entry, Shelved):
         return [entry.reason]
-    return [data_of(entry), *(entry.job.changes or ["Default settings"]), f"Random seed: {entry.job.seed}"]
+    return [
+        data_of(entry),
+        *(entry.job.changes or [tr("Default settings")]),
+        tr("Random seed: {seed}", seed=entry.job.seed),
+    ]

@@ -6,6 +6,7 @@ from fivetribes.running.reel import Moment
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import caption_of, checked, duration, verdict
 from fivetribes.translation import tr
+from fivetribes_desktop.text import mid_sentence
 from fivetribes_desktop.workers.worker import Worker
 
 _MOST_FIGURES = 4
@@ -25,10 +26,13 @@ def status_of(worker: Worker) -> Status:
     if worker.outcome is None:
         return _running(worker)
     if worker.outcome == "failed":
-        return Status(f"{run.plugin.title} could not finish", caption="failed")
+        return Status(tr("{title} could not finish", title=run.plugin.title), caption=tr("failed"))
     if worker.outcome == "stopped":
         return _stopped(worker)
-    said, took = verdict(run), f"learnt in {duration(run.seconds)}".replace(" ", "\N{NO-BREAK SPACE}")
+    said, took = (
+        verdict(run),
+        tr("learnt in {time}", time=duration(run.seconds)).replace(" ", "\N{NO-BREAK SPACE}"),
+    )
     return Status(said.headline, (*said.details, took), caption_of(run), said.score)
 
 
@@ -46,45 +50,72 @@ def is_searching(run: Run) -> bool:
 def _stopped(worker: Worker) -> Status:
     run = worker.job
     if run.model is None:
-        return Status("Stopped before there was a model", ("Press Run to start again.",), "stopped")
+        return Status(
+            tr("Stopped before there was a model"), (tr("Press Run to start again."),), tr("stopped")
+        )
     if checked(run):
         said = verdict(run)
-        source = f"the score so far is from {said.details[0]}" if said.provisional else said.details[0]
-        details = ("the model is finished", source, *said.details[1:])
-        return Status(_after("Stopped", said.headline), details, f"stopped · {said.details[0]}", said.score)
+        source = (
+            tr("the score so far is from {details}", details=said.details[0])
+            if said.provisional
+            else said.details[0]
+        )
+        details = (tr("the model is finished"), source, *said.details[1:])
+        return Status(
+            _after(tr("Stopped"), said.headline),
+            details,
+            _caption(tr("stopped"), said.details[0]),
+            said.score,
+        )
     caption = caption_of(run)
-    headline = "the model is finished, but not checked" if worker.job.learnt else "this is the model so far"
-    unchecked = ("not checked on unseen rows",) if run.task.takes_folds else ()
-    return Status(f"Stopped: {headline}", (caption, *unchecked), f"stopped · {caption}".strip(" ·"))
+    headline = (
+        tr("the model is finished, but not checked") if worker.job.learnt else tr("this is the model so far")
+    )
+    unchecked = (tr("not checked on unseen rows"),) if run.task.takes_folds else ()
+    return Status(_after(tr("Stopped"), headline), (caption, *unchecked), _caption(tr("stopped"), caption))
 
 
 def _running(worker: Worker) -> Status:
     run, progress = worker.job, worker.passing or worker.progress
     if worker.compiling:
-        once = "This algorithm is being compiled for your computer. It happens only once."
-        return Status("Getting ready…", (once,), "getting ready", fraction=0)
-    stage = (progress and progress.stage) or "Learning"
+        once = tr("This algorithm is being compiled for your computer. It happens only once.")
+        return Status(tr("Getting ready…"), (once,), tr("getting ready"), fraction=0)
+    stage = tr((progress and progress.stage) or "Learning")
     count = ""
     if progress and (progress.step or progress.total):
-        count = f"{progress.step:,} of {progress.total:,}" if progress.total else f"step {progress.step:,}"
+        count = (
+            tr("{step:,} of {total:,}", step=progress.step, total=progress.total)
+            if progress.total
+            else tr("step {step:,}", step=progress.step)
+        )
     fraction = min(1.0, progress.step / progress.total) if progress and progress.total else 0
     if checked(run):
         said = verdict(run)
         headline = (
-            _after("Paused", said.headline) if worker.paused else said.headline + " so far" * said.provisional
+            _after(tr("Paused"), said.headline)
+            if worker.paused
+            else tr("{result} so far", result=said.headline)
+            if said.provisional
+            else said.headline
         )
-        caption = f"{'paused' if worker.paused else 'checking'} · {said.details[0]}"
+        caption = _caption(tr("paused") if worker.paused else tr("checking"), said.details[0])
         return Status(headline, said.details, caption, said.score, fraction)
     if worker.paused and not worker.passing:
         figures = account.figures[:_MOST_FIGURES] if (account := worker.account) else ()
-        hint = "Step takes one more step; Resume carries on"
+        hint = tr("Step takes one more step; Resume carries on")
         return Status(
-            _after("Paused", stage), (count, *figures, hint), f"paused · {count}".strip(" ·"), "", fraction
+            _after(tr("Paused"), stage), (count, *figures, hint), _caption(tr("paused"), count), "", fraction
         )
-    afterwards = "the best will then be learnt from all the rows, and checked" if is_searching(run) else ""
-    caption = f"{stage.lower()} · {count}".strip(" ·")
+    afterwards = (
+        tr("the best will then be learnt from all the rows, and checked") if is_searching(run) else ""
+    )
+    caption = _caption(mid_sentence(stage), count)
     return Status(f"{stage}…", (run.plugin.title, count, afterwards), caption, fraction=fraction)
 
 
 def _after(word: str, sentence: str) -> str:
-    return f"{word}: {sentence[0].lower()}{sentence[1:]}"
+    return tr("{title}: {value}", title=word, value=mid_sentence(sentence))
+
+
+def _caption(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

@@ -33,7 +33,7 @@ class SecondFile(QWidget):
         self._options: ReadOptions | None = None
         self.button = QPushButton(prompt)
         self.problem = label(style="error", wrap=True)
-        self.remedy = QPushButton("Choose how to read it…")
+        self.remedy = QPushButton(tr("Choose how to read it…"))
         self.folder_button = QPushButton(tr("Choose a folder of pictures…"))
         self.folder_button.hide()
         self.folder_button.clicked.connect(self._ask_for_folder)
@@ -99,13 +99,13 @@ class SecondFile(QWidget):
         dialog.open()
 
     def _refused(self, error: Exception) -> None:
-        self._show(None, explain("Reading", error))
+        self._show(None, explain(tr("Reading"), error))
         if isinstance(error, Ambiguous) and self.isVisible():
             self._ask_how(error)
 
     def _show(self, table: Table | Facts | None, problem: str = "") -> None:
         self.table = table
-        text = "Reading…" if self.busy else self._prompt if table is None else table.name
+        text = tr("Reading…") if self.busy else self._prompt if table is None else table.name
         self.button.setText(
             as_caption(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 180))
         )

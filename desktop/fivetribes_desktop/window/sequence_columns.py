@@ -10,14 +10,18 @@ from PySide6.QtWidgets import QWidget
 from fivetribes.data.ordering import parts_of, threads_of
 from fivetribes.data.table import ROW_ORDER, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.window.parts import stack
 
 _WORDS = {
-    "id": ("Sequences by", "Rows that share a value here, such as a session or a city, are one sequence."),
-    "order": ("In order of", "The dates or numbers that put the rows of a sequence in order."),
-    "symbol": ("Symbols", "The column that is read in order. The column to predict holds its tags."),
+    "id": (
+        tr("Sequences by"),
+        tr("Rows that share a value here, such as a session or a city, are one sequence."),
+    ),
+    "order": (tr("In order of"), tr("The dates or numbers that put the rows of a sequence in order.")),
+    "symbol": (tr("Symbols"), tr("The column that is read in order. The column to predict holds its tags.")),
 }
 
 
@@ -45,9 +49,9 @@ class SequenceColumns(QWidget):
             symbol = parts_of(table, tagged).symbol.name
         names = {column.name: column.name for column in table.columns}
         times = {column.name: column.name for column in table.columns if not column.is_coded}
-        self.choices["id"].offer({"": "One sequence", **names}, id and id.name)
-        self.choices["order"].offer({ROW_ORDER: "The rows", **times}, order and order.name)
-        self.choices["symbol"].offer(names if symbol else {None: "Choose a column", **names}, symbol)
+        self.choices["id"].offer({"": tr("One sequence"), **names}, id and id.name)
+        self.choices["order"].offer({ROW_ORDER: tr("The rows"), **times}, order and order.name)
+        self.choices["symbol"].offer(names if symbol else {None: tr("Choose a column"), **names}, symbol)
         self._rows["symbol"].setVisible(tagged and not series)
         self._rows["id"].setVisible(not series)
         # A file of sentences leaves nothing to choose, unless it has more columns than words and tags.

@@ -19,6 +19,7 @@ from fivetribes.lazy import load
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, Task, takes_sequences
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Loading, NumberEntry
 from fivetribes_desktop.forms.panel import GeneratedPanel, Panel, Row
 from fivetribes_desktop.log import explain
@@ -71,18 +72,18 @@ class SettingsCard(Card):
         self._loader.done.connect(self._add_panel)
         self._loader.failed.connect(self._loading_failed)
 
-        self.title = Line("No algorithm suits this data", "title")
+        self.title = Line(tr("No algorithm suits this data"), "title")
         self.help = QToolButton()
         self.help.setText("?")
-        self.help.setAccessibleName("Help")
+        self.help.setAccessibleName(tr("Help"))
         self.help.setProperty("look", "round")
         self.help.setFixedSize(18, 18)
-        self.help.setToolTip("How this algorithm works, and what its settings do (F1)")
+        self.help.setToolTip(tr("How this algorithm works, and what its settings do (F1)"))
         self.tabs = QTabBar(expanding=False)
-        self.tabs.addTab("Settings")
-        self.tabs.addTab("Preparation")
+        self.tabs.addTab(tr("Settings"))
+        self.tabs.addTab(tr("Preparation"))
         self.tabs.setTabToolTip(
-            _PREPARATION, "Steps that are learnt from the training rows and kept with the model"
+            _PREPARATION, tr("Steps that are learnt from the training rows and kept with the model")
         )
         self.recipe = _RecipePanel(Recipe)
         self._summary = label(style="muted", wrap=True)
@@ -94,13 +95,13 @@ class SettingsCard(Card):
         self.seed = NumberEntry(whole=True)
         self.seed.set_value(0)
         self._seed_row = Row(
-            "Random seed", self.seed, "The same seed, data and settings give the same result."
+            tr("Random seed"), self.seed, tr("The same seed, data and settings give the same result.")
         )
         self.more = QToolButton()
         self.more.setCheckable(True)
         self.defaults = QToolButton()
-        self.defaults.setText("Reset")
-        self.defaults.setToolTip("Put these settings back to their defaults")
+        self.defaults.setText(tr("Reset"))
+        self.defaults.setToolTip(tr("Put these settings back to their defaults"))
         self.buttons = {
             "run": ActionButton(controls.run, "primary"),
             "pause": ActionButton(controls.pause),
@@ -194,7 +195,7 @@ class SettingsCard(Card):
     def new_run(self) -> Run | None:
         """A run with the settings on show, None while the algorithm loads, or an InputError."""
         if self.plugin is None or self._source is None:
-            raise InputError("Choose an algorithm.")
+            raise InputError(tr("Choose an algorithm."))
         task = self._task_of(self.plugin)
         if self.plugin.id in self._faults:
             raise InputError(self._faults[self.plugin.id])
@@ -206,9 +207,9 @@ class SettingsCard(Card):
         except Loading:
             return None
         except (Exception, SystemExit) as error:
-            raise InputError(explain(f"The form of {self.plugin.title}", error)) from None
+            raise InputError(explain(tr("The form of {title}", title=self.plugin.title), error)) from None
         if not self.seed.text().strip().isdecimal():
-            raise InputError("Random seed: Enter a whole number from 0 up.")
+            raise InputError(tr("Random seed: Enter a whole number from 0 up."))
         run = Run(self.plugin, algorithm, task, self._source, self.seed.value())
         if task.takes_folds:
             run.check, run.test = self.check.value()
@@ -259,7 +260,7 @@ class SettingsCard(Card):
 
     def _arrange(self) -> None:
         advanced = self.more.isChecked()
-        self.more.setText("Fewer settings" if advanced else "More settings…")
+        self.more.setText(tr("Fewer settings") if advanced else tr("More settings…"))
         self._seed_row.setVisible(advanced)
         for panel in self.panels.values():
             panel.setVisible(panel is self.panel)
@@ -291,5 +292,7 @@ class SettingsCard(Card):
         self.recipe.show_advanced(advanced)
         with suppress(InputError):
             steps = len(Recipe.configured(self.recipe.values()).model_dump(exclude_defaults=True))
-            self.tabs.setTabText(_PREPARATION, f"Preparation ({steps})" if steps else "Preparation")
+            self.tabs.setTabText(
+                _PREPARATION, tr("Preparation ({steps})", steps=steps) if steps else tr("Preparation")
+            )
         self.changed.emit()

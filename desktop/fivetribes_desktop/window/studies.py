@@ -9,10 +9,15 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.curves import Curve
+from fivetribes.translation import marked, tr
+from fivetribes.words import joined
 from fivetribes_desktop.text import as_caption, shortened
 from fivetribes_desktop.window.history import Removal
 
 _LONGEST_TITLE = 90
+_KEPT = {Comparison: marked("Kept comparisons ({count})"), Curve: marked("Kept curves ({count})")}
+_REMOVE = {Comparison: marked("Remove this comparison"), Curve: marked("Remove this curve")}
+_EDITS = {Comparison: marked("remove comparison"), Curve: marked("remove curve")}
 
 
 class Studies(QObject):
@@ -47,7 +52,7 @@ class Studies(QObject):
     def remove(self, study: Comparison | Curve) -> None:
         back = partial(self._put, self.items.index(study), study)
         self._take(study)
-        self.removed.emit(Removal(f"remove {_noun(study)}", partial(self._take, study), back))
+        self.removed.emit(Removal(_EDITS[type(study)], partial(self._take, study), back))
 
     def _take(self, study: Any) -> None:
         self.items = [each for each in self.items if each is not study]
@@ -64,7 +69,7 @@ class StudyMenu(QPushButton):
     def __init__(self, studies: Studies, kind: type, on_show: Callable[[], Any]) -> None:
         super().__init__()
         self._studies, self._kind, self._on_show = studies, kind, on_show
-        self.setToolTip("Show or remove one that this project keeps")
+        self.setToolTip(tr("Show or remove one that this project keeps"))
         self.setProperty("look", "menu")
         self.choices = QMenu(self)
         self.setMenu(self.choices)
@@ -74,7 +79,7 @@ class StudyMenu(QPushButton):
 
     def _count(self) -> None:
         kept = self._studies.of_kind(self._kind)
-        self.setText(f"Kept {self._kind.__name__.lower()}s ({len(kept)})")
+        self.setText(tr(_KEPT[self._kind], count=len(kept)))
         self.setEnabled(not self._studies.under_way.intersection(kept))
         self.setHidden(not kept)
 
@@ -88,7 +93,7 @@ class StudyMenu(QPushButton):
             choice.setChecked(study is shown)
         if shown in kept:
             self.choices.addSeparator()
-            self.choices.addAction(f"Remove this {_noun(shown)}", partial(self._remove, shown))
+            self.choices.addAction(tr(_REMOVE[self._kind]), partial(self._remove, shown))
 
     def _remove(self, study: Any) -> None:
         self._studies.remove(study)
@@ -99,12 +104,13 @@ def _holds(comparison: Comparison, earlier: Comparison) -> bool:
     return {run for run in earlier.runs if run.finished} <= set(comparison.runs)
 
 
-def _noun(study: Comparison | Curve) -> str:
-    return type(study).__name__.lower()
-
-
 def _title(study: Comparison | Curve) -> str:
     if isinstance(study, Comparison):
-        return f"{study.runs[0].source.name}: {', '.join(study.names)}"
-    against = "the number of rows" if study.knob is None else study.knob.title
-    return f"{study.run.source.name}: {study.run.plugin.title} against {against}"
+        return tr("{title}: {value}", title=study.runs[0].source.name, value=joined(study.names))
+    against = tr("the number of rows") if study.knob is None else study.knob.title
+    return tr(
+        "{name}: {title} against {against}",
+        name=study.run.source.name,
+        title=study.run.plugin.title,
+        against=against,
+    )

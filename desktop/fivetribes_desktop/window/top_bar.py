@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QTabBar, QWidget
 
-from fivetribes.translation import tr
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.window.commands import PAGES, PLAYGROUND, Commands
 from fivetribes_desktop.window.opener import Opener
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Notice, stack
@@ -17,9 +17,12 @@ class TopBar(Card):
         self.notice, self.tabs = Notice(), QTabBar(expanding=False)
         self.tabs.setProperty("look", "pages")
         for page in (*PAGES, PLAYGROUND):
-            self.tabs.addTab(page)
-        self.save, self.share = ActionButton(commands.save), _menu_button("Share", commands.share)
-        samples = _menu_button("Samples", commands.samples)
+            self.tabs.addTab(tr(page))
+        self.save, self.share = (
+            ActionButton(commands.save),
+            _menu_button(tr_in("button", "Share"), commands.share),
+        )
+        samples = _menu_button(tr("Samples"), commands.samples)
         self.box.setContentsMargins(GAP, 0, GAP, 1)
         self.setMinimumHeight(samples.sizeHint().height() + 14)
         left, right = QWidget(), QWidget()

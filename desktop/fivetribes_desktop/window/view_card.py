@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from fivetribes.contract.plugin import ViewSpec
+from fivetribes.translation import tr
 from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import as_caption
@@ -33,7 +34,7 @@ class ViewCard(Card):
         self._tools: dict[int, QWidget] = {}
         self.tabs = QTabBar(expanding=False)
         for spec in specs:
-            self.tabs.addTab(as_caption(spec.title))
+            self.tabs.addTab(as_caption(tr(spec.title)))
         self.tabs.setCurrentIndex(first_tab)
         self.tabs.currentChanged.connect(self.redraw)
         self._header = stack(None, self.tabs, horizontal=True, gap=0)
@@ -74,14 +75,14 @@ class ViewCard(Card):
         except BaseException as error:
             log.exception("The view %s failed", self._specs[tab].widget)
             self._add(tab, _Broken(self._selection))
-            self.views[tab].say(describe_fault("This view", error))
+            self.views[tab].say(describe_fault(tr("This view"), error))
             self._show(tab)
 
     def _on_show(self) -> Subject:
         tab = self.tabs.currentIndex()
         if self._frame is None or tab not in self.views or self.views[tab].message:
             return None
-        return self.views[tab], f"{self._frame.run.plugin.title} {self._specs[tab].title}"
+        return self.views[tab], f"{self._frame.run.plugin.title} {tr(self._specs[tab].title)}"
 
     def _add(self, tab: int, view: View) -> None:
         if tab in self._tools:

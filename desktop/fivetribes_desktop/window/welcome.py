@@ -21,8 +21,8 @@ _TILES_ACROSS, _ICON = 3, 38
 _FIRST_SAMPLES = 6  # so that the environments show without scrolling
 _Entry = tuple[Path | ChallengeSpec, str, str, str]
 _OFFERS = {
-    "environment": "Or watch an agent learn by trial and error",
-    "problem": "Or search for the best answer to a problem",
+    "environment": tr("Or watch an agent learn by trial and error"),
+    "problem": tr("Or search for the best answer to a problem"),
 }
 
 
@@ -57,9 +57,9 @@ class Welcome(QWidget):
         self.open_button.setMinimumWidth(150)
         drop = Card("drop")
         drop.box.setContentsMargins(20, 26, 20, 26)
-        drop.box.addWidget(label("Open a data file and watch it learn", "headline"), 0, centre)
+        drop.box.addWidget(label(tr("Open a data file and watch it learn"), "headline"), 0, centre)
         drop.box.addWidget(
-            label("Drop a CSV, Excel, ARFF, basket, Prolog or project file in this window", "muted"),
+            label(tr("Drop a CSV, Excel, ARFF, basket, Prolog or project file in this window"), "muted"),
             0,
             centre,
         )
@@ -77,17 +77,17 @@ class Welcome(QWidget):
         middle.setMaximumWidth(900)
         column = stack(middle, drop)
         self.tiles: dict[str, Tile] = {}
-        samples: list[_Entry] = [(s.path, s.title, s.about, s.credit) for s in SAMPLES]
+        samples: list[_Entry] = [(s.path, tr(s.title), tr(s.about), tr(s.credit)) for s in SAMPLES]
         groups: dict[str, list[_Entry]] = {
-            "Recent projects and files": [
+            tr("Recent projects and files"): [
                 (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent[:3]
             ],
-            "Or try a sample": samples[:_FIRST_SAMPLES],
+            tr("Or try a sample"): samples[:_FIRST_SAMPLES],
             _OFFERS["environment"]: [],
-            "More samples": samples[_FIRST_SAMPLES:],
+            tr("More samples"): samples[_FIRST_SAMPLES:],
         }
         for spec in specs:
-            kind = spec.kind.capitalize()
+            kind = tr(spec.kind).capitalize()
             entry = spec, spec.title, spec.summary or kind, f"{kind}: {spec.id}"
             groups.setdefault(_OFFERS[spec.kind], []).append(entry)
         for heading, entries in groups.items():

@@ -22,6 +22,7 @@ from fivetribes.running.picks import Pick
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, Task, kinds_for, task_for
 from fivetribes.storage.manifest import Contents
+from fivetribes.translation import marked, tr
 from fivetribes_desktop.window.commands import PAGES, Commands
 from fivetribes_desktop.window.data_card import DataCard
 from fivetribes_desktop.window.document import Document, posing_on
@@ -53,7 +54,7 @@ class Workspace(QStackedWidget):
         self.studies = Studies(self)
         self.data_card = DataCard()
         self.pages: dict[str, Any] = {}
-        self.model_page: ModelPage = self._page_named("Model")
+        self.model_page: ModelPage = self._page_named(marked("Model"))
         self._lend_data_card()
         self.data_card.target_chosen.connect(self._change_target)
         self.model_page.settings.sequences.chosen.connect(self._change_ordering)
@@ -122,7 +123,7 @@ class Workspace(QStackedWidget):
         """Begin with a project's work, shown as it was."""
         state, page = ViewState.stored_as(contents.window), self.model_page
         whole = contents.data if contents.whole is None else contents.whole
-        self.add(Document(whole, contents.data, contents.filters, "open project"))
+        self.add(Document(whole, contents.data, contents.filters, marked("open project")))
         tasks = [
             run.task.name for run in contents.runs if isinstance(run, Run) and run.source is contents.data
         ]
@@ -142,7 +143,9 @@ class Workspace(QStackedWidget):
     def task_of(self, plugin: Plugin) -> Task:
         """What it would do with the open data, or an InputError that says why it does not suit."""
         if self.awaits_problem(plugin):
-            raise InputError(f"{plugin.title} needs a problem to solve. Choose what to make of this table.")
+            raise InputError(
+                tr("{title} needs a problem to solve. Choose what to make of this table.", title=plugin.title)
+            )
         predicts = {"classification", "regression"}.intersection(plugin.tasks)
         task = task_for(plugin, self.source, self.data_card.task if predicts else None)
         if obstacle := self.data_card.form.obstacle:
@@ -215,7 +218,7 @@ class Workspace(QStackedWidget):
             import_parts_of(spec)
             return posing_on(spec, table)
 
-        self.opener.work(f"Setting up {spec.title}", job)
+        self.opener.work(tr("Setting up {title}", title=spec.title), job)
 
     def _change_challenge(self, challenge: Challenge, edit: str) -> None:
         """Runs on the same values are current again, and typing a number is one step for Undo."""
@@ -240,7 +243,7 @@ class Workspace(QStackedWidget):
         source = worker.job.source
         known = [step for step in self.history.past if isinstance(step, Document) and step.source is source]
         if source is not self.source:
-            self.add(replace(known[-1] if known else Document(source, source), edit="go back"))
+            self.add(replace(known[-1] if known else Document(source, source), edit=marked("go back")))
         self.data_card.choose_task(worker.job.task.name)
         self.model_page.runs.select(worker)
 
@@ -259,9 +262,11 @@ class Workspace(QStackedWidget):
     def _stepped(self, step: Document | Removal) -> None:
         past, future = self.history.past, self.history.future
         self.commands.undo.setEnabled(len(past) > 1)
-        self.commands.undo.setText(f"&Undo {past[-1].edit}" if len(past) > 1 else "&Undo")
+        self.commands.undo.setText(
+            tr("&Undo {edit}", edit=tr(past[-1].edit)) if len(past) > 1 else tr("&Undo")
+        )
         self.commands.redo.setEnabled(bool(future))
-        self.commands.redo.setText(f"&Redo {future[-1].edit}" if future else "&Redo")
+        self.commands.redo.setText(tr("&Redo {edit}", edit=tr(future[-1].edit)) if future else tr("&Redo"))
         if isinstance(step, Document):
             self.opener.cancel()  # an edit under way began from data that is no longer current
             self.shown.emit(self.history.current)

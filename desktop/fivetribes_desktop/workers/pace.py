@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from fivetribes.translation import tr
+
 MOST_ROWS_TO_LINGER_ON = 5_000
 _SHARE_OF_TIME_LEFT = 0.12  # each step's, where the number of steps is unknown
 _LONGEST_BRISK_STEP = 0.25
@@ -30,10 +32,12 @@ class Pace:
 
 
 PACES = (
-    Pace("Very slow", "One step a second", seconds_per_step=1.0),
-    Pace("Slow", "Three steps a second", seconds_per_step=1 / 3),
-    Pace("Steady", "Fifteen steps a second", seconds_per_step=1 / 15),
-    Pace("Brisk", "Each stage of a quick fit on small data lasts a second or so", seconds_per_stage=1.5),
-    Pace("Full speed", "No waiting"),
+    Pace(tr("Very slow"), tr("One step a second"), seconds_per_step=1.0),
+    Pace(tr("Slow"), tr("Three steps a second"), seconds_per_step=1 / 3),
+    Pace(tr("Steady"), tr("Fifteen steps a second"), seconds_per_step=1 / 15),
+    Pace(
+        tr("Brisk"), tr("Each stage of a quick fit on small data lasts a second or so"), seconds_per_stage=1.5
+    ),
+    Pace(tr("Full speed"), tr("No waiting")),
 )
 DEFAULT_PACE, FULL_SPEED = PACES[-2:]

@@ -10,6 +10,7 @@ from fivetribes.running.comparison import Comparison
 from fivetribes.running.entries import Entry
 from fivetribes.running.run import Run
 from fivetribes.running.standing import Standing
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.text import label
@@ -37,14 +38,14 @@ class _Tabs(Card):
 
     def _on_show(self) -> Subject:
         page = self.pages.currentWidget()
-        title = f"Comparison {self.tabs.tabText(self.tabs.currentIndex())}"
+        title = tr("Comparison {tab}", tab=self.tabs.tabText(self.tabs.currentIndex()))
         return None if page is None or isinstance(page, QLabel) else (page, title)
 
 
 class _PlotCard(_Tabs):
     def __init__(self, title: str) -> None:
         super().__init__(title)
-        waiting = label("This is drawn as the scores come in.", "muted", wrap=True)
+        waiting = label(tr("This is drawn as the scores come in."), "muted", wrap=True)
         waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.pages.addWidget(waiting)
 
@@ -65,15 +66,15 @@ class Board(QSplitter):
         self.folds: FoldPlot | None = None
         self.curves: ClassCurves | ErrorCurves | None = None
         self._drawn: dict[str, Evaluation] = {}  # as curves
-        self.open_button = QPushButton("Open on the Model page")
-        self.open_button.setToolTip("Take the selected algorithm's settings there, or else the leader's")
-        self.tables = _Tabs("Scores", "Is it luck?")
+        self.open_button = QPushButton(tr("Open on the Model page"))
+        self.open_button.setToolTip(tr("Take the selected algorithm's settings there, or else the leader's"))
+        self.tables = _Tabs(tr("Scores"), tr("Is it luck?"))
         self.tables.header.insertWidget(2, self.open_button)
-        for table, name in ((self.scores, "Scores"), (self.pairs, "Tests of each pair")):
+        for table, name in ((self.scores, tr("Scores")), (self.pairs, tr("Tests of each pair"))):
             table.setAccessibleName(name)
             table.setTabKeyNavigation(False)
             self.tables.pages.addWidget(table)
-        self._fold_card, self._curve_card = _PlotCard("Fold by fold"), _PlotCard("Curves")
+        self._fold_card, self._curve_card = _PlotCard(tr("Fold by fold")), _PlotCard(tr("Curves"))
         below = QSplitter(handleWidth=GAP, childrenCollapsible=False)
         for splitter, parts in ((below, (self._fold_card, self._curve_card)), (self, (self.tables, below))):
             for part in parts:
@@ -135,7 +136,8 @@ class Board(QSplitter):
             if self.folds is None:
                 self.folds = FoldPlot()
                 self._fold_card.hold(self.folds)
-                self._fold_card.tabs.setTabText(0, "{0} by {0}".format(entries[0].unit).capitalize())
+                if entries[0].unit == "part":
+                    self._fold_card.tabs.setTabText(0, tr("Part by part"))
             self.folds.show_entries(entries, self.standing.metric, self._colours(self.standing))
         self._curve_turn.start()
 

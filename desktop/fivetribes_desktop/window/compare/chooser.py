@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QTabBar, Q
 from fivetribes.contract.plugin import Plugin
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import verdict
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.forms.editors import Choice, NumberEntry
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import as_caption, as_html, label
@@ -52,7 +53,7 @@ class Chooser(Card):
         self._plugins = {plugin.id: plugin for plugin in plugins}
         self.algorithms = {p.id: self._tick(p.title, p.summary) for p in self._plugins.values()}
         self.earlier: dict[Run, Tick] = {}
-        self._earlier_title = label("Earlier runs", "muted")
+        self._earlier_title = label(tr("Earlier runs"), "muted")
         self._suited, self._earlier, self._unsuited = (stack(None, gap=5) for _ in range(3))
         self.check = CheckEditor(without=("none",), at_any_size=True)
         self.seed = NumberEntry(whole=True)
@@ -73,15 +74,15 @@ class Chooser(Card):
         column.addLayout(self._earlier)
         column.addLayout(self._unsuited)
         column.addStretch()
-        seed = Row("Random seed", self.seed, "The same seed deals the same folds.")
+        seed = Row(tr("Random seed"), self.seed, tr("The same seed deals the same folds."))
         stack(checking, self.check, seed).addStretch()
-        for title, page in (("Algorithms", ticks), ("Check", checking)):
+        for title, page in ((tr("Algorithms"), ticks), (tr_in("tab", "Check"), checking)):
             self.tabs.addTab(title)
             pages.addWidget(scrolling(page))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.box.addWidget(self.tabs)
         self.box.addWidget(pages, 1)
-        self.box.addWidget(Row("Go by", self.aim, "The score that ranks and tests them."))
+        self.box.addWidget(Row(tr("Go by"), self.aim, tr("The score that ranks and tests them.")))
         self.box.addWidget(self.problem)
         self.box.addLayout(stack(None, *self.buttons.values(), horizontal=True, gap=4))
 
@@ -109,7 +110,7 @@ class Chooser(Card):
             if run not in self.earlier:
                 self.earlier[run] = tick = self._tick(run.name, run.caution)
                 tick.say(
-                    " · ".join(filter(None, [verdict(run).score, *(run.changes or ["default settings"])]))
+                    " · ".join(filter(None, [verdict(run).score, *(run.changes or [tr("default settings")])]))
                 )
                 self._earlier.addWidget(tick)
         self._earlier_title.setVisible(bool(runs))

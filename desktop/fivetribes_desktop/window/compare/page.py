@@ -21,8 +21,9 @@ from fivetribes.running.run import Run
 from fivetribes.running.settling import cost_of
 from fivetribes.running.standing import Standing
 from fivetribes.running.tasks import Task
+from fivetribes.translation import marked, tr
 from fivetribes_desktop.log import explain
-from fivetribes_desktop.text import label
+from fivetribes_desktop.text import button_text, label
 from fivetribes_desktop.window.compare.chooser import Chooser, Tick
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import Card, show_text, stack
@@ -42,12 +43,12 @@ _BOARD = f"{__package__}.board:Board"
 _REST_MILLISECONDS = 200
 _REST_PER_JUDGING = 4  # scoring many rows again and again would take the cores from the folds
 _INVITATION = Status(
-    "Tick some algorithms and press Compare",
-    ("Each is scored on the same unseen rows, and beside a baseline that only guesses.",),
+    tr("Tick some algorithms and press Compare"),
+    (tr("Each is scored on the same unseen rows, and beside a baseline that only guesses."),),
 )
-_HINT = (
-    "You will see which is best, and whether its lead could be luck.\n"
-    "To compare other settings, run them on the Model page: they then appear on the left."
+_HINT = tr(
+    "You will see which is best, and whether its lead could be luck.\nTo compare other settings, run them "
+    "on the Model page: they then appear on the left."
 )
 
 
@@ -64,8 +65,9 @@ class ComparePage(Page):
         self._judging_since = 0.0
         self._planner, self._runner, self._judge = Background(self), Background(self), Background(self)
         self._next_judging = QTimer(self, singleShot=True)
-        self.controls.run.setText("&Compare")
-        self.controls.run.setToolTip(self.controls.run.toolTip().replace("Run", "Compare"))
+        run, usual = self.controls.run, button_text(self.controls.run)
+        run.setText(tr("&Compare"))
+        run.setToolTip(run.toolTip().replace(usual, button_text(run)))
         self.chooser = Chooser(self._plugins, self.controls)
         self.headline = Headline()
         self._boards = QStackedWidget()
@@ -121,7 +123,7 @@ class ComparePage(Page):
         self._task = own or min(tasks.values(), key=lambda task: task.sequential, default=None)
         for name, task in tasks.items():
             if task is not self._task:
-                reasons[name] = f"For {task.name}, choose it on the Model page."
+                reasons[name] = tr("For {task}, choose it on the Model page.", task=tr(task.name))
         self.chooser.grey_out(reasons)
         if isinstance(source, Table):
             kept_to = None
@@ -176,9 +178,9 @@ class ComparePage(Page):
         """What all the runs share, or an InputError."""
         chooser = self.chooser
         if self._task is None:
-            raise InputError("Comparing needs a table with a column to predict.")
+            raise InputError(tr("Comparing needs a table with a column to predict."))
         if not chooser.seed.text().strip().isdecimal():
-            raise InputError("Random seed: Enter a whole number from 0 up.")
+            raise InputError(tr("Random seed: Enter a whole number from 0 up."))
         check, test = chooser.check.value()
         source, seed = self.workspace.source, chooser.seed.value()
         terms = {"task": self._task, "source": source, "seed": seed, "check": check, "test": test}
@@ -219,7 +221,7 @@ class ComparePage(Page):
         self._ended()
 
     def _failed(self, error: Exception) -> None:
-        self._problem = explain("The comparison", error)
+        self._problem = explain(tr("The comparison"), error)
         self._ended()
 
     def _ended(self) -> None:
@@ -263,7 +265,7 @@ class ComparePage(Page):
             self.board = None
 
     def _open_on_model_page(self, run: Run) -> None:
-        self.workspace.show_page("Model")
+        self.workspace.show_page(marked("Model"))
         self.workspace.model_page.use_settings(run)
 
     def _say(self) -> None:
@@ -271,20 +273,35 @@ class ComparePage(Page):
         status, notes, problem = _INVITATION, [], self._problem
         if self.running:
             step, total = self._progress.step, self._progress.total
-            status = Status("Comparing…", (self._progress.stage, f"{step:,} of {total:,}" if total else ""))
+            status = Status(
+                tr("Comparing…"),
+                (
+                    tr(self._progress.stage),
+                    tr("{step:,} of {total:,}", step=step, total=total) if total else "",
+                ),
+            )
             if comparison is not None:
-                notes = [f"{run.plugin.title}: {cost}" for run in comparison.runs if (cost := cost_of(run))]
+                notes = [
+                    tr("{title}: {value}", title=run.plugin.title, value=cost)
+                    for run in comparison.runs
+                    if (cost := cost_of(run))
+                ]
         elif problem:
-            status = Status("The comparison could not be made")
+            status = Status(tr("The comparison could not be made"))
         elif comparison is not None and self._judge.busy:
-            status = Status("Comparing…", ("Testing the differences",))
+            status = Status(tr("Comparing…"), (tr("Testing the differences"),))
         elif comparison is not None and standing is not None:
             status, notes = _outcome(comparison, standing), comparison.notes(standing)
             notes[:0] = comparison.failures
         if comparison is not None and self._is_outdated(run := comparison.runs[0]):
-            status = replace(status, headline=f"On earlier data: {status.headline}")
+            status = replace(status, headline=tr("On earlier data: {headline}", headline=status.headline))
             notes.insert(
-                0, f"This compares {run.source.name} as it was, predicting {run.target}. Compare again."
+                0,
+                tr(
+                    "This compares {name} as it was, predicting {target}. Compare again.",
+                    name=run.source.name,
+                    target=run.target,
+                ),
             )
         self.headline.say(status, notes, problem)
 
@@ -296,8 +313,11 @@ def _outcome(comparison: Comparison, standing: Standing) -> Status:
     said, finished = standing.verdict, sum(entry.finished for entry in standing.asked)
     if finished + len(comparison.problems) >= len(comparison.runs):
         return Status(said.headline, (comparison.method, *said.details))
-    details = said.details or ("Press Compare to start again.",)
-    return Status(f"Stopped with {finished} of {len(comparison.runs)} finished", details)
+    details = said.details or (tr("Press Compare to start again."),)
+    return Status(
+        tr("Stopped with {finished} of {count} finished", finished=finished, count=len(comparison.runs)),
+        details,
+    )
 
 
 def _planning(

@@ -16,6 +16,7 @@ from fivetribes.evaluation.scores import Metric
 from fivetribes.evaluation.thresholds import Points, error_points
 from fivetribes.running.entries import Entry
 from fivetribes.storage.sheets import Sheet, coded_column, number_column
+from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.key import Key
@@ -33,7 +34,7 @@ class FoldPlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.key, self.plot = Key(), Plot(legend=False)
-        self.plot.setAccessibleName("The score in each fold")
+        self.plot.setAccessibleName(tr("The score in each fold"))
         self.plot.plotItem.showGrid(x=True, y=False)
         self.plot.plotItem.invertY()
         self.plot.y_axis.setStyle(tickLength=0, textFillLimits=[(0, 1.0)])
@@ -49,7 +50,9 @@ class FoldPlot(QWidget):
 
     def show_entries(self, entries: Sequence[Entry], metric: Metric, colours: Mapping[str, QColor]) -> None:
         plot, fonts, self._table = self.plot, self.fontMetrics(), partial(_sheet, entries)
-        self.key.show_colours([(f"one {entries[0].unit}; a bar is the mean", QColor(theme.current().muted))])
+        by_fold = entries[0].unit == "fold"
+        dot = tr("one fold; a bar is the mean") if by_fold else tr("one part; a bar is the mean")
+        self.key.show_colours([(dot, QColor(theme.current().muted))])
         self.dots.clear()
         means = np.full(len(entries), np.nan)
         for row, entry in enumerate(entries):
@@ -68,7 +71,10 @@ class FoldPlot(QWidget):
         plot.y_axis.setTicks([list(enumerate(names))])
         plot.y_axis.setWidth(max(map(fonts.horizontalAdvance, names)) + 12)
         plot.x_axis.percent = metric.is_share
-        plot.label_axes(f"{metric.title} ({'higher' if metric.sign > 0 else 'lower'} is better)", "")
+        axis = (
+            marked("{score} (higher is better)") if metric.sign > 0 else marked("{score} (lower is better)")
+        )
+        plot.label_axes(tr(axis, score=metric.title), "")
         plot.plotItem.setYRange(-0.5, len(entries) - 0.5, padding=0)
         plot.setMinimumHeight(_AXIS_HEIGHT + len(entries) * (fonts.height() + 4))
 
@@ -78,10 +84,10 @@ class ErrorCurves(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.key, self.plot = Key(), Plot(y_label="rows within it", legend=False)
+        self.key, self.plot = Key(), Plot(y_label=tr("rows within it"), legend=False)
         self.plot.y_axis.percent = True
-        self.plot.setAccessibleName("The share of rows within each size of error")
-        self.plot.setToolTip("The nearer the top left corner, the better.")
+        self.plot.setAccessibleName(tr("The share of rows within each size of error"))
+        self.plot.setToolTip(tr("The nearer the top left corner, the better."))
         self.plot.plotItem.setYRange(0, 1, padding=0.04)
         self._colours: Mapping[str, QColor] = {}
         self._sorter = Background(self)
@@ -96,7 +102,7 @@ class ErrorCurves(QWidget):
         self, evaluations: Mapping[str, Evaluation], target: str, colours: Mapping[str, QColor]
     ) -> None:
         self._colours = colours
-        self.plot.label_axes(f"size of error in {target}", "")
+        self.plot.label_axes(tr("size of error in {target}", target=target), "")
         self._sorter.run(partial(_sorting, evaluations))
 
     def _show(self, found: tuple[dict[str, Points], Points]) -> None:
@@ -109,15 +115,16 @@ class ErrorCurves(QWidget):
         widest = max(float(x[np.searchsorted(y, _SHARE_SHOWN)]) for x, y in [baseline, *curves.values()])
         self.plot.plotItem.setXRange(0, widest or 1, padding=0.02)
         lines = [("line", self._colours[name], name) for name in curves]
-        self.key.show_entries([*lines, ("dashed line", muted, "baseline")])
+        self.key.show_entries([*lines, ("dashed line", muted, tr("baseline"))])
 
 
 def _sheet(entries: Sequence[Entry]) -> Sheet:
     """A row for each algorithm in each fold, with every score."""
     counts, metrics = [len(e.parts) for e in entries], next((e.run.metrics for e in entries if e.run), ())
+    unit = tr("Fold") if entries[0].unit == "fold" else tr("Part")
     columns = [
-        coded_column("Algorithm", np.arange(len(entries)).repeat(counts), [e.name for e in entries]),
-        number_column(entries[0].unit.capitalize(), np.concatenate([_part_numbers(e) for e in entries])),
+        coded_column(tr("Algorithm"), np.arange(len(entries)).repeat(counts), [e.name for e in entries]),
+        number_column(unit, np.concatenate([_part_numbers(e) for e in entries])),
         *(number_column(m.title, np.concatenate([e.by_part(m) for e in entries])) for m in metrics),
     ]
     return Sheet(columns, sum(counts))

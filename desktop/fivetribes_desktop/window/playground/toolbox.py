@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QToolBu
 
 from fivetribes.playground.patterns import PATTERNS
 from fivetribes.playground.points import CLASSES, MOST_POINTS
-from fivetribes.translation import marked, tr
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted, percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import print_as
@@ -73,7 +73,10 @@ class PatternCard(Card):
         for widget in (label(tr("Task"), "title"), self.task, label(tr("Pattern"), "title")):
             self.box.addWidget(widget)
         self.box.addLayout(grid)
-        for name, title, stepper in (("count", tr("Points"), self.count), ("noise", tr("Noise"), self.noise)):
+        for name, title, stepper in (
+            ("count", tr_in("how many", "Points"), self.count),
+            ("noise", tr("Noise"), self.noise),
+        ):
             stepper.changed.connect(partial(self._slide, name, stepper))
             stepper.slider.sliderPressed.connect(self._begin_drag)
             self.box.addWidget(labelled(title, stepper, shares=(1, 3)))

@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.contract.home import in_safe_mode
 from fivetribes.lazy import load
+from fivetribes.translation import tr
 from fivetribes_desktop.window.parts import Banner
 
 _MOST_PROBLEMS = 3
@@ -23,12 +24,14 @@ class PluginBanner(Banner):
     def tell(self) -> None:
         lines = self._catalogue.problems
         if len(lines) > _MOST_PROBLEMS:
-            lines[_MOST_PROBLEMS - 1 :] = [f"There are {len(lines) - _MOST_PROBLEMS + 1} more problems."]
+            lines[_MOST_PROBLEMS - 1 :] = [
+                tr("There are {count} more problems.", count=len(lines) - _MOST_PROBLEMS + 1)
+            ]
         if in_safe_mode() and not lines:
-            lines = ["Safe mode: third-party plugins are left out."]
+            lines = [tr("Safe mode: third-party plugins are left out.")]
             self.setProperty("look", "offer")
             self.message.setProperty("look", "")
-        self.say("\n".join(lines), "Plugins…")
+        self.say("\n".join(lines), tr("Plugins…"))
 
     def open_dialog(self) -> None:
         dialog = load(f"{__package__}.dialog:PluginsDialog")(self.window(), self._catalogue)

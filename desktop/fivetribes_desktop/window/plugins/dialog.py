@@ -23,6 +23,8 @@ from fivetribes.contract.origins import Origin
 from fivetribes.lazy import load
 from fivetribes.managing import TRUST
 from fivetribes.managing.overview import Entry, overview
+from fivetribes.translation import tr
+from fivetribes.words import joined
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label, shortened
 from fivetribes_desktop.window.parts import Card, Line, show_text, stack
@@ -43,21 +45,21 @@ class PluginsDialog(QDialog):
     def __init__(self, window: QWidget, catalogue: Catalogue) -> None:
         super().__init__(window)
         self._catalogue, self._wanted = catalogue, ""
-        self.setWindowTitle("Plugins")
+        self.setWindowTitle(tr("Plugins"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, 600)
         self.listing, self.details = Listing(), QPlainTextEdit(readOnly=True)
         self.news, self.problem = label(wrap=True), label(style="error", wrap=True)
         self.stage, self._progress = Line(style="muted"), QWidget()
-        self.install_file = _button("Install a file…", self._choose_file)
-        self.install_file.setToolTip("A wheel (.whl) or a .py file")
-        self.install_folder = _button("Install a folder…", self._choose_folder)
-        self.install_folder.setToolTip("A plugin's source folder, with its pyproject.toml")
-        self.remove = _button("Remove…", self._ask_to_remove)
-        self.retry = _button("Try again", lambda: self._switch(self._origin, True))
-        self.folder = _button("Open the plugin folder", self._open_folder)
-        self.cancel = _button("Cancel", self._cancel)
-        self.restart = _button("Restart now", self._restart)
+        self.install_file = _button(tr("Install a file…"), self._choose_file)
+        self.install_file.setToolTip(tr("A wheel (.whl) or a .py file"))
+        self.install_folder = _button(tr("Install a folder…"), self._choose_folder)
+        self.install_folder.setToolTip(tr("A plugin's source folder, with its pyproject.toml"))
+        self.remove = _button(tr("Remove…"), self._ask_to_remove)
+        self.retry = _button(tr("Try again"), lambda: self._switch(self._origin, True))
+        self.folder = _button(tr("Open the plugin folder"), self._open_folder)
+        self.cancel = _button(tr("Cancel"), self._cancel)
+        self.restart = _button(tr("Restart now"), self._restart)
         self.restart.setProperty("look", "primary")
         self._lay_out()
         self._lister, self._changer, self._opener = Background(self), Background(self), Background(self)
@@ -65,7 +67,7 @@ class PluginsDialog(QDialog):
         self._list()
 
     def _lay_out(self) -> None:
-        self.details.setAccessibleName("Details")
+        self.details.setAccessibleName(tr("Details"))
         self.details.setObjectName("plugin-details")
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         bar = QProgressBar(textVisible=False, maximum=0)
@@ -84,13 +86,13 @@ class PluginsDialog(QDialog):
         column.addLayout(buttons := stack(None, *left, horizontal=True))
         buttons.addStretch()
         buttons.addWidget(self.restart)
-        buttons.addWidget(_button("Close", self.reject))
+        buttons.addWidget(_button(tr("Close"), self.reject))
         self.restart.hide()
         self.retry.hide()
 
     def _connect(self) -> None:
         self._lister.done.connect(self._show_entries)
-        self._changer.progressed.connect(lambda progress: self.stage.setText(f"{progress.stage}…"))
+        self._changer.progressed.connect(lambda progress: self.stage.setText(f"{tr(progress.stage)}…"))
         self._changer.done.connect(self._changed)
         self._opener.done.connect(lambda folder: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
         for background in (self._lister, self._changer, self._opener):
@@ -116,7 +118,7 @@ class PluginsDialog(QDialog):
         said = self.details.toPlainText() if self.problem.isVisible() else ""
         self.listing.show_entries(entries, self._wanted)
         self.restart.setVisible(in_safe_mode() or any(entry.pending for entry in entries))
-        self.restart.setText("Restart with plugins" if in_safe_mode() else "Restart now")
+        self.restart.setText(tr("Restart with plugins") if in_safe_mode() else tr("Restart now"))
         if said:
             self.details.setPlainText(said)
 
@@ -136,7 +138,7 @@ class PluginsDialog(QDialog):
     def _change(self, function: str, *arguments: Any, slow: bool = False) -> None:
         self.problem.hide()
         self.news.hide()
-        self.stage.setText("Starting…")
+        self.stage.setText(tr("Starting…"))
         self._progress.setVisible(slow)
         self._changer.run(partial(_managed, function, *arguments))
         self._offer_changes()
@@ -148,7 +150,7 @@ class PluginsDialog(QDialog):
 
     def _failed(self, error: Exception) -> None:
         self._progress.hide()
-        said = explain("This change", error)
+        said = explain(tr("This change"), error)
         show_text(self.problem, shortened(said, _LONGEST_PROBLEM))
         self.details.setPlainText(f"{said}\n\n{getattr(error, 'details', '')}".strip())
         if self.sender() is self._changer:
@@ -156,7 +158,7 @@ class PluginsDialog(QDialog):
 
     def _cancel(self) -> None:
         self._changer.cancel()
-        self._changed("Installing was cancelled.")
+        self._changed(tr("Installing was cancelled."))
 
     def _switch(self, origin: Origin, on: bool) -> None:
         self._change("choices:switch", origin, on)
@@ -166,33 +168,38 @@ class PluginsDialog(QDialog):
 
     def _choose_file(self) -> None:
         self._ask_about_trust(
-            QFileDialog.getOpenFileName(self, "Install a plugin", "", "Plugins (*.whl *.py)")[0]
+            QFileDialog.getOpenFileName(self, tr("Install a plugin"), "", tr("Plugins (*.whl *.py)"))[0]
         )
 
     def _choose_folder(self) -> None:
         self._ask_about_trust(
-            QFileDialog.getExistingDirectory(self, "Install a plugin from its source folder")
+            QFileDialog.getExistingDirectory(self, tr("Install a plugin from its source folder"))
         )
 
     def _ask_about_trust(self, path: str) -> None:
         if path:
             install = partial(self._change, "installing:installing", path, slow=True)
-            self._ask(f"Do you trust “{Path(path).name}”?\n\n{TRUST}", "Trust and install", install)
+            self._ask(
+                tr("Do you trust “{name}”?\n\n{trust}", name=Path(path).name, trust=TRUST),
+                tr("Trust and install"),
+                install,
+            )
 
     def _ask_to_remove(self) -> None:
-        question = (
-            f"Remove “{self._origin.name}”?\n\nProjects keep its runs, but cannot show them without it."
+        question = tr(
+            "Remove “{name}”?\n\nProjects keep its runs, but cannot show them without it.",
+            name=self._origin.name,
         )
-        self._ask(question, "Remove", partial(self._change, "choices:remove", self._origin))
+        self._ask(question, tr("Remove"), partial(self._change, "choices:remove", self._origin))
 
     def _ask(self, question: str, answer: str, then: Callable[[], None]) -> None:
         box = QMessageBox(self)
-        box.setWindowTitle("Plugins")
+        box.setWindowTitle(tr("Plugins"))
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(question)
         box.addButton(answer, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
-        box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+        box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
         box.open()
 
     def _restart(self) -> None:
@@ -207,5 +214,7 @@ def _button(text: str, slot: Callable[[], None]) -> QPushButton:
 
 
 def _described(entry: Entry) -> str:
-    facts = [f"Supplies: {', '.join(entry.ids)}"] * bool(entry.ids) + [f"Location: {entry.origin.path}"]
+    facts = [tr("Supplies: {ids}", ids=joined(entry.ids))] * bool(entry.ids) + [
+        tr("Location: {path}", path=entry.origin.path)
+    ]
     return "\n\n".join([*entry.errors, "\n".join(facts)])

@@ -7,9 +7,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from fivetribes.managing.overview import Entry
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 
-_COLUMNS = ("Plugin", "Version", "Source", "Load time", "Status")
+_COLUMNS = (tr("Plugin"), tr("Version"), tr("Source"), tr("Load time"), tr("Status"))
 _TIME, _STATUS = 3, 4
 
 
@@ -21,7 +22,7 @@ class Listing(QTreeWidget):
         self.entries: Sequence[Entry] = ()
         self.setHeaderLabels(_COLUMNS)
         self.setRootIsDecorated(False)
-        self.setAccessibleName("Plugins")
+        self.setAccessibleName(tr("Plugins"))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -9,6 +9,7 @@ from fivetribes.running.compiling import Compiler
 from fivetribes.running.outlook import Outlook
 from fivetribes.running.prediction import Prediction, predicting_ahead
 from fivetribes.running.series_answers import MOST_AHEAD, usual_ahead, whole_course
+from fivetribes.translation import tr
 from fivetribes.words import quoted, short_number
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.forecast import ForecastPlot
@@ -24,11 +25,11 @@ class AheadTab(Tab):
         self.found: Prediction | None = None
         self.steps = QSpinBox(minimum=1, maximum=MOST_AHEAD)
         self.steps.setKeyboardTracking(False)
-        self.steps.setAccessibleName("Steps ahead")
+        self.steps.setAccessibleName(tr("Steps ahead"))
         self.steps.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        self.table, self.forecast, self.export = AnswerTable(), ForecastPlot(), QPushButton("Export…")
+        self.table, self.forecast, self.export = AnswerTable(), ForecastPlot(), QPushButton(tr("Export…"))
         self.export.setProperty("look", "primary")
-        tools = stack(None, label("Steps ahead", "muted"), self.steps, horizontal=True, gap=6)
+        tools = stack(None, label(tr("Steps ahead"), "muted"), self.steps, horizontal=True, gap=6)
         tools.addStretch(1)
         tools.addWidget(self.export)
         self._both, card = stack(None, self.forecast, self.table, horizontal=True, gap=16), Card()
@@ -77,8 +78,14 @@ class AheadTab(Tab):
         name, value = quoted(course.readings.name), short_number(found.answers[0])
         time = course.readings.spell(found.table.columns[0].values[0])
         details = self.run.plugin.title, status_of(self.worker).headline
-        self.say(f"The forecast of {name} for {time} is {value}", *details, notes=found.notes)
+        self.say(
+            tr("The forecast of {name} for {time} is {value}", name=name, time=time, value=value),
+            *details,
+            notes=found.notes,
+        )
 
     def _ask_where(self) -> None:
         assert self.found is not None
-        export_answers(self.export, self.found, f"{Path(self.run.source.name).stem} forecast", flags=False)
+        export_answers(
+            self.export, self.found, tr("{stem} forecast", stem=Path(self.run.source.name).stem), flags=False
+        )

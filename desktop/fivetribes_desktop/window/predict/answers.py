@@ -14,6 +14,7 @@ from fivetribes.data.pixels import PixelLayout, picture_columns, without_pixels
 from fivetribes.data.table import Column, Written
 from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.prediction import Prediction, probability_title
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.destination import TABLE_FORMATS, ask_where
@@ -59,7 +60,7 @@ class AnswerTable(ArrayTable):
         self._flags: dict[int, np.ndarray] = {}
         self._pixels: tuple[PixelLayout, list[Column]] | None = None
         self._file_column = 0
-        self.setAccessibleName("Predictions")
+        self.setAccessibleName(tr("Predictions"))
         self.setItemDelegate(_Marks(self))
 
     def show_prediction(self, found: Prediction, only_flagged: bool) -> None:
@@ -122,14 +123,18 @@ def export_answers(
 
     def save(path: str) -> None:
         name, job = Path(path).name, partial(found.saving, path, flags, inputs)
-        teller.notice().run(f"Saving {name}…", job, lambda _: f"Saved {counted(len(found), 'row')} as {name}")
+        teller.notice().run(
+            tr("Saving {name}…", name=name),
+            job,
+            lambda _: tr("Saved {rows} as {name}", rows=counted(len(found), "row"), name=name),
+        )
 
-    ask_where(button, "Export the predictions", name, TABLE_FORMATS, save, teller.refuse)
+    ask_where(button, tr("Export the predictions"), name, TABLE_FORMATS, save, teller.refuse)
 
 
 def _answer_columns(found: Prediction) -> list[TableColumn]:
     answers, chances = found.answers, found.probabilities
-    columns = [TableColumn("Prediction", partial(answer_text, found), lambda: answers, not found.classes)]
+    columns = [TableColumn(tr("Prediction"), partial(answer_text, found), lambda: answers, not found.classes)]
     if isinstance(found, CodedRows):
         codes = zip(found.rebuilt.code_names, found.codes.T, strict=True)
         columns = [
@@ -139,10 +144,10 @@ def _answer_columns(found: Prediction) -> list[TableColumn]:
     if chances is not None and len(found.classes) <= _MOST_CLASSES_SHOWN:
         columns += map(_shares, map(probability_title, found.classes), chances.T)
     elif chances is not None:
-        columns.append(_shares("Its probability", chances[np.arange(len(found)), answers]))
+        columns.append(_shares(tr("Its probability"), chances[np.arange(len(found)), answers]))
     if found.flags.cells:
-        flags, help = found.flags, "Why an answer is less sure"
-        columns.append(TableColumn("Flags", flags.describe, lambda: ~flags.rows, help=help))
+        flags, help = found.flags, tr("Why an answer is less sure")
+        columns.append(TableColumn(tr("Flags"), flags.describe, lambda: ~flags.rows, help=help))
     return columns
 
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from fivetribes.data.table import Column
 from fivetribes.evaluation.explaining import Dependence
 from fivetribes.storage.sheets import Sheet, lazy_column, number_column
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.axes import TickedPlot, category_ticks, date_ticks
@@ -28,8 +29,12 @@ class DependencePlot(TickedPlot):
     def __init__(self, found: Dependence, classes: Sequence[str]) -> None:
         super().__init__()
         self._table, classify = partial(_sheet, found, classes), bool(classes)
-        self.setAccessibleName(f"How the answer changes with {found.feature.name}")
-        measure = f"average {found.measure}" if classify else f"average predicted {found.measure}"
+        self.setAccessibleName(tr("How the answer changes with {name}", name=found.feature.name))
+        measure = (
+            tr("average {measure}", measure=tr(found.measure))
+            if classify
+            else tr("average predicted {measure}", measure=found.measure)
+        )
         colours = {
             code: theme.class_colour(code) if classify else QColor(theme.current().accent)
             for code in drawn_classes(found)
@@ -79,9 +84,9 @@ def _sheet(found: Dependence, classes: Sequence[str]) -> Sheet:
         varied = lazy_column(name, found.names.__getitem__)
     elif found.feature.form:
         varied = lazy_column(name, Column(name, "date", found.values).cell)
-    titles = [f"average {found.measure} of {each}" for each in classes] or [
-        f"average predicted {found.measure}"
-    ]
+    titles = [
+        tr("average {measure} of {answer}", measure=tr(found.measure), answer=each) for each in classes
+    ] or [tr("average predicted {measure}", measure=found.measure)]
     return Sheet([varied, *map(number_column, titles, found.averages.T)], count)
 
 

@@ -12,6 +12,7 @@ from fivetribes.evaluation.scores import Metric, metric_named, metrics_for
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.explanation import dependence_of, importance_of
 from fivetribes.running.prediction import FEW_ROWS, Prediction
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, listed, quoted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.button import Subject
@@ -27,7 +28,7 @@ from fivetribes_desktop.window.predict.tab import Tab, message
 from fivetribes_desktop.window.view_card import export_header
 
 _MOST_NAMED = 3
-_STOPPED = "The run was stopped, but the models that are learnt afresh here go on to the end."
+_STOPPED = tr("The run was stopped, but the models that are learnt afresh here go on to the end.")
 
 
 class ExplainTab(Tab):
@@ -48,19 +49,19 @@ class ExplainTab(Tab):
         self.bars.selectionModel().currentRowChanged.connect(self._vary)
 
     def _lay_out(self) -> None:
-        self.score.setAccessibleName("The score that importance is measured by")
+        self.score.setAccessibleName(tr("The score that importance is measured by"))
         self.score.setMinimumContentsLength(14)
-        self.bars.setAccessibleName("Importance of each column")
+        self.bars.setAccessibleName(tr("Importance of each column"))
         self.bars.setTabKeyNavigation(False)
         self.bars.setItemDelegateForColumn(3, BarCells(self.bars, self._bar))
         left, self._right = Card(), Card()
-        title, by = Line("Importance", "title"), label("By", "muted")
+        title, by = Line(tr("Importance"), "title"), label(tr_in("score", "By"), "muted")
         left.box.addLayout(export_header(left, title, self._importance_on_show, by, self.score))
         left.box.addWidget(self.bars, 1)
         left.box.addWidget(self.hint, 1)
         left.box.addWidget(
             label(
-                "Columns that tell the same can stand in for each other, and all seem unimportant.",
+                tr("Columns that tell the same can stand in for each other, and all seem unimportant."),
                 "muted",
                 True,
             )
@@ -74,7 +75,7 @@ class ExplainTab(Tab):
         stack(self, self.headline).addLayout(below, 1)
 
     def _importance_on_show(self) -> Subject:
-        return None if self.found is None else (self.bars, "Importance")
+        return None if self.found is None else (self.bars, tr("Importance"))
 
     def _plot_on_show(self) -> Subject:
         return None if self.plot is None else (self._right, self.plot_title.text())
@@ -96,11 +97,12 @@ class ExplainTab(Tab):
         self.score.offer({metric.key: metric.title for metric in metrics}, self.score.value())
         self.found = None
         self.bars.hide()
-        show_text(self.hint, "Each column is shuffled in turn, to see how much the score suffers.")
+        show_text(self.hint, tr("Each column is shuffled in turn, to see how much the score suffers."))
         self._plotter.cancel()
-        self._clear_plot("Choose a column to see what it does to the answers.")
+        self._clear_plot(tr("Choose a column to see what it does to the answers."))
         self.say(
-            "Finding out what the model relies on…", "This is measured on rows that it did not learn from."
+            tr("Finding out what the model relies on…"),
+            tr("This is measured on rows that it did not learn from."),
         )
         self.start(self._measurer, partial(importance_of, run, self._rows, self.score.value()))
 
@@ -109,14 +111,14 @@ class ExplainTab(Tab):
             super().stop()
         else:
             self.cancel()
-            self._clear_plot("Stopped. Choose a column to see what it does to the answers.")
+            self._clear_plot(tr("Stopped. Choose a column to see what it does to the answers."))
 
     def restyle(self) -> None:
         if self.dependence is not None:
             self._show_dependence(self.dependence)
 
     def refuse(self, error: Exception) -> None:
-        self.say("The model could not be explained", problem=explain("Explaining", error))
+        self.say(tr("The model could not be explained"), problem=explain(tr("Explaining"), error))
 
     def _show(self, found: Importance) -> None:
         assert self.worker is not None
@@ -125,14 +127,19 @@ class ExplainTab(Tab):
         self._lengths = np.nan_to_num(means).clip(0)
         self._lengths /= self._lengths.max() or 1
         spell = partial(_change, metric)
-        loss = f"{metric.title} {'lost' if metric.sign > 0 else 'added'}"
+        loss = tr("{score} lost" if metric.sign > 0 else "{score} added", score=metric.title)
         columns = [
-            TableColumn("Column", found.columns.__getitem__),
-            figures(loss, means, spell, "When this column's values are shuffled among the rows"),
-            figures("±", spreads, spell, f"The standard deviation over {found.losses.shape[1]} shuffles"),
+            TableColumn(tr("Column"), found.columns.__getitem__),
+            figures(loss, means, spell, tr("When this column's values are shuffled among the rows")),
+            figures(
+                "±",
+                spreads,
+                spell,
+                tr("The standard deviation over {count} shuffles", count=found.losses.shape[1]),
+            ),
             TableColumn("", lambda _: "", stretch=True),
         ]
-        exported = [*columns[:2], replace(columns[2], title="Standard deviation")]
+        exported = [*columns[:2], replace(columns[2], title=tr("Standard deviation"))]
         self.bars.show_records(columns, np.arange(len(means)), exported)
         names_width = self.bars.columnWidth(0) + 16  # the longest name may not be the widest
         self.bars.setColumnWidth(0, min(names_width, self.width() // 6))  # the bars need room too
@@ -140,11 +147,17 @@ class ExplainTab(Tab):
         self.bars.show()
         clear = (means > np.nan_to_num(spreads)) & (self._lengths >= 0.25)
         names = [found.columns[at] for at in np.flatnonzero(clear)[:_MOST_NAMED]]
-        headline = f"It relies most on {listed(names)}" if names else "No one column clearly matters"
+        headline = (
+            tr("It relies most on {names}", names=listed(names))
+            if names
+            else tr("No one column clearly matters")
+        )
         refitted = self._rows is None and self.run.test is None
         notes = [*found.notes, *[_STOPPED] * (refitted and self.worker.outcome == "stopped")]
-        unshuffled = f"{metric.title} {metric.spell(found.score)} before shuffling"
-        self.say(headline, f"Measured on {found.method}", unshuffled, notes=notes)
+        unshuffled = tr(
+            "{title} {score} before shuffling", title=metric.title, score=metric.spell(found.score)
+        )
+        self.say(headline, tr("Measured on {method}", method=found.method), unshuffled, notes=notes)
         self.bars.selectRow(0)
 
     def _bar(self, at: int) -> Shares:
@@ -153,10 +166,10 @@ class ExplainTab(Tab):
     def _vary(self, index: Index) -> None:
         if self.found is not None and index.isValid():
             name = self.found.columns[self.bars.record_at(index.row())]
-            self._clear_plot("Working it out…", f"What {quoted(name)} does")
+            self._clear_plot(tr("Working it out…"), tr("What {name} does", name=quoted(name)))
             self.start(self._plotter, partial(dependence_of, self.run, name))
 
-    def _clear_plot(self, hint: str, title: str = "What a column does") -> None:
+    def _clear_plot(self, hint: str, title: str = tr("What a column does")) -> None:
         if self.plot is not None:
             self._right.box.removeWidget(self.plot)
             self.plot.hide()
@@ -176,14 +189,18 @@ class ExplainTab(Tab):
             self.key.show_colours([(classes[code], theme.class_colour(code)) for code in drawn])
             self.key.show()
         notes = [
-            f"The average answer if {counted(found.rows, 'training row')} all had each value in turn.",
+            tr(
+                "The average answer if {rows} all had each value in turn.",
+                rows=counted(found.rows, "training row"),
+            ),
             *found.notes,
-            *[f"These are the {len(drawn)} classes that it moves most."] * (len(drawn) < len(classes)),
+            *[tr("These are the {count} classes that it moves most.", count=len(drawn))]
+            * (len(drawn) < len(classes)),
         ]
         show_text(self.plot_note, " ".join(notes))
 
     def _refuse_dependence(self, error: Exception) -> None:
-        show_text(self.plot_hint, explain("Explaining", error))
+        show_text(self.plot_hint, explain(tr("Explaining"), error))
 
 
 def _change(metric: Metric, value: float) -> str:

@@ -13,10 +13,10 @@ from fivetribes.evaluation.rebuilding import root_mean_square
 from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, columns_needed, predicting
-from fivetribes.translation import tr
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, listed, quoted, short_number
 from fivetribes_desktop.forms.editors import Choice, Switch
-from fivetribes_desktop.text import label, shortened
+from fivetribes_desktop.text import label, mid_sentence, shortened
 from fivetribes_desktop.window.parts import Card, stack
 from fivetribes_desktop.window.predict.answers import AnswerTable, answer_text, export_answers
 from fivetribes_desktop.window.predict.tab import Tab, message
@@ -34,12 +34,12 @@ class FileTab(Tab):
         super().__init__(compiler)
         self.found: Prediction | None = None
         self._waiting = ""  # a file that was dropped before there was a run
-        self.chooser = SecondFile("Choose a file to predict…", every_row=True)
+        self.chooser = SecondFile(tr("Choose a file to predict…"), every_row=True)
         self.table, self.hint = AnswerTable(), message()
-        self.only_flagged = Switch("Only flagged rows")
+        self.only_flagged = Switch(tr("Only flagged rows"))
         self.positive, self.threshold = Choice(), QSpinBox(suffix="%", minimum=1, maximum=99, value=50)
-        self.export = QPushButton("Export…")
-        self.open_codes = QPushButton("Open the codes as a table")
+        self.export = QPushButton(tr("Export…"))
+        self.open_codes = QPushButton(tr("Open the codes as a table"))
         self._lay_out()
         self._predictor = self.background(self._show)
         self.chooser.changed.connect(self._predict)
@@ -51,12 +51,12 @@ class FileTab(Tab):
 
     def _lay_out(self) -> None:
         self._rule = QWidget()
-        self.positive.setAccessibleName("The class that the threshold is for")
+        self.positive.setAccessibleName(tr("The class that the threshold is for"))
         self.positive.setMinimumContentsLength(10)
-        self.threshold.setAccessibleName("The probability from which that class is predicted")
+        self.threshold.setAccessibleName(tr("The probability from which that class is predicted"))
         self.threshold.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.threshold.setKeyboardTracking(False)
-        words = label("Predict", "muted"), label("from a probability of", "muted")
+        words = label(tr_in("threshold", "Predict"), "muted"), label(tr("from a probability of"), "muted")
         stack(self._rule, words[0], self.positive, words[1], self.threshold, horizontal=True, gap=6)
         self.export.setProperty("look", "primary")
         tools = stack(None, self.chooser, self._rule, self.only_flagged, horizontal=True, gap=16)
@@ -117,23 +117,33 @@ class FileTab(Tab):
         if table is not None:
             threshold = self.threshold.value() / 100
             rule = (threshold, self.positive.value()) if self._has_threshold and threshold != 0.5 else ()
-            self.say(f"Predicting {counted(len(table), 'row')}…", table.name)
+            self.say(tr("Predicting {rows}…", rows=counted(len(table), "row")), table.name)
             self.start(self._predictor, partial(predicting, run, table, *rule))
         elif self.chooser.busy:
-            self.say(f"Reading {name}…", "It is read as the training file was.")
+            self.say(tr("Reading {name}…", name=name), tr("It is read as the training file was."))
         elif name:
-            self.say(f"{name} could not be read", "Choose how to read it, or choose another file.")
+            self.say(
+                tr("{name} could not be read", name=name),
+                tr("Choose how to read it, or choose another file."),
+            )
         else:
-            self.say(f"Choose a file to predict {self._subject} for", "Or drop one on the window.")
+            self.say(
+                tr("Choose a file to predict {subject} for", subject=self._subject),
+                tr("Or drop one on the window."),
+            )
         inputs = columns_needed(run)
         scored = (
-            f" If {self._subject} is one, the answers are scored."
+            tr(" If {subject} is one, the answers are scored.", subject=self._subject)
             if run.target not in (None, *inputs)
             else ""
         )
         self.hint.setText(
-            f"The file needs {counted(len(inputs), 'column')}, in any order: {listed(inputs, 12)}.\n"
-            f"Other columns are carried along.{scored}"
+            tr(
+                "The file needs {columns}, in any order: {inputs}.\nOther columns are carried along.{scored}",
+                columns=counted(len(inputs), "column"),
+                inputs=listed(inputs, 12),
+                scored=scored,
+            )
         )
         if isinstance(run.source, Table) and run.source.from_pictures:
             self.hint.setText(
@@ -147,10 +157,10 @@ class FileTab(Tab):
     @property
     def _subject(self) -> str:
         if self.run.task.encodes:
-            return "the code"
+            return tr("the code")
         if self.run.task.sequential and not (self.run.classes or self.run.task.form):
-            return "the state"
-        return quoted(self.run.dataset.target.name) if self.run.target else "the cluster"
+            return tr("the state")
+        return quoted(self.run.dataset.target.name) if self.run.target else tr("the cluster")
 
     @property
     def _has_threshold(self) -> bool:
@@ -171,18 +181,18 @@ class FileTab(Tab):
         self._fill_table()
         if isinstance(found, CodedRows):
             return self._say_codes(found)
-        headline = f"Predicted {self._subject} for {counted(len(found), 'row')}"
+        headline = tr(
+            "Predicted {subject} for {rows}", subject=self._subject, rows=counted(len(found), "row")
+        )
         details = _counts(found)
         if found.scored and (scoring := self.run.task.scoring):
-            rows = counted(found.scored, "row") if found.scored < len(found) else "them"
-            score = scoring.headline.format(
-                score=scoring.spell(found.scores[scoring.metrics[0].key]), rows=rows
-            )
-            headline += f": {score[0].lower()}{score[1:]}"
+            rows = counted(found.scored, "row") if found.scored < len(found) else tr_in("rows", "them")
+            score = tr(scoring.headline, score=scoring.spell(found.scores[scoring.metrics[0].key]), rows=rows)
+            headline = tr("{title}: {value}", title=headline, value=mid_sentence(score))
             if (naive := found.scores.get(BASELINE + scoring.metrics[0].key)) is not None:
-                details.append(scoring.baseline.format(scoring.spell(naive)))
+                details.append(tr(scoring.baseline).format(scoring.spell(naive)))
         flagged = int(np.count_nonzero(found.flags.rows))
-        flags = f"{counted(flagged, 'row')} flagged" if flagged else "no rows flagged"
+        flags = tr("{rows} flagged", rows=counted(flagged, "row")) if flagged else tr("no rows flagged")
         self.say(headline, *details, flags, notes=found.notes)
 
     def _say_codes(self, found: CodedRows) -> None:
@@ -190,8 +200,12 @@ class FileTab(Tab):
             np.count_nonzero(found.unusual),
             short_number(float(root_mean_square(found.errors)), 3),
         )
-        headline = f"Worked out the codes of {counted(len(found), 'row')}: {unusual:,} unusual"
-        self.say(headline, f"rebuilt with a typical error of ±{error}", notes=found.notes)
+        headline = tr(
+            "Worked out the codes of {rows}: {unusual:,} unusual",
+            rows=counted(len(found), "row"),
+            unusual=unusual,
+        )
+        self.say(headline, tr("rebuilt with a typical error of ±{error}", error=error), notes=found.notes)
 
     def _open_codes(self) -> None:
         assert isinstance(self.found, CodedRows)
@@ -206,7 +220,9 @@ class FileTab(Tab):
     def _ask_where(self) -> None:
         assert self.found is not None
         source = self.chooser.path
-        export_answers(self.export, self.found, f"{Path(source).stem} predictions", True, [source])
+        export_answers(
+            self.export, self.found, tr("{stem} predictions", stem=Path(source).stem), True, [source]
+        )
 
 
 def _counts(found: Prediction) -> list[str]:
@@ -215,11 +231,12 @@ def _counts(found: Prediction) -> list[str]:
         return [answer_text(found, 0)]
     if not found.classes:
         low, high, mean = (short_number(each(answers)) for each in (np.nanmin, np.nanmax, np.nanmean))
-        return [f"from {low} to {high}", f"mean {mean}"]
+        return [tr("from {low} to {high}", low=low, high=high), tr("mean {mean}", mean=mean)]
     counts = np.bincount(answers)
     commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     said = [
-        f"{quoted(found.classes[code])} for {counts[code]:,}" for code in commonest[:_MOST_CLASSES_COUNTED]
+        tr("{answer} for {rows:,}", answer=quoted(found.classes[code]), rows=counts[code])
+        for code in commonest[:_MOST_CLASSES_COUNTED]
     ]
     others = len(commonest) - len(said)
     return [*said, counted(others, "other class", "other classes")] if others else said

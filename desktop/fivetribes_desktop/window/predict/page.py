@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QTabBar, QWidget
 
 from fivetribes.data.table import Table
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.page import Page
@@ -34,21 +35,21 @@ class PredictPage(Page):
         self.file, self.row, self.explain = FileTab(compiler), RowTab(compiler), ExplainTab(compiler)
         self.sequence, self.ahead = SequenceTab(compiler), AheadTab(compiler)
         self._all = {
-            "A file": self.file,
-            "One row": self.row,
-            "Explain": self.explain,
-            "One sequence": self.sequence,
-            "Next values": self.ahead,
+            tr("A file"): self.file,
+            tr("One row"): self.row,
+            tr("Explain"): self.explain,
+            tr("One sequence"): self.sequence,
+            tr("Next values"): self.ahead,
         }
         self.tabs, self._tabs = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
-        self.tabs.setAccessibleName("What to predict")
+        self.tabs.setAccessibleName(tr("What to predict"))
         for title, tab in self._all.items():
             self.tabs.addTab(title)
             self._tabs.addWidget(tab)
             tab.changed.connect(self._show_work)
         self.choice = Choice()
-        self.choice.setAccessibleName("The run to predict with")
-        self.to_model = QPushButton("Go to the Model page")
+        self.choice.setAccessibleName(tr("The run to predict with"))
+        self.to_model = QPushButton(tr("Go to the Model page"))
         self._stage, self._bar = Line(style="muted"), QProgressBar(textVisible=False, maximum=1000)
         self.again, self.stop = ActionButton(self.controls.run), ActionButton(self.controls.stop)
         self.refit = RefitButton()
@@ -63,8 +64,10 @@ class PredictPage(Page):
         self.file.table_made.connect(self._open_table)
         self.choice.changed.connect(self._use_choice)
         self.refit.done.connect(self._hand_over)
-        self.refit.failed.connect(lambda problem: self.tab.say("It could not be refitted", problem=problem))
-        self.to_model.clicked.connect(lambda: workspace.show_page("Model"))
+        self.refit.failed.connect(
+            lambda problem: self.tab.say(tr("It could not be refitted"), problem=problem)
+        )
+        self.to_model.clicked.connect(lambda: workspace.show_page(marked("Model")))
         self.controls.run.triggered.connect(lambda: self.tab.refresh())
         self.controls.stop.triggered.connect(lambda: self.tab.stop())
         workspace.model_page.runs_changed.connect(self._runs_changed)
@@ -76,7 +79,7 @@ class PredictPage(Page):
         card.box.setSpacing(12)
         card.box.addStretch(2)
         card.box.addWidget(
-            label("There is no model to predict with yet", "headline"), 0, Qt.AlignmentFlag.AlignCenter
+            label(tr("There is no model to predict with yet"), "headline"), 0, Qt.AlignmentFlag.AlignCenter
         )
         card.box.addWidget(self.advice)
         card.box.addWidget(self.to_model, 0, Qt.AlignmentFlag.AlignCenter)
@@ -93,7 +96,7 @@ class PredictPage(Page):
             self.tabs,
             self._stage,
             self._bar,
-            label("With", "muted"),
+            label(tr_in("run", "With"), "muted"),
             self.choice,
             self.refit,
             self.again,
@@ -122,7 +125,7 @@ class PredictPage(Page):
 
     def _open_table(self, table: Table) -> None:
         self.workspace.open_table(table)
-        self.workspace.show_page("Data")
+        self.workspace.show_page(marked("Data"))
 
     def _runs_changed(self) -> None:
         if self.isVisible():
@@ -135,23 +138,27 @@ class PredictPage(Page):
         if self._runs.selected in usable and self._runs.selected is not self._followed:
             chosen = self._followed = self._runs.selected
         self.choice.offer({worker: self._title(worker) for worker in usable}, chosen)
-        waiting = f" {self.file.waiting} will be predicted then." if self.file.waiting else ""
-        advice = "Pick an algorithm that predicts a column, press Run, and come back here."
+        waiting = (
+            tr(" {waiting} will be predicted then.", waiting=self.file.waiting) if self.file.waiting else ""
+        )
+        advice = tr("Pick an algorithm that predicts a column, press Run, and come back here.")
         if self.workspace.source.kind != "table":
-            advice = (
+            advice = tr(
                 "Predicting needs a table with a column to predict. Open one, and run an algorithm on it."
             )
         if self.workspace.source.kind == "facts":
-            advice = "To use clauses on other facts, choose a file under “Check with” on the Model page."
-            advice += " Run, and open “Derived facts”."
+            advice = tr(
+                "To use clauses on other facts, choose a file under “Check with” on the Model page. "
+                "Run, and open “Derived facts”."
+            )
         self.advice.setText(advice + waiting)
         self._states.setCurrentIndex(bool(usable))
         self._use_choice()
 
     def _title(self, worker: Worker) -> str:
         run, status = worker.job, status_of(worker)
-        data = ("earlier data: " if self._runs.is_outdated(worker) else "") + data_of(worker)
-        score = "stopped" if worker.outcome == "stopped" else status.score
+        data = (tr("earlier data: ") if self._runs.is_outdated(worker) else "") + data_of(worker)
+        score = tr("stopped") if worker.outcome == "stopped" else status.score
         return " · ".join(filter(None, [run.name, score, data, *run.changes]))
 
     def _use_choice(self) -> None:
@@ -186,7 +193,7 @@ class PredictPage(Page):
         busy, progress = self.tab.busy, self.tab.progress
         self.controls.run.setEnabled(self.tab.can_start and not busy)
         self.controls.stop.setEnabled(busy)
-        self._stage.setText(f"{progress.stage}…" if busy and progress else "")
+        self._stage.setText(f"{tr(progress.stage)}…" if busy and progress else "")
         self._bar.setVisible(bool(busy and progress and progress.total))
         if progress and progress.total:
             self._bar.setValue(1000 * progress.step // progress.total)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
 from fivetribes.running.typical import TypicalRow
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted
 from fivetribes_desktop.forms.editors import Choice, Entry
 from fivetribes_desktop.forms.panel import Row
@@ -15,7 +16,7 @@ from fivetribes_desktop.window.parts import Card, Line, scrolling, stack
 _PAGE = 24  # fields
 _ACROSS = 3
 _MOST_CHOICES = 500  # more are typed
-_UNKNOWN = "not known"
+_UNKNOWN = tr("not known")
 
 
 class RowForm(Card):
@@ -27,13 +28,15 @@ class RowForm(Card):
         self.fields: dict[str, Choice | Entry] = {}  # those on show
         self._typical: TypicalRow | None = None
         self._first = 0
-        self.search = QLineEdit(placeholderText="Find an input", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=tr("Find an input"), clearButtonEnabled=True)
         self.search.setAcceptDrops(False)
-        self.search.setAccessibleName("Find an input")
-        self.reset, self.earlier, self.later = map(QPushButton, ("Back to typical", "Previous", "Next"))
+        self.search.setAccessibleName(tr("Find an input"))
+        self.reset, self.earlier, self.later = map(
+            QPushButton, (tr("Back to typical"), tr_in("page", "Previous"), tr_in("page", "Next"))
+        )
         self._area, self._count, self._pager = scrolling(QWidget()), Line(style="muted"), QWidget()
-        advice = Line("Typical values to start from. Leave empty what you do not know.", "muted")
-        top = stack(None, label("Inputs", "title"), advice, self.reset, horizontal=True)
+        advice = Line(tr("Typical values to start from. Leave empty what you do not know."), "muted")
+        top = stack(None, label(tr("Inputs"), "title"), advice, self.reset, horizontal=True)
         top.setStretch(1, 1)
         stack(self._pager, self.search, self._count, self.earlier, self.later, horizontal=True).setStretch(
             1, 1
@@ -81,8 +84,13 @@ class RowForm(Card):
             grid.setColumnStretch(column, 1)
         grid.setRowStretch(_PAGE, 1)
         self._area.setWidget(content)
-        span = f"{first + 1:,} to {first + len(shown):,} of {counted(len(names), 'input')}"
-        self._count.setText(span if shown else "No input has that in its name.")
+        span = tr(
+            "{first:,} to {last:,} of {inputs}",
+            first=first + 1,
+            last=first + len(shown),
+            inputs=counted(len(names), "input"),
+        )
+        self._count.setText(span if shown else tr("No input has that in its name."))
         self.earlier.setEnabled(first > 0)
         self.later.setEnabled(first + _PAGE < len(names))
 

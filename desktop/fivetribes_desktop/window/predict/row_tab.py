@@ -11,6 +11,7 @@ from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction
 from fivetribes.running.typical import TypicalRow, typical_row
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import percent, quoted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.button import Subject
@@ -25,7 +26,7 @@ from fivetribes_desktop.window.run_status import status_of
 from fivetribes_desktop.window.view_card import export_header
 
 _MOST_IN_FIXED_ORDER = 12  # so that a few bars keep their places as they change; more are sorted
-_REFERENCES = ("This row", "Lowest", "Mean", "Highest")
+_REFERENCES = (tr("This row"), tr("Lowest"), tr("Mean"), tr("Highest"))
 
 
 class RowTab(Tab):
@@ -40,7 +41,7 @@ class RowTab(Tab):
             message(),
             label(style="title"),
         )
-        self.bars.setAccessibleName("The answer in detail")
+        self.bars.setAccessibleName(tr("The answer in detail"))
         self.bars.horizontalHeader().hide()
         self.bars.setItemDelegateForColumn(2, BarCells(self.bars, self._bar))
         card = Card()
@@ -65,21 +66,21 @@ class RowTab(Tab):
         self._typical = None
         self.form.show_row(None)
         self._clear()
-        self._title.setText("Probabilities" if self.run.classes else "Beside the training rows")
+        self._title.setText(tr("Probabilities") if self.run.classes else tr("Beside the training rows"))
         if self.run.task.encodes:
-            self._title.setText("The row's code")
-        self.say("Finding typical values…")
+            self._title.setText(tr("The row's code"))
+        self.say(tr("Finding typical values…"))
         self.start(self._starter, partial(typical_row, self.run))
 
     def refuse(self, error: Exception) -> None:
         self._clear()
         if isinstance(error, Ambiguous):
-            remedy = "Write dates as 2024-03-31, and numbers as 1234.5."
-            self.say("There is no prediction", problem=f"{error.question} {remedy}")
+            remedy = tr("Write dates as 2024-03-31, and numbers as 1234.5.")
+            self.say(tr("There is no prediction"), problem=f"{error.question} {remedy}")
         else:
             super().refuse(error)
 
-    def _clear(self, why: str = "The answer will be shown here.") -> None:
+    def _clear(self, why: str = tr("The answer will be shown here.")) -> None:
         self.found = None
         self.hint.setText(why)
         self.hint.show()
@@ -97,19 +98,24 @@ class RowTab(Tab):
     def _show(self, found: Prediction) -> None:
         assert self.worker is not None
         answer, chances = answer_text(found, 0), found.probabilities
-        headline = f"{self.run.target}: {quoted(answer) if found.classes else answer}"
+        headline = tr(
+            "{title}: {value}", title=self.run.target, value=quoted(answer) if found.classes else answer
+        )
         if self.run.task.unsupervised:
-            headline = f"Cluster: {answer}"
+            headline = tr("Cluster: {answer}", answer=answer)
         if isinstance(found, CodedRows):
             headline, code = _unusualness(found), found.codes[0]
             self._show_bars(
                 found.rebuilt.code_names, code, np.abs(code) / (np.abs(code).max() or 1), short_number
             )
         elif chances is not None:
-            headline += f", with a probability of {percent(chances[0, found.answers[0]])}"
+            chance = percent(chances[0, found.answers[0]])
+            headline = tr("{answer}, with a probability of {chance}", answer=headline, chance=chance)
             self._show_bars(found.classes, chances[0], chances[0], percent)
         elif found.classes:
-            self._clear(f"{self.run.plugin.title} names one answer, and gives no probabilities.")
+            self._clear(
+                tr("{title} names one answer, and gives no probabilities.", title=self.run.plugin.title)
+            )
         else:
             y = self.run.dataset.y
             values = np.array([found.answers[0], y.min(), y.mean(), y.max()])
@@ -123,8 +129,10 @@ class RowTab(Tab):
     ) -> None:
         self._lengths = lengths
         columns = [
-            TableColumn("Name", names.__getitem__),
-            TableColumn("Value", lambda at: spell(values[at]), numeric=True, values=values.__getitem__),
+            TableColumn(tr("Name"), names.__getitem__),
+            TableColumn(
+                tr_in("cell", "Value"), lambda at: spell(values[at]), numeric=True, values=values.__getitem__
+            ),
             TableColumn("", lambda _: "", stretch=True),
         ]
         few = len(names) <= _MOST_IN_FIXED_ORDER or self.run.task.encodes
@@ -145,5 +153,7 @@ class RowTab(Tab):
 def _unusualness(found: CodedRows) -> str:
     error = short_number(found.errors[0], 3)
     if found.unusual[0]:
-        return f"Unusual: rebuilt with an error of ±{error}, mostly in {found.blame(0)}"
-    return f"Not unusual: rebuilt with an error of ±{error}"
+        return tr(
+            "Unusual: rebuilt with an error of ±{error}, mostly in {blame}", error=error, blame=found.blame(0)
+        )
+    return tr("Not unusual: rebuilt with an error of ±{error}", error=error)

@@ -10,6 +10,7 @@ from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, predicting
 from fivetribes.running.run import Run
 from fivetribes.running.typed_sequence import example_of, typed_symbols
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.tagged import MOST_TOKENS, TaggedText, Token
@@ -23,9 +24,9 @@ class SequenceTab(Tab):
         super().__init__(compiler)
         self.found: Prediction | None = None
         self.entry = QLineEdit(maxLength=MOST_TOKENS, clearButtonEnabled=True)
-        self.entry.setAccessibleName("A sequence to predict")
+        self.entry.setAccessibleName(tr("A sequence to predict"))
         self.text, self._under, card = TaggedText(), label(style="muted"), Card()
-        for widget in (label("Type a sequence, with spaces between its symbols", "muted"), self.entry):
+        for widget in (label(tr("Type a sequence, with spaces between its symbols"), "muted"), self.entry):
             card.box.addWidget(widget)
         card.box.addWidget(self._under)
         card.box.addWidget(self.text, 1)
@@ -41,7 +42,7 @@ class SequenceTab(Tab):
         return isinstance(self.run.data, Tokens) and self.run.data.forecast
 
     def refresh(self) -> None:
-        self._under.setText("Under each symbol is the one expected next." if self._forecasts else "")
+        self._under.setText(tr("Under each symbol is the one expected next.") if self._forecasts else "")
         self._predict()
         if not self.entry.isModified():
             self.start(self._starter, partial(example_of, self.run))
@@ -52,16 +53,16 @@ class SequenceTab(Tab):
             return self.start(self._predictor, partial(_predicting, self.run, self.entry.text()))
         self.found = None
         self.text.show_sequences([])
-        self.say("Type a sequence")
+        self.say(tr("Type a sequence"))
 
     def _show(self, found: Prediction) -> None:
         assert self.worker is not None
         self.found, words = found, found.table["word"]
         tokens = [Token(words.cell(at), found.classes[code], code) for at, code in enumerate(found.answers)]
         self.text.show_sequences([("", tokens)])
-        headline = f"Tagged {counted(len(tokens), 'token')}"
+        headline = tr("Tagged {tokens}", tokens=counted(len(tokens), "token"))
         if self._forecasts:
-            headline = f"Next comes {quoted(tokens[-1].answer)}"
+            headline = tr("Next comes {answer}", answer=quoted(tokens[-1].answer))
         details = self.run.plugin.title, status_of(self.worker).headline
         self.say(headline, *details, notes=list(found.flags.notes))
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.results import Headline
@@ -61,13 +62,13 @@ class Tab(QWidget):
 
     def stop(self) -> None:
         self.cancel()
-        self.say("Stopped", "Press Run to start again.")
+        self.say(tr("Stopped"), tr("Press Run to start again."))
 
     def say(self, headline: str, *details: str, notes: list[str] | None = None, problem: str = "") -> None:
         self.headline.say(Status(headline, details), notes or [], problem)
 
     def refuse(self, error: Exception) -> None:
-        self.say("There is no prediction", problem=explain("Predicting", error))
+        self.say(tr("There is no prediction"), problem=explain(tr("Predicting"), error))
 
     def background(
         self, done: Callable[..., None], failed: Callable[[Exception], None] | None = None

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.project.recovery import Label, Shelter
@@ -78,8 +79,10 @@ class Autosave(QObject):
         self._timer.start(_RETRY_MILLISECONDS)
         if not self._warned:
             self._warned = True
-            reason = f"{error}." if isinstance(error, OSError) else explain("Autosaving", error)
-            self.failed.emit(f"Your work cannot be autosaved, so save it yourself. {reason}")
+            reason = f"{error}." if isinstance(error, OSError) else explain(tr("Autosaving"), error)
+            self.failed.emit(
+                tr("Your work cannot be autosaved, so save it yourself. {reason}", reason=reason)
+            )
 
 
 def _sheltering(shelter: Shelter, project: "Project") -> "Steps[None]":
@@ -89,7 +92,9 @@ def _sheltering(shelter: Shelter, project: "Project") -> "Steps[None]":
     base = Path(project.data.origin.path).parent if project.data.origin else Path()
     yield from writing_folder(shelter.folder, members_of(project, base.absolute()))
     name = project.path.name if project.path else project.data.name
-    summary = f"{name} with {counted(len(project.runs), 'run')}" if project.runs else name
+    summary = (
+        tr("{name} with {runs}", name=name, runs=counted(len(project.runs), "run")) if project.runs else name
+    )
     path, stamp = (str(project.path), list(project.stamp)) if project.path and project.stamp else (None, None)
     tried = (earlier := shelter.label()) is not None and earlier.tried
     shelter.set_label(Label(summary, time.time(), str(base.absolute()), path, stamp, tried))
@@ -103,9 +108,11 @@ def recovering(shelter: Shelter, label: Label, catalogue: Catalogue) -> "Steps[P
 
     try:
         members = Members(shelter.folder)
-        contents = yield from reading_contents(members, "The unsaved work", Path(label.base), catalogue)
+        contents = yield from reading_contents(members, tr("The unsaved work"), Path(label.base), catalogue)
     except Damaged as damage:
-        raise InputError(f"The unsaved work is damaged, and cannot be recovered: {damage}.") from None
+        raise InputError(
+            tr("The unsaved work is damaged, and cannot be recovered: {damage}.", damage=damage)
+        ) from None
     if label.tried:  # drawing something may be what crashed
         contents.window = {"run": ""}
     path = Path(label.path) if label.path else None

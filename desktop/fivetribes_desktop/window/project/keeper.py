@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fivetribes.data.origin import Stamp
 from fivetribes.storage.files import SUFFIX
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.project.autosave import Autosave
 from fivetribes_desktop.window.project.questions import ask
@@ -94,11 +95,13 @@ class Keeper(QObject):
         elif self.workspace is None or not self.unsaved:
             then()
         else:
-            question = f"Save {self.path.name if self.path else 'your work as a project'}?"
-            detail = f"{'Your changes' if self.path else 'It'} will be lost otherwise."
-            answer = "Save" if self.path else "Save…"
+            question, detail = tr("Save your work as a project?"), tr("It will be lost otherwise.")
+            if self.path:
+                question = tr("Save {name}?", name=self.path.name)
+                detail = tr("Your changes will be lost otherwise.")
+            answer = tr("Save") if self.path else tr("Save…")
             save = partial(self.save, partial(self.when_safe, then) if self._is_settled else then)
-            ask(self._window, question, detail, {answer: save}, {"Don’t save": then})
+            ask(self._window, question, detail, {answer: save}, {tr("Don’t save"): then})
 
     @property
     def _is_settled(self) -> bool:
@@ -116,8 +119,11 @@ class Keeper(QObject):
     def save_as(self, then: Then = None) -> None:
         if self.busy:
             return self._after_saving.append(partial(self.save_as, then))
-        suggested, kinds = str(self.path or self._suggested()), f"Five Tribes project (*{SUFFIX})"
-        name, _ = QFileDialog.getSaveFileName(self._window, "Save the project", suggested, kinds)
+        suggested, kinds = (
+            str(self.path or self._suggested()),
+            tr("Five Tribes project (*{suffix})", suffix=SUFFIX),
+        )
+        name, _ = QFileDialog.getSaveFileName(self._window, tr("Save the project"), suggested, kinds)
         if name:
             confirmed = name.lower().endswith(SUFFIX)  # the dialog asks only about the name as typed
             self._write(Path(name if confirmed else name + SUFFIX), confirmed, then)
@@ -133,11 +139,12 @@ class Keeper(QObject):
         assert self.workspace is not None
         project = self.project()
         self._saving, self._then = (project, self.workspace.state(), _names(project), path), then
-        self.said.emit("Saving…")
+        self.said.emit(tr("Saving…"))
         self._saver.run(partial(project.saving, path, overwrite))
 
     def _progressed(self, progress: "Progress") -> None:
-        self.said.emit(f"Saving… {progress.step / progress.total:.0%}" if progress.total else "Saving…")
+        share = f" {progress.step / progress.total:.0%}" if progress.total else ""
+        self.said.emit(tr("Saving…") + share)
 
     def _done(self) -> None:
         assert self._saving is not None
@@ -146,7 +153,7 @@ class Keeper(QObject):
         if not self.unsaved:
             self.autosave.forget()
         self.notice_change()
-        self.said.emit(f"Saved {path.name}")
+        self.said.emit(tr("Saved {name}", name=path.name))
         self.saved.emit(str(self.path))
         if project.problems:  # the window stays open, so that they can be read
             self._after_saving = []
@@ -164,10 +171,10 @@ class Keeper(QObject):
         self.said.emit("")
         if isinstance(error, ChangedMeanwhile):
             elsewhere, replace = partial(self.save_as, then), partial(self._write, path, True, then)
-            detail = "Replacing it would lose what it holds now."
-            ask(self._window, str(error), detail, {"Save as…": elsewhere}, {"Replace it": replace})
+            detail = tr("Replacing it would lose what it holds now.")
+            ask(self._window, str(error), detail, {tr("Save as…"): elsewhere}, {tr("Replace it"): replace})
         else:
-            self.failed.emit(f"The project was not saved. {explain('Saving', error)}")
+            self.failed.emit(tr("The project was not saved. {why}", why=explain(tr("Saving"), error)))
 
 
 def _names(project: "Project") -> dict[Any, str]:

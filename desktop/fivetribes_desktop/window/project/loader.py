@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from fivetribes.contract.discovery import Catalogue
 from fivetribes.data.origin import stamp_of
+from fivetribes.translation import tr
 from fivetribes_desktop.window.opener import Opener, import_pages
 from fivetribes_desktop.window.project.autosave import recovering
 from fivetribes_desktop.window.project.keeper import Keeper
@@ -38,12 +39,12 @@ class Loader(QObject):
 
             return project.loading(path, self._catalogue)
 
-        self._opener.work(f"Opening {Path(path).name}", partial(_opening, loading, None))
+        self._opener.work(tr("Opening {name}", name=Path(path).name), partial(_opening, loading, None))
 
     def recover(self, shelter: Shelter, label: Label) -> None:
         shelter.mark_tried()
         job = partial(recovering, shelter, label, self._catalogue)
-        self._opener.work("Recovering", partial(_opening, job, shelter))
+        self._opener.work(tr("Recovering"), partial(_opening, job, shelter))
 
     def _arrived(self, opened: Opened) -> None:
         """The question comes only now, so that a file that cannot be opened costs nothing."""

@@ -6,12 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QDateTime, Signal
 from PySide6.QtWidgets import QPushButton, QToolButton
 
+from fivetribes.translation import tr
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.parts import Card
 from fivetribes_desktop.window.project.questions import ask
 from fivetribes_desktop.window.project.recovery import Label, Shelter, abandoned
 
-_TRIED = " It was recovered once before, so no run will be drawn until you pick one."
+_TRIED = tr(" It was recovered once before, so no run will be drawn until you pick one.")
 
 
 class Offer(Card):
@@ -24,13 +25,13 @@ class Offer(Card):
         self._put_off: set[Path] = set()
         self.message = label(wrap=True)
         self.recover, self.discard, self.later = (
-            QPushButton("Recover"),
-            QPushButton("Discard…"),
+            QPushButton(tr("Recover")),
+            QPushButton(tr("Discard…")),
             QToolButton(),
         )
         self.recover.setProperty("look", "primary")
-        self.later.setText("Later")
-        self.later.setToolTip("It will be offered again at the next start")
+        self.later.setText(tr("Later"))
+        self.later.setToolTip(tr("It will be offered again at the next start"))
         self.box.addWidget(self.message, 1)
         for button in (self.recover, self.discard, self.later):
             self.box.addWidget(button)
@@ -45,9 +46,13 @@ class Offer(Card):
         self.setHidden(self._found is None)
         if self._found is not None:
             about = self._found[1]
-            when = QDateTime.fromSecsSinceEpoch(int(about.time)).toString("d MMMM 'at' HH:mm")
-            more = f" {len(waiting) - 1} more will be offered next." * (len(waiting) > 1)
-            said = f"Five Tribes did not close properly. It kept your unsaved work: {about.summary}, {when}."
+            when = QDateTime.fromSecsSinceEpoch(int(about.time)).toString(tr("d MMMM 'at' HH:mm"))
+            more = tr(" {count} more will be offered next.", count=len(waiting) - 1) * (len(waiting) > 1)
+            said = tr(
+                "Five Tribes did not close properly. It kept your unsaved work: {summary}, {when}.",
+                summary=about.summary,
+                when=when,
+            )
             self.message.setText(said + _TRIED * about.tried + more)
 
     def _recover(self) -> None:
@@ -61,13 +66,13 @@ class Offer(Card):
     def _ask_to_discard(self) -> None:
         assert self._found is not None
         shelter, about = self._found
-        question = f"Discard the unsaved work on {about.summary}?"
+        question = tr("Discard the unsaved work on {summary}?", summary=about.summary)
         ask(
             self.window(),
             question,
-            "This cannot be undone.",
+            tr("This cannot be undone."),
             {},
-            {"Discard": partial(self._discard, shelter)},
+            {tr("Discard"): partial(self._discard, shelter)},
         )
 
     def _discard(self, shelter: Shelter) -> None:

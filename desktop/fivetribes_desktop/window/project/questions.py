@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from fivetribes.translation import tr
+
 Role = QMessageBox.ButtonRole
 Answer = Callable[[], object]
 
@@ -17,7 +19,7 @@ def ask(
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     answers = {box.addButton(text, Role.AcceptRole): answer for text, answer in safe.items()}
-    cancel = box.addButton("Cancel", Role.RejectRole)
+    cancel = box.addButton(tr("Cancel"), Role.RejectRole)
     box.setDefaultButton(default := next(iter(answers), cancel))
     default.setProperty("look", "primary")
     default.style().polish(default)

@@ -13,6 +13,7 @@ from PySide6.QtCore import QLockFile
 from fivetribes.contract.folders import writable
 from fivetribes.errors import InputError
 from fivetribes.storage.files import replacing
+from fivetribes.translation import tr
 
 
 def recovery_root() -> Path:
@@ -43,7 +44,7 @@ class Shelter:
         root.mkdir(parents=True, exist_ok=True)
         shelter = cls(Path(tempfile.mkdtemp(prefix="work-", dir=root)))  # which only this user can read
         if not shelter.claim():
-            raise InputError(f"{shelter.folder} could not be locked.")
+            raise InputError(tr("{folder} could not be locked.", folder=shelter.folder))
         return shelter
 
     def claim(self) -> bool:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
+from fivetribes.translation import tr
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.project.keeper import Keeper
 
@@ -18,7 +19,7 @@ class Sharing(QObject):
         super().__init__(window)
         self._window, self._keeper = window, keeper
         commands.copy_python.triggered.connect(lambda: self._copy("as_python", "Python"))
-        commands.copy_command.triggered.connect(lambda: self._copy("as_command", "a command"))
+        commands.copy_command.triggered.connect(lambda: self._copy("as_command", tr("a command")))
         commands.report.triggered.connect(self._report)
 
     def _copy(self, writer: str, language: str) -> None:
@@ -32,7 +33,7 @@ class Sharing(QObject):
         except InputError as error:
             return self.failed.emit(str(error))
         QGuiApplication.clipboard().setText(text)
-        self.said.emit(f"Copied “{worker.job.name}” as {language}")
+        self.said.emit(tr("Copied “{name}” as {language}", name=worker.job.name, language=language))
 
     def _report(self) -> None:
         load("fivetribes_desktop.report.dialog:ask_for_report")(self._window, self._keeper.project())

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ValidationError
 
+from fivetribes.translation import marked
 from fivetribes_desktop.window.commands import PAGES
 from fivetribes_desktop.window.run_list import run_of
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class ViewState(BaseModel, defer_build=True):
-    page: str = "Model"
+    page: str = marked("Model")
     task: str | None = None  # where the target could be classes or a number
     run: str | None = None  # the selected one's name; None for the latest, and empty for none
     scores: bool = False  # rather than the model

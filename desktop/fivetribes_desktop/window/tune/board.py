@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from fivetribes.evaluation.tuning.trials import Trial
+from fivetribes.translation import tr
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_desktop.window.parts import GAP, Card
@@ -29,9 +30,12 @@ class Board(QStackedWidget):
     def _cards(self) -> tuple[Card, Card]:
         """Built when first needed, like the table, so that the page opens quickly."""
         above = titled_card(
-            "Plot", lambda: (self.picture, f"{self._table_name} plot") if self.picture else None
+            tr("Plot"),
+            lambda: (
+                (self.picture, tr("{table_name} plot", table_name=self._table_name)) if self.picture else None
+            ),
         )
-        below = titled_card("Table", lambda: (self.table, self._table_name))
+        below = titled_card(tr("Table"), lambda: (self.table, self._table_name))
         both = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         both.addWidget(above)
         both.addWidget(below)

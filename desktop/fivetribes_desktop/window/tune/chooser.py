@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QPushButton, QToolButton
 
 from fivetribes.errors import InputError
 from fivetribes.running.run import Run
+from fivetribes.translation import marked, tr
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.forms.panel import Row
 from fivetribes_desktop.text import as_html, label
@@ -46,9 +47,9 @@ class Chooser(Card):
         self.algorithm = Choice()
         self.start = label(style="muted", wrap=True)
         self.edit = QToolButton()
-        self.edit.setText("Change on the Model page…")
+        self.edit.setText(tr("Change on the Model page…"))
         self.tiles = QButtonGroup(self)
-        for widget in (Row("Algorithm", self.algorithm), self.start, self.edit):
+        for widget in (Row(tr("Algorithm"), self.algorithm), self.start, self.edit):
             self.box.addWidget(widget)
         self.box.addSpacing(6)
         for number, (title, about) in enumerate(errands):
@@ -57,7 +58,7 @@ class Chooser(Card):
         self.box.addStretch()
         self.choose_errand(0)
         self.algorithm.changed.connect(self._algorithm_chosen)
-        self.edit.clicked.connect(partial(workspace.show_page, "Model"))
+        self.edit.clicked.connect(partial(workspace.show_page, marked("Model")))
         self.tiles.idToggled.connect(self._toggled)
 
     @property
@@ -75,14 +76,20 @@ class Chooser(Card):
                 if self._workspace.task_of(plugin).scoring:
                     suited[plugin.id] = plugin.title
         chosen = (current := self._workspace.model_page.settings.plugin) and current.id
-        self.algorithm.offer(suited if chosen in suited else {None: "Choose one", **suited}, chosen)
+        self.algorithm.offer(suited if chosen in suited else {None: tr("Choose one"), **suited}, chosen)
         return bool(suited)
 
     def show_start(self, run: Run | None) -> None:
         changes = run.changes if run else []
-        more = [f"{len(changes) - _MOST_CHANGES_NAMED} more"] * (len(changes) > _MOST_CHANGES_NAMED)
+        more = [tr("{count} more", count=len(changes) - _MOST_CHANGES_NAMED)] * (
+            len(changes) > _MOST_CHANGES_NAMED
+        )
         named = " · ".join(changes[:_MOST_CHANGES_NAMED] + more)
-        said = f"Starts from {named}." if changes else "Starts from the default settings and preparation."
+        said = (
+            tr("Starts from {named}.", named=named)
+            if changes
+            else tr("Starts from the default settings and preparation.")
+        )
         show_text(self.start, said if run else "")
         self.start.setToolTip(as_html("\n".join(changes)) if more else "")
 

@@ -14,6 +14,7 @@ from fivetribes.running.compiling import Compiler
 from fivetribes.running.curves import Curve
 from fivetribes.running.picks import Pick, choice_in_words, chosen_trial
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.run_status import Status, status_of
@@ -76,10 +77,12 @@ class Errand(QObject):
     def _invitation(self) -> News:
         self.board.say(self._hint)
         self._drawn = None
-        return News(Status(self.title, (f"{self.about}. Press Run to begin.",)))
+        return News(Status(self.title, (tr("{about}. Press Run to begin.", about=self.about),)))
 
     def _await_scores(self) -> None:
-        self.board.say("Waiting for the first score…" if self.running else "Nothing was scored. Press Run.")
+        self.board.say(
+            tr("Waiting for the first score…") if self.running else tr("Nothing was scored. Press Run.")
+        )
         self._drawn = None
 
 
@@ -89,11 +92,11 @@ class Searching(Errand):
     form: SearchForm
 
     def __init__(self, page: QObject, workspace: "Workspace") -> None:
-        hint = (
-            "Each trial will appear here as it is scored.\n"
-            "The winner is then checked on rows that the search never saw, and joins the Model page's runs."
+        hint = tr(
+            "Each trial will appear here as it is scored.\nThe winner is then checked on rows that the "
+            "search never saw, and joins the Model page's runs."
         )
-        super().__init__(page, workspace, "Find the best settings", "Try many combinations", hint)
+        super().__init__(page, workspace, tr("Find the best settings"), tr("Try many combinations"), hint)
         self.form = SearchForm()
         workspace.model_page.runs_changed.connect(self.changed)
         workspace.model_page.runs.selection_changed.connect(self.changed)
@@ -112,7 +115,11 @@ class Searching(Errand):
         run = self.form.planned(run)
         assert run.search is not None and run.check is not None
         fits = run.search.fits(run.learner, len(run.source), run.check)
-        return f"{counted(run.search.count(run.learner), 'combination')}: about {fits:,} fits with the check."
+        return tr(
+            "{combinations}: about {fits:,} fits with the check.",
+            combinations=counted(run.search.count(run.learner), "combination"),
+            fits=fits,
+        )
 
     def start(self, run: Run) -> None:
         self._workspace.model_page.start(self.form.planned(run)).pace = FULL_SPEED
@@ -130,8 +137,10 @@ class Searching(Errand):
         trials = run.trials[:]
         ended = [trial for trial in trials if trial.scored or trial.problem]
         if outcome == "stopped":
-            unchecked = "It was not checked on unseen rows, so there is no honest score."
-            news.status = Status(f"Stopped after {counted(len(ended), 'trial')}", (unchecked,))
+            unchecked = tr("It was not checked on unseen rows, so there is no honest score.")
+            news.status = Status(
+                tr("Stopped after {trials}", trials=counted(len(ended), "trial")), (unchecked,)
+            )
         if outcome is not None:
             news.status = replace(news.status, details=(run.plugin.title, *news.status.details))
         if chosen is None:
@@ -141,14 +150,19 @@ class Searching(Errand):
         metric, scores = run.search.aim(run.metrics), run.scores.get(run.leading, {})
         if outcome == "finished" and run.task.scoring and metric is not run.task.scoring.metrics[0]:
             own, naive = (metric.spell(scores.get(prefix + metric.key)) for prefix in ("", BASELINE))
-            aimed = f"{metric.title} {own}, where guessing gives {naive}"
+            aimed = tr(
+                "{title} {own}, where guessing gives {naive}", title=metric.title, own=own, naive=naive
+            )
             news.status = replace(news.status, details=(*news.status.details, aimed))
         elif outcome is None and run.model is not None:
-            again = "the whole search is repeated without each fold's rows"
+            again = tr("the whole search is repeated without each fold's rows")
             news.status = replace(news.status, details=(*news.status.details, again))
         news.pick = Pick.of_search(run)
-        advice = " Go by the score above." if outcome == "finished" else ""
-        flatters = f"Its trial scored {metric.spell(chosen.score)}, but winning trials flatter.{advice}"
+        advice = tr(" Go by the score above.") if outcome == "finished" else ""
+        flatters = (
+            tr("Its trial scored {score}, but winning trials flatter.", score=metric.spell(chosen.score))
+            + advice
+        )
         news.choice = f"{choice_in_words(run, chosen)}\n{flatters}"
         if self._drawn != (state := (run, len(trials), len(ended), chosen, outcome)):
             self._drawn = state
@@ -167,16 +181,16 @@ class Plotting(Errand):
 
     def __init__(self, page: QObject, workspace: "Workspace", of_setting: bool) -> None:
         if of_setting:
-            title, about = "Vary one setting", "See under- and overfitting"
-            hint = (
-                "A validation curve: the error on training rows and on unseen rows, at each value.\n"
-                "Where both are high the model is too simple. Where they part, it is learning noise."
+            title, about = tr("Vary one setting"), tr("See under- and overfitting")
+            hint = tr(
+                "A validation curve: the error on training rows and on unseen rows, at each value.\nWhere "
+                "both are high the model is too simple. Where they part, it is learning noise."
             )
         else:
-            title, about = "Would more rows help?", "Learn from few, then many"
-            hint = (
-                "A learning curve: the error as the model gets more of the rows to learn from.\n"
-                "If it is still falling at the end, collecting more data should pay."
+            title, about = tr("Would more rows help?"), tr("Learn from few, then many")
+            hint = tr(
+                "A learning curve: the error as the model gets more of the rows to learn from.\nIf it is "
+                "still falling at the end, collecting more data should pay."
             )
         super().__init__(page, workspace, title, about, hint)
         self.form = CurveForm(of_setting)
@@ -193,7 +207,7 @@ class Plotting(Errand):
         return self._runner.busy
 
     def cost(self, run: Run) -> str:
-        return f"About {counted(self.form.planned(run).fits, 'fit')}."
+        return tr("About {fits}.", fits=counted(self.form.planned(run).fits, "fit"))
 
     def start(self, run: Run) -> None:
         self.curve, self._problem, self._progress = (
@@ -226,7 +240,7 @@ class Plotting(Errand):
             return news
         news.notes, news.pick = curve.notes, Pick.of_curve(curve)
         if news.pick is not None:
-            news.choice = "The best point is picked for its score, which therefore flatters."
+            news.choice = tr("The best point is picked for its score, which therefore flatters.")
         ended = [point for point in curve.points if point.scored or point.problem]
         if self._drawn != (state := (curve, len(ended))):
             self._drawn = state
@@ -239,15 +253,27 @@ class Plotting(Errand):
     def _status(self, curve: Curve, scored: int) -> Status:
         title, step, total = curve.run.plugin.title, self._progress.step, self._progress.total
         if self.running:
-            count = f"{step:,} of {total:,}" if total else ""
-            return Status(f"{self._progress.stage}…", (title, count), fraction=step / total if total else 0)
+            count = tr("{step:,} of {total:,}", step=step, total=total) if total else ""
+            return Status(
+                f"{tr(self._progress.stage)}…", (title, count), fraction=step / total if total else 0
+            )
         if self._problem:
-            return Status("The curve could not be drawn")
+            return Status(tr("The curve could not be drawn"))
         if not curve.complete:
-            so_far = [f"{said} so far" for said in curve.reading()[:1] if curve.knob]
-            return Status(f"Stopped after {counted(scored, 'point')}", (title, *so_far))
-        headline, *details = curve.reading() or ["No point could be scored"]
-        return Status(headline, (f"{title}, by {curve.run.check}. {' '.join(details)}",))
+            so_far = [tr("{result} so far", result=said) for said in curve.reading()[:1] if curve.knob]
+            return Status(tr("Stopped after {points}", points=counted(scored, "point")), (title, *so_far))
+        headline, *details = curve.reading() or [tr("No point could be scored")]
+        return Status(
+            headline,
+            (
+                tr(
+                    "{title}, by {check}. {details}",
+                    title=title,
+                    check=curve.run.check,
+                    details=" ".join(details),
+                ),
+            ),
+        )
 
     def _progressed(self, progress: Progress) -> None:
         self._progress = progress

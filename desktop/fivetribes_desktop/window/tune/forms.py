@@ -1,5 +1,6 @@
 """The forms for a search and for the two curves."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -14,27 +15,39 @@ from fivetribes.evaluation.tuning.space import Choices, choices_for, typed
 from fivetribes.running.curves import Curve
 from fivetribes.running.fit import with_search
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
+from fivetribes.words import quoted
 from fivetribes_desktop.forms.editors import Choice, Entry, Switch
 from fivetribes_desktop.forms.panel import GeneratedPanel, Row
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.window.parts import stack
 
-_HOW_TO_TYPE = "Values with commas between them, or a range such as 1..20. Leave it empty for suggestions."
+_HOW_TO_TYPE = tr(
+    "Values with commas between them, or a range such as 1..20. Leave it empty for suggestions."
+)
 
 
 class ValuesEntry(Entry):
     """It shows a knob's suggestions until the user types others."""
 
     def __init__(self) -> None:
-        super().__init__("Suggested values")
+        super().__init__(tr("Suggested values"))
         self.knob: Knob | None = None
         self._suggestion = ""
 
     def suggest(self, knob: Knob, values: Sequence[object]) -> None:
         edited = self.knob is not None and self.knob.field is knob.field and self.text() != self._suggestion
         self.knob, self._suggestion = knob, typed(knob, tuple(values))
-        self.setAccessibleName(f"Values to try for {knob.title}")
-        self.setToolTip(as_html(f"{_HOW_TO_TYPE}\nSuggested: {self._suggestion}"))
+        self.setAccessibleName(tr("Values to try for {title}", title=knob.title))
+        self.setToolTip(
+            as_html(
+                tr(
+                    "{how_to_type}\nSuggested: {suggestion}",
+                    how_to_type=_HOW_TO_TYPE,
+                    suggestion=self._suggestion,
+                )
+            )
+        )
         if not edited:
             self.setText(self._suggestion)
             self.setCursorPosition(0)
@@ -44,9 +57,9 @@ class ValuesEntry(Entry):
         try:
             return choices_for(self.knob, self.text())
         except InputError as error:
-            raise InputError(
-                str(error).replace(f"{self.knob.key} cannot", f"“{self.knob.title}” cannot")
-            ) from None
+            key = rf"^{re.escape(self.knob.key)}(?= )"
+            title = quoted(self.knob.title)
+            raise InputError(re.sub(key, lambda _: title, str(error))) from None
 
 
 class KnobRow(QWidget):
@@ -97,16 +110,16 @@ class Form(QWidget):
 
 class SearchForm(Form):
     def __init__(self) -> None:
-        super().__init__("Score to aim for")
+        super().__init__(tr("Score to aim for"))
         self.rows: dict[str, KnobRow] = {}
         self._algorithm: type | None = None
         self._list = QWidget()
-        self._preparation = label("Preparation", "muted")
+        self._preparation = label(tr("Preparation"), "muted")
         self.more = QToolButton()
         self.more.setCheckable(True)
         self.method = _Method(Search)
         self.method.set_values({"cautious": True})
-        self._column = stack(self, label("Settings to vary", "muted"), self._list, gap=4)
+        self._column = stack(self, label(tr("Settings to vary"), "muted"), self._list, gap=4)
         self._column.addWidget(self.more)
         self._column.addLayout(stack(None, self.method, self._score_row))
         self.more.toggled.connect(self._arrange)
@@ -126,7 +139,7 @@ class SearchForm(Form):
     def planned(self, run: Run) -> Run:
         wanted = {name: row.values.choices() for name, row in self.rows.items() if row.tick.isChecked()}
         if not wanted:
-            raise InputError("Tick at least one setting to vary.")
+            raise InputError(tr("Tick at least one setting to vary."))
         return with_search(run, wanted, metric=self.score.value(), **self.method.values())
 
     def _build(self, knobs: list[Knob], usual: set[str]) -> None:
@@ -150,7 +163,9 @@ class SearchForm(Form):
     def _arrange(self) -> None:
         more = self.more.isChecked()
         prepares = any(name.startswith(PREPARE) for name in self.rows)
-        self.more.setText("Fewer settings" if more else "More, and preparation…" if prepares else "More…")
+        self.more.setText(
+            tr("Fewer settings") if more else tr("More, and preparation…") if prepares else tr("More…")
+        )
         self.method.show_advanced(more)
         self._preparation.setVisible(more and prepares)
         for row in self.rows.values():
@@ -161,12 +176,16 @@ class CurveForm(Form):
     """Against a setting, or against the number of rows."""
 
     def __init__(self, of_setting: bool) -> None:
-        super().__init__("Score to plot")
+        super().__init__(tr("Score to plot"))
         self._of_setting = of_setting
         self._knobs: dict[str, Knob] = {}
         self.setting, self.values = Choice(), ValuesEntry()
         self._about = label(style="muted", wrap=True)
-        own = [Row("Setting", self.setting), self._about, Row("Values to try", self.values, _HOW_TO_TYPE)]
+        own = [
+            Row(tr("Setting"), self.setting),
+            self._about,
+            Row(tr("Values to try"), self.values, _HOW_TO_TYPE),
+        ]
         stack(self, *own, self._score_row)
         for widget in own:
             widget.setVisible(of_setting)
@@ -179,7 +198,7 @@ class CurveForm(Form):
         if self._of_setting:
             self._knobs = {name: knob for name, knob in knobs_of(run.learner).items() if knob.is_numeric}
             titles = {
-                name: f"Preparation: {knob.title}" if name.startswith(PREPARE) else knob.title
+                name: tr("Preparation: {title}", title=knob.title) if name.startswith(PREPARE) else knob.title
                 for name, knob in self._knobs.items()
             }
             self.setting.offer(titles, self.setting.value())

@@ -12,6 +12,7 @@ from fivetribes.evaluation.tuning.search import OUTER_FOLDS
 from fivetribes.running.curves import Curve
 from fivetribes.running.picks import Pick
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.check_editor import CheckEditor
@@ -64,7 +65,7 @@ class TunePage(Page):
         self.headline.top.addWidget(self.kept)
         self.headline.box.addSpacing(2)
         self.headline.box.addWidget(self.progress)
-        self.progress.setAccessibleName("Progress")
+        self.progress.setAccessibleName(tr("Progress"))
         self._pick_card.box.addWidget(self.choice, 1)
         self._pick_card.box.addWidget(self.adopt)
         for errand in self.errands:
@@ -136,13 +137,13 @@ class TunePage(Page):
     def _starting_point(self) -> Run | None:
         """None while the algorithm loads."""
         if not self.chooser.offer_algorithms():
-            raise InputError("Tuning needs a table with a column to predict.")
+            raise InputError(tr("Tuning needs a table with a column to predict."))
         if self.chooser.algorithm.value() is None:
-            raise InputError("Choose an algorithm on the left.")
+            raise InputError(tr("Choose an algorithm on the left."))
         try:
             return self.workspace.model_page.settings.new_run()
         except InputError as error:
-            raise InputError(f"On the Model page: {error}") from None
+            raise InputError(tr("On the Model page: {error}", error=error)) from None
 
     def _settings_changed(self) -> None:
         if self.isVisible():
@@ -181,8 +182,17 @@ class TunePage(Page):
         news = self.errand.show()
         self._pick = news.pick
         if news.run is not None and self._is_outdated(news.run):
-            news.status = replace(news.status, headline=f"On earlier data: {news.status.headline}")
-            news.notes.insert(0, f"This used {news.run.source.name} as it was, predicting {news.run.target}.")
+            news.status = replace(
+                news.status, headline=tr("On earlier data: {headline}", headline=news.status.headline)
+            )
+            news.notes.insert(
+                0,
+                tr(
+                    "This used {name} as it was, predicting {target}.",
+                    name=news.run.source.name,
+                    target=news.run.target,
+                ),
+            )
             self._pick = None
         self.headline.say(news.status, news.notes, news.problem)
         self.progress.setVisible(running)
@@ -190,8 +200,8 @@ class TunePage(Page):
         self.choice.setText(news.choice)
         self._pick_card.setVisible(bool(news.choice))
         in_use = self._pick is not None and self._start is not None and self._pick.is_used_by(self._start)
-        offer = "Use these settings" if self.errand is self.searching else "Use this value"
-        self.adopt.setText("In use on the Model page" if in_use and not running else offer)
+        offer = tr("Use these settings") if self.errand is self.searching else tr("Use this value")
+        self.adopt.setText(tr("In use on the Model page") if in_use and not running else offer)
         self.adopt.setEnabled(self._pick is not None and not in_use and not running)
 
     def _is_outdated(self, run: Run) -> bool:
@@ -207,4 +217,4 @@ class TunePage(Page):
         try:
             model_page.use_settings(adopted)
         except Exception as error:  # a plugin's own panel
-            show_text(self.problem, explain(f"The form of {adopted.plugin.title}", error))
+            show_text(self.problem, explain(tr("The form of {title}", title=adopted.plugin.title), error))

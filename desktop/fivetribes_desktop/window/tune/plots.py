@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from fivetribes.evaluation.scores import Metric
 from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.curves import Curve
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.key import Key
@@ -48,7 +49,7 @@ class _ScorePlot(QWidget):
 
 class TrialPlot(_ScorePlot):
     def __init__(self) -> None:
-        super().__init__("The score of each trial")
+        super().__init__(tr("The score of each trial"))
         self.rounds: list[pg.InfiniteLine] = []
 
     def show_trials(self, trials: Sequence[Trial], metric: Metric, chosen: Trial, honest: float) -> None:
@@ -64,14 +65,20 @@ class TrialPlot(_ScorePlot):
         some = scored[:: 1 + len(scored) // _MOST_DOTS]
         self.dots.setData(x=x[some], y=scores[some], brush=blue)
         self.ring.setData(x=[trials.index(chosen) + 1], y=[chosen.score])
-        self.plot.set_line("best so far", *_stairs(x[scored], leading[scored], rounds[scored]), green)
+        self.plot.set_line("leading", *_stairs(x[scored], leading[scored], rounds[scored]), green)
         ends = 0.5, len(trials) + 0.5
         self.plot.set_line("honest", np.array(ends), np.full(2, honest), theme.class_colour(1), dashed=True)
         self._mark_rounds(trials, np.flatnonzero(np.diff(rounds, prepend=0)) if trials[0].share < 1 else [])
         self.plot.x_axis.whole = True
-        self._frame("Trial", metric, ends, np.append(scores[in_sight], honest))
-        key = [("dot", blue, "a trial"), ("line", green, "best so far"), ("ring", self._ink, "chosen")]
-        unseen = [("dashed line", theme.class_colour(1), f"honest score: {metric.spell(honest)}")]
+        self._frame(tr("Trial"), metric, ends, np.append(scores[in_sight], honest))
+        key = [
+            ("dot", blue, tr("a trial")),
+            ("line", green, tr("best so far")),
+            ("ring", self._ink, tr("chosen")),
+        ]
+        unseen = [
+            ("dashed line", theme.class_colour(1), tr("honest score: {score}", score=metric.spell(honest)))
+        ]
         self.key.show_entries(key if np.isnan(honest) else key + unseen)
 
     def _mark_rounds(self, trials: Sequence[Trial], firsts: Sequence[int] | np.ndarray) -> None:
@@ -81,14 +88,15 @@ class TrialPlot(_ScorePlot):
             pen = pg.mkPen(theme.current().line, style=Qt.PenStyle.DashLine)
             self.rounds.append(pg.InfiniteLine(first + 0.5, pen=pen))
             last_of_few = first / len(trials) > 0.94  # no room for its label
-            text = ("" if last_of_few else "round ") + str(trials[first].round)
+            number = trials[first].round
+            text = str(number) if last_of_few else tr("round {number}", number=number)
             pg.InfLineLabel(self.rounds[-1], text, position=0.04, anchors=[(0, 0.5)] * 2, color=self._muted)
             self.plot.addItem(self.rounds[-1])
 
 
 class CurvePlot(_ScorePlot):
     def __init__(self) -> None:
-        super().__init__("Scores on training rows and on unseen rows")
+        super().__init__(tr("Scores on training rows and on unseen rows"))
         self._edges = pg.PlotCurveItem(), pg.PlotCurveItem()
         shade = theme.class_colour(1)
         shade.setAlpha(45)
@@ -123,10 +131,14 @@ class CurvePlot(_ScorePlot):
         self._frame(x_title, metric, ends, np.append(shown, curve.baseline) if near else shown)
         self.key.show_entries(
             [
-                ("line", blue, "training rows"),
-                ("line", orange, "unseen rows" + (", with spread" if spread.any() else "")),
-                *[("ring", self._ink, "best")] * len(marked),
-                ("dashed line" if near else "", self._muted, f"guessing: {metric.spell(curve.baseline)}"),
+                ("line", blue, tr("training rows")),
+                ("line", orange, tr("unseen rows, with spread" if spread.any() else "unseen rows")),
+                *[("ring", self._ink, tr("best"))] * len(marked),
+                (
+                    "dashed line" if near else "",
+                    self._muted,
+                    tr("guessing: {score}", score=metric.spell(curve.baseline)),
+                ),
             ]
         )
 
@@ -148,7 +160,7 @@ class CurvePlot(_ScorePlot):
                 ticks.append((place, text))
                 free_from = pixel + half
         axis.setTicks([ticks])
-        return x, f"{curve.x_title} (log scale)"
+        return x, tr("{x_title} (log scale)", x_title=curve.x_title)
 
 
 def _bounds(metric: Metric) -> tuple[float, float]:

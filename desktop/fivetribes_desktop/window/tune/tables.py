@@ -12,22 +12,23 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.curves import Curve
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import duration
+from fivetribes.translation import tr
 from fivetribes_desktop.views.table import TableColumn
 
-_FLATTERS = "Measured on rows that the search chooses by, so the best of these flatter."
-_SPREAD = "The standard deviation of the score from fold to fold."
+_FLATTERS = tr("Measured on rows that the search chooses by, so the best of these flatter.")
+_SPREAD = tr("The standard deviation of the score from fold to fold.")
 
 
 def trial_columns(run: Run, trials: Sequence[Trial], metric: Metric, chosen: Trial) -> list[TableColumn]:
     assert run.search is not None
     knobs = knobs_of(run.learner)
-    halving = [_figure("Round", trials, "round", str), _figure("Rows", trials, "rows", "{:,}".format)]
+    halving = [_figure(tr("Round"), trials, "round", str), _figure(tr("Rows"), trials, "rows", "{:,}".format)]
     return [
-        _naming("Trial", trials, lambda n: f"{n + 1:,}", lambda n: str(n + 1), chosen),
+        _naming(tr("Trial"), trials, lambda n: f"{n + 1:,}", lambda n: str(n + 1), chosen),
         _figure(metric.title, trials, "score", metric.spell, _FLATTERS),
         *(_setting(knobs[name], trials) for name in run.search.space),
         *(halving if trials[0].share < 1 else []),
-        _figure("Spread", trials, "spread", metric.spell, _SPREAD),
+        _figure(tr("Spread"), trials, "spread", metric.spell, _SPREAD),
         *_closing(trials),
     ]
 
@@ -40,17 +41,19 @@ def point_columns(curve: Curve) -> list[TableColumn]:
 
     return [
         _naming(curve.x_title, points, lambda n: curve.spell_x(points[n]), exact, curve.best),
-        _figure("On unseen rows", points, "score", spell, curve.metric.help),
-        _figure("Spread", points, "spread", spell, _SPREAD),
-        _figure("On training rows", points, "training", spell, curve.metric.help),
+        _figure(tr("On unseen rows"), points, "score", spell, curve.metric.help),
+        _figure(tr("Spread"), points, "spread", spell, _SPREAD),
+        _figure(tr("On training rows"), points, "training", spell, curve.metric.help),
         *_closing(points),
     ]
 
 
 def _closing(trials: Sequence[Trial]) -> list[TableColumn]:
-    problems = [TableColumn("Problem", lambda n: trials[n].problem)] * any(trial.problem for trial in trials)
+    problems = [TableColumn(tr("Problem"), lambda n: trials[n].problem)] * any(
+        trial.problem for trial in trials
+    )
     return [
-        replace(_figure("Time", trials, "seconds", duration, "To learn one model."), unit="seconds"),
+        replace(_figure(tr("Time"), trials, "seconds", duration, tr("To learn one model.")), unit="seconds"),
         *problems,
     ]
 
