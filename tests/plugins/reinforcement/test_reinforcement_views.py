@@ -57,7 +57,7 @@ def test_a_map_is_painted_undone_and_solved(driver):
     driver.until(lambda: not form.busy)
     assert len(rows()) == 8 and rows()[1] == "#.........." and "".join(rows()).count("#") == 1
     assert driver.run("q-learning", steps=300_000).summary["greedy_return"] == 87
-    canvas = driver.view("Map").canvas
+    canvas = driver.view("Grid map").canvas
     assert (canvas.replay.episode[0], canvas.replay.episode[-1], len(canvas.replay.episode)) == (44, 10, 15)
     driver.until(lambda: canvas.replay.place > 0)
     assert "Exactly 100" in canvas.about(9) and "<image" not in svg_of(canvas)
@@ -70,8 +70,11 @@ def test_td_is_followed_step_by_step_and_shown_beside_the_truth(driver):
     assert pose(driver, "Random walk").preview.squares.size == 7
     driver.choose("td-lambda")
     driver.press("step")
-    driver.until(lambda: driver.page.results.board and driver.view("Map").canvas.policy)
-    assert driver.view("Map").canvas.policy.trail[0] == 3 and not driver.view("Map").canvas.replay.episode
+    driver.until(lambda: driver.page.results.board and driver.view("Grid map").canvas.policy)
+    assert (
+        driver.view("Grid map").canvas.policy.trail[0] == 3
+        and not driver.view("Grid map").canvas.replay.episode
+    )
     driver.press("pause")
     driver.wait()
     view = driver.view("Estimates and true values")

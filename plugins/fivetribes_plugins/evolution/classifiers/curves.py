@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -14,14 +15,16 @@ class _TrialsView(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("trial", legend=False), Key()
+        self.plot, self.key = Plot(tr("trial"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.plot.y_axis.percent, self.plot.y_axis.whole = self.shares, not self.shares
         self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
         if not frame.history:
-            self.say("Waiting for the first trials…" if frame.learning else "It ended before any trial.")
+            self.say(
+                tr("Waiting for the first trials…") if frame.learning else tr("It ended before any trial.")
+            )
             return
         self.say("")
         trials = np.array([step.step for step in frame.history], float)
@@ -35,9 +38,9 @@ class _TrialsView(View):
 
 
 class AccuracyView(_TrialsView):
-    names = {"accuracy": "trials right", "generality": "rows that a rule matches"}  # noqa: RUF012
+    names = {"accuracy": tr("trials right"), "generality": tr("rows that a rule matches")}  # noqa: RUF012
     shares = True
 
 
 class SizeView(_TrialsView):
-    names = {"rules": "rules, not counting copies"}  # noqa: RUF012
+    names = {"rules": tr("rules, not counting copies")}  # noqa: RUF012

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.evolution.classifiers.model import RulePopulation
 from fivetribes.algorithms.evolution.classifiers.wording import condition_text, message_text
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
@@ -32,7 +33,9 @@ class PopulationView(View):
         model: RulePopulation | None = frame.model
         if model is None or not len(model.posts):
             self.say(
-                "Waiting for the first rules…" if frame.learning else "No rule was tested. Use more trials."
+                tr("Waiting for the first rules…")
+                if frame.learning
+                else tr("No rule was tested. Use more trials.")
             )
             return
         self.say("")
@@ -48,11 +51,15 @@ class PopulationView(View):
         self.table.verticalScrollBar().setValue(scrolled)
         entries = [(name, theme.class_colour(at)) for at, name in enumerate(model.classes)]
         if model.chain.paths.shape[1] > 1:
-            entries.insert(0, ("earlier step", QColor(theme.current().muted)))
+            entries.insert(0, (tr("earlier step"), QColor(theme.current().muted)))
         self.key.show_colours(entries)
         self.caption.write(
-            f"{counted(len(bids), 'rule')} after {counted(model.trials, 'trial')}.",
-            "All that match a row bid, and the highest total wins.",
+            tr(
+                "{rules} after {trials}.",
+                rules=counted(len(bids), "rule"),
+                trials=counted(model.trials, "trial"),
+            ),
+            tr("All that match a row bid, and the highest total wins."),
         )
 
     def _bar(self, rule: int) -> Shares:
@@ -63,10 +70,21 @@ class PopulationView(View):
 
 def _columns(model: RulePopulation, bids: np.ndarray) -> list[TableColumn]:
     return [
-        TableColumn("If", cache(partial(condition_text, model)), lambda: model.lengths, stretch=True),
-        TableColumn("Then", lambda rule: message_text(model, model.posts[rule]), lambda: model.posts),
-        figures("Right", model.accuracy, percent, "How often its bids have been right since it was made"),
-        figures("Copies", model.copies, "{:,}".format, "Its numerosity: how many of the population it is"),
-        figures("Strength", model.strength, partial(short_number, digits=3), "What each copy has earned"),
-        TableColumn("Bid", lambda rule: "", lambda: -bids, help="The strength of all its copies together"),
+        TableColumn(tr("If"), cache(partial(condition_text, model)), lambda: model.lengths, stretch=True),
+        TableColumn(tr("Then"), lambda rule: message_text(model, model.posts[rule]), lambda: model.posts),
+        figures(
+            tr_in("share of bids", "Right"),
+            model.accuracy,
+            percent,
+            tr("How often its bids have been right since it was made"),
+        ),
+        figures(
+            tr("Copies"), model.copies, "{:,}".format, tr("Its numerosity: how many of the population it is")
+        ),
+        figures(
+            tr("Strength"), model.strength, partial(short_number, digits=3), tr("What each copy has earned")
+        ),
+        TableColumn(
+            tr("Bid"), lambda rule: "", lambda: -bids, help=tr("The strength of all its copies together")
+        ),
     ]

@@ -2,16 +2,17 @@
 
 from fivetribes.contract.challenge import ProblemSpec
 from fivetribes.contract.plugin import Plugin, ViewSpec
+from fivetribes.translation import marked, tr
 
 _CORE = "fivetribes.algorithms.evolution"
 _FUNCTIONS = {
-    "Sphere": "A smooth bowl: the easiest test.",
-    "Rastrigin": "A bowl covered in regular pits.",
-    "Rosenbrock": "A narrow, curving valley.",
-    "Ackley": "A rippled plain with one deep hole.",
-    "Griewank": "A wide bowl with fine ripples.",
-    "Schwefel": "The best pit lies far from the next best.",
-    "OneMax": "Set as many bits as possible.",
+    "Sphere": tr("A smooth bowl: the easiest test."),
+    "Rastrigin": tr("A bowl covered in regular pits."),
+    "Rosenbrock": tr("A narrow, curving valley."),
+    "Ackley": tr("A rippled plain with one deep hole."),
+    "Griewank": tr("A wide bowl with fine ripples."),
+    "Schwefel": tr("The best pit lies far from the next best."),
+    "OneMax": tr("Set as many bits as possible."),
 }
 
 PLUGINS: list[object] = [
@@ -36,14 +37,14 @@ PLUGINS: list[object] = [
         "tsp",
         "Travelling salesman",
         f"{_CORE}.problems.tsp:TravellingSalesman",
-        "The shortest round trip through all the cities.",
+        tr("The shortest round trip through all the cities."),
         views=[
             ViewSpec("Tour", f"{__name__}.tour:TourView"),
             ViewSpec("Stops", f"{__name__}.tour:StopsView"),
         ],
         panel=f"{__name__}.tour_panel:TourPanel",
         files=[".tsp"],
-        table="a table of coordinates",
+        table=marked("a table of coordinates"),
     ),
     *(
         ProblemSpec(name.lower(), name, f"{_CORE}.problems.functions:{name}", summary)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -23,14 +24,14 @@ class FitnessView(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("generation", "score", legend=False), Key()
+        self.plot, self.key = Plot(tr("generation"), tr("score"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
         if not (curves := _curves(frame, "best", "mean")).size:
             return self.say(
-                "No candidate has been allowed." if frame.history else "There is no generation yet."
+                tr("No candidate has been allowed.") if frame.history else tr("There is no generation yet.")
             )
         self.say("")
         generations, best, mean = curves
@@ -41,20 +42,20 @@ class FitnessView(View):
         self.plot.set_line("mean", generations, mean, theme.class_colour(1))
         self.plot.set_line("best", generations, best, theme.class_colour(0))
         self.key.show_entries(
-            [("line", theme.class_colour(0), "best"), ("line", theme.class_colour(1), "mean")]
+            [("line", theme.class_colour(0), tr("best")), ("line", theme.class_colour(1), tr("mean"))]
         )
 
 
 class DiversityView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot = Plot("generation", "variety left", legend=False)
+        self.plot = Plot(tr("generation"), tr("variety left"), legend=False)
         self.plot.x_axis.whole = self.plot.y_axis.percent = True
         self.set_content(self.plot)
 
     def draw(self, frame: Frame) -> None:
         if not (curves := _curves(frame, "diversity")).size:
-            return self.say("There is no generation yet.")
+            return self.say(tr("There is no generation yet."))
         self.say("")
         self.plot.set_line("diversity", curves[0], curves[1], theme.class_colour(2))
         self.plot.plotItem.setYRange(0, max(curves[1].max(), 1), padding=0.1)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from fivetribes.algorithms.evolution.genetic.model import Evolved
 from fivetribes.contract.problem import Objective
 from fivetribes.contract.spaces import Reals
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.views.key import Entry, Key
@@ -41,7 +42,7 @@ class Landscape(QWidget):
         column.addLayout(row)
         column.addWidget(self.plot, 1)
         row.addWidget(self.key, 1)
-        for choice, name in zip(self.choices, ("Across", "Up"), strict=True):
+        for choice, name in zip(self.choices, (tr("Across"), tr_in("axis", "Up")), strict=True):
             choice.setAccessibleName(name)
             choice.setToolTip(name)
             choice.changed.connect(self._draw)
@@ -79,16 +80,16 @@ class Landscape(QWidget):
             self._surveyor.run(partial(surveying, self._objective, model.best, axes))
         x = model.members[:, axes[0]]
         self.plot.plotItem.setXRange(space.low[axes[0]], space.high[axes[0]], padding=0)
-        self.plot.label_axes(self._name(axes[0]), self._name(axes[1]) if len(axes) > 1 else "score")
+        self.plot.label_axes(self._name(axes[0]), self._name(axes[1]) if len(axes) > 1 else tr("score"))
         entries: list[Entry] = [
-            ("dot", theme.class_colour(1), "members"),
-            ("ring", QColor(theme.current().text), "best"),
+            ("dot", theme.class_colour(1), tr_in("of a population", "members")),
+            ("ring", QColor(theme.current().text), tr("best")),
         ]
         if len(axes) > 1:
             self.plot.plotItem.setYRange(space.low[axes[1]], space.high[axes[1]], padding=0)
             self.members.setData(x, model.members[:, axes[1]])
             self.best.setData(model.best[[axes[0]]], model.best[[axes[1]]])
-            entries.append(("thick line", INK, "better scores"))
+            entries.append(("thick line", INK, tr("better scores")))
         elif self._curve is not None:
             self.plot.plotItem.enableAutoRange(y=True)
             along = centres(space, axes[0], len(self._curve))
@@ -100,7 +101,7 @@ class Landscape(QWidget):
         self.image.setVisible(len(axes) > 1)
         for line in self.plot.lines.values():
             line.setVisible(len(axes) == 1)
-        self.key.show_entries(entries + [("", INK, "a slice through the best")] * sliced)
+        self.key.show_entries(entries + [("", INK, tr("a slice through the best"))] * sliced)
 
     def _surveyed(self, scores: np.ndarray) -> None:
         space, axes = self._space, list(self._asked[0])

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QStackedWidget
 
 from fivetribes.algorithms.evolution.genetic.model import Evolved
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
@@ -17,7 +18,11 @@ from fivetribes_plugins.evolution.genetic.shades import INK, shades
 class PopulationView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.landscape, self.plot, self.key = Landscape(), Plot("gene", "members, best first", False), Key()
+        self.landscape, self.plot, self.key = (
+            Landscape(),
+            Plot(tr("gene"), tr("members, best first"), False),
+            Key(),
+        )
         self.genes = pg.ImageItem(axisOrder="row-major")
         self.plot.addItem(self.genes)
         self.plot.plotItem.invertY()
@@ -34,7 +39,7 @@ class PopulationView(View):
 
     def draw(self, frame: Frame) -> None:
         if not isinstance(model := frame.model, Evolved):
-            return self.say("There is no generation yet.")
+            return self.say(tr("There is no generation yet."))
         self.say("")
         source: Any = frame.run.source
         objective = source.checked
@@ -45,6 +50,8 @@ class PopulationView(View):
         self.genes.setImage(shades(model.members / (1 if bits else max(size - 1, 1))), levels=(0, 255))
         self.genes.setRect(area := QRectF(0.5, 0.5, shown, model.population_size))
         self.plot.plotItem.setRange(area, padding=0)
-        meaning = "a gene that is 1" if bits else "stronger is a higher number"
-        cut = [("", INK, f"the first {shown:,} of {size:,} genes")] * (shown < size)
+        meaning = tr("a gene that is 1") if bits else tr("stronger is a higher number")
+        cut = [("", INK, tr("the first {shown:,} of {size:,} genes", shown=shown, size=size))] * (
+            shown < size
+        )
         self.key.show_entries([("thick line", INK, meaning), *cut])

@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.evolution.problems.cities import Cities, round_trip
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -44,13 +45,13 @@ class TourView(View):
             return self.key.show_entries([])
         tour, colour = np.append(frame.model.best, frame.model.best[0]), QColor(theme.current().accent)
         self.plot.set_line("tour", self._places[0, tour], self._places[1, tour], colour)
-        length = short_number(frame.model.best_value, 8) + " km" * cities.on_earth
-        guessed = [("", colour, "placed by their distances")] * (not cities.x)
-        self.key.show_entries([("line", colour, f"length {length}"), *guessed])
+        length = tr("length {length}", length=cities.length_text(frame.model.best_value))
+        guessed = [("", colour, tr("placed by their distances"))] * (not cities.x)
+        self.key.show_entries([("line", colour, length), *guessed])
 
     def _lay_out(self, cities: Cities) -> None:
         self._map, self._places = cities, cities.places
-        self.plot.label_axes(*(("longitude", "latitude") if cities.on_earth else ("x", "y")))
+        self.plot.label_axes(*((tr("longitude"), tr("latitude")) if cities.on_earth else ("x", "y")))
         latitude = min(abs(self._places[1].mean()), _FARTHEST_LATITUDE) * cities.on_earth
         self.plot.plotItem.setAspectLocked(True, np.cos(np.radians(latitude)))
         self.cities.setData(*self._places, size=np.clip(60 / np.sqrt(cities.count), 2, 7))
@@ -65,7 +66,7 @@ class StopsView(View):
         self.set_content(self.table)
 
     def draw(self, frame: Frame) -> None:
-        self.say("There is no tour yet." if frame.model is None else "")
+        self.say(tr("There is no tour yet.") if frame.model is None else "")
         if frame.model is None or np.array_equal(frame.model.best, self._shown):
             return
         cities, self._shown = _cities_of(frame), frame.model.best
@@ -73,9 +74,9 @@ class StopsView(View):
         legs, stops = np.append(0, cities.distances(tour[:-1], tour[1:])), np.arange(len(tour))
         spelt = partial(short_number, digits=6)
         columns = [
-            figures("Stop", stops + 1, str),
-            TableColumn("City", lambda stop: cities.name_of(tour[stop])),
-            figures("From the last", legs, spelt),
-            figures("So far", legs.cumsum(), spelt),
+            figures(tr_in("on a tour", "Stop"), stops + 1, str),
+            TableColumn(tr("City"), lambda stop: cities.name_of(tour[stop])),
+            figures(tr("From the last"), legs, spelt),
+            figures(tr_in("on a tour", "So far"), legs.cumsum(), spelt),
         ]
         self.table.show_records(columns, stops)

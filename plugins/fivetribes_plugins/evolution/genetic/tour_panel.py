@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Editor
 from fivetribes_desktop.forms.panel import GeneratedPanel
 from fivetribes_plugins.evolution.given import GivenChoice
@@ -12,4 +13,4 @@ if TYPE_CHECKING:
 
 class TourPanel(GeneratedPanel):
     def editor_for(self, name: str, field: "FieldInfo") -> Editor:
-        return GivenChoice("Invented") if name == "cities" else super().editor_for(name, field)
+        return GivenChoice(tr("Invented")) if name == "cities" else super().editor_for(name, field)

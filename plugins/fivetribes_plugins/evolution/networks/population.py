@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.evolution.networks.model import EvolvedNetwork
 from fivetribes.algorithms.neural.models import ACTIVATION_NAMES
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -23,7 +24,7 @@ class PopulationView(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("weights", "error", legend=False), Key()
+        self.plot, self.key = Plot(tr("weights"), tr("error"), legend=False), Key()
         colours = theme.current()
         self.dots = pg.ScatterPlotItem(pen=None, hoverable=True, tip=lambda x, y, data: data)
         self.ring = pg.ScatterPlotItem(pen=pg.mkPen(colours.text, width=1.5), brush=None, size=_RING)
@@ -38,9 +39,9 @@ class PopulationView(View):
         self.key.show_entries(
             [
                 *(("dot", theme.class_colour(at), name) for at, name in enumerate(ACTIVATION_NAMES.values())),
-                ("ring", QColor(colours.text), "fittest"),
-                ("dashed line", QColor(colours.muted), "guessing"),
-                ("dot", QColor(colours.line), "pale: died out"),
+                ("ring", QColor(colours.text), tr("fittest")),
+                ("dashed line", QColor(colours.muted), tr("guessing")),
+                ("dot", QColor(colours.line), tr("pale: died out")),
             ]
         )
         self.set_content(self.key.above(self.plot))
@@ -48,7 +49,7 @@ class PopulationView(View):
     def draw(self, frame: Frame) -> None:
         model: EvolvedNetwork | None = frame.model
         if model is None:
-            self.say("Training the first networks…" if frame.learning else "No network was trained.")
+            self.say(tr("Training the first networks…") if frame.learning else tr("No network was trained."))
             return
         self.say("")
         census, weights = model.census, model.weight_counts
@@ -60,7 +61,12 @@ class PopulationView(View):
             size=np.where(alive, _ALIVE, _PAST),
             brush=[self._brushes[code][lives] for code, lives in zip(census.activations, alive, strict=True)],
             data=[
-                f"{census.structure(at)}: {weights[at]:,.0f} weights, error {short_number(error, 3)}"
+                tr(
+                    "{structure}: {weights:,.0f} weights, error {error}",
+                    structure=census.structure(at),
+                    weights=weights[at],
+                    error=short_number(error, 3),
+                )
                 for at, error in enumerate(census.errors)
             ],
         )

@@ -2,6 +2,7 @@
 
 from fivetribes.contract.challenge import ProblemSpec
 from fivetribes.contract.plugin import ViewSpec
+from fivetribes.translation import marked, tr
 
 _CORE = "fivetribes.algorithms.evolution.problems"
 
@@ -10,24 +11,24 @@ PLUGINS: list[object] = [
         "formula",
         "Your own formula",
         f"{_CORE}.formula:Formula",
-        "Its lowest or highest value within bounds.",
+        tr("Its lowest or highest value within bounds."),
     ),
     ProblemSpec(
         "knapsack",
         "Knapsack",
         f"{_CORE}.knapsack:Knapsack",
-        "The most valuable items that together fit.",
+        tr("The most valuable items that together fit."),
         views=[ViewSpec("Packed", f"{__name__}.packed:PackedView")],
         panel=f"{__name__}.panels:KnapsackPanel",
-        table="a table of weights and values",
+        table=marked("a table of weights and values"),
     ),
     ProblemSpec(
         "columns",
         "Choose columns",
         f"{_CORE}.columns:Columns",
-        "The columns that a learner does best with.",
+        tr("The columns that a learner does best with."),
         views=[ViewSpec("Columns", f"{__name__}.chosen:ChosenView")],
         panel=f"{__name__}.panels:ColumnsPanel",
-        table="a learner's best columns",
+        table=marked("a learner's best columns"),
     ),
 ]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QAction
 
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.table import TableColumn, figures
@@ -16,9 +17,9 @@ class ChosenView(PicksView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self._problem: Any = None
-        self.use = QAction("Use these columns", self, enabled=False)
+        self.use = QAction(tr("Use these columns"), self, enabled=False)
         self.use.setToolTip(
-            "Go back to the table, with the other inputs ignored. Scores on the same rows then flatter."
+            tr("Go back to the table, with the other inputs ignored. Scores on the same rows then flatter.")
         )
         self.use.triggered.connect(self._use)
 
@@ -35,9 +36,17 @@ class ChosenView(PicksView):
         shares[: members.shape[1]] = members.mean(axis=0)
         self._lengths = np.nan_to_num(shares)
         columns = [
-            TableColumn("Column", names.__getitem__, lambda: np.arange(len(names))),
-            TableColumn("Chosen", lambda column: "yes" if chosen[column] else "no", lambda: ~chosen),
-            figures("Members that use it", shares, lambda share: "" if np.isnan(share) else f"{share:.0%}"),
+            TableColumn(tr("Column"), names.__getitem__, lambda: np.arange(len(names))),
+            TableColumn(
+                tr("Chosen"), lambda column: tr("yes") if chosen[column] else tr("no"), lambda: ~chosen
+            ),
+            figures(
+                tr("Members that use it"), shares, lambda share: "" if np.isnan(share) else f"{share:.0%}"
+            ),
         ]
-        sentence = f"The best set has {chosen.sum():,} of {counted(len(chosen), 'column')}."
+        sentence = tr(
+            "The best set has {chosen:,} of {columns}.",
+            chosen=chosen.sum(),
+            columns=counted(len(chosen), "column"),
+        )
         return sentence, columns, np.lexsort((-self._lengths, ~chosen))

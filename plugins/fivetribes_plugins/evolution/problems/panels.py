@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from fivetribes.contract.fields import spelt
+from fivetribes.translation import tr
 from fivetribes.words import exact_number
 from fivetribes_desktop.forms.editors import Editor, ListEntry
 from fivetribes_desktop.forms.panel import GeneratedPanel
@@ -35,7 +36,11 @@ class _Items(ListEntry):
 
 class KnapsackPanel(GeneratedPanel):
     def editor_for(self, name: str, field: "FieldInfo") -> Editor:
-        hints = {"weights": "Invented, or type 2, 3, 4", "values": "Invented", "items": "Numbered"}
+        hints = {
+            "weights": tr("Invented, or type 2, 3, 4"),
+            "values": tr("Invented"),
+            "items": tr("Numbered"),
+        }
         return _Items(hints[name]) if name in hints else super().editor_for(name, field)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -24,7 +25,7 @@ class PicksView(View):
         self.set_content(stacked(self.caption, self.table))
 
     def draw(self, frame: Frame) -> None:
-        self.say("Nothing has been scored yet." if frame.model is None else "")
+        self.say(tr("Nothing has been scored yet.") if frame.model is None else "")
         if frame.model is None or frame.model is self._model:
             return
         self._model, scrolled = frame.model, self.table.verticalScrollBar().value()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fivetribes.contract.plugin import Plugin, ViewSpec
+from fivetribes.translation import marked
 
 _FRONT = ViewSpec("Accuracy against size", f"{__name__}.front:FrontView", place="right")
 _ERROR = ViewSpec("Error by generation", f"{__name__}.progress:ErrorView", place="left")
@@ -21,7 +22,7 @@ PLUGINS: list[object] = [
             ViewSpec("All sizes", f"{__name__}.listing:ListingView"),
             ViewSpec("Decision surface", "surface", tasks=["classification"]),
             ViewSpec("Fitted curve", "surface", tasks=["regression"]),
-            replace(_ERROR, title="Growth", widget=f"{__name__}.progress:SizeView", place="main"),
+            replace(_ERROR, title=marked("Growth"), widget=f"{__name__}.progress:SizeView", place="main"),
             _ERROR,
             _FRONT,
         ],

@@ -1,6 +1,7 @@
 """What the views of the front share."""
 
 from fivetribes.algorithms.evolution.programs.model import Formulas
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, View
 
 
@@ -13,7 +14,9 @@ class FormulasView(View):
     def draw(self, frame: Frame) -> None:
         self.learning = frame.learning
         if frame.model is None:
-            return self.say("Waiting for the first generation…" if frame.learning else "There is no formula.")
+            return self.say(
+                tr("Waiting for the first generation…") if frame.learning else tr("There is no formula.")
+            )
         self.say("")
         if frame.model is not self.model:
             self.model = frame.model

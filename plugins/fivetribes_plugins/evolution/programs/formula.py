@@ -7,13 +7,19 @@ from PySide6.QtWidgets import QSizePolicy
 
 from fivetribes.algorithms.evolution.programs.expression import Expression
 from fivetribes.algorithms.evolution.programs.model import Formulas
+from fivetribes.translation import tr
 from fivetribes_desktop.text import as_html, label, shortened
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_plugins.evolution.programs.choosing import FormulasView
 
-_SIGNS = {"sum": "+  add", "product": "×  multiply", "quotient": "÷  divide", "minus": "−  negate"}
+_SIGNS = {
+    "sum": tr("+  add"),
+    "product": tr("×  multiply"),
+    "quotient": tr("÷  divide"),
+    "minus": tr("−  negate"),
+}
 _MOST_LINES, _MOST_LETTERS = 2, 260
 
 
@@ -25,7 +31,7 @@ class FormulaView(FormulasView):
         self.written.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.written.setMinimumWidth(1)  # a long name must not widen the window
         self.diagram.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.copy = QAction("Copy", self, toolTip="Copy the formula as plain text")
+        self.copy = QAction(tr("Copy"), self, toolTip=tr("Copy the formula as plain text"))
         self.copy.triggered.connect(self._copy)
         self.written.setContentsMargins(0, 4, 0, 4)
         self.set_content(stacked(self.written, self.diagram, self.caption))
@@ -42,7 +48,7 @@ class FormulaView(FormulasView):
         shown = [shortened(line, _MOST_LETTERS // len(lines[:_MOST_LINES])) for line in lines[:_MOST_LINES]]
         self.written.setText("\n".join(shown))
         self.written.setToolTip(as_html("\n".join(lines)))
-        more = f"Copy gives all {len(lines)} scores." * (len(lines) > _MOST_LINES)
+        more = tr("Copy gives all {count} scores.", count=len(lines)) * (len(lines) > _MOST_LINES)
         self.caption.write(model.remark(), more)
         self.diagram.show_tree(_outline(model))
 
@@ -61,7 +67,7 @@ def _outline(model: Formulas) -> Outline:
 
     def content(node: int) -> NodeContent:
         if node < several:
-            return NodeContent("highest score")
+            return NodeContent(tr("highest score"))
         expression, _, branch = waiting[node - several]
         return NodeContent(_title(expression, names), branch=branch, bold=bool(expression.parts))
 
@@ -79,5 +85,5 @@ def _title(expression: Expression, names: list[str]) -> str:
     if expression.kind == "number":
         return expression.written(names, typeset=True)
     if expression.kind == "power":
-        return "√  root" if expression.is_root else f"power {expression.value:g}"
+        return tr("√  root") if expression.is_root else tr("power {value:g}", value=expression.value)
     return _SIGNS.get(expression.kind, expression.kind)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from fivetribes.algorithms.evolution.programs.model import Formulas
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, shortened
@@ -27,7 +28,7 @@ class FrontPlot(TickedPlot):
         self._steps = self.plotItem.plot(pen=pg.mkPen(theme.current().line, width=2))
         self.dots = pg.ScatterPlotItem()
         self.addItem(self.dots)
-        self.setAccessibleName("Accuracy against size")
+        self.setAccessibleName(tr("Accuracy against size"))
         self._model: Formulas | None = None
 
     def show_front(self, model: Formulas) -> None:
@@ -41,7 +42,7 @@ class FrontPlot(TickedPlot):
             sizes, errors, size=np.where(in_use, 13, 8), brush=brushes, pen=pg.mkPen(colours.card)
         )
         self.y_axis.percent = model.measure == "relative"
-        self.label_axes("size (nodes)", "log-loss" if model.classes else "error")
+        self.label_axes(tr("size (nodes)"), tr("log-loss") if model.classes else tr("error"))
         self.box.setRange(xRange=(0, sizes[-1] + 1), padding=0.02)
         lowest = max(0, 2 * errors[-1] - errors[0]) if len(errors) > 1 else 0  # so that small gains show
         self.box.setRange(yRange=(lowest, errors[0] if errors[0] > 1e-140 else 1), padding=0.12)
@@ -61,7 +62,12 @@ class FrontPlot(TickedPlot):
             formula = self._model.front[position]
             written = shortened(self._model.lines(formula, typeset=True)[-1], 120)
             tip = as_html(
-                f"{written}\n{counted(formula.size, 'node')}, error: {self._model.error_text(formula)}"
+                tr(
+                    "{written}\n{nodes}, error: {error}",
+                    written=written,
+                    nodes=counted(formula.size, "node"),
+                    error=self._model.error_text(formula),
+                )
             )
         self.setToolTip(tip)
         self.setCursor(Qt.CursorShape.PointingHandCursor if tip else Qt.CursorShape.ArrowCursor)
@@ -82,7 +88,7 @@ class FrontView(FormulasView):
         super().__init__(selection)
         self.plot, key = FrontPlot(), Key()
         key.show_colours(
-            [("in use", theme.class_colour(1)), ("click to use", QColor(theme.current().accent))]
+            [(tr("in use"), theme.class_colour(1)), (tr("click to use"), QColor(theme.current().accent))]
         )
         self.plot.chosen.connect(self.choose)
         self.set_content(key.above(self.plot))

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -16,13 +17,15 @@ class _ByGeneration(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("generation", self.y_label, legend=False), Key()
+        self.plot, self.key = Plot(tr("generation"), self.y_label, legend=False), Key()
         self.plot.x_axis.whole, self.plot.y_axis.percent = True, self.percent
         self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
         if not frame.history:
-            return self.say("Waiting for the first generation…" if frame.learning else "Nothing was bred.")
+            return self.say(
+                tr("Waiting for the first generation…") if frame.learning else tr("Nothing was bred.")
+            )
         self.say("")
         generations = np.array([step.step for step in frame.history])
         colours, highest = (QColor(theme.current().accent), theme.class_colour(1)), 0.0
@@ -36,11 +39,11 @@ class _ByGeneration(View):
 
 
 class ErrorView(_ByGeneration):
-    lines = (("best", "best"), ("median", "median (100% is guessing)"))
-    y_label = "error"
+    lines = (("best", tr("best")), ("median", tr("median (100% is guessing)")))
+    y_label = tr("error")
     percent = True
 
 
 class SizeView(_ByGeneration):
-    lines = (("size", "mean size of the formulas in the population"),)
-    y_label = "nodes"
+    lines = (("size", tr("mean size of the formulas in the population")),)
+    y_label = tr("nodes")

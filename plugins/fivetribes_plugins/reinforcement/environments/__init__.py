@@ -2,8 +2,9 @@
 
 from fivetribes.contract.challenge import EnvironmentSpec
 from fivetribes.contract.plugin import ViewSpec
+from fivetribes.translation import tr
 
-_MAP = ViewSpec("Map", f"{__name__}.board_view:BoardView")
+_MAP = ViewSpec("Grid map", f"{__name__}.board_view:BoardView")
 
 
 def _spec(
@@ -23,27 +24,27 @@ def _spec(
 PLUGINS = [
     _spec(
         "grid-world",
-        "Grid world",
+        tr("Grid world"),
         "grid_world:GridWorld",
-        "Paint a maze to be solved.",
+        tr("Paint a maze to be solved."),
         panel="GridPanel",
     ),
-    _spec("cliff-walking", "Cliff walking", "classics:CliffWalking", "Short way or safe way?"),
-    _spec("frozen-lake", "Frozen lake", "classics:FrozenLake", "Cross the slippery ice."),
+    _spec("cliff-walking", tr("Cliff walking"), "classics:CliffWalking", tr("Short way or safe way?")),
+    _spec("frozen-lake", tr("Frozen lake"), "classics:FrozenLake", tr("Cross the slippery ice.")),
     _spec(
         "cart-pole",
-        "Cart and pole",
+        tr("Cart and pole"),
         "cart_pole:CartPole",
-        "Keep the pole upright.",
+        tr("Keep the pole upright."),
         ViewSpec("Cart", f"{__name__}.cart_view:CartView"),
         panel="",
     ),
-    _spec("random-walk", "Random walk", "classics:RandomWalk", "What is each square worth?"),
+    _spec("random-walk", tr("Random walk"), "classics:RandomWalk", tr("What is each square worth?")),
     _spec(
         "gymnasium",
         "Gymnasium",
         "from_gymnasium:Gymnasium",
-        "Taxi, Blackjack and others.",
+        tr("Taxi, Blackjack and others."),
         ViewSpec("Heat map", f"{__name__}.states_view:StatesView"),
         panel="",
     ),

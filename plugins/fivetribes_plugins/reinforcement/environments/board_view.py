@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QToolTip
 from fivetribes.algorithms.reinforcement.environments.board import MOVES, NAMES, STOOD_ON, WALL, Layout
 from fivetribes.algorithms.reinforcement.learners.models import Experience
 from fivetribes.contract.environment import Policy
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -128,11 +129,11 @@ class BoardCanvas(Squares):
         return super().event(event)
 
     def about(self, square: int) -> str:
-        lines = [f"State {square}: {NAMES[self.squares.flat[square]]}"]
+        lines = [tr("State {square}: {kind}", square=square, kind=NAMES[self.squares.flat[square]])]
         if self.policy is not None and np.isfinite(self.values[square]):
-            lines.append(f"Value {short_number(self.values[square])}")
+            lines.append(tr("Value {value}", value=short_number(self.values[square])))
             if isinstance(self.policy, Experience) and (exact := self.policy.exact_values) is not None:
-                lines.append(f"Exactly {short_number(exact[square])}")
+                lines.append(tr("Exactly {exact}", exact=short_number(exact[square])))
             if (worths := self.policy.action_values) is not None:
                 lines += [
                     f"{arrow} {short_number(worths[square, at])}" for at, arrow in enumerate(self.arrows)
@@ -149,7 +150,7 @@ class BoardView(View):
         super().__init__(selection)
         self.canvas, self.key = BoardCanvas(), Key()
         self._layout_shown: Layout | None = None
-        self._enlarge = QAction("Enlarge", self, checkable=True)
+        self._enlarge = QAction(tr("Enlarge"), self, checkable=True)
         self._enlarge.toggled.connect(selection.room_wanted)
         self.set_content(self.key.above(self.canvas))
 
@@ -171,5 +172,11 @@ class BoardView(View):
         if np.isfinite(self.canvas.values).any():
             entries = Heat.of(self.canvas.values).entries() + entries
         if model is not None:
-            entries.append(("dot", QColor(AGENT), "following the policy" if replaying else "the learner"))
+            entries.append(
+                (
+                    "dot",
+                    QColor(AGENT),
+                    tr("following the policy") if replaying else tr_in("agent", "the learner"),
+                )
+            )
         self.key.show_entries(entries)

@@ -17,6 +17,7 @@ from fivetribes.algorithms.reinforcement.environments.cart_pole import (
     box_of,
 )
 from fivetribes.contract.environment import Policy
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -30,8 +31,8 @@ from fivetribes_plugins.reinforcement.environments.heat import (
 from fivetribes_plugins.reinforcement.environments.heat_table import HeatTable, Side
 from fivetribes_plugins.reinforcement.environments.replay import Replay
 
-_LEANS = Side("the pole's lean, in degrees", ("<−6", "<−1", "<0", ">0", ">1", ">6"))
-_SPINS = Side("swinging", ("left", "slowly", "right"))
+_LEANS = Side(tr("the pole's lean, in degrees"), ("<−6", "<−1", "<0", ">0", ">1", ">6"))
+_SPINS = Side(tr("swinging"), (tr_in("swinging", "left"), tr("slowly"), tr_in("swinging", "right")))
 _SCENE_SHARE = 0.56
 
 
@@ -80,7 +81,7 @@ class CartCanvas(QWidget):
             push = 0, 2 * int(policy.actions[box_of(cart)]) - 1
             paint_arrow(painter, hinge + QPointF(0, 0.11 * size), push, size / 15, QColor(colours.on_accent))
         painter.setPen(QColor(colours.muted))
-        painter.drawText(area.adjusted(10, 6, 0, 0), f"Step {int(self.replay.place):,}")
+        painter.drawText(area.adjusted(10, 6, 0, 0), tr("Step {step:,}", step=int(self.replay.place)))
 
 
 def _boxes(cart: Cart, policy: Policy) -> HeatTable:
@@ -105,7 +106,7 @@ class CartView(View):
         return (self.canvas.replay.switch,)
 
     def draw(self, frame: Frame) -> None:
-        self.say("Waiting for the first step…" if frame.model is None else "")
+        self.say(tr("Waiting for the first step…") if frame.model is None else "")
         if frame.model is None:
             return
         rewound = frame.replayed and frame.model is not self.canvas.policy
@@ -114,7 +115,7 @@ class CartView(View):
         if rewound or (self._learning and not frame.learning):
             self.canvas.replay.begin()
         self._learning = frame.learning
-        following = "following the policy" + " so far" * frame.learning
+        following = tr("following the policy so far" if frame.learning else "following the policy")
         self.key.show_entries(
             [("thick line", QColor(AGENT), following), *Heat.of(known_values(frame.model)).entries()]
         )

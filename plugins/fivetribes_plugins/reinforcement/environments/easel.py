@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from fivetribes.algorithms.reinforcement.environments.board import FLOOR, START, WALL
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_plugins.reinforcement.environments.heat import round_pen
 from fivetribes_plugins.reinforcement.environments.squares import Squares, paint_square
@@ -23,9 +24,9 @@ class Easel(Squares):
         self._cursor: tuple[int, int] | None = None  # the keyboard's
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Map")
+        self.setAccessibleName(tr_in("board", "Map"))
         self.setToolTip(
-            "Drag to paint, and paint again or right-click to clear. Or use the arrow keys and Space."
+            tr("Drag to paint, and paint again or right-click to clear. Or use the arrow keys and Space.")
         )
 
     def show_squares(self, squares: np.ndarray) -> None:

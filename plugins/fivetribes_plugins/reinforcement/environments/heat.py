@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from fivetribes.algorithms.reinforcement.learners.models import Experience
 from fivetribes.contract.environment import Policy
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.key import Entry
@@ -46,7 +47,10 @@ class Heat:
 
     def entries(self) -> list[Entry]:
         low, high = self.colours(np.array([self.low, self.high]))
-        return [("dot", low, f"value {short_number(self.low, 3)}"), ("dot", high, short_number(self.high, 3))]
+        return [
+            ("dot", low, tr("value {low}", low=short_number(self.low, 3))),
+            ("dot", high, short_number(self.high, 3)),
+        ]
 
 
 def ink_on(colour: QColor) -> QColor:

@@ -17,6 +17,7 @@ from fivetribes.algorithms.reinforcement.environments.board import (
     text_of,
 )
 from fivetribes.algorithms.reinforcement.environments.grid_world import LONGEST_SIDE
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.text import label
 from fivetribes_plugins.reinforcement.environments.easel import Easel, resized
 from fivetribes_plugins.reinforcement.environments.squares import paint_square
@@ -40,7 +41,7 @@ class MapEditor(QWidget):
         super().__init__()
         self.easel, self.brushes = Easel(), {kind: QPushButton(_icon(kind), "") for kind in NAMES}
         self.rows, self.columns = (QSpinBox(minimum=1, maximum=LONGEST_SIDE) for _ in "rc")
-        self.button = QPushButton("Clear" if large else "Larger…")
+        self.button = QPushButton(tr("Clear") if large else tr("Larger…"))
         self.button.clicked.connect(self._clear if large else self._enlarge)
         self.larger: MapEditor | None = None  # in a window of its own
         self._twins: list[MapEditor] = []
@@ -58,7 +59,10 @@ class MapEditor(QWidget):
             palette.addWidget(brush)
         self.brushes[WALL].setChecked(True)
         group.idClicked.connect(self._pick)
-        for name, box in (("Rows", self.rows), ("Columns", self.columns)):
+        for name, box in (
+            (tr_in("of a map", "Rows"), self.rows),
+            (tr_in("of a map", "Columns"), self.columns),
+        ):
             box.setAccessibleName(name)
             box.setToolTip(name)
             box.setKeyboardTracking(False)  # typing 12 must not first cut the map down to 1
@@ -120,7 +124,7 @@ class MapEditor(QWidget):
         if self.larger is None:
             self.larger = self.twin()
             self.larger.setParent(self, Qt.WindowType.Tool)  # so that Undo and Run keep their keys
-            self.larger.setWindowTitle("Paint the map")
+            self.larger.setWindowTitle(tr("Paint the map"))
             self.larger.resize(720, 560)
         self.larger.show()
         self.larger.raise_()

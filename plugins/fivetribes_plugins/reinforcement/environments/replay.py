@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from fivetribes.contract.environment import Policy
 from fivetribes.contract.world import World
+from fivetribes.translation import tr
 
 _MOST_STEPS = 4000
 _TICKS_AT_REST = 30  # between episodes
@@ -20,7 +21,7 @@ class Replay:
     def __init__(self, canvas: QWidget, milliseconds: int) -> None:
         self.episode: list[Any] = []
         self.place, self.steps_per_tick = 0.0, 1.0
-        self.switch = QAction("Pause replay", canvas)
+        self.switch = QAction(tr("Pause replay"), canvas)
         self.switch.triggered.connect(self._switched)
         self._canvas, self._rested, self._rng = canvas, 0, np.random.default_rng(0)
         self._timer = QTimer(canvas, interval=milliseconds)
@@ -60,4 +61,4 @@ class Replay:
             self._timer.stop()
         else:
             self._timer.start()
-        self.switch.setText("Pause replay" if self._timer.isActive() else "Replay")
+        self.switch.setText(tr("Pause replay") if self._timer.isActive() else tr("Replay"))

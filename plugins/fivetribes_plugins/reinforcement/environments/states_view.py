@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.contract.environment import Policy
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
 from fivetribes_plugins.reinforcement.environments.heat import Heat, known_values
@@ -33,14 +34,16 @@ class StatesView(View):
 
     def draw(self, frame: Frame) -> None:
         if (model := frame.model) is None:
-            return self.say("Waiting for the first step…")
+            return self.say(tr("Waiting for the first step…"))
         if len(model.actions) > _MOST_STATES or np.isnan(known_values(model)).all():
-            return self.say(f"A heat map needs the values of at most {_MOST_STATES:,} states.")
+            return self.say(
+                tr("A heat map needs the values of at most {most_states:,} states.", most_states=_MOST_STATES)
+            )
         self.say("")
         states = frame.run.source.definition.states  # type: ignore[union-attr]
         table = self.canvas.table = _table(model, states.shape, states.firsts)
         self.key.show_entries(
-            table.heat.entries() + [("", QColor(), "digits are actions")] * (table.marks is not None)
+            table.heat.entries() + [("", QColor(), tr("digits are actions"))] * (table.marks is not None)
         )
         self.canvas.repaint()
 
@@ -51,13 +54,13 @@ def _table(model: Policy, shape: tuple[int, ...], firsts: tuple[int, ...]) -> He
     if len(shape) > 1:
         states = np.arange(count).reshape(shape).reshape(shape[0], -1, order="F")
         others = np.transpose(np.unravel_index(range(prod(shape[1:])), shape[1:], order="F")) + firsts[1:]
-        rows = Side("first part of the state", [str(firsts[0] + row) for row in range(shape[0])])
-        columns = Side("its other parts", [",".join(map(str, each)) for each in others])
+        rows = Side(tr("first part of the state"), [str(firsts[0] + row) for row in range(shape[0])])
+        columns = Side(tr("its other parts"), [",".join(map(str, each)) for each in others])
     else:
         across = 10 * ceil(sqrt(count) / 6) if count > 100 else ceil(sqrt(count))
         states = np.arange(ceil(count / across) * across).reshape(-1, across)
-        rows = Side("state", [str(firsts[0] + first) for first in states[:, 0]])
-        columns = Side("plus", [str(column) for column in range(across)])
+        rows = Side(tr("state"), [str(firsts[0] + first) for first in states[:, 0]])
+        columns = Side(tr("plus"), [str(column) for column in range(across)])
     known = np.append(np.isfinite(values), False)[np.minimum(states, count)]
     down, along = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
     kept, states = np.ix_(down, along), np.minimum(states, count - 1)

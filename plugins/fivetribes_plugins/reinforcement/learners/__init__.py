@@ -5,7 +5,7 @@ from fivetribes.contract.plugin import Plugin, ViewSpec
 _CODE = "fivetribes.algorithms.reinforcement.learners"
 _ERROR = ViewSpec("Distance from the exact values", f"{__name__}.curves:ErrorView", "right")
 _CONTROL_VIEWS = [
-    ViewSpec("Values", f"{__name__}.values:ValuesView"),
+    ViewSpec("State values", f"{__name__}.values:ValuesView"),
     ViewSpec("Policy", "policy", reported=False),
     ViewSpec("Return per episode", f"{__name__}.curves:ReturnView", "left"),
     _ERROR,

@@ -3,17 +3,19 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.plot import Plot
 
 _WIDE_RANGE = 300  # from this many episodes, the early ones would be lost on an even scale
+_PREFIXES = ("", *"kMGT")
 
 
 def _short(power: int) -> str:
     """A power of ten, such as 100k."""
-    return f"{10 ** (power % 3)}{' kMGT'[power // 3]}".strip()
+    return f"{10 ** (power % 3)}{_PREFIXES[power // 3]}"
 
 
 class _ByEpisode(View):
@@ -22,7 +24,7 @@ class _ByEpisode(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("episodes", self.label, legend=False), Key()
+        self.plot, self.key = Plot(tr("episodes"), self.label, legend=False), Key()
         self.plot.x_axis.whole = True
         self.set_content(self.key.above(self.plot))
 
@@ -38,34 +40,38 @@ class _ByEpisode(View):
             self.key.show_entries(self._plotted(frame, np.log10(episodes) if wide else episodes, figures))
 
     def _absence(self, frame: Frame) -> str:
-        return "Waiting for the first episode to end…" if frame.learning else "No episode came to an end."
+        return (
+            tr("Waiting for the first episode to end…")
+            if frame.learning
+            else tr("No episode came to an end.")
+        )
 
     def _plotted(self, frame: Frame, x: np.ndarray, y: np.ndarray) -> list[Entry]:
         raise NotImplementedError
 
 
 class ReturnView(_ByEpisode):
-    reported = label = "return"
+    reported, label = "return", tr("return")
 
     def _plotted(self, frame: Frame, x: np.ndarray, y: np.ndarray) -> list[Entry]:
         self.plot.keep_lines(["exploring"])
         self.plot.set_line("exploring", x, y, theme.class_colour(0))
-        entries = [("line", theme.class_colour(0), "while exploring")]
+        entries = [("line", theme.class_colour(0), tr("while exploring"))]
         if (final := frame.run.scores.get("train", {}).get("greedy_return")) is not None:
             self.plot.set_line("learnt", x[[0, -1]], np.full(2, final), theme.class_colour(1), dashed=True)
-            entries.append(("dashed line", theme.class_colour(1), "the learnt policy"))
+            entries.append(("dashed line", theme.class_colour(1), tr("the learnt policy")))
         return entries
 
 
 class ErrorView(_ByEpisode):
-    reported, label = "value error", "error"
+    reported, label = "value error", tr("error")
 
     def _absence(self, frame: Frame) -> str:
         if frame.model is not None and frame.model.exact_values is None:
-            return "The exact values are not known for this environment."
+            return tr("The exact values are not known for this environment.")
         return super()._absence(frame)
 
     def _plotted(self, frame: Frame, x: np.ndarray, y: np.ndarray) -> list[Entry]:
         self.plot.set_line("error", x, y, theme.class_colour(2))
         self.plot.setYRange(0, y.max() or 1)
-        return [("", QColor(), "root mean square over visits")]
+        return [("", QColor(), tr("root mean square over visits"))]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -13,7 +14,7 @@ _MOST_IN_OWN_ORDER, _MOST_DRAWN = 25, 1000
 class ValuesView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("state", "value", legend=False), Key()
+        self.plot, self.key = Plot(tr("state"), tr_in("of a state", "value"), legend=False), Key()
         self.plot.x_axis.whole = True
         self.dots = self.plot.plotItem.plot(
             pen=None, symbol="o", symbolPen=None, symbolBrush=theme.class_colour(0)
@@ -23,7 +24,7 @@ class ValuesView(View):
 
     def draw(self, frame: Frame) -> None:
         model = frame.model
-        self.say("Waiting for the first step…" if model is None else "")
+        self.say(tr("Waiting for the first step…") if model is None else "")
         if model is None:
             return
         states = places = np.flatnonzero(model.visits)
@@ -32,10 +33,12 @@ class ValuesView(View):
             order = (model.values if model.exact_values is None else model.exact_values)[states].argsort()
             places = np.arange(0, len(states), 1 + len(states) // _MOST_DRAWN)
             states = states[order[places]]
-        self.plot.label_axes("visited states, from worst to best" if ranked else "state", "value")
+        self.plot.label_axes(
+            tr("visited states, from worst to best") if ranked else tr("state"), tr_in("of a state", "value")
+        )
         self.dots.setData(places, model.values[states], symbolSize=8 if len(states) < 60 else 4)
-        entries = [("dot", theme.class_colour(0), "estimate")]
+        entries = [("dot", theme.class_colour(0), tr("estimate"))]
         if model.exact_values is not None:
             self.plot.set_line("true", places, model.exact_values[states], colour := theme.class_colour(1))
-            entries.append(("line", colour, "true value"))
+            entries.append(("line", colour, tr("true value")))
         self.key.show_entries(entries)

@@ -20,6 +20,7 @@ from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import quietly
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked, tr, tr_in
 
 _ROUNDS = 60  # of trials, each of which is one point on the curves
 _WORK_PER_SLICE = 500_000_000  # in tests of one rule on one cell, of which 64 are made at once
@@ -45,7 +46,7 @@ class ClassifierSystem(Classifier):
         None,
         ge=1,
         le=1_000_000_000,
-        title="Trials",
+        title=tr_in("how many", "Trials"),
         description="How many rows it is shown, drawn at random. Automatic grows with the table.",
     )
     chain: Literal["one-step", "halving"] = Field(
@@ -142,7 +143,7 @@ class ClassifierSystem(Classifier):
                 run_trials(current, cells[rows], data.y[rows], tally)
             accuracy, generality = tally / (end - start)
             rules = np.count_nonzero(system.rules.copies)
-            metrics = {"accuracy": accuracy, "generality": generality, "rules": rules}
+            metrics = {marked("accuracy"): accuracy, marked("generality"): generality, marked("rules"): rules}
             yield Progress(end, trials, metrics, partial(model_after, end))
         return model_after(trials)
 
@@ -151,8 +152,8 @@ class ClassifierSystem(Classifier):
     ) -> System:
         require_memory(
             (bands.counts + 1).sum() * size / 8,
-            f"A population of {size:,} rules on {len(bands.counts):,} columns",
-            "Use a smaller population or fewer columns.",
+            tr("A population of {size:,} rules on {count:,} columns", size=size, count=len(bands.counts)),
+            tr("Use a smaller population or fewer columns."),
         )
         rules, chain = empty_rules(size + SPARE_SLOTS), chain_for(classes, self.chain == "halving")
         rates = self.breeding_rate, self.crossover_rate, self.mutation_rate

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fivetribes.words import counted, listed, percent, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, listed, percent, short_number
 
 if TYPE_CHECKING:
     from fivetribes.algorithms.evolution.classifiers.model import RulePopulation
@@ -15,21 +16,25 @@ _MOST_LINES, _MOST_NAMED = 25, 3
 def condition_text(model: "RulePopulation", rule: int) -> str:
     parts = [_test_text(model, *each) for each in model.conditions[rule, : model.lengths[rule]].tolist()]
     if (heard := model.chain.follows[model.posts[rule]]) < len(model.chain.follows) - 1:
-        parts.insert(0, f"told [{message_text(model, heard)}]")
-    return " and ".join(parts) or "any row"
+        parts.insert(0, tr("told [{message}]", message=message_text(model, heard)))
+    return tr_in("between conditions", " and ").join(parts) or tr("any row")
 
 
 def message_text(model: "RulePopulation", message: int) -> str:
     names = [model.classes[code] for code in model.chain.classes_of(message)]
-    return " or ".join(names) if len(names) <= _MOST_NAMED else f"one of {names[0]} … {names[-1]}"
+    if len(names) > _MOST_NAMED:
+        return tr("one of {first} … {last}", first=names[0], last=names[-1])
+    return tr_in("between classes", " or ").join(names)
 
 
 def _test_text(model: "RulePopulation", column: int, low: int, high: int) -> str:
     feature, marks = model.features[column], model.bands.of_column(column)
     if feature.categories is not None:
-        return f"{feature.name} is {feature.categories[int(marks[low])]}"
+        return tr("{column} is {category}", column=feature.name, category=feature.categories[int(marks[low])])
     if high == len(marks):
-        return f"{feature.name} > {marks[low - 1] + 0:.15g}" if low else f"{feature.name} is known"
+        if not low:
+            return tr("{column} is known", column=feature.name)
+        return f"{feature.name} > {marks[low - 1] + 0:.15g}"
     upper = f"{feature.name} ≤ {marks[high] + 0:.15g}"
     return f"{marks[low - 1] + 0:.15g} < {upper}" if low else upper
 
@@ -37,17 +42,27 @@ def _test_text(model: "RulePopulation", column: int, low: int, high: int) -> str
 def listing(model: "RulePopulation") -> str:
     count, accuracy = len(model.posts), model.accuracy
     lines = [
-        f"{counted(count, 'rule')} after {counted(model.trials, 'trial')}. "
-        "Those that match a row bid strength × copies, and the most bid for wins.",
-        "Strength  Copies   Right  Rule",
+        tr(
+            "{rules} after {trials}. Those that match a row bid strength × copies, and the most bid for "
+            "wins.",
+            rules=counted(count, "rule"),
+            trials=counted(model.trials, "trial"),
+        ),
+        flush_right([tr("Strength"), tr("Copies"), tr_in("share of bids", "Right")], (8, 8, 8))
+        + "  "
+        + tr("Rule"),
     ]
     lines += [
         f"{short_number(model.strength[rule], 3):>8}{model.copies[rule]:>8,}{percent(accuracy[rule]):>8}  "
-        f"if {condition_text(model, rule)} then {message_text(model, model.posts[rule])}"
+        + tr(
+            "if {conditions} then {message}",
+            conditions=condition_text(model, rule),
+            message=message_text(model, model.posts[rule]),
+        )
         for rule in range(min(count, _MOST_LINES))
     ]
     if count > _MOST_LINES:
-        lines.append(f"… and {counted(count - _MOST_LINES, 'more rule')}, with lower bids")
+        lines.append(tr("… and {rules}, with lower bids", rules=counted(count - _MOST_LINES, "more rule")))
     return "\n".join(lines)
 
 
@@ -56,4 +71,6 @@ def notes(model: "RulePopulation") -> list[str]:
     if not len(unnamed):
         return []
     names = listed(model.classes[code] for code in unnamed)
-    return [f"No tested rule speaks for {names}. More trials or a larger population may help."]
+    return [
+        tr("No tested rule speaks for {classes}. More trials or a larger population may help.", classes=names)
+    ]

@@ -16,6 +16,8 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.problem import Objective
 from fivetribes.contract.spaces import MOST_GENES, Reals, Space
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
+from fivetribes.words import joined
 
 _ENCODINGS = {"bits": ["binary"], "reals": ["real", "binary", "gray"], "permutation": ["permutation"]}
 _POPULATION, _FEWEST, _GENERATIONS = 200, 8, 500
@@ -48,10 +50,10 @@ def breeder_for(
     encoding = _encoding_for(settings, objective.space)
     genes, rate = encoding.genes, encoding.usual_mutation_rate
     _require_room(settings, count, genes)
-    mutate = encoding.mutations[_suited("mutation", settings.mutation, encoding.mutations, genes)]
+    mutate = encoding.mutations[_suited(marked("mutation"), settings.mutation, encoding.mutations, genes)]
     is_tour = isinstance(encoding, Order) and objective.problem.distances is not None
     name = _suited(
-        "crossover", settings.crossover, ["edge-assembly"] * is_tour + [*encoding.crossovers], genes
+        marked("crossover"), settings.crossover, ["edge-assembly"] * is_tour + [*encoding.crossovers], genes
     )
     cross: Crossover
     if name == "edge-assembly":
@@ -63,13 +65,18 @@ def breeder_for(
 
 
 def _encoding_for(settings: GeneticSettings, space: Space) -> Encoding:
-    name = _suited("encoding", settings.encoding, _ENCODINGS[space.form], space)
+    name = _suited(marked("encoding"), settings.encoding, _ENCODINGS[space.form], space)
     if not isinstance(space, Reals):
         return Binary(space) if name == "binary" else Order(space)
     if name == "real":
         return Real(space)
     if space.size * settings.bits > MOST_GENES:
-        raise InputError(f"That makes over {MOST_GENES:,} genes. Use fewer bits, or the real encoding.")
+        raise InputError(
+            tr(
+                "That makes over {most_genes:,} genes. Use fewer bits, or the real encoding.",
+                most_genes=MOST_GENES,
+            )
+        )
     return Digits(space, settings.bits, gray=name == "gray")
 
 
@@ -78,9 +85,15 @@ def _suited(parameter: str, wanted: str, choices: Collection[str], space: Space)
     if wanted == "automatic":
         return next(iter(choices))
     if wanted not in choices:
-        what = "real numbers" if isinstance(space, Reals) else space
+        what = tr("real numbers") if isinstance(space, Reals) else space
         raise InputError(
-            f"The {parameter} “{wanted}” does not suit {what}. Choose from: automatic, {', '.join(choices)}."
+            tr(
+                "The {parameter} “{wanted}” does not suit {genes}. Choose from: {choices}.",
+                parameter=tr(parameter),
+                wanted=wanted,
+                genes=what,
+                choices=joined(["automatic", *choices]),
+            )
         )
     return wanted
 
@@ -88,11 +101,15 @@ def _suited(parameter: str, wanted: str, choices: Collection[str], space: Space)
 def _require_room(settings: GeneticSettings, count: int, genes: Space) -> None:
     if (elite := settings.elitism or 0) >= count:
         raise InputError(
-            f"An elite of {elite:,} leaves no room for children in a population of {count:,}. "
-            "Make the elite smaller."
+            tr(
+                "An elite of {elite:,} leaves no room for children in a population of {count:,}. "
+                "Make the elite smaller.",
+                elite=elite,
+                count=count,
+            )
         )
     require_memory(
         4 * count * genes.size * np.dtype(genes.dtype).itemsize,
-        f"A population of {count:,} with {genes.size:,} genes each",
-        "Make the population smaller.",
+        tr("A population of {count:,} with {size:,} genes each", count=count, size=genes.size),
+        tr("Make the population smaller."),
     )

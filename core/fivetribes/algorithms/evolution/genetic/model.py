@@ -6,15 +6,21 @@ import numpy as np
 
 from fivetribes.contract.problem import Solution
 from fivetribes.contract.soundness import is_array, require
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 MOST_MEMBERS_KEPT, MOST_GENES_KEPT = 200, 500
 
 Ending = Literal["generations", "tol"]
 _REASONS = {
-    None: "Stopped after {}.",
-    "generations": "It reached the limit of {}.",
-    "tol": "It converged after {}: the best and the mean differ by less than the tolerance.",
+    None: tr("Stopped after {generations}."),
+    "generations": tr("It reached the limit of {generations}."),
+    "tol": tr("It converged after {generations}: the best and the mean differ by less than the tolerance."),
+}
+_CAPTIONS = {
+    None: "{generations}",
+    "generations": tr("{generations}, the limit"),
+    "tol": tr("{generations}, converged"),
 }
 
 
@@ -36,8 +42,8 @@ class Evolved(Solution):
         return super().summary() | {"generations": self.generations, "ended_by": self.ended_by}
 
     def caption(self) -> str:
-        ending = {None: "", "generations": ", the limit", "tol": ", converged"}[self.ended_by]
-        return counted(self.generations, "generation") + ending
+        return _CAPTIONS[self.ended_by].format(generations=counted(self.generations, "generation"))
 
     def text(self) -> str:
-        return f"{super().text()}\n{_REASONS[self.ended_by].format(counted(self.generations, 'generation'))}"
+        reason = _REASONS[self.ended_by].format(generations=counted(self.generations, "generation"))
+        return f"{super().text()}\n{reason}"

@@ -9,6 +9,7 @@ from fivetribes.algorithms.evolution.genetic import gene_kernels
 from fivetribes.algorithms.evolution.genetic.encodings import Encoding
 from fivetribes.algorithms.evolution.genetic.model import MOST_GENES_KEPT, MOST_MEMBERS_KEPT, Ending, Evolved
 from fivetribes.contract.problem import Objective
+from fivetribes.translation import marked
 
 _MOST_GENES_LOOKED_AT = 200_000
 
@@ -57,7 +58,7 @@ class Population:
         if self.best == np.inf:
             return {"diversity": diversity}
         mean = self.mean if self.mean < np.inf else _mean(self.costs[self.costs < np.inf])
-        return {"best": sign * self.best, "mean": sign * mean, "diversity": diversity}
+        return {marked("best"): sign * self.best, marked("mean"): sign * mean, marked("diversity"): diversity}
 
     def as_model(
         self, encoding: Encoding, objective: Objective, generations: int, ended_by: Ending | None = None

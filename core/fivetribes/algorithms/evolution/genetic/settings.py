@@ -4,6 +4,7 @@ from typing import Literal
 
 from fivetribes.contract.algorithm import Field
 from fivetribes.contract.problem import Optimiser
+from fivetribes.translation import tr_in
 
 
 class GeneticSettings(Optimiser):
@@ -25,12 +26,19 @@ class GeneticSettings(Optimiser):
         "automatic",
         title="Encoding",
         description="How a candidate is written as genes. Numbers can be real, binary or Gray.",
-        labels={"gray": "Gray code"},
+        labels={
+            "automatic": "Automatic",
+            "binary": tr_in("encoding", "Binary"),
+            "gray": "Gray code",
+            "real": "Real",
+            "permutation": "Permutation",
+        },
     )
     selection: Literal["tournament", "rank", "roulette"] = Field(
         "tournament",
         title="Selection",
         description="How parents are chosen: the best of a few, by rank, or in proportion to fitness.",
+        labels={"tournament": "Tournament", "rank": tr_in("selection", "Rank"), "roulette": "Roulette"},
     )
     tournament_size: int | None = Field(
         None,
@@ -60,6 +68,10 @@ class GeneticSettings(Optimiser):
         title="Crossover",
         description="How two parents make a child.",
         labels={
+            "automatic": "Automatic",
+            "one-point": "One-point",
+            "two-point": "Two-point",
+            "uniform": "Uniform",
             "mixed": "Mixed (numbers)",
             "simulated-binary": "Simulated binary (numbers)",
             "blend": "Blend (numbers)",
@@ -84,6 +96,7 @@ class GeneticSettings(Optimiser):
         title="Mutation",
         description="How a child is changed at random.",
         labels={
+            "automatic": "Automatic",
             "flip": "Flip (bits)",
             "gaussian": "Gaussian (numbers)",
             "reset": "Reset (numbers)",

@@ -10,6 +10,7 @@ from fivetribes.contract.definition import called
 from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.problem import Problem
+from fivetribes.translation import tr
 
 _NEAREST = 10
 _PAIRS_AT_ONCE = 200_000
@@ -34,7 +35,9 @@ class EdgeAssembly:
 
 def edge_assembly(problem: Problem, size: int) -> Pauses[EdgeAssembly]:
     assert problem.distances is not None
-    require_memory(8 * size**2, f"Edge assembly for {size:,} places", "Choose the order crossover.")
+    require_memory(
+        8 * size**2, tr("Edge assembly for {size:,} places", size=size), tr("Choose the order crossover.")
+    )
     places, near = np.arange(size), min(_NEAREST + 1, size)  # each is among its own nearest
     distances, nearest = np.empty((size, size)), np.empty((size, near), np.int64)
     for rows in np.array_split(places, min(1 + size**2 // _PAIRS_AT_ONCE, size)):

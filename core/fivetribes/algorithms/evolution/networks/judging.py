@@ -16,6 +16,7 @@ from fivetribes.algorithms.neural.models import NetworkModel
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 _PRODUCTS_AT_ONCE = 100_000_000
 _STEADY = 0.4  # of the usual learning rate: with nothing to lower it later, the last epoch must be a good one
@@ -84,7 +85,7 @@ class Judge:
     def judging(self, structures: Iterable[Structure]) -> Steps[None]:
         fresh = [each for each in dict.fromkeys(structures) if each not in self.verdicts]
         fresh.sort(key=lambda each: -sum(each.hidden))  # so that no thread is left with a slow one at the end
-        verdicts = yield from together([self._trying(each) for each in fresh], "Training")
+        verdicts = yield from together([self._trying(each) for each in fresh], marked("Training"))
         self.verdicts |= zip(fresh, verdicts, strict=True)
 
     def _trying(self, structure: Structure) -> Steps[Verdict]:

@@ -8,7 +8,8 @@ from fivetribes.algorithms.evolution.networks.structures import ACTIVATIONS, Str
 from fivetribes.algorithms.neural.models import NetworkModel
 from fivetribes.contract.model import Record
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
-from fivetribes.words import counted
+from fivetribes.translation import tr
+from fivetribes.words import counted, flush_right
 
 _MOST_LINES = 10
 
@@ -63,18 +64,24 @@ class EvolvedNetwork(NetworkModel):
         }
 
     def caption(self) -> str:
-        return f"{self.census.structure(0)}, best of {len(self.census):,}"
+        return tr(
+            "{structure}, best of {count:,}", structure=self.census.structure(0), count=len(self.census)
+        )
 
     def text(self) -> str:
         census, weights = self.census, self.weight_counts
-        judges = f"{counted(self.kept_back, 'row')} kept back" if self.kept_back else "the training rows"
+        kept_back = tr("{rows} kept back", rows=counted(self.kept_back, "row"))
+        headings = tr("Error"), tr("With price"), tr("Weights")
         lines = [
             super().text(),
             "",
-            f"The fittest of {counted(len(census), 'structure')} "
-            f"in {counted(self.generations, 'generation')}. "
-            f"Errors are on {judges}, where guessing has 1.",
-            "  Error  With price  Weights  Hidden layers",
+            tr(
+                "The fittest of {structures} in {generations}. Errors are on {rows}, where guessing has 1.",
+                structures=counted(len(census), "structure"),
+                generations=counted(self.generations, "generation"),
+                rows=kept_back if self.kept_back else tr("the training rows"),
+            ),
+            flush_right(headings, (7, 12, 9)) + "  " + tr("Hidden layers"),
         ]
         lines += [
             f"{census.errors[at]:7.3f}{census.costs[at]:12.3f}{weights[at]:9,.0f}  {census.structure(at)}"
@@ -86,6 +93,8 @@ class EvolvedNetwork(NetworkModel):
         if self.census.errors.min() < 1:
             return []
         return [
-            "No structure did better than guessing on the rows that judged it. Try more epochs or larger "
-            "networks; or the inputs may say nothing about the target."
+            tr(
+                "No structure did better than guessing on the rows that judged it. "
+                "Try more epochs or larger networks; or the inputs may say nothing about the target."
+            )
         ]

@@ -21,6 +21,7 @@ from fivetribes.contract.pauses import quietly, relayed
 from fivetribes.contract.problem import Objective
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 _SEARCH_ROWS = 5000  # of a larger table, only about this many take part in the search
 _ROWS_SHOWN, _FEWEST_EPOCHS, _MOST_EPOCHS = 200_000, 15, 400  # in training one network
@@ -133,6 +134,6 @@ class Neuroevolution(Supervised):
         large, structure = len(data) > _SEARCH_ROWS, found.census.structure(0)
         starts = rng.spawn(1 if large else _RESTARTS)
         jobs = [training(structure, data, self._epochs(data), each, early_stopping=large) for each in starts]
-        networks = [found, *(yield from together(jobs, "Training"))]
-        errors = yield from together([measuring(each, data, data) for each in networks], "Measuring")
+        networks = [found, *(yield from together(jobs, marked("Training")))]
+        errors = yield from together([measuring(each, data, data) for each in networks], marked("Measuring"))
         return EvolvedNetwork(**dict(found) | dict(networks[int(np.argmin(errors))]))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 MOST_CHARACTERS, MOST_LEVELS = 10_000, 50
@@ -61,7 +62,13 @@ class Arithmetic:
 def plain(text: str) -> str:
     """With full-width and printed signs as a keyboard has them."""
     if len(text) > MOST_CHARACTERS:
-        raise InputError(f"That is too long: {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
+        raise InputError(
+            tr(
+                "That is too long: {count:,} characters, and the limit is {most_characters:,}.",
+                count=len(text),
+                most_characters=MOST_CHARACTERS,
+            )
+        )
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", text)
     return unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("**", "^")
 
@@ -69,7 +76,7 @@ def plain(text: str) -> str:
 def parsed(text: str) -> Arithmetic:
     reader = _Reader(_TOKEN.findall(plain(text)))
     if not reader.ahead:
-        raise InputError("Type a formula, such as x^2 + sin(y).")
+        raise InputError(tr("Type a formula, such as x^2 + sin(y)."))
     reader.sum(0)
     reader.expect("")
     return Arithmetic(tuple(reader.steps))
@@ -106,7 +113,12 @@ class _Reader:
 
     def power(self, level: int) -> None:
         if level > MOST_LEVELS:
-            raise InputError(f"The formula is nested too deeply: the limit is {MOST_LEVELS} levels.")
+            raise InputError(
+                tr(
+                    "The formula is nested too deeply: the limit is {most_levels} levels.",
+                    most_levels=MOST_LEVELS,
+                )
+            )
         if self.ahead in _SUMS:
             sign = np.negative if self.take() == "-" else np.positive
             self.power(level + 1)
@@ -121,15 +133,16 @@ class _Reader:
         if not _OPERAND.fullmatch(self.ahead):
             if self.ahead not in ("", ")", ",", "^", *_PRODUCTS):
                 raise _foreign(self.ahead)
-            place = f"after “{self._last}”" if self._last else f"before “{self.ahead}”"
-            raise InputError(f"A number or a variable is missing {place}.")
+            if self._last:
+                raise InputError(tr("A number or a variable is missing after “{sign}”.", sign=self._last))
+            raise InputError(tr("A number or a variable is missing before “{sign}”.", sign=self.ahead))
         token = self.take()
         if token == "(":
             self.sum(level + 1)
             self.expect(")")
         elif re.fullmatch(_NUMBER, token):
             if math.isinf(number := float(token)):
-                raise InputError(f"{quoted(token)} overflows: numbers go up to about 1e308.")
+                raise InputError(tr("{token} overflows: numbers go up to about 1e308.", token=quoted(token)))
             self.steps.append(number)
         elif token in FUNCTIONS or (self.ahead == "(" and token not in CONSTANTS):
             self.call(token, level)
@@ -139,11 +152,14 @@ class _Reader:
     def call(self, name: str, level: int) -> None:
         if (function := FUNCTIONS.get(name.lower())) is None:
             raise InputError(
-                f"{quoted(name)} is not a function of arithmetic. To multiply, put * before the bracket. "
-                "The functions include sin, cos, tan, exp, log, sqrt, abs, min and max."
+                tr(
+                    "{name} is not a function of arithmetic. To multiply, put * before the bracket. "
+                    "The functions include sin, cos, tan, exp, log, sqrt, abs, min and max.",
+                    name=quoted(name),
+                )
             )
         if self.ahead != "(":
-            raise InputError(f"“{name}” is a function, so it needs brackets, as in {name}(x).")
+            raise InputError(tr("“{name}” is a function, so it needs brackets, as in {name}(x).", name=name))
         count = 0
         while not count or self.ahead == ",":
             self.take()
@@ -154,27 +170,33 @@ class _Reader:
                 count -= 1
         self.expect(")")
         if count != function.nin:
-            example = f"one number, as in {name}(x)" if function.nin == 1 else f"two, as in {name}(x, y)"
-            raise InputError(f"“{name}” takes {example}.")
+            if function.nin == 1:
+                raise InputError(tr("“{name}” takes one number, as in {name}(x).", name=name))
+            raise InputError(tr("“{name}” takes two, as in {name}(x, y).", name=name))
         self.steps.append(function)
 
     def expect(self, closing: str) -> None:
         if (token := self.ahead) == closing:
             self.take()
         elif token in ("", ")"):
-            raise InputError(f"A bracket is {'closed but never opened' if token else 'never closed'}.")
+            raise InputError(
+                tr("A bracket is closed but never opened." if token else "A bracket is never closed.")
+            )
         elif _OPERAND.fullmatch(token):
-            raise InputError(f"A sign is missing. To multiply, write {quoted(f'{self._last}*{token}')}.")
+            product = quoted(f"{self._last}*{token}")
+            raise InputError(tr("A sign is missing. To multiply, write {product}.", product=product))
         else:
             raise _foreign(token)
 
 
 def _foreign(sign: str) -> InputError:
     remedies = {
-        "=": "Write only what comes after it, such as x^2 + y.",
-        ",": "Write decimals with a point, as in 0.5.",
-        "|": "Write abs(x).",
-        "√": "Write sqrt(x).",
+        "=": tr("Write only what comes after it, such as x^2 + y."),
+        ",": tr("Write decimals with a point, as in 0.5."),
+        "|": tr("Write abs(x)."),
+        "√": tr("Write sqrt(x)."),
     }
-    remedy = remedies.get(sign, "Use numbers, variables, + - * / ^, round brackets and functions like sin.")
-    return InputError(f"{quoted(sign)} is not arithmetic. {remedy}")
+    remedy = remedies.get(
+        sign, tr("Use numbers, variables, + - * / ^, round brackets and functions like sin.")
+    )
+    return InputError(tr("{sign} is not arithmetic. {remedy}", sign=quoted(sign), remedy=remedy))

@@ -10,6 +10,8 @@ import pydantic
 from fivetribes.algorithms.evolution.problems.tsp_distances import MEASURES
 from fivetribes.contract.fields import values_of
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
+from fivetribes.words import short_number
 
 MOST_CITIES, MOST_CITIES_BY_DISTANCES = 10_000, 2000
 _LANDMARKS = 50
@@ -34,13 +36,13 @@ class Cities(pydantic.BaseModel):
         count, given = self.count, self.measure == "EXPLICIT"
         require_count(count, given)
         if len(self.between) != given * count * (count - 1) // 2:
-            raise ValueError("the distances do not fill a triangle")
+            raise ValueError(tr("the distances do not fill a triangle"))
         if len(self.x) != len(self.y) or {len(self.x), len(self.names)} - {0, count}:
-            raise ValueError("x, y and names need one value for each city")
+            raise ValueError(tr("x, y and names need one value for each city"))
         return self
 
     def __str__(self) -> str:
-        return self.title or f"{self.count:,} given"
+        return self.title or tr("{count:,} given", count=self.count)
 
     def __eq__(self, other: object) -> bool:
         """pydantic's own would compare the cached arrays too."""
@@ -80,6 +82,10 @@ class Cities(pydantic.BaseModel):
     def name_of(self, city: int) -> str:
         return str(self.labels[city])
 
+    def length_text(self, length: float) -> str:
+        figure = short_number(length, 8)
+        return tr("{length} km", length=figure) if self.on_earth else figure
+
     def distances(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         if self.measure == "EXPLICIT":
             later = np.maximum(a, b)
@@ -96,5 +102,11 @@ def round_trip(tour: np.ndarray) -> np.ndarray:
 def require_count(count: int, by_distances: bool = False) -> None:
     most = MOST_CITIES_BY_DISTANCES if by_distances else MOST_CITIES
     if not 2 <= count <= most:
-        given = " that are given by their distances" * by_distances
-        raise InputError(f"A tour takes from 2 to {most:,} cities{given}, not {count:,}.")
+        refusal = tr(
+            "A tour takes from 2 to {most:,} cities that are given by their distances, not {count:,}."
+            if by_distances
+            else "A tour takes from 2 to {most:,} cities, not {count:,}.",
+            most=most,
+            count=count,
+        )
+        raise InputError(refusal)

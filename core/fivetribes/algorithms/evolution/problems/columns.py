@@ -23,10 +23,11 @@ from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.scores import Metric, metric_named
 from fivetribes.evaluation.splits import Split
 from fivetribes.running.inner import Inner, unsuited
-from fivetribes.words import counted
+from fivetribes.translation import marked, tr
+from fivetribes.words import counted, joined
 
 _FOLDS, _SHARE_KEPT_BACK, _FEWEST_ROWS = 5, 0.25, 8
-_STAGE = "Checking on unseen rows"
+_STAGE = marked("Checking on unseen rows")
 
 
 class _Rows(NamedTuple):
@@ -68,7 +69,7 @@ class Columns(Problem):
     @classmethod
     def from_table(cls, table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
         if table.target is None or not table.labelled:
-            raise InputError("Choose a column to predict, with values in it, before choosing the others.")
+            raise InputError(tr("Choose a column to predict, with values in it, before choosing the others."))
         return {"table": HeldTable.of(table, [given[name] for name in ("group", "time") if given.get(name)])}
 
     @cached_property
@@ -88,7 +89,12 @@ class Columns(Problem):
         if not self.estimator.suits(data):
             raise unsuited(self.estimator.plugin)
         if len(data) < _FEWEST_ROWS:
-            raise InputError(f"Choosing columns needs at least {_FEWEST_ROWS} rows, to keep some back.")
+            raise InputError(
+                tr(
+                    "Choosing columns needs at least {fewest_rows} rows, to keep some back.",
+                    fewest_rows=_FEWEST_ROWS,
+                )
+            )
         order = {"group": self.group, "time": self.time}
         outer = Check.configured({"method": "hold-out", "held_out": _SHARE_KEPT_BACK, **order}).dealer(table)
         (kept_back,) = outer.splits(data, Stream.FOLDS.of(self.seed), [])
@@ -151,7 +157,12 @@ class Columns(Problem):
 
     def describe(self, chosen: np.ndarray) -> str:
         names = [name for name, kept in zip(self.names(), chosen, strict=True) if kept]
-        return f"Chose {len(names):,} of {counted(len(chosen), 'column')}: {', '.join(names)}"
+        return tr(
+            "Chose {count:,} of {columns}: {names}",
+            count=len(names),
+            columns=counted(len(chosen), "column"),
+            names=joined(names),
+        )
 
     def checking(self, best: np.ndarray) -> Steps[dict[str, float]]:
         if not best.any():
@@ -168,13 +179,20 @@ class Columns(Problem):
             return usual
         own, whole = (metric.spell(scores[f"{which}_{metric.key}"]) for which in ("kept_back", "all_columns"))
         searched = metric.spell(scores["best_value"] + self.price * scores["columns"])
-        count = f"{scores['columns']:,.0f} of {counted(len(self.names()), 'column')}"
-        details = (
-            f"{whole} with all columns",
-            f"{counted(scores['kept_back_rows'], 'row')} kept back from the search",
-            f"{searched} in the search itself, which tends to flatter",
+
+        headline = tr(
+            "{metric} {score} on unseen rows with {count:,.0f} of {columns}",
+            metric=metric.title,
+            score=own,
+            count=scores["columns"],
+            columns=counted(len(self.names()), "column"),
         )
-        return f"{metric.title} {own} on unseen rows with {count}", details, own
+        details = (
+            tr("{whole} with all columns", whole=whole),
+            tr("{rows} kept back from the search", rows=counted(scores["kept_back_rows"], "row")),
+            tr("{searched} in the search itself, which tends to flatter", searched=searched),
+        )
+        return headline, details, own
 
 
 def _only(data: Dataset, columns: list[int]) -> Dataset:

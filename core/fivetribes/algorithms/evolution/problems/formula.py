@@ -14,7 +14,8 @@ from fivetribes.contract.algorithm import Field
 from fivetribes.contract.problem import Problem, Words
 from fivetribes.contract.spaces import Reals
 from fivetribes.errors import InputError
-from fivetribes.words import short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import joined, short_number
 
 _PROBES, _MOST_PROBED_STEPS = 20_000, 4_000_000
 _MOST_NAMED, _LONGEST_BOUNDS = 4, 40
@@ -30,7 +31,9 @@ class Formula(Problem):
         "-10..10", title="Bounds", description="One range for every variable, or x: 0..1, y: -pi..pi."
     )
     goal: Literal["minimise", "maximise"] = Field(
-        "minimise", title="Find", labels={"minimise": "The lowest value", "maximise": "The highest value"}
+        "minimise",
+        title=tr_in("optimum", "Find"),
+        labels={"minimise": "The lowest value", "maximise": "The highest value"},
     )
 
     @pydantic.field_validator("formula", mode="before")
@@ -38,7 +41,9 @@ class Formula(Problem):
     def _is_arithmetic(cls, given: Any) -> str:
         if not (arithmetic := parsed(str(given))).variables:
             _require_no_overflow(arithmetic, np.empty((1, 0)))
-            raise InputError("The formula has no variable, so there is nothing to find. Use one, such as x.")
+            raise InputError(
+                tr("The formula has no variable, so there is nothing to find. Use one, such as x.")
+            )
         return str(given)
 
     @pydantic.field_validator("bounds", mode="before")
@@ -70,8 +75,12 @@ class Formula(Problem):
         _require_no_overflow(self.arithmetic, probes[~defined])
         if not defined.any():
             raise InputError(
-                f"The formula has no value at any of {len(probes):,} points within the bounds. Look for the "
-                "logarithm or root of a negative number or a division by zero, or change the bounds."
+                tr(
+                    "The formula has no value at any of {count:,} points within the bounds. "
+                    "Look for the logarithm or root of a negative number or a division by zero, or change "
+                    "the bounds.",
+                    count=len(probes),
+                )
             )
         return space
 
@@ -85,11 +94,19 @@ class Formula(Problem):
     def describe(self, candidate: np.ndarray) -> str:
         low, high = bounds_of(self.names(), self.bounds)
         held = np.flatnonzero(((candidate == low) | (candidate == high)) & np.less(low, high)).tolist()
-        point, names = _point(self.names(), candidate), ", ".join(self.names()[at] for at in held)
-        return f"{point}\nOn a bound: {names}. Wider bounds may hold a better value." if held else point
+        point, names = _point(self.names(), candidate), joined(self.names()[at] for at in held)
+        return (
+            tr(
+                "{point}\nOn a bound: {names}. Wider bounds may hold a better value.",
+                point=point,
+                names=names,
+            )
+            if held
+            else point
+        )
 
     def worded(self, scores: Mapping[str, float], usual: Words) -> Words:
-        within = f"within {shorten(self.bounds, _LONGEST_BOUNDS, placeholder='…')}"
+        within = tr("within {bounds}", bounds=shorten(self.bounds, _LONGEST_BOUNDS, placeholder="…"))
         return usual[0], (within, *usual[1]), usual[2]
 
 
@@ -111,12 +128,14 @@ def _require_no_overflow(arithmetic: Arithmetic, points: np.ndarray) -> None:
     if not (len(points) and overflows(points)):
         return
     if overflows(np.full_like(points[:1], np.nan)):  # whatever the variables are
-        raise InputError("The formula overflows: a part of it is beyond 1e308. Use smaller numbers.")
+        raise InputError(tr("The formula overflows: a part of it is beyond 1e308. Use smaller numbers."))
     while len(points) > 1:
         first, rest = np.array_split(points, 2)
         points = first if overflows(first) else rest
     where = _point(arithmetic.variables[:_MOST_NAMED], points[0]) + ", …" * (points.size > _MOST_NAMED)
-    raise InputError(f"The formula overflows at {where}: its value goes beyond 1e308. Narrow the bounds.")
+    raise InputError(
+        tr("The formula overflows at {where}: its value goes beyond 1e308. Narrow the bounds.", where=where)
+    )
 
 
 def _point(names: tuple[str, ...], point: np.ndarray) -> str:

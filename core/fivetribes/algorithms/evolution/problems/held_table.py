@@ -9,6 +9,7 @@ import pydantic
 
 from fivetribes.data.table import Column, Kind, Role, Table
 from fivetribes.storage.sources import verify_table
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _MOST_ROWS, _MOST_CELLS, _FEWEST_SAMPLED = 20_000, 2_000_000, 500
@@ -68,14 +69,18 @@ class HeldTable(_Frozen):
 
     def table(self) -> Table:
         weights = np.frombuffer(b64decode(self.weights), _NUMBERS) if self.weights else None
-        notes = (f"This is a sample: {self}.",) * (self.rows < self.sampled_from)
+        notes = (tr("This is a sample: {table}.", table=self),) * (self.rows < self.sampled_from)
         table = Table(tuple(each.column() for each in self.columns), self.name, notes, weights)
         verify_table(table)
         return table
 
     def __str__(self) -> str:
-        sample = f" drawn from {self.sampled_from:,}" * (self.rows < self.sampled_from)
-        return f"{self.name}, {counted(self.rows, 'row')}{sample}"
+        rows = counted(self.rows, "row")
+        if self.rows < self.sampled_from:
+            return tr(
+                "{name}, {rows} drawn from {total:,}", name=self.name, rows=rows, total=self.sampled_from
+            )
+        return tr("{name}, {rows}", name=self.name, rows=rows)
 
 
 def _packed(values: np.ndarray, kind: np.dtype) -> str:

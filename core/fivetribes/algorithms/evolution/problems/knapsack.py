@@ -18,7 +18,8 @@ from fivetribes.contract.problem import Problem, Words
 from fivetribes.contract.spaces import Bits
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
-from fivetribes.words import counted, percent, quoted, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, joined, percent, quoted, short_number
 
 MOST_ITEMS = 10_000
 _LARGEST = 1e100
@@ -39,9 +40,13 @@ class Knapsack(Problem):
     minimise = False
     invents = True
     weights: tuple[float, ...] = Field(
-        (), title="Weights", description="One for each item, such as 2, 3, 4. Leave it empty to invent items."
+        (),
+        title=tr_in("knapsack", "Weights"),
+        description="One for each item, such as 2, 3, 4. Leave it empty to invent items.",
     )
-    values: tuple[float, ...] = Field((), title="Values", description="One for each weight.")
+    values: tuple[float, ...] = Field(
+        (), title=tr_in("knapsack", "Values"), description="One for each weight."
+    )
     capacity: float | None = Field(None, ge=0, title="Capacity", if_none="Half the total weight")
     size: int = Field(30, ge=1, le=MOST_ITEMS, title="Items to invent", shown_when=_INVENTED)
     correlation: Literal["none", "weak", "strong"] = Field(
@@ -52,7 +57,11 @@ class Knapsack(Problem):
         shown_when=_INVENTED,
     )
     seed: int = Field(
-        0, ge=0, title="Set", description="Each number gives other items.", shown_when=_INVENTED
+        0,
+        ge=0,
+        title=tr_in("knapsack", "Set"),
+        description="Each number gives other items.",
+        shown_when=_INVENTED,
     )
     items: tuple[str, ...] = Field((), title="Names", description="One for each item, if you like.")
 
@@ -62,7 +71,13 @@ class Knapsack(Problem):
         parts = given if isinstance(given, list | tuple | np.ndarray) else [given]
         words = re.findall(r"[^\s,，;；、]+", " ".join(map(str, parts)))
         if len(words) > MOST_ITEMS:
-            raise InputError(f"There are {len(words):,} items, and the limit is {MOST_ITEMS:,}.")
+            raise InputError(
+                tr(
+                    "There are {count:,} items, and the limit is {most_items:,}.",
+                    count=len(words),
+                    most_items=MOST_ITEMS,
+                )
+            )
         return list(map(_amount, words))
 
     @pydantic.field_validator("items", mode="before")
@@ -73,11 +88,24 @@ class Knapsack(Problem):
     @pydantic.model_validator(mode="after")
     def _is_complete(self) -> Self:
         count = len(self.weights)
-        for given, word in [(self.values, "value"), *[(self.items, "name")] * bool(self.items)]:
-            if len(given) != count:
-                counts = f"{counted(count, 'weight')} and {counted(len(given), word)}"
-                raise InputError(f"That makes {counts}. Give one of each for every item.")
-        return self
+        if len(self.values) != count:
+            others = counted(len(self.values), "value")
+        elif len(self.items) not in (0, count):
+            others = counted(len(self.items), "name")
+        else:
+            return self
+        weights = (
+            tr_in("knapsack", "1 weight")
+            if count == 1
+            else tr_in("knapsack", "{count:,} weights", count=count)
+        )
+        raise InputError(
+            tr(
+                "That makes {weights} and {others}. Give one of each for every item.",
+                weights=weights,
+                others=others,
+            )
+        )
 
     @classmethod
     def from_table(cls, table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -128,13 +156,26 @@ class Knapsack(Problem):
     def totals(self, packed: np.ndarray) -> str:
         weights, values, capacity = self.load
         weight, most, value = (short_number(x, 7) for x in (packed @ weights, capacity, packed @ values))
-        count = f"{packed.sum():,} of {counted(len(packed), 'item')}"
-        return f"{count}, worth {value} and weighing {weight} of {most}"
+        items = (
+            tr_in("knapsack", "1 item")
+            if len(packed) == 1
+            else tr_in("knapsack", "{count:,} items", count=len(packed))
+        )
+        return tr(
+            "{count:,} of {items}, worth {value} and weighing {weight} of {most}",
+            count=packed.sum(),
+            items=items,
+            value=value,
+            weight=weight,
+            most=most,
+        )
 
     def describe(self, packed: np.ndarray) -> str:
         items = np.flatnonzero(packed).tolist()
         names = [*map(self.name_of, items[:_MOST_WRITTEN]), *["…"] * (len(items) > _MOST_WRITTEN)]
-        return f"Packed {self.totals(packed)}: {', '.join(names) or 'nothing'}"
+        return tr(
+            "Packed {totals}: {names}", totals=self.totals(packed), names=joined(names) or tr("nothing")
+        )
 
     def checking(self, best: np.ndarray) -> Steps[dict[str, float]]:
         weights, values, capacity = self.load
@@ -145,10 +186,14 @@ class Knapsack(Problem):
     def worded(self, scores: Mapping[str, float], usual: Words) -> Words:
         if (most := scores.get("optimum")) is None or (best := scores["best_value"]) < 0:
             return usual
-        beside = "that is the optimum"
+        beside = tr("that is the optimum, by dynamic programming")
         if not math.isclose(best, most, rel_tol=1e-12):
-            beside = f"{percent(1 - best / most)} short of the optimum, {short_number(most, 6)}"
-        return usual[0], (f"{beside}, by dynamic programming", *usual[1]), usual[2]
+            beside = tr(
+                "{share} short of the optimum, {optimum}, by dynamic programming",
+                share=percent(1 - best / most),
+                optimum=short_number(most, 6),
+            )
+        return usual[0], (beside, *usual[1]), usual[2]
 
 
 def _amount(word: str) -> float:
@@ -157,5 +202,7 @@ def _amount(word: str) -> float:
     except ValueError:
         amount = math.nan
     if not 0 <= amount <= _LARGEST:
-        raise InputError(f"{quoted(word)} is not a weight or a value. Give numbers from 0 up to 1e100.")
+        raise InputError(
+            tr("{word} is not a weight or a value. Give numbers from 0 up to 1e100.", word=quoted(word))
+        )
     return amount

@@ -6,6 +6,7 @@ import numpy as np
 
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 def numbers_in(table: Table) -> list[Column]:
@@ -14,12 +15,22 @@ def numbers_in(table: Table) -> list[Column]:
 
 def require_cells(column: Column, sound: np.ndarray, fault: str) -> None:
     for row in np.flatnonzero(~sound)[:1]:
-        said = "has no value" if np.isnan(column.values[row]) else fault
-        raise InputError(f"“{column.name}” {said} in row {row + 1:,}. Correct that row, or leave it out.")
+        said = tr("has no value") if np.isnan(column.values[row]) else fault
+        raise InputError(
+            tr(
+                "“{column}” {fault} in row {row:,}. Correct that row, or leave it out.",
+                column=column.name,
+                fault=said,
+                row=row + 1,
+            )
+        )
 
 
 def row_names(table: Table, used: tuple[Column, Column]) -> list[str]:
-    """From the other column that best tells rows apart, if there is one. Namesakes gain their row."""
+    """From the other column that best tells rows apart, if there is one. Namesakes gain their row.
+
+    Projects store these names, so they are the same in every language.
+    """
     others = [c for c in table.columns if c.role != "ignored" and all(c is not each for each in used)]
     if not (naming := [c for c in others if c.is_coded or c.role == "label"]):
         return []

@@ -14,7 +14,7 @@ from fivetribes.contract.algorithm import Field
 from fivetribes.contract.problem import Problem, Words
 from fivetribes.contract.spaces import Permutation
 from fivetribes.data.table import Table
-from fivetribes.words import short_number
+from fivetribes.translation import tr, tr_in
 
 _SIDE = 1000
 _INVENTED = {"cities": [None]}
@@ -37,7 +37,11 @@ class TravellingSalesman(Problem):
         shown_when=_INVENTED,
     )
     seed: int = Field(
-        0, ge=0, title="Map", description="Each number gives other cities.", shown_when=_INVENTED
+        0,
+        ge=0,
+        title=tr_in("of cities", "Map"),
+        description="Each number gives other cities.",
+        shown_when=_INVENTED,
     )
 
     @classmethod
@@ -69,11 +73,14 @@ class TravellingSalesman(Problem):
         return self.distances(tours, np.roll(tours, -1, axis=1)).sum(axis=1)
 
     def worded(self, scores: Mapping[str, float], usual: Words) -> Words:
-        length = short_number(scores["best_value"], 8)
-        return f"Shortest tour found: {length}{' km' * self.map.on_earth}", usual[1][1:], usual[2]
+        return (
+            tr("Shortest tour found: {length}", length=self.map.length_text(scores["best_value"])),
+            usual[1][1:],
+            usual[2],
+        )
 
     def listed(self, tour: np.ndarray) -> tuple[int | str, ...]:
         return tuple(self.map.labels[city] for city in round_trip(tour)[:-1].tolist())
 
     def describe(self, tour: np.ndarray) -> str:
-        return "Tour: " + " → ".join(map(self.map.name_of, round_trip(tour).tolist()))
+        return tr("Tour: {cities}", cities=" → ".join(map(self.map.name_of, round_trip(tour).tolist())))

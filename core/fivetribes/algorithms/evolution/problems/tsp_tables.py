@@ -9,6 +9,7 @@ from fivetribes.algorithms.evolution.problems.cities import require_count
 from fivetribes.algorithms.evolution.problems.table_rows import numbers_in, require_cells, row_names
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 # For each measure, the words in the names of its x and y columns.
 _WORDS = {
@@ -36,11 +37,14 @@ def cities_in_table(table: Table) -> dict[str, Any]:
     require_count(len(table))
     if measure == "straight" and (depths := [c for c in numbers_in(table) if "z" in _words_in(c.name)]):
         raise InputError(
-            f"A tour is measured in two dimensions. To go without “{depths[0].name}”, ignore it."
+            tr(
+                "A tour is measured in two dimensions. To go without “{name}”, ignore it.",
+                name=depths[0].name,
+            )
         )
     limits = (360, 90) if measure == "earth" else (1e100, 1e100)
     for column, limit in zip((x, y), limits, strict=True):
-        require_cells(column, np.abs(column.values) <= limit, f"is not within ±{limit:g}")
+        require_cells(column, np.abs(column.values) <= limit, tr("is not within ±{limit:g}", limit=limit))
     places = {"x": x.values.tolist(), "y": y.values.tolist()}
     return {"title": table.name, "measure": measure, "names": row_names(table, (x, y))} | places
 
@@ -49,8 +53,12 @@ def _only_numbers(table: Table) -> tuple[str, Column, Column]:
     numbers = [column for column in numbers_in(table) if column.role != "label"]
     if len(numbers) != 2:
         raise InputError(
-            f"A tour needs two columns of coordinates, and {table.name} has {len(numbers):,} of numbers. "
-            "Name them x and y, or longitude and latitude, or ignore the others."
+            tr(
+                "A tour needs two columns of coordinates, and {name} has {count:,} of numbers. "
+                "Name them x and y, or longitude and latitude, or ignore the others.",
+                name=table.name,
+                count=len(numbers),
+            )
         )
     return "straight", numbers[0], numbers[1]
 

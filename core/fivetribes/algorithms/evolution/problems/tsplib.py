@@ -8,6 +8,8 @@ import numpy as np
 
 from fivetribes.algorithms.evolution.problems.cities import require_count
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
 _MOST_BYTES = 100_000_000
 _MEASURES = ("EUC_2D", "CEIL_2D", "ATT", "GEO", "EXPLICIT")
@@ -28,12 +30,18 @@ _TRIANGLES = {
 def cities_in_file(path: Path) -> dict[str, Any]:
     """The fields of `Cities`."""
     if path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"{path.name} is over {_MOST_BYTES // 10**6} MB, which is too large for a tour.")
+        raise InputError(
+            tr(
+                "{name} is over {most} MB, which is too large for a tour.",
+                name=path.name,
+                most=_MOST_BYTES // 10**6,
+            )
+        )
     text = path.read_text("utf-8-sig", "replace")  # only its comments can hold other letters
     try:
         return {"title": path.name} | _cities(_parts(text))
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        raise InputError(tr("{name}: {error}", name=path.name, error=error)) from None
 
 
 def _parts(text: str) -> dict[str, str]:
@@ -45,12 +53,14 @@ def _parts(text: str) -> dict[str, str]:
 
 def _cities(parts: dict[str, str]) -> dict[str, Any]:
     if (kind := (parts.get("TYPE") or "TSP").split()[0].upper()) != "TSP":
-        raise InputError(f"Its TYPE is {kind}. Only TSP, a round trip with symmetric distances, can be read.")
+        raise InputError(
+            tr("Its TYPE is {kind}. Only TSP, a round trip with symmetric distances, can be read.", kind=kind)
+        )
     if "FIXED_EDGES_SECTION" in parts:
-        raise InputError("Fixed edges cannot be kept in a tour. Remove its FIXED_EDGES_SECTION.")
+        raise InputError(tr("Fixed edges cannot be kept in a tour. Remove its FIXED_EDGES_SECTION."))
     written, measure = _needed(parts, "DIMENSION"), _choice(parts, "EDGE_WEIGHT_TYPE", _MEASURES)
     if not re.fullmatch("[0-9]{1,18}", written):
-        raise InputError(f"DIMENSION must be the number of cities, not “{written[:20]}”.")
+        raise InputError(tr("DIMENSION must be the number of cities, not “{written}”.", written=written[:20]))
     require_count(count := int(written), measure == "EXPLICIT")
     cities: dict[str, Any] = {"measure": measure}
     section = "NODE_COORD_SECTION"
@@ -62,7 +72,9 @@ def _cities(parts: dict[str, str]) -> dict[str, Any]:
     rows = _numbers(parts, section, 3 * count).reshape(count, 3)
     numbers, x, y = rows[rows[:, 0].argsort(kind="stable")].T
     if len(np.unique(numbers)) < count:
-        raise InputError(f"Each line of {section} needs a city's own number, then its two coordinates.")
+        raise InputError(
+            tr("Each line of {section} needs a city's own number, then its two coordinates.", section=section)
+        )
     if (numbers != np.arange(1, count + 1)).any():
         cities["names"] = [f"{number:.15g}" for number in numbers]
     x, y = (y, x) if measure == "GEO" else (x, y)  # it gives the latitude first
@@ -74,7 +86,9 @@ def _lower_triangle(parts: dict[str, str], count: int) -> list[float]:
     if layout == "FULL_MATRIX":
         matrix = _numbers(parts, "EDGE_WEIGHT_SECTION", count**2).reshape(count, count)
         for a, b in np.argwhere(matrix != matrix.T)[:1] + 1:
-            raise InputError(f"The distance from city {a} to {b} differs from the way back. Make them equal.")
+            raise InputError(
+                tr("The distance from city {a} to {b} differs from the way back. Make them equal.", a=a, b=b)
+            )
     else:
         indices, offset = _TRIANGLES[layout]
         matrix, (rows, columns) = np.zeros((count, count)), indices(count, offset)
@@ -85,21 +99,38 @@ def _lower_triangle(parts: dict[str, str], count: int) -> list[float]:
 def _needed(parts: dict[str, str], keyword: str) -> str:
     if keyword not in parts:
         raise InputError(
-            f"It has no {keyword}, which a TSPLIB file needs. Save a plain table as CSV instead."
+            tr(
+                "It has no {keyword}, which a TSPLIB file needs. Save a plain table as CSV instead.",
+                keyword=keyword,
+            )
         )
     return parts[keyword]
 
 
 def _choice(parts: dict[str, str], keyword: str, choices: tuple[str, ...]) -> str:
     if (found := _needed(parts, keyword).upper()) not in choices:
-        raise InputError(f"The {keyword} “{found[:20]}” cannot be read. These can: {', '.join(choices)}.")
+        raise InputError(
+            tr(
+                "The {keyword} “{found}” cannot be read. These can: {choices}.",
+                keyword=keyword,
+                found=found[:20],
+                choices=joined(choices),
+            )
+        )
     return found
 
 
 def _numbers(parts: dict[str, str], section: str, wanted: int) -> np.ndarray:
     words = _needed(parts, section).split()
     if len(words) != wanted:
-        raise InputError(f"{section} has {len(words):,} values, and its DIMENSION calls for {wanted:,}.")
+        raise InputError(
+            tr(
+                "{section} has {count:,} values, and its DIMENSION calls for {wanted:,}.",
+                section=section,
+                count=len(words),
+                wanted=wanted,
+            )
+        )
     return np.fromiter((_number(word, section) for word in words), np.float64, wanted)
 
 
@@ -109,4 +140,4 @@ def _number(word: str, section: str) -> float:
             return number
     except ValueError:
         pass
-    raise InputError(f"“{word[:20]}” in {section} is not a usable number.")
+    raise InputError(tr("“{word}” in {section} is not a usable number.", word=word[:20], section=section))

@@ -21,6 +21,7 @@ from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 
 MOST_CLASSES = 50
 _NOBODY = -1
@@ -107,11 +108,16 @@ class GeneticProgramming(ProgramSettings):
     def _sampling(self, data: Dataset, rng: np.random.Generator) -> Steps[Sample]:
         if data.classes and (count := np.count_nonzero(np.bincount(data.y))) > MOST_CLASSES:
             raise InputError(
-                f"“{data.target.name}” has {count:,} classes, and genetic programming writes "
-                f"formulas for up to {MOST_CLASSES}. Try a random forest."
+                tr(
+                    "“{name}” has {count:,} classes, and genetic programming writes formulas for up to "
+                    "{most_classes}. Try a random forest.",
+                    name=data.target.name,
+                    count=count,
+                    most_classes=MOST_CLASSES,
+                )
             )
         cells = min(len(data), self.max_samples) * (2 * len(data.features) + 2 * self.max_size)
-        require_memory(8 * cells, "Genetic programming on this table", "Lower “Most rows”.")
+        require_memory(8 * cells, tr("Genetic programming on this table"), tr("Lower “Most rows”."))
         return Sample.drawing(data, self.max_samples, rng)
 
     def _model_so_far(self, data: Dataset, population: Population, generation: int) -> Formulas:
@@ -141,4 +147,4 @@ def _metrics(population: Population, best: float) -> dict[str, float]:
     """Errors are shares of that of always guessing the same."""
     programs = population.programs
     median = min(1.0, float(np.median(programs.errors)))
-    return {"best": best**0.5, "median": median**0.5, "size": programs.costs.mean()}
+    return {marked("best"): best**0.5, marked("median"): median**0.5, marked("size"): programs.costs.mean()}

@@ -9,7 +9,8 @@ from fivetribes.algorithms.evolution.programs.expression import Expression
 from fivetribes.algorithms.evolution.programs.weighting import softmax
 from fivetribes.contract.model import ColumnModel, Feature, Record
 from fivetribes.contract.soundness import finite, is_array, require, within
-from fivetribes.words import counted, exact_number, percent, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, exact_number, flush_right, percent, short_number
 
 _MOST_CLASSES_WRITTEN = 12
 
@@ -61,11 +62,11 @@ class Formulas(ColumnModel):
 
     @property
     def error_title(self) -> str:
-        return {"rmse": "RMSE", "relative": "Error in %", "log-loss": "Log-loss"}[self.measure]
+        return {"rmse": "RMSE", "relative": tr("Error in %"), "log-loss": tr("Log-loss")}[self.measure]
 
     def error_text(self, formula: Formula) -> str:
         if self.exact and formula is self.front[-1]:
-            return "exact"
+            return tr_in("fit", "exact")
         if self.measure == "relative":
             return percent(formula.error) if formula.error > 1e-4 else f"{100 * formula.error:.1g}%"
         return short_number(formula.error)
@@ -74,8 +75,9 @@ class Formulas(ColumnModel):
         """What the formula leaves unsaid."""
         if not self._may_be_undefined():
             return ""
-        return (
-            f"Where this has no finite value, it predicts {exact_number(self.front[0].expressions[0].value)}."
+        return tr(
+            "Where this has no finite value, it predicts {value}.",
+            value=exact_number(self.front[0].expressions[0].value),
         )
 
     def _may_be_undefined(self) -> bool:
@@ -121,26 +123,29 @@ class Formulas(ColumnModel):
         }
 
     def notes(self) -> list[str]:
-        notes = [f"It learnt from a random {self.sampled:,} rows. “Most rows” changes that."] * bool(
-            self.sampled
-        )
+        notes = [
+            tr("It learnt from a random {sampled:,} rows. “Most rows” changes that.", sampled=self.sampled)
+        ] * bool(self.sampled)
         if self.suggested == self.chosen == 0 and self.generations:
-            notes.append("No formula that was found explains more than chance would, so it uses a constant.")
+            notes.append(
+                tr("No formula that was found explains more than chance would, so it uses a constant.")
+            )
         return notes
 
     def text(self) -> str:
         lines = self.lines(self.formula)
         if (more := len(lines) - _MOST_CLASSES_WRITTEN) > 0:
-            lines[_MOST_CLASSES_WRITTEN:] = [f"… and {more} more"]
+            lines[_MOST_CLASSES_WRITTEN:] = [tr("… and {count:,} more", count=more)]
         lines += [
             *filter(None, [self.remark()]),
             "",
-            f"  Size  {self.error_title:>10}  Best formula of that size",
+            flush_right([tr("Size"), self.error_title], (6, 12)) + "  " + tr("Best formula of that size"),
         ]
         for formula in self.front:
             mark, written = "*" if formula is self.formula else " ", self.written(formula)
             written = written if len(written) <= 78 else written[:77] + "…"
-            lines.append(f"{mark} {formula.size:>4}  {self.error_text(formula):>10}  {written}")
+            figures = flush_right([str(formula.size), self.error_text(formula)], (5, 12))
+            lines.append(f"{mark}{figures}  {written}")
         return "\n".join(lines)
 
 
@@ -154,8 +159,8 @@ class ClassFormulas(Formulas):
         return [(f"score({name})", each) for name, each in shown[1:] or shown]
 
     def remark(self) -> str:
-        remark = f"“{self.classes[self.present[0]]}” scores 0, and the highest score wins."
-        return remark + " With no finite score, the commonest class does." * self._may_be_undefined()
+        remark = tr("“{name}” scores 0, and the highest score wins.", name=self.classes[self.present[0]])
+        return remark + tr(" With no finite score, the commonest class does.") * self._may_be_undefined()
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.present[self._values(X).argmax(axis=0)]

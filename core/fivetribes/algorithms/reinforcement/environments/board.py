@@ -8,17 +8,18 @@ import numpy as np
 
 from fivetribes.contract.environment import Environment
 from fivetribes.contract.transitions import Transitions
+from fivetribes.translation import tr_in
 
 FLOOR, WALL, START, GOAL, PRIZE, PIT, CLIFF, MUD = ".#SG$HC~"
 NAMES = {
-    WALL: "wall",
-    FLOOR: "floor",
-    START: "start",
-    GOAL: "goal",
-    PRIZE: "prize",
-    PIT: "pit",
-    CLIFF: "cliff",
-    MUD: "mud",
+    WALL: tr_in("square", "wall"),
+    FLOOR: tr_in("square", "floor"),
+    START: tr_in("square", "start"),
+    GOAL: tr_in("square", "goal"),
+    PRIZE: tr_in("square", "prize"),
+    PIT: tr_in("square", "pit"),
+    CLIFF: tr_in("square", "cliff"),
+    MUD: tr_in("square", "mud"),
 }
 ENDS = (GOAL, PRIZE, PIT)
 STOOD_ON = (FLOOR, START, MUD)

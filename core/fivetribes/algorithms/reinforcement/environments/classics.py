@@ -12,6 +12,7 @@ from fivetribes.algorithms.reinforcement.environments.board import (
 )
 from fivetribes.contract.algorithm import Field
 from fivetribes.contract.environment import automatic_step_limit
+from fivetribes.translation import tr
 
 _CLIFF = "............/............/............/SCCCCCCCCCCG"
 _LAKES = {
@@ -30,7 +31,7 @@ class FrozenLake(Board):
     slippery: bool = Field(
         True, title="Slippery", description="Two moves in three then go to one side or the other."
     )
-    step_limit: int | None = automatic_step_limit("100 on the small lake and 200 on the large")  # type: ignore[assignment]
+    step_limit: int | None = automatic_step_limit(tr("100 on the small lake and 200 on the large"))  # type: ignore[assignment]
 
     def layout(self) -> Layout:
         return Layout(squares_of(_LAKES[self.size]), {FLOOR: 0, GOAL: 1}, "←↓→↑", 2 / 3 * self.slippery)
@@ -41,7 +42,7 @@ class FrozenLake(Board):
 
 class RandomWalk(Board):
     size: int = Field(5, ge=1, le=99, title="Squares", description="How many lie between the two ends.")
-    step_limit: int | None = automatic_step_limit("far more than a walk needs")  # type: ignore[assignment]
+    step_limit: int | None = automatic_step_limit(tr("far more than a walk needs"))  # type: ignore[assignment]
 
     def layout(self) -> Layout:
         left = self.size // 2

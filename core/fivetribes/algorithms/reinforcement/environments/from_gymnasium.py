@@ -10,6 +10,7 @@ from fivetribes.contract.algorithm import Field
 from fivetribes.contract.environment import Environment, automatic_step_limit
 from fivetribes.contract.transitions import Transitions
 from fivetribes.errors import InputError, unknown_name
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 
@@ -23,8 +24,12 @@ class _Numbering:
         parts = space.spaces if self._several else [space]
         if strays := [part for part in parts if not isinstance(part, Discrete)]:
             raise InputError(
-                f"{whose} are a {type(strays[0]).__name__}, and a table of values needs Discrete ones or a "
-                "tuple of those. Try Taxi-v4 or Blackjack-v1, or the built-in cart-pole."
+                tr(
+                    "{whose} are a {space}, and a table of values needs Discrete ones or a tuple of those. "
+                    "Try Taxi-v4 or Blackjack-v1, or the built-in cart-pole.",
+                    whose=whose,
+                    space=type(strays[0]).__name__,
+                )
             )
         self.shape = tuple(int(part.n) for part in parts)
         self.firsts = tuple(int(part.start) for part in parts)
@@ -58,26 +63,31 @@ class _Game:
 
 class Gymnasium(Environment):
     id: str = Field("Taxi-v4", title="Its id", description="As registered, such as Taxi-v4 or Blackjack-v1.")
-    step_limit: int | None = automatic_step_limit("the registered one, or else 200")  # type: ignore[assignment]
+    step_limit: int | None = automatic_step_limit(tr("the registered one, or else 200"))  # type: ignore[assignment]
 
     def _made(self) -> Any:
         if ":" in self.id:  # Gymnasium would import whatever comes before it
             raise InputError(
-                f"{quoted(self.id)} names a module to import, which is not allowed. "
-                "Register the environment in a plugin, and give its id alone."
+                tr(
+                    "{id} names a module to import, which is not allowed. "
+                    "Register the environment in a plugin, and give its id alone.",
+                    id=quoted(self.id),
+                )
             )
         try:
             import gymnasium
         except ImportError:
             raise InputError(
-                'Gymnasium is not installed. Add it with: pip install "fivetribes[gymnasium]"'
+                tr('Gymnasium is not installed. Add it with: pip install "fivetribes[gymnasium]"')
             ) from None
         if self.id not in gymnasium.registry:
             raise unknown_name("Gymnasium environment", self.id, gymnasium.registry)
         try:
             return gymnasium.make(self.id, max_episode_steps=-1, disable_env_checker=True)
         except (gymnasium.error.Error, ImportError) as error:
-            raise InputError(f"Gymnasium cannot make {quoted(self.id)}: {error}") from None
+            raise InputError(
+                tr("Gymnasium cannot make {id}: {error}", id=quoted(self.id), error=error)
+            ) from None
 
     @cached_property
     def _specimen(self) -> Any:
@@ -90,11 +100,13 @@ class Gymnasium(Environment):
 
     @cached_property
     def states(self) -> _Numbering:
-        return _Numbering(self._specimen.observation_space, f"The observations of {quoted(self.id)}")
+        return _Numbering(
+            self._specimen.observation_space, tr("The observations of {id}", id=quoted(self.id))
+        )
 
     @cached_property
     def actions(self) -> _Numbering:
-        return _Numbering(self._specimen.action_space, f"The actions of {quoted(self.id)}")
+        return _Numbering(self._specimen.action_space, tr("The actions of {id}", id=quoted(self.id)))
 
     def counts(self) -> tuple[int, int]:
         return prod(self.states.shape), prod(self.actions.shape)

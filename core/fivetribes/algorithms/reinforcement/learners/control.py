@@ -15,6 +15,7 @@ from fivetribes.algorithms.reinforcement.learners.training import (
     TabularLearner,
     best_actions,
     experience,
+    schedule_field,
     scheduled,
 )
 from fivetribes.algorithms.reinforcement.learners.working import update_working
@@ -22,6 +23,7 @@ from fivetribes.contract.algorithm import Field, Steps
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.transitions import Tables
 from fivetribes.contract.world import World
+from fivetribes.translation import tr
 
 
 class _Control(TabularLearner):
@@ -33,9 +35,7 @@ class _Control(TabularLearner):
     epsilon: float = Field(
         0.5, ge=0, le=1, title="Exploration", description="ε: the chance of a random action, at first."
     )
-    epsilon_schedule: Schedule = Field(
-        "exponential", title="Exploration schedule", description="How it falls over the run.", advanced=True
-    )
+    epsilon_schedule: Schedule = schedule_field(tr("Exploration schedule"))
     final_epsilon: float = Field(
         0.1,
         ge=0,

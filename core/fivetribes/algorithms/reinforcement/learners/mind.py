@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.contract.memory import require_memory
+from fivetribes.translation import tr
 
 Q_LEARNING, SARSA, TD_ACCUMULATING, TD_REPLACING = range(4)
 TRAIL = 32  # how many of an episode's latest states are kept for showing
@@ -42,7 +43,11 @@ def fresh_mind(
     learnt: np.ndarray, guide: np.ndarray, rng: np.random.Generator, rule: int, discount: float
 ) -> Mind:
     states = len(learnt)
-    require_memory(48 * guide.size, f"Learning about {states:,} states", "Use a smaller environment.")
+    require_memory(
+        48 * guide.size,
+        tr("Learning about {states:,} states", states=states),
+        tr("Use a smaller environment."),
+    )
     now = np.zeros(1, _NOW)
     now["rule"], now["discount"], now["over"] = rule, discount, True
     visits, starts, traced, trail = (

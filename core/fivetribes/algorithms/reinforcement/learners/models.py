@@ -6,7 +6,8 @@ import numpy as np
 
 from fivetribes.contract.environment import Policy, Valuation
 from fivetribes.contract.soundness import are_lists, require, within
-from fivetribes.words import counted, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, flush_right, short_number
 
 _MOST_STATES_LISTED = 100
 
@@ -35,8 +36,11 @@ class Experience(Policy):
         return counted(self.episodes, "episode")
 
     def _effort(self) -> str:
-        return (
-            f"Learnt from {counted(self.steps, 'step')} in {self.caption()}, with discount {self.discount:g}."
+        return tr(
+            "Learnt from {steps} in {episodes}, with discount {discount:g}.",
+            steps=counted(self.steps, "step"),
+            episodes=self.caption(),
+            discount=self.discount,
         )
 
 
@@ -47,12 +51,17 @@ class LearntPolicy(Experience):
     def text(self) -> str:
         lines = [self.drawing or super().text(), "", self._effort()]
         if self.value_error is not None:
-            lines.append(f"Its values are off the exact ones by {short_number(self.value_error, 2)}.")
+            lines.append(
+                tr(
+                    "Its values are off the exact ones by {value_error}.",
+                    value_error=short_number(self.value_error, 2),
+                )
+            )
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         return [
-            "This policy never ends an episode. If it should, try more steps or a higher discount."
+            tr("This policy never ends an episode. If it should, try more steps or a higher discount.")
         ] * self.stuck
 
 
@@ -69,7 +78,8 @@ class Estimates(Experience, Valuation):
         }
 
     def text(self) -> str:
-        lines = [f"{'State':>8}{'Estimate':>12}{'True':>12}{'Visits':>12}"]
+        headings = tr("State"), tr("Estimate"), tr_in("value", "True"), tr("Visits")
+        lines = [flush_right(headings, (8, 12, 12, 12))]
         states = np.flatnonzero(self.visits)
         for state in states[:_MOST_STATES_LISTED]:
             true = "?" if self.exact_values is None else short_number(self.exact_values[state])
@@ -77,4 +87,4 @@ class Estimates(Experience, Valuation):
                 f"{state:>8}{short_number(self.values[state]):>12}{true:>12}{self.visits[state]:>12,}"
             )
         more = len(states) - _MOST_STATES_LISTED
-        return "\n".join([*lines, *[f"… and {more:,} more"] * (more > 0), "", self._effort()])
+        return "\n".join([*lines, *[tr("… and {count:,} more", count=more)] * (more > 0), "", self._effort()])

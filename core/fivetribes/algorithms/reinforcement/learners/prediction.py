@@ -20,8 +20,17 @@ from fivetribes.contract.definition import read_only
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.world import World
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _USUAL_DISCOUNT = 0.99
+_NO_TABLES = tr(
+    "The optimal policy is not known, since this environment does not give its tables. "
+    "Judge the random policy instead."
+)
+_UNSOLVED = tr(
+    "The optimal policy is not known, since this environment has values that could not be solved for. "
+    "Judge the random policy or lower the discount."
+)
 
 
 class TDLambda(TabularLearner):
@@ -31,6 +40,7 @@ class TDLambda(TabularLearner):
         "random",
         title="Policy to judge",
         description="The optimal one is worked out from the environment's tables.",
+        labels={"random": "Random", "optimal": "Optimal"},
     )
     trace_decay: float = Field(
         0.8,
@@ -43,6 +53,7 @@ class TDLambda(TabularLearner):
         "replacing",
         title="Traces",
         description="A visit sets a state's trace to 1, or adds 1 to it.",
+        labels={"replacing": "Replacing", "accumulating": "Accumulating"},
         advanced=True,
     )
     discount: float | None = Field(
@@ -86,13 +97,7 @@ class TDLambda(TabularLearner):
         """The action values that the policy is greedy for, and its true values."""
         exact = yield from solving(world.tables, discount, self._epsilon(1))
         if exact is None and self.policy == "optimal":
-            why = (
-                "does not give its tables"
-                if world.tables is None
-                else "has values that could not be solved for"
-            )
-            remedy = "Judge the random policy" + (" or lower the discount." if world.tables else " instead.")
-            raise InputError(f"The optimal policy is not known, since this environment {why}. {remedy}")
+            raise InputError(_UNSOLVED if world.tables else _NO_TABLES)
         if exact is not None and self.policy == "optimal":
             return exact, exact.max(axis=1)
         return np.zeros((world.states, world.actions)), None if exact is None else exact.mean(axis=1)

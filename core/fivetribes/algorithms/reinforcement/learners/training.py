@@ -17,6 +17,7 @@ from fivetribes.contract.soundness import finite
 from fivetribes.contract.working import Working
 from fivetribes.contract.world import World
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr, tr_in
 
 Schedule = Literal["exponential", "linear", "constant"]
 FALLING = ["exponential", "linear"]
@@ -35,13 +36,24 @@ def scheduled(schedule: str, first: float, last: float, share: float) -> float:
     return first * max(last / first, _SMALLEST_END) ** share
 
 
+def schedule_field(title: str) -> Any:
+    labels = {
+        "exponential": tr("Exponential"),
+        "linear": tr("Linear"),
+        "constant": tr_in("schedule", "Constant"),
+    }
+    return Field(
+        "exponential", title=title, description="How it falls over the run.", labels=labels, advanced=True
+    )
+
+
 def learning_rate_field(default: float) -> Any:
-    about = "α: how far a value moves towards each new estimate, at first."
+    about = tr("α: how far a value moves towards each new estimate, at first.")
     return Field(default, gt=0, le=1, title="Learning rate", description=about)
 
 
 def final_rate_field(default: float) -> Any:
-    about, when = "What the learning rate falls to.", {"learning_rate_schedule": FALLING}
+    about, when = tr("What the learning rate falls to."), {"learning_rate_schedule": FALLING}
     return Field(
         default, ge=0, le=1, title="Final learning rate", description=about, shown_when=when, advanced=True
     )
@@ -54,7 +66,7 @@ class TabularLearner(Agent):
         None,
         ge=1,
         le=10**12,
-        title="Steps",
+        title=tr_in("how many", "Steps"),
         description="How many moves it learns from. Automatic suits the environment's size.",
     )
     episodes: int | None = Field(
@@ -66,9 +78,7 @@ class TabularLearner(Agent):
         description="Learn for this many episodes instead. With steps too, either can end the run.",
     )
     learning_rate: float = learning_rate_field(0.5)
-    learning_rate_schedule: Schedule = Field(
-        "exponential", title="Learning rate schedule", description="How it falls over the run.", advanced=True
-    )
+    learning_rate_schedule: Schedule = schedule_field(tr("Learning rate schedule"))
     final_learning_rate: float = final_rate_field(0.005)
 
     def _epsilon(self, share: float) -> float:
@@ -97,8 +107,13 @@ class TabularLearner(Agent):
             ]
             yield from quietly(player.playing(*goals), Progress(turn - 1, rounds, model=model))
 
-            metrics = {"steps": int(now["steps"]), "episodes": (episodes := int(now["episodes"]))}
-            figures = {} if exact is None else {"value error": error_of(mind.learnt, mind.visits, exact)}
+            metrics = {
+                marked("steps"): int(now["steps"]),
+                marked("episodes"): (episodes := int(now["episodes"])),
+            }
+            figures = (
+                {} if exact is None else {marked("value error"): error_of(mind.learnt, mind.visits, exact)}
+            )
             if episodes > reported:
                 figures["return"] = float(now["all_earned"]) / (episodes - reported)
                 now["all_earned"], reported = 0.0, episodes
@@ -136,4 +151,6 @@ def _usual_steps(world: World) -> int:
 
 def _require_finite(sound: bool) -> None:
     if not sound:
-        raise InputError("The values grew without limit. Lower the learning rate, or use smaller rewards.")
+        raise InputError(
+            tr("The values grew without limit. Lower the learning rate, or use smaller rewards.")
+        )
