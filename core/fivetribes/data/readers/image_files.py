@@ -12,7 +12,7 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.spellings import natural_key
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
-from fivetribes.words import all_of, joined, listed
+from fivetribes.words import joined, listed, some_of
 
 SUFFIXES = (
     ".png",
@@ -63,7 +63,7 @@ def named(names: list[str], most: int = 8) -> str:
     """For a note. Each is given in full, since it is their ends that tell files apart."""
     shown = [tr("“{text}”", text=name) for name in names[:most]]
     if len(names) <= most:
-        return all_of(shown)
+        return some_of(shown, most)
     return tr("{some} and {more:,} more", some=joined(shown), more=len(names) - most)
 
 
