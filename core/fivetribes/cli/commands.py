@@ -23,11 +23,16 @@ from fivetribes.cli import (
     sweeping,
     teaching,
 )
+from fivetribes.cli.describing import described
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError, PluginFault
+from fivetribes.language import ENGLISH, current
 from fivetribes.storage.scripts_quoting import unescaped
+from fivetribes.translation import tr
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+if current() != ENGLISH:
+    app.rich_markup_mode = None  # its panels break lines only at spaces, and cut Chinese short
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "list": looking.list_algorithms,
@@ -61,14 +66,21 @@ def execute(arguments: Sequence[str]) -> int:
     except SystemExit as end:
         return int(end.code or 0)
     except Ambiguous as error:
-        ways = " or ".join(f"{error.flag} {_as_typed(v)} ({label})" for v, label in error.choices.items())
+        ways = tr(" or ").join(
+            tr("{flag} {value} ({label})", flag=error.flag, value=_as_typed(v), label=label)
+            for v, label in error.choices.items()
+        )
         if len(error.choices) > 3:
-            ways = f"{error.flag} with one of: {', '.join(map(_as_typed, error.choices))}"
-        output.tell(f"Error: {error.question} Add {ways}.")
+            ways = tr(
+                "{flag} with one of: {choices}",
+                flag=error.flag,
+                choices=", ".join(map(_as_typed, error.choices)),
+            )
+        output.tell(tr("Error: {question} Add {ways}.", question=error.question, ways=ways))
     except InputError as error:
-        output.tell(f"Error: {error}")
+        output.tell(tr("Error: {error}", error=error))
     except PluginFault as error:
-        output.tell(f"The plugin failed: {str(error).rstrip('.')}.")
+        output.tell(tr("The plugin failed: {error}.", error=str(error).rstrip(".")))
         return 1
     return 2
 
@@ -91,11 +103,16 @@ def _show_version(asked: bool) -> None:
 
 
 @app.callback(result_callback=_flush)
+@described(
+    tr(
+        "Open a data file, pick an algorithm and watch it learn.\n\n`fivetribes` or `fivetribes FILE` opens "
+        "the window. The commands below need no screen.\nAdd --safe-mode to any of these to leave out "
+        "third-party plugins."
+    )
+)
 def _about(
-    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help=tr("Show the version."))
+    ] = False,
 ) -> None:
-    """Open a data file, pick an algorithm and watch it learn.
-
-    `fivetribes` or `fivetribes FILE` opens the window. The commands below need no screen.
-    Add --safe-mode to any of these to leave out third-party plugins.
-    """
+    pass

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fivetribes.cli import output
+from fivetribes.cli.describing import described
 from fivetribes.cli.projects import saving
 from fivetribes.cli.request import Aim, File, Request, with_request
 from fivetribes.contract.discovery import installed
@@ -16,27 +17,32 @@ from fivetribes.running.entries import spell_time
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.settling import cost_of
 from fivetribes.running.standing import Standing
+from fivetribes.translation import tr
 
 
 @with_request
+@described(
+    tr(
+        "Score algorithms on the same folds, and test whether their differences could be luck.\n\n--set "
+        "max_depth=3 goes to each algorithm that has that parameter, and --set cart.max_depth=3 to one."
+    )
+)
 def compare(
     file: File,
     algorithms: Annotated[
-        list[str], typer.Argument(metavar="ALGORITHM...", help="Ids from `fivetribes list`.")
+        list[str], typer.Argument(metavar="ALGORITHM...", help=tr("Ids from `fivetribes list`."))
     ],
     metric: Aim = None,
     *,
     request: Request,
 ) -> None:
-    """Score algorithms on the same folds, and test whether their differences could be luck.
-
-    --set max_depth=3 goes to each algorithm that has that parameter, and --set cart.max_depth=3 to one.
-    """
     contenders = _with_parameters(algorithms, request.parameters)
     source, options = request.read(file)
     job = plan_comparison(source, contenders, metric, **options)
     costs = [
-        f"{name}: {cost}" for name, run in zip(job.names, job.runs, strict=True) if (cost := cost_of(run))
+        tr("{name}: {cost}", name=name, cost=cost)
+        for name, run in zip(job.names, job.runs, strict=True)
+        if (cost := cost_of(run))
     ]
     output.notes(costs)
     output.with_progress(job.steps(), output.starting(job.runs[0]))
@@ -45,7 +51,9 @@ def compare(
         [*job.failures, *job.runs[0].source.notes, *(n for n in job.notes(standing) if n not in costs)]
     )
     for position, (name, run) in enumerate(zip(job.names, job.runs, strict=True)):
-        run.name = name if request.name is None else f"{request.name}: {name}"
+        run.name = (
+            name if request.name is None else tr("{name}: {other_name}", name=request.name, other_name=name)
+        )
         run.problem = job.problems.get(position, "")
     with saving(request.save, [job]):
         if request.as_json:
@@ -68,7 +76,13 @@ def _with_parameters(ids: Sequence[str], settings: Mapping[str, Any]) -> list[tu
             for each in takers:
                 shared[each][name] = value
         elif (stranger := name.rpartition(".")[0]) in installed().plugins:
-            raise InputError(f"--set {name} is for “{stranger}”, which is not being compared.")
+            raise InputError(
+                tr(
+                    "--set {name} is for “{stranger}”, which is not being compared.",
+                    name=name,
+                    stranger=stranger,
+                )
+            )
         else:
             known = dict.fromkeys(field for each in classes.values() for field in each.model_fields)
             raise unknown_name("parameter", name, known)
@@ -76,13 +90,15 @@ def _with_parameters(ids: Sequence[str], settings: Mapping[str, Any]) -> list[tu
         try:  # a mistake should not wait for a large file
             classes[plugin.id].configured(shared[plugin.id] | own[plugin.id])
         except InputError as error:
-            raise InputError(f"{plugin.title}: {error}") from None
+            raise InputError(tr("{title}: {error}", title=plugin.title, error=error)) from None
     return [(plugin.id, shared[plugin.id] | own[plugin.id]) for plugin in plugins]
 
 
 def _show(job: Comparison, standing: Standing) -> None:
     run, said, leading = job.runs[0], standing.verdict, standing.metric
-    heading = f"{run.source.name}, predicting {run.target}: {job.method}"
+    heading = tr(
+        "{name}, predicting {target}: {method}", name=run.source.name, target=run.target, method=job.method
+    )
     output.show(heading, "", said.headline, " · ".join(said.details), "")
     others = [metric for metric in job.metrics if metric is not leading]
     rows = [
@@ -96,5 +112,7 @@ def _show(job: Comparison, standing: Standing) -> None:
         for entry in standing.ranked
         if entry.finished
     ]
-    output.columns([("", leading.title, "spread", *(metric.title for metric in others), "learnt in"), *rows])
-    output.show("", *(f"{pair}." for pair in standing.tests))
+    output.columns(
+        [("", leading.title, tr("spread"), *(metric.title for metric in others), tr("learnt in")), *rows]
+    )
+    output.show("", *(tr("{pair}.", pair=pair) for pair in standing.tests))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from fivetribes.cli import output, scoring, stepping
+from fivetribes.cli.describing import described
 from fivetribes.cli.projects import check_writable, saving
 from fivetribes.cli.request import FILE_HELP, Aim, AlgorithmId, File, Request, with_request
 from fivetribes.contract.clock import work_clock
@@ -20,13 +21,21 @@ from fivetribes.running.run import Run
 from fivetribes.running.settling import cost_of
 from fivetribes.storage.files import refuse_inputs
 from fivetribes.storage.sheets import check_suffix
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted
 from fivetribes_resources.samples import resolve
 
-_VALUES_HELP = "such as max_depth=2,4,8 or alpha=0.001..1. A name alone takes the suggested values."
+_VALUES_HELP = tr("such as max_depth=2,4,8 or alpha=0.001..1. A name alone takes the suggested values.")
 
 
 @with_request
+@described(
+    tr(
+        "Learn from a file and report the result.\n\nAn optimiser or a reinforcement learner takes no file, "
+        "but --set problem=ID or --set environment=ID.\nTheir own parameters are set as in --set "
+        "environment.size=5."
+    )
+)
 def run(
     algorithm: AlgorithmId,
     file: Annotated[str | None, typer.Argument(help=FILE_HELP)] = None,
@@ -35,20 +44,15 @@ def run(
         typer.Option(
             "--output",
             metavar="FILE",
-            help="Write the table with its clusters or codes, as .csv, .tsv or .xlsx.",
+            help=tr("Write the table with its clusters or codes, as .csv, .tsv or .xlsx."),
         ),
     ] = None,
     working: Annotated[
-        bool, typer.Option("--working", help="Explain each step with its numbers, on small data.")
+        bool, typer.Option("--working", help=tr("Explain each step with its numbers, on small data."))
     ] = False,
     *,
     request: Request,
 ) -> None:
-    """Learn from a file and report the result.
-
-    An optimiser or a reinforcement learner takes no file, but --set problem=ID or --set environment=ID.
-    Their own parameters are set as in --set environment.size=5.
-    """
     started = work_clock()
     job = request.plan(algorithm, file)
     suit_to_searcher(job, request.cv is not None or request.holdout is not None, started)
@@ -62,14 +66,16 @@ def run(
     _carry_out(job, request, working)
     if destination is not None:
         answers = own_codes(job) if job.task.encodes else clustered(job)
-        output.with_progress(output.with_progress(answers).saving(destination), "Exporting")
-        output.notes([f"Wrote {counted(len(job.source), 'row')} to {Path(destination).name}."])
+        output.with_progress(output.with_progress(answers).saving(destination), marked("Exporting"))
+        output.notes(
+            [tr("Wrote {rows} to {name}.", rows=counted(len(job.source), "row"), name=Path(destination).name)]
+        )
 
 
 def _check_output(job: Run, destination: str, file: str | None) -> None:
     if not job.task.unsupervised or file is None:
         raise InputError(
-            "--output is for clusters and codes. For predictions, --save the run and use `predict`."
+            tr("--output is for clusters and codes. For predictions, --save the run and use `predict`.")
         )
     refuse_inputs(destination, [resolve(file)])
     check_suffix(destination)
@@ -77,31 +83,34 @@ def _check_output(job: Run, destination: str, file: str | None) -> None:
 
 
 @with_request
+@described(tr("Search for the best settings, and score them on rows that the search never saw."))
 def tune(
     algorithm: AlgorithmId,
     file: File,
     search: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUES", help=f"A parameter to vary, {_VALUES_HELP}")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUES", help=tr("A parameter to vary, {examples}", examples=_VALUES_HELP)
+        ),
     ] = None,
     method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="grid, random, halving, genetic.")
+        str | None, typer.Option(metavar="NAME", help=tr("grid, random, halving, genetic."))
     ] = None,
     trials: Annotated[
-        int | None, typer.Option(metavar="N", help="Combinations to draw; 25 by default.")
+        int | None, typer.Option(metavar="N", help=tr("Combinations to draw; 25 by default."))
     ] = None,
-    inner_folds: Annotated[int | None, typer.Option(metavar="N", help="Folds for each trial.")] = None,
+    inner_folds: Annotated[int | None, typer.Option(metavar="N", help=tr("Folds for each trial."))] = None,
     cautious: Annotated[
         bool | None,
-        typer.Option(help="Change settings only for a clear gain. The default without --search."),
+        typer.Option(help=tr("Change settings only for a clear gain. The default without --search.")),
     ] = None,
     metric: Aim = None,
     *,
     request: Request,
 ) -> None:
-    """Search for the best settings, and score them on rows that the search never saw."""
     wanted = dict(map(_name_and_values, search or ()))
     if len(wanted) < len(search or ()):
-        raise InputError("Name each parameter once, with all its values, as in --search max_depth=2,4,8.")
+        raise InputError(tr("Name each parameter once, with all its values, as in --search max_depth=2,4,8."))
     job = request.plan(algorithm, file)
     job = with_search(
         job, wanted, method=method, trials=trials, inner_folds=inner_folds, cautious=cautious, metric=metric
@@ -110,17 +119,20 @@ def tune(
 
 
 @with_request
+@described(tr("Training and test error against a parameter or, without --vary, against the number of rows."))
 def curve(
     algorithm: AlgorithmId,
     file: File,
     vary: Annotated[
-        str | None, typer.Option(metavar="NAME=VALUES", help=f"A numeric parameter, {_VALUES_HELP}")
+        str | None,
+        typer.Option(
+            metavar="NAME=VALUES", help=tr("A numeric parameter, {examples}", examples=_VALUES_HELP)
+        ),
     ] = None,
     metric: Aim = None,
     *,
     request: Request,
 ) -> None:
-    """Training and test error against a parameter or, without --vary, against the number of rows."""
     name, values = (None, None) if vary is None else _name_and_values(vary)
     job = Curve.planned(request.plan(algorithm, file), name, values, metric)
     output.with_progress(job.steps(), output.starting(job.run))

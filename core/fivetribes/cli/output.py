@@ -23,9 +23,23 @@ from fivetribes.running.compiling import plugins_of, ready_mark
 from fivetribes.running.inner import Inner
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted, joined, percent
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+_HEADINGS = {
+    "name": tr("name"),
+    "arity": tr("arity"),
+    "role": tr("role"),
+    "facts": tr("facts"),
+    "positives": tr("positives"),
+    "negatives": tr("negatives"),
+    "variable": tr("variable"),
+    "states": tr("states"),
+    "parents": tr_in("network", "parents"),
+}
 
 
 def _printable(text: str) -> str:
@@ -50,7 +64,7 @@ def tell(message: str) -> None:
 
 def notes(sentences: Iterable[str]) -> None:
     for sentence in sentences:
-        tell(f"Note: {sentence}")
+        tell(tr("Note: {sentence}", sentence=sentence))
 
 
 def as_json(value: Any) -> None:
@@ -78,7 +92,7 @@ def columns(rows: Sequence[Sequence[str]]) -> None:
 
 
 def parameters(plugin: Plugin | ChallengeSpec, algorithm: type[Parameters], prefix: str = "") -> None:
-    print(f"{plugin.title}. {plugin.summary}".rstrip())
+    print(tr("{title}. {summary}", title=plugin.title, summary=plugin.summary).rstrip())
     _fields(algorithm, prefix)
 
 
@@ -89,11 +103,19 @@ def _fields(kind: type[Parameters], prefix: str, given: Parameters | None = None
         held = {path: each for path, each in settings_inside(name, value).items() if isinstance(each, Inner)}
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         if held:
-            choices = ("an id from `fivetribes list`" if name in held else "ids, with commas between",)
+            choices = (
+                tr("an id from `fivetribes list`") if name in held else tr("ids, with commas between"),
+            )
         default = json.dumps(",".join(each.id for each in held.values()) or value, default=str)
         print(f"\n{prefix}{name}={default}" + (f"  ({', '.join(map(str, choices))})" if choices else ""))
         if field.title or field.description:
-            print(f"    {field.title or name}. {field.description or ''}".rstrip())
+            print(
+                tr(
+                    "    {title}. {description}",
+                    title=field.title or name,
+                    description=field.description or "",
+                ).rstrip()
+            )
         for path, each in held.items():
             _fields(type(each.parameters), f"{prefix}{path}.", each.parameters)
 
@@ -102,39 +124,52 @@ def inspection(source: Source) -> None:
     if isinstance(source, Challenge):
         return columns(source.facts)
     if isinstance(source, Facts):
-        show(f"{source.name}: {', '.join(source.sizes)}", "")
-        return columns([RELATION_KEYS, *(tuple(map(str, row)) for row in relation_rows(source))])
-    if isinstance(source, Network):
-        show(f"{source.name}: {', '.join(source.sizes)}", "")
-        return columns([LISTING_KEYS, *map(source.listing, range(len(source)))])
-    if isinstance(source, Baskets):
-        print(
-            _printable(
-                f"{source.name}: {counted(len(source), 'basket')}, {counted(len(source.names), 'item')}"
-            )
+        show(_sized(source, *source.sizes), "")
+        return columns(
+            [
+                _headings(RELATION_KEYS),
+                *(
+                    (name, str(arity), tr(str(role)), *map(str, counts))
+                    for name, arity, role, *counts in relation_rows(source)
+                ),
+            ]
         )
-        return
-    print(_printable(f"{source.name}: {counted(len(source), 'row')}\n"))
+    if isinstance(source, Network):
+        show(_sized(source, *source.sizes), "")
+        return columns([_headings(LISTING_KEYS), *map(source.listing, range(len(source)))])
+    if isinstance(source, Baskets):
+        return show(_sized(source, counted(len(source), "basket"), counted(len(source.names), "item")))
+    show(_sized(source, counted(len(source), "row")), "")
     rows: list[tuple[str, ...]] = [
-        (c.name, c.kind, c.role, f"{c.missing:,}", describe(c)) for c in without_pixels(source).columns
+        (c.name, tr(c.kind), tr(c.role), f"{c.missing:,}", describe(c))
+        for c in without_pixels(source).columns
     ]
     if pixels := source.columns[len(rows) :]:
         kinds, roles = (
-            joined(dict.fromkeys(each)) for each in zip(*((c.kind, c.role) for c in pixels), strict=True)
+            joined(map(tr, dict.fromkeys(each)))
+            for each in zip(*((c.kind, c.role) for c in pixels), strict=True)
         )
         rows.append(
             (f"{pixels[0].name} … {pixels[-1].name}", kinds, roles, "0", counted(len(pixels), "column"))
         )
-    columns([("column", "kind", "role", "missing", "values"), *rows])
+    columns([(tr("column"), tr("kind"), tr("role"), tr("missing"), tr("values")), *rows])
+
+
+def _sized(source: Source, *sizes: str) -> str:
+    return tr("{title}: {value}", title=source.name, value=joined(sizes))
+
+
+def _headings(keys: Iterable[str]) -> list[str]:
+    return [_HEADINGS[key] for key in keys]
 
 
 def starting(run: Run) -> str:
     """What the progress bar says before the first step."""
     compiled = all(mark is None or any(mark.parent.glob("*")) for mark in map(ready_mark, plugins_of(run)))
-    return "Starting" if compiled else "Compiling this algorithm, once only"
+    return marked("Starting") if compiled else marked("Compiling this algorithm, once only")
 
 
-def with_progress(steps: Steps[Result], first: str = "Starting") -> Result:
+def with_progress(steps: Steps[Result], first: str = marked("Starting")) -> Result:
     """Run to the end, with a progress bar where someone can see it."""
     if not sys.stderr.isatty():
         return finish(steps)
@@ -143,12 +178,15 @@ def with_progress(steps: Steps[Result], first: str = "Starting") -> Result:
     from rich.progress import Progress
 
     with closing(steps), Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(first, total=None)
+        task = bar.add_task(tr(first), total=None)
         try:
             while True:
                 now = next(steps)
                 bar.update(
-                    task, description=escape(now.stage or "Learning"), completed=now.step, total=now.total
+                    task,
+                    description=escape(tr(now.stage or marked("Learning"))),
+                    completed=now.step,
+                    total=now.total,
                 )
         except StopIteration as end:
             return end.value
@@ -157,13 +195,13 @@ def with_progress(steps: Steps[Result], first: str = "Starting") -> Result:
 def exploration(found: dict[str, Any]) -> None:
     notes(found["notes"])
     sections = {
-        "How much each column tells about the target, from 0 to 1": [
+        tr("How much each column tells about the target, from 0 to 1"): [
             (each["column"], f"{each['score']:.3f}") for each in found["ranking"]
         ],
-        "Strongest correlations": [
+        tr("Strongest correlations"): [
             (*each["columns"], f"{each['pearson']:+.3f}") for each in found["correlations"]
         ],
-        "Share of the variance in each principal component": [
+        tr("Share of the variance in each principal component"): [
             (str(number), percent(share)) for number, share in enumerate(found["variance_shares"], 1)
         ],
     }

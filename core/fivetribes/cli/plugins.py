@@ -5,16 +5,19 @@ from typing import Annotated
 import typer
 
 from fivetribes.cli import authoring, output
+from fivetribes.cli.describing import described
 from fivetribes.cli.request import AsJson
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.home import plugin_folder
 from fivetribes.managing import TRUST
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
-app = typer.Typer(help="List, install, write and check plugins.")
+app = typer.Typer(help=tr("List, install, write and check plugins."))
 app.command()(authoring.new)
 app.command()(authoring.check)
 
-Name = Annotated[str, typer.Argument(help="The plugin's name, or the id of one of its algorithms.")]
+Name = Annotated[str, typer.Argument(help=tr("The plugin's name, or the id of one of its algorithms."))]
 _MOST_IDS = 3
 
 
@@ -30,27 +33,28 @@ def show(context: typer.Context, as_json: AsJson = False) -> None:
     rows = [
         (e.origin.name, e.origin.version, e.source, e.status, e.load_time, _supplied(e.ids)) for e in entries
     ]
-    output.columns([("plugin", "version", "source", "status", "load time", "supplies"), *rows])
+    output.columns(
+        [(tr("plugin"), tr("version"), tr("source"), tr("status"), tr("load time"), tr("supplies")), *rows]
+    )
     for entry in entries:
         for error in entry.errors:
             output.show("", error)
-    output.show("", f"One-file plugins go in {plugin_folder()}", TRUST)
+    output.show("", tr("One-file plugins go in {folder}", folder=plugin_folder()), TRUST)
 
 
 def _supplied(ids: list[str]) -> str:
-    return (
-        ", ".join(ids)
-        if len(ids) <= _MOST_IDS
-        else f"{', '.join(ids[:_MOST_IDS])} and {len(ids) - _MOST_IDS} more"
-    )
+    some, more = joined(ids[:_MOST_IDS]), len(ids) - _MOST_IDS
+    return tr("{some} and {more:,} more", some=some, more=more) if more > 0 else some
 
 
 @app.command()
+@described(tr("Install or upgrade a plugin for this user, with no network. This runs its code."))
 def install(
-    path: Annotated[str, typer.Argument(help="A wheel, a source folder or a .py file.")],
-    details: Annotated[bool, typer.Option("--details", help="If it fails, show the whole error.")] = False,
+    path: Annotated[str, typer.Argument(help=tr("A wheel, a source folder or a .py file."))],
+    details: Annotated[
+        bool, typer.Option("--details", help=tr("If it fails, show the whole error."))
+    ] = False,
 ) -> None:
-    """Install or upgrade a plugin for this user, with no network. This runs its code."""
     from fivetribes.managing.installing import installing
     from fivetribes.managing.pip_calls import Refusal
 
@@ -59,27 +63,27 @@ def install(
         output.show(str(output.with_progress(installing(path))))
     except Refusal as refusal:
         if refusal.details:
-            output.tell(refusal.details if details else "Add --details to see the whole error.")
+            output.tell(refusal.details if details else tr("Add --details to see the whole error."))
         raise
 
 
 @app.command()
+@described(tr("Remove a plugin that you installed."))
 def remove(name: Name) -> None:
-    """Remove a plugin that you installed."""
     from fivetribes.managing import choices
 
     output.show(choices.remove(choices.origin_named(name)))
 
 
 @app.command()
+@described(tr("Switch a plugin on, or give one that crashed another try."))
 def enable(name: Name) -> None:
-    """Switch a plugin on, or give one that crashed another try."""
     _switch(name, True)
 
 
 @app.command()
+@described(tr("Switch a plugin off. None of its code runs until it is enabled again."))
 def disable(name: Name) -> None:
-    """Switch a plugin off. None of its code runs until it is enabled again."""
     _switch(name, False)
 
 
@@ -87,4 +91,8 @@ def _switch(name: str, on: bool) -> None:
     from fivetribes.managing import choices
 
     choices.switch(origin := choices.origin_named(name), on)
-    output.show(f"“{origin.name}” is switched {'on' if on else 'off'}.")
+    output.show(
+        tr("“{name}” is switched on.", name=origin.name)
+        if on
+        else tr("“{name}” is switched off.", name=origin.name)
+    )

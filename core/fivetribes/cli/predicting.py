@@ -9,6 +9,7 @@ import typer
 
 from fivetribes.cli import output
 from fivetribes.cli.deriving import derive
+from fivetribes.cli.describing import described
 from fivetribes.cli.projects import ProjectFile, RunName, check_writable, opened, predictor
 from fivetribes.cli.reading_options import with_reading_options
 from fivetribes.cli.request import FILE_HELP, Aim, AsJson, read
@@ -25,13 +26,21 @@ from fivetribes.running.prediction import Prediction, predicting, predicting_ahe
 from fivetribes.running.run import Run
 from fivetribes.storage.files import refuse_inputs
 from fivetribes.storage.sheets import check_suffix, streaming
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, short_number
 from fivetribes_resources.samples import resolve
 
-Refit = Annotated[bool, typer.Option("--refit", help="Learn again a model that a project cannot hold.")]
+Refit = Annotated[bool, typer.Option("--refit", help=tr("Learn again a model that a project cannot hold."))]
 
 
 @with_reading_options
+@described(
+    tr(
+        "Predict a file's rows with a saved run: the file's own columns, then prediction and "
+        "probabilities.\n\nFor a file of facts, it lists those that the clauses derive, as Prolog unless "
+        "--output names a table."
+    )
+)
 def predict(
     project: ProjectFile,
     file: Annotated[str | None, typer.Argument(help=FILE_HELP)] = None,
@@ -39,35 +48,33 @@ def predict(
     destination: Annotated[
         str | None,
         typer.Option(
-            "--output", metavar="FILE", help="A .csv, .tsv or .xlsx file, in place of standard output."
+            "--output", metavar="FILE", help=tr("A .csv, .tsv or .xlsx file, in place of standard output.")
         ),
     ] = None,
     threshold: Annotated[
         float | None,
-        typer.Option(metavar="P", help="Of two classes, predict the second from this probability up."),
+        typer.Option(metavar="P", help=tr("Of two classes, predict the second from this probability up.")),
     ] = None,
     positive: Annotated[
-        str | None, typer.Option(metavar="CLASS", help="The class that --threshold is for.")
+        str | None, typer.Option(metavar="CLASS", help=tr("The class that --threshold is for."))
     ] = None,
     flags: Annotated[
-        bool, typer.Option("--flags", help="Add a column that says what is unusual about each row.")
+        bool, typer.Option("--flags", help=tr("Add a column that says what is unusual about each row."))
     ] = False,
     ahead: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Forecast a series' next N values, after the file's if one is given."),
+        typer.Option(
+            metavar="N", help=tr("Forecast a series' next N values, after the file's if one is given.")
+        ),
     ] = None,
     refit: Refit = False,
     *,
     reading: dict[str, Any],
 ) -> None:
-    """Predict a file's rows with a saved run: the file's own columns, then prediction and probabilities.
-
-    For a file of facts, it lists those that the clauses derive, as Prolog unless --output names a table.
-    """
     if file is None and ahead is None:
-        raise InputError("Give a file to predict or, for a numeric series, --ahead N.")
+        raise InputError(tr("Give a file to predict or, for a numeric series, --ahead N."))
     if ahead is not None and (threshold is not None or positive is not None):
-        raise InputError("--threshold and --positive are for classes. Leave them out, or --ahead.")
+        raise InputError(tr("--threshold and --positive are for classes. Leave them out, or --ahead."))
     options, file = ReadOptions.configured(reading), file and resolve(file)
     if destination is not None:
         refuse_inputs(destination, filter(None, [project, file]))
@@ -81,27 +88,31 @@ def predict(
         refuse_inputs(destination, [s.origin for s in (saved.data, *sources) if s])
     if isinstance(run.source, Facts) and file is not None and ahead is None:
         if threshold is not None or positive is not None or flags:
-            raise InputError("--threshold, --positive and --flags are for tables. Leave them out.")
+            raise InputError(tr("--threshold, --positive and --flags are for tables. Leave them out."))
         return derive(run, read(file, reading, as_table=False, like=run.source), destination)
     if destination is not None:
         check_suffix(destination)
     _refit(run, refit)
     if ahead is None:
-        found = output.with_progress(predicting(run, file, threshold, positive, options), "Predicting")
+        found = output.with_progress(
+            predicting(run, file, threshold, positive, options), marked("Predicting")
+        )
     else:
-        found = output.with_progress(predicting_ahead(run, ahead, file, options), "Forecasting")
+        found = output.with_progress(predicting_ahead(run, ahead, file, options), marked("Forecasting"))
     output.notes([*_score(found, run), *found.notes])
     if destination is None:
         _print(found, flags)
     else:
-        output.with_progress(found.saving(destination, flags), "Exporting")
-        output.notes([f"Wrote {counted(len(found), 'row')} to {Path(destination).name}."])
+        output.with_progress(found.saving(destination, flags), marked("Exporting"))
+        output.notes(
+            [tr("Wrote {rows} to {name}.", rows=counted(len(found), "row"), name=Path(destination).name)]
+        )
 
 
 def _refit(run: Run, asked: bool) -> None:
     if asked and run.needs_refit:
         known = run.remarks
-        output.with_progress(run.refitting(), "Refitting")
+        output.with_progress(run.refitting(), marked("Refitting"))
         output.notes(run.remarks[len(known) :])
 
 
@@ -110,7 +121,15 @@ def _score(found: Prediction, run: Run) -> list[str]:
         return []
     metric = run.metrics[0]
     score = metric.spell(found.scores[metric.key])
-    return [f"{metric.title} is {score} on the {counted(found.scored, 'row')} with a known “{run.target}”."]
+    return [
+        tr(
+            "{metric} is {score} on the {rows} with a known “{target}”.",
+            metric=metric.title,
+            score=score,
+            rows=counted(found.scored, "row"),
+            target=run.target,
+        )
+    ]
 
 
 def _print(found: Prediction, flags: bool) -> None:
@@ -125,34 +144,41 @@ def _print(found: Prediction, flags: bool) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"The predictions could not be written: {error.strerror or error}.") from None
+        raise InputError(
+            tr("The predictions could not be written: {reason}.", reason=error.strerror or error)
+        ) from None
 
 
 @with_reading_options
+@described(tr("Which columns a saved run relies on or, with --column, how its answer depends on one."))
 def explain(
     project: ProjectFile,
     run_name: RunName = None,
     column: Annotated[
-        str | None, typer.Option("--column", metavar="COLUMN", help="Show how the answer changes with it.")
+        str | None,
+        typer.Option("--column", metavar="COLUMN", help=tr("Show how the answer changes with it.")),
     ] = None,
     test: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Measure importance on this file's rows.")
+        str | None, typer.Option(metavar="FILE", help=tr("Measure importance on this file's rows."))
     ] = None,
     metric: Aim = None,
-    repeats: Annotated[int, typer.Option(metavar="N", help="Shuffles of each column.")] = REPEATS,
+    repeats: Annotated[int, typer.Option(metavar="N", help=tr("Shuffles of each column."))] = REPEATS,
     as_json: AsJson = False,
     refit: Refit = False,
     *,
     reading: dict[str, Any],
 ) -> None:
-    """Which columns a saved run relies on or, with --column, how its answer depends on one."""
     if column is not None and (test or metric or repeats != REPEATS):
-        raise InputError("--test, --metric and --repeats are for importance. Leave them out, or --column.")
+        raise InputError(
+            tr("--test, --metric and --repeats are for importance. Leave them out, or --column.")
+        )
     if reading and test is None:
-        raise InputError("Reading options are for the file given with --test.")
+        raise InputError(tr("Reading options are for the file given with --test."))
     run = predictor(opened(project), run_name)
     if isinstance(run.source, Facts):
-        raise InputError(f"“{run.name}” has no columns to explain: its clauses are the explanation.")
+        raise InputError(
+            tr("“{name}” has no columns to explain: its clauses are the explanation.", name=run.name)
+        )
     _refit(run, refit)
     if column is not None:
         assert isinstance(run.source, Table)
@@ -171,9 +197,18 @@ def _importance(found: Importance, run: Run, as_json: bool) -> None:
         output.as_json({"run": run.name, **facts, "importance": columns})
         return
     metric = metric_named(found.metric, bool(run.classes))
-    output.show(f"{run.name}: {metric.title} is {metric.spell(found.score)} on {found.method}.", "")
+    output.show(
+        tr(
+            "{name}: {title} is {score} on {method}.",
+            name=run.name,
+            title=metric.title,
+            score=metric.spell(found.score),
+            method=found.method,
+        ),
+        "",
+    )
     spelt = [(name, metric.spell(loss), metric.spell(spread)) for name, loss, spread in rows]
-    output.columns([("column", "worse when shuffled by", "spread"), *spelt])
+    output.columns([(tr("column"), tr("worse when shuffled by"), tr("spread")), *spelt])
 
 
 def _dependence(found: Dependence, run: Run, as_json: bool) -> None:
@@ -189,8 +224,16 @@ def _dependence(found: Dependence, run: Run, as_json: bool) -> None:
             {"run": run.name, "column": column.name, "values": values, "classes": run.classes} | facts
         )
         return
-    what = found.measure
-    output.show(f"{run.name}: average {what} when {counted(found.rows, 'row')} all take the same value.", "")
+    what = tr(found.measure) if run.classes else found.measure  # the target's own name
+    output.show(
+        tr(
+            "{name}: average {what} when {rows} all take the same value.",
+            name=run.name,
+            what=what,
+            rows=counted(found.rows, "row"),
+        ),
+        "",
+    )
     rows = [
         (value if isinstance(value, str) else short_number(value), *map(short_number, averages))
         for value, averages in zip(values, found.averages, strict=True)

@@ -16,19 +16,20 @@ from fivetribes.running.run import Run
 from fivetribes.storage.files import SUFFIX
 from fivetribes.storage.project import Project, adding, check_can_add, loading
 from fivetribes.storage.runs import Shelved, label_of
-from fivetribes.words import listed
+from fivetribes.translation import marked, tr
+from fivetribes.words import joined, listed
 
-ProjectFile = Annotated[str, typer.Argument(metavar="PROJECT", help=f"A {SUFFIX} file.")]
+ProjectFile = Annotated[str, typer.Argument(metavar="PROJECT", help=tr("A {suffix} file.", suffix=SUFFIX))]
 RunName = Annotated[
     str | None,
-    typer.Option("--run", metavar="NAME", help="A run's name, or an algorithm's id for its latest."),
+    typer.Option("--run", metavar="NAME", help=tr("A run's name, or an algorithm's id for its latest.")),
 ]
 
 Work = Run | Comparison | Curve
 
 
 def opened(path: str) -> Project:
-    project = output.with_progress(loading(path), "Opening")
+    project = output.with_progress(loading(path), marked("Opening"))
     output.notes(project.problems)
     return project
 
@@ -42,9 +43,11 @@ def predictor(project: Project, name: str | None) -> Run:
             break
     _ = run.fitted, run.task.takes_test or run.dataset  # each refuses a run that cannot
     if len(project.runs) > 1 and name != run.name:
-        output.notes([f"Using the run “{run.name}”. Choose another with --run."])
+        output.notes([tr("Using the run “{name}”. Choose another with --run.", name=run.name)])
     if not run.learnt:
-        output.notes([f"“{run.name}” was stopped early, so this is the model that it had by then."])
+        output.notes(
+            [tr("“{name}” was stopped early, so this is the model that it had by then.", name=run.name)]
+        )
     return run
 
 
@@ -52,10 +55,12 @@ def check_writable(path: str) -> None:
     """A mistake should not wait for the work."""
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
-        raise InputError(f"There is no folder {target.parent} to save {target.name} in.")
+        raise InputError(
+            tr("There is no folder {parent} to save {name} in.", parent=target.parent, name=target.name)
+        )
     for place in (target.parent, target):
         if place.exists() and not os.access(place, os.W_OK):
-            raise InputError(f"{place} is read-only. Choose another place to save in.")
+            raise InputError(tr("{place} is read-only. Choose another place to save in.", place=place))
 
 
 def check_destination(path: str, name: str | None = None) -> None:
@@ -63,9 +68,15 @@ def check_destination(path: str, name: str | None = None) -> None:
     check_can_add(path)
     check_writable(path)
     if name is not None and Path(path).expanduser().exists():
-        for run in output.with_progress(loading(path), "Opening").runs:
+        for run in output.with_progress(loading(path), marked("Opening")).runs:
             if run.name.casefold() == name.casefold():
-                raise InputError(f"{Path(path).name} has a run “{run.name}” already. Choose another --name.")
+                raise InputError(
+                    tr(
+                        "{name} has a run “{run}” already. Choose another --name.",
+                        name=Path(path).name,
+                        run=run.name,
+                    )
+                )
 
 
 @contextmanager
@@ -75,9 +86,15 @@ def saving(path: str | None, works: Sequence[Work]) -> Iterator[None]:
         yield
     finally:
         if path is not None and works:
-            output.notes(output.with_progress(adding(path, works), "Saving").problems)
+            output.notes(output.with_progress(adding(path, works), marked("Saving")).problems)
             names = [run.name for work in works for run in _listed_runs(work)]
-            output.notes([f"Saved {listed(names, most=20) or 'the curve'} in {path}."])
+            output.notes(
+                [
+                    tr("Saved {names} in {path}.", names=listed(names, most=20), path=path)
+                    if names
+                    else tr("Saved the curve in {path}.", path=path)
+                ]
+            )
 
 
 def _listed_runs(work: Work) -> list[Run]:
@@ -96,7 +113,11 @@ def show_contents(project: Project) -> None:
         for run in found["runs"]
     ]
     output.show("")
-    output.columns([("run", "algorithm", "data", "result"), *rows] if rows else [("There are no runs.",)])
+    output.columns(
+        [(tr("run"), tr("algorithm"), tr("data"), tr("result")), *rows]
+        if rows
+        else [(tr("There are no runs."),)]
+    )
     if found["studies"]:
         output.show("", *found["studies"])
 
@@ -109,13 +130,17 @@ def _run_entry(run: Run | Shelved) -> dict[str, Any]:
 
 def why_incomplete(run: Run | Shelved) -> str:
     if isinstance(run, Shelved):
-        return f"It cannot be opened here. {run.reason}"
-    return "" if run.finished else f"It did not finish. {run.problem}".strip()
+        return tr("It cannot be opened here. {reason}", reason=run.reason)
+    return "" if run.finished else tr("It did not finish. {problem}", problem=run.problem).strip()
 
 
 def _study_entry(study: Any) -> str:
     if isinstance(study, Comparison):
-        return f"Comparison of {', '.join(run.name for run in study.runs)}"
+        return tr("Comparison of {runs}", runs=joined(run.name for run in study.runs))
     if isinstance(study, Curve):
-        return f"Curve of {study.run.name or study.run.plugin.title}: {study.x_title}"
-    return "A comparison or curve that cannot be opened here"
+        return tr(
+            "Curve of {name}: {parameter}",
+            name=study.run.name or study.run.plugin.title,
+            parameter=study.x_title,
+        )
+    return tr("A comparison or curve that cannot be opened here")

@@ -9,8 +9,9 @@ import typer
 
 from fivetribes.data.readers.options import ReadOptions
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
-_PANEL = "Reading the file"
+_PANEL = tr("Reading the file")
 
 
 def assignments(texts: list[str] | None, option: str, value_last: bool = False) -> dict[str, str]:
@@ -19,7 +20,7 @@ def assignments(texts: list[str] | None, option: str, value_last: bool = False) 
     for text in texts or ():
         name, equals, value = text.rpartition("=") if value_last else text.partition("=")
         if not equals:
-            raise InputError(f"{option} takes NAME=VALUE, not “{text}”.")
+            raise InputError(tr("{option} takes NAME=VALUE, not “{text}”.", option=option, text=text))
         found[name.strip()] = value
     return found
 
@@ -42,7 +43,11 @@ def _option(name: str) -> inspect.Parameter:
     field = ReadOptions.model_fields[name]
     hints: Any = field.json_schema_extra
     choices = " ".join(hints["labels"]) if name != "separator" else ""
-    help = f"{field.description} One of: {choices}" if choices else field.description
+    help = (
+        tr("{description} One of: {choices}", description=field.description, choices=choices)
+        if choices
+        else field.description
+    )
     annotation: Any = Annotated[str | None, typer.Option(help=help, metavar="TEXT", rich_help_panel=_PANEL)]
     if name == "kinds":
         option = typer.Option("--kind", metavar="COLUMN=KIND", help=help, rich_help_panel=_PANEL)

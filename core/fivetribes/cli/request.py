@@ -23,29 +23,32 @@ from fivetribes.running.run import Run
 from fivetribes.running.sequencing import suggesting_lines
 from fivetribes.running.tasks import Source, takes_sequences
 from fivetribes.storage.files import is_project
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import typed_value
 
-FILE_HELP = "A data file, a folder of pictures, or a sample such as sample:iris."
-_CHECKING = "Checking on unseen rows"
-_CLUSTER = "Several machines"
+FILE_HELP = tr("A data file, a folder of pictures, or a sample such as sample:iris.")
+_CHECKING = tr_in("heading", "Checking on unseen rows")
+_CLUSTER = tr("Several machines")
 
 
 def _option(help: str, metavar: str | None = None, *flags: str, panel: str | None = None) -> Any:
     return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel=panel)
 
 
-AsJson = Annotated[bool, _option("Write JSON, for programs.", None, "--json")]
-AlgorithmId = Annotated[str, typer.Argument(help="An id from `fivetribes list`.")]
+AsJson = Annotated[bool, _option(tr("Write JSON, for programs."), None, "--json")]
+AlgorithmId = Annotated[str, typer.Argument(help=tr("An id from `fivetribes list`."))]
 File = Annotated[str, typer.Argument(help=FILE_HELP)]
-Target = Annotated[str | None, _option("The column or relation to predict. Guessed if left out.", "COLUMN")]
-Ignore = Annotated[list[str] | None, _option("A column not to learn from.", "COLUMN")]
-Use = Annotated[
-    list[str] | None, _option("A label, such as free text, or a guessed target, to learn from.", "COLUMN")
+Target = Annotated[
+    str | None, _option(tr("The column or relation to predict. Guessed if left out."), "COLUMN")
 ]
-Label = Annotated[list[str] | None, _option("A column that only names the rows.", "COLUMN")]
-Where = Annotated[list[str] | None, _option('Use only rows such as "age > 30".', "CONDITION")]
-Aim = Annotated[str | None, _option("The score to go by, such as f1, auc or mae.", "SCORE")]
-Save = Annotated[str | None, _option("Add the result to this .tribes file, which may be new.", "PROJECT")]
+Ignore = Annotated[list[str] | None, _option(tr("A column not to learn from."), "COLUMN")]
+Use = Annotated[
+    list[str] | None, _option(tr("A label, such as free text, or a guessed target, to learn from."), "COLUMN")
+]
+Label = Annotated[list[str] | None, _option(tr("A column that only names the rows."), "COLUMN")]
+Where = Annotated[list[str] | None, _option(tr('Use only rows such as "age > 30".'), "CONDITION")]
+Aim = Annotated[str | None, _option(tr("The score to go by, such as f1, auc or mae."), "SCORE")]
+Save = Annotated[str | None, _option(tr("Add the result to this .tribes file, which may be new."), "PROJECT")]
 
 
 @dataclass
@@ -56,50 +59,54 @@ class Request:
     use: Use = None
     label: Label = None
     where: Where = None
-    settings: Annotated[list[str] | None, _option("A parameter, as JSON or text.", "NAME=VALUE", "--set")] = (
-        None
-    )
+    settings: Annotated[
+        list[str] | None, _option(tr("A parameter, as JSON or text."), "NAME=VALUE", "--set")
+    ] = None
     prepare: Annotated[
-        list[str] | None, _option("A step of preparation, such as select=10.", "NAME=VALUE")
+        list[str] | None, _option(tr("A step of preparation, such as select=10."), "NAME=VALUE")
     ] = None
     cv: Annotated[
         str | None,
-        _option("Cross-validate; loo leaves one out, and 0 skips the check.", "FOLDS", panel=_CHECKING),
+        _option(tr("Cross-validate; loo leaves one out, and 0 skips the check."), "FOLDS", panel=_CHECKING),
     ] = None
     holdout: Annotated[
-        float | None, _option("Keep back a share of the rows, such as 0.2.", "SHARE", panel=_CHECKING)
+        float | None, _option(tr("Keep back a share of the rows, such as 0.2."), "SHARE", panel=_CHECKING)
     ] = None
-    repeats: Annotated[int, _option("Deal the rows afresh this many times.", "N", panel=_CHECKING)] = 1
+    repeats: Annotated[int, _option(tr("Deal the rows afresh this many times."), "N", panel=_CHECKING)] = 1
     group: Annotated[
-        str | None, _option("Keep rows that share a value here in one fold.", "COLUMN", panel=_CHECKING)
+        str | None, _option(tr("Keep rows that share a value here in one fold."), "COLUMN", panel=_CHECKING)
     ] = None
     time: Annotated[
         str | None,
         _option(
-            'Predict later rows from earlier ones; "#" is the order of the rows.', "COLUMN", panel=_CHECKING
+            tr('Predict later rows from earlier ones; "#" is the order of the rows.'),
+            "COLUMN",
+            panel=_CHECKING,
         ),
     ] = None
-    test: Annotated[str | None, _option("Score on this file's rows.", "FILE", panel=_CHECKING)] = None
-    seed: Annotated[int, _option("The same seed gives the same result.", "N")] = 0
-    weights: Annotated[str | None, _option("A column of row weights.", "COLUMN")] = None
-    task: Annotated[str | None, _option("classification or regression, if the guess is wrong.", "NAME")] = (
-        None
-    )
+    test: Annotated[str | None, _option(tr("Score on this file's rows."), "FILE", panel=_CHECKING)] = None
+    seed: Annotated[int, _option(tr("The same seed gives the same result."), "N")] = 0
+    weights: Annotated[str | None, _option(tr("A column of row weights."), "COLUMN")] = None
+    task: Annotated[
+        str | None, _option(tr("classification or regression, if the guess is wrong."), "NAME")
+    ] = None
     address: Annotated[
         str | None,
         typer.Option(
             "--cluster",
-            help="Run folds and trials on this Dask scheduler.",
+            help=tr("Run folds and trials on this Dask scheduler."),
             metavar="ADDRESS",
             envvar="FIVETRIBES_CLUSTER",
             rich_help_panel=_CLUSTER,
         ),
     ] = None
-    tls_ca: Annotated[str | None, _option("The certificate authority's file.", "FILE", panel=_CLUSTER)] = None
-    tls_cert: Annotated[str | None, _option("Your certificate.", "FILE", panel=_CLUSTER)] = None
-    tls_key: Annotated[str | None, _option("Its key, if that is apart.", "FILE", panel=_CLUSTER)] = None
+    tls_ca: Annotated[
+        str | None, _option(tr("The certificate authority's file."), "FILE", panel=_CLUSTER)
+    ] = None
+    tls_cert: Annotated[str | None, _option(tr("Your certificate."), "FILE", panel=_CLUSTER)] = None
+    tls_key: Annotated[str | None, _option(tr("Its key, if that is apart."), "FILE", panel=_CLUSTER)] = None
     save: Save = None
-    name: Annotated[str | None, _option("What to call it in the project.", "NAME", "--name")] = None
+    name: Annotated[str | None, _option(tr("What to call it in the project."), "NAME", "--name")] = None
     as_json: AsJson = False
 
     @property
@@ -110,7 +117,7 @@ class Request:
     def cluster(self) -> Cluster | None:
         files = self.tls_ca, self.tls_cert, self.tls_key
         if any(files) and not self.address:
-            raise InputError("Certificates are for a cluster. Name it with --cluster ADDRESS.")
+            raise InputError(tr("Certificates are for a cluster. Name it with --cluster ADDRESS."))
         return Cluster(self.address, *files).checked() if self.address else None
 
     def read(self, file: str | None, sequential: bool = False) -> tuple[Source | None, Options]:
@@ -123,7 +130,7 @@ class Request:
         self._check_saving()
         if file is None:
             for name in self.reading:
-                raise InputError(f"There is no file to read, so leave out “{name}”.")
+                raise InputError(tr("There is no file to read, so leave out “{name}”.", name=name))
             return None, options
         # Beside a project, whose data has been read already, the reading options are for the other file.
         mixed = self.test is not None and is_project(file) != is_project(self.test)
@@ -136,7 +143,7 @@ class Request:
 
     def _check_saving(self) -> None:
         if self.name is not None and (self.save is None or not self.name.strip()):
-            raise InputError("--name takes a name for the run that --save PROJECT keeps. Give both.")
+            raise InputError(tr("--name takes a name for the run that --save PROJECT keeps. Give both."))
         if self.save is not None:
             check_destination(self.save, self.name)
 

@@ -8,35 +8,46 @@ from typing import Any
 import typer
 
 from fivetribes.cli import output, scoring
+from fivetribes.cli.describing import described
 from fivetribes.cli.projects import ProjectFile, RunName, check_destination, opened, saving, why_incomplete
 from fivetribes.cli.request import AsJson, Save
 from fivetribes.errors import InputError
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import verdict
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _ROUNDING = 1e-9  # processors add up in different orders
 _MOST_DIFFERENCES_SHOWN = 5
 
 
+@described(
+    tr(
+        "Learn a project's runs again from its own data, and say whether the scores are the same.\n\nThe "
+        "exit status is 1 if any differ. The project is left as it is, unless --save names it."
+    )
+)
 def rerun(project: ProjectFile, run_name: RunName = None, save: Save = None, as_json: AsJson = False) -> None:
-    """Learn a project's runs again from its own data, and say whether the scores are the same.
-
-    The exit status is 1 if any differ. The project is left as it is, unless --save names it.
-    """
     if save is not None:
         check_destination(save)
     saved = opened(project)
     chosen = saved.runs if run_name is None else [saved.run(run_name)]
     repeatable = [run for run in chosen if isinstance(run, Run) and (run.finished or run_name is not None)]
     if not repeatable:
-        reasons = [f"“{run.name}”: {why_incomplete(run)}" for run in chosen[:_MOST_DIFFERENCES_SHOWN]]
-        raise InputError(" ".join(["This project has no finished run to learn again.", *reasons]))
+        reasons = [
+            tr("“{name}”: {why}", name=run.name, why=why_incomplete(run))
+            for run in chosen[:_MOST_DIFFERENCES_SHOWN]
+        ]
+        raise InputError(" ".join([tr("This project has no finished run to learn again."), *reasons]))
     results, kept = list[dict[str, Any]](), list[Run]()
     with saving(save, kept):
         for old in chosen:
             if not isinstance(old, Run) or old not in repeatable:
-                result = {"name": old.name, "same": None, "verdict": f"Left out. {why_incomplete(old)}"}
+                result = {
+                    "name": old.name,
+                    "same": None,
+                    "verdict": tr("Left out. {why}", why=why_incomplete(old)),
+                }
             else:
                 result, new = _repeated(old)
                 kept += [new] * (save is not None and new.finished)
@@ -51,28 +62,49 @@ def rerun(project: ProjectFile, run_name: RunName = None, save: Save = None, as_
         if as_json:
             output.as_json({"same": all(compared), "results": results})
         elif len(results) > 1:
-            output.show("", f"The same: {sum(compared):,} of {counted(len(results), 'run')}.")
+            output.show(
+                "",
+                tr(
+                    "The same: {compared:,} of {runs}.",
+                    compared=sum(compared),
+                    runs=counted(len(results), "run"),
+                ),
+            )
     if not all(compared):
         raise typer.Exit(1)
 
 
 def _repeated(old: Run) -> tuple[dict[str, Any], Run]:
     new = old.again()
-    new.name = f"{old.name} again"
+    new.name = tr("{name} again", name=old.name)
     try:
         output.with_progress(new.steps(), output.starting(new))
     except InputError as error:
-        return {"name": old.name, "same": False, "verdict": f"It could not be learnt again. {error}"}, new
+        return {
+            "name": old.name,
+            "same": False,
+            "verdict": tr("It could not be learnt again. {error}", error=error),
+        }, new
     result = {"name": old.name, **new.report(), "headline": verdict(new).headline}
     if not old.finished:
-        return result | {"same": None, "verdict": "It had not finished, so there is nothing to compare."}, new
+        return result | {
+            "same": None,
+            "verdict": tr("It had not finished, so there is nothing to compare."),
+        }, new
     before, after = (output.plain({"scores": run.scores, "model": run.summary}) for run in (old, new))
     differences = list(_differences(before, after, ""))
-    what = "scores" if old.scores else "results"
     if differences:
-        said = "The scores differ." if differences[0]["what"].startswith("scores") else "The model differs."
+        said = (
+            tr("The scores differ.")
+            if differences[0]["what"].startswith("scores")
+            else tr("The model differs.")
+        )
+    elif before == after:
+        said = tr("The scores are the same.") if old.scores else tr("The results are the same.")
+    elif old.scores:
+        said = tr("The scores are the same, apart from rounding.")
     else:
-        said = f"The {what} are the same{'' if before == after else ', apart from rounding'}."
+        said = tr("The results are the same, apart from rounding.")
     return result | {"same": not differences, "verdict": said, "differences": differences}, new
 
 
@@ -91,7 +123,14 @@ def _differences(saved: Any, now: Any, place: str) -> Iterator[dict[str, Any]]:
 
 
 def _show(result: dict[str, Any]) -> None:
-    output.show(f"{result['name']}: {result['verdict']} {result.get('headline', '')}".rstrip())
+    output.show(
+        tr(
+            "{name}: {verdict} {headline}",
+            name=result["name"],
+            verdict=result["verdict"],
+            headline=result.get("headline", ""),
+        ).rstrip()
+    )
     for found in result.get("differences", [])[:_MOST_DIFFERENCES_SHOWN]:
         saved, now = (json.dumps(found[when], ensure_ascii=False) for when in ("saved", "now"))
-        output.show(f"    {found['what']} was {saved}, and is now {now}")
+        output.show(tr("    {what} was {saved}, and is now {now}", what=found["what"], saved=saved, now=now))

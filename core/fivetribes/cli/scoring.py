@@ -15,6 +15,7 @@ from fivetribes.running.curves import Curve
 from fivetribes.running.picks import choice_in_words, chosen_trial
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import duration, verdict
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 
 _MOST_TRIALS_SHOWN = 10
@@ -27,14 +28,21 @@ _LONGEST_CELL = 30  # characters
 
 def result(run: Run) -> None:
     said = verdict(run)
-    show(_heading(run), "", said.headline, " · ".join([*said.details, f"learnt in {duration(run.seconds)}"]))
+    show(
+        _heading(run),
+        "",
+        said.headline,
+        " · ".join([*said.details, tr("learnt in {seconds}", seconds=duration(run.seconds))]),
+    )
     if run.task.scoring is not None and not run.unscored:
         _scores(run)
     if run.search is not None:
         _trials(run)
     if coming := next_values_of(run):
         show("")
-        columns([("next", "forecast"), *((time, short_number(value)) for time, value in coming.items())])
+        columns(
+            [(tr("next"), tr("forecast")), *((time, short_number(value)) for time, value in coming.items())]
+        )
     if isinstance(run.model, Clustering):
         show("", str(run.profile()))
         _exemplars(run, run.model)
@@ -54,22 +62,36 @@ def next_values_of(run: Run) -> dict[str, float]:
 
 def curve(job: Curve) -> None:
     spell, (headline, *details) = job.metric.spell, job.reading()
-    show(_heading(job.run), "", headline, *details, "", f"{job.metric.title}, by {job.run.check}")
+    show(
+        _heading(job.run),
+        "",
+        headline,
+        *details,
+        "",
+        tr("{title}, by {check}", title=job.metric.title, check=job.run.check),
+    )
     rows = [
         (
             job.spell_x(p),
             spell(p.training),
             spell(p.score),
             spell(p.spread),
-            "best" if p is job.best else "",
+            tr("best") if p is job.best else "",
         )
         for p in job.points
     ]
-    columns([(job.x_title, "training", "unseen", "spread", ""), *rows])
+    columns([(job.x_title, tr("training"), tr("unseen"), tr("spread"), ""), *rows])
 
 
 def _heading(run: Run) -> str:
-    return f"{run.plugin.title} on {run.source.name}" + (f", predicting {run.target}" if run.target else "")
+    if run.target:
+        return tr(
+            "{title} on {name}, predicting {target}",
+            title=run.plugin.title,
+            name=run.source.name,
+            target=run.target,
+        )
+    return tr("{title} on {name}", title=run.plugin.title, name=run.source.name)
 
 
 def _unusual_rows(run: Run, model: Representation) -> None:
@@ -81,7 +103,7 @@ def _unusual_rows(run: Run, model: Representation) -> None:
             (f"{run.prepared.rows[at] + 1:,}", short_number(found.errors[at], 3), found.blame(at))
             for at in worst
         ]
-        columns([("row", "error", "most to blame"), *cells])
+        columns([(tr("row"), tr("error"), tr("most to blame")), *cells])
 
 
 def _exemplars(run: Run, model: Clustering) -> None:
@@ -98,18 +120,25 @@ def _exemplars(run: Run, model: Clustering) -> None:
             for cluster, row in enumerate(rows, 1)
         ]
         part = len(shown) < len(used) or len(rows) < model.count
-        show("", f"The row that stands for each cluster{' (the first clusters and columns)' * part}:")
-        columns([("cluster", "row", *(column.name for column in shown)), *cells])
+        show(
+            "",
+            tr("The row that stands for each cluster (the first clusters and columns):")
+            if part
+            else tr("The row that stands for each cluster:"),
+        )
+        columns([(tr("cluster"), tr("row"), *(column.name for column in shown)), *cells])
 
 
 def _scores(run: Run) -> None:
     assert run.task.scoring is not None
     evaluation, leading = run.evaluations[run.leading], run.scores[run.leading]
-    names = {"train": "training", "cv": "cross-validated", "test": "test"}
-    table = [("", *(names[key] for key in run.scores), *["spread"] * (evaluation.total > 1), "baseline")]
+    names = {"train": tr("training"), "cv": tr("cross-validated"), "test": tr("test")}
+    table = [
+        ("", *(names[key] for key in run.scores), *[tr("spread")] * (evaluation.total > 1), tr("baseline"))
+    ]
     naive = [BASELINE]
     if SEASONAL + run.metrics[0].key in leading:
-        table[0], naive = (*table[0], "last season"), [BASELINE, SEASONAL]
+        table[0], naive = (*table[0], tr("last season")), [BASELINE, SEASONAL]
     for metric in run.task.scoring.metrics:
         if metric.key in leading:
             figures = [scores.get(metric.key) for scores in run.scores.values()]
@@ -119,7 +148,7 @@ def _scores(run: Run) -> None:
             if (alone := leading.get(SUPERVISED + metric.key)) is not None:
                 cells = [metric.spell(alone) if key == run.leading else "" for key in run.scores]
                 table.append(
-                    ("  without the unlabelled rows", *cells, *[""] * (len(table[0]) - len(cells) - 1))
+                    (tr("  without the unlabelled rows"), *cells, *[""] * (len(table[0]) - len(cells) - 1))
                 )
     show("")
     columns(table)
@@ -127,11 +156,11 @@ def _scores(run: Run) -> None:
         counts = evaluation.predictions.confusion()
         rows = [
             (name, *map(short_number, row))
-            for name, row in zip([*run.classes, "(other)"], counts, strict=True)
+            for name, row in zip([*run.classes, tr("(other)")], counts, strict=True)
             if row.any()
         ]
         show("")
-        columns([("actual ↓  predicted →", *run.classes), *rows])
+        columns([(tr("actual ↓  predicted →"), *run.classes), *rows])
 
 
 def _trials(run: Run) -> None:
@@ -143,7 +172,10 @@ def _trials(run: Run) -> None:
         "",
         choice_in_words(run, chosen),
         "",
-        f"The best of {counted(len(run.trials), 'trial')}. Picked for their scores, they flatter.",
+        tr(
+            "The best of {trials}. Picked for their scores, they flatter.",
+            trials=counted(len(run.trials), "trial"),
+        ),
     )
     rows = [
         (
@@ -153,4 +185,4 @@ def _trials(run: Run) -> None:
         )
         for t in best
     ]
-    columns([(*run.search.space, "rows", metric.title), *rows])
+    columns([(*run.search.space, tr("rows"), metric.title), *rows])

@@ -6,15 +6,16 @@ from typing import Annotated
 import typer
 
 from fivetribes.cli import output
+from fivetribes.cli.describing import described
 from fivetribes.translation import tr
 
 
+@described(tr("List the lessons, or check one that you have written."))
 def lessons(
     file: Annotated[
         Path | None, typer.Argument(help=tr("A lesson to check, with its data and settings."))
     ] = None,
 ) -> None:
-    """List the lessons, or check one that you have written."""
     from fivetribes.teaching.lesson import read_lesson
     from fivetribes.teaching.planning import check_lesson
     from fivetribes.teaching.shelf import own_folder, shelf

@@ -12,6 +12,7 @@ from fivetribes.data.challenge import Challenge
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.running.posing import definition_class, posed, spec_named
+from fivetribes.translation import tr
 
 
 def posed_by_file(source: Any) -> Challenge | None:
@@ -23,7 +24,13 @@ def posed_by_file(source: Any) -> Challenge | None:
             try:
                 return posed(spec, _problem(spec).from_file(path))
             except OSError as error:
-                raise InputError(f"{path.name} cannot be opened: {error.strerror or error}.") from None
+                raise InputError(
+                    tr(
+                        "{name} cannot be opened: {reason}.",
+                        name=path.name,
+                        reason=error.strerror or error,
+                    )
+                ) from None
     return None
 
 
@@ -36,10 +43,17 @@ def posed_on_table(table: Table, settings: Mapping[str, Any]) -> Challenge:
     """`settings` are those such as `problem` and `problem.size`. With no `problem`, the table decides."""
     spec = spec_named("problem", settings["problem"]) if "problem" in settings else _claimant(table)
     if spec is None:
-        ways = "".join(f" For {each.table}, add --set problem={each.id}." for each in table_takers())
-        raise InputError(f"An optimiser needs an optimisation problem, and this data is a table.{ways}")
+        ways = "".join(
+            tr(" For {table}, add --set problem={id}.", table=tr(each.table), id=each.id)
+            for each in table_takers()
+        )
+        raise InputError(
+            tr("An optimiser needs an optimisation problem, and this data is a table.{ways}", ways=ways)
+        )
     if not spec.table:
-        raise InputError(f"Give either data or the problem, not both: {spec.title} takes no table.")
+        raise InputError(
+            tr("Give either data or the problem, not both: {title} takes no table.", title=spec.title)
+        )
     given = {name.removeprefix("problem."): value for name, value in settings.items() if name != "problem"}
     return posed(spec, _problem(spec).from_table(table, given) | given)
 

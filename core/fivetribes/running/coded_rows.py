@@ -21,6 +21,7 @@ from fivetribes.running.codes import (
 from fivetribes.running.flags import Flags
 from fivetribes.running.prediction import Prediction
 from fivetribes.storage.sheets import SheetColumn, coded_column, lazy_column, number_column
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 if TYPE_CHECKING:
@@ -89,7 +90,10 @@ def coded_rows(
     model, limit = representation_of(run), limit_for_new_rows(run) if limit is None else limit
     limit = (yield from _training_limit(run)) if limit is None else limit
     found = yield from quietly(rebuilding(run, model, X, limit), _ENCODING)
-    notes = [*notes, f"A row is unusual when its reconstruction error is above {short_number(limit, 3)}."]
+    notes = [
+        *notes,
+        tr("A row is unusual when its reconstruction error is above {limit}.", limit=short_number(limit, 3)),
+    ]
     assert isinstance(run.source, Table)
     return CodedRows(
         table,

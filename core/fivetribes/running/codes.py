@@ -16,6 +16,7 @@ from fivetribes.data.unsupervised import left_out_target
 from fivetribes.errors import InputError
 from fivetribes.evaluation.explaining import origins
 from fivetribes.evaluation.rebuilding import LIMIT, root_mean_square, unusual_above
+from fivetribes.translation import tr
 from fivetribes.words import joined, percent, short_number
 
 if TYPE_CHECKING:
@@ -23,15 +24,15 @@ if TYPE_CHECKING:
 
 MOST_BLAMED = 3
 _LEAST_BLAME = 0.05  # of a row's squared error, for any column but the first
-_LEARNT_ONCE = (
-    "These codes were learnt from all the rows, so a check on them can flatter. For a fair score, go back to "
-    "the original table and choose “Learnt codes” under Preparation."
+_LEARNT_ONCE = tr(
+    "These codes were learnt from all the rows, so a check on them can flatter. "
+    "For a fair score, go back to the original table and choose “Learnt codes” under Preparation."
 )
 
 
 def representation_of(run: "Run") -> Representation:
     if not isinstance(model := run.fitted.model, Representation):
-        raise InputError(f"{run.plugin.title} learns no codes.")
+        raise InputError(tr("{title} learns no codes.", title=run.plugin.title))
     return model
 
 
@@ -97,7 +98,12 @@ class Rebuilt:
 
     def sentence(self) -> str:
         count, rows, limit = int(self.unusual.sum()), len(self.errors), short_number(self.limit, 3)
-        return f"Unusual training rows, with an error above {limit}: {count:,} of {rows:,}."
+        return tr(
+            "Unusual training rows, with an error above {limit}: {count:,} of {rows:,}.",
+            limit=limit,
+            count=count,
+            rows=rows,
+        )
 
     def blame(self, row: int) -> str:
         """Such as "height (81%), age (12%)"."""
@@ -154,4 +160,9 @@ def codes_as_table(source: Table, rows: np.ndarray | slice, codes: np.ndarray, l
         if (column := source.find(name)) is not None and name not in taken:
             made.append(replace(column, values=column.values[rows], role=role))
     weights = None if source.weights is None else source.weights[rows]
-    return Table(tuple(made), f"{Path(source.name).stem} codes", (_LEARNT_ONCE,) * (source is like), weights)
+    return Table(
+        tuple(made),
+        tr("{stem} codes", stem=Path(source.name).stem),
+        (_LEARNT_ONCE,) * (source is like),
+        weights,
+    )

@@ -23,18 +23,19 @@ from fivetribes.running.options import Options
 from fivetribes.running.run import Run
 from fivetribes.running.standing import Standing
 from fivetribes.running.tasks import TASKS, Source, takes_sequences, task_for
+from fivetribes.translation import tr
 
 log = logging.getLogger(__name__)
 
 Contender = str | tuple[str, Mapping[str, Any]] | Run  # an id, an id with parameters, or an earlier run
 
 MOST_RUNS = 100
-_BASELINE = "Baseline"
-_ONE_SPLIT = (
-    "With one split, the tests compare these particular models. Other training rows might rank the "
-    "algorithms differently; cross-validation allows for that."
+_BASELINE = tr("Baseline")
+_ONE_SPLIT = tr(
+    "With one split, the tests compare these particular models. "
+    "Other training rows might rank the algorithms differently; cross-validation allows for that."
 )
-_TINY_FOLDS = (
+_TINY_FOLDS = tr(
     "Folds this small all learn nearly the same model and repeat its luck, so no difference is tested. "
     "Compare with 10 folds or fewer to find out which are real."
 )
@@ -59,7 +60,13 @@ class Comparison:
     def planned(cls, runs: Sequence[Run], terms: Run, metric: str | None = None) -> "Comparison":
         """The settings of `runs`, on the data and folds of `terms`. Results that still hold are kept."""
         if len(runs) > MOST_RUNS:
-            raise InputError(f"That is {len(runs):,} algorithms to compare, and the limit is {MOST_RUNS}.")
+            raise InputError(
+                tr(
+                    "That is {count:,} algorithms to compare, and the limit is {most_runs}.",
+                    count=len(runs),
+                    most_runs=MOST_RUNS,
+                )
+            )
         check = terms.check or (Check() if terms.test is None else None)
         shared: dict[str, Any] = {
             name: getattr(terms, name) for name in ("task", "source", "seed", "test", "executor")
@@ -121,7 +128,7 @@ class Comparison:
     @property
     def names(self) -> list[str]:
         """Titles, told apart where need be by the settings that differ, and failing that by a number."""
-        changes = [["tuned"] if run.search else run.changes for run in self.runs]
+        changes = [[tr("tuned")] if run.search else run.changes for run in self.runs]
         names = [] if any(_is_baseline(run) for run in self.runs) else [_BASELINE]
         for run, own in zip(self.runs, changes, strict=True):
             alike = [c for r, c in zip(self.runs, changes, strict=True) if r.plugin.title == run.plugin.title]
@@ -137,12 +144,21 @@ class Comparison:
     def notes(self, standing: Standing) -> list[str]:
         """Cautions first. A note that not every run has says whose it is."""
         done = {e.name: e.run for e in standing.asked if e.finished and e.run and e is not standing.baseline}
-        notes = [f"{name}: {run.caution}" for name, run in done.items() if run.caution]
+        notes = [
+            tr("{name}: {caution}", name=name, caution=run.caution)
+            for name, run in done.items()
+            if run.caution
+        ]
         own = {name: [note for note in run.own_notes if note != run.caution] for name, run in done.items()}
         for name, found in own.items():
             if standing.metric.key not in done[name].scores[done[name].leading]:
-                notes.append(f"{name} has no {standing.metric.title}, so it is not ranked.")
-            notes += [n if all(n in other for other in own.values()) else f"{name}: {n}" for n in found]
+                notes.append(
+                    tr("{name} has no {title}, so it is not ranked.", name=name, title=standing.metric.title)
+                )
+            notes += [
+                n if all(n in other for other in own.values()) else tr("{name}: {note}", name=name, note=n)
+                for n in found
+            ]
         if (baseline := standing.baseline) is not None:
             notes.insert(0, "" if baseline.testable else _TINY_FOLDS)
             notes += [baseline.note, "" if baseline.overlap else _ONE_SPLIT]
@@ -152,7 +168,8 @@ class Comparison:
     def failures(self) -> list[str]:
         names = self.names
         return [
-            f"{names[position]} could not finish: {why}" for position, why in self.problems.copy().items()
+            tr("{name} could not finish: {why}", name=names[position], why=why)
+            for position, why in self.problems.copy().items()
         ]
 
     def report(self) -> dict[str, Any]:
@@ -199,14 +216,16 @@ def plan_comparison(
     """A comparison that has been checked for mistakes but not started."""
     for name in options.keys() - Options.__annotations__.keys():
         raise InputError(
-            f"{unknown_name('option', name, Options.__annotations__)} "
-            'A parameter goes with its algorithm, as in ("cart", {"max_depth": 3}).'
+            tr(
+                '{mistake} A parameter goes with its algorithm, as in ("cart", {{"max_depth": 3}}).',
+                mistake=unknown_name("option", name, Options.__annotations__),
+            )
         )
     if options.get("cv") == 0 and options.get("test") is None and options.get("holdout") is None:
-        raise InputError("Scores on training rows reward memorising, so a comparison needs unseen ones.")
+        raise InputError(tr("Scores on training rows reward memorising, so a comparison needs unseen ones."))
     wanted = [algorithms] if isinstance(algorithms, str) else list(algorithms)
     if not wanted:
-        raise InputError("Name the algorithms to compare.")
+        raise InputError(tr("Name the algorithms to compare."))
     plugins, parameters = zip(*map(_plugin_and_parameters, wanted), strict=True)
     # Whole numbers can be classes or amounts, so an algorithm that does only one decides for all.
     decider = min(range(len(plugins)), key=lambda position: len(plugins[position].tasks))
@@ -216,8 +235,12 @@ def plan_comparison(
     for contender, plugin, own in zip(wanted, plugins, parameters, strict=True):
         if task_for(plugin, terms.source, terms.task.name).form != terms.task.form:
             raise InputError(
-                f"Of {plugin.title} and {terms.plugin.title}, one forecasts numbers and the other symbols, "
-                "so their scores cannot be compared."
+                tr(
+                    "Of {title} and {other_title}, one forecasts numbers and the other symbols, so their "
+                    "scores cannot be compared.",
+                    title=plugin.title,
+                    other_title=terms.plugin.title,
+                )
             )
         if not isinstance(contender, Run):
             contender = replace(terms, plugin=plugin, algorithm=algorithm_class(plugin).configured(own))
@@ -234,18 +257,30 @@ def _plugin_and_parameters(contender: Contender) -> tuple[Plugin, Mapping[str, A
         case (str(name), Mapping() as given):
             plugin, parameters = installed().find(name), dict(given)
         case _:
-            raise InputError(f"Give an id, an (id, parameters) pair or a run to compare, not {contender!r}.")
+            raise InputError(
+                tr(
+                    "Give an id, an (id, parameters) pair or a run to compare, not {contender!r}.",
+                    contender=contender,
+                )
+            )
     if "representation" in plugin.tasks and not predicts(plugin):
         raise InputError(
-            f"{plugin.title} predicts no column, so it cannot be compared here. Run each with the same "
-            "check and seed, which gives the same folds, or compare learners that their codes feed."
+            tr(
+                "{title} predicts no column, so it cannot be compared here. "
+                "Run each with the same check and seed, which gives the same folds, or compare learners "
+                "that their codes feed.",
+                title=plugin.title,
+            )
         )
     if "clustering" in plugin.tasks and not predicts(plugin):
         raise InputError(
-            f"{plugin.title} has no right answers to be compared on. Run each, and see its silhouette."
+            tr(
+                "{title} has no right answers to be compared on. Run each, and see its silhouette.",
+                title=plugin.title,
+            )
         )
     if not predicts(plugin):
-        raise InputError(f"{plugin.title} does not predict, so it has no score to compare.")
+        raise InputError(tr("{title} does not predict, so it has no score to compare.", title=plugin.title))
     return plugin, parameters
 
 
@@ -258,9 +293,11 @@ def _is_baseline(run: Run) -> bool:
 
 
 def _named(steps: Steps[None], name: str) -> Steps[None]:
-    return relayed(
-        steps, lambda p: Progress(p.step, p.total, stage=f"{name}: {(p.stage or 'learning').lower()}")
-    )
+    def named(progress: Progress) -> Progress:
+        stage = tr(progress.stage or "Learning").lower()
+        return Progress(progress.step, progress.total, stage=tr("{name}: {stage}", name=name, stage=stage))
+
+    return relayed(steps, named)
 
 
 def _stands_for(earlier: Run, fresh: Run) -> bool:

@@ -19,6 +19,7 @@ from fivetribes.evaluation.tuning.space import choices_for, points
 from fivetribes.evaluation.tuning.trials import Bench, Trial, folds_in, ranked
 from fivetribes.running.fit import plan, split_keywords
 from fivetribes.running.run import Run
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted
 
 _FOLDS = 5
@@ -46,14 +47,23 @@ class Curve:
         """
         if run.task.encodes:
             raise InputError(
-                f"{run.plugin.title} has no curves of its own. Plot those of a learner that its codes feed."
+                tr(
+                    "{title} has no curves of its own. Plot those of a learner that its codes feed.",
+                    title=run.plugin.title,
+                )
             )
         if run.task.unsupervised:
-            raise InputError(f"{run.plugin.title} has no error to plot. Use `sweep` to choose a setting.")
+            raise InputError(
+                tr("{title} has no error to plot. Use `sweep` to choose a setting.", title=run.plugin.title)
+            )
         if run.task.scoring is None:
-            raise InputError(f"{run.plugin.title} does not predict, so it has no error to plot.")
+            raise InputError(
+                tr("{title} does not predict, so it has no error to plot.", title=run.plugin.title)
+            )
         if run.test is not None:
-            raise InputError("A curve is for choosing settings, which would spoil a test file. Use folds.")
+            raise InputError(
+                tr("A curve is for choosing settings, which would spoil a test file. Use folds.")
+            )
         run = replace(run, search=None, check=run.check or Check.default_for(run.labelled, _FOLDS))
         aim = metric_among(metric or ("error" if run.metrics[0].is_share else None), run.metrics)
         if name is None:
@@ -61,13 +71,16 @@ class Curve:
         knob = knob_named(name, run.learner)
         if not knob.is_numeric:
             raise InputError(
-                f"“{knob.title}” is not a number, so it has no curve. Tuning can try its values."
+                tr(
+                    "“{title}” is not a number, so it has no curve. Tuning can try its values.",
+                    title=knob.title,
+                )
             )
         tried = [
             v for v in knob.in_order(points(knob, choices_for(knob, values))) if knob.size(v) is not None
         ]
         if not tried:
-            raise InputError(f"Give numbers to try for “{knob.title}”.")
+            raise InputError(tr("Give numbers to try for “{title}”.", title=knob.title))
         needed = knob.needs({})
         return cls(run, knob, aim, [Trial({knob.name: value} | needed) for value in tried])
 
@@ -92,7 +105,7 @@ class Curve:
             sizes = np.unique((np.linspace(fewest**0.5, rows**0.5, _SIZES) ** 2).round())[:-1]
             self.points = [Trial({}, share) for share in [*(sizes / rows).tolist(), 1.0]]
         bench = Bench(run.learner, data, run.splits, self.metric, with_training=True)
-        stage = "Trying sizes" if self.knob is None else "Trying values"
+        stage = marked("Trying sizes") if self.knob is None else marked("Trying values")
         yield from bench.trying(self.points, stage, run.executor)
 
     @property
@@ -107,7 +120,7 @@ class Curve:
 
     @property
     def x_title(self) -> str:
-        return "Training rows" if self.knob is None else self.knob.title
+        return tr_in("how many", "Training rows") if self.knob is None else self.knob.title
 
     def x(self, point: Trial) -> float:
         return point.rows if self.knob is None else self.knob.size(point.values[self.knob.name]) or 0
@@ -124,9 +137,18 @@ class Curve:
     def notes(self) -> list[str]:
         notes = self.run.own_notes
         if self.knob is not None:
-            notes += [f"{self.knob.condition(name)} The curve sets that." for name in self.knob.needs({})]
+            notes += [
+                tr("{condition} The curve sets that.", condition=self.knob.condition(name))
+                for name in self.knob.needs({})
+            ]
         if failed := [point for point in self.points if point.problem]:
-            notes.append(f"{counted(len(failed), 'point')} could not be scored. {failed[0].problem}")
+            notes.append(
+                tr(
+                    "{points} could not be scored. {problem}",
+                    points=counted(len(failed), "point"),
+                    problem=failed[0].problem,
+                )
+            )
         return notes
 
     def reading(self) -> list[str]:
@@ -139,33 +161,60 @@ class Curve:
     def _on_rows(self, scored: list[Trial]) -> list[str]:
         last, spell = scored[-1], self.metric.spell
         if len(scored) < 2:
-            return ["There are too few rows to tell", self._scores_at(last)]
+            return [tr("There are too few rows to tell"), self._scores_at(last)]
         half = min(scored[:-1], key=lambda point: abs(point.rows - last.rows / 2))
         return [
-            "More rows would probably help" if self._beats(last, half) else "More rows would help little",
-            f"{self.metric.title} goes from {spell(half.score)} with {counted(half.rows, 'row')} to "
-            f"{spell(last.score)} with {last.rows:,}. On training rows it is {spell(last.training)}, and "
-            f"guessing gives {spell(self.baseline)}.",
+            tr("More rows would probably help")
+            if self._beats(last, half)
+            else tr("More rows would help little"),
+            tr(
+                "{title} goes from {before} with {rows} to {after} with {all_rows:,}. "
+                "On training rows it is {training}, and guessing gives {baseline}.",
+                title=self.metric.title,
+                before=spell(half.score),
+                rows=counted(half.rows, "row"),
+                after=spell(last.score),
+                all_rows=last.rows,
+                training=spell(last.training),
+                baseline=spell(self.baseline),
+            ),
         ]
 
     def _on_values(self, scored: list[Trial], best: Trial) -> list[str]:
-        said = [f"Best with “{self.x_title}” at {self.spell_x(best)}", self._scores_at(best)]
+        said = [
+            tr("Best with “{parameter}” at {value}", parameter=self.x_title, value=self.spell_x(best)),
+            self._scores_at(best),
+        ]
         worse = ranked([point for point in scored if self._beats(best, point)], self.metric)
         under = [point for point in worse if self.metric.sign * (best.training - point.training) > 0]
         over = [point for point in worse if point not in under]
         if under:
-            said.append(f"At {self.spell_x(under[-1])} it underfits: it is worse on training rows too.")
+            said.append(
+                tr(
+                    "At {value} it underfits: it is worse on training rows too.",
+                    value=self.spell_x(under[-1]),
+                )
+            )
         if over:
-            said.append(f"At {self.spell_x(over[-1])} it overfits: it is worse on unseen rows only.")
+            said.append(
+                tr(
+                    "At {value} it overfits: it is worse on unseen rows only.",
+                    value=self.spell_x(over[-1]),
+                )
+            )
         if not worse and len(scored) > 1:
-            said.append("The other values are about as good.")
+            said.append(tr("The other values are about as good."))
         return said
 
     def _scores_at(self, point: Trial) -> str:
         spell = self.metric.spell
-        return (
-            f"{self.metric.title} is {spell(point.score)} on unseen rows and {spell(point.training)} on "
-            f"training rows, and guessing gives {spell(self.baseline)}."
+        return tr(
+            "{title} is {unseen} on unseen rows and {training} on training rows, and guessing gives "
+            "{baseline}.",
+            title=self.metric.title,
+            unseen=spell(point.score),
+            training=spell(point.training),
+            baseline=spell(self.baseline),
         )
 
     def _beats(self, one: Trial, other: Trial) -> bool:

@@ -16,12 +16,13 @@ from fivetribes.evaluation.scores import Metric, Scores, scores_of
 from fivetribes.evaluation.splits import fold_numbers, period_starts, periods
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import duration, naive_score
+from fivetribes.translation import marked, tr
 
 PARTS = 10
 _FEWEST_ROWS = 10  # in each of many folds, and in a stretch of time
-_STEADIED = (
-    "These folds lead the baseline to guess the wrong class, so it is held to the commonest one. They also "
-    "mark down any algorithm that does little more than guess."
+_STEADIED = tr(
+    "These folds lead the baseline to guess the wrong class, so it is held to the commonest one. "
+    "They also mark down any algorithm that does little more than guess."
 )
 
 
@@ -35,7 +36,7 @@ class Entry:
     finished: bool = False
     seconds: float = np.nan  # to learn once
     parts: Sequence[Scores] = ()  # the same rows for every entry that is finished
-    unit: str = "fold"  # or "part"
+    unit: str = marked("fold")  # or "part"
     overlap: float = 0.0  # test rows over training rows; 0 where one model predicts every part
     rows: float = 1.0  # in an average part
     sizes: np.ndarray | None = None  # the weight of each part; folds count equally
@@ -71,7 +72,12 @@ def entering(name: str, run: Run) -> Steps[Entry]:
         yield Progress(stage="Scoring")
     overlap *= len(folds) / len(parts)
     return replace(
-        entry, parts=parts, unit="part", overlap=overlap, rows=rows / len(parts), sizes=np.array(sizes)
+        entry,
+        parts=parts,
+        unit=marked("part"),
+        overlap=overlap,
+        rows=rows / len(parts),
+        sizes=np.array(sizes),
     )
 
 

@@ -28,6 +28,7 @@ from fivetribes.evaluation.scores import metric_named
 from fivetribes.evaluation.splits import Split
 from fivetribes.running.prediction import FEW_ROWS
 from fivetribes.running.settling import learner_for
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
@@ -48,21 +49,38 @@ def importance_of(
     measure = metric_named(metric, bool(data.classes))
     notes: list[str] = []
     if not (isinstance(repeats, Integral) and 1 <= repeats <= _MOST_REPEATS):
-        raise InputError(f"Repeats must be a whole number from 1 to {_MOST_REPEATS}, not {repeats!r}.")
+        raise InputError(
+            tr(
+                "Repeats must be a whole number from 1 to {most_repeats}, not {repeats!r}.",
+                most_repeats=_MOST_REPEATS,
+                repeats=repeats,
+            )
+        )
     most = affordable_rows(fitted, data, importance_passes(fitted, data, repeats), repeats + _MOST_FOLDS)
     if (table := run.test if rows is None else read_like(rows, run.source)) is not None:
         labelled = labelled_rows(table, data.features, data.target, notes)
         notes += yield from overlap_cautions(data, labelled, table.name)
         held = labelled.take(sample_of(np.arange(len(labelled)), most, rng))
-        models, method = [(fitted, len(held))], f"{counted(len(held), 'row')} of {table.name}"
+        models, method = (
+            [(fitted, len(held))],
+            tr("{rows} of {name}", rows=counted(len(held), "row"), name=table.name),
+        )
     else:
         models, held = yield from _refitting(run, most, rng)
-        learnt = "a model" if len(models) == 1 else f"{len(models)} models"
-        method = f"{counted(len(held), 'row')} kept back from {learnt} learnt afresh with these settings"
+        kept = counted(len(held), "row")
+        method = (
+            tr("{rows} kept back from a model learnt afresh with these settings", rows=kept)
+            if len(models) == 1
+            else tr(
+                "{rows} kept back from {count} models learnt afresh with these settings",
+                rows=kept,
+                count=len(models),
+            )
+        )
     if len(held) < 2:
-        raise InputError("Importance needs at least two labelled rows, to shuffle values between them.")
+        raise InputError(tr("Importance needs at least two labelled rows, to shuffle values between them."))
     if len(held) < FEW_ROWS:
-        notes.append(f"With only {len(held)} rows, the order owes much to chance.")
+        notes.append(tr("With only {count} rows, the order owes much to chance.", count=len(held)))
     orders = np.array([rng.permutation(len(held)) for _ in range(repeats)])
     found = yield from shuffling(models, held, orders, measure)
     return replace(found, method=method, notes=(*notes, *found.notes))
@@ -71,12 +89,17 @@ def importance_of(
 def _require_target(run: "Run") -> None:
     if run.task.encodes:
         raise InputError(
-            f"{run.plugin.title} predicts no column. Its unusual rows name the columns to blame."
+            tr(
+                "{title} predicts no column. Its unusual rows name the columns to blame.",
+                title=run.plugin.title,
+            )
         )
     if run.task.unsupervised:
-        raise InputError("Clusters are explained by their profile, on the Model page or in a report.")
+        raise InputError(tr("Clusters are explained by their profile, on the Model page or in a report."))
     if run.task.sequential:
-        raise InputError(f"{run.plugin.title} reads one column, so there are no inputs to weigh.")
+        raise InputError(
+            tr("{title} reads one column, so there are no inputs to weigh.", title=run.plugin.title)
+        )
 
 
 def _refitting(
@@ -93,7 +116,7 @@ def _refitting(
         training = yield from split.taking(data)
         return (yield from learner_for(run, training, run.learner).learning(training))
 
-    fits = yield from together([learning(split) for split, _ in chosen], "Learning without some rows")
+    fits = yield from together([learning(split) for split, _ in chosen], marked("Learning without some rows"))
     models = [(fitted, len(held)) for fitted, (_, held) in zip(fits, chosen, strict=True)]
     return models, data.take(np.concatenate([held for _, held in chosen]))
 

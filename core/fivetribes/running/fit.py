@@ -28,6 +28,7 @@ from fivetribes.running.posing import split_parameters
 from fivetribes.running.run import Run
 from fivetribes.running.sourcing import sequences_for, source_for
 from fivetribes.running.tasks import takes_sequences, task_for
+from fivetribes.translation import tr
 
 KEYWORDS = {*Options.__annotations__, *Search.model_fields, "search", "parameters"}  # of `fit` and `tune`
 
@@ -79,17 +80,27 @@ def with_search(run: Run, wanted: Any, **settings: Any) -> Run:
     """A fresh run that tunes this one's settings. It is always checked on unseen rows."""
     if run.task.encodes:
         raise InputError(
-            f"{run.plugin.title} is tuned through the learner that its codes feed. "
-            "Choose it as that learner's learnt codes, and tune the two together."
+            tr(
+                "{title} is tuned through the learner that its codes feed. "
+                "Choose it as that learner's learnt codes, and tune the two together.",
+                title=run.plugin.title,
+            )
         )
     if run.task.unsupervised:
         raise InputError(
-            f"{run.plugin.title} has no right answers to tune for. Use `sweep` to choose a setting."
+            tr(
+                "{title} has no right answers to tune for. Use `sweep` to choose a setting.",
+                title=run.plugin.title,
+            )
         )
     if run.task.scoring is None and run.task.takes_test:
-        raise InputError(f"{run.plugin.title} cannot be tuned, since facts cannot be dealt into folds.")
+        raise InputError(
+            tr("{title} cannot be tuned, since facts cannot be dealt into folds.", title=run.plugin.title)
+        )
     if run.task.scoring is None:
-        raise InputError(f"{run.plugin.title} does not predict, so it has no score to tune for.")
+        raise InputError(
+            tr("{title} does not predict, so it has no score to tune for.", title=run.plugin.title)
+        )
     search, check = Search.over(run.learner, wanted, **settings), run.check or Check(folds=OUTER_FOLDS)
     search.aim(run.metrics)
     limit_fits(search.fits(run.learner, run.labelled, check))
@@ -125,27 +136,37 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     seed, check = options.get("seed", 0), check_for(options, sequential)
     executor = executor_for(options.get("cluster"))
     if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+        raise InputError(tr("The seed must be a whole number from 0 up, not {seed!r}.", seed=seed))
     source = (sequences_for if sequential else source_for)(plugin, data, posing, options)
     task = task_for(plugin, source, options.get("task"))
     test = options.get("test")
     if check and not task.takes_folds and task.takes_test:
         raise InputError(
-            f"{plugin.title} has no rows to deal into folds. Check it on another file, with --test."
+            tr(
+                "{title} has no rows to deal into folds. Check it on another file, with --test.",
+                title=plugin.title,
+            )
         )
     if task.clusters and (check or test is not None):
         raise InputError(
-            f"{plugin.title} has no right answers to check against, so it takes no folds and no test file. "
-            "Its silhouette is given unasked, and `predict` places new rows."
+            tr(
+                "{title} has no right answers to check against, so it takes no folds and no test file. "
+                "Its silhouette is given unasked, and `predict` places new rows.",
+                title=plugin.title,
+            )
         )
     if not task.takes_test and (check or test is not None):
-        raise InputError(f"{plugin.title} does not predict, so it cannot be checked on unseen rows.")
+        raise InputError(
+            tr("{title} does not predict, so it cannot be checked on unseen rows.", title=plugin.title)
+        )
     if not task.prepares and recipe != Recipe():
-        raise InputError(f"{plugin.title} takes its data as it is: preparation is for predicting a column.")
+        raise InputError(
+            tr("{title} takes its data as it is: preparation is for predicting a column.", title=plugin.title)
+        )
     if task.unsupervised:
         recipe.require_no_target(plugin.title)
     if task.sequential and recipe != Recipe():
-        raise InputError(f"{plugin.title} takes sequences as they are, with no preparation.")
+        raise InputError(tr("{title} takes sequences as they are, with no preparation.", title=plugin.title))
     if test is not None:
         test = read_in_order(test) if task.sequential else test
         test = read_facts_like(test, source) if isinstance(source, Facts) else read_like(test, source)

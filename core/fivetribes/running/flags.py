@@ -11,7 +11,8 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Column, Table
-from fivetribes.words import counted, quoted, short_number
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, quoted, short_number
 
 FAR = 0.5  # of the training range, beyond either end of it
 _MOST_COLUMNS_NOTED = 3  # for each flag; more share one note
@@ -26,7 +27,7 @@ class Flag(IntEnum):
 
     @property
     def words(self) -> str:
-        return ("not seen in training", "missing", "far outside the training range")[self - 1]
+        return (tr("not seen in training"), tr("missing"), tr("far outside the training range"))[self - 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,9 @@ class Flags:
         for name, cells in self.cells.items():
             if flag := cells.item(row):
                 names.setdefault(flag, []).append(name)
-        return "; ".join(f"{Flag(flag).words}: {_some(names[flag])}" for flag in sorted(names))
+        return "; ".join(
+            tr("{words}: {some}", words=Flag(flag).words, some=_some(names[flag])) for flag in sorted(names)
+        )
 
 
 class _Remark(NamedTuple):
@@ -95,20 +98,33 @@ def _found(column: Column, values: np.ndarray, training: Dataset, position: int)
 
 def _notes(flag: Flag, remarks: list[_Remark]) -> list[str]:
     if len(remarks) <= _MOST_COLUMNS_NOTED:
-        return [f"{quoted(remark.column)} has {_described(flag, remark)}." for remark in remarks]
+        return [_described(flag, remark) for remark in remarks]
     worst = sorted(remarks, key=lambda remark: -remark.cells)
-    counts = _some([f"{remark.cells:,} in {quoted(remark.column)}" for remark in worst], _MOST_COUNTED)
-    return [f"{len(remarks):,} columns have values that are {flag.words}: {counts}."]
+    counts = [tr("{cells:,} in {column}", cells=each.cells, column=quoted(each.column)) for each in worst]
+    return [
+        tr(
+            "{count:,} columns have values that are {flagged}: {counts}.",
+            count=len(remarks),
+            flagged=flag.words,
+            counts=_some(counts, _MOST_COUNTED),
+        )
+    ]
 
 
 def _described(flag: Flag, remark: _Remark) -> str:
+    column = quoted(remark.column)
     if flag is Flag.MISSING:
-        return counted(remark.cells, "missing value")
-    limits = " of " + " to ".join(map(short_number, remark.extent)) if flag is Flag.FAR else ""
-    such_as = ", such as" if remark.cells > 1 else ":"
-    return f"{counted(remark.cells, 'value')} {flag.words}{limits}{such_as} {quoted(remark.example)}"
+        return tr("{column} has {gaps}.", column=column, gaps=counted(remark.cells, "missing value"))
+    flagged = flag.words
+    if flag is Flag.FAR:
+        low, high = map(short_number, remark.extent)
+        flagged = tr("far outside the training range of {low} to {high}", low=low, high=high)
+    parts = {"column": column, "values": counted(remark.cells, "value"), "example": quoted(remark.example)}
+    if remark.cells > 1:
+        return tr("{column} has {values} {flagged}, such as {example}.", flagged=flagged, **parts)
+    return tr("{column} has {values} {flagged}: {example}.", flagged=flagged, **parts)
 
 
 def _some(parts: list[str], most: int = _MOST_NAMED_IN_ROW) -> str:
-    more = len(parts) - most
-    return ", ".join(parts[:most]) + (f" and {counted(more, 'other column')}" if more > 0 else "")
+    some, more = joined(parts[:most]), len(parts) - most
+    return tr("{some} and {columns}", some=some, columns=counted(more, "other column")) if more > 0 else some

@@ -20,6 +20,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation, Recipe
 from fivetribes.errors import InputError
 from fivetribes.evaluation.learner import Fitted, Learner
+from fivetribes.translation import tr
 
 
 class Member(Model):
@@ -68,7 +69,7 @@ class Inner(Held):
     @classmethod
     def admit(cls, plugin: Plugin) -> None:
         if not {"classification", "regression"} & set(plugin.tasks):
-            raise ValueError(f"{plugin.title} does not predict a column")
+            raise ValueError(tr("{title} does not predict a column", title=plugin.title))
 
     def suits(self, data: Dataset) -> bool:
         return ("classification" if data.classes else "regression") in self.plugin.tasks
@@ -108,8 +109,17 @@ def _until_settled(steps: Steps[Model]) -> Steps[Model]:
 
 def unsuited(plugin: Plugin) -> InputError:
     """For one that does only the other of the two tasks."""
-    aim = "numbers" if "classification" in plugin.tasks else "classes"
-    return InputError(f"{plugin.title} cannot predict {aim}. Choose another algorithm to go inside this one.")
+    return InputError(
+        tr(
+            "{title} cannot predict numbers. Choose another algorithm to go inside this one.",
+            title=plugin.title,
+        )
+        if "classification" in plugin.tasks
+        else tr(
+            "{title} cannot predict classes. Choose another algorithm to go inside this one.",
+            title=plugin.title,
+        )
+    )
 
 
 def inners_of(algorithm: Parameters) -> Iterator[Held]:

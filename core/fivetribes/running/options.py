@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 from fivetribes.contract.executor import Executor
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check
+from fivetribes.translation import tr
 
 
 class Options(TypedDict, total=False):
@@ -38,17 +39,19 @@ def check_for(options: Options, sequential: bool = False) -> Check | None:
     if options.get("repeats", 1) != 1:
         asked["repeats"] = options["repeats"]
     if cv and held_out is not None:
-        raise InputError("Choose cross-validation or a hold-out, not both.")
+        raise InputError(tr("Choose cross-validation or a hold-out, not both."))
     if held_out is not None:
         if not (isinstance(held_out, Real) and 0 < held_out < 1):
-            raise InputError(f"A hold-out is a share between 0 and 1, such as 0.2, not {held_out!r}.")
+            raise InputError(
+                tr("A hold-out is a share between 0 and 1, such as 0.2, not {held_out!r}.", held_out=held_out)
+            )
         asked |= {"method": "hold-out", "held_out": held_out}
     elif isinstance(cv, str) and cv.lower() in ("loo", "leave-one-out"):
         asked["method"] = "leave-one-out"
     elif cv:
         if not isinstance(cv, Integral) or int(cv) < 2:
             raise InputError(
-                f"Cross-validation needs at least 2 folds, or “loo” to leave one out, not {cv!r}."
+                tr("Cross-validation needs at least 2 folds, or “loo” to leave one out, not {cv!r}.", cv=cv)
             )
         asked["folds"] = int(cv)
     return Check.configured(asked) if asked else None

@@ -11,6 +11,7 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.curves import Curve
 from fivetribes.running.run import Run
 from fivetribes.running.verdict import verdict
+from fivetribes.translation import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +60,8 @@ def chosen_trial(run: Run) -> Trial | None:
 
 def choice_in_words(run: Run, chosen: Trial) -> str:
     if _changes(replace(run), chosen.values):  # a fresh copy has the settings that it started from
-        return "Best: " + " · ".join(in_words(run.learner, chosen.values))
-    return "No trial clearly beat the starting settings, so they stay."
+        return tr("Best: {settings}", settings=" · ".join(in_words(run.learner, chosen.values)))
+    return tr("No trial clearly beat the starting settings, so they stay.")
 
 
 def caution_for(run: Run, picks: Iterable[Pick | None]) -> str:
@@ -69,8 +70,14 @@ def caution_for(run: Run, picks: Iterable[Pick | None]) -> str:
     if not found:
         return ""
     honest = next((pick.honest for pick in found if pick.honest), "")
-    remedy = f"Tuning's honest score was {honest}." if honest else "A finished search gives an honest one."
-    return f"These settings were picked on these same rows, so this score flatters them. {remedy}"
+    remedy = (
+        tr("Tuning's honest score was {honest}.", honest=honest)
+        if honest
+        else tr("A finished search gives an honest one.")
+    )
+    return tr(
+        "These settings were picked on these same rows, so this score flatters them. {remedy}", remedy=remedy
+    )
 
 
 def _changes(run: Run, values: Values) -> dict[str, object]:

@@ -11,6 +11,7 @@ from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import coding
 from fivetribes.data.table import Table
 from fivetribes.errors import BadAnswer, InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
 
 def clustering_of(run: "Run") -> Clustering:
     if not isinstance(model := run.fitted.model, Clustering):
-        raise InputError(f"{run.plugin.title} finds no clusters.")
+        raise InputError(tr("{title} finds no clusters.", title=run.plugin.title))
     return model
 
 
@@ -59,8 +60,12 @@ def placing(run: "Run", X: np.ndarray, probabilities: bool) -> Steps[tuple[np.nd
     labels, new = model.labels[twins].astype(np.int64), twins < 0
     if new.any() and not model.places_new_rows:
         raise InputError(
-            f"{run.plugin.title} cannot place new rows, and was not given {counted(int(new.sum()), 'row')} "
-            "of these. Run it on all the rows together."
+            tr(
+                "{title} cannot place new rows, and was not given {rows} of these. "
+                "Run it on all the rows together.",
+                title=run.plugin.title,
+                rows=counted(int(new.sum()), "row"),
+            )
         )
     wanted = probabilities and model.has_probabilities
     asked = np.flatnonzero(new | wanted)
@@ -75,7 +80,7 @@ def placing(run: "Run", X: np.ndarray, probabilities: bool) -> Steps[tuple[np.nd
         if chances is not None:
             chances[rows] = part
     if not NOISE <= labels.min() <= labels.max() < model.count:
-        raise BadAnswer("The model put a row in a cluster that does not exist.")
+        raise BadAnswer(tr("The model put a row in a cluster that does not exist."))
     return labels, None if NOISE in labels else chances  # they would have no column for noise
 
 

@@ -14,6 +14,8 @@ from fivetribes.contract.world import World
 from fivetribes.data.challenge import Challenge
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.lazy import load
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
 # For each kind, what its authors subclass and what algorithms are given.
 _CLASSES: dict[str, tuple[type[Parameters], Any]] = {
@@ -24,13 +26,21 @@ _CLASSES: dict[str, tuple[type[Parameters], Any]] = {
 
 def definition_class(spec: ChallengeSpec) -> type[Parameters]:
     """Import it. If that fails, it is the plugin's problem alone."""
-    base, failed = _CLASSES[spec.kind][0], f"The {spec.kind} “{spec.id}” could not be loaded"
+    base = _CLASSES[spec.kind][0]
+    failed = tr("The {kind} “{id}” could not be loaded", kind=tr(spec.kind), id=spec.id)
     try:
         found = load(spec.definition)
     except (Exception, SystemExit) as error:
-        raise InputError(f"{failed}: {error!r}") from error
+        raise InputError(tr("{failed}: {error!r}", failed=failed, error=error)) from error
     if not (isinstance(found, type) and issubclass(found, base)):
-        raise InputError(f"{failed}: {spec.definition} is no {base.__name__}.")
+        raise InputError(
+            tr(
+                "{failed}: {definition} is no {base}.",
+                failed=failed,
+                definition=spec.definition,
+                base=base.__name__,
+            )
+        )
     return found
 
 
@@ -39,7 +49,7 @@ def posed(spec: ChallengeSpec, parameters: Mapping[str, Any]) -> Challenge:
     try:
         definition = kind.configured(parameters)
     except InputError as error:
-        raise InputError(f"{spec.title}: {error}") from None
+        raise InputError(tr("{title}: {error}", title=spec.title, error=error)) from None
     return _challenge(spec.kind, spec, definition)
 
 
@@ -49,14 +59,19 @@ def _challenge(kind: str, spec: ChallengeSpec | None, definition: Parameters) ->
     if spec is not None:
         return Challenge(kind, spec.id, spec.title, values, spec, definition, checked)
     title = type(definition).__name__
-    note = f"No plugin announces {title}, so a project can list runs on it but cannot open them."
+    note = tr(
+        "No plugin announces {title}, so a project can list runs on it but cannot open them.", title=title
+    )
     return Challenge(kind, "", title, values, None, definition, checked, notes=(note,))
 
 
 def recalled(kind: str, id: str, title: str, parameters: dict[str, Any], catalogue: Catalogue) -> Challenge:
     """One that a project names. It is kept as it was found even if it cannot be used here."""
     if (spec := catalogue.challenges.get(id)) is None or spec.kind != kind:
-        absence = f"The plugin for the {kind} “{id or title}” {catalogue.absence(id) or 'is not installed'}."
+        why = catalogue.absence(id) or tr("is not installed")
+        absence = tr(
+            "The plugin for the {kind} “{id}” {absence}.", kind=tr(kind), id=id or title, absence=why
+        )
     else:
         try:
             return posed(spec, parameters)
@@ -78,16 +93,16 @@ def asked_for(settings: Mapping[str, Any], data: Any) -> Challenge | None:
     if not kinds:
         return None
     if len(kinds) > 1:
-        raise InputError("Choose a problem or an environment, not both.")
+        raise InputError(tr("Choose a problem or an environment, not both."))
     kind = str(kinds.pop())
     if isinstance(data, Challenge) and settings.get(kind) == data.id:  # a file's own, named again
         settings = {name: value for name, value in settings.items() if name != kind}
     if data is not None and (kind in settings or _kind_of(data) is None):
-        raise InputError(f"Give either data or the {kind}, not both.")
+        raise InputError(tr("Give either data or the {kind}, not both.", kind=tr(kind)))
     values = {name.partition(".")[2]: value for name, value in settings.items() if name != kind}
     wanted = settings.get(kind, data)
     if wanted is None:
-        raise InputError(f"Name the {kind} as well. {choices_of(kind)}")
+        raise InputError(tr("Name the {kind} as well. {choices}", kind=tr(kind), choices=choices_of(kind)))
     if _kind_of(wanted) != kind:
         return posed(spec_named(kind, wanted), values)
     if not isinstance(wanted, Challenge):
@@ -104,8 +119,12 @@ def changed(challenge: Challenge, parameters: Mapping[str, Any]) -> Challenge:
 
 
 def choices_of(kind: str) -> str:
-    ids = ", ".join(installed().of_kind(kind))
-    return f"The choices are: {ids}." if ids else f"No {kind} is installed; they come with plugins."
+    ids = joined(installed().of_kind(kind))
+    return (
+        tr("The choices are: {ids}.", ids=ids)
+        if ids
+        else tr("No {kind} is installed; they come with plugins.", kind=tr(kind))
+    )
 
 
 def _kind_of(value: Any) -> str | None:
@@ -116,13 +135,22 @@ def _kind_of(value: Any) -> str | None:
 
 def spec_named(kind: str, name: Any) -> ChallengeSpec:
     if not isinstance(name, str | int):
-        raise InputError(f"Name the {kind} by its id. {choices_of(kind)}")
+        raise InputError(tr("Name the {kind} by its id. {choices}", kind=tr(kind), choices=choices_of(kind)))
     specs, name = installed().of_kind(kind), str(name)
     if (other := installed().challenges.get(name)) is not None and other.kind != kind:
-        raise InputError(f"“{name}” is no {kind}. Give it as {other.kind}={name}.")
+        raise InputError(
+            tr(
+                "“{name}” is no {kind}. Give it as {other_kind}={name}.",
+                name=name,
+                kind=tr(kind),
+                other_kind=other.kind,
+            )
+        )
     if (spec := specs.get(name) or specs.get(name.lower())) is None:
         if absence := installed().absence(name):
-            raise InputError(f"The plugin for “{name}” {absence}. See `fivetribes plugins`.")
+            raise InputError(
+                tr("The plugin for “{name}” {absence}. See `fivetribes plugins`.", name=name, absence=absence)
+            )
         raise unknown_name(kind, name, specs)
     return spec
 

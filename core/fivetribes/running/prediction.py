@@ -33,6 +33,7 @@ from fivetribes.running.series_answers import forecasting_ahead, forecasting_row
 from fivetribes.running.token_answers import answering_rows, scored_rows
 from fivetribes.storage.files import AnyPath, refuse_inputs
 from fivetribes.storage.sheets import Sheet, SheetColumn, coded_column, lazy_column, number_column, writing
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 if TYPE_CHECKING:
@@ -175,7 +176,12 @@ def predicting(
         return (yield from coded_rows(run, table, prepared, flags, notes, **_whence(run, table, rows)))
     fits = threshold is not None or len(table) * len(run.classes) <= MOST_PROBABILITIES
     if not fits and fitted.model.has_probabilities:
-        notes.append(f"Probabilities are left out: there would be over {MOST_PROBABILITIES:,}.")
+        notes.append(
+            tr(
+                "Probabilities are left out: there would be over {most_probabilities:,}.",
+                most_probabilities=MOST_PROBABILITIES,
+            )
+        )
     if run.task.unsupervised:
         prepared = yield from run.preparation.transforming(X, texts)
         labels, probabilities = yield from placing(run, prepared, fits)
@@ -200,7 +206,9 @@ def predicting(
     if target is not None and target.missing < len(table):
         yield from _scoring(result, X, texts, training)
     elif len(table) == 1 and table.origin is not None and not table.from_pictures:
-        notes.append(f"{table.name} has one row, so its columns were taken to be written as in training.")
+        notes.append(
+            tr("{name} has one row, so its columns were taken to be written as in training.", name=table.name)
+        )
     return result
 
 
@@ -210,7 +218,7 @@ def predicting_ahead(
     """A numeric series' next values, with their times: after the run's data, or after `rows`."""
     if not isinstance(run.data, Timeline):
         raise InputError(
-            "Only a run that forecasts a numeric series can look ahead. Give it rows to predict."
+            tr("Only a run that forecasts a numeric series can look ahead. Give it rows to predict.")
         )
     table = None if rows is None else (yield from _reading(run, rows, options))
     notes = [] if table is None else _reading_notes(run, table)
@@ -231,7 +239,7 @@ def _no_flags(table: Table) -> Flags:
 
 def _of_series(run: "Run", table: Table, rows: Any) -> Steps[Prediction]:
     notes = [
-        "Each prediction is of that row's value, from earlier values alone.",
+        tr("Each prediction is of that row's value, from earlier values alone."),
         *_reading_notes(run, table),
     ]
     values, said, seen = yield from forecasting_rows(run, table, notes)
@@ -277,7 +285,7 @@ def _scoring(result: Prediction, X: np.ndarray, texts: Mapping[int, Texts], trai
     try:
         truth, usable = target_values(table, training.target, notes)
     except InputError as error:
-        notes.append(f"There is no score. {error}")
+        notes.append(tr("There is no score. {error}", error=error))
         return
     said = Predictions(truth, result.answers, len(result.classes), result.probabilities, table.weights)
     labelled = Dataset(X, truth, training.features, training.target, texts=texts)
@@ -290,34 +298,43 @@ def _scoring(result: Prediction, X: np.ndarray, texts: Mapping[int, Texts], trai
     notes[:0] = overlap
     result.seen = bool(overlap)
     if len(said) == 1:
-        notes.append("The score is of one row, so it has no spread and says little about the model.")
+        notes.append(tr("The score is of one row, so it has no spread and says little about the model."))
     elif len(said) < FEW_ROWS:
-        notes.append(f"The score is of only {len(said)} rows, so it owes much to chance.")
+        notes.append(tr("The score is of only {count} rows, so it owes much to chance.", count=len(said)))
     elif len(said) < len(table):
-        notes.append(f"The score is of the {len(said):,} rows whose answer is given.")
+        notes.append(tr("The score is of the {count:,} rows whose answer is given.", count=len(said)))
 
 
 def _threshold_class(run: "Run", threshold: float | None, positive: Any) -> int:
     if threshold is None:
         if positive is not None:
-            raise InputError("Give a threshold too: the probability from which that class is predicted.")
+            raise InputError(tr("Give a threshold too: the probability from which that class is predicted."))
         return 1
     if run.task.unsupervised or len(run.classes) != 2 or not run.fitted.model.has_probabilities:
-        raise InputError("A threshold needs a model that gives the probabilities of two classes.")
+        raise InputError(tr("A threshold needs a model that gives the probabilities of two classes."))
     if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
-        raise InputError(f"A threshold is a probability from 0 to 1, such as 0.3, not {threshold!r}.")
+        raise InputError(
+            tr(
+                "A threshold is a probability from 0 to 1, such as 0.3, not {threshold!r}.",
+                threshold=threshold,
+            )
+        )
     if positive is None:
         return 1
     for values in (run.classes, _as_in_training(run, np.arange(2)).tolist()):
         if positive in values:
             return values.index(positive)
-    raise unknown_name(f"{quoted(run.dataset.target.name)} class", str(positive), run.classes)
+    raise unknown_name(
+        tr("{target} class", target=quoted(run.dataset.target.name)), str(positive), run.classes
+    )
 
 
 def prepared_rows(run: "Run", rows: Any, warn: bool = True) -> np.ndarray:
     """New rows in the form that the model takes. What had to be assumed about them is a warning."""
     if run.task.sequential:
-        raise InputError(f"{run.plugin.title} gives one answer for each token, and no probabilities.")
+        raise InputError(
+            tr("{title} gives one answer for each token, and no probabilities.", title=run.plugin.title)
+        )
     features, table = run.dataset.features, read_like(rows, run.source, every_row=True)
     notes = [] if table is rows else _reading_notes(run, table)
     borrow = run.algorithm.accepts.borrowed and not run.preparation.widest
@@ -339,7 +356,7 @@ def predicted_values(run: "Run", rows: Any) -> np.ndarray:
 
 def predicted_probabilities(run: "Run", rows: Any) -> np.ndarray:
     if not run.classes:
-        raise InputError("This run predicts numbers, so it has no class probabilities.")
+        raise InputError(tr("This run predicts numbers, so it has no class probabilities."))
     return run.fitted.model.predict_proba(prepared_rows(run, rows))
 
 

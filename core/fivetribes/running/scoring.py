@@ -22,6 +22,7 @@ from fivetribes.evaluation.check import Check
 from fivetribes.evaluation.checking import Evaluation, cross_validating, evaluating, rows_to_score
 from fivetribes.evaluation.learner import Fitted
 from fivetribes.running.settling import MOST_TRAINING_ROWS_SCORED, cost_of, settling_fold
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
@@ -37,7 +38,13 @@ def scoring(run: "Run") -> Steps[None]:
         run.caution = run.caution or sifting_caution(run.source)
     training = yield from _on_training_rows(run, run.fitted.model)
     if (scored := len(training.predictions)) < len(data):
-        run.remark(f"Training scores are of a sample of {scored:,} of the {len(data):,} rows, to save time.")
+        run.remark(
+            tr(
+                "Training scores are of a sample of {scored:,} of the {count:,} rows, to save time.",
+                scored=scored,
+                count=len(data),
+            )
+        )
     run.scores["train"] = yield from training.scoring()
     if run.check is None and run.test is None:
         run.evaluations["train"] = training
@@ -45,7 +52,9 @@ def scoring(run: "Run") -> Steps[None]:
         run.remark(UNSCORED)
     if run.test is not None and (rows := run.test_rows) is not None:
         run.remark(*(yield from overlap_cautions(data, rows, run.test.name)))
-        run.evaluations["test"] = yield from evaluating(run.fitted, data, rows, f"tested on {run.test.name}")
+        run.evaluations["test"] = yield from evaluating(
+            run.fitted, data, rows, tr("tested on {name}", name=run.test.name)
+        )
         run.scores["test"] = yield from run.evaluations["test"].scoring()
     if run.kept_back is not None:
         run.evaluations["test"] = run.kept_back
@@ -66,7 +75,7 @@ def _on_training_rows(run: "Run", model: Model) -> Steps[Evaluation]:
         preparation, rows = Preparation(), run.prepared
     rows = yield from rows_to_score(model, rows, MOST_TRAINING_ROWS_SCORED if run.settles else None)
     return (
-        yield from evaluating(Fitted.of(preparation, model, run.data), run.dataset, rows, "training rows")
+        yield from evaluating(Fitted.of(preparation, model, run.data), run.dataset, rows, tr("training rows"))
     )
 
 

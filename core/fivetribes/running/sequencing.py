@@ -13,6 +13,7 @@ from fivetribes.data.table import ROW_ORDER, Table
 from fivetribes.data.tokens import Tokens
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check, Dealer
+from fivetribes.translation import tr
 from fivetribes.words import listed
 
 
@@ -23,7 +24,7 @@ def misfit(tagged: bool, plugin: Plugin, table: Table) -> str:
         return str(error)
     # Its `fit` could not tell finding hidden states from forecasting, since neither is given tags.
     if tagged and parts.tag is None and "forecasting" in plugin.tasks and "symbols" in plugin.suits:
-        return "needs a column of tags for labelling. Without one it forecasts the next symbol"
+        return tr("needs a column of tags for labelling. Without one it forecasts the next symbol")
     return ""
 
 
@@ -55,14 +56,17 @@ def suggesting_lines(wanted: bool = True) -> Iterator[None]:
     except Ambiguous as error:
         if not wanted or error.option not in ("uneven_rows", "layout"):
             raise
-        question = f"{error.question} If each line is a sequence, use --sequences lines. Or is it a table?"
+        question = tr(
+            "{question} If each line is a sequence, use --sequences lines. Or is it a table?",
+            question=error.question,
+        )
         raise Ambiguous(question, error.option, error.choices) from None
 
 
 def with_ordering(table: Table, group: str | None, time: str | None, use: Sequence[str]) -> Table:
     """The table with the columns that were named as its sequences' id, order and symbol."""
     if len(use) > 1:
-        raise InputError(f"Sequences have one column of symbols. Use one of {listed(use)}.")
+        raise InputError(tr("Sequences have one column of symbols. Use one of {use}.", use=listed(use)))
     named = {"id": group, "order": time, "symbol": next(iter(use), None)}
     chosen = {
         part: name if name in ("", ROW_ORDER) else table[str(name)].name
@@ -72,7 +76,9 @@ def with_ordering(table: Table, group: str | None, time: str | None, use: Sequen
     ordering = replace(table.ordering, **chosen)
     columns = [name for name in (ordering.id, ordering.order, ordering.symbol) if name and name != ROW_ORDER]
     if len(set(columns)) < len(columns):
-        raise InputError("The id, the order and the symbols of sequences must be three different columns.")
+        raise InputError(
+            tr("The id, the order and the symbols of sequences must be three different columns.")
+        )
     return replace(table, ordering=ordering) if chosen else table
 
 
@@ -80,7 +86,7 @@ def sequence_dealer(check: Check, tokens: Tokens, table: Table) -> Dealer:
     """Deals whole sequences. One long sequence is checked by its later stretches."""
     if check.group is not None or check.time is not None:
         raise InputError(
-            "Folds keep each sequence whole and in order already. Choose plain folds or a hold-out."
+            tr("Folds keep each sequence whole and in order already. Choose plain folds or a hold-out.")
         )
     whole, keys = tokens.with_unlabelled(), np.empty(len(table))
     alone = tokens.is_one_sequence
@@ -89,7 +95,9 @@ def sequence_dealer(check: Check, tokens: Tokens, table: Table) -> Dealer:
         return Dealer(check, keys, "sequence")
     if check.method == "leave-one-out" or check.repeats > 1:
         raise InputError(
-            "There is only one sequence, which is checked by predicting its later stretches from earlier "
-            "ones. Choose folds or a hold-out, with no repeats."
+            tr(
+                "There is only one sequence, which is checked by predicting its later stretches from "
+                "earlier ones. Choose folds or a hold-out, with no repeats."
+            )
         )
     return Dealer(check.model_copy(update={"time": ROW_ORDER}), keys)

@@ -12,6 +12,7 @@ from fivetribes.data.timeline import Course, Timeline, continued
 from fivetribes.errors import InputError
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.series import beside_baselines, next_values, one_step_forecasts
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_AHEAD = 10_000
 _USUAL_AHEAD, _MOST_UNASKED = 12, 200
-_FED_BACK = "Beyond the last known value each forecast builds on the one before, so errors grow."
+_FED_BACK = tr("Beyond the last known value each forecast builds on the one before, so errors grow.")
 
 
 class RowForecasts(NamedTuple):
@@ -52,13 +53,20 @@ def forecasting_rows(run: "Run", table: Table, notes: list[str]) -> Steps[RowFor
         notes.append(_FED_BACK)
     answers = forecasts[places]
     if blank := int(np.count_nonzero(places == 0)):
-        notes.append(f"There is no forecast for {counted(blank, 'row')} with no time, or no earlier value.")
+        notes.append(
+            tr(
+                "There is no forecast for {rows} with no time, or no earlier value.",
+                rows=counted(blank, "row"),
+            )
+        )
     if not len(rows := Timeline.of(course, known.rows >= 0)):
         return RowForecasts(answers, None, False)
     taught = run.dataset
     assert isinstance(taught, Timeline)
     if seen := bool(known.times[known.rows >= 0][0] <= taught.course.readings.times[-1]):
-        notes.insert(0, f"{table.name} begins before the training data ends, so its score flatters.")
+        notes.insert(
+            0, tr("{name} begins before the training data ends, so its score flatters.", name=table.name)
+        )
     return RowForecasts(answers, beside_baselines(rows, forecasts[rows.places]), seen)
 
 
@@ -95,4 +103,9 @@ def _places(new: Readings, course: Course) -> np.ndarray:
 
 def _require_reach(count: int) -> None:
     if not (isinstance(count, Integral) and 1 <= count <= MOST_AHEAD):
-        raise InputError(f"A forecast can reach from 1 to {MOST_AHEAD:,} steps past the last known value.")
+        raise InputError(
+            tr(
+                "A forecast can reach from 1 to {most_ahead:,} steps past the last known value.",
+                most_ahead=MOST_AHEAD,
+            )
+        )

@@ -13,6 +13,7 @@ from fivetribes.evaluation.cautions import check_cautions, fold_cautions, untest
 from fivetribes.evaluation.checking import STAGE, evaluating
 from fivetribes.evaluation.learner import Fitted, Learner, Stream
 from fivetribes.evaluation.searcher import Errand, Found, Overrun, Searcher, Stopwatch
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
@@ -116,7 +117,9 @@ def cost_of(run: "Run") -> str:
     searches = folds[check.method] * check.repeats + 1
     seconds = searches * _searcher(run.shown).seconds
     time = counted(round(seconds), "second") if seconds < 120 else counted(round(seconds / 60), "minute")
-    return (
-        f"This check makes a whole search in each fold: {searches:,} searches in all, which can take {time}. "
-        "A hold-out needs only one."
+    return tr(
+        "This check makes a whole search in each fold: {searches:,} searches in all, which can take {time}. "
+        "A hold-out needs only one.",
+        searches=searches,
+        time=time,
     )

@@ -24,8 +24,10 @@ from fivetribes.running.claiming import posed_on_table
 from fivetribes.running.options import Options, names_columns, names_in
 from fivetribes.running.posing import asked_for, choices_of
 from fivetribes.running.sequencing import suggesting_lines, with_ordering
-from fivetribes.running.tasks import KIND_NAMES, TASKS, Source, kinds_for
+from fivetribes.running.task_words import KIND_NAMES
+from fivetribes.running.tasks import TASKS, Source, kinds_for
 from fivetribes.storage.files import is_project
+from fivetribes.translation import tr
 
 
 def source_for(plugin: Plugin, data: Any, posing: Mapping[str, Any], options: Options) -> Source:
@@ -40,9 +42,19 @@ def source_for(plugin: Plugin, data: Any, posing: Mapping[str, Any], options: Op
     if data is None:
         kinds = kinds_for(plugin)
         if kinds and (kind := kinds[0]) in KINDS:
-            how = f"Name one with --set {kind}=ID, or in Python with {kind}=ID"
-            raise InputError(f"{plugin.title} needs {KIND_NAMES[kind]}. {how}. {choices_of(kind)}")
-        raise InputError(f"{plugin.title} needs a data file: fivetribes run {plugin.id} FILE")
+            raise InputError(
+                tr(
+                    "{title} needs {needed}. Name one with --set {kind}=ID, or in Python with {kind}=ID. "
+                    "{choices}",
+                    title=plugin.title,
+                    needed=KIND_NAMES[kind],
+                    kind=kind,
+                    choices=choices_of(kind),
+                )
+            )
+        raise InputError(
+            tr("{title} needs a data file: fivetribes run {id} FILE", title=plugin.title, id=plugin.id)
+        )
     if not names_columns(options):
         return chosen_data(read(data), options)
     source = read_with_columns(data)
@@ -65,10 +77,18 @@ def sequences_for(plugin: Plugin, data: Any, posing: Mapping[str, Any], options:
 def chosen_data(source: Source, options: Options, needs_target: bool = True) -> Source:
     """The data with the roles, weights and rows that were asked for."""
     if source.kind in (*KINDS, "network") and names_columns(options):
-        raise InputError(f"{source.name} is {KIND_NAMES[source.kind]}, so it has no columns to name.")
+        raise InputError(
+            tr(
+                "{name} is {kind}, so it has no columns to name.",
+                name=source.name,
+                kind=KIND_NAMES[source.kind],
+            )
+        )
     if isinstance(source, Facts):
         if names_columns(options | Options(target=None, ignore=())):
-            raise InputError(f"{source.name} holds facts, not columns. Only target and ignore apply to them.")
+            raise InputError(
+                tr("{name} holds facts, not columns. Only target and ignore apply to them.", name=source.name)
+            )
         return source.with_roles(options.get("target"), names_in(options.get("ignore")))
     if not isinstance(source, Table):
         return source

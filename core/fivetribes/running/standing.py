@@ -11,6 +11,8 @@ from fivetribes.evaluation.scores import Metric, metric_named
 from fivetribes.evaluation.significance import Difference, Pair, holm, paired_test
 from fivetribes.running.entries import Entry
 from fivetribes.running.verdict import Verdict
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import all_of
 
 _MOST_IN_HEADLINE = 2
 _MOST_NAMED = 5
@@ -91,30 +93,50 @@ class Standing:
     def verdict(self) -> Verdict:
         best, metric, baseline = self.best, self.metric, self.baseline
         if best is None or baseline is None:
-            return Verdict("There is only the baseline to rank" if baseline else "Nothing has finished")
+            return Verdict(
+                tr("There is only the baseline to rank") if baseline else tr("Nothing has finished")
+            )
         tied, guessing, score = self.tied, self.pair(best, baseline), metric.spell(best.score(metric))
         beaten = [entry for entry in self.rivals[1:] if entry not in tied]
-        details = [f"{metric.title} on unseen rows is {score} for {best.name}"]
+        details = [
+            tr(
+                "{title} on unseen rows is {score} for {name}",
+                title=metric.title,
+                score=score,
+                name=best.name,
+            )
+        ]
         guessed = metric.spell(baseline.score(metric))
         if not best.testable:
-            headline = f"{best.name} leads, but these folds cannot tell whether that is luck"
-            return Verdict(headline, (*details, f"the baseline's is {guessed}"), score)
+            headline = tr("{name} leads, but these folds cannot tell whether that is luck", name=best.name)
+            return Verdict(headline, (*details, tr("the baseline's is {guessed}", guessed=guessed)), score)
         if np.isnan(guessing.difference.p):
-            headline = f"{best.name} leads, but there is too little to tell whether that is luck"
+            headline = tr(
+                "{name} leads, but there is too little to tell whether that is luck", name=best.name
+            )
         elif not self._beat_guessing:
-            headline = "Nothing here clearly beats guessing"
+            headline = tr("Nothing here clearly beats guessing")
         elif best.name not in self._beat_guessing:
-            headline = f"{best.name} leads, but does not clearly beat guessing"
+            headline = tr("{name} leads, but does not clearly beat guessing", name=best.name)
         elif tied:
-            others = _names(tied) if len(tied) <= _MOST_IN_HEADLINE else f"{len(tied)} others"
-            headline = f"{best.name} leads, but {others} may be as good"
+            others = _names(tied) if len(tied) <= _MOST_IN_HEADLINE else tr("{count} others", count=len(tied))
+            headline = tr("{name} leads, but {others} may be as good", name=best.name, others=others)
         else:
-            headline = f"{best.name} is best" if beaten else f"{best.name} beats guessing"
-        groups = {"it cannot be told apart from": tied, "it beats": beaten}
-        details += [f"{words} {_names(entries)}" for words, entries in groups.items() if entries]
-        beats = "beats" if guessing.winner == best.name else "does not clearly beat"
-        by_chance = guessing.winner == best.name and best.name not in self._beat_guessing
-        details.append(f"it {beats} the baseline's {guessed}" + ", but so would random answers" * by_chance)
+            headline = (
+                tr("{name} is best", name=best.name)
+                if beaten
+                else tr("{name} beats guessing", name=best.name)
+            )
+        if tied:
+            details.append(tr("it cannot be told apart from {others}", others=_names(tied)))
+        if beaten:
+            details.append(tr("it beats {others}", others=_names(beaten)))
+        if guessing.winner != best.name:
+            details.append(tr("it does not clearly beat the baseline's {score}", score=guessed))
+        elif best.name in self._beat_guessing:
+            details.append(tr("it beats the baseline's {score}", score=guessed))
+        else:
+            details.append(tr("it beats the baseline's {score}, but so would random answers", score=guessed))
         return Verdict(headline, tuple(details), score)
 
 
@@ -145,7 +167,7 @@ def _difference(first: Entry, second: Entry, metric: Metric, baseline: Entry | N
 
 
 def _names(entries: list[Entry]) -> str:
-    *most, last = (entry.name for entry in entries)
+    *most, last = (tr_in("in a sentence", "{algorithm}", algorithm=entry.name) for entry in entries)
     if len(most) > _MOST_NAMED:
-        most, last = most[:_MOST_NAMED], f"{len(entries) - _MOST_NAMED} others"
-    return f"{', '.join(most)} and {last}" if most else last
+        most, last = most[:_MOST_NAMED], tr("{count} others", count=len(entries) - _MOST_NAMED)
+    return all_of([*most, last])

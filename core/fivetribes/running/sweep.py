@@ -17,6 +17,7 @@ from fivetribes.evaluation.tuning.space import Span, choices_for, points
 from fivetribes.running.clusters import points_of
 from fivetribes.running.fit import plan, split_keywords
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 
 USUAL_MOST = 10  # clusters
 _WEAK = 0.25  # a silhouette that shows no real groups
@@ -47,23 +48,39 @@ class Sweep:
         """By default it varies the number of clusters."""
         algorithm, title = run.algorithm, run.plugin.title
         if run.task.encodes:
-            raise InputError(f"{title} finds no clusters. Choose it as the learnt codes of one that does.")
-        if not isinstance(algorithm, Clusterer):
-            raise InputError(f"{title} finds no clusters. To choose its settings, use tune or curve.")
-        if not (name := name or algorithm.count_parameter):
-            example = next((f", such as {k.name}" for k in usual_knobs(run.learner) if k.is_numeric), "")
             raise InputError(
-                f"{title} finds the number of clusters itself. Name a parameter to vary{example}."
+                tr("{title} finds no clusters. Choose it as the learnt codes of one that does.", title=title)
+            )
+        if not isinstance(algorithm, Clusterer):
+            raise InputError(
+                tr("{title} finds no clusters. To choose its settings, use tune or curve.", title=title)
+            )
+        if not (name := name or algorithm.count_parameter):
+            example = next((knob.name for knob in usual_knobs(run.learner) if knob.is_numeric), "")
+            raise InputError(
+                tr(
+                    "{title} finds the number of clusters itself. "
+                    "Name a parameter to vary, such as {example}.",
+                    title=title,
+                    example=example,
+                )
+                if example
+                else tr("{title} finds the number of clusters itself. Name a parameter to vary.", title=title)
             )
         knob = knob_named(name, run.learner)
         if knob.kind not in ("whole", "number") or knob.name.startswith(PREPARE):
-            raise InputError(f"A sweep varies one of the algorithm's numbers, and “{knob.title}” is not one.")
+            raise InputError(
+                tr(
+                    "A sweep varies one of the algorithm's numbers, and “{title}” is not one.",
+                    title=knob.title,
+                )
+            )
         if not (values is None or values == "") or knob.name != algorithm.count_parameter:
             tried = points(knob, choices_for(knob, values))
         else:
             tried = counts_up_to(max(USUAL_MOST, (knob.current or 0) + 2))
         if not (tried := [value for value in knob.in_order(tried) if value is not None]):
-            raise InputError(f"Give numbers to try for “{knob.title}”.")
+            raise InputError(tr("Give numbers to try for “{title}”.", title=knob.title))
         return cls(run, knob, tried)
 
     @property
@@ -128,17 +145,36 @@ class Sweep:
     def reading(self) -> list[str]:
         """The suggestion, then why and with what doubts."""
         if (best := self.best) is None:
-            return ["No value gave two clusters or more"]
-        why = f"the best silhouette ({best.silhouette or 0:z.2f}{' on a sample' * self.sampled})"
-        why += " once noise counts against it" * any(point.noise for point in self.points)
+            return [tr("No value gave two clusters or more")]
+        edge = [tr("it is the largest value tried, so try larger ones")] * (best.value == self.values[-1])
+        return [
+            tr("Suggested: {title} = {value}", title=self.knob.title, value=self.knob.spell(best.value)),
+            self._why(best),
+            *edge,
+        ]
+
+    def _why(self, best: Point) -> str:
         if self.criterion and self.criterion.decides:
-            why = f"the lowest {self.criterion.title}"
-            if (clearest := self._clearest) is not None and clearest is not best:
-                why += f", though {self.knob.spell(clearest.value)} has the best silhouette"
-        elif (best.silhouette or 0) < _WEAK:
-            why += ", but that is low: there may be no clear groups"
-        edge = ["it is the largest value tried, so try larger ones"] * (best.value == self.values[-1])
-        return [f"Suggested: {self.knob.title} = {self.knob.spell(best.value)}", f"it has {why}", *edge]
+            criterion = self.criterion.title
+            if (clearest := self._clearest) is None or clearest is best:
+                return tr("it has the lowest {criterion}", criterion=criterion)
+            other = self.knob.spell(clearest.value)
+            return tr(
+                "it has the lowest {criterion}, though {other} has the best silhouette",
+                criterion=criterion,
+                other=other,
+            )
+        width = f"{best.silhouette or 0:z.2f}"
+        width = tr("{width} on a sample", width=width) if self.sampled else width
+        if any(point.noise for point in self.points):
+            why = tr("it has the best silhouette ({width}) once noise counts against it", width=width)
+        else:
+            why = tr("it has the best silhouette ({width})", width=width)
+        return (
+            tr("{why}, but that is low: there may be no clear groups", why=why)
+            if (best.silhouette or 0) < _WEAK
+            else why
+        )
 
     def report(self) -> dict[str, Any]:
         """What `fivetribes sweep --json` prints."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.evaluation.checking import Fold
 from fivetribes.evaluation.scores import CLASSIFICATION, FORECASTING, LIKELIHOOD, REGRESSION, TAGGING, Metric
+from fivetribes.translation import tr
 from fivetribes.words import percent, short_number
 
 
@@ -20,7 +21,8 @@ class Scoring:
     headline: str
     baseline: str
     power: int = 1  # the leading score is this root of a mean over the rows
-    unit: str = "rows"  # after "training" and "unseen"
+    training: str = tr("training rows")  # these two go in the headline
+    unseen: str = tr("unseen rows")
     against: str = ""  # the headline of a checked run, where that names the baseline too
 
     def pooled(self, folds: Sequence[Fold], prefix: str = "") -> float:
@@ -45,43 +47,47 @@ def _plus_or_minus(error: float) -> str:
 ACCURACY = Scoring(
     CLASSIFICATION,
     percent,
-    "Right on {score} of {rows}",
-    "always guessing one class gives {}",
+    tr("Right on {score} of {rows}"),
+    tr("always guessing one class gives {}"),
 )
 ERROR = Scoring(
     REGRESSION,
     _plus_or_minus,
-    "Typical error {score} on {rows}",
-    "always guessing the mean gives {}",
+    tr("Typical error {score} on {rows}"),
+    tr("always guessing the mean gives {}"),
     power=2,
 )
 NEXT_VALUE = Scoring(
     REGRESSION,
     _plus_or_minus,
-    "Typical error {score} on {rows}",
-    "repeating the last value gives {}",
+    tr("Typical error {score} on {rows}"),
+    tr("repeating the last value gives {}"),
     power=2,
-    unit="values",
-    against="Typical error {score} on later values, against {baseline} for repeating the last value",
+    training=tr("training values"),
+    unseen=tr("unseen values"),
+    against=tr("Typical error {score} on later values, against {baseline} for repeating the last value"),
 )
 TAGS = Scoring(
     TAGGING,
     percent,
-    "Right on {score} of the tags in {rows}",
-    "each symbol's commonest tag gives {}",
-    unit="data",
+    tr("Right on {score} of the tags in {rows}"),
+    tr("each symbol's commonest tag gives {}"),
+    training=tr("training data"),
+    unseen=tr("unseen data"),
 )
 NEXT = Scoring(
     FORECASTING,
     percent,
-    "Foresaw {score} of the symbols in {rows}",
-    "the commonest symbol gives {}",
-    unit="data",
+    tr("Foresaw {score} of the symbols in {rows}"),
+    tr("the commonest symbol gives {}"),
+    training=tr("training data"),
+    unseen=tr("unseen data"),
 )
 EXPECTED = Scoring(
     LIKELIHOOD,
     LIKELIHOOD[0].spell,
-    "Log-likelihood {score} per token on {rows}",
-    "ignoring the order gives {}",
-    unit="data",
+    tr("Log-likelihood {score} per token on {rows}"),
+    tr("ignoring the order gives {}"),
+    training=tr("training data"),
+    unseen=tr("unseen data"),
 )

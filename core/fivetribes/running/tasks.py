@@ -31,25 +31,12 @@ from fivetribes.running.judging.reinforcement import ReinforcementJudge
 from fivetribes.running.judging.relational import RelationalJudge
 from fivetribes.running.judging.representation import RepresentationJudge
 from fivetribes.running.task_scorings import Scoring
+from fivetribes.running.task_words import FORM_NAMES, KIND_NAMES, task_title
+from fivetribes.translation import tr
+from fivetribes.words import all_of
 
 # Each has a `kind`, a `name`, `notes`, an `origin`, its `arrays` and a length.
 Source = Table | Baskets | Facts | Network | Challenge
-
-KIND_NAMES = {
-    "table": "a table",
-    "baskets": "baskets",
-    "facts": "a file of Prolog facts",
-    "network": "a Bayesian network",
-    "problem": "an optimisation problem",
-    "environment": "an environment",
-}
-_FORM_NAMES = {
-    "bits": "bits",
-    "reals": "real numbers",
-    "permutation": "permutations",
-    "tables": "a state that is fully seen",
-    "episodes": "a state that is partly hidden",
-}
 
 
 def _row_dealer(check: Check, data: Dataset, table: Table) -> Dealer:
@@ -110,24 +97,31 @@ class Task:
         """What follows the plugin's title to say why this source does not suit; empty if it does."""
         if source.kind in self.takes:
             return self.misfit(plugin, source)
-        needs = " or ".join(KIND_NAMES[kind] for kind in self.takes)
+        needs = tr(" or ").join(KIND_NAMES[kind] for kind in self.takes)
         if self.sequential and source.kind == "baskets":
-            return "needs sequences, and baskets keep no order. Read the file with --sequences lines"
-        aim = " of sequences" if self.sequential else " with a column to predict" * bool(self.scoring)
-        this = "this" if source.kind in KINDS else "this data"
-        return f"needs {needs}{aim}, and {this} is {KIND_NAMES[source.kind]}"
+            return tr(
+                "needs sequences, and baskets keep no order. Read the file with a sequence on each line "
+                "(--sequences lines)"
+            )
+        if self.sequential:
+            needs = tr("{table} of sequences", table=needs)
+        elif self.scoring:
+            needs = tr("{table} with a column to predict", table=needs)
+        if source.kind in KINDS:
+            return tr("needs {needs}, and this is {kind}", needs=needs, kind=KIND_NAMES[source.kind])
+        return tr("needs {needs}, and this data is {kind}", needs=needs, kind=KIND_NAMES[source.kind])
 
 
 def _needs_target(source: Table) -> str:
     too_few = source.target is None and len(source.inputs) < 2
     if too_few and (empty := [column for column in source.columns if column.missing == len(source)]):
-        return f"needs an input and a target, and “{empty[0].name}” has no values"
-    return "needs a target: the column to predict" if source.target is None else ""
+        return tr("needs an input and a target, and “{name}” has no values", name=empty[0].name)
+    return tr("needs a target: the column to predict") if source.target is None else ""
 
 
 def _needs_pictures(plugin: Plugin, source: Table) -> str:
     if PICTURES in plugin.suits and not could_be_pixels(source):
-        return "needs pictures: a folder of images, or a table with a numbered column for each pixel"
+        return tr("needs pictures: a folder of images, or a table with a numbered column for each pixel")
     return ""
 
 
@@ -135,13 +129,13 @@ def _needs_classes(plugin: Plugin, source: Table) -> str:
     if lack := _needs_pictures(plugin, source):
         return lack
     if (target := source.target) and not target.looks_like_classes:
-        return f"predicts classes, and “{target.name}” is a {target.kind}"
+        return tr("predicts classes, and “{name}” is a {kind}", name=target.name, kind=tr(target.kind))
     return _needs_target(source)
 
 
 def _needs_number(plugin: Plugin, source: Table) -> str:
     if (target := source.target) and target.kind != "number":
-        return f"predicts numbers, and “{target.name}” does not hold numbers"
+        return tr("predicts numbers, and “{name}” does not hold numbers", name=target.name)
     return _needs_target(source)
 
 
@@ -166,7 +160,7 @@ def _suits_anything(plugin: Plugin, source: Source) -> str:
 def _baskets(source: Table | Baskets, recipe: Recipe, notes: list[str]) -> Baskets:
     baskets = source if isinstance(source, Baskets) else table_baskets(source, notes)
     if not len(baskets.items):
-        raise InputError("There are no items in these baskets.")
+        raise InputError(tr("There are no items in these baskets."))
     return baskets
 
 
@@ -175,18 +169,34 @@ def _with_examples(source: Facts, recipe: Recipe, notes: list[str]) -> Facts:
     if not len(source.examples.positives):
         example = f"pos({source.examples.name}({', '.join('abcdefgh'[: source.examples.arity])}))"
         raise InputError(
-            f"{source.name} has no positive examples of “{target}”. Add some, such as {example}."
+            tr(
+                "{name} has no positive examples of “{target}”. Add some, such as {example}.",
+                name=source.name,
+                target=target,
+                example=example,
+            )
         )
     if not source.background:
         raise InputError(
-            f"{source.name} has no facts to define “{target}” by. Add some, such as parent(ann, bob)."
+            tr(
+                "{name} has no facts to define “{target}” by. Add some, such as parent(ann, bob).",
+                name=source.name,
+                target=target,
+            )
         )
     return source
 
 
 def _needs_network(plugin: Plugin, source: Network | Table) -> str:
     suited = not plugin.suits or source.kind in plugin.suits
-    return "" if suited else f"needs a network from a BIF file, and this data is {KIND_NAMES[source.kind]}"
+    return (
+        ""
+        if suited
+        else tr(
+            "needs a network from a BIF file, and this data is {kind}",
+            kind=KIND_NAMES[source.kind],
+        )
+    )
 
 
 def _as_it_is(source: Source, recipe: Recipe, notes: list[str]) -> Source:
@@ -195,11 +205,16 @@ def _as_it_is(source: Source, recipe: Recipe, notes: list[str]) -> Source:
 
 def _needs_form(plugin: Plugin, source: Challenge) -> str:
     if source.checked is None:
-        return f"cannot use {source.title}. {source.absence.rstrip('.')}"
+        return tr("cannot use {title}. {absence}", title=source.title, absence=source.absence.rstrip(".。"))
     if not plugin.suits or source.checked.form in plugin.suits:
         return ""
-    suited = " or ".join(_FORM_NAMES.get(form, str(form)) for form in plugin.suits)
-    return f"works with {suited}, and {source.title} has {_FORM_NAMES[source.checked.form]}"
+    suited = tr(" or ").join(FORM_NAMES.get(form, str(form)) for form in plugin.suits)
+    return tr(
+        "works with {suited}, and {title} has {form}",
+        suited=suited,
+        title=source.title,
+        form=FORM_NAMES[source.checked.form],
+    )
 
 
 def _afresh(source: Challenge, recipe: Recipe, notes: list[str]) -> Any:
@@ -330,14 +345,27 @@ def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
     if wanted is not None and wanted not in TASKS:
         raise unknown_name("task", wanted, TASKS)
     if wanted is not None and wanted not in plugin.tasks:
-        raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, not {wanted}.")
+        raise InputError(
+            tr(
+                "{title} does {tasks}, not {wanted}.",
+                title=plugin.title,
+                tasks=all_of(map(task_title, plugin.tasks)),
+                wanted=task_title(wanted),
+            )
+        )
     if wanted == "classification" and isinstance(source, Table) and not _needs_target(source):
         if lack := _needs_pictures(plugin, source):
-            raise InputError(f"{plugin.title} {lack}.")
+            raise InputError(tr("{title} {lack}.", title=plugin.title, lack=lack))
         return TASKS[wanted]  # asked for, any column's values can be classes
     offered = [task for task in TASKS.values() if task.name in plugin.tasks and wanted in (None, task.name)]
     if not offered:
-        raise InputError(f"{plugin.title} does {' and '.join(plugin.tasks)}, which this version cannot run.")
+        raise InputError(
+            tr(
+                "{title} does {tasks}, which this version cannot run.",
+                title=plugin.title,
+                tasks=all_of(plugin.tasks),
+            )
+        )
     offered = [task.on(source, plugin) for task in offered]
     if series.comes_first(plugin, source):
         offered.sort(key=lambda task: task is not _SERIES)
@@ -345,7 +373,7 @@ def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
         if not task.obstacle(plugin, source):
             return task
     nearest = max(offered, key=lambda task: source.kind in task.takes)
-    raise InputError(f"{plugin.title} {nearest.obstacle(plugin, source)}.")
+    raise InputError(tr("{title} {obstacle}.", title=plugin.title, obstacle=nearest.obstacle(plugin, source)))
 
 
 def takes_sequences(plugin: Plugin, wanted: str | None = None) -> bool:

@@ -15,6 +15,7 @@ from fivetribes.evaluation.cautions import overlap_cautions
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.sequential import answering
 from fivetribes.running.flags import Flag, Flags
+from fivetribes.translation import tr
 from fivetribes.words import counted, quoted
 
 if TYPE_CHECKING:
@@ -47,13 +48,13 @@ def scored_rows(run: "Run", table: Table, notes: list[str]) -> Steps[tuple[Predi
     training = run.dataset
     assert isinstance(training, Tokens) and isinstance(run.source, Table)
     if training.forecast:
-        notes.append("Each prediction is the symbol that the model expects after that row.")
+        notes.append(tr("Each prediction is the symbol that the model expects after that row."))
     if training.tagged and parts_like(table, run.source, training).tag is None:
         return None, []
     try:
         tokens = tokens_like(table, run.source, training, notes)
     except InputError as error:
-        notes.append(f"There is no score. {error}")
+        notes.append(tr("There is no score. {error}", error=error))
         return None, []
     said = yield from run.fitted.predicting(tokens)
     return said, (yield from overlap_cautions(training, tokens, table.name))
@@ -72,6 +73,11 @@ def _flags(name: str, sequences: Sequences, taught: Sequences) -> Flags:
     if len(new := sequences.symbols[of_tokens == Flag.UNSEEN]):
         example = quoted(sequences.names[new[0]])
         notes.append(
-            f"{quoted(name)} has {counted(len(new), 'value')} not seen in training, such as {example}."
+            tr(
+                "{name} has {values} not seen in training, such as {example}.",
+                name=quoted(name),
+                values=counted(len(new), "value"),
+                example=example,
+            )
         )
     return Flags({name: cells} if cells.any() else {}, cells > 0, tuple(notes))

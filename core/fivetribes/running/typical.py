@@ -11,6 +11,7 @@ from fivetribes.data.readers import reading
 from fivetribes.data.table import Column, Table
 from fivetribes.running.prediction import Prediction, predicting
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 _ROWS_LOOKED_AT = 10_000
@@ -38,8 +39,8 @@ class TypicalRow:
         if column.is_coded or np.isnan(extent).any():
             return ""
         ends = replace(column, values=extent)
-        texts = (ends.cell(end) if column.kind == "date" else short_number(extent[end]) for end in (0, 1))
-        return _with_its_mark(" to ".join(texts), column)
+        low, high = (ends.cell(end) if column.kind == "date" else short_number(extent[end]) for end in (0, 1))
+        return _with_its_mark(tr("{low} to {high}", low=low, high=high), column)
 
     def predicting(self, typed: Mapping[str, str]) -> Steps[Prediction]:
         """With some cells typed over. Only those are read, so thousands of inputs cost little."""
@@ -62,7 +63,7 @@ def typical_row(run: Run) -> Steps[TypicalRow]:
             yield Progress(len(columns), len(positions), stage="Finding typical values")
             columns.append(replace(column, values=_typical(column, data, positions[column.name])))
     extents = {name: data.extent(position) for name, position in positions.items()}
-    return TypicalRow(run, Table(tuple(columns), "The row"), extents)
+    return TypicalRow(run, Table(tuple(columns), tr("The row")), extents)
 
 
 def _with_its_mark(text: str, column: Column) -> str:

@@ -30,6 +30,7 @@ from fivetribes.running.prediction import (
 )
 from fivetribes.running.replay import Replay, replaying
 from fivetribes.storage.files import AnyPath
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
@@ -64,7 +65,7 @@ class Uses:
         if ahead is not None:
             return self.forecast(ahead, rows).predictions
         if rows is None:
-            raise InputError("Give the rows to predict or, for a numeric series, how many steps `ahead`.")
+            raise InputError(tr("Give the rows to predict or, for a numeric series, how many steps `ahead`."))
         if isinstance(self._run.source, Facts):
             return self.derive(rows).named_rows()
         return predicted_values(self._run, rows)
@@ -77,13 +78,15 @@ class Uses:
         """The rows that these codes stand for, in the table's units and order. A category is 0/1 columns."""
         model, codes = representation_of(self._run), np.atleast_2d(np.asarray(codes, np.float64))
         if codes.shape[1:] != (model.code_size,) or not np.isfinite(codes).all():
-            raise InputError(f"Give a row of {model.code_size:,} finite numbers for each code.")
+            raise InputError(
+                tr("Give a row of {code_size:,} finite numbers for each code.", code_size=model.code_size)
+            )
         return Layout(self._run).in_own_units(decoded(model, codes))
 
     def deriving(self, facts: Any) -> Steps[Facts]:
         run = self._run
         if not isinstance(theory := run.fitted.model, Theory) or not isinstance(run.source, Facts):
-            raise InputError(f"{run.plugin.title} learns no clauses, so it derives no facts.")
+            raise InputError(tr("{title} learns no clauses, so it derives no facts.", title=run.plugin.title))
         return deriving(theory, read_facts_like(facts, run.source))
 
     def derive(self, facts: Any) -> Facts:

@@ -6,6 +6,7 @@ from fivetribes.evaluation.checking import BASELINE, SEASONAL, Evaluation, super
 from fivetribes.evaluation.predictions import guessed, naive_guess
 from fivetribes.evaluation.searcher import Found
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 
@@ -24,36 +25,40 @@ def verdict(run: Run) -> Verdict:
     scoring = run.task.scoring
     caption = caption_of(run)
     if scoring is None or "train" not in run.scores:
-        return Verdict(caption[:1].upper() + caption[1:] or f"{run.plugin.title} finished")
+        return Verdict(caption[:1].upper() + caption[1:] or tr("{title} finished", title=run.plugin.title))
     if run.unscored:
-        return Verdict(caption[:1].upper() + caption[1:], ("not scored: that needs labelled rows kept back",))
+        return Verdict(
+            caption[:1].upper() + caption[1:], (tr("not scored: that needs labelled rows kept back"),)
+        )
     main, unseen = scoring.metrics[0].key, checked(run)
     training = scoring.spell(run.scores["train"][main])
     naive = scoring.spell(naive_score(run, next(iter(unseen), "train")))
     baseline = scoring.baseline.format(naive)
     if not unseen:
-        headline = scoring.headline.format(score=training, rows=f"training {scoring.unit}")
+        headline = scoring.headline.format(score=training, rows=scoring.training)
         return Verdict(
-            headline, (f"not checked on unseen {scoring.unit}, where it will usually do worse", baseline)
+            headline,
+            (tr("not checked on {rows}, where it will usually do worse", rows=scoring.unseen), baseline),
         )
     scores, ways = [], []
     for key, evaluation in unseen.items():
         score = run.scores[key][main] if key in run.scores else scoring.pooled(evaluation.folds)
         scores.append(scoring.spell(score))
-        ways.append(
-            extent(evaluation) + (", tuned afresh in each fold" if run.search and key == "cv" else "")
-        )
-    others = (f"{score} by {way}" for score, way in zip(scores[1:], ways[1:], strict=True))
-    headline = scoring.headline.format(score=scores[0], rows=f"unseen {scoring.unit}")
+        way = extent(evaluation)
+        ways.append(tr("{way}, tuned afresh in each fold", way=way) if run.search and key == "cv" else way)
+    others = (
+        tr("{score} by {way}", score=score, way=way) for score, way in zip(scores[1:], ways[1:], strict=True)
+    )
+    headline = scoring.headline.format(score=scores[0], rows=scoring.unseen)
     alone = supervised_score(next(iter(unseen.values())).folds)
-    beside = f"{training} on training {scoring.unit}"
+    beside = tr("{score} on {rows}", score=training, rows=scoring.training)
     if alone is not None:  # a score on its few training rows would say nothing
-        beside = f"{scoring.spell(alone)} without the unlabelled rows"
+        beside = tr("{score} without the unlabelled rows", score=scoring.spell(alone))
     found = run.model.details() if isinstance(run.model, Found) else []
     details = (ways[0], *others, beside, baseline, *found)
     if scoring.against:
         headline = scoring.against.format(score=scores[0], baseline=naive)
-        details = ("one step ahead", ways[0], *others, beside, *_seasonal(run, next(iter(unseen))))
+        details = (tr("one step ahead"), ways[0], *others, beside, *_seasonal(run, next(iter(unseen))))
     return Verdict(headline, details, scores[0], not next(iter(unseen.values())).complete)
 
 
@@ -61,7 +66,7 @@ def _seasonal(run: Run, key: str) -> list[str]:
     error = run.scores.get(key, {}).get(SEASONAL + run.metrics[0].key)
     if error is None or run.task.scoring is None:
         return []
-    return [f"repeating last season's value gives {run.task.scoring.spell(error)}"]
+    return [tr("repeating last season's value gives {score}", score=run.task.scoring.spell(error))]
 
 
 def caption_of(run: Run) -> str:
@@ -69,7 +74,7 @@ def caption_of(run: Run) -> str:
     try:
         return str(run.model.caption()) if run.model else ""
     except (Exception, SystemExit) as error:
-        return f"its caption failed ({type(error).__name__}: {error})"
+        return tr("its caption failed ({name}: {error})", name=type(error).__name__, error=error)
 
 
 def checked(run: Run) -> dict[str, Evaluation]:
@@ -80,7 +85,9 @@ def checked(run: Run) -> dict[str, Evaluation]:
 def extent(evaluation: Evaluation) -> str:
     """How the rows were kept back, or how far that has got."""
     return (
-        evaluation.title if evaluation.complete else f"{evaluation.finished:,} of {evaluation.total:,} folds"
+        evaluation.title
+        if evaluation.complete
+        else tr("{finished:,} of {total:,} folds", finished=evaluation.finished, total=evaluation.total)
     )
 
 
@@ -99,4 +106,8 @@ def naive_score(run: Run, key: str) -> float:
 
 
 def duration(seconds: float) -> str:
-    return f"{short_number(seconds, 2)} s" if seconds >= 0.0995 else f"{short_number(1000 * seconds, 2)} ms"
+    return (
+        f"{short_number(seconds, 2)} s"
+        if seconds >= 0.0995
+        else tr("{milliseconds} ms", milliseconds=short_number(1000 * seconds, 2))
+    )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import IO, BinaryIO
 
 from fivetribes.contract.soundness import require
+from fivetribes.translation import tr
 
 # Each member begins with a signature, its method, its CRC, its two sizes and the lengths of two more fields.
 _HEADER = struct.Struct("<4s4xH4xIIIHH")
@@ -23,11 +24,13 @@ class Archive:
     def open(self, entry: zipfile.ZipInfo) -> IO[bytes]:
         """It gives no more than the size that the entry declares, and checks the CRC at the end."""
         usual = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        require(usual, f"{entry.filename} is compressed by a method other than Deflate")
+        require(usual, tr("{filename} is compressed by a method other than Deflate", filename=entry.filename))
         self._file.seek(entry.header_offset)
         *_, name_size, extra_size = _HEADER.unpack(self._file.read(_HEADER.size))
         start = self._file.seek(name_size + extra_size, os.SEEK_CUR)
-        require(start + entry.compress_size <= self.size, f"{entry.filename} is cut short")
+        require(
+            start + entry.compress_size <= self.size, tr("{filename} is cut short", filename=entry.filename)
+        )
         return zipfile.ZipExtFile(self._file, "r", entry)  # type: ignore[return-value]
 
     def _listed(self) -> list[zipfile.ZipInfo]:

@@ -14,6 +14,7 @@ from fivetribes.data.network import Network
 from fivetribes.data.readers.bif import SUFFIX
 from fivetribes.errors import InputError
 from fivetribes.storage.files import AnyPath, refuse_inputs, replacing
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
@@ -23,9 +24,15 @@ _PLAIN = re.compile(r"(?:[\w.+<=>%-]|/(?!/))+")  # other programs read these wit
 
 def saving(run: "Run", path: AnyPath) -> Steps[None]:
     if not isinstance(model := run.fitted.model, Beliefs):
-        raise InputError(f"{run.plugin.title} has no Bayesian network to save.")
+        raise InputError(tr("{title} has no Bayesian network to save.", title=run.plugin.title))
     if Path(path).suffix.lower() != SUFFIX:
-        raise InputError(f"A network is saved as BIF. Give {Path(path).name} the ending {SUFFIX}.")
+        raise InputError(
+            tr(
+                "A network is saved as BIF. Give {name} the ending {suffix}.",
+                name=Path(path).name,
+                suffix=SUFFIX,
+            )
+        )
     refuse_inputs(path, [run.source.origin])
     lines = _lines_of(model.network)
     with replacing(path) as file:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from fivetribes.data.origin import Origin, stamp_of
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 SUFFIX = ".tribes"
 _PARTIAL = re.compile(r"\.[0-9a-f]{8}\.partial")
@@ -31,7 +32,9 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise InputError(
-                f"{path} is {'read-only' if target.is_file() else 'not a file'}. Choose another name."
+                tr("{path} is read-only. Choose another name.", path=path)
+                if target.is_file()
+                else tr("{path} is not a file. Choose another name.", path=path)
             )
         with partial.open("xb") as file:
             yield file
@@ -41,7 +44,9 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
             shutil.copymode(target, partial)
         partial.replace(target)
     except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror or error}.") from None
+        raise InputError(
+            tr("{path} could not be written: {reason}.", path=path, reason=error.strerror or error)
+        ) from None
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -72,11 +77,16 @@ def refuse_inputs(path: AnyPath, inputs: Iterable[AnyPath | Origin | None]) -> N
         source = Path(place).expanduser()
         try:
             if target.samefile(source):
-                raise InputError(f"{source.name} is an input here, and would be lost. Choose another name.")
+                raise InputError(
+                    tr("{name} is an input here, and would be lost. Choose another name.", name=source.name)
+                )
             alike = stamp is not None and stamp[0] == found[0]
         except OSError:  # it or its project has moved, so its name is all that is known of its place
             alike = True
         if found == stamp or (alike and source.name.casefold() == target.name.casefold()):
             raise InputError(
-                f"{target.name} looks like an input of this work, and would be lost. Choose another name."
+                tr(
+                    "{name} looks like an input of this work, and would be lost. Choose another name.",
+                    name=target.name,
+                )
             )

@@ -20,6 +20,7 @@ from fivetribes.storage.places import stored_place
 from fivetribes.storage.runs import Shelved
 from fivetribes.storage.studies import restored_study, stored_study
 from fivetribes.storage.unpacking import Stored
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 FORMAT, VERSION = "fivetribes", 1
@@ -70,14 +71,22 @@ def members_of(contents: Contents, folder: Path, private: bool = True) -> dict[s
 
 def checked_manifest(members: Members, name: str) -> dict[str, Any]:
     manifest = members.json(MANIFEST)
-    require(isinstance(manifest, dict) and manifest.get("format") == FORMAT, f"{MANIFEST} is not a project's")
+    require(
+        isinstance(manifest, dict) and manifest.get("format") == FORMAT,
+        tr("{manifest} is not a project's", manifest=MANIFEST),
+    )
     require(
         type(number := manifest.get("version")) in (int, float) and number >= 1, "it has no format version"
     )
     if number > VERSION:
         raise NewerFormat(
-            f"{name} was saved by a newer Five Tribes, in format version {number}; this one reads up to "
-            f"{VERSION}. Update Five Tribes to open it. The file has been left as it is."
+            tr(
+                "{name} was saved by a newer Five Tribes, in format version {number}; this one reads up to "
+                "{version}. Update Five Tribes to open it. The file has been left as it is.",
+                name=name,
+                number=number,
+                version=VERSION,
+            )
         )
     return manifest
 
@@ -87,7 +96,7 @@ def reading_contents(members: Members, name: str, folder: Path, catalogue: Catal
     manifest = checked_manifest(members, name)
     listed, studied, files = (manifest.get(key) for key in ("runs", "studies", "files"))
     if not (isinstance(listed, list) and isinstance(studied, list) and isinstance(files, dict)):
-        raise Damaged("its list of contents is garbled")
+        raise Damaged(tr("its list of contents is garbled"))
     unpacker, runs, problems = ProjectUnpacker(members, files, folder, catalogue), [], []
     yield Progress(0, len(listed), stage="Opening")
     data, whole, filters = unpacker.part(manifest.get("data")), None, ()
@@ -96,18 +105,22 @@ def reading_contents(members: Members, name: str, folder: Path, catalogue: Catal
         if isinstance(run := unpacker.part(entry, 2), Run | Shelved):
             runs.append(run)
     if missing := len(listed) - len(runs):
-        problems.append(f"The list of runs is damaged, so {counted(missing, 'run')} cannot be shown.")
+        problems.append(
+            tr("The list of runs is damaged, so {runs} cannot be shown.", runs=counted(missing, "run"))
+        )
 
     if not isinstance(data, Source):
-        reason = data.reason if isinstance(data, Lost) else "its data is missing"
+        reason = data.reason if isinstance(data, Lost) else tr("its data is missing")
         data = next((run.source for run in reversed(runs) if isinstance(run, Run)), None)
         require(data is not None, reason)
-        problems.append(f"The data that was open is damaged ({reason}), so the latest run's is shown.")
+        problems.append(
+            tr("The data that was open is damaged ({reason}), so the latest run's is shown.", reason=reason)
+        )
     elif manifest.get("filtering") is not None:
         try:
             whole, filters = _filtering(unpacker.part(manifest["filtering"]))
         except Damaged as damage:
-            problems.append(f"The rows that were filtered out are lost: {damage}.")
+            problems.append(tr("The rows that were filtered out are lost: {damage}.", damage=damage))
     members.all_read &= not problems
     studies = []
     for entry in studied:

@@ -16,6 +16,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.soundness import Damaged, require
 from fivetribes.storage.archive import Archive
 from fivetribes.storage.files import remove_leftovers, replacing
+from fivetribes.translation import tr
 
 Member = bytes | np.ndarray
 
@@ -93,23 +94,31 @@ class Members:
 
     def allow(self, size: int, what: str) -> None:
         """Called before taking this many bytes."""
-        require(size <= self._allowance, f"{what} would unpack to far more than a project of this size holds")
+        require(
+            size <= self._allowance,
+            tr("{what} would unpack to far more than a project of this size holds", what=what),
+        )
         self._allowance -= size
 
     def json(self, name: str) -> Any:
         with self._opened(name) as (stream, size):
-            require(size <= MOST_JSON_BYTES, f"{name} is too large")
+            require(size <= MOST_JSON_BYTES, tr("{name} is too large", name=name))
             self.allow(size * _MOST_SWELLING, name)
             # Calling back into Python gives other threads a turn.
             return json.loads(stream.read(size), object_hook=lambda parsed: parsed)
 
     def array(self, name: str) -> np.ndarray:
         with self._opened(name) as (stream, size):
-            require(npy.read_magic(stream) == (1, 0), f"{name} is not an array")
+            require(npy.read_magic(stream) == (1, 0), tr("{name} is not an array", name=name))
             shape, by_column, dtype = npy.read_array_header_1_0(stream)
-            require(dtype.kind in ARRAY_KINDS and dtype.itemsize, f"{name} is not a plain array")
+            require(
+                dtype.kind in ARRAY_KINDS and dtype.itemsize, tr("{name} is not a plain array", name=name)
+            )
             whole = math.prod(shape) * dtype.itemsize == size - stream.tell()
-            require(whole and all(side >= 0 for side in shape), f"{name} has the wrong size for its shape")
+            require(
+                whole and all(side >= 0 for side in shape),
+                tr("{name} has the wrong size for its shape", name=name),
+            )
             self.allow(size, name)
             array = np.empty(shape, dtype, "F" if by_column else "C")
             cells = cells_of(array).data
@@ -127,12 +136,12 @@ class Members:
                 return
             entry = self._place.entries[name]
             believable = entry.file_size <= _SPARE_FOR_ONE + _MOST_SWELLING * entry.compress_size
-            require(believable, f"{name} would unpack to far more than its size suggests")
+            require(believable, tr("{name} would unpack to far more than its size suggests", name=name))
             with self._place.open(entry) as stream:
                 yield stream, entry.file_size
         except (KeyError, FileNotFoundError):
-            raise Damaged(f"{name} is missing") from None
+            raise Damaged(tr("{name} is missing", name=name)) from None
         except (Damaged, MemoryError):
             raise
         except Exception:  # zipfile, zlib, json and NumPy each have several kinds
-            raise Damaged(f"{name} cannot be read") from None
+            raise Damaged(tr("{name} cannot be read", name=name)) from None

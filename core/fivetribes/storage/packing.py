@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from fivetribes.contract.model import Record
 from fivetribes.storage.members import ARRAY_KINDS, MOST_JSON_BYTES, Member, cells_of
+from fivetribes.translation import tr
 
 MOST_LEVELS = 200  # of values inside values
 MOST_FIELDS = 100  # in a structured array
@@ -61,7 +62,7 @@ class Packer:
 
     def packed(self, value: Any, level: int) -> Any:
         if level > MOST_LEVELS:
-            raise Unstorable(f"values nested more than {MOST_LEVELS} deep")
+            raise Unstorable(tr("values nested more than {most_levels} deep", most_levels=MOST_LEVELS))
         value = value.item() if isinstance(value, np.generic) else value
         if value is None or isinstance(value, (str, int)):
             return value
@@ -91,7 +92,7 @@ class Packer:
 
     def _array(self, array: np.ndarray) -> Any:
         if isinstance(array, np.ma.MaskedArray):
-            raise Unstorable("a masked array")
+            raise Unstorable(tr("a masked array"))
         if (fields := array.dtype.names) and array.ndim == 1 and len(fields) <= MOST_FIELDS:
             return {"$fields": {field: self._name(array[field]) for field in fields}}
         return {"$array": self._name(array)}
@@ -108,7 +109,9 @@ class Packer:
 
     def _name(self, array: np.ndarray) -> str:
         if array.dtype.kind not in ARRAY_KINDS or not array.itemsize:
-            raise Unstorable(f"an array of type {str(array.dtype)[:40]}, which is not a plain one")
+            raise Unstorable(
+                tr("an array of type {dtype}, which is not a plain one", dtype=str(array.dtype)[:40])
+            )
         if (name := _array_names.get(id(array))) is None:
             heading = f"{array.dtype.str}{array.shape}{array.flags.fnc}".encode()
             name = _array_names[id(array)] = f"arrays/{_digest(heading, cells_of(np.asarray(array)))}.npy"
@@ -120,7 +123,12 @@ class Packer:
 def as_json(packed: Any) -> bytes:
     text = json.dumps(packed, separators=(",", ":"), default=lambda pause: pause.value)
     if len(text) > MOST_JSON_BYTES:
-        raise Unstorable(f"more than {MOST_JSON_BYTES >> 20} MB of values that are not in arrays")
+        raise Unstorable(
+            tr(
+                "more than {most} MB of values that are not in arrays",
+                most=MOST_JSON_BYTES >> 20,
+            )
+        )
     return text.encode()
 
 
@@ -132,7 +140,9 @@ def _simplified(value: Any) -> Any:
         return fields_of(value)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
-    raise Unstorable(f"a value of type {type(value).__name__}, which is neither an array nor JSON")
+    raise Unstorable(
+        tr("a value of type {name}, which is neither an array nor JSON", name=type(value).__name__)
+    )
 
 
 def stored_name(kind: type[Record]) -> str:

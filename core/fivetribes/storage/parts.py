@@ -17,6 +17,7 @@ from fivetribes.storage.restoring import Restorer
 from fivetribes.storage.runs import Shelved, label_of, progress_of, stored_run
 from fivetribes.storage.sources import restored_source, stored_source
 from fivetribes.storage.unpacking import Unfamiliar, Unpacker, garbled_as_damage
+from fivetribes.translation import tr
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,9 @@ class ProjectPacker(Packer):
                 self._source(source)
             self.members |= part.members
             self._runs[run] = label_of(run) | {"member": part.member}
-            self.problems += [f"{run.name or self._runs[run]['title']}: {part.problem}"] * bool(part.problem)
+            self.problems += [
+                tr("{name}: {problem}", name=run.name or self._runs[run]["title"], problem=part.problem)
+            ] * bool(part.problem)
         return self._runs[run]
 
 
@@ -72,7 +75,10 @@ def _run_part(run: Run | Shelved) -> _Part:
     try:
         part = _packed_part("runs", stored, progress)
     except Unstorable as error:  # one plugin's model must not stop the save
-        problem = f"Its model could not be saved, since it holds {error}. Run it again to get the model."
+        problem = tr(
+            "Its model could not be saved, since it holds {error}. Run it again to get the model.",
+            error=error,
+        )
         unfinished = {"model": None, "learnt": False, "finished": False, "problem": problem}
         part = _packed_part("runs", stored | unfinished, progress, problem)
     _parts[run] = part
@@ -128,11 +134,14 @@ class ProjectUnpacker(Unpacker):
             stored = self._member("runs", entry["member"])
             return self._restorer.restored(label, stored)
         except Unfamiliar as error:
-            reason, why = f"It needs another version of Five Tribes or of its plugin: {error}.", str(error)
+            reason, why = (
+                tr("It needs another version of Five Tribes or of its plugin: {error}.", error=error),
+                str(error),
+            )
         except Damaged as damage:
-            reason, why = f"It is damaged: {damage}.", str(damage)
+            reason, why = tr("It is damaged: {damage}.", damage=damage), str(damage)
         except InputError as error:
             reason = why = str(error)
         except MemoryError:
-            reason, why = "There is not enough memory to open it.", "it was once too large to read"
+            reason, why = tr("There is not enough memory to open it."), tr("it was once too large to read")
         return Shelved(**label, reason=reason, stored=self.lost(why) if stored is None else stored)

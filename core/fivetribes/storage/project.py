@@ -25,6 +25,8 @@ from fivetribes.storage.manifest import Contents, checked_manifest, members_of, 
 from fivetribes.storage.members import Members, writing_archive
 from fivetribes.storage.packing import Unstorable
 from fivetribes.storage.runs import Shelved
+from fivetribes.translation import tr
+from fivetribes.words import joined
 
 _SECONDS_TO_WAIT = 120  # for another program that is saving the same project
 
@@ -60,7 +62,9 @@ class Project(Contents):
             )
             if (found := next(usable, None)) is None:
                 raise InputError(
-                    f"This project has no run {'that predicts' if predicting else 'with a model'}."
+                    tr("This project has no run that predicts.")
+                    if predicting
+                    else tr("This project has no run with a model.")
                 )
         else:
             named = [run for run in self.runs if run.name.casefold() == name.casefold()]
@@ -72,8 +76,15 @@ class Project(Contents):
                 raise unknown_name("run", name, [run.name for run in self.runs])
         if isinstance(found, Shelved):
             others = [run.name for run in self.runs if isinstance(run, Run)]
-            remedy = f" The runs that can be used are: {', '.join(others)}." if others else ""
-            raise InputError(f"The run “{found.name}” cannot be opened. {found.reason}{remedy}")
+            remedy = tr(" The runs that can be used are: {others}.", others=joined(others)) if others else ""
+            raise InputError(
+                tr(
+                    "The run “{name}” cannot be opened. {reason}{remedy}",
+                    name=found.name,
+                    reason=found.reason,
+                    remedy=remedy,
+                )
+            )
         return found
 
     def add(self, work: Run | Comparison | Curve) -> None:
@@ -101,7 +112,7 @@ class Project(Contents):
     def saving(self, path: AnyPath | None = None, overwrite: bool = False) -> Steps[None]:
         """Only with `overwrite` does it replace anything but the file as it was opened."""
         if path is None and self.path is None:
-            raise InputError(f"Name a file to save the project in, such as work{SUFFIX}.")
+            raise InputError(tr("Name a file to save the project in, such as work{suffix}.", suffix=SUFFIX))
         target = project_path(path or self.path or "")
         with _alone_with(target):
             yield from self._writing(target, overwrite)
@@ -112,22 +123,30 @@ class Project(Contents):
                 checked_manifest(members, target.name)
             if not overwrite and target != self.path:
                 raise ChangedMeanwhile(
-                    f"{target.name} exists already, and would be lost. Choose another name."
+                    tr("{name} exists already, and would be lost. Choose another name.", name=target.name)
                 )
             if not overwrite and found != self.stamp:
                 raise ChangedMeanwhile(
-                    f"{target.name} has been changed by another program since it was opened."
+                    tr("{name} has been changed by another program since it was opened.", name=target.name)
                 )
         yield Progress(stage="Saving")
         try:
             contents = members_of(self, target.parent, private=False)
         except Unstorable as error:
-            raise InputError(f"{target.name} could not be saved, since it would hold {error}.") from None
+            raise InputError(
+                tr("{name} could not be saved, since it would hold {error}.", name=target.name, error=error)
+            ) from None
         remove_leftovers(target)
         if (target, found) in _partly_read:
             copy = _kept_aside(target)
             _partly_read.discard((target, found))
-            self.problems.append(f"Some of {target.name} could not be read, so it was kept as {copy.name}.")
+            self.problems.append(
+                tr(
+                    "Some of {name} could not be read, so it was kept as {copy}.",
+                    name=target.name,
+                    copy=copy.name,
+                )
+            )
         yield from writing_archive(target, contents)
         self.path, self.stamp = target, stamp_of(target)
 
@@ -146,9 +165,11 @@ def loading(path: AnyPath, catalogue: Catalogue | None = None) -> Steps[Project]
                 members, source.name, source.parent, catalogue or installed()
             )
     except Damaged as damage:
-        raise InputError(f"{source.name} is damaged, or is not a project: {damage}.") from None
+        raise InputError(
+            tr("{name} is damaged, or is not a project: {damage}.", name=source.name, damage=damage)
+        ) from None
     except MemoryError:
-        raise InputError(f"There is not enough memory to open {source.name}.") from None
+        raise InputError(tr("There is not enough memory to open {name}.", name=source.name)) from None
     if not members.all_read:
         _partly_read.add((source, stamp))
     return Project(**vars(contents), path=source, stamp=stamp)
@@ -162,7 +183,7 @@ def save(path: AnyPath, *works: Run | Comparison | Curve) -> Project:
 def adding(path: AnyPath, works: Iterable[Any]) -> Steps[Project]:
     works = list(works)
     if not works or not all(isinstance(work, Run | Comparison | Curve) for work in works):
-        raise InputError("Give a file name, then the runs, comparisons or curves to save in it.")
+        raise InputError(tr("Give a file name, then the runs, comparisons or curves to save in it."))
     target = project_path(path)
     with _alone_with(target):
         if target.exists():
@@ -182,9 +203,17 @@ def project_path(path: AnyPath) -> Path:
     """Where a project may be saved. The suffix is what keeps it from landing on a data file."""
     target = Path(path).expanduser().resolve()
     if target.suffix.lower() != SUFFIX:
-        raise InputError(f"A project's name ends in {SUFFIX}, as in {Path(path).stem or 'work'}{SUFFIX}.")
+        raise InputError(
+            tr(
+                "A project's name ends in {suffix}, as in {stem}{suffix}.",
+                suffix=SUFFIX,
+                stem=Path(path).stem or "work",
+            )
+        )
     if not target.parent.is_dir():
-        raise InputError(f"There is no folder {target.parent} to save {target.name} in.")
+        raise InputError(
+            tr("There is no folder {parent} to save {name} in.", parent=target.parent, name=target.name)
+        )
     return target
 
 
@@ -195,7 +224,9 @@ def check_can_add(path: AnyPath) -> None:
             with _opened(target) as members:
                 checked_manifest(members, target.name)
         except Damaged as damage:
-            raise InputError(f"{target.name} is damaged, or is not a project: {damage}.") from None
+            raise InputError(
+                tr("{name} is damaged, or is not a project: {damage}.", name=target.name, damage=damage)
+            ) from None
 
 
 def unused_name(wanted: str, runs: Iterable[Run | Shelved]) -> str:
@@ -217,11 +248,17 @@ def _id_of(run: Run | Shelved) -> str:
 @contextmanager
 def _opened(path: Path) -> Iterator[Members]:
     if not path.is_file():
-        raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
+        raise InputError(
+            tr("{path} is not a file.", path=path)
+            if path.exists()
+            else tr("There is no file {path}.", path=path)
+        )
     try:
         file = path.open("rb")
     except OSError as error:
-        raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
+        raise InputError(
+            tr("{name} cannot be opened: {reason}.", name=path.name, reason=error.strerror)
+        ) from None
     with file:
         archive = Archive(file)
         require(archive.entries, "it is not a ZIP archive")
@@ -249,8 +286,14 @@ def _alone_with(target: Path) -> Iterator[None]:
             held.enter_context(FileLock(mark, _SECONDS_TO_WAIT, thread_local=False))
         except Timeout:
             raise InputError(
-                f"Another program is still saving {target.name}. Try again in a while."
+                tr("Another program is still saving {name}. Try again in a while.", name=target.name)
             ) from None
         except OSError as error:
-            raise InputError(f"{target.name} could not be saved: {error.strerror or error}.") from None
+            raise InputError(
+                tr(
+                    "{name} could not be saved: {reason}.",
+                    name=target.name,
+                    reason=error.strerror or error,
+                )
+            ) from None
         yield

@@ -29,6 +29,7 @@ from fivetribes.storage.files import SUFFIX, AnyPath, refuse_inputs, replacing
 from fivetribes.storage.manifest import members_of
 from fivetribes.storage.members import writing_archive
 from fivetribes.storage.packing import Unstorable
+from fivetribes.translation import marked, tr
 
 if TYPE_CHECKING:
     from fivetribes.storage.project import Project
@@ -78,9 +79,11 @@ def reporting(
 def report_path(path: AnyPath) -> Path:
     target = Path(os.path.realpath(Path(path).expanduser()))  # so that no link leads to a data file
     if target.suffix.lower() not in (".html", ".htm", ".pdf"):
-        raise InputError(f"A report's name ends in .html or .pdf, and {target.name} does not.")
+        raise InputError(tr("A report's name ends in .html or .pdf, and {name} does not.", name=target.name))
     if not os.path.isdir(target.parent):  # noqa: PTH112 - the method raises for a name that is too long
-        raise InputError(f"There is no folder {target.parent} to write {target.name} in.")
+        raise InputError(
+            tr("There is no folder {parent} to write {name} in.", parent=target.parent, name=target.name)
+        )
     return target
 
 
@@ -121,15 +124,17 @@ def _copying(project: "Project", copy: Path) -> Steps[None]:
     try:
         yield from writing_archive(copy, members_of(project, copy.parent))
     except Unstorable as error:
-        raise InputError(f"There can be no report on a project that holds {error}.") from None
+        raise InputError(tr("There can be no report on a project that holds {error}.", error=error)) from None
 
 
 def _drawing(folder: Path) -> Steps[list[str]]:
-    said: dict[str, Any] = {"stage": "Starting"}
+    said: dict[str, Any] = {"stage": marked("Starting")}
     (folder / NEWS).touch()
     with _child(folder) as child:
         while child.returncode is None:
-            yield Progress(said.get("step", 0), said.get("total"), stage=said.get("stage", "Finishing"))
+            yield Progress(
+                said.get("step", 0), said.get("total"), stage=said.get("stage", marked("Finishing"))
+            )
             with suppress(subprocess.TimeoutExpired):
                 child.wait(_POLL_SECONDS)
             *lines, _unfinished = (folder / NEWS).read_bytes().split(b"\n")

@@ -24,6 +24,7 @@ from fivetribes.storage.packing import Lost
 from fivetribes.storage.reviving import Reviver
 from fivetribes.storage.runs import StoredRun
 from fivetribes.storage.unpacking import Unfamiliar, garbled_as_damage
+from fivetribes.translation import tr
 
 
 class Restorer:
@@ -37,11 +38,19 @@ class Restorer:
         """Raises an InputError where its plugin is missing or broken, and otherwise Damaged."""
         require(not isinstance(values, Lost), getattr(values, "reason", ""))
         if (plugin := self._catalogue.plugins.get(label["algorithm"])) is None:
-            absence = self._catalogue.absence(label["algorithm"]) or "is not installed"
-            raise InputError(f"Its plugin, “{label['algorithm']}”, {absence}.")
+            absence = self._catalogue.absence(label["algorithm"]) or tr("is not installed")
+            raise InputError(
+                tr("Its plugin, “{algorithm}”, {absence}.", algorithm=label["algorithm"], absence=absence)
+            )
         kind, stored = algorithm_class(plugin), StoredRun.checked(values)
         if stored.task not in TASKS or stored.task not in plugin.tasks:
-            raise Unfamiliar(f"its task, “{stored.task[:40]}”, is not one that {plugin.title} does here")
+            raise Unfamiliar(
+                tr(
+                    "its task, “{task}”, is not one that {title} does here",
+                    task=stored.task[:40],
+                    title=plugin.title,
+                )
+            )
         sound = isinstance(stored.data, Source) and (
             stored.test is None or type(stored.test) is type(stored.data)
         )
@@ -56,7 +65,9 @@ class Restorer:
             except NoPlugin:
                 raise
             except InputError as error:
-                raise Unfamiliar(f"its settings are refused ({str(error)[:200].rstrip('.')})") from None
+                raise Unfamiliar(
+                    tr("its settings are refused ({error})", error=str(error)[:200].rstrip("."))
+                ) from None
             alike = {name: getattr(stored, name) for name in ("seed", "check", "test", "caution")}
             task = TASKS[stored.task].on(stored.data, plugin)
             run = Run(plugin, given.algorithm, task, stored.data, recipe=given.recipe, **alike)

@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.contract.model import Record
 from fivetribes.storage.packing import Tagged, stored_name
 from fivetribes.storage.unpacking import Unfamiliar
+from fivetribes.translation import tr
 
 
 class Reviver:
@@ -46,9 +47,11 @@ class Reviver:
             named += [kind for kind in waiting if stored_name(kind) == stored.kind]
             waiting = [child for kind in waiting for child in kind.__subclasses__()]
         if not (fitting := [kind for kind in named if _takes(kind, stored)]):
-            name = f"“{stored.kind[:60]}”"
+            name = tr("“{kind}”", kind=stored.kind[:60])
             raise Unfamiliar(
-                f"its part {name} has other fields" if named else f"it has an unknown part, {name}"
+                tr("its part {name} has other fields", name=name)
+                if named
+                else tr("it has an unknown part, {name}", name=name)
             )
         return max(fitting, key=lambda kind: _shared_parts(kind.__module__, self._near))
 

@@ -32,6 +32,7 @@ from fivetribes.storage.scripts_terms import (
     posing_options,
     search_options,
 )
+from fivetribes.translation import tr
 from fivetribes.words import typed_value
 
 WINDOWS = sys.platform == "win32"
@@ -95,7 +96,7 @@ def as_command(run: Run, project: AnyPath | None = None) -> str:
     try:
         line = command_line(list(_arguments(_without_clock(run))), WINDOWS)
         if len(line) > _LONGEST_COMMAND:
-            raise Unrepeatable("its command would be too long")
+            raise Unrepeatable(tr("its command would be too long"))
     except Unrepeatable as reason:
         return command_line(["rerun", _holding(run, project, reason), *_option("run", run.name)], WINDOWS)
     return line
@@ -109,7 +110,10 @@ def command_for(algorithm: str, parameters: Mapping[str, Any]) -> str:
 def _holding(run: Run, project: AnyPath | None, reason: Unrepeatable) -> str:
     if project is None or not run.name:
         raise InputError(
-            f"Save the project first, and name it. A script needs it to repeat this run, since {reason}."
+            tr(
+                "Save the project first, and name it. A script needs it to repeat this run, since {reason}.",
+                reason=reason,
+            )
         )
     return Path(project).expanduser().absolute().as_posix()
 
@@ -157,7 +161,7 @@ def _arguments(run: Run) -> Iterator[str]:
     options = ({"target": run.target} if run.target is not None else {}) | data_options(run)
     reading = _needed_reading(file, options)
     if test is not None and run.test is not None and not _read_alike(reading, test, run.test):
-        raise Unrepeatable("its two files are read with different options")
+        raise Unrepeatable(tr("its two files are read with different options"))
     options |= {"set": changed_values(run.algorithm)} | learning_options(run)
     if test is not None:
         options["test"] = test.name
@@ -187,7 +191,7 @@ def _as_typed(reading: Mapping[str, Any]) -> dict[str, Any]:
         options["separator"] = SEPARATORS[separator].lower()
     if (marks := options.get("missing")) is not None:
         if any("," in mark for mark in marks):
-            raise Unrepeatable("one of its missing marks holds a comma")
+            raise Unrepeatable(tr("one of its missing marks holds a comma"))
         options["missing"] = ",".join(marks)
     options["kind"] = options.pop("kinds", {})
     return options

@@ -22,6 +22,7 @@ from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.space import Space
 from fivetribes.running.run import Run
 from fivetribes.running.tasks import Source, task_for
+from fivetribes.translation import tr
 from fivetribes_resources.samples import SAMPLES
 
 _ROLE_OPTIONS: dict[Role, str] = {"ignored": "ignore", "input": "use", "label": "label"}
@@ -43,7 +44,11 @@ def posing_options(source: Source) -> dict[str, Any]:
         return {}
     if not source.id or source.definition is None:
         raise InputError(
-            f"A script names the {source.kind} by its id, and no plugin announces {source.title}."
+            tr(
+                "A script names the {kind} by its id, and no plugin announces {title}.",
+                kind=tr(source.kind),
+                title=source.title,
+            )
         )
     values = changed_values(source.definition)
     return {source.kind: source.id} | {f"{source.kind}.{name}": value for name, value in values.items()}
@@ -66,7 +71,7 @@ def file_of_test(run: Run) -> File | None:
     origin, file = _origin_of(test), file_of(test)
     needed = [(c, test.find(c.name)) for c in run.source.columns if c.role in ("input", "target")]
     if origin.where or origin.weights or any(new and new.is_coded != old.is_coded for old, new in needed):
-        raise Unrepeatable(f"{test.name} was read or filtered in a way of its own")
+        raise Unrepeatable(tr("{name} was read or filtered in a way of its own", name=test.name))
     file.reading.pop("layout", None)
     return file
 
@@ -74,11 +79,11 @@ def file_of_test(run: Run) -> File | None:
 def _origin_of(source: Source) -> Origin:
     origin = source.origin
     if origin is None or not origin.path:
-        raise Unrepeatable("its data did not come from a file")
+        raise Unrepeatable(tr("its data did not come from a file"))
     if not origin.unchanged:
-        raise Unrepeatable(f"{source.name} has changed, or cannot be found")
+        raise Unrepeatable(tr("{name} has changed, or cannot be found", name=source.name))
     if origin.picked:
-        raise Unrepeatable("its rows were picked or weighed by hand")
+        raise Unrepeatable(tr("its rows were picked or weighed by hand"))
     return origin
 
 
@@ -99,14 +104,14 @@ def data_options(run: Run) -> dict[str, Any]:
                 options["target"] = column.name
         if column.name == origin.weights:
             if role != "ignored":
-                raise Unrepeatable("its column of weights has another use too")
+                raise Unrepeatable(tr("its column of weights has another use too"))
             options["weights"] = column.name
         elif role != "target" and role != as_read:
             options.setdefault(_ROLE_OPTIONS[role], []).append(column.name)
     if run.task.sequential:
         options |= _ordering_options(table, options.get("use", []))
     if not all(_reads_back(condition, table) for condition in origin.where):
-        raise Unrepeatable("one of its filters cannot be written down")
+        raise Unrepeatable(tr("one of its filters cannot be written down"))
     return options | ({"where": list(origin.where)} if origin.where else {})
 
 
@@ -114,7 +119,7 @@ def _ordering_options(table: Table, used: list[str]) -> dict[str, Any]:
     """For sequences, `use` names the symbols, so it can make no other column an input."""
     chosen = table.ordering
     if set(used) - {chosen.symbol}:
-        raise Unrepeatable("a column was made an input by hand")
+        raise Unrepeatable(tr("a column was made an input by hand"))
     named: dict[str, Any] = {} if chosen.as_read else {"group": chosen.id, "time": chosen.order}
     named |= {"use": chosen.symbol and [chosen.symbol]}
     return {name: value for name, value in named.items() if value is not None}

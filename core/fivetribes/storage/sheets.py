@@ -13,6 +13,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.errors import InputError
 from fivetribes.storage.files import AnyPath, replacing
+from fivetribes.translation import tr
 from fivetribes.words import quoted
 
 EXCEL_ROWS = 1_048_576
@@ -83,7 +84,9 @@ def lazy_column(name: str, cell: Callable[[int], str]) -> SheetColumn:
 def check_suffix(path: AnyPath) -> str:
     suffix = Path(path).suffix.lower()
     if suffix != ".xlsx" and suffix not in _SEPARATORS:
-        raise InputError(f"{Path(path).name} should end in .xlsx, .csv or .tsv, to say what to write.")
+        raise InputError(
+            tr("{name} should end in .xlsx, .csv or .tsv, to say what to write.", name=Path(path).name)
+        )
     return suffix
 
 
@@ -128,8 +131,11 @@ def _workbook(sheet: Sheet, file: BinaryIO) -> Steps[None]:
 
     if len(sheet.columns) > EXCEL_COLUMNS:
         raise InputError(
-            f"This table has {len(sheet.columns):,} columns, and a workbook holds {EXCEL_COLUMNS:,}. "
-            "Export it as CSV."
+            tr(
+                "This table has {count:,} columns, and a workbook holds {most:,}. Export it as CSV.",
+                count=len(sheet.columns),
+                most=EXCEL_COLUMNS,
+            )
         )
     title, outlet = re.sub(r"[][:*?/\\']", " ", sheet.title)[:25].strip() or "Table", _Outlet(file)
     with TemporaryDirectory(prefix="fivetribes", ignore_cleanup_errors=True) as folder:
@@ -151,8 +157,13 @@ def _worksheet(sheet: Sheet, first: int, book: Any, title: str) -> Steps[None]:
     def write_text(row: int, at: int, text: str, look: Any = None) -> None:
         if page.write_string(row, at, text, look):
             raise InputError(
-                f"{quoted(sheet.columns[at].name)} has a text of over {EXCEL_CELL:,} characters in row "
-                f"{first + row:,}, which a workbook cannot hold. Export it as CSV."
+                tr(
+                    "{name} has a text of over {most:,} characters in row {row:,}, which a workbook "
+                    "cannot hold. Export it as CSV.",
+                    name=quoted(sheet.columns[at].name),
+                    most=EXCEL_CELL,
+                    row=first + row,
+                )
             )
 
     page.freeze_panes(1, 0)
@@ -216,7 +227,7 @@ class _Outlet:
                 return 0
             self._failed = True  # unless the call comes back
             if self.cut:
-                raise OSError("the export was stopped")
+                raise OSError(tr("the export was stopped"))
             result, self._failed = method(*arguments), False
             return result
 

@@ -16,6 +16,7 @@ from fivetribes.running.posing import recalled
 from fivetribes.running.tasks import Source
 from fivetribes.storage.packing import fields_of
 from fivetribes.storage.unpacking import Stored
+from fivetribes.translation import tr
 
 _FURTHEST_DAY = 1e12  # from 1970; its seconds still fit a whole number
 
@@ -72,7 +73,7 @@ def restored_source(stored: Any, path: str, catalogue: Catalogue) -> Source:
 def verify_table(table: Table) -> None:
     require(table.columns and table.columns[0].values.ndim == 1 and len(table), "its table is empty")
     for column in table.columns:
-        require(_is_sound(column, len(table)), f"the column “{column.name[:40]}” is garbled")
+        require(_is_sound(column, len(table)), tr("the column “{name}” is garbled", name=column.name[:40]))
     require(len({column.name for column in table.columns}) == len(table.columns), "two columns have one name")
     weights = table.weights
     require(
@@ -101,7 +102,7 @@ def _verify_facts(facts: Facts) -> None:
         sound = shaped and 0 < relation.arity <= MOST_ARGUMENTS and within(rows, 0, len(facts.constants))
         marked = is_array(marks, np.int8, marks.size) and within(marks, min(MARKS), max(MARKS) + 1)
         once = sound and np.diff(np.sort(row_keys(rows))).all()
-        require(once and marked, f"the relation “{relation.name[:40]}” is garbled")
+        require(once and marked, tr("the relation “{name}” is garbled", name=relation.name[:40]))
     for names in ([relation.key for relation in facts.relations], facts.constants):
         require(len(set(names)) == len(names), "its facts have two things of one name")
     arities = [str(arity + 1) for arity in range(MOST_ARGUMENTS)]

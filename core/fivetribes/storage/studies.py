@@ -13,6 +13,7 @@ from fivetribes.storage.places import without_home
 from fivetribes.storage.restoring import restored_trials
 from fivetribes.storage.runs import Shelved, stored_trials
 from fivetribes.storage.unpacking import Stored, garbled_as_damage
+from fivetribes.translation import tr
 
 
 class StoredStudy(Stored):
@@ -49,14 +50,24 @@ def restored_study(values: Any, problems: list[str]) -> Any:
         stored = StoredStudy.checked(values)
         if shelved := [run for run in stored.runs if isinstance(run, Shelved)]:
             problems.append(
-                f"A {stored.kind} cannot be shown without {shelved[0].title}. {shelved[0].reason}"
+                tr(
+                    "A curve cannot be shown without {title}. {reason}",
+                    title=shelved[0].title,
+                    reason=shelved[0].reason,
+                )
+                if stored.kind == "curve"
+                else tr(
+                    "A comparison cannot be shown without {title}. {reason}",
+                    title=shelved[0].title,
+                    reason=shelved[0].reason,
+                )
             )
             return values
         require(stored.runs and all(isinstance(run, Run) for run in stored.runs), "it has no runs")
         with garbled_as_damage():
             return _study(stored)
     except Damaged as damage:
-        problems.append(f"A comparison or curve is damaged: {damage}.")
+        problems.append(tr("A comparison or curve is damaged: {damage}.", damage=damage))
         return values
 
 

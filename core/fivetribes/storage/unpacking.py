@@ -12,6 +12,7 @@ from fivetribes.contract.soundness import Damaged, are_lists, require, within
 from fivetribes.errors import InputError, NoPlugin
 from fivetribes.storage.members import Members
 from fivetribes.storage.packing import MOST_FIELDS, MOST_LEVELS, TEXTS_PER_SLICE, Lost, Tagged
+from fivetribes.translation import tr
 
 _BYTES_PER_TEXT = 32  # besides its letters
 _ROWS_AT_ONCE = 1 << 14
@@ -89,7 +90,7 @@ class Unpacker:
         require(are_lists(np.uint8, joined) and are_lists(np.int64, ends), "a list of texts is garbled")
         edges = np.append(0, ends)
         require(within(edges[:-1], 0, ends + 1) and edges[-1] == len(joined), "a list of texts is garbled")
-        self.members.allow(_BYTES_PER_TEXT * len(ends), "a list of texts")
+        self.members.allow(_BYTES_PER_TEXT * len(ends), tr("a list of texts"))
         texts: list[str] = []
         for first in range(0, len(ends), TEXTS_PER_SLICE):
             part = edges[first : first + TEXTS_PER_SLICE + 1]
@@ -135,11 +136,15 @@ def garbled_as_damage() -> Iterator[None]:
         problems = error.errors(include_url=False, include_input=False)
         place = " ".join(str(part) for part in problems[0]["loc"][:4])[:80]
         if all(each["type"] in ("extra_forbidden", "unexpected_keyword_argument") for each in problems):
-            raise Unfamiliar(f"it has a setting that this version does not know ({place})") from None
-        raise Damaged(f"a value is missing or of the wrong kind ({place})") from None
+            raise Unfamiliar(
+                tr("it has a setting that this version does not know ({place})", place=place)
+            ) from None
+        raise Damaged(tr("a value is missing or of the wrong kind ({place})", place=place)) from None
     except NoPlugin as error:  # one inside another
         raise InputError(error.reason) from None
     except (Damaged, MemoryError):
         raise
     except Exception as error:
-        raise Damaged(f"its parts do not fit together ({str(error)[:120].rstrip('.')})") from error
+        raise Damaged(
+            tr("its parts do not fit together ({error})", error=str(error)[:120].rstrip("."))
+        ) from error

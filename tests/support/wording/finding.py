@@ -129,13 +129,23 @@ class _Finder(ast.NodeVisitor):
 
     def visit_Subscript(self, node):
         self.visit(node.value)
+        self._annotation(node)
+
+    def _annotation(self, node):
+        """`Annotated` may hold the help of an option."""
+        if isinstance(node, ast.Subscript) and ast.unparse(node.value) == "Annotated":
+            for extra in node.slice.elts[1:]:
+                self.visit(extra)
 
     def visit_AnnAssign(self, node):
+        self._annotation(node.annotation)
         if node.value is not None:
             self.visit(node.value)
 
     def visit_FunctionDef(self, node):
         if node.name != "__repr__":
+            for argument in (*node.args.args, *node.args.kwonlyargs):
+                self._annotation(argument.annotation)
             defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
             for part in (*node.decorator_list, *defaults, *node.body):
                 self.visit(part)

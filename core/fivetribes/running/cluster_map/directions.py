@@ -10,8 +10,9 @@ from fivetribes.data.exploring.components import main_directions
 from fivetribes.data.exploring.sampling import sample
 from fivetribes.data.preparation.encoding import Output
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 
-COMPONENTS = ("Component 1", "Component 2")
+COMPONENTS = (tr("Component 1"), tr("Component 2"))
 _ROWS_LOOKED_AT = 20_000
 
 
@@ -63,7 +64,7 @@ def _category(feature: Feature, indicators: dict[int, Output], with_others: bool
     """Its 0/1 columns as one axis again. Rows that have a 0 in them all lie first."""
     categories, first = feature.categories or (), next(iter(indicators.values()))
     names = [categories[output.category or 0] for output in indicators.values()]
-    rest = [categories[0] if len(categories) == 2 else "others"] * (first.of_two or with_others)
+    rest = [categories[0] if len(categories) == 2 else tr("others")] * (first.of_two or with_others)
     places = np.arange(len(names), dtype=np.float64) + len(rest)
     return Direction(Feature(name=feature.name, categories=(*rest, *names)), np.array([*indicators]), places)
 

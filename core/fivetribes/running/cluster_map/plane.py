@@ -13,6 +13,7 @@ from fivetribes.data.preparation.derived import blocks
 from fivetribes.data.table import Table
 from fivetribes.running.cluster_map.directions import Direction
 from fivetribes.running.surface.scales import Scale, offsets
+from fivetribes.translation import tr
 from fivetribes.words import percent
 
 _ROWS_COMPARED = 300
@@ -71,7 +72,7 @@ def laying(table: Table, data: Dataset, directions: Sequence[Direction]) -> Paus
         dimensions.append(dimension)
         units.append(unit)
     if len(dimensions) == 1:
-        dimensions.append(Dimension("rows, spread out", "category", 0.8 * offsets(everywhere, 1), ("",)))
+        dimensions.append(Dimension(tr("rows, spread out"), "category", 0.8 * offsets(everywhere, 1), ("",)))
     return Plane(data, tuple(directions), tuple(units), Cloud(table, *dimensions))
 
 

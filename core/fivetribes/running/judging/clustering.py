@@ -13,13 +13,19 @@ from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.scores import Scores
 from fivetribes.running.clusters import agreement_of, silhouettes_of
 from fivetribes.running.judging import Judge, Words
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
 
 # The least silhouette for each, after Kaufman and Rousseeuw.
-_GRADES = ((0.7, "tight and far apart"), (0.5, "fairly compact"), (0.25, "loose"), (-np.inf, "not compact"))
+_GRADES = (
+    (0.7, tr("tight and far apart")),
+    (0.5, tr("fairly compact")),
+    (0.25, tr("loose")),
+    (-np.inf, tr("not compact")),
+)
 
 
 class ClusteringJudge(Judge):
@@ -29,13 +35,23 @@ class ClusteringJudge(Judge):
         return model
 
     def verify(self, model: Model, given: Dataset) -> None:
-        wanted = f"A clusterer must return a Clustering with an int32 label for each of {len(given):,} rows"
         if not isinstance(model, Clustering) or model.labels.shape != (len(given),):
-            raise BadAnswer(f"{wanted}.")
+            raise BadAnswer(
+                tr(
+                    "A clusterer must return a Clustering with an int32 label for each of {count:,} rows.",
+                    count=len(given),
+                )
+            )
         try:
             Clustering.verify(model)
         except Damaged:
-            raise BadAnswer(f"{wanted}: its cluster from 0, or -1 for noise.") from None
+            raise BadAnswer(
+                tr(
+                    "A clusterer must return a Clustering with an int32 label for each of {count:,} rows: "
+                    "its cluster from 0, or -1 for noise.",
+                    count=len(given),
+                )
+            ) from None
 
     def judging(self, run: "Run") -> Steps[Scores]:
         model = run.model
@@ -50,13 +66,26 @@ class ClusteringJudge(Judge):
 
     def words(self, scores: Scores) -> Words:
         if not scores["clusters"]:
-            return "Found no cluster: every row is noise", (), ""
+            return tr("Found no cluster: every row is noise"), (), ""
         found, noise = counted(scores["clusters"], "cluster"), counted(scores["noise"], "row")
-        details, score = ["a silhouette needs two clusters or more"], ""
+        details, score = [tr("a silhouette needs two clusters or more")], ""
         if (width := scores.get("silhouette")) is not None:
-            score, grade = f"silhouette {width:z.2f}", next(word for least, word in _GRADES if width >= least)
-            sample = f" on a sample of {rows:,.0f}" if (rows := scores.get("silhouette_sample")) else ""
-            details = [f"{score} of 1{sample} ({grade})"]
+            score, grade = (
+                tr("silhouette {width:z.2f}", width=width),
+                next(word for least, word in _GRADES if width >= least),
+            )
+            rows = scores.get("silhouette_sample")
+            details = [
+                tr("{score} of 1 on a sample of {rows:,.0f} ({grade})", score=score, rows=rows, grade=grade)
+                if rows
+                else tr("{score} of 1 ({grade})", score=score, grade=grade)
+            ]
         if (rand := scores.get("adjusted_rand")) is not None:
-            details.append(f"agreement with classes {rand:z.2f} (chance: 0)")
-        return f"{found} and {noise} of noise" if scores["noise"] else f"Found {found}", tuple(details), score
+            details.append(tr("agreement with classes {rand:z.2f} (chance: 0)", rand=rand))
+        return (
+            tr("{clusters} and {rows} of noise", clusters=found, rows=noise)
+            if scores["noise"]
+            else tr("Found {clusters}", clusters=found),
+            tuple(details),
+            score,
+        )

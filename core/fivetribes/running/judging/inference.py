@@ -11,6 +11,7 @@ from fivetribes.contract.model import Model
 from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.scores import Scores
 from fivetribes.running.judging import Judge, Words
+from fivetribes.translation import tr
 from fivetribes.words import counted, short_number
 
 
@@ -22,7 +23,7 @@ class InferenceJudge(Judge):
 
     def verify(self, model: Model, given: Any) -> None:
         if not isinstance(model, Beliefs):
-            raise BadAnswer("An algorithm for inference must return Beliefs.")
+            raise BadAnswer(tr("An algorithm for inference must return Beliefs."))
 
     def scoring(self, model: Beliefs, given: Any, rng: np.random.Generator) -> Steps[Scores]:
         yield from ()
@@ -32,12 +33,21 @@ class InferenceJudge(Judge):
 
     def words(self, scores: Scores) -> Words:
         observed = scores["observed"]
-        given = f"given {counted(observed, 'observation')}" if observed else "before any evidence"
+        variables = counted(scores["nodes"], "variable")
+        headline = (
+            tr(
+                "Probabilities of {variables}, given {observations}",
+                variables=variables,
+                observations=counted(observed, "observation"),
+            )
+            if observed
+            else tr("Probabilities of {variables}, before any evidence", variables=variables)
+        )
         details = [counted(scores["edges"], "arrow")]
         if observed and (log := scores.get("log_evidence_probability")) is not None:
-            details.append(f"the evidence has probability {_from_logarithm(log)}")
-        return f"Probabilities of {counted(scores['nodes'], 'variable')}, {given}", tuple(details), ""
+            details.append(tr("the evidence has probability {probability}", probability=_from_logarithm(log)))
+        return headline, tuple(details), ""
 
 
 def _from_logarithm(log: float) -> str:
-    return short_number(math.exp(log), 3) if log > -700 else f"about 1e{log / math.log(10):.0f}"
+    return short_number(math.exp(log), 3) if log > -700 else tr("about 1e{log:.0f}", log=log / math.log(10))

@@ -16,12 +16,13 @@ from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.scores import Scores
 from fivetribes.running.judging import Judge
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, short_number
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
 
-BEST_SO_FAR = "best so far"
+BEST_SO_FAR = marked("best so far")
 _MOST_TRIES = 1_000_000
 _TRIES_UNCOUNTED, _POPULATION_UNCOUNTED = 1000, 10  # against a solver that never asked for a score
 
@@ -34,14 +35,20 @@ class OptimisationJudge(Judge):
         (value,) = given.afresh().evaluate(model.best[None])
         if not math.isclose(value, model.best_value, rel_tol=1e-6, abs_tol=1e-9):
             raise BadAnswer(
-                f"The optimiser says that its solution scores {model.best_value}, but it scores {value}. "
-                "Either it has a fault, or the problem does not always give the same score."
+                tr(
+                    "The optimiser says that its solution scores {best_value}, but it scores {value}. "
+                    "Either it has a fault, or the problem does not always give the same score.",
+                    best_value=model.best_value,
+                    value=value,
+                )
             )
         return _presented(model, given)
 
     def verify(self, model: Model, given: Objective) -> None:
         if not isinstance(model, Solution):
-            raise BadAnswer(f"An optimiser must return a Solution, not a {type(model).__name__}.")
+            raise BadAnswer(
+                tr("An optimiser must return a Solution, not a {name}.", name=type(model).__name__)
+            )
         given.checked(model.best[None])
 
     def scoring(self, model: Solution, given: Objective, rng: np.random.Generator) -> Steps[Scores]:
@@ -67,20 +74,21 @@ class OptimisationJudge(Judge):
     def words(self, scores: Scores) -> tuple[str, tuple[str, ...], str]:
         best, tried = scores["best_value"], scores["evaluations"]
         details = (
-            f"{'lower' if scores['minimised'] else 'higher'} is better",
-            *[f"{counted(tried, 'candidate')} tried"] * bool(tried),
+            tr("lower is better") if scores["minimised"] else tr("higher is better"),
+            *[tr("{candidates} tried", candidates=counted(tried, "candidate"))] * bool(tried),
             *([_beside_random_search(scores)] if BASELINE + "best_value" in scores else []),
         )
         if not math.isfinite(best):
-            return "No allowed solution was found", details, ""
-        return f"Best value found: {short_number(best, 6)}", details, short_number(best)
+            return tr("No allowed solution was found"), details, ""
+        return tr("Best value found: {best}", best=short_number(best, 6)), details, short_number(best)
 
 
 def _beside_random_search(scores: Scores) -> str:
     naive, tries = scores[BASELINE + "best_value"], scores[BASELINE + "evaluations"]
-    effort = "as many tries" if tries == scores["evaluations"] else counted(tries, "try", "tries")
-    found = short_number(naive, 6) if math.isfinite(naive) else "nothing allowed"
-    return f"random search finds {found} in {effort}"
+    effort = tr("as many tries") if tries == scores["evaluations"] else counted(tries, "try", "tries")
+    if not math.isfinite(naive):
+        return tr("random search finds nothing allowed in {tries}", tries=effort)
+    return tr("random search finds {value} in {tries}", value=short_number(naive, 6), tries=effort)
 
 
 def _with_best_so_far(objective: Objective, progress: Progress) -> Progress:

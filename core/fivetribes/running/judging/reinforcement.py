@@ -18,9 +18,10 @@ from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.scores import Scores
 from fivetribes.running.judging import Judge, Words
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, short_number
 
-RETURN = "return"
+RETURN = marked("return")
 _STAGE = "Measuring the return"
 _MOST_EXACT_CELLS, _MOST_EXACT_WORK = 2_000_000, 100_000_000  # past these, playing is quicker
 _FEWEST_EPISODES, _MOST_EPISODES, _ENOUGH_STEPS = 20, 1000, 50_000
@@ -37,7 +38,7 @@ class ReinforcementJudge(Judge):
 
     def verify(self, model: Model, given: World) -> None:
         if not isinstance(model, Policy):
-            raise BadAnswer(f"A learner must return a Policy, not a {type(model).__name__}.")
+            raise BadAnswer(tr("A learner must return a Policy, not a {name}.", name=type(model).__name__))
         states, actions = given.states, given.actions
         for name, shape in (
             ("actions", (states,)),
@@ -45,11 +46,20 @@ class ReinforcementJudge(Judge):
             ("action_values", (states, actions)),
         ):
             if (array := getattr(model, name)) is not None and array.shape != shape:
-                raise BadAnswer(f"The policy's {name} must have the shape {shape}, not {array.shape}.")
+                raise BadAnswer(
+                    tr(
+                        "The policy's {name} must have the shape {shape}, not {other_shape}.",
+                        name=name,
+                        shape=shape,
+                        other_shape=array.shape,
+                    )
+                )
         if not finite(model.values, model.action_values):
-            raise BadAnswer("The learnt values are not finite numbers. Try other settings.")
+            raise BadAnswer(tr("The learnt values are not finite numbers. Try other settings."))
         if model.actions.dtype.kind not in "iu" or not within(model.actions, 0, actions):
-            raise BadAnswer(f"The policy's actions must be whole numbers from 0 to {actions - 1:,}.")
+            raise BadAnswer(
+                tr("The policy's actions must be whole numbers from 0 to {actions:,}.", actions=actions - 1)
+            )
 
     def scoring(self, model: Policy, given: World, rng: np.random.Generator) -> Steps[Scores]:
         tables, limit = given.tables, given.step_limit
@@ -66,10 +76,13 @@ class ReinforcementJudge(Judge):
         if "start_value" in scores:
             return _value_words(scores)
         greedy, naive = (short_number(scores[prefix + "greedy_return"]) for prefix in ("", BASELINE))
-        ways = {0: "the exact average", 1: "the same every time"}
-        way = ways.get(int(scores["episodes"]), f"the average of {counted(scores['episodes'], 'episode')}")
-        details = (f"{way}, with no exploring", f"acting at random earns {naive}")
-        return f"The learnt policy earns {greedy} in an episode", details, greedy
+        ways = {0: tr("the exact average"), 1: tr("the same every time")}
+        way = ways.get(
+            int(scores["episodes"]),
+            tr("the average of {episodes}", episodes=counted(scores["episodes"], "episode")),
+        )
+        details = (tr("{way}, with no exploring", way=way), tr("acting at random earns {naive}", naive=naive))
+        return tr("The learnt policy earns {greedy} in an episode", greedy=greedy), details, greedy
 
 
 def _of_values(model: Valuation, naive: float) -> Scores:
@@ -83,12 +96,20 @@ def _of_values(model: Valuation, naive: float) -> Scores:
 
 
 def _value_words(scores: Scores) -> Words:
-    start = f"is estimated to be worth {short_number(scores['start_value'])}"
+    worth = short_number(scores["start_value"])
     if "value_error" not in scores:
-        return f"The start {start}", ("the true values are not known here, so the error is not measured",), ""
+        return (
+            tr("The start is estimated to be worth {worth}", worth=worth),
+            (tr("the true values are not known here, so the error is not measured"),),
+            "",
+        )
     error, naive = (short_number(scores.get(prefix + "value_error", np.nan), 2) for prefix in ("", BASELINE))
-    details = ("root mean square over its visits", f"guessing 0 is off by {naive}", f"the start {start}")
-    return f"The estimates are off the true values by {error}", details, f"±{error}"
+    details = (
+        tr("root mean square over its visits"),
+        tr("guessing 0 is off by {naive}", naive=naive),
+        tr("the start is estimated to be worth {worth}", worth=worth),
+    )
+    return tr("The estimates are off the true values by {error}", error=error), details, f"±{error}"
 
 
 def _with_return(world: World, progress: Progress) -> Progress:

@@ -13,6 +13,7 @@ from fivetribes.data.facts import Facts, among
 from fivetribes.errors import BadAnswer
 from fivetribes.evaluation.scores import Scores
 from fivetribes.running.judging import Judge, Words
+from fivetribes.translation import tr
 from fivetribes.words import counted, listed, percent
 
 
@@ -25,9 +26,15 @@ def deriving(theory: Theory, facts: Facts) -> Steps[Facts]:
 
 def _cautions(theory: Theory, facts: Facts) -> list[str]:
     held = {relation.key for relation in facts.background}
-    notes = [f"{facts.name}: {note}" for note in facts.notes]
+    notes = [tr("{name}: {note}", name=facts.name, note=note) for note in facts.notes]
     if lacking := [key for key in theory.needs() if key not in held]:
-        notes.append(f"{facts.name} has no facts of {listed(lacking)}, which the clauses use.")
+        notes.append(
+            tr(
+                "{name} has no facts of {lacking}, which the clauses use.",
+                name=facts.name,
+                lacking=listed(lacking),
+            )
+        )
     return notes
 
 
@@ -41,7 +48,9 @@ class RelationalJudge(Judge):
 
     def verify(self, model: Model, given: Facts) -> None:
         if not isinstance(model, Theory) or model.target != given.target:
-            raise BadAnswer(f"A relational learner must return a Theory whose target is {given.target}.")
+            raise BadAnswer(
+                tr("A relational learner must return a Theory whose target is {target}.", target=given.target)
+            )
 
     def scoring(self, model: Theory, given: Facts, rng: np.random.Generator) -> Steps[Scores]:
         derived, examples = (yield from deriving(model, given)).examples.rows, given.examples
@@ -64,22 +73,41 @@ class RelationalJudge(Judge):
         return _cautions(model, test)
 
     def words(self, scores: Scores) -> Words:
-        return _headline(scores, "the training facts"), (_counts(scores), "not checked on other facts"), ""
+        return (
+            _headline(scores, tr("the training facts")),
+            (_counts(scores), tr("not checked on other facts")),
+            "",
+        )
 
     def tested_words(self, training: Scores, scores: Scores, name: str) -> Words:
-        before = f"{percent(training['precision'])} and {percent(training['recall'])} on the training facts"
-        details = (f"tested on {name}", _counts(scores), before)
-        return _headline(scores, "unseen facts"), details, f"F1 {percent(scores['f1'])}"
+        before = tr(
+            "{precision} and {recall} on the training facts",
+            precision=percent(training["precision"]),
+            recall=percent(training["recall"]),
+        )
+        details = (tr("tested on {name}", name=name), _counts(scores), before)
+        return _headline(scores, tr("unseen facts")), details, f"F1 {percent(scores['f1'])}"
 
 
 def _headline(scores: Scores, facts: str) -> str:
     if not scores["true_positives"] + scores["false_positives"]:
-        return f"No example is derived from {facts}"
-    return f"Precision {percent(scores['precision'])} and recall {percent(scores['recall'])} on {facts}"
+        return tr("No example is derived from {facts}", facts=facts)
+    return tr(
+        "Precision {precision} and recall {recall} on {facts}",
+        precision=percent(scores["precision"]),
+        recall=percent(scores["recall"]),
+        facts=facts,
+    )
 
 
 def _counts(scores: Scores) -> str:
     right, known = scores["true_positives"], scores["true_positives"] + scores["false_negatives"]
-    against = "unlisted fact" if scores["closed_world"] else "negative example"
-    wrong = counted(scores["false_positives"], against)
-    return f"derives {right:,.0f} of {counted(known, 'positive example')} and {wrong}"
+    wrong = counted(
+        scores["false_positives"], "unlisted fact" if scores["closed_world"] else "negative example"
+    )
+    return tr(
+        "derives {right:,.0f} of {examples} and {wrong}",
+        right=right,
+        examples=counted(known, "positive example"),
+        wrong=wrong,
+    )

@@ -22,6 +22,7 @@ from fivetribes.evaluation.learner import Learner
 from fivetribes.evaluation.rebuilding import Errors, Rivals, measuring, rivals_of
 from fivetribes.evaluation.splits import Split
 from fivetribes.running.judging import Judge, Words
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class RepresentationJudge(Judge):
         model, prepared = run.model, run.prepared
         assert isinstance(model, Representation)
         if model.code_size >= model.input_size:
-            run.remark("The code is no shorter than a row, so PCA loses nothing and cannot be beaten.")
+            run.remark(tr("The code is no shorter than a row, so PCA loses nothing and cannot be beaten."))
         rivals = yield from quietly(rivals_of(prepared, model.code_size), _SCORING)
         run.scores["train"] = (yield from _errors(model, rivals, Preparation(), prepared)).scores()
         if isinstance(run.test, Table):
@@ -62,20 +63,20 @@ class RepresentationJudge(Judge):
             short_number(run.scores[key][name], 3) for name in ("rmse", "pca_rmse", "baseline_rmse")
         )
         rivals = (
-            f"PCA of the same size gives ±{pca}",
-            f"the column means give ±{naive}",
+            tr("PCA of the same size gives ±{pca}", pca=pca),
+            tr("the column means give ±{naive}", naive=naive),
         )
         if key == "train":
-            unchecked = "not checked on unseen rows, where it will usually do worse"
-            return f"Rebuilds training rows with error ±{own}", (unchecked, *rivals), ""
+            unchecked = tr("not checked on unseen rows, where it will usually do worse")
+            return tr("Rebuilds training rows with error ±{own}", own=own), (unchecked, *rivals), ""
         details = (way_of(run, key), *rivals)
-        return f"Rebuilds unseen rows with error ±{own}", details, f"±{own}"
+        return tr("Rebuilds unseen rows with error ±{own}", own=own), details, f"±{own}"
 
 
 def way_of(run: "Run", key: str) -> str:
     """How the rows behind these scores were kept back."""
     if key == "test" and run.test is not None:
-        return f"tested on {run.test.name}"
+        return tr("tested on {name}", name=run.test.name)
     assert run.check is not None
     return str(run.check.model_copy(update={"folds": min(run.check.folds, len(run.dataset))}))
 
@@ -102,9 +103,9 @@ def _errors(model: Representation, rivals: Rivals, preparation: Preparation, row
 def _test_rows(run: "Run", test: Table) -> Steps[Dataset]:
     data, notes = run.dataset, list(test.notes)
     if not len(test):
-        raise InputError(f"{test.name} has no rows to test on.")
+        raise InputError(tr("{name} has no rows to test on.", name=test.name))
     X, texts = yield from coding(test, data.features, notes)
     rows = Dataset(X, np.full(len(X), -1), data.features, data.target, test.weights, texts=texts)
-    run.remark(*(f"{test.name}: {note}" for note in notes))
+    run.remark(*(tr("{name}: {note}", name=test.name, note=note) for note in notes))
     run.remark(*(yield from overlap_cautions(data, rows, test.name)))
     return rows

@@ -11,7 +11,8 @@ from fivetribes.data.table import Table
 from fivetribes.running.run import Run
 from fivetribes.running.surface.columns import Columns
 from fivetribes.running.surface.scales import Scale, offsets
-from fivetribes.words import counted, short_number
+from fivetribes.translation import tr
+from fivetribes.words import counted, joined, short_number
 
 MOST_ROWS = 800  # more could not be told apart on a plot
 _LEAST_TREND = 0.1  # the share of a column's variance that the chosen ones must explain for it to follow
@@ -95,22 +96,38 @@ class Plane:
         sentences = []
         if following:
             names = [features[at].name for at in self._following[:most]]
-            chosen = "this column" if self.is_curve else "these two"
-            sentences.append(f"Moving with {chosen} as in the data: {_some(names, len(following))}.")
+            columns = _some(names, len(following))
+            sentences.append(
+                tr("Moving with this column as in the data: {columns}.", columns=columns)
+                if self.is_curve
+                else tr("Moving with these two as in the data: {columns}.", columns=columns)
+            )
         if held:
             values = [f"{features[at].name} = {self._typical_text(at)}" for at in held[:most]]
-            sentences.append(f"Held at typical values: {_some(values, len(held))}.")
+            sentences.append(tr("Held at typical values: {some}.", some=_some(values, len(held))))
         return " ".join(sentences)
 
     def about_inputs(self) -> str:
         """Empty if there are no others."""
-        return f"{len(self.names)} of {len(self.names) + len(self._others):,} inputs" if self._others else ""
+        return (
+            tr(
+                "{count} of {total:,} inputs",
+                count=len(self.names),
+                total=len(self.names) + len(self._others),
+            )
+            if self._others
+            else ""
+        )
 
     def about_rows(self) -> str:
         """Empty if all are drawn."""
         total = len(self._prepared) + len(self._data.unlabelled or ())
         shown = len(self.shown) + len(self.shown_unlabelled)
-        return f"(showing {shown:,} of {counted(total, 'row')})" if shown < total else ""
+        return (
+            tr("(showing {shown:,} of {rows})", shown=shown, rows=counted(total, "row"))
+            if shown < total
+            else ""
+        )
 
     def _sample(self, count: int, unlabelled: bool) -> np.ndarray:
         rows = sample(count, 1, MOST_ROWS)
@@ -123,7 +140,7 @@ class Plane:
         target, classes = self._data.target, self._data.classes
         if not classes:
             return replace(Scale.of(target, self._data.y), whole=False)
-        name = f"chance of {classes[1]}" if len(classes) == 2 else "chance"
+        name = tr("chance of {name}", name=classes[1]) if len(classes) == 2 else tr("chance")
         lanes = len(classes) != 2 or self._data.unlabelled is not None
         return Scale(target.model_copy(update={"name": name}), _LANES[1] - 0.04 if lanes else -0.08, 1.08)
 
@@ -180,4 +197,5 @@ class Plane:
 def _some(texts: list[str], total: int) -> str:
     if not texts:
         return counted(total, "column")
-    return ", ".join(texts) + (f" and {total - len(texts):,} more" if total > len(texts) else "")
+    some, more = joined(texts), total - len(texts)
+    return tr("{some} and {more:,} more", some=some, more=more) if more > 0 else some

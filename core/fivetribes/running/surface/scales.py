@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fivetribes.contract.model import Feature
+from fivetribes.translation import tr
 
 MOST_CATEGORIES = 40
 _FEW_WHOLE_NUMBERS = 20
@@ -47,7 +48,11 @@ class Scale:
 
     @property
     def title(self) -> str:
-        return self.feature.name if self.unit == 1 else f"{self.feature.name} (in units of {self.unit:g})"
+        return (
+            self.feature.name
+            if self.unit == 1
+            else tr("{name} (in units of {unit:g})", name=self.feature.name, unit=self.unit)
+        )
 
     @property
     def names(self) -> list[str]:
