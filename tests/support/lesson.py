@@ -7,11 +7,9 @@ import json
 import logging
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from numba.core import event
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import fivetribes
@@ -21,29 +19,13 @@ from fivetribes_desktop.log import log_path
 from fivetribes_desktop.window.main_window import MainWindow
 from fivetribes_desktop.window.project.recovery import recovery_root
 from support.samples import SAMPLE
-from support.window import Driver
+from support.window import Driver, Hands
 
 SAMPLES = {"classification": ["loans", "xor"], "regression": ["diabetes"], "itemsets": ["shopping", "loans"]}
 SAMPLES["clustering"] = SAMPLES["representation"] = ["iris", "loans"]
 SAMPLES["labelling"] = SAMPLES["forecasting"] = ["sentences", "skies"]
 SAMPLES["inference"] = ["bakery"]
 SAMPLES["relational"] = ["family"]
-
-
-class Hands:
-    """As much of pytest-qt as the driver needs."""
-
-    mouseClick = staticmethod(QTest.mouseClick)
-
-    def wait(self, milliseconds):
-        QApplication.processEvents()
-        time.sleep(milliseconds / 1000)
-
-    def waitUntil(self, condition, timeout):
-        end = time.monotonic() + timeout / 1000
-        while not condition():
-            assert time.monotonic() < end
-            self.wait(2)
 
 
 def cases():

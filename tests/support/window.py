@@ -1,8 +1,28 @@
 """Drives the real window by clicking, as a user would."""
 
+import time
+
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 PATIENCE = 240_000  # milliseconds; the first run of an algorithm compiles it
+
+
+class Hands:
+    """As much of pytest-qt as the driver needs."""
+
+    mouseClick, keyClick = staticmethod(QTest.mouseClick), staticmethod(QTest.keyClick)
+
+    def wait(self, milliseconds):
+        QApplication.processEvents()
+        time.sleep(milliseconds / 1000)
+
+    def waitUntil(self, condition, timeout):
+        end = time.monotonic() + timeout / 1000
+        while not condition():
+            assert time.monotonic() < end
+            self.wait(2)
 
 
 class Driver:
