@@ -326,7 +326,7 @@ class Run(Uses):
     def changes(self) -> list[str]:
         """The settings that differ from the defaults, by their labels."""
         changed = [*changed_settings(self.shown.algorithm), *changed_settings(self.shown.recipe)]
-        return changed if self.search is None else ["tuned", *changed]
+        return changed if self.search is None else [tr("tuned"), *changed]
 
     @property
     def summary(self) -> dict[str, Any]:

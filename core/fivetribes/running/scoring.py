@@ -52,15 +52,22 @@ def scoring(run: "Run") -> Steps[None]:
         run.remark(UNSCORED)
     if run.test is not None and (rows := run.test_rows) is not None:
         run.remark(*(yield from overlap_cautions(data, rows, run.test.name)))
-        run.evaluations["test"] = yield from evaluating(
-            run.fitted, data, rows, tr("tested on {name}", name=run.test.name)
-        )
+        run.evaluations["test"] = yield from evaluating(run.fitted, data, rows, evaluation_title(run, "test"))
         run.scores["test"] = yield from run.evaluations["test"].scoring()
     if run.kept_back is not None:
         run.evaluations["test"] = run.kept_back
         run.scores["test"] = yield from run.kept_back.scoring()
     elif run.check is not None:
         yield from _checking(run, run.check)
+
+
+def evaluation_title(run: "Run", key: str, total: int = 1) -> str:
+    """How the rows were kept back. `total` counts the folds of every repeat."""
+    if key == "test" and run.test is not None:
+        return tr("tested on {name}", name=run.test.name)
+    if key == "train" or run.check is None:
+        return tr("training rows")
+    return str(run.dealer.check.model_copy(update={"folds": total // run.check.repeats}))
 
 
 def scores_the_same(run: "Run", model: Model) -> Steps[bool]:
@@ -75,7 +82,9 @@ def _on_training_rows(run: "Run", model: Model) -> Steps[Evaluation]:
         preparation, rows = Preparation(), run.prepared
     rows = yield from rows_to_score(model, rows, MOST_TRAINING_ROWS_SCORED if run.settles else None)
     return (
-        yield from evaluating(Fitted.of(preparation, model, run.data), run.dataset, rows, tr("training rows"))
+        yield from evaluating(
+            Fitted.of(preparation, model, run.data), run.dataset, rows, evaluation_title(run, "train")
+        )
     )
 
 
@@ -83,7 +92,7 @@ def _checking(run: "Run", check: Check) -> Steps[None]:
     data, splits = run.dataset, run.splits
     folds = len(splits) // check.repeats
     run.remark(*(yield from check_cautions(data, check, folds)))
-    title = str(run.dealer.check.model_copy(update={"folds": folds}))
+    title = evaluation_title(run, check.key, len(splits))
     run.evaluations[check.key] = checked = Evaluation(title, len(splits))
     if run.settles:
         run.remark(*filter(None, [cost_of(run)]))

@@ -155,7 +155,7 @@ class Sweep:
 
     def _why(self, best: Point) -> str:
         if self.criterion and self.criterion.decides:
-            criterion = self.criterion.title
+            criterion = tr(self.criterion.title)
             if (clearest := self._clearest) is None or clearest is best:
                 return tr("it has the lowest {criterion}", criterion=criterion)
             other = self.knob.spell(clearest.value)

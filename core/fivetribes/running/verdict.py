@@ -107,7 +107,7 @@ def naive_score(run: Run, key: str) -> float:
 
 def duration(seconds: float) -> str:
     return (
-        f"{short_number(seconds, 2)} s"
+        tr("{seconds} s", seconds=short_number(seconds, 2))
         if seconds >= 0.0995
         else tr("{milliseconds} ms", milliseconds=short_number(1000 * seconds, 2))
     )

@@ -18,6 +18,7 @@ from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.history import History
 from fivetribes.running.run import Run
+from fivetribes.running.scoring import evaluation_title
 from fivetribes.running.tasks import TASKS, Source
 from fivetribes.running.verdict import verdict
 from fivetribes.storage.packing import Lost
@@ -112,6 +113,7 @@ def _restore_table_parts(run: Run, stored: StoredRun, reviver: Reviver) -> None:
     for key, evaluation in stored.evaluations.items():
         rows = len(run.test if key == "test" and run.test is not None else run.source)
         run.evaluations[key] = evaluation.restored(len(data.classes), rows)
+        run.evaluations[key].title = evaluation_title(run, key, evaluation.total)  # in the reader's language
 
 
 def _restore_search(run: Run, stored: StoredRun) -> None:

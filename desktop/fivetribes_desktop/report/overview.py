@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.run import Run
 from fivetribes.running.standing import Standing
+from fivetribes.running.task_words import task_title
 from fivetribes.running.verdict import duration, extent, naive_score, verdict
 from fivetribes.storage.project import Project
 from fivetribes.storage.runs import Shelved
@@ -24,7 +25,7 @@ def question_of(run: Run, shelf: Shelf) -> str:
     """Runs can be set side by side only if they have the same one."""
     data = shelf.name_of(run.source)
     if run.target is None:
-        return tr("{task} in {data}", task=tr(run.task.name).capitalize(), data=data)
+        return tr("{task} in {data}", task=task_title(run.task.name).capitalize(), data=data)
     if run.test is None:
         return tr("Predicting {target} in {data}", target=run.target, data=data)
     return tr(

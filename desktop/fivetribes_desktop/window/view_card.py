@@ -7,7 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from fivetribes.contract.plugin import ViewSpec
-from fivetribes.translation import tr
+from fivetribes.running.task_views import ROWS_VIEW
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import as_caption
@@ -34,7 +35,8 @@ class ViewCard(Card):
         self._tools: dict[int, QWidget] = {}
         self.tabs = QTabBar(expanding=False)
         for spec in specs:
-            self.tabs.addTab(as_caption(tr(spec.title)))
+            title = tr_in("tab", "Rows") if spec.title == ROWS_VIEW else tr(spec.title)
+            self.tabs.addTab(as_caption(title))
         self.tabs.setCurrentIndex(first_tab)
         self.tabs.currentChanged.connect(self.redraw)
         self._header = stack(None, self.tabs, horizontal=True, gap=0)

@@ -64,7 +64,7 @@ def test_typing_reaches_the_algorithm(qtbot, panel, name, text, value):
         ("rate", "0", "above 0"),
         ("rate", "1,000", "such as"),
         ("depth", "2.5", "whole"),
-        ("layers", "x", "integer"),
+        ("layers", "x", "whole number"),
     ],
 )
 def test_a_bad_value_is_explained_beside_its_control(qtbot, panel, name, text, said):

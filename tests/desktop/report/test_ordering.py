@@ -95,6 +95,18 @@ def test_it_never_replaces_its_data(tmp_path):
     assert file.read_bytes() == (INPUTS / "clean.csv").read_bytes()
 
 
+def test_a_project_saved_in_english_is_reported_in_the_readers_language(project, tmp_path):
+    chinese = os.environ | {"FIVETRIBES_LANGUAGE": "zh_Hans"}
+    command = [PROGRAM, "report", "w.tribes", "--output", "r.html", "--run", "C4.5"]
+    subprocess.run(command, cwd=tmp_path, env=chinese, check=True)
+    page = Page((tmp_path / "r.html").read_bytes())
+    assert '<html lang="zh-Hans">' in page.source and "2 折交叉验证" in page.text and "ROC" in page.figures
+    assert [
+        words for words in ("Summary", "Made with", "cross-validation", "点击") if words in page.text
+    ] == []
+    assert "R&D" in page.text
+
+
 def test_missing_libraries_are_named(monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(screen, "obstacle", lambda: screen.explain_missing(["libEGL.so.1"], ""))

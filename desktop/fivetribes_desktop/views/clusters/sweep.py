@@ -195,5 +195,5 @@ def _figures(sweep: Sweep) -> dict[str, np.ndarray]:
     points = sweep.points
     figures = {tr("Silhouette"): np.array([point.silhouette for point in points], float)}
     if sweep.criterion is not None:
-        figures[sweep.criterion.title] = np.array([point.criterion for point in points], float)
+        figures[tr(sweep.criterion.title)] = np.array([point.criterion for point in points], float)
     return figures

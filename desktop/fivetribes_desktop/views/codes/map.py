@@ -12,7 +12,7 @@ from fivetribes.contract.representation import Representation
 from fivetribes.data.exploring.cloud import Cloud, Dimension
 from fivetribes.data.exploring.components import main_directions
 from fivetribes.data.exploring.sampling import sample
-from fivetribes.data.preparation.representing import code_names, encoding
+from fivetribes.data.preparation.representing import encoding
 from fivetribes.data.table import Table
 from fivetribes.data.unsupervised import left_out_target
 from fivetribes.running.codes import codes_as_table
@@ -39,7 +39,8 @@ def mapping(run: Run, model: Representation) -> Pauses[Mapped]:
     table, data = run.source, run.prepared
     assert isinstance(table, Table)
     codes = yield from encoding(model, data.X)
-    places, titles, about = codes, code_names(model.code_size), tr("Each row lies at its code.")
+    places, about = codes, tr("Each row lies at its code.")
+    titles = [tr("code {number}", number=number + 1) for number in range(model.code_size)]
     if model.code_size > 2:
         some = codes[sample(len(codes), model.code_size)]
         centred = some - some.mean(axis=0)

@@ -18,6 +18,7 @@ class RebuildingScores(View):
         super().__init__(selection)
         self.table, self.caption = ArrayTable(), Caption()
         self.table.setAccessibleName(tr("Reconstruction errors"))
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)  # all three fit
         self.set_content(stacked(self.table, self.caption))
 
     def draw(self, frame: Frame) -> None:

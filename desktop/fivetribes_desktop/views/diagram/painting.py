@@ -20,14 +20,15 @@ _THICKEST_EDGE = 7
 
 _SMALLEST_BOX = (40, 17)
 NARROWEST_BOX = 104
-_WIDEST_BOX = 150
+_WIDEST_BOX = 172
 _MOST_SMOOTH_LINES = 1500
 
 
 def box_width_for(contents: list[NodeContent], font: QFont, widest: float = _WIDEST_BOX) -> float:
     """The width, within limits, that lets these nodes show all their words."""
     small = Lettering(font, _SMALL_SIZE)
-    titles = {bold: Lettering(font, _TITLE_SIZE, bold) for bold in (False, True)}
+    # A size up, since letters shrink by whole pixels and so may lag behind their box.
+    titles = {bold: Lettering(font, _TITLE_SIZE + 1, bold) for bold in (False, True)}
 
     def needed(node: NodeContent) -> float:
         beside = 0 if node.bar else small.width(node.count) + _PADDING
