@@ -61,8 +61,15 @@ def add_translations(entries: Mapping[str, str]) -> None:
 
 
 def _looked_up(key: str, english: str) -> str:
-    found = current() != ENGLISH and _catalogue().get(key)
+    found = current() != ENGLISH and (_catalogue().get(key) or _numbered(key))
     return in_script(found) if found else english
+
+
+def _numbered(key: str) -> str:
+    """A stored name such as "Growing clause 3" has the entry "Growing clause {number}"."""
+    if not (number := re.search(r"\d+", key)):
+        return ""
+    return _catalogue().get(key.replace(number[0], "{number}", 1), "").replace("{number}", number[0])
 
 
 @cache

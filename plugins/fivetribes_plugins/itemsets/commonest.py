@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from fivetribes.algorithms.itemsets.results import Itemset, highest
 from fivetribes.algorithms.itemsets.wording import share
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import only_in_pictures
@@ -25,7 +26,7 @@ class ItemsetBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.itemsets: list[Itemset] = []
-        self.setAccessibleName("Commonest combinations")
+        self.setAccessibleName(tr("Commonest combinations"))
 
     @property
     def _pitch(self) -> int:
@@ -63,7 +64,11 @@ class ItemsetBars(QWidget):
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             place = event.pos().y() // self._pitch
             for itemset in self.itemsets[place : place + 1]:
-                said = f"{', '.join(itemset.items)}\nin {counted(itemset.count, 'basket')}"
+                said = tr(
+                    "{items}\nin {baskets}",
+                    items=", ".join(itemset.items),
+                    baskets=counted(itemset.count, "basket"),
+                )
                 QToolTip.showText(event.globalPos(), as_html(said), self)
             return True
         return super().event(event)
@@ -75,7 +80,7 @@ class CommonestView(View):
         self.bars = ItemsetBars()
         self.shortlist = Shortlist(self)
         self.shortlist.changed.connect(self._show)
-        caption = label("The share of baskets that hold all these items", "muted")
+        caption = label(tr("The share of baskets that hold all these items"), "muted")
         only_in_pictures(caption)
         self.set_content(stacked(self.bars, caption))
 
@@ -91,7 +96,7 @@ class CommonestView(View):
             return rows[highest(itemsets.count[rows], _MOST_BARS)]
 
         if not self.bars.itemsets:
-            self.say("Sorting the itemsets…")
+            self.say(tr("Sorting the itemsets…"))
         self.shortlist.ask(Request(frame.model, len(itemsets), pick))
 
     def _show(self, answer: Answer) -> None:

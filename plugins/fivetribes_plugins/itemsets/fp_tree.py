@@ -6,15 +6,17 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from fivetribes.algorithms.itemsets.model import FPTree, Patterns
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.diagram import NodeContent, Outline, TreeDiagram
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
 
-_HINT = " Click one for the paths that its item is mined from."
+_HINT = tr("Click one for the paths that its item is mined from.")
 _MOST_PATHS = 12
 _MOST_BRANCHES, _BRANCHES_KEPT = 5, 3
 
@@ -58,10 +60,11 @@ class FPTreeView(View):
         if self._drawn is None or self._drawn[0] is not tree or self._drawn[1] != item:
             self._drawn = tree, item, _outline(tree, names, item)
             self.diagram.show_tree(self._drawn[2])
-        said = _describe(tree, names, item)
+        description = _describe(tree, names, item)
+        said = sentences(description, _HINT) if item is None else description
         self.caption.setText(self.fontMetrics().elidedText(said, Qt.TextElideMode.ElideRight, self.width()))
         self.caption.setToolTip(as_html(said))
-        print_as(self.caption, said.removesuffix(_HINT))
+        print_as(self.caption, description)
 
 
 def _path(tree: FPTree, names: tuple[str, ...], node: int) -> str:
@@ -84,17 +87,23 @@ def _outline(tree: FPTree, names: tuple[str, ...], marked: int | None) -> Outlin
 
     def content(node: int) -> NodeContent:
         if node >= len(tree.item):
-            return NodeContent(f"{len(groups[node - len(tree.item)]):,} more…")
+            return NodeContent(tr("{count:,} more…", count=len(groups[node - len(tree.item)])))
         item, count = int(tree.item[node]), int(tree.count[node])
         bar = [(count / tree.count[0], colours[item == marked])]
-        return NodeContent(names[item] if node else "All baskets", f"{count:,}", bar, bold=item == marked)
+        return NodeContent(names[item] if node else tr("All baskets"), f"{count:,}", bar, bold=item == marked)
 
     def tooltip(node: int) -> str:
         if node >= len(tree.item):
-            return "Lighter branches of the node above"
+            return tr("Lighter branches of the node above")
         baskets = counted(tree.count[node], "basket")
         return (
-            f"{baskets}, listed commonest item first, begin:\n{_path(tree, names, node)}" if node else baskets
+            tr(
+                "{baskets}, listed commonest item first, begin:\n{path}",
+                baskets=baskets,
+                path=_path(tree, names, node),
+            )
+            if node
+            else baskets
         )
 
     weights, tints = (np.pad(values, (0, len(groups))) for values in (tree.count, tree.item == marked))
@@ -105,12 +114,16 @@ def _describe(tree: FPTree, names: tuple[str, ...], item: int | None) -> str:
     whole = len(tree.item) == tree.size
     if item is None:
         nodes = counted(tree.size - 1, "node")
-        shown = nodes if whole else f"The {len(tree.item) - 1:,} heaviest of {nodes}"
-        return f"{shown}.{_HINT}"
+        return tr(
+            "{nodes}." if whole else "The {shown:,} heaviest of {nodes}.",
+            nodes=nodes,
+            shown=len(tree.item) - 1,
+        )
     leaves = np.flatnonzero((tree.item == item) & (tree.parent > 0))
     leaves = leaves[np.argsort(-tree.count[leaves], kind="stable")]
     paths = [
         f"{_path(tree, names, tree.parent[leaf])} ×{tree.count[leaf]:,}" for leaf in leaves[:_MOST_PATHS]
     ]
     more = ["…"] if len(leaves) > _MOST_PATHS or (item and not whole) else []
-    return f"Pattern base of “{names[item]}”: {'; '.join(paths + more) or 'empty, as nothing lies above it'}"
+    base = "; ".join(paths + more) or tr("empty, as nothing lies above it")
+    return tr("Pattern base of “{item}”: {paths}", item=names[item], paths=base)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes.algorithms.itemsets.wording import share
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -23,20 +24,20 @@ def _counts(model: Patterns, rows: np.ndarray) -> np.ndarray:
 class ItemsetListing(Listing):
     best_by = 3
     columns = (
-        Column("Itemset", lambda model, row: ", ".join(model.itemsets[row].items), stretch=True),
+        Column(tr("Itemset"), lambda model, row: ", ".join(model.itemsets[row].items), stretch=True),
         Column(
-            "Items",
+            tr_in("how many", "Items"),
             lambda model, row: str(model.itemsets.size[row]),
             lambda model, rows: model.itemsets.size[rows],
         ),
-        Column("Baskets", lambda model, row: f"{model.itemsets.count[row]:,}", _counts),
+        Column(tr_in("how many", "Baskets"), lambda model, row: f"{model.itemsets.count[row]:,}", _counts),
         Column(
-            "Support",
+            tr("Support"),
             lambda model, row: share(model.itemsets.count[row] / model.itemsets.baskets),
             lambda model, rows: _counts(model, rows) / model.itemsets.baskets,
-            "The share of baskets that hold all these items",
+            tr("The share of baskets that hold all these items"),
         ),
-        Column("", lambda model, row: "", _counts, "Support, against that of the commonest item"),
+        Column("", lambda model, row: "", _counts, tr("Support, against that of the commonest item")),
     )
 
     def __init__(self) -> None:
@@ -46,8 +47,8 @@ class ItemsetListing(Listing):
     def total(self, model: Patterns) -> int:
         return len(model.itemsets)
 
-    def noun(self, model: Patterns) -> str:
-        return model.outcome.noun
+    def counted(self, model: Patterns, count: int) -> str:
+        return model.outcome.counted(count)
 
     @staticmethod
     def passes(model: Patterns, terms: list[np.ndarray], others: Hashable, rows: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -12,10 +13,12 @@ from fivetribes_desktop.views.table import ArrayTable, TableColumn
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets
 
 _FIGURES = {
-    "Candidates": "Made by joining two frequent itemsets of the level above",
-    "Pruned": "Dropped without counting, because one of their subsets is not frequent",
-    "Too rare": "Counted in the data, and below the least support",
-    "Frequent": "Counted in the data, and at or above the least support",
+    tr_in("itemsets", "Candidates"): tr("Made by joining two frequent itemsets of the level above"),
+    tr_in("candidates", "Pruned"): tr(
+        "Dropped without counting, because one of their subsets is not frequent"
+    ),
+    tr("Too rare"): tr("Counted in the data, and below the least support"),
+    tr("Frequent"): tr("Counted in the data, and at or above the least support"),
 }
 
 
@@ -27,7 +30,13 @@ class LevelsView(View):
         self.table, key = ArrayTable(), Key()
         self.table.setItemDelegateForColumn(len(_FIGURES) + 1, BarCells(self.table, self._bar))
         key.show_colours(
-            list(zip(("pruned without counting", "too rare", "frequent"), self._colours, strict=True))
+            list(
+                zip(
+                    (tr("pruned without counting"), tr("too rare"), tr("frequent")),
+                    self._colours,
+                    strict=True,
+                )
+            )
         )
         content = QWidget()
         layout = QVBoxLayout(content)
@@ -55,9 +64,14 @@ class LevelsView(View):
             )
 
         columns = [
-            TableColumn("Level", lambda row: str(row + 1), numeric=True, help="The items in each itemset"),
+            TableColumn(
+                tr_in("of Apriori", "Level"),
+                lambda row: str(row + 1),
+                numeric=True,
+                help=tr("The items in each itemset"),
+            ),
             *(column(position, title) for position, title in enumerate(_FIGURES)),
-            TableColumn("What became of the candidates", lambda row: "", stretch=True),
+            TableColumn(tr("What became of the candidates"), lambda row: "", stretch=True),
         ]
         self.table.show_records(columns, np.arange(len(figures)), columns[:-1])
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, 
 
 from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes.algorithms.itemsets.results import highest
-from fivetribes.words import counted
+from fivetribes.translation import tr
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
@@ -48,9 +48,9 @@ class Listing(QWidget):
         self.rows = np.empty(0, dtype=np.int64)
         self._question_shown: Hashable = None
         self._request: Request
-        self.search = QLineEdit(placeholderText="Filter by item", clearButtonEnabled=True)
-        self.search.setAccessibleName("Filter by item")
-        self.search.setToolTip("Any part of an item's name. For several items, put commas between them.")
+        self.search = QLineEdit(placeholderText=tr("Filter by item"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Filter by item"))
+        self.search.setToolTip(tr("Any part of an item's name. For several items, put commas between them."))
         self.search.setFixedWidth(170)
         self.status = label(style="muted")
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -73,7 +73,7 @@ class Listing(QWidget):
     def total(self, model: Patterns) -> int:
         raise NotImplementedError
 
-    def noun(self, model: Patterns) -> str:
+    def counted(self, model: Patterns, count: int) -> str:
         raise NotImplementedError
 
     def other_filters(self) -> Hashable:
@@ -129,7 +129,7 @@ class Listing(QWidget):
         self.shortlist.ask(self._request)
         answer = self.shortlist.answer
         if answer is None or answer.request.question != question:
-            self.status.setText(f"Going through {counted(request.total, self.noun(model))}…")
+            self.status.setText(tr("Going through {records}…", records=self.counted(model, request.total)))
         else:
             self._describe(answer)
 
@@ -152,12 +152,20 @@ class Listing(QWidget):
         )
 
     def _describe(self, answer: Answer) -> None:
-        said = counted(answer.request.total, self.noun(answer.request.model))
+        said = self.counted(answer.request.model, answer.request.total)
         if answer.passed < answer.request.total:
-            said = f"{answer.passed:,} of {said}" if answer.passed else "Nothing matches this filter"
-        if len(answer.picked) < answer.passed:
             said = (
-                f"First {len(answer.picked):,} of {counted(answer.passed, self.noun(answer.request.model))}"
+                tr("{passed:,} of {said}", passed=answer.passed, said=said)
+                if answer.passed
+                else tr("Nothing matches this filter")
+            )
+        if len(answer.picked) < answer.passed:
+            said = tr(
+                "First {count:,} of {records}",
+                count=len(answer.picked),
+                records=self.counted(answer.request.model, answer.passed),
             )
         self.status.setText(said)
-        self.status.setToolTip(f"{said}. Sorting by a figure and filtering go through them all.")
+        self.status.setToolTip(
+            tr("{said}. Sorting by a figure and filtering go through them all.", said=said)
+        )

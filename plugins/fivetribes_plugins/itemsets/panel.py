@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout
 
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import NumberEntry, Switch
 from fivetribes_desktop.forms.panel import GeneratedPanel, Row
 
@@ -16,8 +17,8 @@ class ConfidenceEntry(NumberEntry):
     """Left empty it is automatic, like the support above it. Its switch turns rules off."""
 
     def __init__(self) -> None:
-        super().__init__(whole=False, if_none="Automatic")
-        self.wanted = Switch("Make rules")
+        super().__init__(whole=False, if_none=tr("Automatic"))
+        self.wanted = Switch(tr("Make rules"))
         self.wanted.setChecked(True)
         self.wanted.toggled.connect(self.setEnabled)
         self.wanted.changed.connect(self.changed)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from fivetribes.algorithms.itemsets.results import Rules
 from fivetribes.algorithms.itemsets.wording import share
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -49,11 +50,11 @@ class LiftKey(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.ends = ("", "")
-        self.setToolTip("Lift: how many times likelier a rule makes its “Then” items")
+        self.setToolTip(tr("Lift: how many times likelier a rule makes its “Then” items"))
 
     def set_range(self, low: float, high: float) -> None:
         self.ends = (ratio(low), ratio(high))
-        self.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, (*self.ends, "lift"))) + 6)
+        self.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, (*self.ends, tr("lift")))) + 6)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -65,7 +66,7 @@ class LiftKey(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(strip, gradient)
             painter.setPen(QColor(theme.current().muted))
-            for top, text in ((0, "lift"), (line, self.ends[1]), (height - line, self.ends[0])):
+            for top, text in ((0, tr("lift")), (line, self.ends[1]), (height - line, self.ends[0])):
                 painter.drawText(QRectF(0, top, self.width(), line), Qt.AlignmentFlag.AlignCenter, text)
 
 
@@ -99,7 +100,7 @@ class RulePlot(Plot):
     rules: Rules | None = None
 
     def __init__(self) -> None:
-        super().__init__("support", "confidence")
+        super().__init__(tr("support"), tr("confidence"))
         self.x_axis.percent = self.y_axis.percent = True
         self.rows, self._places, self._logarithmic = np.empty(0, dtype=np.int64), np.empty((2, 0)), False
         self._points = _Points(pen=None)
@@ -156,11 +157,15 @@ class RulePlot(Plot):
         if self.rules is None or (row := self.rule_at(pixel)) is None:
             return ""
         rule = self.rules[row]
-        said = f"{rule}\nsupport {share(rule.support)}, confidence {share(rule.confidence)}"
-        said += f", lift {ratio(rule.lift)}"
+        figures = {
+            "support": share(rule.support),
+            "confidence": share(rule.confidence),
+            "lift": ratio(rule.lift),
+        }
+        lines = [str(rule), tr("support {support}, confidence {confidence}, lift {lift}", **figures)]
         if len(self.rows) < len(self.rules):
-            said += "\nWhere rules crowd together, the one with the highest lift is drawn."
-        return as_html(said)
+            lines.append(tr("Where rules crowd together, the one with the highest lift is drawn."))
+        return as_html("\n".join(lines))
 
 
 def _round_shares(low: float, high: float) -> list[tuple[float, str]]:
@@ -198,7 +203,7 @@ class RulePlotView(View):
         if waiting := why_no_rules(frame):
             self.say(waiting)
             return
-        self.say("Placing the rules…" if self.plot.rules is None else "")
+        self.say(tr("Placing the rules…") if self.plot.rules is None else "")
         rules = frame.model.rules
         self.shortlist.ask(Request(frame.model, len(rules), partial(thinned, rules)))
         self.plot.mark(self.selection.value)

@@ -13,6 +13,9 @@ from fivetribes.algorithms.itemsets.model import Patterns
 from fivetribes.algorithms.itemsets.results import Measure
 from fivetribes.algorithms.itemsets.wording import share
 from fivetribes.errors import InputError
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.forms.editors import Choice, NumberEntry
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -21,7 +24,14 @@ from fivetribes_plugins.itemsets.listing import Column, Listing
 from fivetribes_plugins.itemsets.shortlist import why_no_itemsets, why_no_rules
 
 _NARROWEST_RULE = 200
-_SIDES = {"either": "Either side", "if": "In “If”", "then": "In “Then”"}
+_TITLES = {
+    "support": tr("Support"),
+    "confidence": tr_in("of a rule", "Confidence"),
+    "lift": tr("Lift"),
+    "leverage": tr_in("of a rule", "Leverage"),
+    "conviction": tr("Conviction"),
+}
+_SIDES = {"either": tr("Either side"), "if": tr("In “If”"), "then": tr("In “Then”")}
 
 
 def ratio(value: float) -> str:
@@ -30,7 +40,7 @@ def ratio(value: float) -> str:
 
 def _measure(name: Measure, spell: Callable[[float], str], help: str) -> Column:
     return Column(
-        name.capitalize(),
+        _TITLES[name],
         lambda model, row: spell(model.rules.measure(name, slice(row, row + 1))[0]),
         lambda model, rows: model.rules.measure(name, rows),
         help,
@@ -40,13 +50,17 @@ def _measure(name: Measure, spell: Callable[[float], str], help: str) -> Column:
 class RuleListing(Listing):
     best_by = 4
     columns = (
-        Column("If", lambda model, row: ", ".join(model.rules.sides(row)[0])),
-        Column("Then", lambda model, row: ", ".join(model.rules.sides(row)[1])),
-        _measure("support", share, "The share of baskets that hold both sides"),
-        _measure("confidence", share, "Of the baskets with the “If” items, the share with the “Then” items"),
-        _measure("lift", ratio, "How many times likelier the “Then” items become. 1 means no link."),
-        _measure("leverage", "{:.2g}".format, "The support beyond what chance would give. 0 means no link."),
-        _measure("conviction", ratio, "How many times more often chance would be wrong. ∞: never wrong."),
+        Column(tr("If"), lambda model, row: ", ".join(model.rules.sides(row)[0])),
+        Column(tr("Then"), lambda model, row: ", ".join(model.rules.sides(row)[1])),
+        _measure("support", share, tr("The share of baskets that hold both sides")),
+        _measure(
+            "confidence", share, tr("Of the baskets with the “If” items, the share with the “Then” items")
+        ),
+        _measure("lift", ratio, tr("How many times likelier the “Then” items become. 1 means no link.")),
+        _measure(
+            "leverage", "{:.2g}".format, tr("The support beyond what chance would give. 0 means no link.")
+        ),
+        _measure("conviction", ratio, tr("How many times more often chance would be wrong. ∞: never wrong.")),
     )
 
     def __init__(self, selection: Selection) -> None:
@@ -55,11 +69,11 @@ class RuleListing(Listing):
         self._marked: int | None = None
         self._fitted: list[int] = []
         self.side = Choice(_SIDES)
-        self.side.setAccessibleName("Where the item must be")
+        self.side.setAccessibleName(tr("Where the item must be"))
         self.side.setMinimumContentsLength(9)
-        self.least_lift = NumberEntry(whole=False, if_none="Least lift")
-        self.least_lift.setAccessibleName("Least lift")
-        self.least_lift.setToolTip("Hide the rules whose lift is below this")
+        self.least_lift = NumberEntry(whole=False, if_none=tr("Least lift"))
+        self.least_lift.setAccessibleName(tr("Least lift"))
+        self.least_lift.setToolTip(tr("Hide the rules whose lift is below this"))
         self.least_lift.setFixedWidth(84)
         self.controls.insertWidget(1, self.side)
         self.controls.insertWidget(2, self.least_lift)
@@ -70,8 +84,8 @@ class RuleListing(Listing):
     def total(self, model: Patterns) -> int:
         return len(model.rules)
 
-    def noun(self, model: Patterns) -> str:
-        return "rule"
+    def counted(self, model: Patterns, count: int) -> str:
+        return counted(count, "rule")
 
     def other_filters(self) -> Hashable:
         least_lift = None
@@ -147,7 +161,8 @@ class RulesView(View):
         if self.message:
             return
         waiting = why_no_rules(frame)
-        self.notice.setText(f"{waiting} These are the itemsets{' so far' if frame.learning else ''}.")
+        instead = tr("These are the itemsets so far." if frame.learning else "These are the itemsets.")
+        self.notice.setText(sentences(waiting, instead))
         self.notice.setVisible(bool(waiting))
         self.itemsets.setVisible(bool(waiting))
         self.rules.setVisible(not waiting)

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from fivetribes.algorithms.itemsets.model import Patterns
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.workers.background import Background
 
@@ -106,8 +107,8 @@ def why_no_itemsets(frame: Frame) -> str:
     if frame.model is not None and len(frame.model.itemsets):
         return ""
     if frame.learning:
-        return "Looking for frequent itemsets…"
-    return (frame.model and frame.model.why_empty()) or "The run ended before any itemset was found."
+        return tr("Looking for frequent itemsets…")
+    return (frame.model and frame.model.why_empty()) or tr("The run ended before any itemset was found.")
 
 
 def why_no_rules(frame: Frame) -> str:
@@ -115,5 +116,5 @@ def why_no_rules(frame: Frame) -> str:
         return ""
     if frame.learning:
         wanted = getattr(frame.run.algorithm, "min_confidence", None) is not None
-        return "Rules come next, once the itemsets are found." if wanted else "Rules are turned off."
-    return (frame.model and frame.model.why_empty()) or "The run ended before any rule was made."
+        return tr("Rules come next, once the itemsets are found.") if wanted else tr("Rules are turned off.")
+    return (frame.model and frame.model.why_empty()) or tr("The run ended before any rule was made.")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fivetribes.contract.plugin import Plugin, ViewSpec, hookimpl
+from fivetribes.translation import marked
 from fivetribes_plugins.neural import autoencoder, boltzmann, convolutional, recurrent
 from fivetribes_plugins.neural.specs import ERROR, FAMILY, SMALL_ERROR
 
@@ -26,7 +27,13 @@ def fivetribes_plugins() -> list[Plugin]:
             family=FAMILY,
             summary="Separates the classes with a straight line, which it moves after each mistake.",
             help="fivetribes_resources:help/perceptron.md",
-            views=[_MAP, _NETWORK, ERROR, SMALL_ERROR, replace(_NETWORK, title="Weights", place="right")],
+            views=[
+                _MAP,
+                _NETWORK,
+                ERROR,
+                SMALL_ERROR,
+                replace(_NETWORK, title=marked("Weights"), place="right"),
+            ],
         ),
         Plugin(
             "mlp",

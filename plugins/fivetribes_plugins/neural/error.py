@@ -6,15 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.neural.history import History
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.plot import Plot
 
 _AXIS_LABELS = {  # for a small card, and for a tall one
-    "cross-entropy": ("loss", "loss (cross-entropy)"),
-    "rmse": ("error", "typical error (RMSE)"),
-    "share wrong": ("wrong", "rows wrong"),
+    "cross-entropy": (tr("loss"), tr("loss (cross-entropy)")),
+    "rmse": (tr("error"), tr("typical error (RMSE)")),
+    "share wrong": (tr_in("axis", "wrong"), tr("rows wrong")),
 }
 _TALL = 220
 _MOST_POINTS = 1000
@@ -25,9 +26,12 @@ class ErrorView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         colours = theme.current()
-        self.plot = Plot("epoch", legend=False)
+        self.plot = Plot(tr("epoch"), legend=False)
         self.plot.x_axis.whole = True
-        self._colours = {"training": QColor(colours.accent), "validation": theme.class_colour(1)}
+        self._colours = {
+            marked("training"): QColor(colours.accent),
+            marked("validation"): theme.class_colour(1),
+        }
         for name, colour in self._colours.items():
             self.plot.set_line(name, np.empty(0), np.empty(0), colour)
         self.lines = self.plot.lines
@@ -39,7 +43,11 @@ class ErrorView(View):
     def draw(self, frame: Frame) -> None:
         history: History | None = frame.model and frame.model.history
         if history is None or not len(history.training):
-            self.say("Waiting for the first epoch…" if frame.learning else "It ended before the first epoch.")
+            self.say(
+                tr("Waiting for the first epoch…")
+                if frame.learning
+                else tr("It ended before the first epoch.")
+            )
             return
         self.say("")
         curves = {"training": history.training, "validation": history.validation}
@@ -48,16 +56,22 @@ class ErrorView(View):
         for name, errors in curves.items():
             self.plot.set_line(name, epochs, errors[epochs], self._colours[name])
 
-        entries = [("line", self._colours[name], name) for name in curves]
+        entries = [("line", self._colours[name], tr(name)) for name in curves]
         self.best.setVisible(history.best_epoch is not None)
         if history.best_epoch is not None:
             self.best.setPos(history.best_epoch)
-            entries.append(("dashes", QColor(theme.current().muted), f"best: epoch {history.best_epoch:,}"))
+            entries.append(
+                (
+                    "dashes",
+                    QColor(theme.current().muted),
+                    tr("best: epoch {best_epoch:,}", best_epoch=history.best_epoch),
+                )
+            )
         self.key.show_entries(entries)
 
         highest = max(errors.max() for errors in curves.values())
         later = max(errors[1:].max(initial=0) for errors in curves.values())
         self.plot.y_axis.percent = history.measure == "share wrong"
-        self.plot.label_axes("epoch", _AXIS_LABELS[history.measure][self.height() >= _TALL])
+        self.plot.label_axes(tr("epoch"), _AXIS_LABELS[history.measure][self.height() >= _TALL])
         self.plot.setXRange(0, max(1, history.epochs), padding=0.02)
         self.plot.setYRange(0, min(highest, _HEADROOM * later or highest) or 1, padding=0.1)

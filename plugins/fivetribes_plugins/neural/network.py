@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.algorithms.neural.models import DenseModel
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
@@ -30,7 +31,7 @@ class NetworkView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            self.say("Waiting for the first weights…" if frame.learning else "This run has no model.")
+            self.say(tr("Waiting for the first weights…") if frame.learning else tr("This run has no model."))
             return
         self.say("")
         self.diagram.show_model(frame.model)
@@ -77,9 +78,13 @@ class Diagram(QWidget):
         colours = theme.current()
         self._key.show_entries(
             [
-                ("line", QColor(colours.accent), "positive"),
-                ("line", QColor(colours.danger), "negative"),
-                ("thick line", QColor(colours.muted), f"weight of ±{short_number(self._largest, 2)}"),
+                ("line", QColor(colours.accent), tr("positive")),
+                ("line", QColor(colours.danger), tr("negative")),
+                (
+                    "thick line",
+                    QColor(colours.muted),
+                    tr("weight of ±{largest}", largest=short_number(self._largest, 2)),
+                ),
             ]
         )
         self.update()
@@ -127,7 +132,8 @@ class Diagram(QWidget):
             skipped = self.columns[index].layer - self.columns[index - 1].layer - 1
             painter.setPen(colours.muted)
             gap = QRectF(QPointF(starts[0].x(), 0), QPointF(ends[0].x(), self.height()))
-            painter.drawText(gap, Qt.AlignmentFlag.AlignCenter, f"{skipped} more\nlayer{'s' * (skipped > 1)}")
+            text = tr("{count} more\nlayers" if skipped > 1 else "{count} more\nlayer", count=skipped)
+            painter.drawText(gap, Qt.AlignmentFlag.AlignCenter, text)
             return
         sizes = np.abs(weights) / self._largest
         # The largest go on top, and the smallest are left out of a crowded picture.

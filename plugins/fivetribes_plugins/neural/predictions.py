@@ -3,6 +3,7 @@
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.exploring.sampling import sample
 from fivetribes.evaluation.predictions import Predictions
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.scores.fit import FitPlot
 
@@ -20,7 +21,7 @@ class PredictionsView(View):
     def draw(self, frame: Frame) -> None:
         model, data = frame.model, frame.run.prepared
         if model is None or not isinstance(data, Dataset):
-            self.say("Waiting for the first weights…" if frame.learning else "This run has no model.")
+            self.say(tr("Waiting for the first weights…") if frame.learning else tr("This run has no model."))
             return
         self.say("")
         affordable = _PRODUCTS_PER_DRAWING // (model.weight_count + _COST_OF_AN_INPUT * len(data.features))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, DenseModel, NetworkModel
+from fivetribes.algorithms.neural.models import DenseModel, NetworkModel, counted_units
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, short_number
 
 _WEIGHTS_LISTED = 6
@@ -40,12 +41,14 @@ def _strengths(model: DenseModel, layer: int) -> np.ndarray:
 def heading(model: DenseModel, column: Column, brief: bool) -> str:
     """Such as "12 of 100 ReLU units"."""
     size = model.sizes[column.layer]
-    part = f"{len(column.units)} of " if len(column.units) < size else ""
     if column.layer in (0, len(model.weights)):
-        return part + counted(size, "output" if column.layer else "input")
-    if brief or not isinstance(model, NetworkModel):
-        return f"{part}{size:,}"
-    return part + counted(size, f"{ACTIVATION_NAMES[model.activation]} unit")
+        whole = counted(size, "output" if column.layer else "input")
+    elif brief or not isinstance(model, NetworkModel):
+        whole = f"{size:,}"
+    else:
+        whole = counted_units(size, model.activation)
+    shown = len(column.units)
+    return tr_in("units drawn", "{shown} of {whole}", shown=shown, whole=whole) if shown < size else whole
 
 
 def unit_name(model: DenseModel, layer: int, unit: int) -> str:
@@ -53,19 +56,21 @@ def unit_name(model: DenseModel, layer: int, unit: int) -> str:
         return model.inputs[unit]
     if layer == len(model.weights):
         return model.outputs[unit]
-    return f"unit {unit + 1}" + (f" of layer {layer}" if len(model.weights) > 2 else "")
+    deep = len(model.weights) > 2
+    return tr("unit {unit} of layer {layer}" if deep else "unit {unit}", unit=unit + 1, layer=layer)
 
 
 def describe_unit(model: DenseModel, layer: int, unit: int) -> str:
     """Its name and its largest weights: those that leave an input, or enter any other unit."""
     lines = [unit_name(model, layer, unit)]
     if layer:
-        weights, direction, other = model.weights[layer - 1][:-1, unit], "from", layer - 1
-        lines.append(f"bias {short_number(model.weights[layer - 1][-1, unit], 3)}")
+        weights, other = model.weights[layer - 1][:-1, unit], layer - 1
+        lines.append(tr("bias {bias}", bias=short_number(model.weights[layer - 1][-1, unit], 3)))
     else:
-        weights, direction, other = model.weights[0][unit], "to", 1
+        weights, other = model.weights[0][unit], 1
     for index in np.argsort(-np.abs(weights))[:_WEIGHTS_LISTED]:
-        lines.append(f"{weights[index]:+.3g} {direction} {unit_name(model, other, index)}")
+        weight, name = f"{weights[index]:+.3g}", unit_name(model, other, index)
+        lines.append(tr("{weight} from {unit}" if layer else "{weight} to {unit}", weight=weight, unit=name))
     if len(weights) > _WEIGHTS_LISTED:
-        lines.append(f"and {counted(len(weights) - _WEIGHTS_LISTED, 'smaller weight')}")
+        lines.append(tr("and {weights}", weights=counted(len(weights) - _WEIGHTS_LISTED, "smaller weight")))
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QColor
 from fivetribes.algorithms.trees import wording
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes.words import percent, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -46,8 +47,8 @@ class MeanColours:
         low, high = (np.array(theme.class_colour(code).getRgb()) for code in (0, 1))
         self.palette = [QColor(*shade) for shade in np.linspace(low, high, _SHADES).astype(int).tolist()]
         self.key = [
-            (f"short bar: {short_number(self._low)}", self.palette[0]),
-            (f"full bar: {short_number(self._high)}", self.palette[-1]),
+            (tr("short bar: {low}", low=short_number(self._low)), self.palette[0]),
+            (tr("full bar: {high}", high=short_number(self._high)), self.palette[-1]),
         ]
 
     def _shares(self, predictions: np.ndarray) -> np.ndarray:
@@ -124,9 +125,12 @@ def _tooltip(tree: Tree, node: int) -> str:
     rule = wording.rule(tree, node)
     conditions = rule.conditions[-_CONDITIONS_IN_TOOLTIP:]
     lines = ["…"] * (conditions != rule.conditions) + conditions + [""] * bool(conditions)
-    rows = f"{rows_text(rule.weight)} training {'row' if rule.weight == 1 else 'rows'}"
+    rows = tr(
+        "{weight} training row" if rule.weight == 1 else "{weight} training rows",
+        weight=rows_text(rule.weight),
+    )
     if not rule.weight:
-        lines.append("No training row came here")
+        lines.append(tr("No training row came here"))
     elif tree.classes:
         counts = tree.class_counts(node)
         lines.append(rows)
@@ -134,11 +138,18 @@ def _tooltip(tree: Tree, node: int) -> str:
             share = percent(counts[code] / counts.sum())
             lines.append(f"    {tree.classes[code]}: {rows_text(counts[code])} ({share})")
     else:
-        lines.append(f"{rows}, mean {rule.outcome}, typical error ±{short_number(rule.error, 3)}")
+        lines.append(
+            tr(
+                "{rows}, mean {outcome}, typical error ±{error}",
+                rows=rows,
+                outcome=rule.outcome,
+                error=short_number(rule.error, 3),
+            )
+        )
     if tree.branches[node]:
-        lines.append(f"Splits on {wording.column_name(tree, node)}")
+        lines.append(tr("Splits on {column}", column=wording.column_name(tree, node)))
     else:
-        lines.append(f"Predicts {tree.target.name}: {rule.outcome}")
+        lines.append(tr("Predicts {name}: {outcome}", name=tree.target.name, outcome=rule.outcome))
     if tree.doomed is not None and tree.doomed[node]:
-        lines.append("The next step prunes this node")
+        lines.append(tr("The next step prunes this node"))
     return "\n".join(lines)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fivetribes.algorithms.trees.model import Curve, Tree
+from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -18,12 +19,11 @@ from fivetribes_plugins.trees.selection import WAITING
 _MOST_LEAVES_ON_A_PLAIN_AXIS = 60  # beyond this, the small sizes that matter would be squeezed together
 _MOST_POINTS = 300  # a plot draws longer lines thin
 _KEY_TEXT_SIZE = 11
-_HELP = (
-    "training: error on the training rows as leaves were added\n"
-    "pruned: error on the training rows as leaves were cut\n"
-    "tuning: error on rows kept back to choose the size, which flatters the size chosen\n"
-    "unseen: the finished run's error on rows that had no say in it\n"
-    "dashed line: the size that was kept"
+_HELP = tr(
+    "training: error on the training rows as leaves were added\npruned: error on the training rows as "
+    "leaves were cut\ntuning: error on rows kept back to choose the size, which flatters the size "
+    "chosen\nunseen: the finished run's error on rows that had no say in it\ndashed line: the size that was "
+    "kept"
 )
 
 
@@ -31,16 +31,16 @@ class ErrorsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         colours = theme.current()
-        self.plot = Plot(y_label="error", legend=False)
+        self.plot = Plot(y_label=tr("error"), legend=False)
         self.plot.x_axis.whole = True
         self.chosen = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
         self.plot.addItem(self.chosen, ignoreBounds=True)
         self.curves: dict[str, Curve] = {}
         self._colours = {
-            "training": QColor(colours.accent),
-            "pruned": theme.class_colour(2),
-            "tuning": theme.class_colour(3),
-            "unseen": theme.class_colour(1),
+            marked("training"): QColor(colours.accent),
+            marked("pruned"): theme.class_colour(2),
+            marked("tuning"): theme.class_colour(3),
+            marked("unseen"): theme.class_colour(1),
         }
         # A legend would hide a third of so small a plot, so a key shares a line with the axis's name.
         self.key, self.x_name = Key(), label(style="muted")
@@ -70,13 +70,13 @@ class ErrorsView(View):
         for name, curve in self.curves.items():
             points = np.linspace(0, len(curve.leaves) - 1, min(len(curve.leaves), _MOST_POINTS)).astype(int)
             self.plot.set_line(name, place(curve.leaves[points]), curve.errors[points], self._colours[name])
-        self.key.show_colours([(name, self._colours[name]) for name in self.curves])
+        self.key.show_colours([(tr(name), self._colours[name]) for name in self.curves])
         self.key.setToolTip(as_html(_HELP))
         highest = max(float(curve.errors.max()) for curve in self.curves.values())
         self.plot.setRange(xRange=place([1, max(largest, 2)]), yRange=(0, highest or 1), padding=0.09)
         self.chosen.setVisible(chosen is not None)
         self.chosen.setValue(float(place(chosen or 1)))
-        self.x_name.setText("leaves" if chosen is None else f"leaves ({chosen:,} kept)")
+        self.x_name.setText(tr("leaves") if chosen is None else tr("leaves ({chosen:,} kept)", chosen=chosen))
 
 
 def _curves(frame: Frame) -> dict[str, Curve]:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QToolTip, QWidget
 
 from fivetribes.algorithms.trees.inspection import SCORE_NAMES, Candidate, candidates
 from fivetribes.algorithms.trees.model import Tree
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import MOST_ROWS, first_of, footnoted
@@ -50,9 +51,9 @@ class GainBars(QWidget):
         if criterion == "gain-ratio":
             lines.append(f"{SCORE_NAMES['gain']}: {short_number(candidate.gain)}")
         if candidate.chosen:
-            lines.append("The tree makes this split")
+            lines.append(tr("The tree makes this split"))
         elif not candidate.eligible:
-            lines.append("Passed over, because its information gain is below the average")
+            lines.append(tr("Passed over, because its information gain is below the average"))
         return "\n".join(lines)
 
     def _score_text(self, candidate: Candidate) -> str:
@@ -125,14 +126,27 @@ class GainsView(NodeView):
     def present(self, subject: Subject, found: list[Candidate]) -> None:
         tree, node = subject.tree, subject.node
         if not tree.error[node] and not tree.branches[node]:
-            self.say(f"Every row here has the same {tree.target.name}, so no split can gain anything.")
+            self.say(
+                tr(
+                    "Every row here has the same {name}, so no split can gain anything.",
+                    name=tree.target.name,
+                )
+            )
         elif not found:
-            self.say("No column gives a split here that the settings allow.")
+            self.say(tr("No column gives a split here that the settings allow."))
         self.bars.show_candidates(tree, found)
         self._scroll.verticalScrollBar().setValue(0)
         score = SCORE_NAMES[tree.growth.criterion]
-        place = f"where {conditions_text(tree, node)}" if node else "at the root"
-        remark = "" if all(each.eligible for each in found) else " (hollow: too little gain)"
+        score = score[0].upper() + score[1:]
+        if not tree.branches[node]:
+            score = tr("{score} (not split)", score=score)
+        elif not all(each.eligible for each in found):
+            score = tr("{score} (hollow: too little gain)", score=score)
+        conditions = conditions_text(tree, node)
         self.caption.write(
-            f"{score[0].upper()}{score[1:]}{remark if tree.branches[node] else ' (not split)'} {place}"
+            tr(
+                "{score} where {conditions}" if node else "{score} at the root",
+                score=score,
+                conditions=conditions,
+            )
         )

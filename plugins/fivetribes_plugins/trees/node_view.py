@@ -9,12 +9,13 @@ import numpy as np
 from fivetribes.algorithms.trees.inspection import rows_at
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.workers.background import Background
 from fivetribes_plugins.trees.selection import WAITING, node_on
 
 _MOST_CELLS_IN_A_BLINK = 500_000
-NO_ROWS = "No training row reaches this node, so it predicts the same as its parent."
+NO_ROWS = tr("No training row reaches this node, so it predicts the same as its parent.")
 
 
 class Subject(NamedTuple):
@@ -67,14 +68,14 @@ class NodeView(View):
             return
         slow = data.X.size > _MOST_CELLS_IN_A_BLINK
         if slow and frame.learning and self.selection.value is None:  # leave the processor to the fit
-            self._set_aside("Click a node, or wait until the tree is finished.")
+            self._set_aside(tr("Click a node, or wait until the tree is finished."))
             return
         subject = Subject(tree, node_on(tree, self.selection.value), data, frame.run.source)
         if not tree.weight[subject.node]:
             self._set_aside(NO_ROWS)
         elif (question := self.question(subject)) != self._asked:
             if slow or self._asked is None:
-                self.say("Going through the rows…")
+                self.say(tr("Going through the rows…"))
             self._asked, self._subject = question, subject
             self._background.run(partial(self.study, subject))
 

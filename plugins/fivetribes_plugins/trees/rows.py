@@ -3,7 +3,9 @@
 import numpy as np
 
 from fivetribes.data.table import Column
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.source_table import row_numbers, table_column
@@ -32,21 +34,31 @@ class RowsView(NodeView):
     def present(self, subject: Subject, found: tuple[np.ndarray, np.ndarray | None]) -> None:
         records, shares = found
         table, shown = subject.source, _columns_shown(subject)
-        leading = [row_numbers("Row", len(table))]
+        leading = [row_numbers(tr("Row"), len(table))]
         if shares is not None:
-            help = "A row with a gap in a tested column is shared among the branches"
-            leading.append(figures("Share", shares, percent, help))
+            help = tr("A row with a gap in a tested column is shared among the branches")
+            leading.append(figures(tr("Share"), shares, percent, help))
         every = dict.fromkeys([table.target, *table.columns])
         self.table.show_records(
             [*leading, *map(table_column, shown)], records, [*leading, *map(table_column, every)]
         )
         rows, conditions = counted(len(records), "row"), conditions_text(subject.tree, subject.node)
-        sentence = f"{rows} where {conditions}." if conditions else f"{rows} at the root."
+        said = [
+            tr(
+                "{rows} where {conditions}." if conditions else "{rows} at the root.",
+                rows=rows,
+                conditions=conditions,
+            )
+        ]
         if shares is not None:
-            sentence += f" {np.count_nonzero(shares[records] < 1):,} of them count only in part."
+            said.append(
+                tr("{count:,} of them count only in part.", count=np.count_nonzero(shares[records] < 1))
+            )
         if len(shown) < len(table.columns):
-            sentence += f" Showing {len(shown)} of {len(table.columns):,} columns."
-        self.caption.write(sentence, "" if conditions else "Click a node for its rows.")
+            said.append(
+                tr("Showing {shown} of {total:,} columns.", shown=len(shown), total=len(table.columns))
+            )
+        self.caption.write(sentences(*said), "" if conditions else tr("Click a node for its rows."))
 
 
 def _columns_shown(subject: Subject) -> list[Column]:

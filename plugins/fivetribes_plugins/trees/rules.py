@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 from fivetribes.algorithms.trees import wording
 from fivetribes.algorithms.trees.model import Tree
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, percent, short_number
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -37,8 +38,12 @@ class RulesView(View):
             leaves = np.flatnonzero(tree.branches == 0)
             self.table.show_records(_columns(tree), leaves)
             self.caption.write(
-                f"{counted(len(leaves), 'rule')} for {tree.target.name}, measured on the training rows.",
-                "Select one to select its leaf.",
+                tr(
+                    "{rules} for {name}, measured on the training rows.",
+                    rules=counted(len(leaves), "rule"),
+                    name=tree.target.name,
+                ),
+                tr("Select one to select its leaf."),
             )
         self._mark_selected()
 
@@ -61,7 +66,7 @@ class RulesView(View):
 
 
 def _if_text(rule: wording.Rule) -> str:
-    return " and ".join(rule.conditions) or "any row"
+    return wording.all_conditions(rule.conditions) or tr("any row")
 
 
 def _columns(tree: Tree) -> list[TableColumn]:
@@ -80,24 +85,29 @@ def _columns(tree: Tree) -> list[TableColumn]:
         return percent(1 - error) if tree.classes else f"±{short_number(error, 3)}"
 
     if tree.classes:
-        help = "How often the rule is right on the training rows that it covers"
+        help = tr("How often the rule is right on the training rows that it covers")
         last = TableColumn(
-            "Right", quality, lambda: -errors(), True, help=help, values=lambda at: 1 - errors(at)
+            tr_in("correct", "Right"),
+            quality,
+            lambda: -errors(),
+            True,
+            help=help,
+            values=lambda at: 1 - errors(at),
         )
     else:
-        help = "Root mean squared error on the training rows that the rule covers"
+        help = tr("Root mean squared error on the training rows that the rule covers")
         last = TableColumn(
-            "Typical error", quality, errors, True, help=help, values=lambda at: errors(at) ** 0.5
+            tr("Typical error"), quality, errors, True, help=help, values=lambda at: errors(at) ** 0.5
         )
     return [
-        TableColumn("If", lambda leaf: _if_text(rule(leaf)), stretch=True, texts=in_full),
+        TableColumn(tr("If"), lambda leaf: _if_text(rule(leaf)), stretch=True, texts=in_full),
         TableColumn(
-            "Then",
+            tr("Then"),
             partial(wording.outcome_text, tree),
             lambda: tree.prediction,
             not tree.classes,
             values=None if tree.classes else tree.prediction.__getitem__,
         ),
-        figures("Rows", tree.weight, rows_text, "The training rows that the rule covers"),
+        figures(tr("Rows"), tree.weight, rows_text, tr("The training rows that the rule covers")),
         last,
     ]

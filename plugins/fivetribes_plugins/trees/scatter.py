@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush
 
 from fivetribes.contract.model import Feature
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.views.base import Selection
@@ -73,7 +74,7 @@ class ScatterView(NodeView):
 
     def present(self, subject: Subject, found: Dots) -> None:
         if not found.inside.any():
-            self.say("Every row here has a gap in one of the two columns that would be plotted.")
+            self.say(tr("Every row here has a gap in one of the two columns that would be plotted."))
         self.key.show_colours(
             [(name, theme.class_colour(code)) for code, name in enumerate(subject.data.classes)]
         )
@@ -86,7 +87,7 @@ class ScatterView(NodeView):
         threshold = subject.tree.nodes["threshold"][_tested_at(subject)]
         self.threshold.setVisible(bool(subject.tree.branches[0] and np.isfinite(threshold)))
         self.threshold.setValue(np.nan_to_num(threshold))
-        self.features, self._remark = _features(subject), " (sample of rows)" if found.sampled else ""
+        self.features, self._remark = _features(subject), tr(" (sample of rows)") if found.sampled else ""
         for axis, feature in enumerate(self.features):
             if feature.categories is None:
                 self.plot.plotItem.enableAutoRange(axis)

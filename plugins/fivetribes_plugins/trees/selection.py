@@ -4,9 +4,10 @@ import numpy as np
 
 from fivetribes.algorithms.trees import wording
 from fivetribes.algorithms.trees.model import Tree
+from fivetribes.translation import tr
 from fivetribes_desktop.views.diagram.outline import Route
 
-WAITING = "Waiting for the first step…"
+WAITING = tr("Waiting for the first step…")
 
 
 def node_on(tree: Tree, route: Route | None) -> int:
@@ -26,7 +27,7 @@ def route_to(tree: Tree, node: int) -> Route:
 
 def conditions_text(tree: Tree, node: int) -> str:
     """What the rows at a node have in common; empty for the root."""
-    return " and ".join(wording.rule(tree, node).conditions)
+    return wording.all_conditions(wording.rule(tree, node).conditions)
 
 
 def rows_text(weight: float) -> str:

@@ -91,7 +91,14 @@ def test_a_run_from_a_project_with_no_working_shows_its_stage_and_metrics(driver
 
 @pytest.mark.parametrize(
     ("algorithm", "sample"),
-    [("c45", "iris"), ("adaboost", "iris"), ("foil", "family"), ("apriori", "shopping")],
+    [
+        ("c45", "iris"),
+        ("adaboost", "iris"),
+        ("foil", "family"),
+        ("apriori", "shopping"),
+        ("rnn", "skies"),
+        ("autoencoder", "iris"),
+    ],
 )
 def test_views_keep_nothing_of_later_steps(algorithm, sample, qtbot, gui_thread_collection):
     run = fivetribes.fit(algorithm, source_of(sample), **quick(algorithm))

@@ -10,11 +10,11 @@ def test_weights_and_samples_of_pixels_are_pictures(driver):
     run = driver.run("rbm", epochs=3, n_components=12)
     pictures = driver.studied("Weights").sheet.gallery.grid.content.pictures
     assert np.array_equal(pictures.reshape(12, 64), run.model.weights.T)
-    view = driver.studied("Samples")
+    view = driver.studied("Made-up rows")
     first = view.sheet.gallery.grid.content.pictures
     assert first.shape[1:3] == (8, 8) and first.min() >= 0 and 8 < first.max() <= 16
     driver.click(view.again)
-    assert not np.array_equal(driver.studied("Samples").sheet.gallery.grid.content.pictures, first)
+    assert not np.array_equal(driver.studied("Made-up rows").sheet.gallery.grid.content.pictures, first)
 
 
 def test_other_columns_make_a_heat_map_in_their_own_order_and_units(driver):
@@ -25,7 +25,7 @@ def test_other_columns_make_a_heat_map_in_their_own_order_and_units(driver):
     assert table.isVisible() and list(table._names) == names
     first = [feature.name for feature in run.prepared.features].index(names[0])
     assert np.array_equal(np.sign(table.shades[0]), np.sign(run.model.weights[first]))
-    cell = driver.studied("Samples").sheet.table.model().index(0, 1).data()
+    cell = driver.studied("Made-up rows").sheet.table.model().index(0, 1).data()
     assert run.source[names[0]].values.min() < float(cell) < run.source[names[0]].values.max()
 
 

@@ -14,8 +14,9 @@ from fivetribes.algorithms.itemsets.slices import for_each_lane, in_order, split
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.pauses import relayed
 from fivetribes.contract.working import MOST_ROWS_EXPLAINED, Working
+from fivetribes.translation import marked
 
-_STAGE = "Counting levels"
+_STAGE = marked("Counting levels")
 
 
 class Apriori(Miner):

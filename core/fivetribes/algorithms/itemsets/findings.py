@@ -15,6 +15,7 @@ from fivetribes.algorithms.itemsets.slices import Growing, for_each_lane, in_ord
 from fivetribes.algorithms.itemsets.wording import Outcome
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import Pauses, relayed
+from fivetribes.translation import marked
 
 # Closed and maximal itemsets are picked from many more seeds, so a small cap must not cut the search short.
 FEWEST_SEEDS_ALLOWED = 20_000_000
@@ -62,7 +63,7 @@ class Findings:
 
     def index(self) -> Steps[Index]:
         if self._index is None:
-            waiting = partial(Progress, model=self.model, stage="Indexing")
+            waiting = partial(Progress, model=self.model, stage=marked("Indexing"))
             self._index = yield from with_progress(build_index(self.items), waiting)
         return self._index
 

@@ -11,6 +11,7 @@ from fivetribes.algorithms.itemsets.model import FPTree
 from fivetribes.algorithms.itemsets.results import highest
 from fivetribes.algorithms.itemsets.slices import for_each_lane, in_order, split
 from fivetribes.contract.algorithm import Steps
+from fivetribes.translation import marked
 
 _MOST_STEPS = 64  # per stage; with fewer items than this, each item is a step
 _MOST_NODES_SHOWN = 600
@@ -36,7 +37,7 @@ class FPGrowth(Miner):
         # Merge the baskets into the FP-tree.
         for tree in grow_tree(items, stride=-(-len(items) // _MOST_STEPS)):
             found.tree = cache(partial(_heaviest_part, tree))
-            yield found.progress("Building the FP-tree", len(tree.header) - 2, len(items))
+            yield found.progress(marked("Building the FP-tree"), len(tree.header) - 2, len(items))
 
         # Mine each item's conditional tree. Going from the commonest item finds subsets before supersets.
         searches = for_each_lane(lambda: Search(tree, found.min_count, found.longest, found.seeds_only))
@@ -45,7 +46,7 @@ class FPGrowth(Miner):
             places = np.arange(len(found.forest), len(found.forest) + chunk.shape[1], dtype=np.int32)
             chunk[0] = np.where(chunk[0], places - chunk[0], -1)
             found.mining = batch[-1]
-            yield from found.add(chunk, "Mining conditional trees", batch.stop, len(items))
+            yield from found.add(chunk, marked("Mining conditional trees"), batch.stop, len(items))
 
 
 def _heaviest_part(tree: Tree) -> FPTree:

@@ -17,8 +17,9 @@ from fivetribes.algorithms.itemsets.wording import Kind, Outcome
 from fivetribes.contract.algorithm import Algorithm, Field, Progress, Steps
 from fivetribes.contract.pauses import Pauses, seldom
 from fivetribes.data.baskets import Baskets
+from fivetribes.translation import marked, tr
 
-_RULES_STAGE = "Making rules"
+_RULES_STAGE = marked("Making rules")
 
 
 def _check_confidence(value: object, parse: pydantic.ValidatorFunctionWrapHandler) -> object:
@@ -28,7 +29,7 @@ def _check_confidence(value: object, parse: pydantic.ValidatorFunctionWrapHandle
     except pydantic.ValidationError:
         confidence = -1
     if confidence not in (None, "auto") and not 0 <= confidence <= 1:
-        raise ValueError("it must be a fraction from 0 to 1 (such as 0.6), auto, or null for no rules")
+        raise ValueError(tr("it must be a fraction from 0 to 1 (such as 0.6), auto, or null for no rules"))
     return confidence
 
 
@@ -94,7 +95,7 @@ class Miner(Algorithm):
     def _one_threshold(self) -> Self:
         if self.min_support is not None and self.min_count is not None:
             raise ValueError(
-                "Set the least support (min_support) or the fewest baskets (min_count), not both"
+                tr("Set the least support (min_support) or the fewest baskets (min_count), not both")
             )
         return self
 
@@ -105,17 +106,17 @@ class Miner(Algorithm):
     def fit(self, data: Baskets, rng: np.random.Generator) -> Steps[Patterns]:
         outcome = Outcome(kind=self.kind, max_length=self.max_length, max_results=self.max_results)
         nothing_yet = Findings(NO_ITEMS, outcome).model
-        waiting = partial(Progress, model=nothing_yet, stage="Counting items")
+        waiting = partial(Progress, model=nothing_yet, stage=marked("Counting items"))
 
         # Count the items, settle the support, and drop the items that miss it.
         counts = yield from with_progress(count_items(data), waiting)
-        choosing = partial(waiting, stage="Choosing the support")
+        choosing = partial(waiting, stage=marked("Choosing the support"))
         outcome = yield from with_progress(seldom(self._settle_support(data, counts, outcome)), choosing)
         items = yield from with_progress(frequent_items(data, counts, outcome.min_count), waiting)
 
         # Find the frequent itemsets, then their rules.
         found = Findings(items, outcome)
-        yield found.progress("Counting items", 1, 1)
+        yield found.progress(marked("Counting items"), 1, 1)
         yield from found.collect(self.mine)
         if self.min_confidence is not None and len(found):
             yield from self._make_rules(found, rng)

@@ -8,7 +8,8 @@ from fivetribes.algorithms.itemsets.results import Itemsets, Rules
 from fivetribes.algorithms.itemsets.wording import Outcome, share
 from fivetribes.contract.model import Model, Record
 from fivetribes.contract.soundness import are_lists, is_array, point_back, require, within
-from fivetribes.words import counted, short_number
+from fivetribes.translation import tr
+from fivetribes.words import counted, flush_right, joined, short_number
 
 _LINES = 15
 
@@ -68,10 +69,10 @@ class Patterns(Model):
         }
 
     def caption(self) -> str:
-        parts = [counted(len(self.itemsets), self.outcome.noun)]
+        parts = [self.outcome.counted(len(self.itemsets))]
         if self.outcome.min_confidence is not None:
             parts.append(counted(len(self.rules), "rule"))
-        return ", ".join(parts) + (" (incomplete)" if self.outcome.limits else "")
+        return tr("{found} (incomplete)", found=joined(parts)) if self.outcome.limits else joined(parts)
 
     def why_empty(self) -> str:
         """Why a finished search has no itemsets, or no rules, and what to change; otherwise nothing."""
@@ -89,16 +90,16 @@ class Patterns(Model):
     def text(self) -> str:
         if len(self.rules):
             lines = [
-                f"Rules with the highest lift, of {len(self.rules):,}:",
-                "  support  confidence     lift",
+                tr("Rules with the highest lift, of {count:,}:", count=len(self.rules)),
+                flush_right((tr("support"), tr("confidence"), tr("lift")), (9, 12, 9)),
             ]
             for rule in self.rules.top(_LINES):
                 figures = f"{share(rule.support):>9}{share(rule.confidence):>12}{short_number(rule.lift):>9}"
                 lines.append(f"{figures}  {rule}")
         elif len(self.itemsets):
             lines = [
-                f"The commonest {self.outcome.noun}s, of {len(self.itemsets):,}:",
-                "  support     baskets",
+                tr("The commonest {noun}s, of {count:,}:", noun=self.outcome.noun, count=len(self.itemsets)),
+                flush_right((tr("support"), tr("baskets")), (9, 12)),
             ]
             for itemset in self.itemsets.top(_LINES):
                 lines.append(f"{share(itemset.support):>9}{itemset.count:>12,}  {', '.join(itemset.items)}")

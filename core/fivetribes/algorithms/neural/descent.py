@@ -12,6 +12,7 @@ from fivetribes.algorithms.neural.layers import Layers, empty_gradient, matrices
 from fivetribes.algorithms.neural.optimisers import Optimiser
 from fivetribes.algorithms.neural.products import aligned_zeros
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _PRODUCTS_PER_SLICE = 100_000_000  # 5 ms on a fast processor, and under 100 ms on a slow one
 _LEAST_SLICE = 24  # with fewer rows, reading the weights takes longer than using them
@@ -73,9 +74,16 @@ class Descent:
         return loss
 
     def diverged(self) -> InputError:
-        remedy = f"Lower the learning rate (learning_rate_init) from {self._first_rate:.3g}"
-        remedy += f" to {self._first_rate / 10:.3g} or less"
         inputs = self._inputs[:_ROWS_INSPECTED]
-        if np.square(inputs, dtype=float).mean() > _LARGE_MEAN_SQUARE:
-            remedy += ", or turn on “Standardise inputs” (scale)"
-        return InputError(f"Training diverged: the error exploded instead of falling. {remedy}.")
+        return InputError(
+            tr(
+                "Training diverged: the error exploded instead of falling. Lower the learning rate "
+                "(learning_rate_init) from {rate:.3g} to {lower:.3g} or less, or turn on "
+                "“Standardise inputs” (scale)."
+                if np.square(inputs, dtype=float).mean() > _LARGE_MEAN_SQUARE
+                else "Training diverged: the error exploded instead of falling. Lower the learning rate "
+                "(learning_rate_init) from {rate:.3g} to {lower:.3g} or less.",
+                rate=self._first_rate,
+                lower=self._first_rate / 10,
+            )
+        )

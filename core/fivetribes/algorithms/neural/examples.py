@@ -8,6 +8,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.kernels import kernel
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 LARGEST_INPUT = 1e12  # far above any standardised value; its square still fits a float32
 _CELLS_PER_COPY = 50_000  # turning columns into rows is quick while they fit in the cache
@@ -52,8 +53,11 @@ def arrange(data: Dataset, pause: Progress) -> Steps[Examples]:
         if not max(part.max(initial=0), -part.min(initial=0)) <= LARGEST_INPUT:
             name = data.features[np.abs(part).max(axis=0).argmax()].name
             raise InputError(
-                f"“{name}” holds numbers too large for a network. "
-                "Turn on “Standardise inputs” (scale), or leave that column out."
+                tr(
+                    "“{name}” holds numbers too large for a network. "
+                    "Turn on “Standardise inputs” (scale), or leave that column out.",
+                    name=name,
+                )
             )
         if count % _COPIES_PER_PAUSE == 0:
             yield pause

@@ -23,6 +23,7 @@ from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 _ROWS_PER_BLOCK = 256
 _SAMPLE_ROWS = 2000  # on which the loss is measured before and after training
@@ -99,7 +100,7 @@ class MultiLayerPerceptron(Supervised):
         """
         sizes = [len(data.features), *self.hidden_layer_sizes, len(data.classes) or 1]
         weight_count = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
-        settings.check_weight_count(weight_count, "Use smaller hidden layers or fewer inputs.")
+        settings.check_weight_count(weight_count, tr("Use smaller hidden layers or fewer inputs."))
         fraction = given(self.validation_fraction, automatic.validation_fraction(len(data)))
         rows, held_out = split_rows(data.y, fraction, rng)
         recipe = self._recipe(sizes, len(rows))

@@ -11,6 +11,7 @@ from fivetribes.algorithms.neural.layers import INPUTS, empty_layers, forward, m
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.contract.soundness import finite, is_array, require
+from fivetribes.translation import tr
 from fivetribes.words import counted, percent, short_number
 
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid"}
@@ -83,14 +84,18 @@ class PerceptronModel(DenseModel):
 
     def caption(self) -> str:
         epochs = counted(self.history.epochs, "epoch")
-        return f"separated in {epochs}" if self.separated else f"not separated in {epochs}"
+        return tr("separated in {epochs}" if self.separated else "not separated in {epochs}", epochs=epochs)
 
     def text(self) -> str:
         classes = self.target.categories or ()
-        rule = "The class with the largest sum wins."
+        rule = tr("The class with the largest sum wins.")
         if len(classes) == 2:
-            rule = f"“{classes[1]}” where the sum is above 0, otherwise “{classes[0]}”."
-        return "\n".join([f"{rule} Inputs are standardised, unless scale is off.", *self._formulas()])
+            rule = tr(
+                "“{above}” where the sum is above 0, otherwise “{below}”.", above=classes[1], below=classes[0]
+            )
+        return "\n".join(
+            [tr("{rule} Inputs are standardised, unless scale is off.", rule=rule), *self._formulas()]
+        )
 
     def _formulas(self) -> list[str]:
         """Each output as a weighted sum of the inputs."""
@@ -101,9 +106,9 @@ class PerceptronModel(DenseModel):
                 line += (
                     f" {'-' if column[i] < 0 else '+'} {short_number(abs(column[i]), 3)} × {self.inputs[i]}"
                 )
-            lines.append(line + (" + smaller terms" if len(self.inputs) > _MOST_TERMS else ""))
+            lines.append(line + (tr(" + smaller terms") if len(self.inputs) > _MOST_TERMS else ""))
         if (more := len(self.outputs) - _MOST_UNITS) > 0:
-            lines.append(f"… and {more:,} more")
+            lines.append(tr("… and {more:,} more", more=more))
         return lines
 
     def notes(self) -> list[str]:
@@ -112,8 +117,12 @@ class PerceptronModel(DenseModel):
             return []
         epochs, least = counted(history.epochs, "epoch"), percent(history.training.min())
         return [
-            f"No straight line was found that separates the classes: after {epochs} the error had not "
-            f"settled, and at best {least} of rows were wrong. A network with a hidden layer can bend it."
+            tr(
+                "No straight line was found that separates the classes: after {epochs} the error had not "
+                "settled, and at best {least} of rows were wrong. A network with a hidden layer can bend it.",
+                epochs=epochs,
+                least=least,
+            )
         ]
 
 
@@ -178,23 +187,28 @@ class NetworkModel(DenseModel):
 
     def caption(self) -> str:
         hidden = self.sizes[1:-1]
-        shape = " + ".join(map(str, hidden)) + " hidden" if hidden else "no hidden layer"
+        shape = tr("{sizes} hidden", sizes=" + ".join(map(str, hidden))) if hidden else tr("no hidden layer")
         if len(hidden) > 3:
-            shape = f"{len(hidden)} hidden layers"
-        return f"{shape}, {counted(self.history.epochs, 'epoch')}"
+            shape = tr("{count} hidden layers", count=len(hidden))
+        return tr("{shape}, {epochs}", shape=shape, epochs=counted(self.history.epochs, "epoch"))
 
     def text(self) -> str:
         history, (inputs, *hidden, outputs) = self.history, self.sizes
-        middle = [counted(units, f"{ACTIVATION_NAMES[self.activation]} unit") for units in hidden]
+        middle = [counted_units(units, self.activation) for units in hidden]
         shape = " → ".join([counted(inputs, "input"), *middle, counted(outputs, "output")])
-        lines = [f"{shape} ({counted(self.weight_count, 'weight')})"]
+        lines = [tr("{shape} ({weights})", shape=shape, weights=counted(self.weight_count, "weight"))]
         if len(history.training):
-            kept = history.kept_epoch
-            line = f"Epoch {kept:,} of {history.epochs:,}: {history.measure} "
-            line += f"{short_number(history.training[kept], 3)} on training rows"
-            if history.validation_rows:
-                rows = counted(history.validation_rows, "validation row")
-                line += f", {short_number(history.validation[kept], 3)} on {rows}"
+            kept, validation = history.kept_epoch, history.validation_rows
+            line = tr(
+                "Epoch {kept:,} of {epochs:,}: {measure} {error} on training rows",
+                kept=kept,
+                epochs=history.epochs,
+                measure=tr("cross-entropy") if history.measure == "cross-entropy" else history.measure,
+                error=short_number(history.training[kept], 3),
+            )
+            if validation:
+                error, rows = short_number(history.validation[kept], 3), counted(validation, "validation row")
+                line += tr(", {error} on {rows}", error=error, rows=rows)
             lines.append(line)
         return "\n".join(lines)
 
@@ -204,15 +218,26 @@ class NetworkModel(DenseModel):
             return []
         if history.training[1:].min() > 0.99 * self.naive_error > 0:
             return [
-                "The network learnt no more than guessing would. Try another learning rate, more epochs or "
-                "more hidden units, and standardise the inputs; or they may say nothing about the target."
+                tr(
+                    "The network learnt no more than guessing would. "
+                    "Try another learning rate, more epochs or more hidden units, and standardise the "
+                    "inputs; or they may say nothing about the target."
+                )
             ]
         errors = history.validation
         if history.ending == "out of epochs" and len(errors):
             earlier = errors[: history.epochs * 4 // 5 + 1].min()
             if errors.min() < _STILL_FALLING * earlier and errors.min() > 0.05 * self.naive_error:
-                return ["The validation error was still falling at the last epoch. More epochs may help."]
+                return [tr("The validation error was still falling at the last epoch. More epochs may help.")]
         return []
+
+
+def counted_units(count: int, activation: str) -> str:
+    return tr(
+        "{count:,} {activation} unit" if count == 1 else "{count:,} {activation} units",
+        count=count,
+        activation=ACTIVATION_NAMES[activation],
+    )
 
 
 def _blocks(rows: int, size: int) -> Iterator[slice]:

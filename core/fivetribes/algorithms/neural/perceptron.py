@@ -18,6 +18,7 @@ from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 _PRODUCTS_PER_SLICE = 20_000_000
 # A small table is often learnt in an epoch or two, so its first epochs pause often enough to be watched.
@@ -60,7 +61,7 @@ class Perceptron(Classifier):
         """
         rows, held_out = split_rows(data.y, self.validation_fraction, rng)
         units, fan_in = 1 if len(data.classes) == 2 else len(data.classes), len(data.features) + 1
-        settings.check_weight_count(units * fan_in, "Leave some columns out.")
+        settings.check_weight_count(units * fan_in, tr("Leave some columns out."))
         weights = rng.uniform(-0.5, 0.5, (units, fan_in)) / np.sqrt(fan_in)
         training = Training(
             weights,

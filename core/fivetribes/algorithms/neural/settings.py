@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from fivetribes.contract.algorithm import Field
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_EPOCHS = 1_000_000
 MOST_WEIGHTS = 20_000_000
@@ -21,9 +22,11 @@ def _one_layer_or_none(sizes: Any) -> Any:
 
 def _within_reason(sizes: tuple[int, ...]) -> tuple[int, ...]:
     if len(sizes) > MOST_HIDDEN_LAYERS:
-        raise ValueError(f"the limit is {MOST_HIDDEN_LAYERS} hidden layers")
+        raise ValueError(
+            tr("the limit is {most_hidden_layers} hidden layers", most_hidden_layers=MOST_HIDDEN_LAYERS)
+        )
     if not all(1 <= units <= MOST_UNITS for units in sizes):
-        raise ValueError(f"each layer needs from 1 to {MOST_UNITS:,} units")
+        raise ValueError(tr("each layer needs from 1 to {most_units:,} units", most_units=MOST_UNITS))
     return sizes
 
 
@@ -31,7 +34,7 @@ LayerSizes = Annotated[tuple[int, ...], BeforeValidator(_one_layer_or_none), Aft
 
 
 def epochs(default: int | None) -> Any:
-    description = "The most passes over the training rows."
+    description = tr("The most passes over the training rows.")
     return Field(default, ge=1, le=MOST_EPOCHS, title="Epochs", description=description)
 
 
@@ -114,17 +117,22 @@ def patience() -> Any:
 
 
 def shuffle() -> Any:
-    description = "Take the rows in a new random order in each epoch."
+    description = tr("Take the rows in a new random order in each epoch.")
     return Field(True, title="Shuffle the rows", description=description, advanced=True)
 
 
 def scale() -> Any:
-    description = "Give each number column a mean of 0 and a spread of 1, so that none drowns the others."
+    description = tr("Give each number column a mean of 0 and a spread of 1, so that none drowns the others.")
     return Field(True, title="Standardise inputs", description=description, advanced=True)
 
 
 def check_weight_count(count: int, remedy: str) -> None:
     if count > MOST_WEIGHTS:
         raise InputError(
-            f"This network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. {remedy}"
+            tr(
+                "This network would have {count:,} weights, and the limit is {most_weights:,}. {remedy}",
+                count=count,
+                most_weights=MOST_WEIGHTS,
+                remedy=remedy,
+            )
         )

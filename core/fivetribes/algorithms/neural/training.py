@@ -11,8 +11,9 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.working import Working
 from fivetribes.evaluation.splits import hold_out
+from fivetribes.translation import marked
 
-STAGE = "Training"
+STAGE = marked("Training")
 
 # Goes through rows[start:stop], learning or only measuring, and returns their weighted sum of losses.
 Work = Callable[[np.ndarray, int, int], float]
@@ -86,9 +87,9 @@ class Training:
             self.idle_epochs += 1
             if error < self._error_to_beat:
                 self._error_to_beat, self.idle_epochs = error * (1 - self.tolerance), 0
-        metrics = {"training error": training_error}
+        metrics = {marked("training error"): training_error}
         if self.validation_rows:
-            metrics["validation error"] = validation_error
+            metrics[marked("validation error")] = validation_error
         return self._step(metrics)
 
     def progress(self) -> Progress:

@@ -22,15 +22,16 @@ from fivetribes.algorithms.trees.wording import threshold_text, values_text
 from fivetribes.algorithms.trees.workspace import NO_SPLIT, problem_for
 from fivetribes.contract.algorithm import finish
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 # What `Candidate.score` is, by `tree.growth.criterion`.
 SCORE_NAMES: dict[Criterion, str] = {
-    "gain": "information gain (bits)",
-    "gain-ratio": "gain ratio",
-    "entropy": "information gain (bits)",
-    "gini": "Gini decrease",
-    "squared-error": "variance decrease",
+    "gain": tr("information gain (bits)"),
+    "gain-ratio": tr("gain ratio"),
+    "entropy": tr("information gain (bits)"),
+    "gini": tr("Gini decrease"),
+    "squared-error": tr("variance decrease"),
 }
 
 

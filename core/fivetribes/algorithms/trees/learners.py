@@ -28,29 +28,30 @@ from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.splits import hold_out
+from fivetribes.translation import tr, tr_in
 
 Pruning = Literal["none", "cost-complexity", "error-based", "pessimistic", "reduced-error", "mdl"]
 
 _PRUNING_NAMES = {
-    "none": "None",
-    "cost-complexity": "Cost-complexity",
-    "error-based": "Error-based",
-    "pessimistic": "Pessimistic",
-    "reduced-error": "Reduced-error",
-    "mdl": "Description length",
+    "none": tr_in("pruning", "None"),
+    "cost-complexity": tr("Cost-complexity"),
+    "error-based": tr("Error-based"),
+    "pessimistic": tr("Pessimistic"),
+    "reduced-error": tr("Reduced-error"),
+    "mdl": tr("Description length"),
 }
 _FOR_CLASSES_ONLY = ("error-based", "pessimistic", "mdl")
 _MOST = 10**9
 
 
 def _pruning(default: Pruning) -> Any:
-    description = "How the grown tree is cut back, so that it learns the pattern and not the noise."
+    description = tr("How the grown tree is cut back, so that it learns the pattern and not the noise.")
     search = ["none", "cost-complexity"]
     return Field(default, title="Pruning", description=description, labels=_PRUNING_NAMES, search=search)
 
 
 def _least_in_leaf(default: int) -> Any:
-    description = "A split must send at least this many rows down each of two branches."
+    description = tr("A split must send at least this many rows down each of two branches.")
     search = [1, 2, 5, 10, 20, 50]
     return Field(
         default, title="Fewest rows in a leaf", description=description, search=search, ge=1, le=_MOST
@@ -102,44 +103,46 @@ class TreeLearner(Supervised):
     ccp_alpha: float | None = _of_pruning(
         "cost-complexity",
         None,
-        title="Price of a leaf (alpha)",
-        description="A leaf is kept only if it lowers the error rate, or the mean squared error, by more.",
-        if_none="Cross-validate",
+        title=tr("Price of a leaf (alpha)"),
+        description=tr(
+            "A leaf is kept only if it lowers the error rate, or the mean squared error, by more."
+        ),
+        if_none=tr("Cross-validate"),
         ge=0,
     )
     pruning_folds: int = _of_pruning(
         "cost-complexity",
         10,
-        title="Folds for the price",
-        description="The folds of the cross-validation that chooses the price of a leaf.",
+        title=tr("Folds for the price"),
+        description=tr("The folds of the cross-validation that chooses the price of a leaf."),
         ge=2,
         le=100,
     )
     one_standard_error: bool = _of_pruning(
         "cost-complexity",
         False,
-        title="Prefer a smaller tree",
-        description="Take the smallest tree within one standard error of the best, instead of the best.",
+        title=tr("Prefer a smaller tree"),
+        description=tr("Take the smallest tree within one standard error of the best, instead of the best."),
     )
     confidence: float = _of_pruning(
         "error-based",
         0.25,
-        title="Confidence",
-        description="The chance that a leaf is worse than pruning assumes. Lower values prune more.",
+        title=tr_in("of pruning", "Confidence"),
+        description=tr("The chance that a leaf is worse than pruning assumes. Lower values prune more."),
         ge=1e-6,
         le=0.5,
     )
     subtree_raising: bool = _of_pruning(
         "error-based",
         True,
-        title="Raise subtrees",
-        description="Let a node's largest branch take its place.",
+        title=tr("Raise subtrees"),
+        description=tr("Let a node's largest branch take its place."),
     )
     validation_fraction: float = _of_pruning(
         "reduced-error",
         0.33,
-        title="Rows kept for pruning",
-        description="The fraction of the rows that the tree is pruned on and not grown on.",
+        title=tr("Rows kept for pruning"),
+        description=tr("The fraction of the rows that the tree is pruned on and not grown on."),
         gt=0,
         lt=1,
     )
@@ -151,8 +154,12 @@ class TreeLearner(Supervised):
         """Split each node on its best test until its rows agree or are too few, then prune."""
         if not data.classes and self.pruning in _FOR_CLASSES_ONLY:
             raise InputError(
-                f"{_PRUNING_NAMES[self.pruning]} pruning works on classes, and “{data.target.name}” is a "
-                "number. Choose cost-complexity or reduced-error pruning, or none."
+                tr(
+                    "{method} pruning works on classes, and “{name}” is a number. "
+                    "Choose cost-complexity or reduced-error pruning, or none.",
+                    method=_PRUNING_NAMES[self.pruning],
+                    name=data.target.name,
+                )
             )
         limits = self.model_dump(include=set(Growth.model_fields))
         growth = Growth(criterion=self.criterion(data), **limits)

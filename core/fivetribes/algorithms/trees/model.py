@@ -15,6 +15,7 @@ from fivetribes.algorithms.trees.layout import Arrays, leaves_added, ranges
 from fivetribes.algorithms.trees.verifying import verify_tree
 from fivetribes.contract.model import ColumnModel, Record
 from fivetribes.contract.soundness import are_lists, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 Criterion = Literal["gain", "gain-ratio", "entropy", "gini", "squared-error"]  # "entropy" is gain, two ways
@@ -180,5 +181,7 @@ class Tree(ColumnModel):
         if self.history.chosen != 1 or not self.error[0]:
             return []
         if self.history.growing is not None and self.history.growing.leaves[-1] > 1:
-            return ["No split did better than one leaf, so all were pruned. Turn pruning off to see them."]
-        return ["No column gave a split that the settings allow, so the tree is a single leaf."]
+            return [
+                tr("No split did better than one leaf, so all were pruned. Turn pruning off to see them.")
+            ]
+        return [tr("No column gave a split that the settings allow, so the tree is a single leaf.")]

@@ -17,8 +17,9 @@ from fivetribes.algorithms.trees.working import root_working, split_working
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import relayed
 from fivetribes.contract.working import Working
+from fivetribes.translation import marked
 
-GROWING, CROSS_VALIDATING, PRUNING = "Growing", "Cross-validating", "Pruning"
+GROWING, CROSS_VALIDATING, PRUNING = marked("Growing"), marked("Cross-validating"), marked("Pruning")
 
 # Up to this size, every split and every cut is a step.
 SMALL_ROWS, SMALL_CELLS = 5_000, 250_000
@@ -157,7 +158,10 @@ class Reporter:
         working: Callable[[], Working] | None = None,
     ) -> Progress:
         mean = max(float(error / self._weight), 0.0)
-        metrics = {"leaves": int(leaves), "training error": mean if self._data.classes else mean**0.5}
+        metrics = {
+            marked("leaves"): int(leaves),
+            marked("training error"): mean if self._data.classes else mean**0.5,
+        }
         return Progress(int(step), total and int(total), metrics, model, stage, working=working)
 
     def _so_far(self) -> Tree:

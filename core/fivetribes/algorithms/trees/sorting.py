@@ -15,6 +15,7 @@ from fivetribes.contract.kernels import entry
 from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 LABEL_SHIFT, RANK_SHIFT = 26, 37
 ROW_MASK = (1 << LABEL_SHIFT) - 1
@@ -41,7 +42,11 @@ def unsorted_sample(data: Dataset, weights: np.ndarray, left_out: np.ndarray | N
     """The rows whose weight is above zero, for `sort_columns` to finish."""
     if len(data) > MOST_ROWS or len(data.classes) > LABEL_MASK + 1:
         raise InputError(
-            f"A tree can learn from up to {MOST_ROWS:,} rows and {LABEL_MASK + 1:,} classes. Use a sample."
+            tr(
+                "A tree can learn from up to {most_rows:,} rows and {label_mask:,} classes. Use a sample.",
+                most_rows=MOST_ROWS,
+                label_mask=LABEL_MASK + 1,
+            )
         )
     wanted = weights > 0
     if left_out is not None:

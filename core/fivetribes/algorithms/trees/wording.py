@@ -1,12 +1,13 @@
 """A tree in words: its tests, its leaves and its if-then rules. All of it is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fivetribes.words import counted, short_number
+from fivetribes.translation import tr, tr_in
+from fivetribes.words import counted, one_of, short_number
 
 if TYPE_CHECKING:
     from fivetribes.algorithms.trees.model import Tree
@@ -43,7 +44,7 @@ def branch_text(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) 
     if categories is None:
         return f"{'≤' if node == test['first_child'] else '>'} {threshold_text(test['threshold'])}"
     codes = _codes_into(tree, node)
-    return values_text(categories, codes, most_named) if len(codes) else "any other value"
+    return values_text(categories, codes, most_named) if len(codes) else tr("any other value")
 
 
 def rule(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) -> Rule:
@@ -59,7 +60,13 @@ def rule(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) -> Rule
             high = tests["threshold"][on_column & below].min(initial=inf)
             conditions.append(_interval_text(feature.name, low, high))
         else:  # a later test lists only values that passed the earlier ones
-            conditions.append(f"{feature.name} is {branch_text(tree, steps[on_column][-1], most_named)}")
+            conditions.append(
+                tr(
+                    "{name} is {value}",
+                    name=feature.name,
+                    value=branch_text(tree, steps[on_column][-1], most_named),
+                )
+            )
     weight = float(tree.weight[node])
     error = float(tree.error[node]) / weight if weight else 0.0
     return Rule(conditions, outcome_text(tree, node), weight, error if tree.classes else error**0.5)
@@ -80,7 +87,7 @@ def outline(tree: "Tree") -> str:
         lines.append(line if tree.branches[node] else f"{line}: {_leaf_text(tree, node)}")
         waiting += tree.children(node)[:MOST_LINES][::-1]
     if left_out := len(tree.nodes) - 1 - len(lines):
-        lines.append(f"… and {counted(left_out, 'more branch', 'more branches')}")
+        lines.append(tr("… and {branches}", branches=counted(left_out, "more branch", "more branches")))
     return "\n".join(lines)
 
 
@@ -96,10 +103,14 @@ def values_text(categories: Sequence[str], codes: np.ndarray, most_named: float 
     """ "a, b or c", with a count in place of the end of a long list."""
     if len(codes) > most_named:
         names = [categories[code] for code in codes[: MOST_VALUES_NAMED - 1]]
-        names.append(counted(len(codes) - len(names), "other"))
+        names.append(tr_in("values", "{count:,} others", count=len(codes) - len(names)))
     else:
         names = [categories[code] for code in codes]
-    return " or ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else names[0]
+    return one_of(names)
+
+
+def all_conditions(conditions: Iterable[str]) -> str:
+    return tr_in("between conditions", " and ").join(conditions)
 
 
 def _codes_into(tree: "Tree", node: int) -> np.ndarray:
@@ -117,5 +128,7 @@ def _interval_text(name: str, low: float, high: float) -> str:
 
 def _leaf_text(tree: "Tree", node: int) -> str:
     weight, error = round(float(tree.weight[node]), 2), round(float(tree.error[node]), 2)
-    wrong = f", {error:,.10g} wrong" if tree.classes and error else ""
-    return f"{outcome_text(tree, node)} ({weight:,.10g} {'row' if weight == 1 else 'rows'}{wrong})"
+    rows = tr("{weight} row" if weight == 1 else "{weight} rows", weight=f"{weight:,.10g}")
+    if tree.classes and error:
+        rows = tr("{rows}, {wrong} wrong", rows=rows, wrong=f"{error:,.10g}")
+    return tr("{outcome} ({rows})", outcome=outcome_text(tree, node), rows=rows)

@@ -14,7 +14,7 @@ PLUGINS = [
         help="fivetribes_resources:help/rbm.md",
         views=[
             ViewSpec("Weights", f"{__name__}.views:WeightsView"),
-            ViewSpec("Samples", f"{__name__}.views:SamplesView"),
+            ViewSpec("Made-up rows", f"{__name__}.views:SamplesView"),
             SMALL_ERROR,
         ],
     )

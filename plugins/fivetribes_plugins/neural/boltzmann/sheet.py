@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 from fivetribes_desktop.explore.heat_map import negative_to_positive
 from fivetribes_desktop.views.gallery import Gallery
@@ -58,7 +59,7 @@ class Sheet(QWidget):
         self.table.shades = content.shades
         columns = [figures(*each, _spelt) for each in zip(content.titles, content.values.T, strict=True)]
         widest = ["-0.000", _spelt(content.values.min()), _spelt(content.values.max())]
-        self.table.show_cells("Input", content.names, columns, widest)
+        self.table.show_cells(tr("Input"), content.names, columns, widest)
 
 
 def _spelt(value: float) -> str:

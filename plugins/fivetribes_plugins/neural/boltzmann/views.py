@@ -11,6 +11,8 @@ from fivetribes.algorithms.neural.boltzmann.model import BoltzmannModel
 from fivetribes.contract.pauses import Pauses
 from fivetribes.running.codes import Layout
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.codes.base import CodeView
 from fivetribes_desktop.views.codes.reconstructions import picture_in
@@ -41,7 +43,7 @@ class _SheetView(CodeView):
 
 class WeightsView(_SheetView):
     def __init__(self, selection: Selection) -> None:
-        super().__init__(selection, "The weights of each hidden unit")
+        super().__init__(selection, tr("The weights of each hidden unit"))
         self.set_content(stacked(self.sheet, self.caption))
 
     def job(self, frame: Frame) -> Callable[[], Shown]:
@@ -50,12 +52,12 @@ class WeightsView(_SheetView):
 
 class SamplesView(_SheetView):
     def __init__(self, selection: Selection) -> None:
-        super().__init__(selection, "Rows that the machine made up")
-        self.steps = number_box("Gibbs steps", 1, _MOST_STEPS, _USUAL_STEPS, self._redraw)
-        self.seed = number_box("Seed", 0, 999_999, 0, self._redraw)
-        self.again = QPushButton("Draw again")
+        super().__init__(selection, tr("Rows that the machine made up"))
+        self.steps = number_box(tr("Gibbs steps"), 1, _MOST_STEPS, _USUAL_STEPS, self._redraw)
+        self.seed = number_box(tr("Seed"), 0, 999_999, 0, self._redraw)
+        self.again = QPushButton(tr("Draw again"))
         self.again.clicked.connect(self.seed.stepUp)
-        controls = in_a_row("Gibbs steps", self.steps, "Seed", self.seed, self.again)
+        controls = in_a_row(tr("Gibbs steps"), self.steps, tr("Seed"), self.seed, self.again)
         controls.layout().addStretch()  # type: ignore[union-attr]
         self.set_content(stacked(controls, self.sheet, self.caption))
 
@@ -78,17 +80,22 @@ def _weights(run: Run, model: BoltzmannModel) -> Shown:
         weights.shape[1],
         model.code_size,
     )
-    sentences = [f"The first {count:,} of {total:,} hidden units."] * (count < total)
+    remarks = []
+    if count < total:
+        remarks.append(tr("The first {count:,} of {total:,} hidden units.", count=count, total=total))
     if picture:
-        sentences.append(
-            "Each picture is a hidden unit. Bright pixels turn it on where it is blue, and off where orange."
+        remarks.append(
+            tr(
+                "Each picture is a hidden unit. Bright pixels turn it on where it is blue, and off where "
+                "orange."
+            )
         )
-        return Pictures(picture[0].pictures(weights.T), (), (-reach, reach), True), " ".join(sentences)
-    sentences.append(
-        "Each column is a hidden unit. High values turn it on where it is blue, and off where orange."
+        return Pictures(picture[0].pictures(weights.T), (), (-reach, reach), True), sentences(*remarks)
+    remarks.append(
+        tr("Each column is a hidden unit. High values turn it on where it is blue, and off where orange.")
     )
-    titles = [f"Unit {unit + 1}" for unit in range(count)]
-    return _cells(layout, titles, weights.astype(float).round(2) + 0.0, weights / reach, sentences)
+    titles = [tr("Unit {unit}", unit=unit + 1) for unit in range(count)]
+    return _cells(layout, titles, weights.astype(float).round(2) + 0.0, weights / reach, remarks)
 
 
 def _sampling(run: Run, model: BoltzmannModel, steps: int, seed: int) -> Pauses[Shown]:
@@ -100,19 +107,19 @@ def _sampling(run: Run, model: BoltzmannModel, steps: int, seed: int) -> Pauses[
     if picture:
         pixels, span = picture
         pictures = Pictures(pixels.pictures(layout.in_own_units(X), span[0]), (), span, False)
-        return pictures, "The machine made these up, starting from noise."
+        return pictures, tr("The machine made these up, starting from noise.")
     some = run.prepared.X[:: len(run.prepared) // _ROWS_LOOKED_AT + 1]
     spreads = some.std(axis=0)
     shades = (X - some.mean(axis=0)) / (_FAR * np.where(spreads > 0, spreads, np.inf))
     titles = [str(row + 1) for row in range(len(X))]
-    sentence = "Each column is a made-up row. Blue is above an input’s mean, and orange below."
+    sentence = tr("Each column is a made-up row. Blue is above an input’s mean, and orange below.")
     return _cells(layout, titles, layout.in_own_units(X).T, shades.T[layout.order], [sentence])
 
 
 def _cells(
-    layout: Layout, titles: list[str], values: np.ndarray, shades: np.ndarray, sentences: list[str]
+    layout: Layout, titles: list[str], values: np.ndarray, shades: np.ndarray, remarks: list[str]
 ) -> Shown:
     names = [feature.name for feature in layout.features[:_MOST_INPUTS]]
     if (shown := len(names)) < (total := len(values)):
-        sentences = [f"The first {shown:,} of {total:,} inputs.", *sentences]
-    return Cells(names, titles, values[:shown], shades[:shown]), " ".join(sentences)
+        remarks = [tr("The first {shown:,} of {total:,} inputs.", shown=shown, total=total), *remarks]
+    return Cells(names, titles, values[:shown], shades[:shown]), sentences(*remarks)

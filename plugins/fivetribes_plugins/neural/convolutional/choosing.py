@@ -9,6 +9,7 @@ from fivetribes.algorithms.neural.convolutional.model import ConvolutionalModel
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes_desktop.forms.editors import Choice
 
 
@@ -23,12 +24,12 @@ class Pick:
 class LayerChoice(Choice):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Layer")
+        self.setAccessibleName(tr("Layer"))
         self.setMinimumContentsLength(8)
 
     def show_layers(self, count: int) -> None:
         if count != self.count():
-            self.offer({depth: f"Layer {depth + 1}" for depth in range(count)}, 0)
+            self.offer({depth: tr("Layer {depth}", depth=depth + 1) for depth in range(count)}, 0)
 
     @property
     def chosen(self) -> int:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.exploring.sampling import sample
+from fivetribes.translation import tr
 from fivetribes.words import chance, quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import label
@@ -31,23 +32,23 @@ class DrawingView(Following):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.pad, self.seen, self.table = Pad(), Gallery("What the network sees"), ArrayTable()
+        self.pad, self.seen, self.table = Pad(), Gallery(tr("What the network sees")), ArrayTable()
         self.answer, self.clear, self.caption = (
             label(style="title", wrap=True),
-            QPushButton("Clear"),
+            QPushButton(tr("Clear")),
             Caption(),
         )
         self.answer.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.fitted = QCheckBox("Centre and scale")
+        self.fitted = QCheckBox(tr("Centre and scale"))
         self.fitted.setChecked(True)
-        self.fitted.setToolTip("Turn this off where the class depends on a thing’s place or size.")
+        self.fitted.setToolTip(tr("Turn this off where the class depends on a thing’s place or size."))
         self.fitted.toggled.connect(self._classify)
-        self.table.setAccessibleName("Chances")
+        self.table.setAccessibleName(tr("Chances"))
         self.table.setItemDelegateForColumn(2, BarCells(self.table, self._bar))
         self.table.setFixedWidth(_TABLE_WIDTH)
         side = stacked(self.answer, self.seen, self.fitted, self.clear)
         side.setFixedWidth(_SIDE_WIDTH)
-        self.caption.write("Draw with the mouse, or with the arrow keys and Space.")
+        self.caption.write(tr("Draw with the mouse, or with the arrow keys and Space."))
         self.set_content(stacked(self.caption, across(self.pad, side, self.table, stretched=self.pad)))
         self.clear.clicked.connect(self.pad.clear)
         self.pad.changed.connect(self._classify)
@@ -75,18 +76,18 @@ class DrawingView(Following):
         if strokes:
             picture = likeness.picture(strokes, self.fitted.isChecked())
             self.chances = model.chances(picture[None])[0]
-            self.answer.setText(f"It says {quoted(model.classes[self.chances.argmax()])}")
+            self.answer.setText(tr("It says {answer}", answer=quoted(model.classes[self.chances.argmax()])))
         else:
             picture, self.chances = (
                 np.broadcast_to(likeness.paper, likeness.shape),
                 np.zeros(len(model.classes)),
             )
-            self.answer.setText("Nothing drawn")
-        self.seen.show_pictures(picture[None], ["What it sees"], span=likeness.span)
+            self.answer.setText(tr("Nothing drawn"))
+        self.seen.show_pictures(picture[None], [tr("What it sees")], span=likeness.span)
         self.clear.setEnabled(bool(strokes))
         columns = [
-            TableColumn("Class", model.classes.__getitem__),
-            figures("Chance", self.chances, chance if strokes else lambda _: ""),
+            TableColumn(tr("Class"), model.classes.__getitem__),
+            figures(tr("Chance"), self.chances, chance if strokes else lambda _: ""),
             TableColumn("", lambda _: "", stretch=True),
         ]
         self.table.show_records(columns, np.argsort(-self.chances, kind="stable"), columns[:2])

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.algorithms.neural.convolutional.model import ConvolutionalModel
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.gallery import Gallery
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -13,7 +14,7 @@ from fivetribes_plugins.neural.convolutional.choosing import LayerChoice, across
 class FirstFiltersView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.gallery = Gallery("Filters")
+        self.gallery = Gallery(tr("Filters"))
         self.set_content(self._around(self.gallery))
 
     def _around(self, gallery: Gallery) -> QWidget:
@@ -21,7 +22,9 @@ class FirstFiltersView(View):
 
     def draw(self, frame: Frame) -> None:
         if frame.model is None:
-            return self.say("Waiting for the first weights…" if frame.learning else "This run has no model.")
+            return self.say(
+                tr("Waiting for the first weights…") if frame.learning else tr("This run has no model.")
+            )
         self.say("")
         self._show(frame.model)
 
@@ -46,12 +49,12 @@ class FiltersView(FirstFiltersView):
             filters = filters[np.arange(len(filters)), :, :, sources, None]
             names = [f"{name} ← {source + 1}" for name, source in zip(names, sources, strict=True)]
             self.caption.write(
-                "Each filter’s weights on the earlier map that it relies on most (filter ← map)."
+                tr("Each filter’s weights on the earlier map that it relies on most (filter ← map).")
             )
         elif filters.shape[3] == 1:
             self.caption.write(
-                "Each responds where a picture is light under its blue and dark under its orange."
+                tr("Each responds where a picture is light under its blue and dark under its orange.")
             )
         else:
-            self.caption.write("Each responds most to a patch that has these colours.")
+            self.caption.write(tr("Each responds most to a patch that has these colours."))
         self.gallery.show_pictures(filters, names, signed=filters.shape[3] == 1)

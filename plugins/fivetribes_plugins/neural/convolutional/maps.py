@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.translation import tr
 from fivetribes.words import chance, quoted
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection
@@ -37,16 +38,16 @@ class _Seen(NamedTuple):
 class FeatureMapsView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.number = number_box("Row", 1, 1, 1, self._choose_row)
+        self.number = number_box(tr("Row"), 1, 1, 1, self._choose_row)
         self.layer, self.caption = LayerChoice(), Caption()
         self.layer.changed.connect(selection.changed)
-        self.picture, self.gallery = Gallery("The picture"), Gallery("Feature maps")
+        self.picture, self.gallery = Gallery(tr("The picture")), Gallery(tr("Feature maps"))
         self.picture.setFixedWidth(_PICTURE_WIDTH)
         controls = across(
-            label("Row", "muted"), self.number, self.layer, self.caption, stretched=self.caption
+            label(tr("Row"), "muted"), self.number, self.layer, self.caption, stretched=self.caption
         )
         note = Caption()
-        note.write("There is a map for each filter. It is light where the filter matches.")
+        note.write(tr("There is a map for each filter. It is light where the filter matches."))
         self.set_content(stacked(controls, across(self.picture, self.gallery, stretched=self.gallery), note))
 
     @property
@@ -82,10 +83,10 @@ class FeatureMapsView(Following):
                 self.number.setValue(self.pick.row + 1)
         self.layer.show_layers(len(result.maps))
         maps, row = result.maps[self.layer.chosen], result.row + 1
-        name = f"Test row {row:,}" if self.pick.tested else f"Row {row:,}"
-        truth = quoted(data.classes[result.truth]) if result.truth >= 0 else "an unknown class"
+        name = tr("Test row {row:,}", row=row) if self.pick.tested else tr("Row {row:,}", row=row)
+        truth = quoted(data.classes[result.truth]) if result.truth >= 0 else tr("an unknown class")
         self.picture.show_pictures(result.picture[None], [f"{name}\n{truth}"])
         self.gallery.show_pictures(maps, [str(number) for number in range(1, len(maps) + 1)], span="each")
         said, sure = quoted(data.classes[answer]), chance(result.chances[answer])
-        self.caption.write(f"The network says {said}: {sure}.")
+        self.caption.write(tr("The network says {said}: {sure}.", said=said, sure=sure))
         return ""

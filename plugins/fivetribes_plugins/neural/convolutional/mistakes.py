@@ -11,6 +11,7 @@ from fivetribes.data.exploring.sampling import sample
 from fivetribes.evaluation.learner import Fitted
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.running.run import Run
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.following import Following
@@ -34,7 +35,7 @@ class _Mistakes(NamedTuple):
 class MistakesView(Following):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.gallery, self.caption = Gallery("Mistakes"), Caption()
+        self.gallery, self.caption = Gallery(tr("Mistakes")), Caption()
         self.gallery.picked.connect(self._pick)
         self.set_content(stacked(self.caption, self.gallery))
         self._rows: list[int] = []
@@ -54,17 +55,26 @@ class MistakesView(Following):
             else counted(result.judged, "training picture")
         )
         if not wrong:
-            return f"The network makes no mistake on {judged}."
+            return tr("The network makes no mistake on {judged}.", judged=judged)
         assert shown.rows is not None
         self._rows = shown.rows.tolist()
         pairs = zip(shown.predicted, shown.truth, strict=True)
         self.gallery.show_pictures(
-            result.pictures, [f"said {classes[said]}\nis {classes[truth]}" for said, truth in pairs]
+            result.pictures,
+            [
+                tr("said {said}\nis {truth}", said=classes[said], truth=classes[truth])
+                for said, truth in pairs
+            ],
         )
-        sentence = f"Wrong on {wrong:,} of {judged}, the surest first."
+        sentence = tr("Wrong on {wrong:,} of {judged}, the surest first.", wrong=wrong, judged=judged)
         if wrong > len(shown):
-            sentence = f"Wrong on {wrong:,} of {judged}. These are the {len(shown):,} surest."
-        self.caption.write(sentence, "Pick one to follow it in Feature maps.")
+            sentence = tr(
+                "Wrong on {wrong:,} of {judged}. These are the {count:,} surest.",
+                wrong=wrong,
+                judged=judged,
+                count=len(shown),
+            )
+        self.caption.write(sentence, tr("Pick one to follow it in Feature maps."))
         return ""
 
     def _pick(self, index: int) -> None:

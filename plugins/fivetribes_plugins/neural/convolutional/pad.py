@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 
 Strokes = list[list[QPointF]]  # on a pad whose side is 1
@@ -21,7 +22,7 @@ _MOVES: dict[int, tuple[int, int]] = {
     _Key.Key_End: (-1, 1),
     _Key.Key_PageDown: (1, 1),
 }
-KEYS = (
+KEYS = tr(
     "Arrow keys move the pen, and Home, End, Page Up and Page Down move it at a slant. "
     "Space lowers or lifts it. Backspace takes back a stroke, and Delete clears the pad."
 )
@@ -45,7 +46,7 @@ class Pad(QWidget):
         super().__init__()
         self.strokes: Strokes = []
         self._pen, self._down, self._by_keys = _START, False, True
-        self.setAccessibleName("Drawing pad")
+        self.setAccessibleName(tr("Drawing pad"))
         self.setAccessibleDescription(KEYS)
         self.setToolTip(f"<p>{KEYS}</p>")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -125,7 +126,7 @@ class Pad(QWidget):
             painter.setClipRect(square)
             if not self.strokes:
                 painter.setPen(QColor(colours.muted))
-                painter.drawText(square, Qt.AlignmentFlag.AlignCenter, "Draw here")
+                painter.drawText(square, Qt.AlignmentFlag.AlignCenter, tr("Draw here"))
             paint_strokes(painter, self.strokes, onto, QColor(colours.text), _PEN * square.width())
             if self.hasFocus() and self._by_keys:
                 painter.setPen(QPen(QColor(colours.accent), 2))

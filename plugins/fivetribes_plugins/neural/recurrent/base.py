@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from fivetribes.contract.pauses import Pauses
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
 from fivetribes_desktop.views.following import Following
 from fivetribes_desktop.views.key import Entry
@@ -21,4 +22,4 @@ class PassageView(Following):
 
 def colour_key() -> list[Entry]:
     below, above = poles()
-    return [("dot", below, "towards −1"), ("dot", above, "towards +1")]
+    return [("dot", below, tr("towards −1")), ("dot", above, tr("towards +1"))]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
 from fivetribes.algorithms.neural.recurrent.models import SymbolReader
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.controls import in_a_row, number_box
@@ -36,16 +37,16 @@ class _Strips(QStyledItemDelegate):
 class StepsView(PassageView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.number, self.typed = number_box("Sequence", 1, 1, 1, self._turn), QLineEdit()
-        self.typed.setPlaceholderText("Or type a sequence, with spaces between its symbols")
-        self.typed.setAccessibleName("A sequence to read")
+        self.number, self.typed = number_box(tr("Sequence"), 1, 1, 1, self._turn), QLineEdit()
+        self.typed.setPlaceholderText(tr("Or type a sequence, with spaces between its symbols"))
+        self.typed.setAccessibleName(tr("A sequence to read"))
         self.typed.setClearButtonEnabled(True)
         self.typed.textChanged.connect(self._choose)
         self.table, self.key = ArrayTable(), Key()
-        self.table.setAccessibleName("Steps")
+        self.table.setAccessibleName(tr("Steps"))
         self._strips = _Strips(self.table)
         self.table.setItemDelegateForColumn(_STATE_COLUMN, self._strips)
-        self._controls = in_a_row("Sequence", self.number, self.typed)
+        self._controls = in_a_row(tr("Sequence"), self.number, self.typed)
         self.set_content(stacked(self._controls, self.table, self.key))
 
     def draw(self, frame: Frame) -> None:
@@ -58,23 +59,32 @@ class StepsView(PassageView):
     def present(self, passage: Passage | None) -> str:
         if passage is None:
             self.table.show_records([], np.arange(0))
-            self.key.show_entries([("", QColor(), "Run it again to see its data.")])
+            self.key.show_entries([("", QColor(), tr("Run it again to see its data."))])
             return ""
         steps, entries = len(passage.states), colour_key()
-        columns = [figures("Step", passage.first + np.arange(steps), "{:,}".format)]
+        columns = [figures(tr_in("of a sequence", "Step"), passage.first + np.arange(steps), "{:,}".format)]
         if isinstance(passage.read, np.ndarray):
-            named = {"Value": passage.read, "Forecast": passage.answers, "Next value": passage.truth}
+            named = {
+                tr("Value"): passage.read,
+                tr("Forecast"): passage.answers,
+                tr("Next value"): passage.truth,
+            }
             columns += [figures(title, values, _number) for title, values in named.items()]
         else:
             columns += _symbol_columns(passage, self.frame.model.forecasts)
             if judged := sum(map(bool, passage.truth)):
                 right = sum(said == true for said, true in zip(passage.answers, passage.truth, strict=True))
-                entries.append(("", QColor(), f"{right} of {judged} right here"))
+                entries.append(
+                    ("", QColor(), tr("{right} of {judged} right here", right=right, judged=judged))
+                )
             if steps == MOST_STEPS:
-                entries.append(("", QColor(), f"first {MOST_STEPS} steps"))
+                entries.append(("", QColor(), tr("first {most_steps} steps", most_steps=MOST_STEPS)))
         self._strips.pixels = coloured(passage.states)
-        units = [figures(f"Unit {n}", unit, _number) for n, unit in enumerate(passage.states.T, start=1)]
-        strip = TableColumn("Hidden state", lambda _: "", stretch=True)
+        units = [
+            figures(tr("Unit {unit}", unit=n), unit, _number)
+            for n, unit in enumerate(passage.states.T, start=1)
+        ]
+        strip = TableColumn(tr("Hidden state"), lambda _: "", stretch=True)
         self.table.show_records([*columns, strip], np.arange(steps), columns + units)
         self.key.show_entries(entries)
         return ""
@@ -97,7 +107,7 @@ def _symbol_columns(passage: Passage, forecasts: bool) -> list[TableColumn]:
         return true and f"{'✓' if true == passage.answers[step] else '✗'} {true}"
 
     return [
-        TableColumn("Symbol", passage.read.__getitem__),
-        TableColumn("Forecast" if forecasts else "Tag", passage.answers.__getitem__),
-        TableColumn("Next symbol" if forecasts else "True tag", truth),
+        TableColumn(tr("Symbol"), passage.read.__getitem__),
+        TableColumn(tr("Forecast") if forecasts else tr("Tag"), passage.answers.__getitem__),
+        TableColumn(tr("Next symbol") if forecasts else tr("True tag"), truth),
     ]

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from fivetribes.data.facts import Facts
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -65,7 +66,7 @@ class CoverageView(View):
         model, facts = frame.model, frame.run.source
         assert isinstance(facts, Facts)
         if model is None or len(model.covered_by) != len(facts.examples.positives):
-            return self.say("No example is derived yet.")
+            return self.say(tr("No example is derived yet."))
         self.say("")
         count, (left, *counts) = len(model.covered_by), model.coverage.tolist()
         shown = np.linspace(0, count - 1, min(count, _MOST_SQUARES)).round().astype(np.int64)
@@ -75,7 +76,12 @@ class CoverageView(View):
             model.covered_by[shown],
         )
         self.squares.update()
-        entries: list[Entry] = [("dot", clause_colour(-1), f"not derived: {left:,}")] * bool(left)
-        entries += [("dot", clause_colour(at), f"clause {at + 1}: {n:,}") for at, n in enumerate(counts)]
-        sampled: list[Entry] = [("", QColor(), f"{len(shown):,} shown")] * (len(shown) < count)
-        self.key.show_entries(entries + sampled)
+        entries: list[Entry] = []
+        if left:
+            entries.append(("dot", clause_colour(-1), tr("not derived: {left:,}", left=left)))
+        for at, added in enumerate(counts):
+            name = tr("clause {number}: {count:,}", number=at + 1, count=added)
+            entries.append(("dot", clause_colour(at), name))
+        if len(shown) < count:
+            entries.append(("", QColor(), tr("{count:,} shown", count=len(shown))))
+        self.key.show_entries(entries)

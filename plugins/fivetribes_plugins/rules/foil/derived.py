@@ -7,6 +7,8 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.facts import Facts, among
 from fivetribes.running.run import Run
+from fivetribes.translation import marked, tr
+from fivetribes.words import joined
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -15,10 +17,10 @@ from fivetribes_desktop.workers.background import Background
 
 # Mistakes come first.
 _OUTCOMES = {
-    "wrong": "Derived, but a negative example",
-    "missed": "An example, but not derived",
-    "unlisted": "Derived, but not listed",
-    "right": "Derived, and an example",
+    marked("{count:,} wrong"): tr("Derived, but a negative example"),
+    marked("{count:,} missed"): tr("An example, but not derived"),
+    marked("{count:,} unlisted"): tr("Derived, but not listed"),
+    marked("{count:,} right"): tr("Derived, and an example"),
 }
 
 
@@ -33,18 +35,18 @@ def _listing(run: Run) -> Steps[tuple[list[TableColumn], int, str]]:
     rows, counts = np.concatenate(parts), [len(part) for part in parts]
     outcomes, words = np.repeat(np.arange(len(parts)), counts), list(_OUTCOMES.values())
     columns = [
-        TableColumn("Fact", lambda at: derived.written(examples, rows[at]), stretch=True),
-        TableColumn("Outcome", lambda at: words[outcomes[at]], lambda: outcomes, stretch=True),
+        TableColumn(tr("Fact"), lambda at: derived.written(examples, rows[at]), stretch=True),
+        TableColumn(tr("Outcome"), lambda at: words[outcomes[at]], lambda: outcomes, stretch=True),
     ]
-    tally = ", ".join(f"{count:,} {word}" for word, count in zip(_OUTCOMES, counts, strict=True) if count)
-    return columns, len(rows), f"From {given.name}: {tally or 'nothing'}."
+    tally = joined(tr(phrase, count=count) for phrase, count in zip(_OUTCOMES, counts, strict=True) if count)
+    return columns, len(rows), tr("From {name}: {tally}.", name=given.name, tally=tally or tr("nothing"))
 
 
 class DerivedView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.caption, self.table = Caption(), ArrayTable()
-        self.table.setAccessibleName("Derived facts")
+        self.table.setAccessibleName(tr("Derived facts"))
         self.set_content(stacked(self.caption, self.table))
         self._asked, self._hint = False, ""
         self._background = Background(self)
@@ -60,12 +62,14 @@ class DerivedView(View):
             self._asked = False
             self._background.cancel()
             self.say(
-                "Facts are derived once the clauses are learnt." if frame.learning else "It has no clauses."
+                tr("Facts are derived once the clauses are learnt.")
+                if frame.learning
+                else tr("It has no clauses.")
             )
         elif not self._asked:
             self._asked = True
-            self._hint = "For other facts, choose a file under “Check with”." * (frame.run.test is None)
-            self.say("Deriving facts…")
+            self._hint = tr("For other facts, choose a file under “Check with”.") * (frame.run.test is None)
+            self.say(tr("Deriving facts…"))
             self._background.run(partial(_listing, frame.run))
 
     def _show(self, listing: tuple[list[TableColumn], int, str]) -> None:
@@ -75,4 +79,4 @@ class DerivedView(View):
         self.table.show_records(columns, np.arange(count))
 
     def _fail(self, error: Exception) -> None:
-        self.say(explain("Deriving facts", error))
+        self.say(explain(tr("Deriving facts"), error))

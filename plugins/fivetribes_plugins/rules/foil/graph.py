@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from fivetribes.data.facts import Facts, unquoted
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -111,9 +112,15 @@ class GraphView(View):
         needed = [] if model is None else model.needs()
         pairs = [relation for relation in pairs if relation.key in needed] or pairs
         if not pairs:
-            return self.say("A graph needs facts that link two things, such as parent(ann, bob).")
+            return self.say(tr("A graph needs facts that link two things, such as parent(ann, bob)."))
         if len(facts.constants) > MOST_NODES or sum(len(each.plain) for each in pairs) > MOST_EDGES:
-            return self.say(f"A graph is drawn for up to {MOST_NODES} constants and {MOST_EDGES} links.")
+            return self.say(
+                tr(
+                    "A graph is drawn for up to {most_nodes} constants and {most_edges} links.",
+                    most_nodes=MOST_NODES,
+                    most_edges=MOST_EDGES,
+                )
+            )
         self.say("")
         if self._drawn != (keys := [each.key for each in pairs]):
             self._drawn, canvas.names = keys, list(map(unquoted, facts.constants))
@@ -121,7 +128,11 @@ class GraphView(View):
         canvas.arrows = [(_look(at, facts.title_of(each.key)), each.plain) for at, each in enumerate(pairs)]
         self._colour_examples(facts, None if model is None else model.covered_by)
         clauses: list[Entry] = [
-            ("dot", clause_colour(clause), f"clause {clause + 1}" if clause >= 0 else "not derived")
+            (
+                "dot",
+                clause_colour(clause),
+                tr("clause {number}", number=clause + 1) if clause >= 0 else tr("not derived"),
+            )
             for clause in sorted(set(canvas.fills.values()))
         ]
         self.key.show_entries([look for look, _ in canvas.arrows] + clauses)
@@ -133,13 +144,16 @@ class GraphView(View):
             covered_by = np.full(len(examples), -1)
         if target.arity == 1:
             canvas.chosen, about = -1, np.ones(len(examples), bool)
-            self.caption.write(f"Filled: each X with {target.name}(X).")
+            self.caption.write(tr("Filled: each X with {question}.", question=f"{target.name}(X)"))
         else:
             if canvas.chosen < 0:
                 canvas.chosen = int(np.bincount(examples[:, 0], minlength=1).argmax())
             about, skipped = examples[:, 0] == canvas.chosen, "_, " * (target.arity - 2)
             question = f"{target.name}({facts.constants[canvas.chosen]}, {skipped}X)"
-            self.caption.write(f"Filled: each X with {question}.", "Click another name to ask about it.")
+            self.caption.write(
+                tr("Filled: each X with {question}.", question=question),
+                tr("Click another name to ask about it."),
+            )
         canvas.fills = dict(zip(examples[about, -1].tolist(), covered_by[about].tolist(), strict=True))
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.rules.foil.model import Candidate, Choice, Program
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
@@ -14,8 +15,10 @@ from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 
-_GAIN = "FOIL's gain, in bits: how much surer it makes the clause, times the positive bindings that it keeps"
-_TAKEN = "✓ marks the one taken. It led to the best clause, though another may have had a higher gain"
+_GAIN = tr(
+    "FOIL's gain, in bits: how much surer it makes the clause, times the positive bindings that it keeps"
+)
+_TAKEN = tr("✓ marks the one taken. It led to the best clause, though another may have had a higher gain")
 
 
 def _steps(model: Program | None) -> list[tuple[int, int, Choice]]:
@@ -29,14 +32,14 @@ def _steps(model: Program | None) -> list[tuple[int, int, Choice]]:
 def _figures(candidates: Sequence[Candidate], titles: tuple[str, str]) -> list[TableColumn]:
     gains, right, wrong = np.array([each[1:] for each in candidates], float).T
     return [
-        figures(titles[0], right, "{:,.0f}".format, "Positive examples of the sample that still fit"),
-        figures(titles[1], wrong, "{:,.0f}".format, "Negative examples of the sample that still fit"),
-        figures("Gain", gains, lambda gain: short_number(round(gain, 1) + 0.0, 3), _GAIN),
+        figures(titles[0], right, "{:,.0f}".format, tr("Positive examples of the sample that still fit")),
+        figures(titles[1], wrong, "{:,.0f}".format, tr("Negative examples of the sample that still fit")),
+        figures(tr_in("of FOIL", "Gain"), gains, lambda gain: short_number(round(gain, 1) + 0.0, 3), _GAIN),
     ]
 
 
 def _nothing_yet(frame: Frame) -> str:
-    return "Weighing the first literals…" if frame.learning else "No literal helped."
+    return tr("Weighing the first literals…") if frame.learning else tr("No literal helped.")
 
 
 class GrowthView(View):
@@ -64,13 +67,13 @@ class GrowthView(View):
         if not steps or model is self._model:
             return
         self._model, self._taken = model, [choice.taken for _, _, choice in steps]
-        fates = ["" if place else model.attempts[at].fate.capitalize() for at, place, _ in steps]
-        self.caption.write("Each literal sheds negative examples.", "Click one to see its rivals.")
+        fates = ["" if place else tr(model.attempts[at].fate).capitalize() for at, place, _ in steps]
+        self.caption.write(tr("Each literal sheds negative examples."), tr("Click one to see its rivals."))
         columns = [
-            TableColumn("Attempt", fates.__getitem__),
-            TableColumn("Literal added", lambda row: steps[row][2].taken.literal, stretch=True),
-            *_figures(self._taken, ("Positive", "Negative")),
-            TableColumn("Share positive", lambda row: "", stretch=True),
+            TableColumn(tr("Attempt"), fates.__getitem__),
+            TableColumn(tr("Literal added"), lambda row: steps[row][2].taken.literal, stretch=True),
+            *_figures(self._taken, (tr_in("examples", "Positive"), tr_in("examples", "Negative"))),
+            TableColumn(tr("Share positive"), lambda row: "", stretch=True),
         ]
         self.table.show_records(columns, np.arange(len(steps)), columns[:-1])
 
@@ -91,9 +94,13 @@ class CandidatesView(View):
         latest = ([step for step in steps if model.attempts[step[0]].fate != "dropped"] or steps)[-1]
         picked = self.selection.value
         at, place, choice = steps[picked] if isinstance(picked, int) and picked < len(steps) else latest
-        before = f"after {model.attempts[at].choices[place - 1].taken.literal}" if place else "to start with"
-        self.caption.write(f"{counted(choice.weighed, 'candidate')} {before}")
+        weighed = counted(choice.weighed, "candidate")
+        if place:
+            before = model.attempts[at].choices[place - 1].taken.literal
+            self.caption.write(tr("{candidates} after {literal}", candidates=weighed, literal=before))
+        else:
+            self.caption.write(tr("{candidates} to start with", candidates=weighed))
         candidates = [choice.taken, *choice.rivals]
         texts = [f"✓ {choice.taken.literal}", *(each.literal for each in choice.rivals)]
-        names = TableColumn("Literal", texts.__getitem__, stretch=True, help=_TAKEN)
+        names = TableColumn(tr("Literal"), texts.__getitem__, stretch=True, help=_TAKEN)
         self.table.show_records([names, *_figures(candidates, ("+", "−"))], np.arange(len(candidates)))

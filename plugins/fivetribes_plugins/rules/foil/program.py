@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from fivetribes.algorithms.rules.foil.model import Program
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import write_wrapped
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -24,7 +25,7 @@ class _Listing(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName("The learnt program")
+        self.setAccessibleName(tr("The learnt program"))
         self.document().setDocumentMargin(10)
         self._font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         self._pieces: list[tuple[str, QColor]] = []
@@ -51,7 +52,7 @@ class ProgramView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.listing, self._prolog = _Listing(), ""
-        self.copy = QAction("Copy", self, toolTip="Copy the program, which runs in Prolog")
+        self.copy = QAction(tr("Copy"), self, toolTip=tr("Copy the program, which runs in Prolog"))
         self.copy.triggered.connect(self._copy)
         self.set_content(self.listing)
 
@@ -67,7 +68,9 @@ class ProgramView(View):
         self.copy.setEnabled(bool(self._prolog))
         growing = model is not None and model.growing and frame.learning
         if model is None or not (model.clauses or growing):
-            return self.say("Looking for the first clause…" if frame.learning else "No clause was found.")
+            return self.say(
+                tr("Looking for the first clause…") if frame.learning else tr("No clause was found.")
+            )
         self.say("")
         colours, pieces, clause = theme.current(), [], 0
         for line in self._prolog.splitlines(keepends=True):
@@ -80,7 +83,7 @@ class ProgramView(View):
         if growing:
             body = "".join(f"{choice.taken.literal}, " for choice in model.attempts[-1].choices)
             pieces += [
-                ("\n\n" * bool(pieces) + "% Growing\n", QColor(colours.muted)),
+                ("\n\n" * bool(pieces) + f"% {tr('Growing')}\n", QColor(colours.muted)),
                 (f"{model.head.written()} :- {body}…", QColor(colours.accent)),
             ]
         self.listing.write(pieces)

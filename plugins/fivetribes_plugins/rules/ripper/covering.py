@@ -3,6 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
+from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.surface import Sheet, Spot, SurfaceView
@@ -29,12 +30,12 @@ class CoveringView(SurfaceView):
         rule, default = picked(self.selection, model), len(model.rules)
         self._fade(sheet.run.prepared.y[rows], rules == (default if rule is None else rule))
         if rule is None and drafted.any():
-            self.marks.rings(sheet.plane.places(rows[drafted]), name="rule at hand")
+            self.marks.rings(sheet.plane.places(rows[drafted]), name=tr("rule at hand"))
         if rule is not None and rule < default:
-            self.marks.note = f"Only the rows of rule {rule + 1} are bright."
+            self.marks.note = tr("Only the rows of rule {rule} are bright.", rule=rule + 1)
         elif default:
-            self.marks.note = "Rows that a rule covers are faded."
-        self.marks.hint = "Click a row for its rule."
+            self.marks.note = tr("Rows that a rule covers are faded.")
+        self.marks.hint = tr("Click a row for its rule.")
 
     def _fade(self, codes: np.ndarray, bright: np.ndarray) -> None:
         looks = list(zip(codes.tolist(), bright.tolist(), strict=True))

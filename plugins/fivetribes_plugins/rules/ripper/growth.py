@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from fivetribes.algorithms.rules.ripper.conditions import GROWING, PRUNING
 from fivetribes.algorithms.rules.ripper.model import Draft, RuleList
 from fivetribes.algorithms.rules.ripper.wording import conditions_text, rows_text
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import quoted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
@@ -15,9 +16,14 @@ from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
 from fivetribes_plugins.rules.ripper.picking import picked, waiting
 
-_ORIGINS = "New rule", "Replacement", "Revision"
-_EXPORTED = "Growing, right", "Growing, wrong", "Pruning, right", "Pruning, wrong"
-_HELP = "Of the {} rows that pass this condition and those above it, how many are of the rule's class"
+_ORIGINS = tr("New rule"), tr("Replacement"), tr("Revision")
+_EXPORTED = tr("Growing, right"), tr("Growing, wrong"), tr("Pruning, right"), tr("Pruning, wrong")
+_GROWING_HELP = tr(
+    "Of the growing rows that pass this condition and those above it, how many are of the rule's class"
+)
+_PRUNING_HELP = tr(
+    "Of the pruning rows that pass this condition and those above it, how many are of the rule's class"
+)
 
 
 class _StruckOut(QStyledItemDelegate):
@@ -52,9 +58,9 @@ class GrowthView(View):
         elif (rule or 0) < len(model.rules):
             self._show(model, rule or 0, model.making_of(rule or 0))
         elif len(model.rules):
-            self.say("The default is not grown. It takes the rows that no rule covers.")
+            self.say(tr("The default is not grown. It takes the rows that no rule covers."))
         else:
-            self.say("Waiting for the first condition…" if frame.learning else "No rule was kept.")
+            self.say(tr("Waiting for the first condition…") if frame.learning else tr("No rule was kept."))
 
     def _show(self, model: RuleList, rule: int | None, draft: Draft) -> None:
         self.say("")
@@ -62,24 +68,30 @@ class GrowthView(View):
             return
         self._shown, self._cells.kept = (model, rule), draft.kept
         steps, outcome, growing = draft.steps, quoted(model.classes[draft.outcome]), draft.state == "growing"
-        name = _ORIGINS[draft.origin] if rule is None else f"Rule {rule + 1}"
-        fate = "growing…" if growing else f"kept {draft.kept} of {len(steps)}"
-        self.caption.write(f"{name} for {outcome}: {fate}")
+        name = _ORIGINS[draft.origin] if rule is None else tr("Rule {rule}", rule=rule + 1)
+        fate = tr("growing…") if growing else tr("kept {kept} of {count}", kept=draft.kept, count=len(steps))
+        self.caption.write(tr("{name} for {outcome}: {fate}", name=name, outcome=outcome, fate=fate))
 
         def condition(at: int) -> str:
             return conditions_text(model.features, steps[[at]])
 
         def in_export(records: np.ndarray) -> list[str]:
-            return [condition(at) + " (pruned)" * (at >= draft.kept) for at in records.tolist()]
+            return [condition(at) + tr(" (pruned)") * (at >= draft.kept) for at in records.tolist()]
 
         def tally(at: int, part: slice) -> str:
             p, n = steps[at, part] * model.unit
-            return "" if growing and part is PRUNING else f"{rows_text(p)} of {rows_text(p + n)}"
+            if growing and part is PRUNING:
+                return ""
+            return tr("{right} of {covered}", right=rows_text(p), covered=rows_text(p + n))
 
         columns = [
-            TableColumn("Condition", condition, stretch=True, texts=in_export),
-            TableColumn("Growing", lambda at: tally(at, GROWING), numeric=True, help=_HELP.format("growing")),
-            TableColumn("Pruning", lambda at: tally(at, PRUNING), numeric=True, help=_HELP.format("pruning")),
+            TableColumn(tr("Condition"), condition, stretch=True, texts=in_export),
+            TableColumn(
+                tr_in("rows", "Growing"), lambda at: tally(at, GROWING), numeric=True, help=_GROWING_HELP
+            ),
+            TableColumn(
+                tr_in("rows", "Pruning"), lambda at: tally(at, PRUNING), numeric=True, help=_PRUNING_HELP
+            ),
         ]
         weights = steps[:, GROWING.start :].T * model.unit
         exported = [figures(title, each, rows_text) for title, each in zip(_EXPORTED, weights, strict=True)]

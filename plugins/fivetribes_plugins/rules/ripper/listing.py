@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.rules.ripper.model import RuleList
 from fivetribes.algorithms.rules.ripper.wording import conditions_text, rows_text
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
@@ -44,7 +45,9 @@ class ListView(View):
             self.table.setColumnWidth(1, min(self.table.columnWidth(1), _WIDEST_CLASS))
             self.table.verticalScrollBar().setValue(scrolled)
             self.key.show_colours([(name, theme.class_colour(at)) for at, name in enumerate(model.classes)])
-            self.caption.write("The first rule that fits a row decides it.", "Click one to see its rows.")
+            self.caption.write(
+                tr("The first rule that fits a row decides it."), tr("Click one to see its rows.")
+            )
         if (rule := picked(self.selection, model)) is None:
             self.table.clearSelection()
         elif rule != self._marked():
@@ -76,15 +79,21 @@ def _columns(model: RuleList) -> list[TableColumn]:
     @cache
     def condition(rule: int) -> str:
         if rule == count:
-            return "any other row" if count else "any row"
+            return tr("any other row") if count else tr("any row")
         return f"{rule + 1}.  {conditions_text(model.features, model.conditions(rule))}"
 
     return [
-        TableColumn("If", condition, lambda: np.arange(count + 1), stretch=True),
-        TableColumn("Then", lambda rule: model.classes[outcomes[rule]], lambda: outcomes),
-        figures("Rows", covered, rows_text, "The training rows that fit this rule and no earlier one"),
-        figures("Right", right, _share_text, "How often the rule is right on those rows"),
-        TableColumn("Coverage", lambda rule: "", help="Those rows, in the colours of their true classes"),
+        TableColumn(tr("If"), condition, lambda: np.arange(count + 1), stretch=True),
+        TableColumn(tr("Then"), lambda rule: model.classes[outcomes[rule]], lambda: outcomes),
+        figures(
+            tr("Rows"), covered, rows_text, tr("The training rows that fit this rule and no earlier one")
+        ),
+        figures(
+            tr_in("correct", "Right"), right, _share_text, tr("How often the rule is right on those rows")
+        ),
+        TableColumn(
+            tr("Coverage"), lambda rule: "", help=tr("Those rows, in the colours of their true classes")
+        ),
     ]
 
 

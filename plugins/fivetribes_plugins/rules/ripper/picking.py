@@ -1,6 +1,7 @@
 """What the views share: the selection is the number of a rule, and the default comes after the last."""
 
 from fivetribes.algorithms.rules.ripper.model import RuleList
+from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame, Selection
 
 
@@ -13,4 +14,4 @@ def waiting(frame: Frame) -> str:
     """Empty once there is a model."""
     if frame.model is not None:
         return ""
-    return "Waiting for the first rule…" if frame.learning else "It ended before the first rule."
+    return tr("Waiting for the first rule…") if frame.learning else tr("It ended before the first rule.")

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
+from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
@@ -15,16 +16,16 @@ _MOST_COLOURS = 8
 class LengthView(View):
     """Each class has a stretch in its own colour, since each has its own rules to describe."""
 
-    column, y_label = 1, "bits"
+    column, y_label = 1, tr_in("information", "bits")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot("change to the list", self.y_label, legend=False), Key()
+        self.plot, self.key = Plot(tr("change to the list"), self.y_label, legend=False), Key()
         self.plot.x_axis.whole = True
         self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
-        self.say(waiting(frame) or ("" if len(frame.model.trace) else "One class needs no rules."))
+        self.say(waiting(frame) or ("" if len(frame.model.trace) else tr("One class needs no rules.")))
         if self.message:
             return
         codes, values = frame.model.trace[:, 0].astype(int), frame.model.trace[:, self.column]
@@ -33,7 +34,7 @@ class LengthView(View):
         if len(order) <= _MOST_COLOURS:
             lines = [(frame.model.classes[code], theme.class_colour(code), codes == code) for code in order]
         else:
-            lines = [("each class in turn", QColor(theme.current().accent), codes >= 0)]
+            lines = [(tr("each class in turn"), QColor(theme.current().accent), codes >= 0)]
         for line in self.plot.lines.values():
             line.clear()
         for name, colour, own in lines:
@@ -44,4 +45,4 @@ class LengthView(View):
 
 
 class LeftView(LengthView):
-    column, y_label = 2, "rows"
+    column, y_label = 2, tr("rows")

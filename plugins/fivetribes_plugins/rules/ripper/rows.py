@@ -11,6 +11,7 @@ from fivetribes.algorithms.rules.ripper.wording import conditions_text
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Table
+from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
@@ -58,7 +59,7 @@ class RowsView(View):
     def draw(self, frame: Frame) -> None:
         self._frame, model, data = frame, frame.model, frame.run.prepared
         here = isinstance(data, Dataset) and len(data) and isinstance(frame.run.source, Table)
-        self.say(waiting(frame) or ("" if here else "The rows that it learnt from are not here."))
+        self.say(waiting(frame) or ("" if here else tr("The rows that it learnt from are not here.")))
         if self.message:
             return
         rule = len(model.rules) if (chosen := picked(self.selection, model)) is None else chosen
@@ -72,11 +73,20 @@ class RowsView(View):
         steps = model.conditions(rule) if rule < len(model.rules) else model.steps[:0]
         tested = (table.find(model.features[column].name) for column, _, _ in merged(steps))
         every = dict.fromkeys(filter(None, [table.target, *tested, *table.columns]))
-        columns = [row_numbers("Row", len(table)), *map(table_column, every)]
+        columns = [row_numbers(tr("Row"), len(table)), *map(table_column, every)]
         self.table.show_records(columns[:_MOST_COLUMNS], records, columns)
         rows = counted(len(records), "row")
         if len(steps):
-            self.caption.write(f"Rule {rule + 1} decides {rows}: {conditions_text(model.features, steps)}.")
+            self.caption.write(
+                tr(
+                    "Rule {rule} decides {rows}: {conditions}.",
+                    rule=rule + 1,
+                    rows=rows,
+                    conditions=conditions_text(model.features, steps),
+                )
+            )
         else:
-            self.caption.write(f"{rows} that no rule covers.", "Pick a rule under Rules for its rows.")
+            self.caption.write(
+                tr("{rows} that no rule covers.", rows=rows), tr("Pick a rule under Rules for its rows.")
+            )
         self.draw(self._frame)

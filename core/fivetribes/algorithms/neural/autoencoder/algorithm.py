@@ -19,6 +19,7 @@ from fivetribes.algorithms.neural.training import split_rows
 from fivetribes.contract.algorithm import Accepts, Field, Steps
 from fivetribes.contract.representation import Representation, Representer
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import tr
 
 _LONGEST_USUAL_CODE = 16
 _UPDATES, _FEWEST_EPOCHS, _MOST_EPOCHS = 8000, 5, 2000
@@ -103,7 +104,7 @@ class StackedAutoencoder(Representer):
     @pydantic.model_validator(mode="after")
     def _learns_something(self) -> Self:
         if not (self.pretrain or self.fine_tune):
-            raise ValueError("With neither pre-training nor fine-tuning, nothing is learnt. Turn one on")
+            raise ValueError(tr("With neither pre-training nor fine-tuning, nothing is learnt. Turn one on"))
         return self
 
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Representation]:
@@ -115,7 +116,7 @@ class StackedAutoencoder(Representer):
         width = len(data.features)
         sizes = [width, *self.hidden_layer_sizes, given(self.n_components, _usual_code_size(width))]
         weight_count = sum(2 * below * above + below + above for below, above in pairwise(sizes))
-        settings.check_weight_count(weight_count, "Use smaller hidden layers or fewer inputs.")
+        settings.check_weight_count(weight_count, tr("Use smaller hidden layers or fewer inputs."))
         survey = yield from surveying(data)
         units = common_units(survey)
         clean = yield from units.arranging(data.X)

@@ -13,6 +13,7 @@ from fivetribes.algorithms.neural.history import History
 from fivetribes.contract.model import Record
 from fivetribes.contract.representation import Representation
 from fivetribes.contract.soundness import finite, is_array, require
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _HARDLY_BETTER = 0.99  # than each column's mean
@@ -120,26 +121,33 @@ class AutoencoderModel(Representation):
         }
 
     def caption(self) -> str:
-        return f"{super().caption()}, {counted(self.history.epochs, 'epoch')}"
+        return tr(
+            "{caption}, {epochs}", caption=super().caption(), epochs=counted(self.history.epochs, "epoch")
+        )
 
     def text(self) -> str:
         shape = " → ".join(f"{units:,}" for units in self.sizes)
-        return "\n".join([f"Units in each layer: {shape}", *errors_line(self.history)])
+        return "\n".join([tr("Units in each layer: {shape}", shape=shape), *errors_line(self.history)])
 
     def notes(self) -> list[str]:
         history = self.history
         if not self.whole:
-            return ["It was stopped during pre-training, so it has only the layers that it had reached."]
+            return [tr("It was stopped during pre-training, so it has only the layers that it had reached.")]
         if self.code_size >= self.input_size:
             return [
-                "The code is no shorter than a row, so the network can simply copy its inputs, and the "
-                "reconstruction error says little about which rows are unusual. Choose a smaller code size."
+                tr(
+                    "The code is no shorter than a row, so the network can simply copy its inputs, and the "
+                    "reconstruction error says little about which rows are unusual. "
+                    "Choose a smaller code size."
+                )
             ]
         if history.ending != "unfinished" and (
             history.training[history.kept_epoch] > _HARDLY_BETTER * self.units.spreads[0]
         ):
             return [
-                "The network rebuilds rows no better than each column’s mean would. Try another learning "
-                "rate, more epochs or less noise."
+                tr(
+                    "The network rebuilds rows no better than each column’s mean would. "
+                    "Try another learning rate, more epochs or less noise."
+                )
             ]
         return []

@@ -15,6 +15,7 @@ from fivetribes.algorithms.neural.descent import rows_per_slice
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.training import Training
 from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.translation import marked
 
 _PILED_SHARE, _PILED_ROWS = 0.05, 2.5
 _MOST_PRETRAINING_ROWS, _MOST_PRETRAINING_CELLS = 20_000, 4_000_000
@@ -69,7 +70,8 @@ class Stack:
         encoder, decoder = all_matrices(network, network.weights)
         self._start_straight(encoder, decoder, inputs.rows.mean(axis=0), is_hidden)
         if epochs:
-            training = self._training(network, inputs, f"Pre-training layer {depth + 1}", epochs)
+            stage = marked("Pre-training layer {number}").format(number=depth + 1)
+            training = self._training(network, inputs, stage, epochs)
             descent = Descent(network, inputs, self._recipe, self._rng)
             yield from descent.training(training, np.arange(len(inputs.rows)), np.arange(0))
             self._pretraining.append(cast(AutoencoderModel, training.result()).history)
@@ -91,7 +93,9 @@ class Stack:
         ):
             matrix[:] = learnt
         self._encoder, self._decoder = [], []
-        training = self._training(network, self._wanted, "Fine-tuning", epochs, len(held_out), patience)
+        training = self._training(
+            network, self._wanted, marked("Fine-tuning"), epochs, len(held_out), patience
+        )
         yield from Descent(network, self._wanted, self._recipe, self._rng).training(training, rows, held_out)
         model = cast(AutoencoderModel, training.result())
         some = self._wanted.rows[self._rng.permutation(rows)[:_REACH_ROWS]]

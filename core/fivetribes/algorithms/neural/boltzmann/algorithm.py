@@ -19,6 +19,7 @@ from fivetribes.contract.algorithm import Accepts, Field, Steps
 from fivetribes.contract.representation import Representation, Representer
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.pixels import pixel_layout
+from fivetribes.translation import tr, tr_in
 
 MOST_UNITS, MOST_BATCH_ROWS, MOST_STEPS = 10_000, 10_000, 100
 _FEW_UNITS, _MANY_UNITS, _USUAL_BATCH = 32, 256, 16
@@ -58,7 +59,7 @@ class RestrictedBoltzmann(Representer):
         "auto",
         title="Visible units",
         description="Automatic is binary for pixels and two-valued columns, and Gaussian for other numbers.",
-        labels={"auto": "Automatic", "binary": "Binary", "gaussian": "Gaussian"},
+        labels={"auto": "Automatic", "binary": tr_in("units", "Binary"), "gaussian": "Gaussian"},
         advanced=True,
     )
     batch_size: int | None = schedule.batch_size(MOST_BATCH_ROWS)
@@ -97,7 +98,7 @@ class RestrictedBoltzmann(Representer):
         """
         width = len(data.features)
         hidden = given(self.n_components, min(max(_FEW_UNITS, width * 3 // 4), _MANY_UNITS))
-        settings.check_weight_count((width + 1) * (hidden + 1), "Use fewer hidden units or inputs.")
+        settings.check_weight_count((width + 1) * (hidden + 1), tr("Use fewer hidden units or inputs."))
         survey = yield from surveying(data)
         shades = shades_of(survey, pixel_layout(data.features))
         gaussian, units = visible_units(survey, self.visible, shades)

@@ -10,6 +10,7 @@ from fivetribes.algorithms.neural.history import History
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.representation import Representation
 from fivetribes.contract.soundness import finite, is_array, require
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _HARDLY_BETTER = 0.97  # than the error before any learning
@@ -90,13 +91,19 @@ class BoltzmannModel(Representation):
         }
 
     def caption(self) -> str:
-        return f"{counted(self.code_size, 'hidden unit')}, {counted(self.history.epochs, 'epoch')}"
+        return tr(
+            "{units}, {epochs}",
+            units=counted(self.code_size, "hidden unit"),
+            epochs=counted(self.history.epochs, "epoch"),
+        )
 
     def text(self) -> str:
         gaussian = int(self.gaussian.sum())
-        shape = (
-            f"Visible units: {self.input_size - gaussian:,} binary and {gaussian:,} Gaussian. "
-            f"Hidden units: {self.code_size:,}."
+        shape = tr(
+            "Visible units: {binary:,} binary and {gaussian:,} Gaussian. Hidden units: {code_size:,}.",
+            binary=self.input_size - gaussian,
+            gaussian=gaussian,
+            code_size=self.code_size,
         )
         return "\n".join([shape, *errors_line(self.history)])
 
@@ -108,8 +115,11 @@ class BoltzmannModel(Representation):
         ):
             return []
         return [
-            "The machine rebuilds rows hardly better than each column’s mean would. Try more epochs or "
-            "another learning rate; or the columns may have nothing to do with each other."
+            tr(
+                "The machine rebuilds rows hardly better than each column’s mean would. "
+                "Try more epochs or another learning rate; or the columns may have nothing to do with each "
+                "other."
+            )
         ]
 
 

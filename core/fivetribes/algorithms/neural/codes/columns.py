@@ -10,6 +10,7 @@ from fivetribes.contract.model import Record
 from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _CELLS_PER_STEP = 1_000_000
 _CELLS_PER_COPY = 50_000  # turning columns into rows is quick while they fit in the cache
@@ -37,8 +38,11 @@ def surveying(data: Dataset) -> Steps[Survey]:
         low, high = block.min(axis=1), block.max(axis=1)
         if not (largest := np.maximum(-low, high)).max() <= LARGEST_INPUT:
             raise InputError(
-                f"“{data.features[first + largest.argmax()].name}” holds numbers too large for a network. "
-                "Choose a scaling under Preparation, or leave that column out."
+                tr(
+                    "“{name}” holds numbers too large for a network. "
+                    "Choose a scaling under Preparation, or leave that column out.",
+                    name=data.features[first + largest.argmax()].name,
+                )
             )
         mean = (block @ shares).clip(low, high)
         at_low, at_high = ((block == end[:, None]) @ shares for end in (low, high))

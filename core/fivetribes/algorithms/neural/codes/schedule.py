@@ -6,27 +6,32 @@ from typing import Any
 from fivetribes.algorithms.neural.settings import MOST_EPOCHS
 from fivetribes.contract.algorithm import Field
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 
 def epochs() -> Any:
-    description = "The most passes over the training rows. Automatic is more on small tables."
+    description = tr("The most passes over the training rows. Automatic is more on small tables.")
     return Field(None, ge=1, le=MOST_EPOCHS, title="Epochs", description=description)
 
 
 def batch_size(most: int | None) -> Any:
-    description = "The rows behind each change of the weights."
+    description = tr("The rows behind each change of the weights.")
     return Field(None, ge=1, le=most, title="Batch size", description=description, advanced=True)
 
 
 def learning_rate(advanced: bool) -> Any:
-    description = "The size of each step. It falls away during the second half of the epochs."
+    description = tr("The size of each step. It falls away during the second half of the epochs.")
     return Field(None, gt=0, le=1e6, title="Learning rate", description=description, advanced=advanced)
 
 
 def diverged(rate: float) -> InputError:
     return InputError(
-        f"Training diverged: the weights exploded. Lower the learning rate from {rate:.3g} to "
-        f"{rate / 10:.3g} or less."
+        tr(
+            "Training diverged: the weights exploded. Lower the learning rate from {rate:.3g} to "
+            "{lower:.3g} or less.",
+            rate=rate,
+            lower=rate / 10,
+        )
     )
 
 

@@ -1,6 +1,7 @@
 """Sentences about a network's reconstruction error."""
 
 from fivetribes.algorithms.neural.history import History
+from fivetribes.translation import tr
 from fivetribes.words import short_number
 
 
@@ -11,9 +12,22 @@ def errors_line(history: History) -> list[str]:
     kept, epochs = history.kept_epoch, history.epochs
     error = short_number(history.training[kept], 3)
     if not history.validation_rows:
-        return [f"After epoch {kept:,} of {epochs:,}, the reconstruction error (RMSE) was {error}."]
+        return [
+            tr(
+                "After epoch {kept:,} of {epochs:,}, the reconstruction error (RMSE) was {error}.",
+                kept=kept,
+                epochs=epochs,
+                error=error,
+            )
+        ]
     other = short_number(history.validation[kept], 3)
     return [
-        f"After epoch {kept:,} of {epochs:,}, the reconstruction error (RMSE) was {error} on training rows "
-        f"and {other} on validation rows."
+        tr(
+            "After epoch {kept:,} of {epochs:,}, the reconstruction error (RMSE) was {error} on training "
+            "rows and {other} on validation rows.",
+            kept=kept,
+            epochs=epochs,
+            error=error,
+            other=other,
+        )
     ]

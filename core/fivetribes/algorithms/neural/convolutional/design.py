@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from fivetribes.algorithms.neural.settings import check_weight_count
 from fivetribes.data.pixels import Shape
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 MOST_PRODUCTS = 400_000_000  # for one picture, which is the least that a step can hold
 _SMALL_SIDE = 4  # maps are not pooled once they are this small, so that they still say where things are
@@ -78,10 +79,15 @@ def pools_for(shape: Shape, layers: int, pool: int) -> list[int]:
 
 
 def check_size(design: Design) -> None:
-    remedy = "Use smaller pictures, fewer filters or more pooling."
+    remedy = tr("Use smaller pictures, fewer filters or more pooling.")
     check_weight_count(design.weight_count, remedy)
     if design.products > MOST_PRODUCTS:
         raise InputError(
-            f"Each picture would take {design.products:,} multiplications, and the limit is "
-            f"{MOST_PRODUCTS:,}. {remedy}"
+            tr(
+                "Each picture would take {products:,} multiplications, and the limit is {most_products:,}. "
+                "{remedy}",
+                products=design.products,
+                most_products=MOST_PRODUCTS,
+                remedy=remedy,
+            )
         )

@@ -13,6 +13,7 @@ from fivetribes.algorithms.neural.history import History
 from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.contract.soundness import Damaged, finite, is_array, require
 from fivetribes.errors import InputError
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, listed, short_number
 
 _PICTURES_AT_ONCE = 64
@@ -40,7 +41,7 @@ class ConvolutionalModel(Model):
     unused: tuple[str, ...] = ()  # inputs that are not pixels
 
     def verify(self) -> None:
-        garbled = "its layers do not fit together"
+        garbled = marked("its layers do not fit together")
         require(all(each.ndim == 2 and each.size for each in self.weights), "its weights are not matrices")
         require(0 < len(self.pools) < len(self.weights) and min(self.side, *self.pools) > 0, garbled)
         design = self.design
@@ -125,30 +126,64 @@ class ConvolutionalModel(Model):
 
     def caption(self) -> str:
         filters = " + ".join(str(stage.filters) for stage in self.design.stages)
-        return f"{filters} filters, {counted(self.history.epochs, 'epoch')}"
+        return tr(
+            "{filters} filters, {epochs}", filters=filters, epochs=counted(self.history.epochs, "epoch")
+        )
 
     def text(self) -> str:
         design, history, side = self.design, self.history, self.side
-        lines = [f"Pictures of {_size(self.lens.layout.shape)} values"]
+        lines = [tr("Pictures of {size} values", size=_size(self.lens.layout.shape))]
         for stage in design.stages:
-            lines.append(f"→ {counted(stage.filters, 'filter')} of {side} × {side}, then ReLU")
+            lines.append(
+                tr(
+                    "→ {filters} of {side} × {side}, then ReLU",
+                    filters=counted(stage.filters, "filter"),
+                    side=side,
+                )
+            )
             if stage.pool > 1:
-                lines.append(f"→ max pooling over {stage.pool} × {stage.pool}, to {_size(stage.output)}")
+                lines.append(
+                    tr(
+                        "→ max pooling over {pool} × {pool}, to {size}",
+                        pool=stage.pool,
+                        size=_size(stage.output),
+                    )
+                )
         lines += [f"→ {counted(units, 'ReLU unit')}" for units in design.dense[1:-1]]
-        lines.append(f"→ {counted(design.dense[-1], 'output')} ({counted(design.weight_count, 'weight')})")
+        lines.append(
+            tr(
+                "→ {outputs} ({weights})",
+                outputs=counted(design.dense[-1], "output"),
+                weights=counted(design.weight_count, "weight"),
+            )
+        )
         if len(history.training):
             kept, error = history.kept_epoch, short_number(history.training[history.kept_epoch], 3)
-            lines.append(f"Epoch {kept:,} of {history.epochs:,}: cross-entropy {error} on training rows")
+            lines.append(
+                tr(
+                    "Epoch {kept:,} of {epochs:,}: cross-entropy {error} on training rows",
+                    kept=kept,
+                    epochs=history.epochs,
+                    error=error,
+                )
+            )
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
         notes, history = [], self.history
         if self.unused:
-            notes.append(f"The network looks only at pixels, so it did not use {listed(self.unused)}.")
+            notes.append(
+                tr(
+                    "The network looks only at pixels, so it did not use {unused}.",
+                    unused=listed(self.unused),
+                )
+            )
         if history.ending != "unfinished" and history.training[1:].min() > 0.99 * self.naive_error > 0:
             notes.append(
-                "The network learnt no more than guessing would. Try a lower learning rate or more epochs, "
-                "and check that the pictures look right."
+                tr(
+                    "The network learnt no more than guessing would. "
+                    "Try a lower learning rate or more epochs, and check that the pictures look right."
+                )
             )
         return notes
 

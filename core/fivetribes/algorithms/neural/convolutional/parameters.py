@@ -8,6 +8,7 @@ import pydantic
 from fivetribes.algorithms.neural import settings
 from fivetribes.algorithms.neural.convolutional.reading import Colour
 from fivetribes.contract.algorithm import Classifier, Field
+from fivetribes.translation import tr
 
 MOST_LAYERS, MOST_UNITS = 8, 2048
 
@@ -96,16 +97,22 @@ class ConvolutionalSettings(Classifier):
     @classmethod
     def _within_reason(cls, sizes: tuple[int, ...] | None, about: pydantic.ValidationInfo) -> Any:
         if sizes == () and about.field_name == "filters":
-            raise ValueError("there must be at least one convolutional layer")
+            raise ValueError(tr("there must be at least one convolutional layer"))
         if sizes and (len(sizes) > MOST_LAYERS or not all(1 <= size <= MOST_UNITS for size in sizes)):
-            raise ValueError(f"there can be up to {MOST_LAYERS} layers, each of 1 to {MOST_UNITS:,}")
+            raise ValueError(
+                tr(
+                    "there can be up to {most_layers} layers, each of 1 to {most_units:,}",
+                    most_layers=MOST_LAYERS,
+                    most_units=MOST_UNITS,
+                )
+            )
         return sizes
 
     @pydantic.field_validator("kernel_size")
     @classmethod
     def _has_a_middle(cls, side: int) -> int:
         if side % 2 == 0:
-            raise ValueError("it must be odd, such as 3 or 5")
+            raise ValueError(tr("it must be odd, such as 3 or 5"))
         return side
 
     @property

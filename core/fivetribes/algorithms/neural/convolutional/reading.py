@@ -13,6 +13,7 @@ from fivetribes.contract.soundness import finite, require
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.pixels import PixelLayout, pixel_layout
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 Colour = Literal["auto", "grey", "interleaved", "planes"]
 _VALUES_LOOKED_AT, _VALUES_PER_PAUSE = 500_000, 1_000_000
@@ -25,8 +26,10 @@ def layout_of(features: Sequence[Feature], width: int | None, colour: Colour) ->
         layout = _reshaped(layout, width, colour)
     if layout is None:
         raise InputError(
-            "These columns do not make a square picture. Set “Picture width” (width) or “Colour” (colour), "
-            "or leave out the columns that are not pixels."
+            tr(
+                "These columns do not make a square picture. Set “Picture width” (width) or “Colour” "
+                "(colour), or leave out the columns that are not pixels."
+            )
         )
     return layout
 

@@ -16,6 +16,7 @@ from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.series import Series
 from fivetribes.data.sequences import Sequences, positions_in
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _MOST_ANSWERS = MOST_OUTPUTS - 1
 
@@ -34,11 +35,15 @@ class Course:
 def tagging(data: Sequences, tags: np.ndarray, spelling: bool) -> Pauses[Course]:
     if len(data.tag_names) > _MOST_ANSWERS:
         raise InputError(
-            f"There are {len(data.tag_names):,} different tags, and the limit is {_MOST_ANSWERS:,}. "
-            "Check that the right column holds the tags."
+            tr(
+                "There are {count:,} different tags, and the limit is {most_answers:,}. "
+                "Check that the right column holds the tags.",
+                count=len(data.tag_names),
+                most_answers=_MOST_ANSWERS,
+            )
         )
     if tags.max() < 0:
-        raise InputError("No token has a tag to learn from. Choose another column for the tags.")
+        raise InputError(tr("No token has a tag to learn from. Choose another column for the tags."))
     lexicon = yield from _lexicon_of(data, spelling)
     forgetting = Forgetting((yield from lexicon.reading(data, forecast=False)))
     lesson = Lesson(forgetting.inputs, *_floats(tags.clip(0), tags >= 0), len(data.tag_names))
@@ -60,8 +65,12 @@ def forecasting_numbers(data: Series, period: int) -> Pauses[Course]:
     count = len(data.values)
     if period >= count:
         raise InputError(
-            f"A season of {period:,} steps is too long for the {count:,} training values. "
-            "Choose a shorter season, or 0 for none."
+            tr(
+                "A season of {period:,} steps is too long for the {count:,} training values. "
+                "Choose a shorter season, or 0 for none.",
+                period=period,
+                count=count,
+            )
         )
     gauge = Gauge.of(data.values, period)
     yield
@@ -80,7 +89,7 @@ def forecasting_numbers(data: Series, period: int) -> Pauses[Course]:
 def _lexicon_of(data: Sequences, spelling: bool) -> Pauses[Lexicon]:
     counts = np.bincount(data.symbols + 1, minlength=len(data.names) + 1)[1:]
     if not counts.any():
-        raise InputError("Every symbol is missing. Choose another column for the symbols.")
+        raise InputError(tr("Every symbol is missing. Choose another column for the symbols."))
     return listing(data, counts, spelling)
 
 

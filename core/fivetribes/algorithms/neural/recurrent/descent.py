@@ -12,6 +12,7 @@ from fivetribes.algorithms.neural.recurrent.unrolling import empty_block
 from fivetribes.algorithms.neural.recurrent.weights import EMBEDDING, Shape, Weights
 from fivetribes.algorithms.neural.recurrent.windows import END, FIRST
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 
 _PRODUCTS_PER_SLICE, _TOKEN_COST = 150_000_000, 10_000
 _MASKS = 1009  # of dropout, drawn again for each epoch
@@ -84,6 +85,9 @@ class WindowDescent:
 
     def _diverged(self) -> InputError:
         return InputError(
-            "Training diverged: the error exploded instead of falling. "
-            f"Lower the learning rate to {self._pace.rate / 10:.3g} or less, or clip the gradient sooner."
+            tr(
+                "Training diverged: the error exploded instead of falling. "
+                "Lower the learning rate to {rate:.3g} or less, or clip the gradient sooner.",
+                rate=self._pace.rate / 10,
+            )
         )

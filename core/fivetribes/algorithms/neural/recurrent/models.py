@@ -14,6 +14,7 @@ from fivetribes.contract.sequential import Forecaster, SequenceModel, Tagger
 from fivetribes.contract.series import SeriesForecaster
 from fivetribes.contract.soundness import require
 from fivetribes.data.sequences import Sequences, positions_in
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 CELL_NAMES = {"gru": "GRU", "lstm": "LSTM", "elman": "Elman"}
@@ -25,7 +26,7 @@ class RecurrentModel(Model):
 
     def caption(self) -> str:
         shape = self.network.shape
-        return f"{CELL_NAMES[shape.cell]}, {counted(shape.units, 'unit')}"
+        return tr("{cell}, {units}", cell=CELL_NAMES[shape.cell], units=counted(shape.units, "unit"))
 
     def summary(self) -> dict[str, Any]:
         shape = self.network.shape
@@ -35,9 +36,13 @@ class RecurrentModel(Model):
     def text(self) -> str:
         shape, history = self.network.shape, self.history
         weights = counted(shape.weight_count, "weight")
-        reading = "It reads in both directions." if shape.directions == 2 else "It reads forwards."
-        kept = f"The weights are from epoch {history.kept_epoch:,} of {history.epochs:,}."
-        return "\n".join([f"{self.caption()}, {weights}", reading, kept])
+        reading = tr("It reads in both directions.") if shape.directions == 2 else tr("It reads forwards.")
+        kept = tr(
+            "The weights are from epoch {kept_epoch:,} of {epochs:,}.",
+            kept_epoch=history.kept_epoch,
+            epochs=history.epochs,
+        )
+        return "\n".join([tr("{caption}, {weights}", caption=self.caption(), weights=weights), reading, kept])
 
 
 class SymbolReader(RecurrentModel, SequenceModel):
@@ -95,7 +100,7 @@ class RecurrentForecaster(SymbolReader, Forecaster):
     def notes(self) -> list[str]:
         if len(self.answers) == len(self.lexicon.words):
             return []
-        return [f"Only the {len(self.answers):,} commonest symbols are ever forecast."]
+        return [tr("Only the {count:,} commonest symbols are ever forecast.", count=len(self.answers))]
 
 
 class RecurrentSeries(RecurrentModel, SeriesForecaster):
@@ -143,6 +148,5 @@ class RecurrentSeries(RecurrentModel, SeriesForecaster):
 
     def text(self) -> str:
         period = self.gauge.period
-        return super().text() + (
-            f"\nIt also reads earlier seasons, {period:,} steps apart." if period else ""
-        )
+        seasons = tr("It also reads earlier seasons, {period:,} steps apart.", period=period or 0)
+        return f"{super().text()}\n{seasons}" if period else super().text()

@@ -14,14 +14,18 @@ from fivetribes.algorithms.rules.foil.model import Attempt, Choice, Program
 from fivetribes.algorithms.rules.foil.setting import Setting
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.pauses import Pauses, quietly
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted
+
+GROWING = marked("Growing clause {number}")
+_KEPT, _PRUNED = marked("clause {number}"), marked("clause {number}, pruned")
 
 
 class Diary:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
         self._found: list[tuple[Clause, tuple[Choice, ...]]] = []
-        self._step, self._stage = 0, "Growing clause 1"
+        self._step, self._stage = 0, GROWING.format(number=1)
         self.draft: Draft | None = None
         self.clear()
 
@@ -55,7 +59,7 @@ class Diary:
 
     def step(self, stage: str) -> Progress:
         self._step, self._stage = self._step + 1, stage
-        metrics = {"covered": float(self.outcome.covered.mean())}
+        metrics = {marked("covered"): float(self.outcome.covered.mean())}
         return Progress(self._step, None, metrics, self.model, stage)
 
     def during(self, work: Pauses[Result]) -> Steps[Result]:
@@ -65,9 +69,9 @@ class Diary:
     def model(self) -> Program:
         places = {number: place for place, number in enumerate(self.program, 1)}
         attempts = [
-            Attempt(story, f"clause {places[n]}" + ", pruned" * (self.program[n] != clause))
+            Attempt(story, (_KEPT if self.program[n] == clause else _PRUNED).format(number=places[n]))
             if n in places
-            else Attempt(story, "dropped")
+            else Attempt(story, marked("dropped"))
             for n, (clause, story) in enumerate(self._found)
         ]
         return Program(
@@ -75,7 +79,7 @@ class Diary:
             clauses=tuple(clause.tidied() for clause in self.program.values()),
             covered_by=self._covered_by,
             wrong=len(self.outcome.wrong),
-            attempts=(*attempts, *([Attempt(self.draft.story(), "growing")] if self.draft else [])),
+            attempts=(*attempts, *([Attempt(self.draft.story(), marked("growing"))] if self.draft else [])),
             growing=self.draft is not None,
             complete=False,
         )
@@ -86,29 +90,35 @@ class Diary:
         remarks = []
         if left := self.outcome.missed:
             remarks.append(
-                f"No clause was found for {counted(left, 'positive example')}. "
-                "They may be mistakes, or need facts that the file does not have."
+                tr(
+                    "No clause was found for {examples}. They may be mistakes, or need facts that the file "
+                    "does not have.",
+                    examples=counted(left, "positive example"),
+                )
             )
         if bounds:
-            remarks.append(f"The search was cut short by its bound of {', and of '.join(bounds)}.")
+            reached = tr_in("between bounds", ", and of ").join(bounds)
+            remarks.append(tr("The search was cut short by its bound of {bounds}.", bounds=reached))
         if self._setting.examples.closed and self.outcome.errors:
             remarks.append(
-                "No negative examples are given, so whatever is not listed counts as false. "
-                "If the list is incomplete, add some with neg(…)."
+                tr(
+                    "No negative examples are given, so whatever is not listed counts as false. "
+                    "If the list is incomplete, add some with neg(…)."
+                )
             )
         return self.model().model_copy(update={"complete": not bounds, "remarks": tuple(remarks)})
 
     def _bounds_reached(self) -> Iterable[str]:
         bounds, reached = self._setting.bounds, self._setting.reached
         words = {
-            "max_literals": f"{counted(bounds.max_literals, 'literal')} in a clause",
-            "max_variables": f"{counted(bounds.max_variables, 'variable')} in a clause",
+            "max_literals": tr("{parts} in a clause", parts=counted(bounds.max_literals, "literal")),
+            "max_variables": tr("{parts} in a clause", parts=counted(bounds.max_variables, "variable")),
             "max_clauses": counted(bounds.max_clauses, "clause"),
-            "effort": f"{bounds.effort:,} million look-ups",
-            "share": "a third of the remaining look-ups for one clause",
-            "bindings": f"{MOST_BINDINGS:,} bindings",
-            "candidates": f"{MOST_CANDIDATES:,} candidates for a literal",
-            "derived": f"{MOST_DERIVED:,} derived facts",
+            "effort": tr("{effort:,} million look-ups", effort=bounds.effort),
+            "share": tr("a third of the remaining look-ups for one clause"),
+            "bindings": counted(MOST_BINDINGS, "binding"),
+            "candidates": tr("{most_candidates:,} candidates for a literal", most_candidates=MOST_CANDIDATES),
+            "derived": counted(MOST_DERIVED, "derived fact"),
         }
         reached |= {"candidates"} if self._setting.language.crowded else set()
         return (text for name, text in words.items() if name in reached)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fivetribes.algorithms.rules.foil.clauses import Literal
-from fivetribes.algorithms.rules.foil.diary import Diary
+from fivetribes.algorithms.rules.foil.diary import GROWING, Diary
 from fivetribes.algorithms.rules.foil.examples import Examples
 from fivetribes.algorithms.rules.foil.growing import Found, Growth
 from fivetribes.algorithms.rules.foil.language import Language
@@ -15,6 +15,7 @@ from fivetribes.algorithms.rules.foil.setting import Setting
 from fivetribes.algorithms.rules.foil.store import Store
 from fivetribes.contract.algorithm import Algorithm, Field, Progress, Steps
 from fivetribes.data.facts import Facts
+from fivetribes.translation import marked
 
 _MOST_TRIFLES = 3  # clauses in a row that derive too little to pay for their literals
 _LUCK = 0.01  # a program that covers less may owe its start to the luck of the sample
@@ -105,11 +106,11 @@ class Foil(Algorithm):
             mended = diary.outcome.errors - found.outcome.errors
             trifles = trifles + 1 if mended <= price * (len(found.clause.body) + 1) else 0
             diary.add(found)
-            yield diary.step(f"Added clause {len(diary.program)}")
+            yield diary.step(marked("Added clause {number}").format(number=len(diary.program)))
             if cost_of(diary.program, 0, price) > 2 * to_beat:
                 break
         diary.draft = None
-        yield diary.step("Pruning")
+        yield diary.step(marked("Pruning"))
         most_work = examples.work + setting.effort // 4
         work = pruning(diary.program, diary.outcome, examples, self.recursion, most_work)
         program, _ = yield from diary.during(work)
@@ -121,6 +122,6 @@ class Foil(Algorithm):
             return base
         while growth.drafts:
             diary.draft = growth.drafts[0]
-            yield diary.step(f"Growing clause {len(diary.program) + 1}")
+            yield diary.step(GROWING.format(number=len(diary.program) + 1))
             yield from diary.during(growth.lengthening())
         return growth.best

@@ -12,6 +12,7 @@ from fivetribes.contract.soundness import is_array, require, within
 from fivetribes.contract.theory import Theory
 from fivetribes.data.facts import Facts, Relation
 from fivetribes.errors import InputError
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 MOST_LITERALS, MOST_VARIABLES, MOST_CLAUSES = 12, 26, 200
@@ -32,7 +33,7 @@ class Choice(NamedTuple):
 
 class Attempt(NamedTuple):
     choices: tuple[Choice, ...]
-    fate: str  # such as "kept"
+    fate: str  # in English, such as "clause 2" or "dropped"
 
 
 class Program(Theory):
@@ -49,8 +50,12 @@ class Program(Theory):
         found, whole, _ = yield from deriving(self.clauses, store, target.rows[:0], MOST_DERIVED)
         if not whole:
             raise InputError(
-                f"The clauses lead to too much in {facts.name}: the limit is {MOST_DERIVED:,} derived facts. "
-                "Split the file into parts that share no names."
+                tr(
+                    "The clauses lead to too much in {name}: the limit is {most_derived:,} derived facts. "
+                    "Split the file into parts that share no names.",
+                    name=facts.name,
+                    most_derived=MOST_DERIVED,
+                )
             )
         relation = Relation(target.name, found.rows, np.zeros(len(found), np.int8))
         return Facts(tuple(store.constants), (relation,), self.target, name=facts.name)
@@ -74,7 +79,8 @@ class Program(Theory):
         return np.bincount(self.covered_by + 1, minlength=len(self.clauses) + 1)
 
     def caption(self) -> str:
-        return counted(len(self.clauses), "clause") + ", recursive" * self.is_recursive
+        clauses = counted(len(self.clauses), "clause")
+        return tr("{clauses}, recursive", clauses=clauses) if self.is_recursive else clauses
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -89,7 +95,8 @@ class Program(Theory):
         parts = [f":- table {self.target}."] * self.is_recursive
         for number, (clause, count) in enumerate(zip(self.clauses, self.coverage[1:], strict=True)):
             examples = counted(count, "more example" if number else "example")
-            parts.append(f"% Clause {number + 1} derives {examples}\n{clause.written()}")
+            comment = tr("Clause {number} derives {examples}", number=number + 1, examples=examples)
+            parts.append(f"% {comment}\n{clause.written()}")
         return "\n\n".join(parts)
 
     def notes(self) -> list[str]:

@@ -12,6 +12,7 @@ from fivetribes.algorithms.rules.ripper.rule_set import Entry, RuleSet
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.pauses import quietly, relayed
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 Growth = Generator[np.ndarray | None, None, np.ndarray]
 
@@ -46,7 +47,7 @@ class Diary:
             return (
                 self._latest
                 if steps is None
-                else self._step("Growing", Rule(steps, len(steps), NEW), "growing")
+                else self._step(marked("Growing"), Rule(steps, len(steps), NEW), "growing")
             )
 
         return relayed(growth, progress)
@@ -55,11 +56,13 @@ class Diary:
         return quietly(growth, self._latest)
 
     def drafted(self, rule: Rule) -> Progress:
-        return self._step("Pruning" if rule.origin == NEW else "Optimising", rule, "pruned")
+        return self._step(marked("Pruning") if rule.origin == NEW else marked("Optimising"), rule, "pruned")
 
     def changed(self, stage: str, rule: Rule | None = None) -> Progress:
         _, bits, left = self._note()
-        return self._step(stage, rule, "listed", {"description length": bits, "rows left": left})
+        return self._step(
+            stage, rule, "listed", {marked("description length"): bits, marked("rows left"): left}
+        )
 
     def finished(self) -> RuleList:
         return self.model(None, "", True)

@@ -16,6 +16,7 @@ from fivetribes.algorithms.rules.ripper.conditions import (
 )
 from fivetribes.contract.model import ColumnModel, Record
 from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.translation import tr
 from fivetribes.words import counted
 
 NEW, REPLACEMENT, REVISION = range(3)
@@ -96,7 +97,7 @@ class RuleList(ColumnModel):
         return 20 * len(self.rules)
 
     def caption(self) -> str:
-        return counted(len(self.rules), "rule") if len(self.rules) else "no rules"
+        return counted(len(self.rules), "rule") if len(self.rules) else tr("no rules")
 
     def summary(self) -> dict[str, Any]:
         outcomes, covered, errors = self.outcomes, self.covered, self.errors
@@ -106,7 +107,7 @@ class RuleList(ColumnModel):
             "default": self.classes[self.default],
             "list": [
                 {
-                    "if": wording.conditions_text(self.features, self.conditions(rule)),
+                    "if": wording.conditions_in_english(self.features, self.conditions(rule)),
                     "then": self.classes[outcomes[rule]],
                     "rows": float(covered[rule]),
                     "errors": float(errors[rule]),

@@ -14,6 +14,7 @@ from fivetribes.algorithms.rules.ripper.rule_set import RuleSet
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
+from fivetribes.translation import marked
 
 
 class Ripper(Classifier):
@@ -97,9 +98,9 @@ class _Learner:
             rules.insert(len(rules), rules.entry(rule))
             bits = rules.bits()
             shortest = min(shortest, bits)
-            yield diary.changed("Covering", rule)
+            yield diary.changed(marked("Covering"), rule)
         if rules.compress():
-            yield diary.changed("Deleting")
+            yield diary.changed(marked("Deleting"))
 
     def optimising(self) -> Steps[None]:
         """Each rule competes with a replacement grown from nothing, and a revision grown from itself."""
@@ -115,14 +116,14 @@ class _Learner:
             lengths = [rules.bits_with(place, rival) for rival in rivals]
             winner = next(r for r, bits in zip(rivals, lengths, strict=True) if bits <= min(lengths) + 1e-6)
             rules.insert(place, winner)
-            yield diary.changed("Optimising", winner.rule)
+            yield diary.changed(marked("Optimising"), winner.rule)
 
     def doubting(self) -> Steps[None]:
         """Rules that together save nothing have only fitted noise."""
         if len(self.rules) and not self.rules.beats_no_rules():
             while len(self.rules):
                 self.rules.pop(-1)
-            yield self.diary.changed("Deleting")
+            yield self.diary.changed(marked("Deleting"))
 
     def _divided(self) -> tuple[Part, Part]:
         rules, share = self.rules, self.settings.pruning_fraction

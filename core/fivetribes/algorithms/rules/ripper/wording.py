@@ -1,6 +1,6 @@
 """Rules in words. All of it is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.algorithms.rules.ripper.conditions import merged
 from fivetribes.contract.model import Feature
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted, exact_number, listed, quoted, short_number
 
 if TYPE_CHECKING:
@@ -16,17 +17,27 @@ if TYPE_CHECKING:
 MOST_LINES = 200
 
 
-def condition_text(feature: Feature, low: float, high: float) -> str:
+def condition_text(feature: Feature, low: float, high: float, say: Callable[..., str] = tr) -> str:
     if feature.categories is not None:
-        return f"{feature.name} is {feature.categories[int(high)]}"
+        return say(marked("{name} is {value}"), name=feature.name, value=feature.categories[int(high)])
+    if (low, high) == (-inf, inf):
+        return say(marked("{name} is known"), name=feature.name)
     if high == inf:
-        return f"{feature.name} is known" if low == -inf else f"{feature.name} > {exact_number(low)}"
+        return f"{feature.name} > {exact_number(low)}"
     upper = f"{feature.name} ≤ {exact_number(high)}"
     return upper if low == -inf else f"{exact_number(low)} < {upper}"
 
 
 def conditions_text(features: Sequence[Feature], steps: np.ndarray) -> str:
-    return " and ".join(condition_text(features[column], low, high) for column, low, high in merged(steps))
+    conditions = (condition_text(features[column], low, high) for column, low, high in merged(steps))
+    return tr_in("between conditions", " and ").join(conditions)
+
+
+def conditions_in_english(features: Sequence[Feature], steps: np.ndarray) -> str:
+    """For a summary, which is the same in every language."""
+    return " and ".join(
+        condition_text(features[column], low, high, str.format) for column, low, high in merged(steps)
+    )
 
 
 def rows_text(weight: float) -> str:
@@ -37,18 +48,24 @@ def listing(model: "RuleList") -> str:
     count, outcomes, covered, errors = len(model.rules), model.outcomes, model.covered, model.errors
 
     def ending(rule: int) -> str:
-        rows = f"{rows_text(covered[rule])} {'row' if covered[rule] == 1 else 'rows'}"
-        wrong = f", {rows_text(errors[rule])} wrong" if errors[rule] else ""
-        return f"{model.target.name} is {model.classes[outcomes[rule]]} ({rows}{wrong})"
+        rows = tr("{weight} row" if covered[rule] == 1 else "{weight} rows", weight=rows_text(covered[rule]))
+        if errors[rule]:
+            rows = tr("{rows}, {wrong} wrong", rows=rows, wrong=rows_text(errors[rule]))
+        outcome = tr("{name} is {value}", name=model.target.name, value=model.classes[outcomes[rule]])
+        return tr("{outcome} ({rows})", outcome=outcome, rows=rows)
 
     lines = [
-        f"{'else if' if rule else 'if'} {conditions_text(model.features, model.conditions(rule))} "
-        f"then {ending(rule)}"
+        tr(
+            "else if {conditions} then {outcome}" if rule else "if {conditions} then {outcome}",
+            conditions=conditions_text(model.features, model.conditions(rule)),
+            outcome=ending(rule),
+        )
         for rule in range(min(count, MOST_LINES))
     ]
     if count > MOST_LINES:
-        lines.append(f"… and {counted(count - MOST_LINES, 'more rule')}")
-    return "\n".join([*lines, f"{'otherwise' if count else 'always'} {ending(count)}"])
+        lines.append(tr("… and {rules}", rules=counted(count - MOST_LINES, "more rule")))
+    lines.append(tr("otherwise {outcome}" if count else "always {outcome}", outcome=ending(count)))
+    return "\n".join(lines)
 
 
 def notes(model: "RuleList") -> list[str]:
@@ -58,8 +75,18 @@ def notes(model: "RuleList") -> list[str]:
         return []
     if not len(model.rules):
         answer = quoted(model.classes[model.default])
-        return [f"No rule explains enough rows to be worth keeping, so every row is given {answer}."]
+        return [
+            tr(
+                "No rule explains enough rows to be worth keeping, so every row is given {answer}.",
+                answer=answer,
+            )
+        ]
     names = listed(model.classes[code] for code in unnamed)
     return [
-        f"No rule for {names} was worth keeping, so no row is given {'it' if len(unnamed) == 1 else 'them'}."
+        tr(
+            "No rule for {names} was worth keeping, so no row is given it."
+            if len(unnamed) == 1
+            else "No rule for {names} was worth keeping, so no row is given them.",
+            names=names,
+        )
     ]
