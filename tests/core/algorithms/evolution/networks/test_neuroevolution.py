@@ -10,6 +10,7 @@ from fivetribes.contract import pauses
 from fivetribes.contract.algorithm import Progress, finish
 from fivetribes.contract.soundness import Damaged
 from fivetribes.data.dataset import training_data
+from fivetribes.running.stepping import StepFinder
 from support.puzzles import accuracy, spirals
 
 BRIEF = {"population_size": 6, "generations": 3, "epochs": 25}
@@ -90,6 +91,15 @@ def test_only_steps_with_news_have_a_model(monkeypatch):
     steps = Neuroevolution(**BRIEF | {"epochs": 2}).fit(data, np.random.default_rng(0))
     shown = [step.model().census.structure(0) for step in steps if step.model and not step.metrics]
     assert 0 < len(shown) == len(set(shown))
+
+
+def test_step_rests_only_at_the_first_network_and_at_each_generation(monkeypatch):
+    monkeypatch.setattr(pauses, "PAUSE_SECONDS", -1)
+    monkeypatch.setattr(judging, "together", idling)
+    data = training_data(fivetribes.read(spirals(60, turns=1)), True, [])
+    steps = Neuroevolution(**BRIEF | {"epochs": 2}).fit(data, np.random.default_rng(0))
+    rests = list(filter(StepFinder().is_step, steps))
+    assert [step.step for step in rests] == [0, 0, 1, 2, 3] and all(step.model for step in rests)
 
 
 def idling(jobs, stage):
