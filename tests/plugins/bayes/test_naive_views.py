@@ -43,3 +43,13 @@ def test_clicking_an_input_shows_how_it_is_spread(driver):
     table = driver.studied("Most telling").table
     driver.click(table.viewport(), table.visualRect(table.model().index(1, 0)).center())
     assert driver.studied("Within each class").chooser.currentText() == table.model().index(1, 0).data()
+
+
+def test_a_short_card_leaves_each_bar_a_line_of_text(driver):
+    driver.open(SAMPLE["messages"])
+    driver.run("naive-bayes")
+    view = driver.studied("One prediction")
+    view.setFixedHeight(150)
+    line = view.fontMetrics().height()
+    driver.until(lambda: view.plot.height() < 150 and view.plot.box.height() >= line * len(view.plot.names))
+    assert view.key.isHidden() and len(view.plot.names) >= 4

@@ -38,7 +38,7 @@ from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption, stacked
 from fivetribes_desktop.views.surface.controls import Chosen, Controls
 
-_FEW_CLUSTERS = 4  # of more, the key has room only for their numbers
+_FEW_CLUSTERS, _FEW_ENTRIES = 4, 6  # of more, the key has room only for the clusters' numbers
 
 
 class _Plot(CloudPlot):
@@ -162,11 +162,11 @@ class ClusterMap(Following):
 
     def _describe(self, sheet: Sheet) -> None:
         clusters = np.flatnonzero(sheet.sizes[1:]).tolist()
-        few = len(clusters) <= _FEW_CLUSTERS and not self.small
+        others = [("dot", cluster_colour(NOISE), tr("noise"))] * bool(sheet.sizes[0]) + self.marks.entries
+        few = len(clusters) <= min(_FEW_CLUSTERS, _FEW_ENTRIES - len(others)) and not self.small
         rows: list[Entry] = [
             ("dot", cluster_colour(at), cluster_name(at) if few else str(at + 1)) for at in clusters[:COLOURS]
         ]
-        others = [("dot", cluster_colour(NOISE), tr("noise"))] * bool(sheet.sizes[0]) + self.marks.entries
         self.key.show_entries(rows + others if len(clusters) <= _FEW_CLUSTERS else others + rows)
         drawn, hidden = len(sheet.cloud.rows), len(sheet.run.prepared) - len(sheet.cloud.rows)
         self.caption.write(

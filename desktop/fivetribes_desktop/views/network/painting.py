@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from fivetribes.translation import tr
 from fivetribes.words import chance
 from fivetribes_desktop import theme
-from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, Lettering
+from fivetribes_desktop.views.diagram.lettering import LEFT, RIGHT, SMALLEST_TEXT, Lettering
 from fivetribes_desktop.views.network.arrows import paint_arrows
 from fivetribes_desktop.views.network.layers import Arrow
 from fivetribes_desktop.views.network.scene import LEAST_NAMED, ROW, TEXT, TITLE_ROWS, Box, Scene
 
-_LEAST_TWO_LINES = 24  # pixels
+_LEAST_TWO_LINES, _BAR_HEIGHT, _LEAST_NAMED_PART = 24, 12, 20  # pixels
 
 
 class Painting:
@@ -74,21 +74,26 @@ class Painting:
             painter.drawRect(track)
 
     def _small_box(self, box: Box, seen: bool) -> None:
-        """The name above one bar, on it where the box is flat, and not at all where it is tiny."""
+        """The name above a bar of named states, on the bar where the box is flat, and left off a tiny one."""
         shown, bar, title = self._scene.shown, box.area.adjusted(1, 1, -1, -1), box.area.adjusted(2, 0, -2, 0)
         named = box.area.width() >= LEAST_NAMED[0] and box.area.height() >= LEAST_NAMED[1]
         bar = bar if named else box.area
         if apart := named and box.area.height() >= _LEAST_TWO_LINES:
-            bar = QRectF(bar.left() + 3, bar.bottom() - 8, bar.width() - 6, 6)
+            bar = QRectF(bar.left() + 3, bar.bottom() - 1 - _BAR_HEIGHT, bar.width() - 6, _BAR_HEIGHT)
             title.setBottom(bar.top())
         first, end = shown.network.state_starts[box.node : box.node + 2]
         left, shares = bar.left(), [] if shown.marginals is None else shown.marginals[first:end].tolist()
         for state, share in enumerate(shares):
-            fill = _tint(state) if named and not apart else theme.class_colour(state)
-            self._painter.fillRect(QRectF(left, bar.top(), share * bar.width(), bar.height()), fill)
-            left += share * bar.width()
+            part = QRectF(left, bar.top(), share * bar.width(), bar.height())
+            self._painter.fillRect(part, _tint(state) if named else theme.class_colour(state))
+            if apart and part.width() >= _LEAST_NAMED_PART:
+                name = shown.network.states[box.node][state]
+                self._lettering(SMALLEST_TEXT).write(self._painter, part, name, self._colours.text)
+            left = part.right()
         if named:
-            lettering = self._lettering(min(title.height() * 0.65, title.width() / 10), seen)
+            lettering = self._lettering(
+                min(title.height() * (0.8 if apart else 0.65), title.width() / 10), seen
+            )
             lettering.write(self._painter, title, shown.network.names[box.node], self._colours.text)
 
     def _lettering(self, size: float, bold: bool = False) -> Lettering:

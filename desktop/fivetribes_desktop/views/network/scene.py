@@ -70,6 +70,8 @@ class Scene:
         small = min(0.6 * camera.level_height, height, _TITLED_HEIGHT)  # leaving room for the arrows
         if width < LEAST_NAMED[0] or small < LEAST_NAMED[1]:
             width, small = 0.7 * width, 0.7 * small
+        elif not listed:  # the states' names must share a line
+            width = max(width, 0.9 * camera.column_width)
         boxes = []
         for node, (column, level) in enumerate(self.layout.places.tolist()):
             rows = min(self.shown.network.widths[node], _MOST_ROWS) * listed

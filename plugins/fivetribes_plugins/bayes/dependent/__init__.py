@@ -16,6 +16,7 @@ PLUGINS = [
         views=[
             ViewSpec("Tree", f"{__name__}.tree:TreeView"),
             ViewSpec("Inputs", f"{__name__}.lists:InputsView"),
+            ViewSpec("Table", f"{__name__}.table:TableView", reported=False),
             ViewSpec("Table of the selected input", f"{__name__}.table:TableView", "left"),
             _PAIRS,
         ],
@@ -30,7 +31,7 @@ PLUGINS = [
         summary="Lets each input in turn be the parent of all the others, and averages their votes.",
         views=[
             ViewSpec("Votes", f"{__name__}.votes:VotesView"),
-            ViewSpec("Inputs", f"{__name__}.lists:InputsView", "left"),
+            ViewSpec("Inputs", f"{__name__}.lists:SmallInputsView", "left"),
             _PAIRS,
         ],
         help="fivetribes_resources:help/aode.md",

@@ -11,15 +11,17 @@ from PySide6.QtGui import QColor
 from fivetribes.algorithms.bayes.dependent.model import PairedModel
 from fivetribes.algorithms.bayes.dependent.tan_model import TanModel
 from fivetribes.translation import tr, tr_in
-from fivetribes.words import joined
+from fivetribes.words import counted, joined
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Key
-from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
+from fivetribes_desktop.views.table import TableColumn, figures
+from fivetribes_desktop.views.wrapping import WrappingTable
 from fivetribes_plugins.bayes.studied import Pick, StudiedView
 
 _BAR, _BAR_WIDTH = 3, 56
+_ROOM_FOR_VALUES = 12  # characters, on a small card
 
 
 class Listing(NamedTuple):
@@ -34,7 +36,7 @@ class Listing(NamedTuple):
 class _ListView(StudiedView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.table, self.key = ArrayTable(), Key()
+        self.table, self.key = WrappingTable(1), Key()
         self.table.setItemDelegateForColumn(_BAR, BarCells(self.table, self._bar))
         self.table.clicked.connect(self._pick)
         self.set_content(self.key.above(self.table))
@@ -72,8 +74,14 @@ class _ListView(StudiedView):
 
 
 class InputsView(_ListView):
+    small = False
+
     def study(self, frame: Frame, pick: Pick) -> Callable[[], Listing | str]:
-        return partial(_inputs, frame.model)
+        return partial(_inputs, frame.model, self.small)
+
+
+class SmallInputsView(InputsView):
+    small = True
 
 
 class PairsView(_ListView):
@@ -81,12 +89,18 @@ class PairsView(_ListView):
         return partial(_pairs, frame.model)
 
 
-def _inputs(model: PairedModel) -> Listing | str:
+def _inputs(model: PairedModel, small: bool) -> Listing | str:
     if not len(model.coding):
         return tr("No input can be paired.")
+
+    def values(at: int) -> str:
+        names = model.value_names(at)
+        text = joined(names)
+        return counted(len(names), "value") if small and len(text) > _ROOM_FOR_VALUES else text
+
     columns = [
-        TableColumn(tr("Input"), model.name, stretch=True),
-        TableColumn(tr_in("of an input", "Values"), lambda at: joined(model.value_names(at)), stretch=True),
+        TableColumn(tr("Input"), model.name, stretch=small),
+        TableColumn(tr_in("of an input", "Values"), values, stretch=not small),
     ]
     meaning = tr("How much it tells about the class by itself")
     return Listing(model, columns, meaning, model.class_bits, np.arange(len(model.coding)))

@@ -50,7 +50,7 @@ class TableView(StudiedView):
 
 class _Cells(ShadedTable):
     shown: Table
-    side_share, room_for_a_name = 0.4, 100
+    side_share, room_for_a_name = 0.6, 140
 
     def shade(self, row: int, column: int) -> QColor:
         return tinted(theme.class_colour(self.shown.codes[row]), self.shown.chances[row, column])

@@ -21,7 +21,8 @@ from fivetribes_plugins.bayes.naive.waterfall import Waterfall, chance_text
 from fivetribes_plugins.bayes.rows import RowChooser
 from fivetribes_plugins.bayes.studied import Pick, StudiedView
 
-_ROOM_FOR_THE_REST = 5.6  # lines of text: the chooser, the key and the axis
+_ROOM_FOR_THE_REST = 66  # pixels, for the chooser and the ticks
+_LINE, _FEWEST_BARS = 1.1, 4  # a line is this many times the text's height
 _FURTHEST = 1e6  # in log odds; an axis cannot reach to infinity
 _LONGEST_TEXT = 400
 
@@ -49,14 +50,13 @@ class ReasonsView(StudiedView):
         self._case, (data, row, evidence) = case, case
         texts = [each[int(code)] for at, each in data.texts.items() if not np.isnan(code := data.X[row, at])]
         self.words.write(shortened(" · ".join(texts), _LONGEST_TEXT))
-        self.words.setVisible(bool(data.texts))
+
         self.chooser.show_row(data, row, evidence.answer, chance_text(evidence.odds()[-1]))
         self._show_steps(data, evidence)
 
     def _show_steps(self, data: Dataset, evidence: Evidence) -> None:
         odds, name = evidence.odds().clip(-_FURTHEST, _FURTHEST), shortened(data.classes[evidence.answer], 30)
-        lines = self.height() / self.fontMetrics().height() - _ROOM_FOR_THE_REST - bool(data.texts)
-        room, count = max(2, int(lines / 1.1) - 2), len(evidence.names)
+        room, count = self._make_room(bool(data.texts)) - 2, len(evidence.names)
         shown = count if count <= room else room - 1
         names = [*evidence.names[:shown], *[tr("{count:,} others", count=count - shown)] * (shown < count)]
         odds = np.append(odds[: shown + 1], [odds[-1]] * (1 + (shown < count)))
@@ -66,13 +66,20 @@ class ReasonsView(StudiedView):
         self.plot.show_steps(
             [tr("prior"), *names, tr("in all")], odds, colours, tr("odds of {name}", name=name)
         )
-        against = (
-            tr("for {name}", name=data.classes[evidence.rival])
-            if len(data.classes) == 2
-            else tr("against it")
-        )
+        self.plot.x_axis.showLabel(not self.key.isHidden())
+        for_rival = tr("for {name}", name=data.classes[evidence.rival])
+        against = for_rival if len(data.classes) == 2 else tr("against it")
         self.key.show_colours([(tr("for {name}", name=name), own), (against, rival)])
         self._columns = evidence.columns[:shown]
+
+    def _make_room(self, has_words: bool) -> int:
+        """How many bars fit. A short card gives up the key and the axis's title first, and then the words."""
+        lines = int((self.height() - _ROOM_FOR_THE_REST) / (_LINE * self.fontMetrics().height()))
+        worded = has_words and lines > _FEWEST_BARS
+        keyed = lines - worded - 2 >= _FEWEST_BARS
+        self.words.setVisible(worded)
+        self.key.setVisible(keyed)
+        return max(_FEWEST_BARS, lines - worded - 2 * keyed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._case is not None:

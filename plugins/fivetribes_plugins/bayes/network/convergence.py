@@ -69,7 +69,7 @@ class EstimatesView(_ConvergenceView):
             self.plot.set_line(str(line), steps, trace[:, state], theme.class_colour(state))
             if model.exact is not None:
                 level = np.full(2, model.part(model.exact, variable)[state])
-                self.plot.set_line(f"exact-{line}", steps[[0, -1]], level, theme.class_colour(state), True)
+                self.plot.set_line(f"exact {line}", steps[[0, -1]], level, theme.class_colour(state), True)
         muted = QColor(theme.current().muted)
         return [
             ("", muted, f"{shortened(model.names[variable], 16)}:"),

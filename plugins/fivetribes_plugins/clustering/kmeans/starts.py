@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.clustering.kmeans.restarts import Starts
-from fivetribes.translation import tr
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
@@ -22,7 +22,7 @@ def _points(curve: np.ndarray) -> np.ndarray:
 
 
 class StartsView(View):
-    measure = tr("inertia")
+    measure = tr_in("short", "inertia")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
