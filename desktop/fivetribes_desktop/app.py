@@ -39,6 +39,7 @@ def main(path: str | None = None) -> int:
 
     application = QApplication.instance() or QApplication(sys.argv[:1])  # a plugin may have made one
     application.setApplicationName("Five Tribes")
+    QApplication.setDesktopFileName("fivetribes")  # where Wayland finds the icon
     Collector(application)
     usual = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fivetribes", "window")
     folder = writable(Path(usual.fileName()).parent, "settings")

@@ -117,7 +117,6 @@ class InnerEditor(Nesting):
             except (Exception, SystemExit) as error:
                 return self._failed(error)
             self._inside.addWidget(self.panel)
-            _follow_in_tab_order(self.choice, self.panel)
         self._arrange()
         self.changed.emit()
 
@@ -218,7 +217,6 @@ class InnerListEditor(Nesting):
         item.changed.connect(self._edited)
         item.unwanted.connect(self._remove)
         self.column.insertWidget(len(self.items), item)
-        _follow_in_tab_order(self.add.previousInFocusChain(), item)
         self.items.append(item)
         return item
 
@@ -254,13 +252,3 @@ def _discard(widget: QWidget) -> None:
         loader.cancel()
     widget.hide()
     widget.deleteLater()
-
-
-def _follow_in_tab_order(after: QWidget | None, added: QWidget) -> None:
-    """New widgets would come last for the Tab key, after Run and Stop."""
-    while after is not None and not after.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        after = after.previousInFocusChain()
-    for widget in added.findChildren(QWidget):
-        if after and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is after.window():
-            QWidget.setTabOrder(after, widget)
-            after = widget

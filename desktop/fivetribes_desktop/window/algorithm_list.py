@@ -65,6 +65,7 @@ class AlgorithmList(Card):
         super().__init__()
         self._plugins = {plugin.id: plugin for plugin in plugins}
         self.search = QLineEdit(placeholderText=tr("Search algorithms"), clearButtonEnabled=True)
+        self.search.setAccessibleName(self.search.placeholderText())
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(0)

@@ -99,6 +99,7 @@ class ColumnList(Card):
         self.histograms: dict[str, np.ndarray] = {}
         self._names = QStringListModel(self)
         self.search = QLineEdit(placeholderText=tr("Search columns"), clearButtonEnabled=True)
+        self.search.setAccessibleName(self.search.placeholderText())
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName(tr("Columns"))
         self.list.setModel(self._names)

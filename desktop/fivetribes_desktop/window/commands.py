@@ -47,7 +47,6 @@ class Commands(QObject):
             self.pages.addAction(action(self, title, None, f"Ctrl+{number}")).setData(page)
         self.pages.setExclusive(False)
         self.playground = action(self, tr("Play&ground"), None, f"Ctrl+{len(PAGES) + 1}")
-        self.playground.setIconText(tr("Paint points in the playground"))
         self.quit = action(self, tr("&Quit"), None, "Ctrl+Q")
         self.samples = QMenu(tr("Samp&les"), bar)
         self.challenges = QMenu(tr("Problems and &environments"), bar)
@@ -64,12 +63,15 @@ class Commands(QObject):
         self.help = action(self, tr("About the a&lgorithm"), None, "F1")
         self.lessons = action(self, tr("L&essons…"), None, "Ctrl+L")
         self.lessons.setIconText(tr("Lessons"))
+        self.shortcuts = action(self, tr("&Keyboard shortcuts"), None, "Ctrl+/")
+        self.next_view = action(self, tr("&Next tab"), None, "Ctrl+PgDown", "Ctrl+Tab")
+        self.previous_view = action(self, tr("Pre&vious tab"), None, "Ctrl+PgUp", "Ctrl+Shift+Tab")
         self.about = action(self, tr("&About Five Tribes"))
         self.themes = QActionGroup(self)
         for name, text in (
             ("system", tr("Follow the &system")),
             ("light", tr("&Light")),
-            ("dark", tr("&Dark")),
+            ("dark", tr("Dar&k")),
         ):
             choice = QAction(text, self.themes, checkable=True)
             choice.setData(name)
@@ -98,10 +100,12 @@ class Commands(QObject):
         view = bar.addMenu(tr("&View"))
         view.addActions([*self.pages.actions(), self.playground])
         view.addSeparator()
+        view.addActions([self.next_view, self.previous_view])
+        view.addSeparator()
         view.addActions(self.themes.actions())
         view.addSeparator()
         view.addMenu(self.languages)
-        bar.addMenu(tr("&Help")).addActions([self.lessons, self.help, self.about])
+        bar.addMenu(tr("&Help")).addActions([self.lessons, self.help, self.shortcuts, self.about])
 
     def offer_work(self, there_is_data: bool) -> None:
         """The rest are switched on by whatever carries them out."""

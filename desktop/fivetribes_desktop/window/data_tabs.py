@@ -18,6 +18,7 @@ from fivetribes_desktop.explore.base import Explorer
 from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
+from fivetribes_desktop.window.focus import name_the_unnamed
 from fivetribes_desktop.window.parts import Card, Line, stack
 from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.importing import import_plots
@@ -38,6 +39,7 @@ class DataTabs(Card):
         for title in _TITLES:
             self.tabs.addTab(tr(title))
         self.rows = ArrayTable()
+        self.rows.setAccessibleName(_TITLES[0])
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages.addWidget(self.rows)
@@ -122,6 +124,7 @@ class DataTabs(Card):
         self.explorers[title] = explorer = load(WITH_PICTURES[title])()
         explorer.rows_selected.connect(self._select)
         explorer.wants.connect(self._turn_to)
+        name_the_unnamed(explorer, tr(title))
         self._pages.addWidget(explorer)
         self._show_tab()
 

@@ -51,6 +51,9 @@ class Desk(QStackedWidget):
             if self._keeper.workspace is not None:
                 self.setCurrentWidget(self.workspace)
 
+    def show_start(self, index: int) -> None:
+        (self.show_welcome, self.show_playground)[index]()
+
     def show_playground(self, **set_up: Any) -> None:
         """It takes what `PlaygroundPage.set_up` does. With nothing, the page is as it was left."""
         if self.playground is None:
@@ -59,7 +62,6 @@ class Desk(QStackedWidget):
         self.playground.set_up(**set_up)
         self.setCurrentWidget(self.playground)
         self._window.bar.turn_to(PLAYGROUND)
-        self._window.bar.back.setVisible(self._keeper.workspace is None)
 
     def show_work(self) -> None:
         self._offer_work(True)
@@ -123,7 +125,6 @@ class Desk(QStackedWidget):
     def _offer_work(self, there_is_data: bool) -> None:
         self._window.commands.offer_work(there_is_data)
         self._window.bar.offer_work(there_is_data)
-        self._window.bar.back.hide()
         if there_is_data:
             self.setCurrentWidget(workspace := self.prepared_workspace())
             self._window.bar.turn_to(workspace.page_name)

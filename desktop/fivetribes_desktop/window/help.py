@@ -34,6 +34,7 @@ class HelpWindow(QDialog):
         super().__init__(parent)
         self._plugins, self._html = plugins, ""
         self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName(tr("Help page"))
         self.page.document().setDocumentMargin(16)
         self.choice = Choice({id: plugin.title for id, plugin in plugins.items()})
         self.choice.setAccessibleName(tr("Algorithm"))

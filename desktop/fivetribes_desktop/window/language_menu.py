@@ -9,7 +9,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop.language import lacks_font, of_desktop
 
 # In both languages, so that it can be found from either.
-_TITLE = "&Language / 语言"
+_TITLE = "L&anguage / 语言"
 _NO_FONT = "This computer has no font for Chinese. Install one, such as Noto Sans CJK, and choose again."
 
 

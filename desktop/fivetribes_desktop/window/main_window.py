@@ -20,6 +20,7 @@ from fivetribes_desktop.window.cluster import ClusterSetting
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.desk import Desk
 from fivetribes_desktop.window.files import Files, file_in
+from fivetribes_desktop.window.focus import Rings, pass_focus, turn_tab
 from fivetribes_desktop.window.lessons.guide import Guide
 from fivetribes_desktop.window.opener import Opener, import_pages
 from fivetribes_desktop.window.parts import GAP, Banner, stack
@@ -29,6 +30,7 @@ from fivetribes_desktop.window.project.loader import Loader
 from fivetribes_desktop.window.project.offer import Offer
 from fivetribes_desktop.window.project.questions import ask
 from fivetribes_desktop.window.project.sharing import Sharing
+from fivetribes_desktop.window.shortcuts import ShortcutList
 from fivetribes_desktop.window.top_bar import TopBar
 from fivetribes_desktop.workers.background import Background
 from fivetribes_resources import ICONS
@@ -50,7 +52,8 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.help: HelpWindow | None = None
         apply_theme(self._theme())
-        self.setWindowIcon(QIcon(str(ICONS / "app.svg")))
+        QGuiApplication.setWindowIcon(QIcon(str(ICONS / "app.svg")))
+        Rings(self)
         self.setAcceptDrops(True)
         recovery = recovery or Path(settings.fileName()).with_name("recovery")
         self.commands, self.opener, self.banner = Commands(self.menuBar()), Opener(), Banner()
@@ -106,13 +109,16 @@ class MainWindow(QMainWindow):
         commands.help.triggered.connect(self._help)
         commands.lessons.triggered.connect(self.guide.choose)
         self.files.lesson_wanted.connect(self.guide.open)
+        commands.shortcuts.triggered.connect(lambda: ShortcutList(self, commands).show())
+        commands.next_view.triggered.connect(lambda: turn_tab(self.desk, 1))
+        commands.previous_view.triggered.connect(lambda: turn_tab(self.desk, -1))
         commands.about.triggered.connect(self._about)
         commands.themes.triggered.connect(self._theme_chosen)
         for choice in commands.themes.actions():
             choice.setChecked(choice.data() == self.settings.value("theme", "system"))
         commands.pages.triggered.connect(self._page_chosen)
         commands.playground.triggered.connect(lambda: self.desk.show_playground())
-        self.bar.back.clicked.connect(self.desk.show_welcome)
+        self.bar.start_tabs.currentChanged.connect(self.desk.show_start)
         self.page_tabs.currentChanged.connect(self.desk.show_page)
         self.opener.ready.connect(self.desk.show_data)
         self.files.project_wanted.connect(self._loader.open)
@@ -171,7 +177,10 @@ class MainWindow(QMainWindow):
     def _help(self) -> None:
         from fivetribes_desktop.window.help import HelpWindow
 
-        self.help = self.help or HelpWindow(self, self.catalogue.plugins)
+        if self.help is None:
+            self.help = HelpWindow(self, self.catalogue.plugins)
+            if geometry := self.settings.value("help-geometry"):
+                self.help.restoreGeometry(geometry)
         if (page := self.model_page) is not None:
             page.algorithms.chosen.connect(self.help.follow, Qt.ConnectionType.UniqueConnection)
         if (played := self.desk.playground) is not None and played.page and played.isVisible():
@@ -185,6 +194,9 @@ class MainWindow(QMainWindow):
             version=version("fivetribes"),
         )
         QMessageBox.about(self, tr("About Five Tribes"), f"{text}\n\n{tr('Samples')}\n{credits}")
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return pass_focus(self, forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if file_in(event.mimeData()):
@@ -221,6 +233,7 @@ class MainWindow(QMainWindow):
         for timer in self.findChildren(QTimer):
             timer.stop()
         if self.help is not None:
+            self.settings.setValue("help-geometry", self.help.saveGeometry())
             self.help.close()
         self.compiler.close()
         if self.workspace is not None:

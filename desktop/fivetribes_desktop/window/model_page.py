@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QTimer, Signal
 
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.plugin import Plugin
@@ -23,12 +22,13 @@ from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.adjuster import Adjuster
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
 from fivetribes_desktop.window.page import Page
-from fivetribes_desktop.window.parts import GAP, show_text, stack
+from fivetribes_desktop.window.parts import show_text, stack
 from fivetribes_desktop.window.problem_offers import ProblemOffers
 from fivetribes_desktop.window.refit import RefitButton
 from fivetribes_desktop.window.results import Results
 from fivetribes_desktop.window.run_list import RunList, run_of
 from fivetribes_desktop.window.settings_card import SettingsCard
+from fivetribes_desktop.window.splitter import Splitter
 from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.loaded import Loaded
 from fivetribes_desktop.workers.pace import Pace
@@ -68,10 +68,9 @@ class ModelPage(Page):
         self.results.headline.top.insertWidget(1, self.refit)
         self.settings.box.insertWidget(self.settings.box.indexOf(self.settings.problem) + 1, self.offers)
         left = self.left_column(self.algorithms)
-        right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        right = Splitter("settings", 0.76)
         right.addWidget(self.settings)
         right.addWidget(self.runs)
-        right.setSizes([7600, 2400])
         right.setFixedWidth(max(268, 32 * self.fontMetrics().horizontalAdvance("0")))
         stack(self, left, self.results, right, horizontal=True).setStretch(1, 1)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fivetribes.data.network import Network
@@ -26,6 +27,7 @@ from fivetribes_desktop.window.working_card import WorkingCard
 from fivetribes_desktop.workers.worker import Worker
 
 _MOST_NOTES = 3
+_LINES_FOR_ALL = 50  # the height, in lines of text, at which the views and the working all have room
 
 
 class Headline(Card):
@@ -97,6 +99,7 @@ class Results(QWidget):
         )
         glance_card.box.addWidget(self.glance, 1)
         glance_card.box.addWidget(self.diagram, 1)
+        self.glance.setAccessibleName(tr("The data"))
         self.diagram.hide()
         self._pages = QStackedWidget()
         self._pages.addWidget(glance_card)
@@ -105,6 +108,7 @@ class Results(QWidget):
         stack(self, self.headline, self._pages, self.working, self.pace_bar).setStretch(1, 1)
         self.headline.switch.currentChanged.connect(self._switched)
         self.timeline.moved.connect(self._rewound)
+        self.working.fold.toggled.connect(self._show_working)
 
     def _switched(self, side: int) -> None:
         """Scores are those of the last step, so they are never on show beside an earlier one."""
@@ -168,7 +172,7 @@ class Results(QWidget):
         worker = self._worker
         self.timeline.follow(worker)
         self._show_board()
-        self.working.show_step(self._step_to_explain())
+        self._show_working()
         self.export.follow(worker.job if worker is not None and worker.outcome else None)
         if worker is None:
             if (shelved := self._shelved) is not None:
@@ -207,6 +211,17 @@ class Results(QWidget):
             status = Status(tr("Getting the replay ready…"), (again,), fraction=self.timeline.fraction)
         self.headline.say(status, notes, worker.problem or self._refusal or self.timeline.problem)
         self.pace_bar.show_progress(status.fraction)
+
+    def _show_working(self) -> None:
+        """In a short window it takes the small cards' place."""
+        account = self._step_to_explain()
+        is_short = self.height() < _LINES_FOR_ALL * self.fontMetrics().height()
+        for board in self._boards.values():
+            board.set_crowded(account is not None and is_short and not self.working.fold.isChecked())
+        self.working.show_step(account)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_working()
 
     def _step_to_explain(self) -> Account | None:
         """None where no step has working: the headline then says all that there is."""

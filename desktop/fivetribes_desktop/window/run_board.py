@@ -4,7 +4,6 @@ import time
 from collections.abc import Hashable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSplitter
 
 from fivetribes.contract.plugin import ViewSpec
 from fivetribes.data.challenge import Challenge
@@ -12,7 +11,7 @@ from fivetribes.running.reel import Moment
 from fivetribes.running.run import Run
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.stock import is_kind_of, view_class
-from fivetribes_desktop.window.parts import GAP
+from fivetribes_desktop.window.splitter import Splitter
 from fivetribes_desktop.window.view_card import ViewCard
 from fivetribes_desktop.workers.worker import Worker
 
@@ -42,12 +41,12 @@ def replayed_frame(run: Run, moment: Moment) -> Frame:
     return Frame(run, moment.model, moment.history, learning=True, replayed=True, paused=True)
 
 
-class RunBoard(QSplitter):
+class RunBoard(Splitter):
     """The algorithm's views, which follow the model as it is learnt."""
 
     def __init__(self, worker: Worker, tabs: dict[str, int]) -> None:
         """`tabs` says which tab to open in each place."""
-        super().__init__(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        super().__init__("views", 0.65)
         self.worker = worker
         self.selection = Selection(self)
         self.selection.changed.connect(self._redraw, Qt.ConnectionType.QueuedConnection)
@@ -67,14 +66,28 @@ class RunBoard(QSplitter):
             self.selection.view_wanted.connect(card.open)
         if "main" in self.cards:
             self.addWidget(self.cards["main"])
-        if small := [card for place, card in self.cards.items() if place != "main"]:
-            below = QSplitter(handleWidth=GAP, childrenCollapsible=False)
-            for card in small:
-                below.addWidget(card)
-            below.setSizes([1000] * len(small))
-            self.addWidget(below)
-            self.selection.room_wanted.connect(below.setHidden)
-        self.setSizes([1850, 1000][: self.count()])
+        self._below = Splitter("small-views", 0.5, horizontal=True)
+        for place, card in self.cards.items():
+            if place != "main":
+                self._below.addWidget(card)
+        self.addWidget(self._below)
+        self._room_wanted = self._crowded = False
+        self.selection.room_wanted.connect(self._give_room)
+        self._share_height()
+
+    def set_crowded(self, crowded: bool) -> None:
+        """While it is, the main card has all the height."""
+        if crowded != self._crowded:
+            self._crowded = crowded
+            self._share_height()
+
+    def _give_room(self, wanted: bool) -> None:
+        self._room_wanted = wanted
+        self._share_height()
+
+    def _share_height(self) -> None:
+        gives_way = "main" in self.cards and (self._crowded or self._room_wanted)
+        self._below.setHidden(gives_way or not self._below.count())
 
     def _specs(self) -> Sequence[ViewSpec]:
         return model_views(self.worker.job)

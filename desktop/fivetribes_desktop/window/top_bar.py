@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QTabBar, QWidget
 
-from fivetribes.translation import tr, tr_in
+from fivetribes.translation import marked, tr, tr_in
 from fivetribes_desktop.window.commands import PAGES, PLAYGROUND, Commands
 from fivetribes_desktop.window.opener import Opener
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Notice, stack
@@ -14,10 +14,8 @@ from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Notice, sta
 class TopBar(Card):
     def __init__(self, commands: Commands, opener: Opener, cluster: QWidget) -> None:
         super().__init__("bar", horizontal=True)
-        self.notice, self.tabs = Notice(), QTabBar(expanding=False)
-        self.tabs.setProperty("look", "pages")
-        for page in (*PAGES, PLAYGROUND):
-            self.tabs.addTab(tr(page))
+        self.notice, self.tabs = Notice(), _page_tabs(*PAGES, PLAYGROUND)
+        self.start_tabs = _page_tabs(marked("Welcome"), PLAYGROUND)  # in their place while no data is open
         self.save, self.share = (
             ActionButton(commands.save),
             _menu_button(tr_in("button", "Share"), commands.share),
@@ -30,20 +28,29 @@ class TopBar(Card):
         stack(left, *buttons, horizontal=True, gap=6).addStretch()
         self.lessons = ActionButton(commands.lessons)
         stack(right, self.notice, opener, cluster, self.lessons, horizontal=True).setStretch(0, 1)
-        self.back = QPushButton(tr("Back to the first screen"))  # from the playground, with no data open
-        self.back.hide()
         self.box.addWidget(left, 1)
-        self.box.addWidget(self.back)
-        self.box.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
+        for tabs in (self.start_tabs, self.tabs):
+            self.box.addWidget(tabs, 0, Qt.AlignmentFlag.AlignBottom)
         self.box.addWidget(right, 1)
         self.offer_work(False)
 
     def offer_work(self, there_is_data: bool) -> None:
         for widget in (self.tabs, self.save, self.share):
             widget.setVisible(there_is_data)
+        self.start_tabs.setVisible(not there_is_data)
 
     def turn_to(self, page: str) -> None:
         self.tabs.setCurrentIndex([*PAGES, PLAYGROUND].index(page))
+        with QSignalBlocker(self.start_tabs):
+            self.start_tabs.setCurrentIndex(int(page == PLAYGROUND))
+
+
+def _page_tabs(*pages: str) -> QTabBar:
+    tabs = QTabBar(expanding=False)
+    tabs.setProperty("look", "pages")
+    for page in pages:
+        tabs.addTab(tr(page))
+    return tabs
 
 
 def _menu_button(title: str, menu: QMenu) -> QPushButton:

@@ -14,6 +14,7 @@ from fivetribes_desktop.log import describe_fault
 from fivetribes_desktop.text import as_caption
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.stock import view_class
+from fivetribes_desktop.window.focus import name_the_unnamed
 from fivetribes_desktop.window.parts import Card, Line, stack
 
 log = logging.getLogger(__name__)
@@ -74,6 +75,7 @@ class ViewCard(Card):
             self._show(tab)
             if self._frame is not None:
                 self.views[tab].draw(self._frame)
+            name_the_unnamed(self.views[tab], self.tabs.tabText(tab))  # it may build them as it draws
         except BaseException as error:
             log.exception("The view %s failed", self._specs[tab].widget)
             self._add(tab, _Broken(self._selection))

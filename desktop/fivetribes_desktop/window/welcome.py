@@ -7,18 +7,18 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.translation import tr
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.window.commands import Commands
 from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, scrolling, stack
+from fivetribes_resources import ICONS
 from fivetribes_resources.samples import SAMPLES
 
-_TILES_ACROSS, _ICON = 3, 38
-_FIRST_SAMPLES = 6  # so that the environments show without scrolling
+_TILES_ACROSS, _ICON = 4, 38
 _Entry = tuple[Path | ChallengeSpec, str, str, str]
 _OFFERS = {
     "environment": tr("Or watch an agent learn by trial and error"),
@@ -31,9 +31,11 @@ class Tile(QPushButton):
         super().__init__()
         self.setProperty("look", "tile")
         self.setAccessibleName(title)
+        self.setAccessibleDescription(about)
         self.setToolTip(as_html(tip))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._box = stack(self, Line(title, "title"), Line(about, "muted"), gap=0)
+        self._box.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self._box.setContentsMargins(14 + (_ICON + 8) * bool(icon), 9, 14, 9)
         package, _, name = icon.partition(":")
         with suppress(ImportError, TypeError, ValueError):  # a plugin's missing picture costs only itself
@@ -43,7 +45,49 @@ class Tile(QPushButton):
     def sizeHint(self) -> QSize:
         return QSize(270, self._box.sizeHint().height())
 
-    minimumSizeHint = sizeHint
+    def minimumSizeHint(self) -> QSize:
+        return QSize(150, self.sizeHint().height())
+
+
+class Shelf(QWidget):
+    """A heading over its first rows of tiles. The rest unfold, so that every shelf starts in sight."""
+
+    def __init__(self, heading: str, tiles: list[Tile], rows: int) -> None:
+        super().__init__()
+        self._rest, self._count = tiles[rows * _TILES_ACROSS :], len(tiles)
+        self.more = QToolButton(checkable=True)
+        self.more.setProperty("look", "link")
+        self.more.setAccessibleDescription(heading)
+        self.more.toggled.connect(self._unfold)
+        header = stack(None, label(heading, "muted"), self.more, horizontal=True)
+        header.addStretch()
+        column = stack(self, gap=4)
+        column.addLayout(header)
+        column.addLayout(grid := _grid())
+        for position, tile in enumerate(tiles):
+            grid.addWidget(tile, *divmod(position, _TILES_ACROSS))
+        self.more.setVisible(bool(self._rest))
+        self._unfold(False)
+
+    def _unfold(self, unfolded: bool) -> None:
+        self.more.setText(tr("Show fewer") if unfolded else tr("Show all {count}", count=self._count))
+        for tile in self._rest:
+            tile.setVisible(unfolded)
+
+
+def _command_tile(command: QAction, title: str, about: str, icon: str) -> Tile:
+    tile = Tile(title, about, command.toolTip(), f"fivetribes_resources:icons/{icon}.svg")
+    tile.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+    tile.clicked.connect(command.trigger)
+    return tile
+
+
+def _grid() -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(GAP)
+    for across in range(_TILES_ACROSS):
+        grid.setColumnStretch(across, 1)
+    return grid
 
 
 class Welcome(QWidget):
@@ -52,62 +96,68 @@ class Welcome(QWidget):
 
     def __init__(self, commands: Commands, recent: list[str], specs: Iterable[ChallengeSpec] = ()) -> None:
         super().__init__()
-        centre = Qt.AlignmentFlag.AlignHCenter
-        self.open_button = ActionButton(commands.open, "primary")
-        self.open_button.setMinimumWidth(150)
-        drop = Card("drop")
-        drop.box.setContentsMargins(20, 26, 20, 26)
-        drop.box.addWidget(label(tr("Open a data file and watch it learn"), "headline"), 0, centre)
-        drop.box.addWidget(
-            label(tr("Drop a CSV, Excel, ARFF, basket, Prolog or project file in this window"), "muted"),
-            0,
-            centre,
-        )
-        drop.box.addSpacing(GAP)
-        self.folder_button = ActionButton(commands.open_folder)
-        self.playground_button = ActionButton(commands.playground)
-        self.lessons_button = QPushButton(tr("Take a lesson"))
-        self.lessons_button.clicked.connect(commands.lessons.trigger)
-        others = self.folder_button, self.playground_button, self.lessons_button
-        buttons = stack(None, self.open_button, *others, horizontal=True)
-        buttons.setAlignment(centre)
-        drop.box.addLayout(buttons)
-
         middle = QWidget()
-        middle.setMaximumWidth(900)
-        column = stack(middle, drop)
-        self.tiles: dict[str, Tile] = {}
-        samples: list[_Entry] = [(s.path, tr(s.title), tr(s.about), tr(s.credit)) for s in SAMPLES]
+        middle.setMaximumWidth(1200)
+        column = stack(middle, gap=2 * GAP)
+        column.addLayout(self._ways_in(commands))
+        samples = tr("Or try a sample")
         groups: dict[str, list[_Entry]] = {
             tr("Recent projects and files"): [
-                (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent[:3]
+                (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent
             ],
-            tr("Or try a sample"): samples[:_FIRST_SAMPLES],
-            _OFFERS["environment"]: [],
-            tr("More samples"): samples[_FIRST_SAMPLES:],
+            samples: [(s.path, tr(s.title), tr(s.about), tr(s.credit)) for s in SAMPLES],
+            **{heading: [] for heading in _OFFERS.values()},
         }
         for spec in specs:
             kind = tr(spec.kind).capitalize()
-            entry = spec, spec.title, spec.summary or kind, f"{kind}: {spec.id}"
-            groups.setdefault(_OFFERS[spec.kind], []).append(entry)
+            groups[_OFFERS[spec.kind]].append((spec, spec.title, spec.summary or kind, f"{kind}: {spec.id}"))
+        self.tiles: dict[str, Tile] = {}
         for heading, entries in groups.items():
-            if not entries:
-                continue
-            column.addSpacing(GAP)
-            column.addWidget(label(heading, "muted"))
-            grid = QGridLayout()
-            grid.setSpacing(GAP)
-            column.addLayout(grid)
-            for position, (choice, title, about, tip) in enumerate(entries):
-                self.tiles[title] = tile = Tile(title, about, tip, getattr(choice, "icon", ""))
-                tile.clicked.connect(partial(self._choose, choice))
-                grid.addWidget(tile, *divmod(position, _TILES_ACROSS))
-            for across in range(_TILES_ACROSS):
-                grid.setColumnStretch(across, 1)
-
+            if tiles := [self._tile(*entry) for entry in entries]:
+                column.addWidget(Shelf(heading, tiles, rows=1 if heading != samples else 2 if recent else 3))
+        column.addStretch()
         page = QWidget()
-        QGridLayout(page).addWidget(middle, 0, 0, Qt.AlignmentFlag.AlignCenter)
+        stack(page, middle, horizontal=True).setContentsMargins(2 * GAP, GAP, 2 * GAP, 0)
         stack(self, scrolling(page))
+
+    def _ways_in(self, commands: Commands) -> QGridLayout:
+        grid = _grid()
+        grid.addWidget(self._drop_zone(commands), 0, 0, 2, _TILES_ACROSS - 1)
+        lessons, playground = tr("Short, guided, with real runs"), tr("Paint points, see them learnt")
+        self.lessons_button = _command_tile(commands.lessons, tr("Take a lesson"), lessons, "lessons")
+        self.playground_button = _command_tile(
+            commands.playground, tr("Playground"), playground, "playground"
+        )
+        for row, tile in enumerate((self.lessons_button, self.playground_button)):
+            grid.addWidget(tile, row, _TILES_ACROSS - 1)
+        return grid
+
+    def _drop_zone(self, commands: Commands) -> Card:
+        self.open_button = ActionButton(commands.open, "primary")
+        self.open_button.setMinimumWidth(150)
+        self.folder_button = ActionButton(commands.open_folder)
+        buttons = stack(None, self.open_button, self.folder_button, horizontal=True)
+        buttons.addStretch()
+        hint = tr("Drop a CSV, Excel, ARFF, basket, Prolog or project file in this window")
+        headline = label(tr("Open a data file and watch it learn"), "headline")
+        words = stack(None, headline, label(hint, "muted"), gap=4)
+        words.addSpacing(GAP)
+        words.addLayout(buttons)
+        logo = QLabel()
+        logo.setPixmap(QIcon(str(ICONS / "app.svg")).pixmap(88))
+        drop = Card("drop", horizontal=True)
+        drop.box.setContentsMargins(20, 22, 20, 22)
+        drop.box.addStretch()
+        drop.box.addWidget(logo)
+        drop.box.addSpacing(3 * GAP)
+        drop.box.addLayout(words)
+        drop.box.addStretch()
+        return drop
+
+    def _tile(self, choice: Path | ChallengeSpec, title: str, about: str, tip: str) -> Tile:
+        self.tiles[title] = tile = Tile(title, about, tip, getattr(choice, "icon", ""))
+        tile.clicked.connect(partial(self._choose, choice))
+        return tile
 
     def _choose(self, choice: Path | ChallengeSpec, _checked: bool = False) -> None:
         if isinstance(choice, Path):

@@ -2,14 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from fivetribes.contract.working import Working
 from fivetribes.running.stepping import Account
 from fivetribes.translation import tr
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
-from fivetribes_desktop.window.parts import Card, scrolling, show_text, stack
+from fivetribes_desktop.window.parts import Card, Line, scrolling, show_text, stack
+from fivetribes_resources import ICONS
 
 _LINES_HIGH = 6  # of the table, below its headings
 _WIDEST_COLUMN = 230
@@ -36,12 +38,27 @@ class WorkingCard(Card):
         self.table.setAccessibleName(tr("This step's numbers"))
         self.table.horizontalHeader().setSortIndicatorShown(False)
         self.table.verticalHeader().setDefaultSectionSize(line := self.fontMetrics().height() + 3)
-        self.box.setContentsMargins(12, 6, 8, 6)
-        self.box.setSpacing(12)
-        self.box.addWidget(area, 1)
-        self.box.addWidget(self.table)
-        self.setFixedHeight((_LINES_HIGH + 1) * line + 16)
+        self._body, self._gist = QWidget(), Line()
+        stack(self._body, area, self.table, horizontal=True, gap=12).setStretch(0, 1)
+        self._body.setFixedHeight((_LINES_HIGH + 1) * line + 2)
+        self.fold = QToolButton(checkable=True)
+        self.fold.toggled.connect(self._fold)
+        self.box.setContentsMargins(12, 6, 4, 6)
+        self.box.setSpacing(2)
+        self.box.addWidget(self._body, 1)
+        self.box.addWidget(self._gist, 1)
+        self.box.addWidget(self.fold, 0, Qt.AlignmentFlag.AlignTop)
+        self.setMinimumHeight(1)  # or the window would grow before the small cards have given way
+        self._fold(False)
         self.hide()
+
+    def _fold(self, folded: bool) -> None:
+        """Down to its sentence, which leaves the room to the views."""
+        self._body.setVisible(not folded)
+        self._gist.setVisible(folded)
+        self.fold.setText(tr("Show all the working") if folded else tr("Fold the working, to see more views"))
+        self.fold.setToolTip(self.fold.text())
+        self.fold.setIcon(QIcon(str(ICONS / ("chevron-up.svg" if folded else "chevron.svg"))))
 
     def show_step(self, account: Account | None) -> None:
         self.setVisible(account is not None)
@@ -49,7 +66,8 @@ class WorkingCard(Card):
             return
         self._account = account
         self.working = working = account.working or Working(account.place, account.figures)
-        self.sentence.setText(working.sentence)
+        for words in (self.sentence, self._gist):
+            words.setText(working.sentence)
         show_text(self.formulas, "\n".join(working.formulas))
         cells = working.cells()
         columns = [

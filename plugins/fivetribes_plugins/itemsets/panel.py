@@ -46,6 +46,4 @@ class MinerPanel(GeneratedPanel):
         generated.hide()
         generated.deleteLater()
         self.rows["min_confidence"] = row
-        self.setTabOrder(self.rows["min_support"].editor, self.confidence)
-        self.setTabOrder(self.confidence, self.confidence.wanted)
         self.confidence.changed.connect(self._edited)

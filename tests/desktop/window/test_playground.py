@@ -88,7 +88,7 @@ def test_painting_from_the_first_screen_teaches_every_panel(driver, qtbot, play)
     assert "Naive Bayes" in svg_of(page.board)
     page.undo.trigger()  # the whole stroke
     assert set(page.easel.sketch.points.classes) == {2} and canvas.scene is None
-    driver.click(driver.window.bar.back)
+    driver.window.bar.start_tabs.setCurrentIndex(0)
     assert driver.window.desk.welcome.isVisible()
 
 
@@ -137,7 +137,7 @@ def test_a_slow_learner_is_watched_and_cancelled_and_holds_up_no_one(driver, pla
         page.patterns.count.slider.setValue(count // 10 - 1)
     driver.until(lambda: not quick.busy and [rows for rows, _ in list(UNDER_WAY)] == [50])
     assert quick.canvas.scene.points is page.easel.sketch.points and not quick.canvas.faded
-    driver.click(driver.window.bar.back)
+    driver.window.bar.start_tabs.setCurrentIndex(0)
     driver.until(lambda: not UNDER_WAY)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
@@ -98,6 +99,8 @@ def _is_cut(widget):
         if widget.wordWrap():
             return widget.heightForWidth(widget.width()) > widget.height() + 2
         return widget.sizeHint().width() > widget.width() + 2
+    if isinstance(widget, QToolButton) and not (widget.icon().isNull() or widget.toolButtonStyle().value):
+        return False  # only its icon shows
     return (
         widget.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, widget.text()).width() > widget.width() > 30
     )

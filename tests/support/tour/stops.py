@@ -59,7 +59,7 @@ def _dialog(driver, name, command):
 def pages(driver):
     window, commands = driver.window, driver.window.commands
     yield "first-screen"
-    for name in ("lessons", "plugins", "cluster"):
+    for name in ("lessons", "plugins", "cluster", "shortcuts"):
         yield from _dialog(driver, name, getattr(commands, name))
     begin(driver, "04-trees")
     window.guide.go_to(1)

@@ -37,7 +37,7 @@ class Canvas(QWidget):
         self._folds = Folds()
         self._following: Literal["readable", "whole"] | None = "readable"  # None once the user has moved
         self._focus: Route | None = None  # to be brought into view with the next scene
-        self._pointing = False
+        self._pointed: Route | None = None  # kept in sight as the size changes
         self._background = Background(self)
         self._background.done.connect(self._show_scene)
         self.setMinimumSize(160, 100)
@@ -71,9 +71,9 @@ class Canvas(QWidget):
 
     def point_out(self, route: Route | None) -> None:
         """Unfold and move to show the node that a step changed. None undoes that, if it was done."""
-        if route is not None or self._pointing:
+        if route is not None or self._pointed is not None:
             self._folds = self._folds.revealing(route or self.selected or ())
-            self._focus, self._pointing = route, route is not None
+            self._focus = self._pointed = route
             self._following = "whole" if self._folds.everything else "readable"
             self._rearrange()
 
@@ -195,6 +195,7 @@ class Canvas(QWidget):
         if self._following:
             self._follow()
         if not self._folds.everything:
+            self._focus = self._pointed if self._focus is None else self._focus
             self._rearrange()
 
     def paint_whole(self, painter: QPainter) -> QSize:

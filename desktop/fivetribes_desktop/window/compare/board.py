@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QPushButton, QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QStackedWidget, QTabBar, QWidget
 
 from fivetribes.evaluation.checking import Evaluation
 from fivetribes.running.comparison import Comparison
@@ -18,7 +18,8 @@ from fivetribes_desktop.views.scores.class_curves import ClassCurves
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.compare.plots import ErrorCurves, FoldPlot
 from fivetribes_desktop.window.compare.tables import exported_pair_columns, pair_columns, score_columns
-from fivetribes_desktop.window.parts import GAP, Card, stack
+from fivetribes_desktop.window.parts import Card, stack
+from fivetribes_desktop.window.splitter import Splitter
 
 
 class _Tabs(Card):
@@ -53,13 +54,13 @@ class _PlotCard(_Tabs):
         self.pages.setCurrentIndex(self.pages.addWidget(plot))
 
 
-class Board(QSplitter):
+class Board(Splitter):
     """Shows one comparison. Each plot is built and drawn in a turn of its own, so that no stall is long."""
 
     opened = Signal(object)  # a Run, for the Model page
 
     def __init__(self, comparison: Comparison) -> None:
-        super().__init__(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        super().__init__("compare", 0.425)
         self.comparison = comparison
         self.standing: Standing | None = None
         self.scores, self.pairs = ArrayTable(), ArrayTable()
@@ -75,13 +76,11 @@ class Board(QSplitter):
             table.setTabKeyNavigation(False)
             self.tables.pages.addWidget(table)
         self._fold_card, self._curve_card = _PlotCard(tr("Fold by fold")), _PlotCard(tr("Curves"))
-        below = QSplitter(handleWidth=GAP, childrenCollapsible=False)
+        below = Splitter("compare-plots", 0.5, horizontal=True)
         for splitter, parts in ((below, (self._fold_card, self._curve_card)), (self, (self.tables, below))):
             for part in parts:
                 splitter.addWidget(part)
-        below.setSizes([1000, 1000])
         self._curve_card.setHidden(comparison.runs[0].task.sequential)  # its answers have no probabilities
-        self.setSizes([1000, 1350])
         self._fold_turn, self._curve_turn = (QTimer(self, singleShot=True, interval=1) for _ in range(2))
         self._fold_turn.timeout.connect(self._draw_folds)
         self._curve_turn.timeout.connect(self._draw_curves)

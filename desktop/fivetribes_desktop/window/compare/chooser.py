@@ -1,7 +1,6 @@
 """What to compare and how, and the buttons that start and stop it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
@@ -114,13 +113,7 @@ class Chooser(Card):
                 )
                 self._earlier.addWidget(tick)
         self._earlier_title.setVisible(bool(runs))
-        self._order_tabbing()
         self.changed.emit()
-
-    def _order_tabbing(self) -> None:
-        ticks = [*self.algorithms.values(), *self.earlier.values()]
-        for one, following in pairwise([self.tabs, *(tick.box for tick in ticks)]):
-            self.setTabOrder(one, following)
 
     def _tick(self, title: str, tip: str) -> Tick:
         tick = Tick(title, tip)

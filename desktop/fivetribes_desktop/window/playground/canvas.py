@@ -20,6 +20,7 @@ _Key = Qt.Key
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, 1), _Key.Key_Down: (0, -1)}
 _STRIDE, _SHORT_STRIDE = 0.25, 0.05
 _FADED = 0.25
+_MOST_STRETCH = 1.4
 
 
 class Canvas(QWidget):
@@ -47,8 +48,9 @@ class Canvas(QWidget):
 
     @property
     def area(self) -> QRectF:
-        """As large as fits while circles stay round."""
-        width, height = (CORNER * min(self.width() / CORNER[0], self.height() / CORNER[1])).tolist()
+        """The whole canvas, unless that would stretch the sheet out of shape."""
+        scales = painting.scale_of(QRectF(self.rect()))
+        width, height = (2 * CORNER * scales.clip(max=_MOST_STRETCH * scales.min())).round().tolist()
         return QRectF((self.width() - width) // 2, (self.height() - height) // 2, int(width), int(height))
 
     def position_of(self, place: np.ndarray) -> QPointF:
@@ -105,8 +107,7 @@ class Canvas(QWidget):
         painter.setPen(QPen(theme.class_colour(easel.code) if paints else QColor(theme.current().text), 1.5))
         if easel.tool == "move" and (near := points.nearest(aim, radius)) is not None:
             aim, radius = points.places[near if easel.held is None else easel.held], radius / 2
-        radius *= self.area.width() / 2 / CORNER[0]
-        painter.drawEllipse(self.position_of(aim), radius, radius)
+        painter.drawEllipse(self.position_of(aim), *(radius * painting.scale_of(self.area)).tolist())
 
     def _aim_at(self, place: np.ndarray) -> None:
         self._aim, self._aiming = place.clip(-CORNER, CORNER), True
@@ -114,7 +115,7 @@ class Canvas(QWidget):
 
     def _follow(self, event: QMouseEvent) -> None:
         away = event.position() - self.area.center()
-        self._aim_at(np.array([away.x(), -away.y()]) * 2 * CORNER[0] / self.area.width())
+        self._aim_at(np.array([away.x(), -away.y()]) / painting.scale_of(self.area))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._follow(event)

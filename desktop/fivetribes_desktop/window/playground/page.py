@@ -159,7 +159,7 @@ class PlaygroundPage(QWidget):
 
     def _arrange(self) -> None:
         cards = [self.points, *self.panels]
-        across = 3 if len(cards) > 4 else min(2, len(cards))
+        across = 2 if len(cards) == 4 else min(3, len(cards))
         for position, card in enumerate(cards):
             self._grid.removeWidget(card)
             self._grid.addWidget(card, *divmod(position, across))

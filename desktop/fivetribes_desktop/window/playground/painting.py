@@ -15,8 +15,13 @@ _CORNER_RADIUS = 5
 _NOTE_MARGIN = 10
 
 
+def scale_of(area: QRectF) -> np.ndarray:
+    """Pixels to a unit, across and up."""
+    return np.array([area.width(), area.height()]) / 2 / CORNER
+
+
 def pixels(places: np.ndarray, area: QRectF) -> np.ndarray:
-    return places * (1, -1) * (area.width() / 2 / CORNER[0]) + area.center().toTuple()
+    return places * (1, -1) * scale_of(area) + area.center().toTuple()
 
 
 def paint_grid(painter: QPainter, area: QRectF) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -74,8 +73,6 @@ class AlgorithmPanel(Card):
         self.box.addLayout(header)
         for widget in (self.canvas, self.score, self._settings):
             self.box.addWidget(widget)
-        for pair in pairwise((self.chooser, self.export, self.close_button, self.canvas)):
-            self.setTabOrder(*pair)
 
     @property
     def plugin(self) -> Plugin:
@@ -148,9 +145,6 @@ class AlgorithmPanel(Card):
             self.knobs = Knobs(algorithm)
             self.knobs.changed.connect(self.refit)
             self._settings.setWidget(self.knobs)
-            controls = (editor.focusProxy() or editor for editor in self.knobs.editors.values())
-            for pair in pairwise((self.canvas, *controls)):
-                self.setTabOrder(*pair)
         self.refit()
 
     def _say(self, note: str, fault: bool = False) -> None:

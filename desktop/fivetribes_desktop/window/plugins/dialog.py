@@ -48,7 +48,7 @@ class PluginsDialog(QDialog):
         self.setWindowTitle(tr("Plugins"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, 600)
-        self.listing, self.details = Listing(), QPlainTextEdit(readOnly=True)
+        self.listing, self.details = Listing(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.news, self.problem = label(wrap=True), label(style="error", wrap=True)
         self.stage, self._progress = Line(style="muted"), QWidget()
         self.install_file = _button(tr("Install a file…"), self._choose_file)

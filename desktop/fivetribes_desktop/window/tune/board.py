@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.translation import tr
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.table import ArrayTable, TableColumn
-from fivetribes_desktop.window.parts import GAP, Card
+from fivetribes_desktop.window.parts import Card
+from fivetribes_desktop.window.splitter import Splitter
 from fivetribes_desktop.window.view_card import titled_card
 
 
@@ -36,10 +37,9 @@ class Board(QStackedWidget):
             ),
         )
         below = titled_card(tr("Table"), lambda: (self.table, self._table_name))
-        both = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        both = Splitter("tune", 0.63)
         both.addWidget(above)
         both.addWidget(below)
-        both.setSizes([1700, 1000])
         self.addWidget(both)
         return above, below
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from fivetribes.contract.fields import hints_of
@@ -150,15 +150,8 @@ class SearchForm(Form):
         self.rows = {knob.name: KnobRow(knob, knob.name in usual) for knob in knobs}
         column = stack(self._list, *self.rows.values(), gap=5)
         column.insertWidget(sum(not name.startswith(PREPARE) for name in self.rows), self._preparation)
-        # New widgets would come last for the Tab key, after Run and Stop.
-        after = self.more.previousInFocusChain()
-        while after is not None and after.focusPolicy() != Qt.FocusPolicy.StrongFocus:
-            after = after.previousInFocusChain()
         for row in self.rows.values():
             row.changed.connect(self.changed)
-            for widget in (row.tick, row.values):
-                self.setTabOrder(after or self, widget)
-                after = widget
 
     def _arrange(self) -> None:
         more = self.more.isChecked()
