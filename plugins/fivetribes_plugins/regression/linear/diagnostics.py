@@ -188,7 +188,8 @@ class LeverageView(DiagnosticView):
         )
 
     def mark(self, dots: Dots, position: int) -> str:
-        return f"{super().mark(dots, position)}: D = {short_number(dots.oddness[position], 2)}"
+        distance = f"D = {short_number(dots.oddness[position], 2)}"
+        return tr("{title}: {value}", title=super().mark(dots, position), value=distance)
 
     def guide_line(self, dots: Dots) -> tuple[np.ndarray, np.ndarray]:
         leverage = np.geomspace(dots.x.max() / 50, min(1, 1.04 * dots.x.max()), 60)

@@ -15,7 +15,7 @@ from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_plugins.regression.linear.base import WIDEST_NAME, ModelView
 
 _CELLS_SAMPLED, _FEWEST_SAMPLED = 300_000, 50
-_FURNITURE, _LINE = 72, 17  # pixels: the key and the axis, and one term
+_FURNITURE = 5  # lines of text that the key and the axis take
 
 
 class EffectsView(ModelView):
@@ -41,7 +41,7 @@ class EffectsView(ModelView):
         self.say("" if len(entries) else tr("No term has an effect."))
         if not len(entries):
             return
-        room = max(2, (self.height() - _FURNITURE) // _LINE)
+        room = max(2, self.height() // self.fontMetrics().height() - _FURNITURE)
         shown = entries[np.argsort(-np.abs(effects[entries]), kind="stable")[:room]]
         effects, low, high, places = effects[shown], low[shown], high[shown], np.arange(len(shown))
         known, unsure = np.isfinite(low + high), (low < 0) & (high > 0)

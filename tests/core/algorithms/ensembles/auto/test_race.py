@@ -128,3 +128,12 @@ def test_the_real_learners_blend_across_families(monkeypatch):
     assert len({member["id"] for member in run.summary["members"]}) > 1
     assert run.scores["test"]["accuracy"] > 0.9
     assert not [line for line in run.model.board if line.problem]
+
+
+def test_names_that_were_stored_in_another_language_are_written_afresh(field_of):
+    field_of(Polynomial)
+    model = fivetribes.fit("auto", cubic()).model
+    board = tuple(line.model_copy(update={"name": "多项式"}) for line in model.board)
+    names = {"names": ("多项式",) * len(model.names), "simplest_name": "多项式", "board": board}
+    assert "多项式" in model.model_copy(update=names).text()
+    assert model.model_copy(update=names | {"language": "zh_Hans"}).text() == model.text()
