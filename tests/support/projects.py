@@ -73,7 +73,7 @@ def stopped_after_a_fold(run):
     finish(run.steps())
     run.finished, folds = False, run.evaluations["cv"].folds
     del run.scores["cv"]
-    run.evaluations["cv"] = evaluation = type(run.evaluations["cv"])("some folds", len(folds))
+    run.evaluations["cv"] = evaluation = type(run.evaluations["cv"])(str(run.check), len(folds))
     evaluation.add(folds[1])
     return run
 
