@@ -174,7 +174,9 @@ def _reading(source: Source) -> list[Fact]:
                 ]
             if value is not None:
                 found[title_of(name, field)] = spelt(field, value)
-        found[tr("Filters")] = clauses([*origin.where, *[tr("rows picked by hand")] * origin.picked])
+        found[tr_in("of rows", "Filters")] = clauses(
+            [*origin.where, *[tr("rows picked by hand")] * origin.picked]
+        )
     return [Fact(name, value) for name, value in found.items() if value]
 
 
