@@ -80,10 +80,13 @@ def _catalogue() -> dict[str, str]:
 
 @cache
 def _to_traditional() -> Callable[[str], str]:
-    """OpenCC gives Taiwan's characters and everyday words. The field's own terms come from our list."""
+    """OpenCC gives the characters, and our list the terms. Its own would turn “support” into “assistance”.
+
+    A term that the list maps to itself is shielded from the shorter ones inside it.
+    """
     from opencc import OpenCC
 
-    convert = OpenCC("s2twp").convert
+    convert = OpenCC("s2tw").convert
     terms = json.loads((TRANSLATIONS / f"{TRADITIONAL}.json").read_bytes())
     longest_first = re.compile("|".join(map(re.escape, sorted(terms, key=len, reverse=True))))
     return cache(lambda text: longest_first.sub(lambda found: terms[found[0]], convert(text)))

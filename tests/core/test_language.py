@@ -1,8 +1,10 @@
 import pytest
 
+import fivetribes
 from fivetribes import language, translation
 from fivetribes.translation import add_translations, read_translated, tr, tr_in
 from fivetribes.words import counted, listed
+from support.samples import SAMPLE
 
 
 @pytest.fixture
@@ -51,10 +53,23 @@ def test_users_text_is_neither_translated_nor_converted(speak):
     assert tr("There is no file {path}.", path="Automatic 数据 {x}") == "沒有檔案 Automatic 数据 {x}。"
 
 
+def test_a_stored_name_with_a_number_is_translated(speak):
+    speak(FIVETRIBES_LANGUAGE="zh_Hans")
+    assert (tr("Pre-training layer 12"), tr("Gizmo 3")) == ("预训练第 12 层", "Gizmo 3")
+
+
+def test_a_rule_list_is_shown_in_chinese_and_summarised_in_english(speak):
+    model = fivetribes.fit("ripper", SAMPLE["loans"]).model
+    summary = model.summary()
+    speak(FIVETRIBES_LANGUAGE="zh_Hans")
+    assert model.summary() == summary
+    assert model.text().startswith("如果")
+
+
 def test_counts_and_lists_follow_the_language(speak):
     speak(FIVETRIBES_LANGUAGE="zh_Hans")
     assert (counted(1200, "state"), counted(2, "gizmo")) == ("1,200 个状态", "2 gizmos")
-    assert listed("abc") == "“a”、“b” 和 “c”"
+    assert listed("abc") == "“a”、“b”和“c”"
 
 
 @pytest.mark.parametrize(

@@ -188,7 +188,7 @@ class MainWindow(QMainWindow):
         self.help.open_on(page.settings.plugin if page else None)
 
     def _about(self) -> None:
-        credits = "\n".join(tr("{title}: {value}", title=tr(s.title), value=tr(s.credit)) for s in SAMPLES)
+        credits = "\n".join(tr("{title}: {value}", title=tr(s.title), value=s.credited(tr)) for s in SAMPLES)
         text = tr(
             "Five Tribes {version}\nOpen a data file, pick an algorithm and watch it learn.",
             version=version("fivetribes"),

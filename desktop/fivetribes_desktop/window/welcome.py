@@ -105,7 +105,7 @@ class Welcome(QWidget):
             tr("Recent projects and files"): [
                 (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent
             ],
-            samples: [(s.path, tr(s.title), tr(s.about), tr(s.credit)) for s in SAMPLES],
+            samples: [(s.path, tr(s.title), tr(s.about), s.credited(tr)) for s in SAMPLES],
             **{heading: [] for heading in _OFFERS.values()},
         }
         for spec in specs:

@@ -1,5 +1,6 @@
 """Sample data that works offline."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,14 +15,18 @@ class Sample:
     about: str
     credit: str
     suffix: str = ".csv"
+    by: str = ""  # the authors, where `credit` does not name them
 
     @property
     def path(self) -> Path:
         return Path(__file__).parent / f"{self.name}{self.suffix}"
 
+    def credited(self, translate: Callable[[str], str]) -> str:
+        return f"{self.by} {translate(self.credit)}".strip()
+
 
 SAMPLES = (
-    Sample("iris", "Iris flowers", "Tell three species apart by size", f"R. A. Fisher, 1936. {_UCI}"),
+    Sample("iris", "Iris flowers", "Tell three species apart by size", _UCI, by="R. A. Fisher, 1936."),
     Sample(
         "weather",
         "Weather",
@@ -39,12 +44,15 @@ SAMPLES = (
     Sample("shapes", "Shapes (invented)", "Curved clusters among stray rows", _INVENTED),
     Sample("turbine", "Wind turbine (invented)", "A noisy curve with a few outliers", _INVENTED),
     Sample("throws", "Thrown balls (invented)", "Discover a law of physics", _INVENTED),
-    Sample("wine", "Wine", "Three cultivars by their chemistry", f"S. Aeberhard and M. Forina, 1991. {_UCI}"),
+    Sample(
+        "wine", "Wine", "Three cultivars by their chemistry", _UCI, by="S. Aeberhard and M. Forina, 1991."
+    ),
     Sample(
         "breast-cancer",
         "Breast cancer",
         "Diagnosis from cell measurements",
-        f"W. Wolberg, O. Mangasarian and N. Street, 1995. {_UCI}",
+        _UCI,
+        by="W. Wolberg, O. Mangasarian and N. Street, 1995.",
     ),
     Sample(
         "diabetes",
@@ -56,7 +64,8 @@ SAMPLES = (
         "digits",
         "Handwritten digits",
         "Ten classes from 8 × 8 pixels",
-        f"E. Alpaydin and C. Kaynak, 1998. {_UCI}",
+        _UCI,
+        by="E. Alpaydin and C. Kaynak, 1998.",
     ),
     Sample("sentences", "Sentences (invented)", "Sequences: tag each word", _INVENTED, ".conll"),
     Sample("skies", "Daily skies (invented)", "Sequences: tomorrow's weather", _INVENTED),

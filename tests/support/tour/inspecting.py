@@ -33,7 +33,7 @@ def _own_words(opened):
     """The open samples', credits, ids, and those that the Chinese itself keeps, such as “Lasso”."""
     chinese = re.sub(r"\{.*?\}|`.*?`|--[\w-]+", "", " ".join(translations().values()))
     data = [f"{each.name} {each.path.read_text('utf-8')}" for each in SAMPLES if each.path.name in opened]
-    authors = [each.credit.partition(", 19")[0] for each in SAMPLES]
+    authors = [each.by for each in SAMPLES]
     ids = [*installed().plugins, *installed().challenges]
     return set(re.findall("[a-z]+", " ".join([_NAMES, chinese, *data, *authors, *ids]).lower()))
 
