@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from fivetribes.contract.plugin import ViewSpec
-from fivetribes.translation import marked, tr
+from fivetribes.translation import marked
 
 FAMILY = marked("Neural networks")
 
 ERROR = ViewSpec("Error", "fivetribes_plugins.neural.error:ErrorView")
-SMALL_ERROR = replace(ERROR, title=tr("Error as it learns"), place="left")
+SMALL_ERROR = replace(ERROR, title=marked("Error as it learns"), place="left")

@@ -40,4 +40,6 @@ def test_a_series_shows_its_latest_values_and_states(driver):
     assert column(driver, 0)[-1] == str(len(run.prepared))
     assert column(driver, 3) == [*column(driver, 1)[1:], ""]
     assert not driver.studied("Step by step").typed.isVisible()
-    assert np.ptp(driver.studied("Hidden state").image.image[..., 3]) > 0
+    opacity = driver.studied("Hidden state").image.image[..., 3]
+    assert np.ptp(opacity) > 0
+    assert opacity.max(axis=0).min() == 255  # the slow units too, whose states are small

@@ -129,6 +129,8 @@ class _Finder(ast.NodeVisitor):
 
     def visit_Subscript(self, node):
         self.visit(node.value)
+        if isinstance(node.slice, ast.Call) and ast.unparse(node.slice.func) in ("marked", "tr", "tr_in"):
+            self.visit(node.slice)
         self._annotation(node)
 
     def _annotation(self, node):

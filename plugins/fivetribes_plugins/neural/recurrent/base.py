@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QColor
+
 from fivetribes.contract.pauses import Pauses
 from fivetribes.translation import tr
 from fivetribes_desktop.views.base import Frame
@@ -22,4 +24,5 @@ class PassageView(Following):
 
 def colour_key() -> list[Entry]:
     below, above = poles()
-    return [("dot", below, tr("towards −1")), ("dot", above, tr("towards +1"))]
+    scale: Entry = "", QColor(), tr("scaled by unit")
+    return [("dot", below, tr("negative")), ("dot", above, tr("positive")), scale]

@@ -78,12 +78,13 @@ def _of_series(model: RecurrentSeries, data: Series) -> Pauses[Passage]:
 
 
 def poles() -> tuple[QColor, QColor]:
-    """The colours of -1 and +1."""
+    """The colours of negative and positive states."""
     return theme.class_colour(1), QColor(theme.current().accent)
 
 
 def coloured(states: np.ndarray) -> np.ndarray:
-    """Red, green, blue and opacity. A square root lets the many weak values be seen."""
+    """Red, green, blue and opacity. Each unit has its own scale, or the slow ones would be blank."""
     pixels = np.array([colour.getRgb() for colour in poles()], np.uint8)[(states > 0).astype(int)]
-    pixels[..., 3] = 255 * np.sqrt(np.abs(states).clip(0, 1))
+    sizes = np.abs(states)
+    pixels[..., 3] = 255 * np.sqrt(sizes / sizes.max(axis=0, initial=1e-6))
     return pixels
