@@ -13,12 +13,14 @@ import fivetribes
 from fivetribes.contract.discovery import installed
 from fivetribes.storage.manifest import VERSION
 from support import strangers, wrapped
+from support.image_folders import bars
 from support.posing import with_third_parties
 from support.projects import TESTS, about, answers, varied_project, write_visits
 from support.quick import quick
 
 FOLDER = TESTS / "fixtures" / "projects"
 _ROWS = 12
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 def expected_of(run):
@@ -103,6 +105,29 @@ def families_project(scratch):
     return project
 
 
+def networks_project(scratch):
+    """The deeper networks, on pictures, sequences and a series, and codes as a step of preparation."""
+    pictures = fivetribes.read(bars(scratch / "bars"))
+    table = fivetribes.read(write_visits(scratch / "visits.csv", rows=40))
+    ignored, small = ["cost", "visit", "note"], {"epochs": 5, "n_components": 2}
+    codes = {"codes": "autoencoder", "codes.hidden_layer_sizes": [4], "codes.epochs": 5}
+    calls = (f"{month}-{year},{(at + year) % 4}" for year in (23, 24) for at, month in enumerate(_MONTHS))
+    (scratch / "calls.csv").write_text("\n".join(["month,calls", *calls]), "utf-8")
+    tagged = [[("the", "DET"), (noun, "NOUN"), ("runs", "VERB")] for noun in ("dog", "猫", "fox", "hen")]
+    project = fivetribes.Project(pictures)
+    for run in (
+        fivetribes.fit("cnn", pictures, cv=2, epochs=5, filters=[2, 3], hidden_layer_sizes=[4]),
+        fivetribes.fit("rbm", pictures, cv=2, **small),
+        fivetribes.fit("autoencoder", table, target="结果", ignore=ignored, hidden_layer_sizes=[4], **small),
+        fivetribes.fit("knn", table, target="结果", ignore=ignored, cv=2, prepare=codes),
+        fivetribes.fit("rnn", scratch / "calls.csv", epochs=5, units=4),
+        fivetribes.fit("rnn", tagged, cv=2, epochs=5, units=4, cell="lstm"),
+        fivetribes.fit("rnn", [list("abcabcabd")] * 3, epochs=5, units=4, cell="elman"),
+    ):
+        project.add(run)
+    return project
+
+
 def keep(project, name, scratch):
     project.save(scratch / f"{name}.tribes")
     (FOLDER / f"{name}.tribes").write_bytes(project.path.read_bytes())
@@ -114,7 +139,7 @@ def keep(project, name, scratch):
 
 if __name__ == "__main__":
     makers = {"": varied_project, "-models": models_project, "-plugins": strangers_project}
-    makers["-families"] = families_project
+    makers |= {"-families": families_project, "-networks": networks_project}
     with tempfile.TemporaryDirectory() as folder:
         for suffix, make in makers.items():
             if not (FOLDER / f"version-{VERSION}{suffix}.tribes").exists():

@@ -166,6 +166,8 @@ def seen_of_run(run):
             arrays = rows.X, rows.y, rows.weights, rows.rows
         elif run.source.kind in KINDS:
             arrays = run.source.arrays
+        elif isinstance(rows, fivetribes.Series):
+            arrays = [rows.values]
         elif run.task.sequential:
             arrays = rows.starts, rows.symbols, rows.tags
         else:

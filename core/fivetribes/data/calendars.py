@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fivetribes.data.periods import MOST_TEXTS, periods_of
 from fivetribes.data.readers.roles import words_of
 from fivetribes.data.spacing import month_starts
 from fivetribes.data.table import Column
@@ -23,9 +24,7 @@ _PARTS = {
     "hour": (re.compile(r"hour|hr|time|小[时時]|时间|時間"), 24),
 }
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_PERIOD = re.compile(r"(?=.*(?P<year>\d{4}))(\d{4}\W?)?(Q(?P<quarter>[1-4])|W(?P<week>\d\d?))(\W\d{4})?")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
-_MOST_TEXTS = 20_000
 
 
 def date_parts(columns: Iterable[Column]) -> dict[str, Column]:
@@ -39,19 +38,16 @@ def date_parts(columns: Iterable[Column]) -> dict[str, Column]:
 
 
 def holds_periods(column: Column) -> bool:
-    texts = column.categories
-    return 0 < len(texts) <= _MOST_TEXTS and all(_PERIOD.fullmatch(text.upper()) for text in texts)
+    return periods_of(column) is not None
 
 
 def times_of(timing: tuple[Column, ...]) -> Column:
     """One column of dates or numbers, from the one or several that give the times."""
     first = timing[0]
-    if len(timing) == 1 and not holds_periods(first):
-        return _from_year_and_month(first) if first.kind == "number" else first
     if len(timing) == 1:
-        found = (_PERIOD.fullmatch(text.upper()) for text in first.categories)
-        days = [_days({k: float(v) for k, v in each.groupdict().items() if v}) for each in found if each]
-        return Column(first.name, "date", np.append(days, np.nan)[first.values])
+        if (periods := periods_of(first)) is not None:
+            return Column(first.name, "date", _days(periods))
+        return _from_year_and_month(first) if first.kind == "number" else first
     parts = {part: _numbers(column) for part, column in date_parts(timing).items()}
     if len(parts) < len(timing) - (first.kind == "date"):
         raise InputError(tr("{timing} do not make dates.", timing=listed(column.name for column in timing)))
@@ -70,7 +66,7 @@ def _days(parts: dict) -> np.ndarray:
 
 
 def _holds_up_to(column: Column, most: int) -> bool:
-    if column.kind == "date" or len(column.categories) > _MOST_TEXTS:
+    if column.kind == "date" or len(column.categories) > MOST_TEXTS:
         return False
     numbers = _numbers(column)[~column.gaps()]
     return bool(len(numbers) and numbers.min() >= 0 and numbers.max() <= most)

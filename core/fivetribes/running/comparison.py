@@ -21,6 +21,7 @@ from fivetribes.running.entries import Entry, baseline_beside, entering
 from fivetribes.running.fit import algorithm_class, plan
 from fivetribes.running.options import Options
 from fivetribes.running.run import Run
+from fivetribes.running.series import framed
 from fivetribes.running.standing import Standing
 from fivetribes.running.tasks import TASKS, Source, takes_sequences, task_for
 from fivetribes.translation import tr
@@ -229,7 +230,7 @@ def plan_comparison(
     plugins, parameters = zip(*map(_plugin_and_parameters, wanted), strict=True)
     # Whole numbers can be classes or amounts, so an algorithm that does only one decides for all.
     decider = min(range(len(plugins)), key=lambda position: len(plugins[position].tasks))
-    data = read_in_order(data) if takes_sequences(plugins[decider]) else data
+    data = read_in_order(framed(plugins[decider], data)) if takes_sequences(plugins[decider]) else data
     terms = plan(plugins[decider].id, read_table(data), parameters[decider], **options)
     runs = []
     for contender, plugin, own in zip(wanted, plugins, parameters, strict=True):

@@ -169,7 +169,8 @@ class Curve:
             else tr("More rows would help little"),
             tr(
                 "{title} goes from {before} with {rows} to {after} with {all_rows:,}. "
-                "On training rows it is {training}, and guessing gives {baseline}.",
+                "On training rows it is {training}, and {naive} gives {baseline}.",
+                naive=self.run.task.naive,
                 title=self.metric.title,
                 before=spell(half.score),
                 rows=counted(half.rows, "row"),
@@ -209,8 +210,9 @@ class Curve:
     def _scores_at(self, point: Trial) -> str:
         spell = self.metric.spell
         return tr(
-            "{title} is {unseen} on unseen rows and {training} on training rows, and guessing gives "
+            "{title} is {unseen} on unseen rows and {training} on training rows, and {naive} gives "
             "{baseline}.",
+            naive=self.run.task.naive,
             title=self.metric.title,
             unseen=spell(point.score),
             training=spell(point.training),

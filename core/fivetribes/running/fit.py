@@ -26,6 +26,7 @@ from fivetribes.evaluation.tuning.trials import limit_fits
 from fivetribes.running.options import Options, check_for
 from fivetribes.running.posing import split_parameters
 from fivetribes.running.run import Run
+from fivetribes.running.series import framed_like
 from fivetribes.running.sourcing import sequences_for, source_for
 from fivetribes.running.tasks import takes_sequences, task_for
 from fivetribes.translation import tr
@@ -168,6 +169,7 @@ def plan(algorithm: str, data: Any, parameters: Mapping[str, Any], **options: Un
     if task.sequential and recipe != Recipe():
         raise InputError(tr("{title} takes sequences as they are, with no preparation.", title=plugin.title))
     if test is not None:
+        test = framed_like(test, source) if task.form else test
         test = read_in_order(test) if task.sequential else test
         test = read_facts_like(test, source) if isinstance(source, Facts) else read_like(test, source)
     return Run(plugin, configured, task, source, int(seed), check, test, recipe, executor=executor)

@@ -29,6 +29,7 @@ from fivetribes.lazy import load
 from fivetribes.running.carried import as_frame, frame_columns, table_columns
 from fivetribes.running.flags import Flags, flagging
 from fivetribes.running.placing import as_classes, cluster_numbers, own_labels, placing
+from fivetribes.running.series import framed_like
 from fivetribes.running.series_answers import forecasting_ahead, forecasting_rows
 from fivetribes.running.token_answers import answering_rows, scored_rows
 from fivetribes.storage.files import AnyPath, refuse_inputs
@@ -229,7 +230,8 @@ def predicting_ahead(
 
 def _reading(run: "Run", rows: Any, options: ReadOptions | None) -> Steps[Table]:
     options = (options or ReadOptions()).changed(layout="table")
-    rows = read_in_order(rows) if run.task.sequential and not run.task.form else rows
+    if run.task.sequential:
+        rows = framed_like(rows, run.source) if run.task.form else read_in_order(rows)
     return read_like((yield from reading(rows, options, run.source, True, as_written=True)), run.source)
 
 

@@ -1,7 +1,10 @@
 """When a run takes a table as a numeric series."""
 
+from typing import Any
+
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.ordering import threads_of
+from fivetribes.data.readers.python_series import series_frame
 from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -20,6 +23,17 @@ def misfit(plugin: Plugin, table: Table) -> str:
 
 def target_of(table: Table) -> str:
     return series_columns(table).value.name
+
+
+def framed(plugin: Plugin, data: Any) -> Any:
+    """Python's own forms of a series as a table, for an algorithm that forecasts numbers."""
+    return series_frame(data) if FORM in plugin.suits else data
+
+
+def framed_like(rows: Any, source: object) -> Any:
+    """The same, for values that go with a run's series."""
+    assert isinstance(source, Table)
+    return series_frame(rows, target_of(source))
 
 
 def is_for(plugin: Plugin, source: object) -> bool:

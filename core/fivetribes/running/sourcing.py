@@ -24,6 +24,7 @@ from fivetribes.running.claiming import posed_on_table
 from fivetribes.running.options import Options, names_columns, names_in
 from fivetribes.running.posing import asked_for, choices_of
 from fivetribes.running.sequencing import suggesting_lines, with_ordering
+from fivetribes.running.series import framed
 from fivetribes.running.task_words import KIND_NAMES
 from fivetribes.running.tasks import TASKS, Source, kinds_for
 from fivetribes.storage.files import is_project
@@ -68,7 +69,7 @@ def sequences_for(plugin: Plugin, data: Any, posing: Mapping[str, Any], options:
     if "labelling" not in ([options["task"]] if options.get("task") else plugin.tasks) and len(use) == 1:
         rest["target"], use = options.get("target") or use[0], []
     with suggesting_lines():
-        source = source_for(plugin, read_in_order(data), posing, rest)
+        source = source_for(plugin, read_in_order(framed(plugin, data)), posing, rest)
     if not isinstance(source, Table):
         return source
     return with_ordering(source, options.get("group"), options.get("time"), use)

@@ -80,6 +80,11 @@ class Standing:
     def _by_names(self) -> dict[frozenset[str], Pair]:
         return {frozenset([pair.first, pair.second]): pair for pair in [*self.pairs, *self.against_baseline]}
 
+    @property
+    def naive(self) -> str:
+        """What the baseline does, such as "guessing"."""
+        return next(entry.run.task.naive for entry in self.asked if entry.run)
+
     @cached_property
     def _beat_guessing(self) -> set[str | None]:
         """The names of those that do."""
@@ -115,9 +120,9 @@ class Standing:
                 "{name} leads, but there is too little to tell whether that is luck", name=best.name
             )
         elif not self._beat_guessing:
-            headline = tr("Nothing here clearly beats guessing")
+            headline = tr("Nothing here clearly beats {naive}", naive=self.naive)
         elif best.name not in self._beat_guessing:
-            headline = tr("{name} leads, but does not clearly beat guessing", name=best.name)
+            headline = tr("{name} leads, but does not clearly beat {naive}", name=best.name, naive=self.naive)
         elif tied:
             others = _names(tied) if len(tied) <= _MOST_IN_HEADLINE else tr("{count} others", count=len(tied))
             headline = tr("{name} leads, but {others} may be as good", name=best.name, others=others)
@@ -125,7 +130,7 @@ class Standing:
             headline = (
                 tr("{name} is best", name=best.name)
                 if beaten
-                else tr("{name} beats guessing", name=best.name)
+                else tr("{name} beats {naive}", name=best.name, naive=self.naive)
             )
         if tied:
             details.append(tr("it cannot be told apart from {others}", others=_names(tied)))

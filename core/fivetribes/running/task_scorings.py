@@ -24,6 +24,7 @@ class Scoring:
     training: str = tr("training rows")  # these two go in the headline
     unseen: str = tr("unseen rows")
     against: str = ""  # the headline of a checked run, where that names the baseline too
+    naive: str = tr("guessing")  # what the baseline does
 
     def pooled(self, folds: Sequence[Fold], prefix: str = "") -> float:
         """The leading score of these folds' rows together, without going through the rows again."""
@@ -66,6 +67,7 @@ NEXT_VALUE = Scoring(
     training=tr("training values"),
     unseen=tr("unseen values"),
     against=tr("Typical error {score} on later values, against {baseline} for repeating the last value"),
+    naive=tr("repeating the last value"),
 )
 TAGS = Scoring(
     TAGGING,

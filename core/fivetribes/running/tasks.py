@@ -86,6 +86,11 @@ class Task:
         return self.unsupervised and not self.encodes
 
     @property
+    def naive(self) -> str:
+        """What its baseline does, such as "guessing"."""
+        return self.scoring.naive if self.scoring else ""
+
+    @property
     def takes_folds(self) -> bool:
         return self.scoring is not None or (self.judge is not None and self.judge.takes_folds)
 

@@ -25,6 +25,7 @@ from fivetribes.data.readers import read_like, read_table
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class, plan
+from fivetribes.running.options import Options
 from fivetribes.running.prediction import prepared_rows
 from fivetribes.running.rehearsal import tiny_table
 from fivetribes.running.run import Run
@@ -61,7 +62,7 @@ class Adapter(BaseEstimator):
 
     def _parameters(self) -> dict[str, Any]:
         """As `fivetribes.fit` takes them."""
-        return {name: _as_inner(value) for name, value in self._settings.items()}
+        return {name: _as_inner(value) for name, value in self._settings.items() if name != "prepare"}
 
     def _chosen(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _OWN_PARAMETERS} | self._settings
@@ -78,7 +79,7 @@ class Adapter(BaseEstimator):
         for name, value in sorted(parameters.items(), key=lambda item: item[0].count("__")):
             if "__" in name:  # the algorithm that it is for may just have been set
                 known = self.get_params()
-            if name not in known:
+            if name not in (*known, "prepare"):
                 raise ValueError(
                     f"Invalid parameter {name!r} for {self.algorithm}. The choices are {[*known]}."
                 )
@@ -122,7 +123,10 @@ class Adapter(BaseEstimator):
     def _learn(self, table: Table, task: str, weights: Any) -> None:
         seed = self.random_state
         seed = seed if isinstance(seed, Integral) else int(check_random_state(seed).randint(2**31 - 1))
-        run = plan(self.algorithm, table, self._parameters(), task=task, weights=weights, seed=int(seed))
+        options = Options(
+            task=task, weights=weights, seed=int(seed), prepare=self._settings.get("prepare") or {}
+        )
+        run = plan(self.algorithm, table, self._parameters(), **options)
         finish(run.learning())
         self.run_ = run
 
@@ -186,6 +190,8 @@ class Adapter(BaseEstimator):
 def _as_inner(value: Any) -> Any:
     """Our own estimators, alone, in a list or in scikit-learn's list of named ones, as they are saved."""
     if isinstance(value, Adapter):
+        if value._settings.get("prepare"):
+            raise InputError("Give `prepare` to the outer estimator, not to one inside it.")
         return {"id": value.algorithm, "parameters": value._parameters()}
     if type(value) not in (list, tuple):
         return value

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.pauses import quietly
-from fivetribes.data.preparation.representing import encoding
+from fivetribes.data.preparation.representing import code_names, encoding
 from fivetribes.evaluation.rebuilding import row_errors
 from fivetribes.running.codes import representation_of
 from fivetribes.sklearn.adapter import Adapter
@@ -28,6 +28,10 @@ class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Adapter):
     @property
     def _n_features_out(self) -> int:
         return representation_of(self.run_).code_size
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        count = len(super().get_feature_names_out(input_features))  # which checks the names
+        return np.array(code_names(count), object)
 
     def transform(self, X: Any) -> np.ndarray:
         _, rows = self._model_and_rows(X)

@@ -12,6 +12,7 @@ from fivetribes.cli.commands import execute
 from fivetribes.contract.algorithm import finish
 from fivetribes.running.compiling import plugins_of
 from fivetribes.running.fit import plan
+from fivetribes.sklearn import estimator
 from support.representers import SEEN, Projecting, with_representers
 from support.samples import SAMPLE, table
 
@@ -104,3 +105,12 @@ def test_it_can_be_stopped_while_the_codes_are_learnt(monkeypatch):
 def test_mistakes_are_named(prepare, said):
     with pytest.raises(InputError, match=said):
         fivetribes.fit("cart", SAMPLE["iris"], prepare=prepare)
+
+
+def test_an_estimator_takes_the_step_too():
+    run = fivetribes.fit("knn", SAMPLE["wine"], n_neighbors=1, prepare=CODES, cv=2)
+    made = estimator("knn", n_neighbors=1, prepare=CODES)
+    assert run.evaluations["cv"].by_fold("accuracy") == pytest.approx(
+        cross_val_score(made, run.dataset.X, run.dataset.y, cv=run.folds)
+    )
+    assert made.set_params(prepare=None).fit(run.dataset.X, run.dataset.y).run_.recipe.codes is None

@@ -92,3 +92,34 @@ def test_pixels_share_one_scale_and_constant_ones_stay(white):
     assert np.allclose(prepared.X[:, :16], pixels / white)
     assert prepared.X.shape[1] == 17 and prepared.X[:, 16].std() == pytest.approx(1)
     assert finish(preparation.transforming(np.full((1, 17), float(white)), {}))[0, 0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("first", [True, False])
+@pytest.mark.parametrize("kind", ["grey", "0/1", "photo"])
+def test_the_class_of_unnamed_pixels_is_found_at_either_end(tmp_path, kind, first):
+    rng = np.random.default_rng(0)
+    pixels = np.pad(rng.integers(0, 2 if kind == "0/1" else 256, (60, 60)), [(0, 0), (2, 2)])
+    if kind == "photo":
+        pixels = rng.integers(0, 200, (60, 1)) + rng.integers(0, 30, (60, 64))
+    classes = rng.integers(0, 2, 60)
+    np.savetxt(
+        path := tmp_path / "pixels.csv",
+        np.c_[classes, pixels] if first else np.c_[pixels, classes],
+        "%d",
+        ",",
+    )
+    table = fivetribes.read(path, layout="table")
+    assert np.array_equal(table.target.values, classes) and pixel_layout(table).shape == (8, 8, 1)
+
+
+def test_the_last_of_many_unrelated_answers_is_still_the_target():
+    answers = np.random.default_rng(0).integers(1, 6, (80, 65))
+    assert fivetribes.read(pd.DataFrame(answers, columns=numbered("q{}", 65))).target.name == "q64"
+
+
+@pytest.mark.parametrize("step", [{"select": 8}, {"codes": "rbm"}, {"discretise": "width"}])
+def test_preparation_may_not_break_up_a_picture(step):
+    frame = pd.DataFrame(np.arange(96).reshape(6, 16) % 5, columns=numbered("pixel{}", 16))
+    data = training_data(fivetribes.read(frame.assign(label=["a", "b"] * 3)), True, [], by_name=False)
+    with pytest.raises(InputError, match=rf"whole pictures.*\({next(iter(step))}\)"):
+        preparing(data, Recipe.configured(step), Looker(), np.random.default_rng(0), [])

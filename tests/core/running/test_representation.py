@@ -113,4 +113,5 @@ def test_it_is_a_transformer(plane):
     made = estimator("acme.axes", size=2).set_output(transform="pandas")
     codes = made.fit_transform(X)
     assert codes.shape == (300, 2) and -0.1 < made.score(X) < 0
+    assert list(codes) == ["code 1", "code 2"]
     assert np.abs((made.inverse_transform(codes) - X) / X.std()).max(axis=None) < 0.25

@@ -240,3 +240,38 @@ def test_a_season_is_found_beside_a_trend_and_none_in_noise(period, slope, seed)
     noise = rng.normal(size=300)
     assert period_of(np.cos(2 * np.pi * steps / period) + slope * steps + noise / 20) == period
     assert period_of(noise) == period_of(noise.cumsum()) == 0
+
+
+@pytest.mark.parametrize("spelling", ["%b-%y", "%y-%b", "%b '%y", "%m/%Y", "%YM%m", "%Y %B"])
+@pytest.mark.parametrize("first_year", [1949, 1998, 2021])
+def test_months_in_any_spelling_put_the_newest_last(fit, spelling, first_year):
+    months = pd.date_range(str(first_year), periods=36, freq="MS").strftime(spelling)
+    run = fit(pd.DataFrame({"Month": months, "sales": VALUES[:36]})[::-1])
+    assert np.array_equal(run.prepared.values, VALUES[:36])
+    assert next_times(run, 1) == [f"{first_year + 3}-01-01"]
+
+
+def test_days_with_no_year_are_not_taken_for_months(fit):
+    days = pd.date_range("2021", periods=len(VALUES)).strftime("%b-%d")
+    assert np.array_equal(fit(pd.DataFrame({"Day": days, "sales": VALUES})).prepared.values, VALUES)
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series])
+def test_python_may_give_just_the_numbers(fit, kind):
+    run, filed = fivetribes.fit("test.lags", kind(VALUES[:144]), test=kind(VALUES[144:])), fit(SALES)
+    assert run.scores["test"]["rmse"] == pytest.approx(filed.scores["test"]["rmse"])
+    assert np.allclose(run.predict(kind(VALUES[144:])), filed.evaluations["test"].predictions.predicted)
+
+
+@pytest.mark.parametrize("dates", [pd.date_range, pd.period_range])
+def test_dates_in_the_index_give_the_order(dates):
+    series = pd.Series(VALUES[:40], dates("2024-01-01", periods=40, freq="D"), name="sales")
+    for given_as in (series[29::-1], series[29::-1].to_frame()):
+        run = fivetribes.fit("test.lags", given_as)
+        assert np.array_equal(run.prepared.values, VALUES[:30]) and next_times(run, 1) == ["2024-01-31"]
+        assert run.predict(series[30:])[0] == pytest.approx(run.predict(ahead=1)[0])
+
+
+def test_a_comparison_says_what_the_baseline_does():
+    headline = fivetribes.compare(VALUES, ["test.lags"]).standing.verdict.headline
+    assert headline.endswith("repeating the last value")

@@ -10,6 +10,7 @@ from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.soundness import require
 from fivetribes.data.dataset import NO_TARGET, Dataset
+from fivetribes.data.pixels import pixel_layout
 from fivetribes.data.preparation.absent import Absent, absent_from, as_unseen
 from fivetribes.data.preparation.balancing import balanced
 from fivetribes.data.preparation.codes import Codes, learning_codes
@@ -88,6 +89,8 @@ def preparing(
     data: Dataset, recipe: Recipe, algorithm: Algorithm, rng: np.random.Generator, notes: list[str]
 ) -> Steps[tuple[Preparation, Dataset]]:
     """Fit the preparation to these training rows, and give them as the algorithm should get them."""
+    if algorithm.accepts.pixels and pixel_layout(data.features, algorithm.picture_width) is not None:
+        recipe.require_whole_pictures(len(data.features))
     if recipe.codes is not None:
         return _with_codes(data, recipe, algorithm, rng, notes)
     return quietly(_prepare(data, recipe, algorithm, rng, notes), _PREPARING)

@@ -123,6 +123,23 @@ class Recipe(Parameters):
         before = Recipe(**{name: getattr(self, name) for name in earlier})
         return before, self.model_copy(update={"codes": None, "select": None})
 
+    def require_whole_pictures(self, inputs: int) -> None:
+        """Refuse the steps after which the pixels no longer lie on their grid."""
+        for name, asked in (
+            ("select", self.select is not None and self.select < inputs),
+            ("codes", self.codes is not None),
+            ("discretise", self.discretise != "none"),
+        ):
+            if asked:
+                raise InputError(
+                    tr(
+                        "This algorithm needs whole pictures, and “{step}” ({name}) would break them up. "
+                        "Leave that step out of the preparation.",
+                        step=type(self).model_fields[name].title,
+                        name=name,
+                    )
+                )
+
     def require_no_target(self, title: str) -> None:
         """Refuse the steps that learn from the target, for an algorithm that is shown none."""
         for step, asked in (

@@ -14,7 +14,7 @@ ORDERS = ("dmy", "mdy", "ymd")
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:n]: month for month, name in enumerate(_NAMES.split(), 1) for n in (3, 4, None)}
+MONTHS = {name[:n]: month for month, name in enumerate(_NAMES.split(), 1) for n in (3, 4, None)}
 _TIME = re.compile(
     r"(?:t|,? +(?:at )?)(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?"
     r"(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?$"
@@ -60,8 +60,8 @@ def readings(text: str, compact: bool = False) -> tuple[float, ...]:
         year, month, day, *_ = *filter(None, found.groups()), "1"
         return (_days(year, month, day, time),) * 3
     for pattern in _NAMED:
-        if (found := pattern.fullmatch(text)) and found["month"] in _MONTHS:
-            return (_days(found["year"], str(_MONTHS[found["month"]]), found["day"] or "1", time),) * 3
+        if (found := pattern.fullmatch(text)) and found["month"] in MONTHS:
+            return (_days(found["year"], str(MONTHS[found["month"]]), found["day"] or "1", time),) * 3
     return _NO_DATE
 
 

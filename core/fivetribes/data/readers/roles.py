@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.pixels import is_pixel_name
 from fivetribes.data.readers.job import Job
+from fivetribes.data.readers.leading_class import class_comes_first
 from fivetribes.data.readers.messages import MOST_OTHERS, is_message, label_among
 from fivetribes.data.table import Column, Role
 from fivetribes.translation import tr
@@ -172,6 +173,8 @@ def guessed_target(columns: Sequence[Column], usable: list[int], taken: Collecti
     for telling in (*_TARGET_NAMES, y):
         if found := [position for position, name in names.items() if name in telling]:
             return found[-1]
+    if class_comes_first([columns[position] for position in usable]):
+        return usable[0]
     last_first = [position for position in reversed(usable) if columns[position].kind != "date"]
     return next((p for p in last_first if not _is_remarks(columns[p])), next(iter(last_first), None))
 

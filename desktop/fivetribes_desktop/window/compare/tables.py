@@ -89,7 +89,7 @@ def exported_pair_columns(tests: Sequence[Pair]) -> list[TableColumn]:
 
 def _results(standing: Standing) -> dict[Entry | None, str]:
     tied = standing.tied
-    results = {standing.baseline: tr("guessing")} | dict.fromkeys(standing.rivals, tr("beaten"))
+    results = {standing.baseline: standing.naive} | dict.fromkeys(standing.rivals, tr("beaten"))
     return (
         results
         | dict.fromkeys(tied, tr("may be as good"))

@@ -151,7 +151,11 @@ class Searching(Errand):
         if outcome == "finished" and run.task.scoring and metric is not run.task.scoring.metrics[0]:
             own, naive = (metric.spell(scores.get(prefix + metric.key)) for prefix in ("", BASELINE))
             aimed = tr(
-                "{title} {own}, where guessing gives {naive}", title=metric.title, own=own, naive=naive
+                "{title} {own}, where {naive} gives {score}",
+                title=metric.title,
+                own=own,
+                naive=run.task.naive,
+                score=naive,
             )
             news.status = replace(news.status, details=(*news.status.details, aimed))
         elif outcome is None and run.model is not None:

@@ -137,7 +137,7 @@ class CurvePlot(_ScorePlot):
                 (
                     "dashed line" if near else "",
                     self._muted,
-                    tr("guessing: {score}", score=metric.spell(curve.baseline)),
+                    tr("{naive}: {score}", naive=curve.run.task.naive, score=metric.spell(curve.baseline)),
                 ),
             ]
         )

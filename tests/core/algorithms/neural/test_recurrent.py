@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fivetribes
@@ -114,3 +115,10 @@ def test_a_model_that_would_send_a_kernel_out_of_bounds_is_damaged():
     ):
         with pytest.raises(Damaged):
             record.verify()
+
+
+def test_counts_are_not_forecast_below_zero():
+    counts = np.random.default_rng(1).poisson(2 + 2 * np.sin(np.arange(100) * 2 * np.pi / 7))
+    run = fivetribes.fit("rnn", pd.DataFrame({"calls": counts}), epochs=5)
+    assert np.nanmin(run.predict(counts)) == 0 <= run.predict(ahead=14).min()
+    assert fivetribes.fit("rnn", np.arange(40.0)[::-1], epochs=5).predict(ahead=5)[-1] < 0

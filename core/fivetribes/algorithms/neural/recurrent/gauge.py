@@ -23,6 +23,7 @@ class Gauge(Record):
     centre: float
     spread: float
     period: int  # 0 for no season
+    stops_at_zero: bool = False  # as counts and rainfall do
 
     def verify(self) -> None:
         require(
@@ -47,6 +48,7 @@ class Gauge(Record):
             centre=levels.mean(),
             spread=levels.std() or 1.0,
             period=period,
+            stops_at_zero=bool(values.min() == 0 and np.count_nonzero(values == 0) > 1),
         )
 
     @property
@@ -78,7 +80,8 @@ class Gauge(Record):
         return Inputs.of_numbers(np.stack(columns, axis=1, dtype=np.float32))
 
     def forecasts(self, values: np.ndarray, outputs: np.ndarray) -> np.ndarray:
-        return values + self.size * (self.drift + self.change_spread * outputs.astype(float))
+        forecasts = values + self.size * (self.drift + self.change_spread * outputs.astype(float))
+        return np.where(self.stops_at_zero & (values >= 0), np.maximum(forecasts, 0), forecasts)
 
 
 def _delayed(values: np.ndarray, steps: int) -> np.ndarray:
