@@ -186,7 +186,9 @@ def agrees(found, expected):
         return all(agrees(found[key], each) for key, each in expected.items())
     if isinstance(expected, list):
         return len(found) == len(expected) and all(map(agrees, found, expected))
-    return found == (pytest.approx(expected, rel=1e-4, abs=1e-6) if type(expected) is float else expected)
+    return found == (
+        pytest.approx(expected, rel=1e-4, abs=1e-6, nan_ok=True) if type(expected) is float else expected
+    )
 
 
 @pytest.mark.parametrize("kept", sorted(FOLDER.glob("*.tribes")), ids=lambda path: path.stem)
