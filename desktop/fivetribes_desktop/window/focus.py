@@ -1,6 +1,7 @@
 """Where Tab goes, a ring round where it is, and names for what it stops at."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
@@ -41,7 +42,8 @@ def _laid_out(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
     parts: dict[int, QWidget | QLayout] = {layout.indexOf(each): each for each in widgets}
     parts |= {layout.indexOf(each): each for each in inner}
     parts.pop(-1, None)
-    for place in sorted(parts, key=layout.getItemPosition if isinstance(layout, QGridLayout) else int):
+    order: Any = layout.getItemPosition if isinstance(layout, QGridLayout) else None
+    for place in sorted(parts, key=order):
         yield from _laid_out(part, widgets) if isinstance(part := parts[place], QLayout) else [part]
 
 

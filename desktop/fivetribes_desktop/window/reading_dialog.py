@@ -42,6 +42,7 @@ class ReadingDialog(QDialog):
         )
         self.resize(860, 580)
         self.table = ArrayTable()
+        self.table.setAccessibleName(tr("The data"))
         self.problem = label(style="error", wrap=True)
         self.answers: dict[Any, QPushButton] = {}
         self.rows: dict[str, Row] = {}

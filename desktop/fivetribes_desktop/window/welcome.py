@@ -55,7 +55,8 @@ class Shelf(QWidget):
     def __init__(self, heading: str, tiles: list[Tile], rows: int) -> None:
         super().__init__()
         self._rest, self._count = tiles[rows * _TILES_ACROSS :], len(tiles)
-        self.more = QToolButton(checkable=True)
+        self.more = QToolButton()
+        self.more.setCheckable(True)
         self.more.setProperty("look", "link")
         self.more.setAccessibleDescription(heading)
         self.more.toggled.connect(self._unfold)

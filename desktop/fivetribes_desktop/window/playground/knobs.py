@@ -6,7 +6,7 @@ from typing import Any, Literal, get_origin
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSlider, QWidget
 
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.fields import hints_of, spelt, title_of, type_of, values_of
@@ -17,6 +17,7 @@ from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.forms.editors import Choice, editor_for
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.window.parts import Line, stack
+from fivetribes_desktop.window.playground.picture_card import direction
 
 
 class _Slider(QSlider):
@@ -108,6 +109,15 @@ class Knobs(QWidget):
 
     def values(self) -> dict[str, Any]:
         return {name: self.editors[name].value() for name in self._applying()}
+
+    def set_narrow(self, narrow: bool) -> None:
+        """Each title then stands above its slider."""
+        for row in self._rows.values():
+            box = row.layout()
+            assert isinstance(box, QBoxLayout)
+            box.setDirection(direction(down=narrow))
+            box.setSpacing(0 if narrow else 4)
+            row.setFixedHeight(row_height(row) * (1 + narrow))
 
     def _editor_for(self, name: str) -> Choice | Stepper | None:
         field, chosen = self._fields[name], getattr(self._given, name)

@@ -20,16 +20,18 @@ from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.window.algorithm_list import TRIBE_COLOURS
-from fivetribes_desktop.window.parts import Card, Line, scrolling, stack
+from fivetribes_desktop.window.parts import Line, scrolling, stack
 from fivetribes_desktop.window.playground.canvas import Canvas
 from fivetribes_desktop.window.playground.easel import Easel
 from fivetribes_desktop.window.playground.fitting import Fit
 from fivetribes_desktop.window.playground.icons import dot
 from fivetribes_desktop.window.playground.knobs import Knobs, row_height
+from fivetribes_desktop.window.playground.picture_card import UNLIMITED, PictureCard
 from fivetribes_desktop.window.playground.refitter import Refitter
 from fivetribes_desktop.workers.background import Background
 
 _ROWS_OF_SETTINGS = 3
+_SHORT = 290  # pixels; a shorter card shows a row fewer
 
 
 def _configured(plugin: Plugin, settings: Mapping[str, Any]) -> Algorithm | str:
@@ -40,7 +42,7 @@ def _configured(plugin: Plugin, settings: Mapping[str, Any]) -> Algorithm | str:
         return explain(plugin.title, error)
 
 
-class AlgorithmPanel(Card):
+class AlgorithmPanel(PictureCard):
     closed = Signal(object)
     worked = Signal()
 
@@ -65,14 +67,18 @@ class AlgorithmPanel(Card):
         self.close_button.clicked.connect(self._close)
         self.canvas, self.score, self._settings = Canvas(easel), Line(), scrolling(QWidget())
         self.score.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._settings.setFixedHeight(_ROWS_OF_SETTINGS * (row_height(self) + 1))
         header = stack(None, self.chooser, self.export, self.close_button, horizontal=True, gap=0)
         header.setStretch(0, 1)
-        self.box.setContentsMargins(10, 4, 10, 5)
-        self.box.setSpacing(3)
-        self.box.addLayout(header)
-        for widget in (self.canvas, self.score, self._settings):
-            self.box.addWidget(widget)
+        self.lay_out(header, self.canvas, self.score, self._settings)
+
+    def arrange(self) -> None:
+        super().arrange()
+        rows = _ROWS_OF_SETTINGS - (self.height() < _SHORT)
+        height = rows * (row_height(self) + 1)
+        self._settings.setMinimumHeight(0 if self.is_wide else height)
+        self._settings.setMaximumHeight(UNLIMITED if self.is_wide else height)
+        if self.knobs is not None:
+            self.knobs.set_narrow(self.is_wide)
 
     @property
     def plugin(self) -> Plugin:
@@ -145,6 +151,7 @@ class AlgorithmPanel(Card):
             self.knobs = Knobs(algorithm)
             self.knobs.changed.connect(self.refit)
             self._settings.setWidget(self.knobs)
+            self.arrange()
         self.refit()
 
     def _say(self, note: str, fault: bool = False) -> None:

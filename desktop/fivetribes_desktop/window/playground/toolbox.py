@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from fivetribes.playground.patterns import PATTERNS
 from fivetribes.playground.points import CLASSES, MOST_POINTS
@@ -19,6 +19,7 @@ from fivetribes_desktop.window.playground.canvas import KEYS_HELP, Canvas
 from fivetribes_desktop.window.playground.easel import Easel
 from fivetribes_desktop.window.playground.icons import THUMBNAIL, dot, thumbnail
 from fivetribes_desktop.window.playground.knobs import Stepper, labelled
+from fivetribes_desktop.window.playground.picture_card import PictureCard, direction
 
 _TASKS = {
     "classification": marked("Tell classes apart"),
@@ -108,7 +109,7 @@ class PatternCard(Card):
         self._easel.put(self._easel.sketch.dealt(**{name: stepper.value()}), (name, self._drags))
 
 
-class PointsCard(Card):
+class PointsCard(PictureCard):
     """The bare points, with the tools."""
 
     def __init__(self, easel: Easel) -> None:
@@ -132,16 +133,23 @@ class PointsCard(Card):
         self.header = stack(None, label(tr("Your points"), "title"), self.tally, horizontal=True)
         self.header.setStretch(1, 1)
         self.header.setContentsMargins(2, 3, 2, 3)
-        self.box.setContentsMargins(10, 4, 10, 9)
-        self.box.setSpacing(4)
-        self.box.addLayout(self.header)
-        self.box.addWidget(self.canvas)
-        self.box.addWidget(self.hint)
-        for buttons in (self.tools, self.classes):
-            self.box.addLayout(stack(None, *buttons.values(), horizontal=True, gap=4))
+        self._kit = stack(kit := QWidget(), gap=4)
+        self._lines = [
+            stack(None, *each.values(), horizontal=True, gap=4) for each in (self.tools, self.classes)
+        ]
+        for line in self._lines:
+            self._kit.addLayout(line)
+        self.lay_out(self.header, self.canvas, self.hint, kit)
         easel.changed.connect(self._follow)
         easel.tool_changed.connect(self._follow)
         self._follow()
+
+    def arrange(self) -> None:
+        super().arrange()
+        self._kit.setDirection(direction(down=not self.is_wide))
+        for line in self._lines:
+            line.setDirection(direction(down=self.is_wide))
+            line.setAlignment(Qt.AlignmentFlag.AlignTop)
 
     def _follow(self) -> None:
         easel, points = self._easel, self._easel.sketch.points
