@@ -61,8 +61,8 @@ def peer(make, filters, epochs):
     from torch import nn
 
     from fivetribes.algorithms.neural.convolutional.automatic import rate_share
+    from fivetribes.algorithms.neural.convolutional.batches import WARM_UP
     from fivetribes.algorithms.neural.convolutional.design import Design, pools_for
-    from fivetribes.algorithms.neural.convolutional.passes import WARM_UP
 
     torch.set_num_threads(int(THREADS))
     X, y = make()

@@ -5,10 +5,9 @@ import pytest
 from scipy import ndimage
 from scipy.special import log_softmax
 
-from fivetribes.algorithms.neural.convolutional import convolution
+from fivetribes.algorithms.neural.convolutional import batches, convolution, winners
 from fivetribes.algorithms.neural.convolutional.design import Design
 from fivetribes.algorithms.neural.convolutional.jitter import no_jitter, shake, warp
-from fivetribes.algorithms.neural.convolutional.passes import sweep
 from fivetribes.algorithms.neural.convolutional.stack import empty_network, layer_of, matrices
 from fivetribes.algorithms.neural.examples import Examples
 from fivetribes.algorithms.neural.optimisers import optimiser_for
@@ -20,6 +19,7 @@ DESIGNS = {
     "overhanging windows, in colour": Design.of((7, 5, 3), [3, 5], 3, [3, 2], [6, 3]),
     "more filters than lanes": Design.of((4, 4, 1), [17, 33], 3, [1, 2], [16, 5, 4]),
     "filters wider than the picture": Design.of((3, 2, 1), [2, 16, 2], 5, [2, 2, 1], [2]),
+    "many windows": Design.of((18, 17, 1), [2, 3], 3, [1, 2], [2]),
     "single pixels": Design.of((1, 9, 3), [4, 4], 1, [2, 2], [17]),
 }
 
@@ -69,7 +69,8 @@ def test_every_layers_gradient_equals_finite_differences(design):
     examples = Examples(*map(np.float32, (inputs, targets, [0.5, 1, 1.5])), design.dense[-1])
     optimiser = optimiser_for("adam", 0.9, np.zeros_like(network.weights))
     # The batch has a fourth row that is never reached, so the gradient is left and the weights stay.
-    loss = sweep(network, optimiser, examples, no_jitter(*shape[:2], 3), 4, 1.0, np.arange(4), 0, 3)
+    sweep = batches.Batches(network, design, optimiser, examples, no_jitter(*shape[:2], 3), 4).sweep
+    loss = sweep(4, 1.0, np.arange(4), 0, 3)
 
     def total(weights):
         rows = zip(examples.inputs.astype(float), targets, examples.weights.astype(float), strict=True)
@@ -91,6 +92,29 @@ def test_every_layers_gradient_equals_finite_differences(design):
             assert (found * direction).sum() == pytest.approx(expected, rel=1e-3, abs=1e-5)
 
 
+def test_halving_the_batches_changes_only_the_rounding_and_threads_change_nothing(monkeypatch):
+    design = Design.of((20, 20, 1), [16, 32], 3, [2, 2], [8, 3])
+
+    def learnt(threads, worth_halving):
+        monkeypatch.setenv("FIVETRIBES_THREADS", str(threads))
+        monkeypatch.setattr(batches, "_WORTH_HALVING", worth_halving)
+        assert design.threads_for(140) == threads
+        rng = np.random.default_rng(0)
+        network, _ = random_network(design, rng, block=5)
+        inputs, targets = rng.normal(size=(301, 400)), rng.integers(3, size=301)
+        examples = Examples(*map(np.float32, (inputs, targets, np.ones(301))), 3)
+        optimiser = optimiser_for("sgd", 0.9, np.zeros_like(network.weights))
+        sweep = batches.Batches(network, design, optimiser, examples, no_jitter(20, 20, 301), 15).sweep
+        # The first call ends within a batch, and the last batch has one row.
+        losses = [sweep(15, 0.01, np.arange(301), *span) for span in [(0, 140), (140, 301)]]
+        assert optimiser.steps[0] == 21
+        return np.append(network.weights, losses)
+
+    halved = learnt(1, 0)
+    assert all(np.array_equal(learnt(threads, 0), halved) for threads in (2, 2, 5))
+    assert halved == pytest.approx(learnt(1, np.inf), rel=1e-4, abs=1e-4)
+
+
 @pytest.mark.parametrize("pool", [1, 2, 3])
 def test_a_layer_passes_back_the_slope_of_each_input(pool):
     rng, design = np.random.default_rng(pool), Design.of((5, 4, 1), [2, 3], 3, [1, pool], [2])
@@ -100,9 +124,8 @@ def test_a_layer_passes_back_the_slope_of_each_input(pool):
     inputs[:], deltas[:] = rng.normal(size=inputs.shape), rng.normal(size=output)
     convolution.convolve(layer, 0)
     convolution.pool(layer.sums, layer.outputs[0], layer.winners[0])
-    convolution.pool_back(layer.deltas[0], layer.winners[0], layer.sums)
-    convolution.flip(layer)
-    convolution.pass_back(layer, 0)
+    winners.turn(layer)
+    winners.pass_back(layer, 0)
 
     def loss(picture):
         return (pooled(convolved(picture, weights[1], 3), pool).clip(min=0) * deltas).sum()

@@ -7,38 +7,9 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from fivetribes.contract.atomics import address_of
+
 _PAIR = ir.VectorType(ir.IntType(64), 2)
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
-
-
-def _atomic(operation: str) -> Any:
-    """Changes `array[index]` in one indivisible step, and gives what it held before."""
-
-    @intrinsic
-    def change(typing: Any, array: Any, index: Any, value: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            place = _address(context, builder, array, *arguments[:2])
-            return builder.atomic_rmw(operation, place, arguments[2], "acq_rel")
-
-        return numba.int64(array, numba.int64, numba.int64), generate
-
-    return change
-
-
-atomic_add, atomic_max, atomic_swap = map(_atomic, ("add", "max", "xchg"))
-
-
-@intrinsic
-def atomic_read(typing: Any, array: Any, index: Any) -> Any:
-    """`array[index]`, read afresh. All that its writer did beforehand can then be seen."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load_atomic(_address(context, builder, array, *arguments), "acquire", 8)
-
-    return numba.int64(array, numba.int64), generate
 
 
 @intrinsic
@@ -65,7 +36,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start to fetch `array[index]` into the cache."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        place = builder.bitcast(_address(context, builder, array, *arguments), cgutils.voidptr_t)
+        place = builder.bitcast(address_of(context, builder, array, *arguments), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep near, as data

@@ -15,13 +15,8 @@ import numpy as np
 
 from fivetribes.algorithms.ensembles.boosting import growing, tasks
 from fivetribes.algorithms.ensembles.boosting.growing import DIVIDE, IDLE, SEARCH, START, UPDATE
-from fivetribes.algorithms.ensembles.boosting.instructions import (
-    atomic_add,
-    atomic_max,
-    atomic_read,
-    atomic_swap,
-)
 from fivetribes.algorithms.ensembles.boosting.workspace import Workspace
+from fivetribes.contract.atomics import atomic_add, atomic_max, atomic_read, atomic_swap
 from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.pauses import Pauses
 

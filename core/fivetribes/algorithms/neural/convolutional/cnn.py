@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,11 +9,11 @@ import numpy as np
 from fivetribes.algorithms.neural import automatic as usual
 from fivetribes.algorithms.neural.automatic import given
 from fivetribes.algorithms.neural.convolutional import automatic
+from fivetribes.algorithms.neural.convolutional.batches import Batches
 from fivetribes.algorithms.neural.convolutional.design import Design, check_size, pools_for
 from fivetribes.algorithms.neural.convolutional.jitter import no_jitter, shake
 from fivetribes.algorithms.neural.convolutional.model import ConvolutionalModel, ConvolutionalRecipe
 from fivetribes.algorithms.neural.convolutional.parameters import ConvolutionalSettings
-from fivetribes.algorithms.neural.convolutional.passes import sweep
 from fivetribes.algorithms.neural.convolutional.reading import Lens, layout_of, lens_for
 from fivetribes.algorithms.neural.convolutional.stack import Network, empty_network, matrices
 from fivetribes.algorithms.neural.descent import Descent
@@ -49,7 +48,7 @@ class ConvolutionalNetwork(ConvolutionalSettings):
         backward   errors go back through the dense layers, to each square's winner, and through the filters
         update     step each weight against its gradient, which is summed over every place that used it
 
-        `passes.sweep` does those five for many batches at a time.
+        `Batches.sweep` does those five for many batches at a time.
         """
         layout = layout_of(data.features, self.width, self.colour)
         design = self._design(layout.shape, len(data.classes))
@@ -63,9 +62,9 @@ class ConvolutionalNetwork(ConvolutionalSettings):
         examples = yield from lens.examples(data, training.progress())
         optimiser = optimiser_for(self.solver, self.momentum, _penalties(network, design, recipe.alpha))
         jitter = no_jitter(layout.height, layout.width, len(data))
-        passes = partial(sweep, network, optimiser, examples, jitter)
+        batches = Batches(network, design, optimiser, examples, jitter, recipe.batch_size)
         descent = Descent(
-            network.dense, optimiser, examples, recipe.batch_size, recipe.learning_rate_init, passes
+            network.dense, optimiser, examples, recipe.batch_size, recipe.learning_rate_init, batches.sweep
         )
 
         sample = rows[:: math.ceil(len(rows) / _SAMPLE_ROWS)].copy()

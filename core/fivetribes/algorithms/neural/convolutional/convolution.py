@@ -10,7 +10,7 @@ import numpy as np
 
 from fivetribes.algorithms.neural.activations import ZERO
 from fivetribes.algorithms.neural.products import ADD, REPLACE, multiply
-from fivetribes.contract.kernels import kernel
+from fivetribes.contract.kernels import inner, kernel
 
 _NONE = np.int32(-1)  # no sum in the window was above zero
 
@@ -20,61 +20,47 @@ class Convolution(NamedTuple):
 
     weights: np.ndarray  # a row for each channel and pixel of a patch, then the biases; a column per filter
     slopes: np.ndarray  # ∂loss/∂weights
-    flipped: np.ndarray  # the filters turned half round, leading from this layer back to the one before
-    frame: np.ndarray  # a plane for each input channel, and a plane of ones for the biases
-    delta_frame: np.ndarray  # a plane for each filter
+    turned: np.ndarray  # the weights with a row for each filter, in the order of `pieces`
+    turned_slopes: np.ndarray
+    frame: np.ndarray  # a picture with its border, pixel by pixel; then as many ones, for the biases
+    delta_frame: np.ndarray  # ∂loss/∂frame
     sums: np.ndarray  # in the order of `windows`; on the way back, their deltas
     outputs: np.ndarray  # the pooled maps; this and the next four have a row for each picture of a block
     deltas: np.ndarray  # ∂loss/∂outputs
     inputs: np.ndarray  # the outputs of the layer before, or the pictures
     earlier: np.ndarray  # ∂loss/∂inputs, which are the deltas of the layer before
     winners: np.ndarray  # which member of its window each output came from
-    corners: np.ndarray  # where each position's patch starts in a plane
+    won_deltas: np.ndarray  # room to list some winners
+    won_corners: np.ndarray
+    lines: np.ndarray  # where each line of the picture starts in the frame
     windows: np.ndarray  # the corners of every pooling window's first member, then of the second, and so on
-    offsets: np.ndarray  # from a corner to each value of its patch, plane after plane
-    taps: int  # the pixels in a patch
+    offsets: np.ndarray  # from a corner to the value that each row of the weights multiplies
+    pieces: np.ndarray  # from a corner to each lane's worth of its patch
+    order: np.ndarray  # the column of `turned` for each row of the weights
 
 
-@kernel
-def _lay(flat: np.ndarray, corners: np.ndarray, middle: int, planes: np.ndarray) -> None:
-    """Backwards, because a window that overhangs the edge repeats a position, and the first one counts."""
-    maps = flat.reshape((len(corners), flat.size // len(corners)))
-    for position in range(len(corners) - 1, -1, -1):
-        values, place = maps[position], np.uint64(corners[position] + middle)
-        for channel in range(len(planes)):
-            planes[channel, place] = values[channel]
+@inner
+def lay(layer: Convolution, picture: int) -> None:
+    """Put the picture in the frame."""
+    length = layer.inputs.shape[1] // len(layer.lines)
+    for line, start in enumerate(layer.lines):
+        source, target = layer.inputs[picture, line * length :], layer.frame[0, start:]
+        for i in range(length):
+            target[i] = source[i]
 
 
 @kernel
 def convolve(layer: Convolution, picture: int) -> None:
     """sums = patches × weights"""
-    _lay(layer.inputs[picture], layer.corners, layer.offsets[layer.taps // 2], layer.frame[:-1])
-    multiply((layer.frame.ravel(), layer.windows, layer.offsets), layer.weights, layer.sums, REPLACE)
+    lay(layer, picture)
+    multiply((layer.frame[0], layer.windows, layer.offsets), layer.weights, layer.sums, REPLACE)
 
 
 @kernel
 def convolve_back(layer: Convolution, picture: int) -> None:
-    """∂loss/∂weights += patchesᵀ × deltas"""
-    _lay(layer.inputs[picture], layer.corners, layer.offsets[layer.taps // 2], layer.frame[:-1])
-    multiply((layer.frame.ravel(), layer.offsets, layer.windows), layer.sums, layer.slopes, ADD)
-
-
-@kernel
-def flip(layer: Convolution) -> None:
-    taps, flipped, weights = layer.taps, layer.flipped, layer.weights
-    for channel in range(len(layer.frame) - 1):
-        for tap in range(taps):
-            row = weights[channel * taps + taps - 1 - tap]
-            for unit in range(len(layer.delta_frame)):
-                flipped[np.uint64(unit * taps + tap), channel] = row[unit]
-
-
-@kernel
-def pass_back(layer: Convolution, picture: int) -> None:
-    """∂loss/∂inputs is itself a convolution: of the deltas, with the filters that `flip` has turned."""
-    earlier = layer.earlier[picture].reshape((len(layer.corners), layer.flipped.shape[1]))
-    _lay(layer.sums.ravel(), layer.windows, layer.offsets[layer.taps // 2], layer.delta_frame)
-    multiply((layer.delta_frame.ravel(), layer.corners, layer.offsets), layer.flipped, earlier, REPLACE)
+    """∂loss/∂weights += patchesᵀ × deltas. The first layer needs no more; `winners.py` has the others."""
+    lay(layer, picture)
+    multiply((layer.frame[0], layer.offsets, layer.windows), layer.sums, layer.slopes, ADD)
 
 
 @kernel

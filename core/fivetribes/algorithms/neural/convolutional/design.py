@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+from fivetribes.algorithms.neural.products import whole_lanes
 from fivetribes.algorithms.neural.settings import check_weight_count
+from fivetribes.contract.threads import thread_count
 from fivetribes.data.pixels import Shape
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
 
 MOST_PRODUCTS = 400_000_000  # for one picture, which is the least that a step can hold
+_WORTH_THREADS = 50_000_000  # products; fewer take hardly longer than starting a thread does
+_POOLING_COST = 10  # of one sum, in products
 _SMALL_SIDE = 4  # maps are not pooled once they are this small, so that they still say where things are
 
 
@@ -62,6 +66,18 @@ class Design(NamedTuple):
         """The multiplications that take one picture through."""
         uses = [stage.height * stage.width for stage in self.stages] + [1] * (len(self.dense) - 1)
         return sum(count * math.prod(shape) for count, shape in zip(uses, self.matrix_shapes, strict=True))
+
+    @property
+    def effort(self) -> int:
+        """The time that a picture takes, in products. Small layers are padded, and each sum is pooled."""
+        total = sum((fan_in + 1) * whole_lanes(units) for fan_in, units in pairwise(self.dense))
+        for depth, stage in enumerate(self.stages):
+            patch = stage.side**2 * (whole_lanes(stage.channels) if depth else stage.channels)
+            total += stage.height * stage.width * whole_lanes(stage.filters) * (patch + _POOLING_COST)
+        return total
+
+    def threads_for(self, pictures: int) -> int:
+        return min(pictures, thread_count()) if pictures * self.effort >= _WORTH_THREADS else 1
 
 
 def poolings(shape: Shape, pool: int) -> int:

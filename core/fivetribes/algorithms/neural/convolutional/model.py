@@ -12,6 +12,7 @@ from fivetribes.algorithms.neural.convolutional.stack import Network, empty_netw
 from fivetribes.algorithms.neural.history import History
 from fivetribes.contract.model import Feature, Model, Record
 from fivetribes.contract.soundness import Damaged, finite, is_array, require
+from fivetribes.contract.threads import parallel_map
 from fivetribes.errors import InputError
 from fivetribes.translation import marked, tr
 from fivetribes.words import counted, listed, short_number
@@ -79,9 +80,8 @@ class ConvolutionalModel(Model):
 
     def chances(self, pictures: np.ndarray) -> np.ndarray:
         """Of each class, for pictures whose pixels are on the scale of the prepared rows."""
-        sums = np.empty((len(pictures), len(self.classes)))
-        for rows, found in self._passes(self._network(len(pictures)), pictures):
-            sums[rows] = found[:, : len(self.classes)]
+        shares = np.array_split(pictures, self.design.threads_for(len(pictures)))
+        sums = np.concatenate(parallel_map(self._sums, shares))
         odds = np.exp(sums - sums.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
@@ -94,6 +94,12 @@ class ConvolutionalModel(Model):
             outputs = layer_of(network.stack, depth).outputs[0].reshape(height, width, -1)
             maps.append(outputs[:, :, :filters].transpose(2, 0, 1).copy())
         return maps
+
+    def _sums(self, pictures: np.ndarray) -> np.ndarray:
+        sums = np.empty((len(pictures), len(self.classes)))
+        for rows, found in self._passes(self._network(len(pictures)), pictures):
+            sums[rows] = found[:, : len(self.classes)]
+        return sums
 
     def _network(self, pictures: int) -> Network:
         design = self.design
@@ -111,7 +117,7 @@ class ConvolutionalModel(Model):
             yield rows, forward(network, count)
 
     def work_per_row(self) -> int:
-        return self.design.products
+        return self.design.effort
 
     def summary(self) -> dict[str, Any]:
         design = self.design

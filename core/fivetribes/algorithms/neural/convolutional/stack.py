@@ -8,12 +8,13 @@ import numpy as np
 from fivetribes.algorithms.neural import layers
 from fivetribes.algorithms.neural.convolutional.convolution import Convolution
 from fivetribes.algorithms.neural.convolutional.design import Design, Stage
+from fivetribes.algorithms.neural.convolutional.winners import PIECES_AT_ONCE, WINDOWS_AT_ONCE
 from fivetribes.algorithms.neural.layers import Gradient, Layers
-from fivetribes.algorithms.neural.products import aligned_zeros, whole_lanes
+from fivetribes.algorithms.neural.products import LANES, aligned_zeros, whole_lanes
 from fivetribes.contract.kernels import kernel
 
 _MOST_BLOCK_VALUES = 200_000  # what a block of pictures leaves for the backward pass should fit the cache
-_PARTS = Convolution._fields[:-1]
+_PARTS = Convolution._fields
 
 
 class Stack(NamedTuple):
@@ -36,11 +37,14 @@ def layer_of(stack: Stack, layer: int) -> Convolution:
     parts = []
     for span in stack.spans[layer]:
         parts.append(stack.memory[span[0] : span[0] + span[1] * span[2]].reshape((span[1], span[2])))
-    weights, slopes, flipped, frame, delta_frame, sums, outputs, deltas, inputs, earlier = parts[:10]
+    weights, slopes, turned, turned_slopes, frame, delta_frame, sums = parts[:7]
+    outputs, deltas, inputs, earlier, winners, won_deltas = parts[7:13]
+    won_corners, lines, windows, offsets, pieces, order = [part[0].view(np.int32) for part in parts[13:]]
     return Convolution(
         weights,
         slopes,
-        flipped,
+        turned,
+        turned_slopes,
         frame,
         delta_frame,
         sums,
@@ -48,20 +52,24 @@ def layer_of(stack: Stack, layer: int) -> Convolution:
         deltas,
         inputs,
         earlier,
-        parts[10].view(np.int32),
-        parts[11][0].view(np.int32),
-        parts[12][0].view(np.int32),
-        parts[13][0].view(np.int32),
-        (len(weights) - 1) // (len(frame) - 1),
+        winners.view(np.int32),
+        won_deltas[0],
+        won_corners,
+        lines,
+        windows,
+        offsets,
+        pieces,
+        order,
     )
 
 
 def empty_network(design: Design, most_pictures: int) -> Network:
     kept = sum(math.prod(stage.output) for stage in design.stages)
     dense = layers.empty_layers(design.dense, "relu", min(most_pictures, _MOST_BLOCK_VALUES // kept))
-    tables = [_tables(stage) for stage in design.stages]
+    depths = [design.stages[0].channels, *(whole_lanes(stage.channels) for stage in design.stages[1:])]
+    tables = [_tables(*each) for each in zip(design.stages, depths, strict=True)]
     spans, end = np.zeros((len(tables), len(_PARTS), 3), np.int64), 0
-    shapes = [_shapes(*each, dense.block) for each in zip(design.stages, tables, strict=True)]
+    shapes = [_shapes(*each, dense.block) for each in zip(design.stages, depths, tables, strict=True)]
     for part, name in enumerate(_PARTS):
         for layer, shape in enumerate(each[name] for each in shapes):
             if layer and name in ("inputs", "earlier"):
@@ -76,7 +84,8 @@ def empty_network(design: Design, most_pictures: int) -> Network:
     for layer, table in enumerate(tables):
         convolution = layer_of(stack, layer)
         convolution.frame[-1] = 1
-        convolution.corners[:], convolution.windows[:], convolution.offsets[:] = table
+        for name, values in table.items():
+            getattr(convolution, name)[:] = values
     weights, slopes = stack.memory[:count], stack.memory[count : 2 * count]
     own = slice(count - len(dense.weights), count)
     gradient = layers.empty_gradient(dense)._replace(weights=slopes[own])
@@ -98,30 +107,39 @@ def _plane(stage: Stage) -> tuple[int, int]:
     return stage.height + stage.side - 1, stage.width + stage.side - 1
 
 
-def _tables(stage: Stage) -> list[np.ndarray]:
-    """The `corners`, `windows` and `offsets` of a `Convolution`."""
-    planes = max(stage.channels + 1, stage.filters)
-    spots = np.arange(math.prod(_plane(stage))).reshape(_plane(stage))
+def _tables(stage: Stage, depth: int) -> dict[str, np.ndarray]:
+    """Those of a `Convolution` whose inputs have `depth` values to a pixel, padding included."""
+    spots = depth * np.arange(math.prod(_plane(stage))).reshape(_plane(stage))
     corners, (height, width, _), pool = spots[: stage.height, : stage.width], stage.output, stage.pool
     overhung = np.pad(corners, [(0, -stage.height % pool), (0, -stage.width % pool)], "edge")
-    windows = overhung.reshape(height, pool, width, pool).transpose(1, 3, 0, 2)
-    offsets = np.add.outer(np.arange(planes) * spots.size, spots[: stage.side, : stage.side])
-    return [corners.ravel(), windows.ravel(), offsets.ravel()]
+    patch, channels, border = spots[: stage.side, : stage.side], np.arange(stage.channels), stage.side // 2
+    pieces = np.add.outer(patch, np.arange(0, depth, LANES)).ravel()
+    return {
+        "lines": spots[border : border + stage.height, border],
+        "windows": overhung.reshape(height, pool, width, pool).transpose(1, 3, 0, 2).ravel(),
+        "offsets": np.append(np.add.outer(channels, patch), depth * spots.size),
+        "pieces": np.pad(pieces, (0, -len(pieces) % PIECES_AT_ONCE)),  # the spare ones have weights of zero
+        "order": np.add.outer(channels, depth * np.arange(patch.size)).ravel(),
+    }
 
 
-def _shapes(stage: Stage, tables: list[np.ndarray], block: int) -> dict[str, tuple[int, int]]:
-    corners, windows, offsets = map(len, tables)
-    lanes, plane = whole_lanes(stage.filters), math.prod(_plane(stage))
+def _shapes(
+    stage: Stage, depth: int, tables: dict[str, np.ndarray], block: int
+) -> dict[str, tuple[int, int]]:
+    windows, lanes, frame = (
+        len(tables["windows"]),
+        whole_lanes(stage.filters),
+        depth * math.prod(_plane(stage)),
+    )
     return {
         **dict.fromkeys(("weights", "slopes"), (stage.fan_in + 1, lanes)),
-        "flipped": (stage.filters * stage.side**2, whole_lanes(stage.channels)),
-        "frame": (stage.channels + 1, plane),
-        "delta_frame": (stage.filters, plane),
+        **dict.fromkeys(("turned", "turned_slopes"), (stage.filters, LANES * len(tables["pieces"]))),
+        "frame": (2, frame),
+        "delta_frame": (1, frame),
         "sums": (windows, lanes),
         **dict.fromkeys(("outputs", "deltas", "winners"), (block, windows // stage.pool**2 * lanes)),
-        "inputs": (block, corners * stage.channels),
+        "inputs": (block, stage.height * stage.width * depth),
         "earlier": (0, 0),
-        "corners": (1, corners),
-        "windows": (1, windows),
-        "offsets": (1, offsets),
+        **dict.fromkeys(("won_deltas", "won_corners"), (1, WINDOWS_AT_ONCE)),
+        **{name: (1, len(table)) for name, table in tables.items()},
     }
