@@ -1,8 +1,9 @@
 """The light and dark colours. Views read `current()` when they are built, and are rebuilt when it changes."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGuiApplication
 
 # Okabe and Ito's colour-blind-safe set, with grey in place of black so that it shows in the dark theme.
 _CLASS_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d6c82e", "#8c8c8c")
@@ -64,6 +65,12 @@ def current() -> Theme:
 def choose(theme: Theme) -> None:
     global _current
     _current = theme
+
+
+@cache
+def screen_density() -> float:
+    """Dots to a pixel."""
+    return QGuiApplication.primaryScreen().devicePixelRatio()
 
 
 def class_colour(code: int) -> QColor:

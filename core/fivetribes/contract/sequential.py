@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fivetribes.contract.model import Model
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.contract.pauses import Pauses
@@ -15,6 +16,11 @@ class SequenceModel(Model):
     """The sequences that it is asked about have no tags, and may hold symbols that it never saw."""
 
     answers: tuple[str, ...]  # what it can say of a token
+
+    @property
+    def shown_answers(self) -> tuple[str, ...]:
+        """As the user reads them."""
+        return self.answers
 
     def answering_tokens(self, sequences: "Sequences") -> "Pauses[np.ndarray]":
         """A position in `answers` for each token."""
@@ -30,6 +36,10 @@ class Tagger(SequenceModel):
     """Answers with each token's tag, seeing the whole sequence. `answers` are the data's `tag_names`."""
 
     hidden: bool = False  # its answers are states that it found itself, and not the data's tags
+
+    @property
+    def shown_answers(self) -> tuple[str, ...]:
+        return tuple(map(tr, self.answers)) if self.hidden else self.answers
 
     def path_likelihoods(self, sequences: "Sequences", answers: np.ndarray) -> "Pauses[np.ndarray | None]":
         """As `likelihoods`, but of each sequence together with these answers."""

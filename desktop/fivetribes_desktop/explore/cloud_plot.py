@@ -14,6 +14,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import colour_of, faded
 from fivetribes_desktop.explore.tips import row_lines, show_tip
 from fivetribes_desktop.views.axes import TickedPlot, Ticker, category_ticks, date_ticks
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.workers.background import Background
 
 MOST_DOTS = 3_000
@@ -45,7 +46,7 @@ class CloudPlot(TickedPlot):
         self.cloud: Cloud | None = None
         self.dots = pg.ScatterPlotItem(pen=None, antialias=True)
         self.image = pg.ImageItem(axisOrder="row-major")
-        self._ring = pg.ScatterPlotItem(pen=pg.mkPen(colours.text, width=1.5), brush=None, size=13)
+        self._ring = pg.ScatterPlotItem(pen=wide_pen(colours.text, 1.5), brush=None, size=13)
         self._band = QGraphicsRectItem()
         self._band.setPen(pg.mkPen(colours.accent))
         self._band.setBrush(faded(QColor(colours.accent), 0.12))

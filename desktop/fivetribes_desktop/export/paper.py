@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 )
 
 from fivetribes_desktop.export.pieces import Piece
-from fivetribes_desktop.theme import DARK, LIGHT
+from fivetribes_desktop.theme import DARK, LIGHT, screen_density
 
 _TO_LIGHT = {dark: getattr(LIGHT, role) for role, dark in vars(DARK).items() if role != "name"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
@@ -114,7 +114,8 @@ class _Relay(QPaintEngine):
     def _shape(self, path: QPainterPath, brush: QBrush) -> None:
         pen, transform = QPen(self._pen), self._transform
         if (pen.isCosmetic() or pen.style() == Qt.PenStyle.NoPen) and brush.gradient() is None:
-            pen.setWidthF(pen.widthF() or 1)
+            width = pen.widthF() or 1
+            pen.setWidthF(width / screen_density() if width > 1 else width)  # as `wide_pen` was asked
             pen.setCosmetic(False)
             path, transform = transform.map(path), QTransform()
         self._use(transform)

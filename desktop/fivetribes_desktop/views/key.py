@@ -44,9 +44,13 @@ class Key(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, left = self.fontMetrics(), 2
+        needed = sum(
+            _MARK + metrics.horizontalAdvance(text) + _GAP for *_, text in self.entries[:_MOST_IN_TOOLTIP]
+        )
+        widest = self.width() if needed <= self.width() else _WIDEST_TEXT
         with QPainter(self) as painter:
             for index, (mark, colour, text) in enumerate(self.entries):
-                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, widest)
                 indent, others = _MARK if mark else 0, len(self.entries) - index - 1
                 right = left + indent + metrics.horizontalAdvance(text)
                 if right + (_ROOM_FOR_COUNT if others else 0) > self.width():

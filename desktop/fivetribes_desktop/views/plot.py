@@ -4,14 +4,17 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPen
 
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
+from fivetribes_desktop.views.pens import wide_pen
 
 _MOST_POINTS_FOR_BOLD_LINES = 300  # wide antialiased lines are a hundred times slower to draw
+_LETTERING = 0.9  # of the window's size
+_OVERHANG = 8  # pixels
 
 
 class Axis(pg.AxisItem):
@@ -19,6 +22,25 @@ class Axis(pg.AxisItem):
 
     percent = False
     whole = False
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        small = QFont()
+        small.setPointSizeF(_LETTERING * small.pointSizeF())
+        self.setTickFont(small)
+        self.label.setFont(small)
+        self._line = QFontMetrics(small).height()
+
+    def set_title(self, text: str) -> None:
+        if text and self.labelText != as_html(text):
+            self.setLabel(as_html(text), color=theme.current().muted)
+            if self.orientation == "bottom":  # close under the ticks, since a small card has little height
+                self.setHeight(2 * self._line + 1)
+            self.resizeEvent()  # centres the new text
+
+    def boundingRect(self) -> QRectF:
+        """With grid lines, pyqtgraph drops a number that overhangs either end, as tall fonts' do."""
+        return super().boundingRect().adjusted(0, -_OVERHANG, 0, _OVERHANG)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         levels = super().tickValues(low, high, size)
@@ -50,17 +72,15 @@ class Plot(pg.PlotWidget):
         self.plotItem.showGrid(y=True, alpha=0.3)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.layout.setContentsMargins(0, 8, 12, 0)
+        self.plotItem.layout.setContentsMargins(0, _OVERHANG, 12, 0)
         self.setMinimumSize(120, 90)
         self._has_legend = legend
         self.lines: dict[str, pg.PlotDataItem] = {}
         self.label_axes(x_label, y_label)
 
     def label_axes(self, x_label: str, y_label: str) -> None:
-        for axis, text in ((self.x_axis, x_label), (self.y_axis, y_label)):
-            if text and axis.labelText != as_html(text):
-                axis.setLabel(as_html(text), color=theme.current().muted)
-                axis.resizeEvent()  # centres the new text
+        self.x_axis.set_title(x_label)
+        self.y_axis.set_title(y_label)
 
     def add_to_legend(self, item: pg.GraphicsObject, name: str) -> None:
         backing = QColor(theme.current().card)
@@ -77,7 +97,7 @@ class Plot(pg.PlotWidget):
             if self._has_legend:
                 self.add_to_legend(self.lines[name], name)
         bold = len(x) <= _MOST_POINTS_FOR_BOLD_LINES
-        pen: QPen = pg.mkPen(colour, width=2 if bold else 1)
+        pen: QPen = wide_pen(colour, 2) if bold else pg.mkPen(colour, width=theme.screen_density())
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         dot = {"symbol": "o" if len(x) == 1 else None, "symbolBrush": colour, "symbolPen": None}
         self.lines[name].setData(x, y, pen=pen, antialias=bold, connect="finite", symbolSize=6, **dot)

@@ -15,6 +15,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.itemsets.rules import ratio
 from fivetribes_plugins.itemsets.shortlist import Answer, Request, Shortlist, why_no_rules
@@ -104,7 +105,7 @@ class RulePlot(Plot):
         self.x_axis.percent = self.y_axis.percent = True
         self.rows, self._places, self._logarithmic = np.empty(0, dtype=np.int64), np.empty((2, 0)), False
         self._points = _Points(pen=None)
-        self.ring = pg.ScatterPlotItem(pen=pg.mkPen(theme.current().text, width=2), brush=None, size=13)
+        self.ring = pg.ScatterPlotItem(pen=wide_pen(theme.current().text, 2), brush=None, size=13)
         self.plotItem.addItem(self._points)
         self.plotItem.addItem(self.ring)
 

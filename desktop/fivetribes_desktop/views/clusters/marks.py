@@ -12,6 +12,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.clusters.colours import cluster_colour
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.surface.marks import Marks
 
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -25,10 +26,10 @@ class ClusterMarks(Marks):
         """A bold mark for each cluster in turn, in its colour."""
         text, size = QColor(theme.current().text), 15 if len(places) <= _MANY_CENTRES else 9
         brushes = [pg.mkBrush(cluster_colour(cluster)) for cluster in range(len(places))]
-        halo = pg.mkPen(theme.current().card, width=5)
+        halo = wide_pen(theme.current().card, 5)
         self.add(pg.ScatterPlotItem(pos=places, pen=halo, brush=None, size=size, symbol=symbol))
         item = pg.ScatterPlotItem(
-            pos=places, pen=pg.mkPen(text, width=2), brush=brushes, size=size, symbol=symbol, antialias=True
+            pos=places, pen=wide_pen(text, 2), brush=brushes, size=size, symbol=symbol, antialias=True
         )
         self.add(item, ("ring", text, name))
 

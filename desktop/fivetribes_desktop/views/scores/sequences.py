@@ -51,7 +51,7 @@ class SequencesView(ScoreView):
         assert shown.rows is not None
         names, answers, truths = [*run.classes, UNKNOWN], said[shown.rows], known[shown.rows]
         if not run.classes:  # each fold numbers its states in its own way
-            names = list(model.answers)
+            names = list(model.shown_answers)
             answers = truths = yield from answering(model, training.sequences, shown, forecast=False)
         found = [
             _token("–" if symbol < 0 else shown.names[symbol], names, answer, truth, training.forecast)

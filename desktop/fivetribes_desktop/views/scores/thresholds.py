@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from fivetribes.evaluation.predictions import Predictions
 from fivetribes.evaluation.thresholds import Counts
@@ -11,8 +11,10 @@ from fivetribes.running.run import Run
 from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.tips import sentences
+from fivetribes_desktop.forms.slider import Slider
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.scores.base import ScoreView, count_text, counting_of, share_text
 from fivetribes_desktop.views.scores.class_curves import CALIBRATION, PRECISION_RECALL, ROC, ClassCurves, Kind
 
@@ -33,7 +35,7 @@ class ThresholdPanel(QWidget):
         super().__init__()
         self.setFixedWidth(_PANEL_WIDTH * self.fontMetrics().horizontalAdvance("0"))
         self.title = label()
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setMaximum(_STEPS)
         self.slider.setAccessibleName(tr("Threshold"))
         self.figures = {name: label() for name in _FIGURES}
@@ -111,7 +113,7 @@ class ThresholdView(CurveView):
         self.panel = ThresholdPanel()
         self.panel.slider.valueChanged.connect(lambda step: self.pick(threshold=step / _STEPS))
         self._row.addWidget(self.panel)
-        self.point = pg.ScatterPlotItem(size=11, brush=colours.text, pen=pg.mkPen(colours.card, width=2))
+        self.point = pg.ScatterPlotItem(size=11, brush=colours.text, pen=wide_pen(colours.card, 2))
         self.point.setZValue(1)
         self.curves.curves.plot.addItem(self.point)
 

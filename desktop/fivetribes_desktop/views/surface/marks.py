@@ -11,6 +11,7 @@ from fivetribes.running.surface.sheet import Sheet
 from fivetribes_desktop import theme
 from fivetribes_desktop.explore.colours import faded
 from fivetribes_desktop.views.key import Entry
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.surface.contours import contour, crossings
 
 Colour = QColor | str | None  # None is the colour of text
@@ -98,7 +99,7 @@ class Marks:
     ) -> None:
         """Through the places in turn, broken at each NaN."""
         colour = QColor(colour or theme.current().text)
-        pen = pg.mkPen(colour, width=width if len(places) <= _MOST_BOLD_POINTS else 1)
+        pen = wide_pen(colour, width if len(places) <= _MOST_BOLD_POINTS else 1)
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         item = pg.PlotCurveItem(*places.T, pen=pen, connect="finite", antialias=True)
         self.add(item, ("dashed line" if dashed else "line", colour, name), over)

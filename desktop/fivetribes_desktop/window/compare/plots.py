@@ -20,6 +20,7 @@ from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.window.parts import scrolling, stack
 from fivetribes_desktop.workers.background import Background
@@ -39,7 +40,7 @@ class FoldPlot(QWidget):
         self.plot.plotItem.invertY()
         self.plot.y_axis.setStyle(tickLength=0, textFillLimits=[(0, 1.0)])
         self.dots = pg.ScatterPlotItem(pen=None, size=8)
-        self.means = pg.PlotCurveItem(connect="pairs", pen=pg.mkPen(theme.current().text, width=2))
+        self.means = pg.PlotCurveItem(connect="pairs", pen=wide_pen(theme.current().text, 2))
         self.plot.addItem(self.dots)
         self.plot.addItem(self.means)
         self._table: SheetJob

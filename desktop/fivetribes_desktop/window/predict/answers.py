@@ -136,7 +136,7 @@ def _answer_columns(found: Prediction) -> list[TableColumn]:
     answers, chances = found.answers, found.probabilities
     columns = [TableColumn(tr("Prediction"), partial(answer_text, found), lambda: answers, not found.classes)]
     if isinstance(found, CodedRows):
-        codes = zip(found.rebuilt.code_names, found.codes.T, strict=True)
+        codes = zip(map(tr, found.rebuilt.code_names), found.codes.T, strict=True)
         columns = [
             *error_columns(found.rebuilt, found.blame),
             *(figures(*each, short_number) for each in codes),

@@ -14,6 +14,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.axes import TickedPlot, category_ticks, date_ticks
+from fivetribes_desktop.views.pens import wide_pen
 
 MOST_CLASSES = 8
 _FEWEST_SLOTS = 5  # two categories should not fill the card
@@ -61,7 +62,7 @@ class DependencePlot(TickedPlot):
     def _lines(self, found: Dependence, colours: dict[int, QColor]) -> None:
         for code, colour in colours.items():
             dots = {"symbol": "o", "symbolSize": 4, "symbolBrush": colour, "symbolPen": None}
-            pen = pg.mkPen(colour, width=2)
+            pen = wide_pen(colour, 2)
             self.plotItem.plot(found.values, found.averages[:, code], pen=pen, antialias=True, **dots)
 
     def _stacks(self, found: Dependence, places: np.ndarray, colours: dict[int, QColor]) -> None:

@@ -106,7 +106,10 @@ class RowTab(Tab):
         if isinstance(found, CodedRows):
             headline, code = _unusualness(found), found.codes[0]
             self._show_bars(
-                found.rebuilt.code_names, code, np.abs(code) / (np.abs(code).max() or 1), short_number
+                [*map(tr, found.rebuilt.code_names)],
+                code,
+                np.abs(code) / (np.abs(code).max() or 1),
+                short_number,
             )
         elif chances is not None:
             chance = percent(chances[0, found.answers[0]])

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.sequential import Tagger
 from fivetribes.data.tokens import Tokens
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.prediction import Prediction, predicting
@@ -58,7 +59,9 @@ class SequenceTab(Tab):
     def _show(self, found: Prediction) -> None:
         assert self.worker is not None
         self.found, words = found, found.table["word"]
-        tokens = [Token(words.cell(at), found.classes[code], code) for at, code in enumerate(found.answers)]
+        model = self.run.model
+        names = model.shown_answers if isinstance(model, Tagger) and model.hidden else found.classes
+        tokens = [Token(words.cell(at), names[code], code) for at, code in enumerate(found.answers)]
         self.text.show_sequences([("", tokens)])
         headline = tr("Tagged {tokens}", tokens=counted(len(tokens), "token"))
         if self._forecasts:

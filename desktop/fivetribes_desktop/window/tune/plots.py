@@ -15,6 +15,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.window.parts import stack
 
@@ -30,7 +31,7 @@ class _ScorePlot(QWidget):
         self.plot.setAccessibleName(name)
         self._ink, self._muted = QColor(theme.current().text), QColor(theme.current().muted)
         self.dots = pg.ScatterPlotItem(pen=None, size=7)
-        self.ring = pg.ScatterPlotItem(pen=pg.mkPen(self._ink, width=1.6), brush=None, size=15)
+        self.ring = pg.ScatterPlotItem(pen=wide_pen(self._ink, 1.6), brush=None, size=15)
         for item in (self.dots, self.ring):
             item.setZValue(1)
             self.plot.addItem(item)

@@ -54,7 +54,7 @@ def _listing(model: HiddenMarkovModel) -> Pauses[tuple[list[TableColumn], np.nda
         )
         yield
     return [
-        TableColumn(tr("State"), model.answers.__getitem__, lambda: np.array(model.answers)),
+        TableColumn(tr("State"), model.shown_answers.__getitem__, lambda: np.array(model.answers)),
         figures(
             tr_in("share", "Tokens"),
             model.tokens / model.tokens.sum(),

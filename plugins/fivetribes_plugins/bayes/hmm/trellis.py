@@ -87,4 +87,4 @@ def _decoding(
             truth = np.append(positions_in(data.tag_names, model.answers), -1)[data.tags[part]]
     paths = yield from model.decoding(Sequences(np.array([0, len(words)]), symbols, tuple(words)), keep=True)
     unseen = np.array([word not in model.positions for word in words]) & (symbols >= 0)
-    return Trellis(model.answers, words, unseen, truth, paths)
+    return Trellis(model.shown_answers, words, unseen, truth, paths)

@@ -29,9 +29,10 @@ class States(NamedTuple):
 
 
 def commonest_states(model: Any, most: int) -> States:
-    """`model` has `answers`, the `tokens` that each had in training, and `transitions_among`."""
+    """`model` has `shown_answers`, the `tokens` that each had in training, and `transitions_among`."""
     codes = np.sort(largest(model.tokens, most))
-    names = [" ".join(model.answers[code].split()) for code in codes.tolist()]
+    answers = model.shown_answers
+    names = [" ".join(answers[code].split()) for code in codes.tolist()]
     return States(names, codes, model.transitions_among(codes), int(np.count_nonzero(model.tokens)))
 
 

@@ -23,6 +23,7 @@ from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import stacked
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_plugins.bayes.studied import Pick, StudiedView
 
 _MOST_CLASSES, _MOST_VALUES, _MOST_WORDS = 10, 5, 4
@@ -102,9 +103,7 @@ def _every_name(names: list[str], room: Room) -> list[Tick]:
 def _curve(places: np.ndarray, heights: np.ndarray, colour: QColor) -> pg.PlotCurveItem:
     wash = QColor(colour)
     wash.setAlpha(45)
-    return pg.PlotCurveItem(
-        places, heights, pen=pg.mkPen(colour, width=2), fillLevel=0, brush=wash, antialias=True
-    )
+    return pg.PlotCurveItem(places, heights, pen=wide_pen(colour, 2), fillLevel=0, brush=wash, antialias=True)
 
 
 def _bars(heights: np.ndarray, at: int, colour: QColor) -> pg.BarGraphItem:

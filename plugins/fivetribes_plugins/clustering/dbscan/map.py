@@ -8,6 +8,7 @@ from fivetribes.contract.clustering import NOISE
 from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.clusters import ClusterMap, Sheet, cluster_colour
+from fivetribes_desktop.views.pens import wide_pen
 
 _MOST_RINGS = 2000
 _TURN = np.linspace(0, 2 * np.pi, 49)
@@ -31,7 +32,7 @@ class DensityMap(ClusterMap):
             self._show_radius(sheet)
 
     def _hollow(self, places: np.ndarray, labels: np.ndarray, text: QColor) -> None:
-        pens = {label: pg.mkPen(cluster_colour(label), width=1.4) for label in set(labels.tolist())}
+        pens = {label: wide_pen(cluster_colour(label), 1.4) for label in set(labels.tolist())}
         look = {"brush": pg.mkBrush(theme.current().card), "size": self.marks.dot, "antialias": True}
         rings = pg.ScatterPlotItem(pos=places, pen=[pens[label] for label in labels.tolist()], **look)
         self.marks.add(rings, ("ring", text, tr_in("DBSCAN", "border")))

@@ -16,6 +16,7 @@ from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.workers.background import Background
 from fivetribes_plugins.evolution.genetic.shades import INK, shades
@@ -34,7 +35,7 @@ class Landscape(QWidget):
         self.members = pg.ScatterPlotItem(
             size=7, brush=theme.class_colour(1), pen=pg.mkPen(colours.card, width=0.6)
         )
-        self.best = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(colours.text, width=2))
+        self.best = pg.ScatterPlotItem(size=15, brush=None, pen=wide_pen(colours.text, 2))
         for item in (self.image, self.members, self.best):
             self.plot.addItem(item)
         column, row = QVBoxLayout(self), QHBoxLayout()

@@ -7,15 +7,16 @@ from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.evolution.networks.model import EvolvedNetwork
 from fivetribes.algorithms.neural.models import ACTIVATION_NAMES
-from fivetribes.translation import tr
+from fivetribes.translation import tr, tr_in
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.plot import Plot
 
 _PAST, _ALIVE, _RING = 6, 9, 16  # pixels across
-_FADED = 80
+_FADED = 110
 _WORST_SHOWN = 1.5  # errors above this are drawn at it, so that one wild network does not flatten the rest
 
 
@@ -24,10 +25,10 @@ class PopulationView(View):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.plot, self.key = Plot(tr("weights"), tr("error"), legend=False), Key()
+        self.plot, self.key = Plot(tr_in("how many", "weights"), tr("error"), legend=False), Key()
         colours = theme.current()
         self.dots = pg.ScatterPlotItem(pen=None, hoverable=True, tip=lambda x, y, data: data)
-        self.ring = pg.ScatterPlotItem(pen=pg.mkPen(colours.text, width=1.5), brush=None, size=_RING)
+        self.ring = pg.ScatterPlotItem(pen=wide_pen(colours.text, 1.5), brush=None, size=_RING)
         guessing = pg.InfiniteLine(1, angle=0, pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DotLine))
         for item in (guessing, self.ring, self.dots):
             self.plot.addItem(item)
@@ -74,4 +75,4 @@ class PopulationView(View):
         powers = range(int(x.min()), int(x.max()) + 2)
         self.plot.x_axis.setTicks([[(power, f"{10**power:,}") for power in powers]])
         self.plot.setXRange(powers[0], max(x.max(), powers[0] + 1), padding=0.06)
-        self.plot.setYRange(0, max(1, y.max()), padding=0.15)
+        self.plot.setYRange(min(y.min(), 0.9), max(1, y.max()), padding=0.18)

@@ -59,7 +59,7 @@ class FormulaView(FormulasView):
 
 def _outline(model: Formulas) -> Outline:
     """Several classes' trees hang from one root."""
-    names, shown = [feature.name for feature in model.features], model.labelled(model.formula)
+    names, shown = [feature.name for feature in model.features], model.labelled(model.formula, typeset=True)
     several = len(shown) > 1
     waiting = [(each, 0 if several else -1, name * several) for name, each in shown]
     for at, (expression, _, _) in enumerate(waiting):  # it grows meanwhile

@@ -13,6 +13,7 @@ from fivetribes_desktop.text import as_html, shortened
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_plugins.evolution.programs.choosing import FormulasView
 
 _REACH = 30  # pixels
@@ -25,7 +26,7 @@ class FrontPlot(TickedPlot):
     def __init__(self) -> None:
         super().__init__()
         self.x_axis.whole = True
-        self._steps = self.plotItem.plot(pen=pg.mkPen(theme.current().line, width=2))
+        self._steps = self.plotItem.plot(pen=wide_pen(theme.current().line, 2))
         self.dots = pg.ScatterPlotItem()
         self.addItem(self.dots)
         self.setAccessibleName(tr("Accuracy against size"))

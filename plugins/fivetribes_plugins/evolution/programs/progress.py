@@ -28,14 +28,15 @@ class _ByGeneration(View):
             )
         self.say("")
         generations = np.array([step.step for step in frame.history])
-        colours, highest = (QColor(theme.current().accent), theme.class_colour(1)), 0.0
+        colours, drawn = (QColor(theme.current().accent), theme.class_colour(1)), []
         for (metric, name), colour in zip(self.lines, colours, strict=False):
             values = np.array([step.metrics[metric] for step in frame.history])
             self.plot.set_line(name, generations, values, colour)
-            highest = max(highest, values.max())
+            drawn.append(values)
         self.key.show_entries([("line", c, name) for (_, name), c in zip(self.lines, colours, strict=False)])
         self.plot.setXRange(1, max(2, generations[-1]), padding=0.02)
-        self.plot.setYRange(0, highest or 1, padding=0.1)
+        low, high = np.min(drawn), np.max(drawn)
+        self.plot.setYRange(max(0, min(low, 0.8 * high)), high or 1, padding=0.1)  # so that small gains show
 
 
 class ErrorView(_ByGeneration):

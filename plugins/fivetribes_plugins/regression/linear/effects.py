@@ -12,6 +12,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_plugins.regression.linear.base import WIDEST_NAME, ModelView
 
 _CELLS_SAMPLED, _FEWEST_SAMPLED = 300_000, 50
@@ -24,7 +25,7 @@ class EffectsView(ModelView):
         muted = theme.current().muted
         self.key, self.plot = Key(), TickedPlot()
         self.plot.box.invertY()
-        self.whiskers = pg.PlotCurveItem(pen=pg.mkPen(muted, width=2), connect="pairs")
+        self.whiskers = pg.PlotCurveItem(pen=wide_pen(muted, 2), connect="pairs")
         self.dots = pg.ScatterPlotItem(size=9)
         zero = pg.InfiniteLine(0, pen=pg.mkPen(muted, style=Qt.PenStyle.DashLine))
         for item in (zero, self.whiskers, self.dots):
@@ -52,7 +53,7 @@ class EffectsView(ModelView):
             colours = [theme.class_colour(code) for code in model.classes[-len(model.weights) :]]
         own = [colours[entry // terms] for entry in shown]
         fills = [theme.current().card if hollow else c for hollow, c in zip(unsure, own, strict=True)]
-        pens = [pg.mkPen(colour, width=1.5) for colour in own]
+        pens = [wide_pen(colour, 1.5) for colour in own]
         self.dots.setData(effects, places, pen=pens, brush=[pg.mkBrush(fill) for fill in fills])
         names, classes = [table.name(entry) for entry in shown], {}
         if len(colours) > 1 and max(map(self.fontMetrics().horizontalAdvance, names)) > WIDEST_NAME:

@@ -12,6 +12,7 @@ from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.regression.linear.base import ModelView, faded
 
@@ -28,7 +29,7 @@ class PenaltyPathView(ModelView):
         self.plot.box.invertX()
         self.others = pg.PlotCurveItem(pen=pg.mkPen(faded(muted, 110)), connect="finite")
         self.lines = [
-            pg.PlotCurveItem(pen=pg.mkPen(theme.class_colour(n), width=2), antialias=True)
+            pg.PlotCurveItem(pen=wide_pen(theme.class_colour(n), 2), antialias=True)
             for n in range(_MOST_COLOURED)
         ]
         self.chosen = pg.InfiniteLine(pen=pg.mkPen(muted, style=Qt.PenStyle.DashLine))

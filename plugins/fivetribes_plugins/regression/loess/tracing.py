@@ -13,6 +13,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Entry
 from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_plugins.regression.loess.window import Spot, Window, WindowView
 from fivetribes_plugins.regression.tints import tinted
 
@@ -25,12 +26,10 @@ class TracingView(WindowView):
         self.band = pg.LinearRegionItem(brush=tinted(self.warm, 28), pen=pg.mkPen(None), movable=False)
         self.band.setZValue(-1)
         self.near = pg.ScatterPlotItem(pen=None, brush=tinted(self.warm, 170))
-        self.curve = pg.PlotCurveItem(pen=pg.mkPen(self.accent, width=2.5), antialias=True)
+        self.curve = pg.PlotCurveItem(pen=wide_pen(self.accent, 2.5), antialias=True)
         self._local_colour = theme.class_colour(2)
-        self.local = pg.PlotCurveItem(pen=pg.mkPen(self._local_colour, width=2), antialias=True)
-        self.point = pg.ScatterPlotItem(
-            pen=pg.mkPen(theme.current().card, width=2), brush=self.accent, size=12
-        )
+        self.local = pg.PlotCurveItem(pen=wide_pen(self._local_colour, 2), antialias=True)
+        self.point = pg.ScatterPlotItem(pen=wide_pen(theme.current().card, 2), brush=self.accent, size=12)
         for item in (self.band, self.near, self.local, self.curve, self.point):
             self.plot.addItem(item)
         self.caption = Caption()

@@ -16,6 +16,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_plugins.regression.tints import tinted
 
 _MOST_DOTS = 700
@@ -111,7 +112,7 @@ class WindowView(View):
         self.danger = QColor(colours.danger)
         self.key, self.plot = Key(), TickedPlot()
         self.rows = pg.ScatterPlotItem(pen=None, brush=self.muted, size=4)
-        self.outliers = pg.ScatterPlotItem(pen=pg.mkPen(self.danger, width=1.5), brush=None, size=9)
+        self.outliers = pg.ScatterPlotItem(pen=wide_pen(self.danger, 1.5), brush=None, size=9)
         self.plot.addItem(self.rows)
         self.plot.addItem(self.outliers)
         self.shown: Window | None = None

@@ -17,6 +17,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import wide_pen
 from fivetribes_plugins.regression.mars.effects import Effect, effect_of
 from fivetribes_plugins.regression.tints import tinted
 
@@ -45,7 +46,7 @@ class ShapePlot(TickedPlot):
         self.levels = pg.ScatterPlotItem(
             pen=pg.mkPen(colours.card), brush=colours.accent, size=10, symbol="s"
         )
-        self.curve = pg.PlotCurveItem(pen=pg.mkPen(colours.accent, width=2), antialias=True)
+        self.curve = pg.PlotCurveItem(pen=wide_pen(colours.accent, 2), antialias=True)
         self._edges = pg.PlotCurveItem(), pg.PlotCurveItem()
         self.band = pg.FillBetweenItem(*self._edges, brush=tinted(colours.accent, 45))
         for item in (self.band, self.rows, self.curve, self.levels, self.knots):

@@ -3,7 +3,7 @@
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
@@ -83,6 +83,12 @@ class MapEditor(QWidget):
             column.setContentsMargins(0, 0, 0, 0)
             for layout, gap in ((column, 4), (palette, 1), (sizes, 3)):
                 layout.setSpacing(gap)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # as when the theme is switched
+            for kind, brush in self.brushes.items():
+                brush.setIcon(_icon(kind))
+        super().changeEvent(event)
 
     def value(self) -> str:
         return text_of(self.easel.squares)

@@ -47,13 +47,15 @@ class Formulas(ColumnModel):
     def formula(self) -> Formula:
         return self.front[self.chosen]
 
-    def labelled(self, formula: Formula) -> list[tuple[str, Expression]]:
+    def labelled(self, formula: Formula, typeset: bool = False) -> list[tuple[str, Expression]]:
         """The expressions worth showing, and what each gives."""
         return [(self.target.name, formula.expressions[0])]
 
     def lines(self, formula: Formula, typeset: bool = False) -> list[str]:
         names = [feature.name for feature in self.features]
-        return [f"{label} = {each.written(names, typeset)}" for label, each in self.labelled(formula)]
+        return [
+            f"{label} = {each.written(names, typeset)}" for label, each in self.labelled(formula, typeset)
+        ]
 
     def written(self, formula: Formula) -> str:
         """On one line. A single expression needs no label."""
@@ -152,11 +154,12 @@ class Formulas(ColumnModel):
 class ClassFormulas(Formulas):
     present: np.ndarray  # the class of each expression; the first one's score is 0
 
-    def labelled(self, formula: Formula) -> list[tuple[str, Expression]]:
+    def labelled(self, formula: Formula, typeset: bool = False) -> list[tuple[str, Expression]]:
         shown = [
             (self.classes[code], each) for code, each in zip(self.present, formula.expressions, strict=True)
         ]
-        return [(f"score({name})", each) for name, each in shown[1:] or shown]
+        label = tr("score({name})") if typeset else "score({name})"  # plain formulas are for programs too
+        return [(label.format(name=name), each) for name, each in shown[1:] or shown]
 
     def remark(self) -> str:
         remark = tr("“{name}” scores 0, and the highest score wins.", name=self.classes[self.present[0]])
