@@ -141,6 +141,10 @@ def _symbol(table: Table, free: list[Column], target: Column | None) -> Column:
             )
         )
     if not (symbol := next(iter(found), target)):
+        if empty := [column for column in table.columns if column.missing == len(table)]:
+            raise InputError(
+                tr("needs values to learn from, and {name} has none", name=quoted(empty[0].name))
+            )
         raise InputError(tr("needs a column of symbols, besides those that name and order the sequences"))
     return symbol
 

@@ -17,6 +17,7 @@ _SPELLINGS = [
         *(rf"{_YEAR}\W?{part}" for part in (_QUARTER, _WEEK, _MONTH_NAME, f"m{_MONTH}")),
         *(rf"{part}\W{_YEAR}" for part in (_QUARTER, _WEEK, _MONTH)),
         rf"{_YEAR}[-/]{_MONTH}",
+        rf"{_YEAR}年度?",
         rf"{_YEAR}年第?(?P<quarter>[1-4一二三四])季度?",
         rf"{_MONTH_NAME}\W{{0,2}}{_SHORT_YEAR}",
         rf"{_SHORT_YEAR}\W{_MONTH_NAME}",
@@ -26,7 +27,7 @@ _IN_WORDS = MONTHS | {word: number for number, word in enumerate("一二三四",
 
 
 def periods_of(column: Column) -> dict[str, np.ndarray] | None:
-    """Each row's "year", and its "quarter", "month" or "week". None if the column holds other things."""
+    """Each row's "year", and any "quarter", "month" or "week". None if the column holds other things."""
     if not 0 < len(column.categories) <= MOST_TEXTS:
         return None
     texts = [text.casefold() for text in column.categories]

@@ -17,7 +17,8 @@ from fivetribes.evaluation.scores import Scores
 LIMIT = "unusual_above"  # the key of the error past which a row is unusual
 DEVIATIONS = 3
 _ROUNDING = 1e-4  # a share of the rows' spread that is no error at all
-_MOST_EXACT = 600  # columns; beyond it PCA's axes are found by iteration
+_EXACT = 1e-12  # what rounding leaves of a row that PCA rebuilds in full
+_MOST_EXACT = 800  # columns; beyond it PCA's axes are found by iteration
 _SPARE_AXES, _ITERATIONS = 20, 8
 _CELLS_PER_BLOCK = 100_000
 
@@ -137,5 +138,6 @@ def measuring(
         with one_blas_thread():
             pca[rows] = 0 if lossless else root_mean_square(centred - centred @ rivals.axes @ rivals.axes.T)
         yield
+    pca[pca < _EXACT * baseline] = 0
     own = yield from row_errors(model, X)
     return Errors(own, pca, baseline, np.ones(len(X)) if weights is None else weights)

@@ -42,6 +42,10 @@ Ticker = Callable[[Room], list[Tick]]
 def date_ticks(room: Room) -> list[Tick]:
     most = max(2, int(room.pixels / (_DATE_HEIGHT if room.upright else _DATE_WIDTH)))
     days, names = date_steps(room.low, room.high, most)
+    if np.count_nonzero((days >= room.low) & (days <= room.high)) < 2:  # one date gives no scale
+        closer, more = date_steps(room.low, room.high, 2 * most)
+        if len(closer) > 1 and max(map(room.needed, more)) <= np.diff(closer).min() * room.per_unit:
+            days, names = closer, more
     return list(zip(days.tolist(), names, strict=True))
 
 

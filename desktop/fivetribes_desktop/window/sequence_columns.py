@@ -7,7 +7,9 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from fivetribes.data.calendars import holds_periods
 from fivetribes.data.ordering import parts_of, threads_of
+from fivetribes.data.series_columns import series_columns
 from fivetribes.data.table import ROW_ORDER, Table
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
@@ -48,7 +50,10 @@ class SequenceColumns(QWidget):
         with suppress(InputError):
             symbol = parts_of(table, tagged).symbol.name
         names = {column.name: column.name for column in table.columns}
-        times = {column.name: column.name for column in table.columns if not column.is_coded}
+        times = {c.name: c.name for c in table.columns if not c.is_coded or (series and holds_periods(c))}
+        if series and order is None:
+            with suppress(InputError):
+                order = next(iter(series_columns(table).timing), None)
         self.choices["id"].offer({"": tr("One sequence"), **names}, id and id.name)
         self.choices["order"].offer({ROW_ORDER: tr("The rows"), **times}, order and order.name)
         self.choices["symbol"].offer(names if symbol else {None: tr("Choose a column"), **names}, symbol)

@@ -50,7 +50,7 @@ def test_scores_on_folds_are_those_of_scikit_learns_pca(sample, scaled):
 
 
 def test_the_axes_of_a_wide_table_are_as_good_as_exact_ones():
-    X = np.random.default_rng(0).normal(size=(80, 700)) / np.arange(1, 701) ** 0.5
+    X = np.random.default_rng(0).normal(size=(80, 900)) / np.arange(1, 901) ** 0.5
     rivals = finish(quietly(rivals_of(Dataset(X, np.full(80, -1), (), NO_TARGET), 4)))
     kept = ((X - rivals.means) @ rivals.axes).var(axis=0, ddof=1)
     assert kept == pytest.approx(PCA(4, svd_solver="full").fit(X).explained_variance_, rel=1e-4)
@@ -115,3 +115,9 @@ def test_it_is_a_transformer(plane):
     assert codes.shape == (300, 2) and -0.1 < made.score(X) < 0
     assert list(codes) == ["code 1", "code 2"]
     assert np.abs((made.inverse_transform(codes) - X) / X.std()).max(axis=None) < 0.25
+
+
+def test_pca_that_loses_nothing_scores_zero():
+    X = np.random.default_rng(0).normal(size=(30, 2)) @ np.random.default_rng(1).normal(size=(2, 5))
+    run = fivetribes.fit("acme.axes", pd.DataFrame(X, columns=list("abcde")), size=2)
+    assert run.scores["train"]["pca_rmse"] == 0

@@ -275,3 +275,13 @@ def test_dates_in_the_index_give_the_order(dates):
 def test_a_comparison_says_what_the_baseline_does():
     headline = fivetribes.compare(VALUES, ["test.lags"]).standing.verdict.headline
     assert headline.endswith("repeating the last value")
+
+
+def test_chinese_years_put_the_newest_last(fit):
+    run = fit(pd.DataFrame({"年份": [f"{year}年" for year in range(1990, 2020)], "产量": VALUES[:30]})[::-1])
+    assert np.array_equal(run.prepared.values, VALUES[:30])
+
+
+def test_a_series_with_no_values_is_refused_by_name():
+    with pytest.raises(InputError, match="“sales” has none"):
+        fivetribes.fit("rnn", SALES.assign(sales=np.nan))

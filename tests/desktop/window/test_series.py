@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
@@ -49,3 +50,13 @@ def test_other_algorithms_get_their_usual_checks_back(driver):
     assert all(held[0] > learnt[-1] for learnt, held in driver.run("test.lags").folds)
     driver.choose("baseline")
     assert driver.page.settings.check.way.count() == len(WAYS)
+
+
+def test_months_that_are_written_as_text_order_the_rows_and_label_the_axis(driver, tmp_path):
+    months = pd.date_range("2015", periods=96, freq="MS").strftime("%b-%y")
+    frame = pd.DataFrame({"Month": months, "sales": np.sin(np.arange(96))})
+    frame[::-1].to_csv(path := tmp_path / "newest first.csv", index=False)
+    driver.open(path)
+    assert np.allclose(driver.run("test.lags").prepared.values, frame["sales"])
+    assert driver.page.settings.sequences.choices["order"].value() == "Month"
+    assert len(driver.studied("Forecast").forecast.plot.ticks[0]) > 1
