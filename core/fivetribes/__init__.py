@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from fivetribes.data.sequences import Sequences
     from fivetribes.data.table import Table
     from fivetribes.errors import InputError
-    from fivetribes.running.comparison import compare
+    from fivetribes.running.comparing import compare
     from fivetribes.running.curves import learning_curve, validation_curve
     from fivetribes.running.fit import fit, tune
     from fivetribes.running.inner import Inner, Member
@@ -82,7 +82,7 @@ _EXPORTS = {
     "data.table": "Table",
     "errors": "InputError",
     "translation": "add_translations marked tr",
-    "running.comparison": "compare",
+    "running.comparing": "compare",
     "running.curves": "learning_curve validation_curve",
     "running.fit": "fit tune",
     "running.inner": "Inner Member",

@@ -12,7 +12,8 @@ from fivetribes.cli.request import Aim, File, Request, with_request
 from fivetribes.contract.discovery import installed
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.checking import spread
-from fivetribes.running.comparison import Comparison, plan_comparison
+from fivetribes.running.comparing import plan_comparison
+from fivetribes.running.comparison import Comparison
 from fivetribes.running.entries import spell_time
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.settling import cost_of

@@ -1,6 +1,5 @@
 """A run applied to new rows. See docs/predicting.md."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,7 +11,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Steps, finish
 from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.pauses import relayed
-from fivetribes.data.dataset import Dataset, coding, matrix, target_values
+from fivetribes.data.dataset import Dataset, coding, target_values
 from fivetribes.data.ordering import threads_of
 from fivetribes.data.origin import Origin
 from fivetribes.data.readers import ReadOptions, read_in_order, read_like, reading
@@ -170,7 +169,7 @@ def predicting(
         return (yield from _of_tokens(run, table, rows))
     X, texts = yield from coding(table, training.features, [])
     flags = yield from flagging(table, X, training)
-    notes = [*flags.notes, *_reading_notes(run, table)]
+    notes = [*flags.notes, *reading_notes(run, table)]
     if run.task.encodes:
         prepared = yield from run.preparation.transforming(X, texts)
         coded_rows = load("fivetribes.running.coded_rows:coded_rows")  # which builds on this module
@@ -196,7 +195,7 @@ def predicting(
         table,
         classes,
         answers,
-        _as_in_training(run, answers),
+        as_in_training(run, answers),
         probabilities,
         flags,
         notes,
@@ -222,7 +221,7 @@ def predicting_ahead(
             tr("Only a run that forecasts a numeric series can look ahead. Give it rows to predict.")
         )
     table = None if rows is None else (yield from _reading(run, rows, options))
-    notes = [] if table is None else _reading_notes(run, table)
+    notes = [] if table is None else reading_notes(run, table)
     times, values = yield from forecasting_ahead(run, table, count, notes)
     inputs = _whence(run, table or times, None)["inputs"]
     return Prediction(times, (), values, values, None, _no_flags(times), notes, inputs=inputs)
@@ -242,7 +241,7 @@ def _no_flags(table: Table) -> Flags:
 def _of_series(run: "Run", table: Table, rows: Any) -> Steps[Prediction]:
     notes = [
         tr("Each prediction is of that row's value, from earlier values alone."),
-        *_reading_notes(run, table),
+        *reading_notes(run, table),
     ]
     values, said, seen = yield from forecasting_rows(run, table, notes)
     result = Prediction(table, (), values, values, None, _no_flags(table), notes, **_whence(run, table, rows))
@@ -259,8 +258,8 @@ def _whence(run: "Run", table: Table, rows: Any) -> dict[str, Any]:
 
 def _of_tokens(run: "Run", table: Table, rows: Any) -> Steps[Prediction]:
     names, answers, flags = yield from answering_rows(run, table)
-    values = _as_in_training(run, answers) if run.classes else np.array(names, object)[answers]
-    notes = [*flags.notes, *_reading_notes(run, table)]
+    values = as_in_training(run, answers) if run.classes else np.array(names, object)[answers]
+    notes = [*flags.notes, *reading_notes(run, table)]
     result = Prediction(table, names, answers, values, None, flags, notes, **_whence(run, table, rows))
     said, overlap = yield from scored_rows(run, table, notes)
     if said is not None:
@@ -323,7 +322,7 @@ def _threshold_class(run: "Run", threshold: float | None, positive: Any) -> int:
         )
     if positive is None:
         return 1
-    for values in (run.classes, _as_in_training(run, np.arange(2)).tolist()):
+    for values in (run.classes, as_in_training(run, np.arange(2)).tolist()):
         if positive in values:
             return values.index(positive)
     raise unknown_name(
@@ -331,46 +330,11 @@ def _threshold_class(run: "Run", threshold: float | None, positive: Any) -> int:
     )
 
 
-def prepared_rows(run: "Run", rows: Any, warn: bool = True) -> np.ndarray:
-    """New rows in the form that the model takes. What had to be assumed about them is a warning."""
-    if run.task.sequential:
-        raise InputError(
-            tr("{title} gives one answer for each token, and no probabilities.", title=run.plugin.title)
-        )
-    features, table = run.dataset.features, read_like(rows, run.source, every_row=True)
-    notes = [] if table is rows else _reading_notes(run, table)
-    borrow = run.algorithm.accepts.borrowed and not run.preparation.widest
-    prepared = finish(run.preparation.transforming(*matrix(table, features, notes, borrow)))
-    if notes and warn:
-        warnings.warn(" ".join(notes), stacklevel=4)  # the caller of `Run.predict`
-    return prepared
-
-
-def predicted_values(run: "Run", rows: Any) -> np.ndarray:
-    if run.task.sequential:
-        return finish(predicting(run, rows)).predictions
-    if run.task.encodes:
-        return finish(predicting(run, rows)).added_frame()
-    if run.task.unsupervised:
-        return cluster_numbers(finish(placing(run, prepared_rows(run, rows), False))[0])
-    return _as_in_training(run, run.fitted.model.predict(prepared_rows(run, rows)))
-
-
-def predicted_probabilities(run: "Run", rows: Any) -> np.ndarray:
-    if not run.classes:
-        raise InputError(tr("This run predicts numbers, so it has no class probabilities."))
-    return run.fitted.model.predict_proba(prepared_rows(run, rows))
-
-
-def decision_values(run: "Run", rows: Any) -> np.ndarray:
-    return run.fitted.model.decision_function(prepared_rows(run, rows))
-
-
-def _reading_notes(run: "Run", table: Table) -> list[str]:
+def reading_notes(run: "Run", table: Table) -> list[str]:
     return [note for note in table.notes if note not in run.source.notes]
 
 
-def _as_in_training(run: "Run", answers: np.ndarray) -> np.ndarray:
+def as_in_training(run: "Run", answers: np.ndarray) -> np.ndarray:
     """Classes as the data had them, so that predictions compare equal to its column."""
     if not (classes := run.classes):
         return answers

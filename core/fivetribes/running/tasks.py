@@ -6,23 +6,29 @@ from functools import partial
 from typing import Any
 
 from fivetribes.contract.challenge import KINDS
-from fivetribes.contract.plugin import PICTURES, Plugin, ViewSpec
+from fivetribes.contract.plugin import Plugin, ViewSpec
 from fivetribes.data.baskets import Baskets
 from fivetribes.data.challenge import Challenge
-from fivetribes.data.dataset import Dataset, inputs_alone, labelled_rows, training_data
+from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.facts import Facts
 from fivetribes.data.network import Network
-from fivetribes.data.pixels import could_be_pixels
 from fivetribes.data.preparation import Recipe
 from fivetribes.data.table import Table
-from fivetribes.data.table_items import table_baskets
 from fivetribes.data.timeline import timeline_like, training_timeline
-from fivetribes.data.tokens import tokens_like, training_tokens
-from fivetribes.data.unsupervised import with_measurements
+from fivetribes.data.tokens import tokens_like
 from fivetribes.errors import InputError, unknown_name
 from fivetribes.evaluation.check import Check, Dealer
 from fivetribes.evaluation.series import series_dealer
 from fivetribes.running import sequencing, series, task_scorings, task_views
+from fivetribes.running.arranging import (
+    afresh,
+    as_baskets,
+    as_it_is,
+    as_tokens,
+    with_examples,
+    with_target,
+    without_target,
+)
 from fivetribes.running.judging import Judge
 from fivetribes.running.judging.clustering import ClusteringJudge
 from fivetribes.running.judging.inference import InferenceJudge
@@ -30,8 +36,17 @@ from fivetribes.running.judging.optimisation import OptimisationJudge
 from fivetribes.running.judging.reinforcement import ReinforcementJudge
 from fivetribes.running.judging.relational import RelationalJudge
 from fivetribes.running.judging.representation import RepresentationJudge
+from fivetribes.running.misfits import (
+    needs_classes,
+    needs_form,
+    needs_network,
+    needs_number,
+    needs_pictures,
+    needs_target,
+    suits_anything,
+)
 from fivetribes.running.task_scorings import Scoring
-from fivetribes.running.task_words import FORM_NAMES, KIND_NAMES, task_title
+from fivetribes.running.task_words import KIND_NAMES, task_title
 from fivetribes.translation import tr
 from fivetribes.words import all_of
 
@@ -117,123 +132,12 @@ class Task:
         return tr("needs {needs}, and this data is {kind}", needs=needs, kind=KIND_NAMES[source.kind])
 
 
-def _needs_target(source: Table) -> str:
-    too_few = source.target is None and len(source.inputs) < 2
-    if too_few and (empty := [column for column in source.columns if column.missing == len(source)]):
-        return tr("needs an input and a target, and “{name}” has no values", name=empty[0].name)
-    return tr("needs a target: the column to predict") if source.target is None else ""
-
-
-def _needs_pictures(plugin: Plugin, source: Table) -> str:
-    if PICTURES in plugin.suits and not could_be_pixels(source):
-        return tr("needs pictures: a folder of images, or a table with a numbered column for each pixel")
-    return ""
-
-
-def _needs_classes(plugin: Plugin, source: Table) -> str:
-    if lack := _needs_pictures(plugin, source):
-        return lack
-    if (target := source.target) and not target.looks_like_classes:
-        return tr("predicts classes, and “{name}” is a {kind}", name=target.name, kind=tr(target.kind))
-    return _needs_target(source)
-
-
-def _needs_number(plugin: Plugin, source: Table) -> str:
-    if (target := source.target) and target.kind != "number":
-        return tr("predicts numbers, and “{name}” does not hold numbers", name=target.name)
-    return _needs_target(source)
-
-
-def _labelled(
-    classify: bool, source: Table, recipe: Recipe, notes: list[str], borrow: bool = False
-) -> Dataset:
-    return training_data(source, classify, notes, recipe.column_order == "name", borrow)
-
-
-def _unlabelled(source: Table, recipe: Recipe, notes: list[str]) -> Dataset:
-    return inputs_alone(with_measurements(source, notes), notes, by_name=recipe.column_order == "name")
-
-
-def _tokens(tagged: bool, source: Table, recipe: Recipe, notes: list[str]) -> Dataset:
-    return training_tokens(source, tagged, notes)
-
-
-def _suits_anything(plugin: Plugin, source: Source) -> str:
-    return ""
-
-
-def _baskets(source: Table | Baskets, recipe: Recipe, notes: list[str]) -> Baskets:
-    baskets = source if isinstance(source, Baskets) else table_baskets(source, notes)
-    if not len(baskets.items):
-        raise InputError(tr("There are no items in these baskets."))
-    return baskets
-
-
-def _with_examples(source: Facts, recipe: Recipe, notes: list[str]) -> Facts:
-    target = source.title_of(source.target)
-    if not len(source.examples.positives):
-        example = f"pos({source.examples.name}({', '.join('abcdefgh'[: source.examples.arity])}))"
-        raise InputError(
-            tr(
-                "{name} has no positive examples of “{target}”. Add some, such as {example}.",
-                name=source.name,
-                target=target,
-                example=example,
-            )
-        )
-    if not source.background:
-        raise InputError(
-            tr(
-                "{name} has no facts to define “{target}” by. Add some, such as parent(ann, bob).",
-                name=source.name,
-                target=target,
-            )
-        )
-    return source
-
-
-def _needs_network(plugin: Plugin, source: Network | Table) -> str:
-    suited = not plugin.suits or source.kind in plugin.suits
-    return (
-        ""
-        if suited
-        else tr(
-            "needs a network from a BIF file, and this data is {kind}",
-            kind=KIND_NAMES[source.kind],
-        )
-    )
-
-
-def _as_it_is(source: Source, recipe: Recipe, notes: list[str]) -> Source:
-    return source
-
-
-def _needs_form(plugin: Plugin, source: Challenge) -> str:
-    if source.checked is None:
-        return tr("cannot use {title}. {absence}", title=source.title, absence=source.absence.rstrip(".。"))
-    if not plugin.suits or source.checked.form in plugin.suits:
-        return ""
-    suited = tr(" or ").join(FORM_NAMES.get(form, str(form)) for form in plugin.suits)
-    return tr(
-        "works with {suited}, and {title} has {form}",
-        suited=suited,
-        title=source.title,
-        form=FORM_NAMES[source.checked.form],
-    )
-
-
-def _afresh(source: Challenge, recipe: Recipe, notes: list[str]) -> Any:
-    if source.checked is None:
-        raise InputError(source.absence)
-    return source.checked.afresh()
-
-
 _TABLE = ("table",)
 
 
 def _sequential(name: str, scoring: Scoring, views: tuple[ViewSpec, ...] = task_views.TOKEN_SCORES) -> Task:
     tagged = name == "labelling"
-    misfit, arrange = partial(sequencing.misfit, tagged), partial(_tokens, tagged)
+    misfit, arrange = partial(sequencing.misfit, tagged), partial(as_tokens, tagged)
     return replace(
         Task(name, _TABLE, misfit, arrange, task_views.CURVES, scoring, views, sequential=True),
         target_of=partial(sequencing.target_of, tagged),
@@ -267,30 +171,30 @@ TASKS = {
         Task(
             "classification",
             _TABLE,
-            _needs_classes,
-            partial(_labelled, True),
+            needs_classes,
+            partial(with_target, True),
             task_views.CURVES,
             task_scorings.ACCURACY,
             task_views.CLASS_SCORES,
             common_views=(ViewSpec("Decision surface", "surface"),),
-            borrowing=partial(_labelled, True, borrow=True),
+            borrowing=partial(with_target, True, borrow=True),
         ),
         Task(
             "regression",
             _TABLE,
-            _needs_number,
-            partial(_labelled, False),
+            needs_number,
+            partial(with_target, False),
             task_views.CURVES,
             task_scorings.ERROR,
             task_views.NUMBER_SCORES,
             common_views=(ViewSpec("Fitted curve", "surface"),),
-            borrowing=partial(_labelled, False, borrow=True),
+            borrowing=partial(with_target, False, borrow=True),
         ),
         Task(
             "clustering",
             _TABLE,
-            _suits_anything,
-            _unlabelled,
+            suits_anything,
+            without_target,
             task_views.CLUSTER_CURVES,
             score_views=task_views.CLUSTER_SCORES,
             common_views=task_views.CLUSTERS,
@@ -300,8 +204,8 @@ TASKS = {
         Task(
             "representation",
             _TABLE,
-            _suits_anything,
-            _unlabelled,
+            suits_anything,
+            without_target,
             task_views.CLUSTER_CURVES,
             common_views=task_views.CODES,
             judge=RepresentationJudge(),
@@ -315,29 +219,29 @@ TASKS = {
             ),
         ),
         replace(_sequential("forecasting", task_scorings.NEXT), numeric=_SERIES),
-        Task("itemsets", ("baskets", "table"), _suits_anything, _baskets, task_views.CURVES),
+        Task("itemsets", ("baskets", "table"), suits_anything, as_baskets, task_views.CURVES),
         Task(
             "relational",
             ("facts",),
-            _suits_anything,
-            _with_examples,
+            suits_anything,
+            with_examples,
             task_views.CURVES,
             judge=RelationalJudge(),
         ),
         Task(
             "inference",
             ("network", "table"),
-            _needs_network,
-            _as_it_is,
+            needs_network,
+            as_it_is,
             task_views.CURVES,
             judge=InferenceJudge(),
         ),
-        Task("optimisation", ("problem",), _needs_form, _afresh, task_views.BEST, judge=OptimisationJudge()),
+        Task("optimisation", ("problem",), needs_form, afresh, task_views.BEST, judge=OptimisationJudge()),
         Task(
             "reinforcement",
             ("environment",),
-            _needs_form,
-            _afresh,
+            needs_form,
+            afresh,
             task_views.RETURNS,
             judge=ReinforcementJudge(),
         ),
@@ -358,8 +262,8 @@ def task_for(plugin: Plugin, source: Source, wanted: str | None = None) -> Task:
                 wanted=task_title(wanted),
             )
         )
-    if wanted == "classification" and isinstance(source, Table) and not _needs_target(source):
-        if lack := _needs_pictures(plugin, source):
+    if wanted == "classification" and isinstance(source, Table) and not needs_target(source):
+        if lack := needs_pictures(plugin, source):
             raise InputError(tr("{title} {lack}.", title=plugin.title, lack=lack))
         return TASKS[wanted]  # asked for, any column's values can be classes
     offered = [task for task in TASKS.values() if task.name in plugin.tasks and wanted in (None, task.name)]

@@ -19,15 +19,13 @@ from fivetribes.running.codes import Layout, representation_of
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
 from fivetribes.running.judging.relational import deriving
 from fivetribes.running.placing import cluster_numbers, clustering_of, own_labels
-from fivetribes.running.prediction import (
-    Prediction,
+from fivetribes.running.plain_answers import (
     decision_values,
     predicted_probabilities,
     predicted_values,
-    predicting,
-    predicting_ahead,
     prepared_rows,
 )
+from fivetribes.running.prediction import Prediction, predicting, predicting_ahead
 from fivetribes.running.replay import Replay, replaying
 from fivetribes.storage.files import AnyPath
 from fivetribes.translation import tr

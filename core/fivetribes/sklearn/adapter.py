@@ -26,7 +26,7 @@ from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class, plan
 from fivetribes.running.options import Options
-from fivetribes.running.prediction import prepared_rows
+from fivetribes.running.plain_answers import prepared_rows
 from fivetribes.running.rehearsal import tiny_table
 from fivetribes.running.run import Run
 from fivetribes.sklearn.sparse import table_of_counts

@@ -9,7 +9,8 @@ import fivetribes
 from fivetribes import InputError, Plugin, Progress, Supervised
 from fivetribes.contract.algorithm import finish
 from fivetribes.evaluation.thresholds import error_points
-from fivetribes.running.comparison import Comparison, plan_comparison
+from fivetribes.running.comparing import plan_comparison
+from fivetribes.running.comparison import Comparison
 from fivetribes.running.entries import _cut
 from support.samples import SAMPLE
 

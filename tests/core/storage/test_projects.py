@@ -15,7 +15,7 @@ from fivetribes.contract.algorithm import finish
 from fivetribes.contract.discovery import installed
 from fivetribes.data.filtering import Condition
 from fivetribes.data.table import Column, Table
-from fivetribes.running.comparison import plan_comparison
+from fivetribes.running.comparing import plan_comparison
 from fivetribes.running.fit import plan
 from fivetribes.storage import members, packing
 from fivetribes.storage.manifest import members_of, reading_contents

@@ -15,7 +15,8 @@ from fivetribes.contract.plugin import Plugin
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.lazy import load
-from fivetribes.running.comparison import Comparison, predicts
+from fivetribes.running.comparing import predicts
+from fivetribes.running.comparison import Comparison
 from fivetribes.running.fit import algorithm_class
 from fivetribes.running.run import Run
 from fivetribes.running.settling import cost_of
@@ -23,7 +24,7 @@ from fivetribes.running.standing import Standing
 from fivetribes.running.tasks import Task
 from fivetribes.translation import marked, tr
 from fivetribes_desktop.log import explain
-from fivetribes_desktop.text import button_text, label
+from fivetribes_desktop.text import button_text, label, without_flags
 from fivetribes_desktop.window.compare.chooser import Chooser, Tick
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import Card, show_text, stack
@@ -63,6 +64,7 @@ class ComparePage(Page):
         self._progress = Progress(stage="Getting ready")
         self._problem = ""
         self._judging_since = 0.0
+        self._is_latest = False  # no run has been made or selected since the comparison began
         self._planner, self._runner, self._judge = Background(self), Background(self), Background(self)
         self._next_judging = QTimer(self, singleShot=True)
         run, usual = self.controls.run, button_text(self.controls.run)
@@ -93,6 +95,8 @@ class ComparePage(Page):
         self.chooser.changed.connect(self._update_controls)
         self.chooser.aim.changed.connect(self._metric_chosen)
         self.workspace.model_page.runs_changed.connect(self._offer_runs)
+        self.workspace.model_page.runs.selection_changed.connect(self._overtaken)
+        self.workspace.turned.connect(self._turned)
         self.kept.chosen.connect(self._bring_back)
         self._planner.done.connect(self._start)
         self._planner.failed.connect(self._failed)
@@ -116,7 +120,7 @@ class ComparePage(Page):
             try:
                 tasks[plugin.id] = self.workspace.task_of(plugin)
             except InputError as error:
-                reasons[plugin.id] = str(error)
+                reasons[plugin.id] = without_flags(str(error))
         # A table may hold sequences too. The Model page's algorithm says what it is taken for.
         chosen = self.workspace.model_page.settings.plugin
         own = tasks.get(chosen.id) if chosen else None
@@ -208,6 +212,7 @@ class ComparePage(Page):
 
     def _start(self, planned: tuple[Comparison, Kept]) -> None:
         self.comparison, self._kept = planned
+        self._is_latest = True
         for run in self.comparison.runs:
             for worker in self.workspace.model_page.runs.workers:
                 run.share_data(worker.job)
@@ -251,6 +256,7 @@ class ComparePage(Page):
         if self.board is None:
             self.board = board = load(_BOARD)(self.comparison)
             board.opened.connect(self._open_on_model_page)
+            board.put_to_use.connect(self._predict_with)
             self._boards.setCurrentIndex(self._boards.addWidget(board))
         self.board.show_standing(standing)
         self._say()
@@ -266,7 +272,29 @@ class ComparePage(Page):
 
     def _open_on_model_page(self, run: Run) -> None:
         self.workspace.show_page(marked("Model"))
+        if run.finished:
+            self.workspace.model_page.take_up(run)
         self.workspace.model_page.use_settings(run)
+
+    def _predict_with(self, run: Run) -> None:
+        self.workspace.model_page.take_up(run)
+        self.workspace.show_page(marked("Predict"))
+
+    def _turned(self, page: str) -> None:
+        """Whoever compares and then goes to predict means to use the leader, and not some older run."""
+        best = self.board.standing.best if self.board and self.board.standing else None
+        if (
+            page == "Predict"
+            and self._is_latest
+            and not self.running
+            and best
+            and best.run
+            and not self._is_outdated(best.run)
+        ):
+            self.workspace.model_page.take_up(best.run)
+
+    def _overtaken(self) -> None:
+        self._is_latest = False
 
     def _say(self) -> None:
         comparison, standing = self.comparison, self.board.standing if self.board else None
