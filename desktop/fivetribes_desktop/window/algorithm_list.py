@@ -29,6 +29,11 @@ TRIBE_COLOURS = {
     marked("Bayesian"): "#0891b2",
     marked("Similarity"): "#16a34a",
 }
+# What people who do not know a task's name ask for.
+_EVERYDAY_WORDS = {
+    "clustering": marked("find groups or segments, customer segmentation, segment customers"),
+    "itemsets": marked("buying patterns, market baskets, association rules, products bought together"),
+}
 _ASIDE = marked("Not for this data")
 _ID, _UNSUITED, _FAMILY = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
 
@@ -95,6 +100,8 @@ class AlgorithmList(Card):
         self._filter("")
 
     def choose(self, plugin_id: str) -> None:
+        if self.items[plugin_id].isHidden():  # by a search that was made for other data
+            self.search.clear()
         self.tree.setCurrentItem(self.items[plugin_id])
         self.tree.scrollToItem(self.items[plugin_id])
 
@@ -126,7 +133,7 @@ class AlgorithmList(Card):
     def _filter(self, text: str) -> None:
         for plugin_id, item in self.items.items():
             plugin = self._plugins[plugin_id]
-            kinds = plugin.family, *plugin.tasks
+            kinds = plugin.family, *plugin.tasks, *filter(None, map(_EVERYDAY_WORDS.get, plugin.tasks))
             about = (plugin.id, plugin.title, *plugin.aliases, plugin.summary, *kinds, *map(tr, kinds))
             item.setHidden(not _matches(text, *about))
         shown = [item.parent() for item in self.items.values() if not item.isHidden()]

@@ -76,7 +76,7 @@ def turn_tab(page: QWidget, by: int) -> None:
     tabs = [tab for tab in range(bar.count()) if bar.isTabVisible(tab) and bar.isTabEnabled(tab)]
     if bar.currentIndex() in tabs:
         if cards[bar].isAncestorOf(held):  # what has it is about to be hidden
-            bar.setFocus()
+            bar.setFocus(Qt.FocusReason.ShortcutFocusReason)
         bar.setCurrentIndex(tabs[(tabs.index(bar.currentIndex()) + by) % len(tabs)])
 
 

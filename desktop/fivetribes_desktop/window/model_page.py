@@ -1,8 +1,11 @@
 """The page where an algorithm is picked, run and watched."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QTimer, Signal
 
@@ -14,11 +17,12 @@ from fivetribes.running.compiling import ready_mark
 from fivetribes.running.picks import Pick, caution_for
 from fivetribes.running.rehearsal import rehearsing
 from fivetribes.running.run import Run
-from fivetribes.running.series import likeliest_first
 from fivetribes.running.settling import cost_of
+from fivetribes.running.suggesting import likeliest_first
 from fivetribes.storage.runs import Shelved
 from fivetribes.translation import marked, tr
 from fivetribes_desktop.log import explain
+from fivetribes_desktop.text import without_flags
 from fivetribes_desktop.window.adjuster import Adjuster
 from fivetribes_desktop.window.algorithm_list import AlgorithmList
 from fivetribes_desktop.window.page import Page
@@ -51,6 +55,7 @@ class ModelPage(Page):
         self._last_chosen: dict[str, Plugin | None] = {}  # by sort of data
         self._compiler = workspace.compiler
         self._running: list[Worker] = []  # also those removed from the list but not yet stopped
+        self._taken: WeakKeyDictionary[Run, Run] = WeakKeyDictionary()  # from other pages, with their copies
         self._when_loaded: Callable[[], None] | None = None
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._warmer, self._restorer = Background(self), Background(self)
@@ -94,6 +99,7 @@ class ModelPage(Page):
         self.runs.settings_wanted.connect(self.use_settings)
         self.results.algorithm_wanted.connect(self.use_algorithm)
         self.results.adjustment_wanted.connect(self._adjuster.adjust)
+        self.results.ignore_button.clicked.connect(self._run_without_giveaways)
         self.results.pace_bar.changed.connect(self._pace_changed)
         self._timer.timeout.connect(self._tick)
 
@@ -124,6 +130,16 @@ class ModelPage(Page):
             self.use_settings(worker.job)
         self.runs_changed.emit()
 
+    def take_up(self, run: Run) -> None:
+        """Select a run that was finished on another page, adding it to the list the first time."""
+        worker = next((w for w in self.runs.workers if run is w.job or self._taken.get(run) is w.job), None)
+        if worker is None:
+            self._taken[run] = own = copy(run)  # the list names its runs, which must not rename this one
+            self.runs.add(worker := Loaded(own, self._compiler))
+        self.runs.select(worker)
+        self.use_settings(run)
+        self.runs_changed.emit()
+
     @property
     def idle(self) -> bool:
         drawn = self.results.board is None or self.results.board.up_to_date
@@ -147,7 +163,7 @@ class ModelPage(Page):
             try:
                 self.workspace.task_of(plugin)
             except InputError as error:
-                reasons[plugin.id] = str(error)
+                reasons[plugin.id] = without_flags(str(error))
         offered = {plugin.id for plugin in self._plugins if self.workspace.awaits_problem(plugin)}
         self.algorithms.set_aside({name: why for name, why in reasons.items() if name not in offered})
         if suited := [plugin for plugin in self._plugins if plugin.id not in reasons]:
@@ -198,7 +214,7 @@ class ModelPage(Page):
         try:
             cost = cost_of(run) if (run := self.settings.new_run()) else ""
         except InputError as error:
-            problem = str(error)
+            problem = without_flags(str(error))
         show_text(self.settings.problem, problem)
         show_text(self.settings.cost, cost)
         self.offers.setVisible(bool(problem) and self.workspace.awaits_problem(self.settings.plugin))
@@ -211,6 +227,13 @@ class ModelPage(Page):
 
     def _run(self) -> None:
         self._start(paused=False)
+
+    def _run_without_giveaways(self) -> None:
+        assert self.runs.selected is not None
+        run, workspace = self.runs.selected.job, self.workspace
+        workspace.ignore(self.results.ignore_button.names)
+        self.use_settings(run)
+        self.start(replace(run, source=workspace.source, caution=""))
 
     def _start(self, paused: bool) -> None:
         run = self.settings.new_run()

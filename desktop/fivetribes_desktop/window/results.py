@@ -8,15 +8,19 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fivetribes.data.network import Network
+from fivetribes.data.table import Table
 from fivetribes.running.stepping import Account
 from fivetribes.running.tasks import Source
 from fivetribes.storage.runs import Shelved
 from fivetribes.translation import tr, tr_in
+from fivetribes.words import quoted
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.views.network import NetworkDiagram
 from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.cluster_export import ClusterExport
+from fivetribes_desktop.window.ignore_button import IgnoreButton
 from fivetribes_desktop.window.pace_bar import PaceBar
 from fivetribes_desktop.window.parts import Card, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard, own_views
@@ -28,6 +32,7 @@ from fivetribes_desktop.workers.worker import Worker
 
 _MOST_NOTES = 3
 _LINES_FOR_ALL = 50  # the height, in lines of text, at which the views and the working all have room
+_LINES_FOR_SMALL_VIEWS = 32  # below this, they squeeze the large one flat
 
 
 class Headline(Card):
@@ -61,7 +66,7 @@ class Headline(Card):
         more = [tr("({count} more: point here to read them)", count=len(notes) - _MOST_NOTES)] * (
             len(notes) > _MOST_NOTES
         )
-        show_text(self.notes, " ".join(notes[:_MOST_NOTES] + more))
+        show_text(self.notes, sentences(*notes[:_MOST_NOTES], *more))
         self.notes.setToolTip(as_html("\n".join(notes)) if more else "")
         show_text(self.problem, problem)
 
@@ -77,13 +82,14 @@ class Results(QWidget):
         self.headline = Headline()
         self.export = ClusterExport()
         self.headline.top.insertWidget(1, self.export)
+        self.ignore_button = IgnoreButton(self.headline)
         self.pace_bar, self.working = PaceBar(), WorkingCard()
         self.timeline = self.pace_bar.timeline
         self.board: RunBoard | None = None  # the one on show
         self._worker: Worker | None = None
         self._boards: dict[type[RunBoard], RunBoard] = {}  # each is built when first shown
         self._source: Source | None = None
-        self._outdated = False
+        self._outdated = self._main_view_first = False
         self._refusal = ""
         self._shelved: Shelved | None = None
         self._open_tabs: dict[str, dict[str, int]] = {}  # so that a new run opens where the last was
@@ -174,6 +180,7 @@ class Results(QWidget):
         self._show_board()
         self._show_working()
         self.export.follow(worker.job if worker is not None and worker.outcome else None)
+        self._offer_to_ignore(worker)
         if worker is None:
             if (shelved := self._shelved) is not None:
                 result = [tr("Its result was: {headline}.", headline=shelved.headline)] * bool(
@@ -187,6 +194,7 @@ class Results(QWidget):
                 )
             elif self._source is not None:
                 hint = tr("To plot, filter or correct these rows, open the Data page.")
+                hint = sentences(_guess_about(self._source), hint)
                 hints = {"table": hint, "baskets": tr("Each row is a basket of items.")}
                 hints["facts"] = tr("Choose the relation to learn on the left.")
                 hints["network"] = tr(
@@ -212,12 +220,23 @@ class Results(QWidget):
         self.headline.say(status, notes, worker.problem or self._refusal or self.timeline.problem)
         self.pace_bar.show_progress(status.fraction)
 
+    def _offer_to_ignore(self, worker: Worker | None) -> None:
+        current = not self._outdated and not self.timeline.rewound
+        names = worker.job.giveaways if worker is not None and worker.outcome and current else ()
+        self.ignore_button.offer(names)
+
+    def put_main_view_first(self, wanted: bool) -> None:
+        """For a lesson, whose text takes some of the height: the small cards give way if room is short."""
+        self._main_view_first = wanted
+        self._show_working()
+
     def _show_working(self) -> None:
         """In a short window it takes the small cards' place."""
         account = self._step_to_explain()
-        is_short = self.height() < _LINES_FOR_ALL * self.fontMetrics().height()
+        lines = self.height() / self.fontMetrics().height()
+        displaced = account is not None and lines < _LINES_FOR_ALL and not self.working.fold.isChecked()
         for board in self._boards.values():
-            board.set_crowded(account is not None and is_short and not self.working.fold.isChecked())
+            board.set_crowded(displaced or (self._main_view_first and lines < _LINES_FOR_SMALL_VIEWS))
         self.working.show_step(account)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -254,6 +273,14 @@ class Results(QWidget):
         replay = self.timeline.replay
         self.board.rewind(worker.job if replay is None else replay.unfinished, self.timeline.moment)
         self.board.refresh()
+
+
+def _guess_about(source: Source) -> str:
+    if not isinstance(source, Table) or not source.target_guessed or source.target is None:
+        return ""
+    return tr(
+        "If {name} is not what you want to predict, change it on the left.", name=quoted(source.target.name)
+    )
 
 
 def _boards_for(worker: Worker) -> Sequence[type[RunBoard]]:

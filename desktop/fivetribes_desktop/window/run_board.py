@@ -46,7 +46,7 @@ class RunBoard(Splitter):
 
     def __init__(self, worker: Worker, tabs: dict[str, int]) -> None:
         """`tabs` says which tab to open in each place."""
-        super().__init__("views", 0.65)
+        super().__init__("views", 0.62)
         self.worker = worker
         self.selection = Selection(self)
         self.selection.changed.connect(self._redraw, Qt.ConnectionType.QueuedConnection)

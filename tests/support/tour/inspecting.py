@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
     QComboBox,
+    QGraphicsScene,
     QHeaderView,
     QLabel,
     QScrollArea,
@@ -21,11 +22,12 @@ from PySide6.QtWidgets import (
 )
 
 from fivetribes.contract.discovery import installed
+from fivetribes.data.table import Table
 from fivetribes_resources.samples import SAMPLES
 from support.wording.catalogues import translations
 
 _WORD = re.compile(r"(?<![\w/\\.-])[A-Za-z][a-z]{2,}(?![\w/\\])", re.ASCII)
-_NAMES = "five tribes language english ctrl shift alt exp log sqrt sin cos abs max min tanh intercept csv utf"
+_NAMES = "five tribes language english ctrl shift alt exp log sqrt sin cos abs max min tanh del csv utf"
 
 
 @cache
@@ -51,16 +53,28 @@ def painted_texts(widget):
 def _spoken_texts(top):
     for widget in top.findChildren(QWidget):
         if widget.isVisible():
-            yield from (widget.accessibleName(), re.sub("<.*?>", "", widget.toolTip()))
+            yield from (widget.accessibleName(), html.unescape(re.sub("<.*?>", "", widget.toolTip())))
             if isinstance(widget, QComboBox):
                 yield from map(widget.itemText, range(widget.count()))
-    yield from (action.text() for action in top.findChildren(QAction) if not isinstance(action.data(), str))
+    for action in top.findChildren(QAction):
+        is_plots_own = isinstance(action.parent(), QGraphicsScene)  # pyqtgraph's menu, which is never shown
+        if not is_plots_own and not isinstance(action.data(), str):
+            yield action.text().replace("&", "")
 
 
-def english_in(top, opened):
-    own = _own_words(opened)
+def _names_in(source):
+    """A table that is no sample, or whose columns its reader named."""
+    if not isinstance(source, Table):
+        return ()
+    return (source.name, *(name for each in source.columns for name in (each.name, *(each.categories or ()))))
+
+
+def english_in(top, sources):
+    own = _own_words(frozenset(source.name for source in sources))
+    names = " ".join(name for source in sources for name in _names_in(source))
+    own = own | set(re.findall("[a-z]+", names.lower()))
     for text in {*painted_texts(top), *_spoken_texts(top)}:
-        whole = re.sub(r"\w+…", "", text, flags=re.ASCII)
+        whole = re.sub(r'\w+…|\{"\w+": \d+\}', "", text, flags=re.ASCII)  # elided words, and JSON to type
         if any(word.lower() not in own for word in _WORD.findall(whole)):
             yield f"English: {text[:80]!r}"
 

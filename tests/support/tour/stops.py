@@ -10,6 +10,7 @@ from support.quick import EVERY_JOB, quick
 from support.samples import SAMPLE, source_of
 
 _BEST_SEEN_ON = {"rbm": "digits", "autoencoder": "digits", "cnn": "digits", "naive-bayes": "messages"}
+_BEST_SEEN_ON |= {"s3vm": "moons", "self-training": "moons"}
 
 
 def rest(driver):

@@ -58,6 +58,7 @@ class Board(Splitter):
     """Shows one comparison. Each plot is built and drawn in a turn of its own, so that no stall is long."""
 
     opened = Signal(object)  # a Run, for the Model page
+    put_to_use = Signal(object)  # a Run, for the Predict page
 
     def __init__(self, comparison: Comparison) -> None:
         super().__init__("compare", 0.425)
@@ -68,9 +69,15 @@ class Board(Splitter):
         self.curves: ClassCurves | ErrorCurves | None = None
         self._drawn: dict[str, Evaluation] = {}  # as curves
         self.open_button = QPushButton(tr("Open on the Model page"))
-        self.open_button.setToolTip(tr("Take the selected algorithm's settings there, or else the leader's"))
+        self.open_button.setToolTip(tr("Show the selected algorithm's model there, or else the leader's"))
+        self.predict_button = QPushButton()
+        self.predict_button.setProperty("look", "primary")
+        self.predict_button.setToolTip(
+            tr("Use the selected algorithm's model on new rows, or else the leader's")
+        )
         self.tables = _Tabs(tr("Scores"), tr("Is it luck?"))
         self.tables.header.insertWidget(2, self.open_button)
+        self.tables.header.insertWidget(3, self.predict_button)
         for table, name in ((self.scores, tr("Scores")), (self.pairs, tr("Tests of each pair"))):
             table.setAccessibleName(name)
             table.setTabKeyNavigation(False)
@@ -86,6 +93,7 @@ class Board(Splitter):
         self._curve_turn.timeout.connect(self._draw_curves)
         self.tables.tabs.currentChanged.connect(self.tables.pages.setCurrentIndex)
         self.open_button.clicked.connect(self._open)
+        self.predict_button.clicked.connect(lambda: self.put_to_use.emit(self._run_to_open))
         self.scores.activated.connect(self._open)
         self.scores.selectionModel().selectionChanged.connect(self._follow_selection)
 
@@ -116,7 +124,12 @@ class Board(Splitter):
         return entry.run if entry else None
 
     def _follow_selection(self) -> None:
-        self.open_button.setEnabled(self._run_to_open is not None)
+        run = self._run_to_open
+        self.open_button.setEnabled(run is not None)
+        self.predict_button.setEnabled(run is not None and run.finished)
+        self.predict_button.setText(
+            tr("Predict with this one") if self.selected else tr("Predict with the leader")
+        )
 
     def _open(self) -> None:
         if (run := self._run_to_open) is not None:

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_origin
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from fivetribes.contract.algorithm import Algorithm
 from fivetribes.contract.fields import hints_of, spelt, title_of, type_of, values_of
@@ -15,12 +15,13 @@ from fivetribes.playground.ladders import ladder
 from fivetribes.translation import tr
 from fivetribes_desktop.export.pieces import print_as
 from fivetribes_desktop.forms.editors import Choice, editor_for
+from fivetribes_desktop.forms.slider import Slider
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.window.parts import Line, stack
 from fivetribes_desktop.window.playground.picture_card import direction
 
 
-class _Slider(QSlider):
+class _Slider(Slider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change it
 
@@ -33,7 +34,7 @@ class Stepper(QWidget):
     def __init__(self, steps: Sequence[Any], spell: Callable[[Any], str]) -> None:
         super().__init__()
         self.steps, self._spell = steps, spell
-        self.slider, self._reading = _Slider(Qt.Orientation.Horizontal), Line()
+        self.slider, self._reading = _Slider(), Line()
         self.slider.setRange(0, len(steps) - 1)
         self.slider.setPageStep(max(1, len(steps) // 8))
         self.slider.setMinimumWidth(30)
