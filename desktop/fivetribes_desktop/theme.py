@@ -6,7 +6,8 @@ from functools import cache
 from PySide6.QtGui import QColor, QGuiApplication
 
 # Okabe and Ito's colour-blind-safe set, with grey in place of black so that it shows in the dark theme.
-_CLASS_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d6c82e", "#8c8c8c")
+_OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d6c82e", "#8c8c8c")
+_CLASS_COLOURS = (*_OKABE_ITO, "#8a63d2", "#96623a")  # two more, so that ten digits differ
 _GOLDEN_ANGLE = 137.508
 
 

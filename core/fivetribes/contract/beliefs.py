@@ -36,6 +36,11 @@ class Beliefs(Model):
         return Network(*(getattr(self, name) for name in _OF_NETWORK))
 
     @property
+    def shown_network(self) -> Network:
+        """With any states that the algorithm named in the user's language."""
+        return self.network
+
+    @property
     def observed(self) -> dict[str, str]:
         return {
             self.names[v]: self.states[v][self.evidence[v]] for v in np.flatnonzero(self.evidence != UNSEEN)

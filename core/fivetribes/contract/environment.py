@@ -62,6 +62,13 @@ class Environment(Parameters):
         """Override this where a simulation can break off an episode that has not ended."""
         return False
 
+    def action_name(self, action: int) -> str:
+        """Override this and `state_name` to show more than numbers."""
+        return str(action)
+
+    def state_name(self, state: int) -> str:
+        return tr("state {number}", number=state)
+
     def usual_step_limit(self) -> int:
         """The limit where `step_limit` is None."""
         return 200

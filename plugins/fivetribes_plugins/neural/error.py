@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.neural.history import History
@@ -10,6 +9,7 @@ from fivetribes.translation import marked, tr, tr_in
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 
 _AXIS_LABELS = {  # for a small card, and for a tall one
@@ -35,7 +35,7 @@ class ErrorView(View):
         for name, colour in self._colours.items():
             self.plot.set_line(name, np.empty(0), np.empty(0), colour)
         self.lines = self.plot.lines
-        self.best = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
+        self.best = pg.InfiniteLine(pen=guide_pen(colours.muted))
         self.plot.addItem(self.best)
         self.key = Key()
         self.set_content(self.key.above(self.plot))
@@ -69,8 +69,8 @@ class ErrorView(View):
             )
         self.key.show_entries(entries)
 
-        highest = max(errors.max() for errors in curves.values())
-        later = max(errors[1:].max(initial=0) for errors in curves.values())
+        highest = max(errors[epochs].max() for errors in curves.values())
+        later = max(errors[epochs[1:]].max(initial=0) for errors in curves.values())
         self.plot.y_axis.percent = history.measure == "share wrong"
         self.plot.label_axes(tr("epoch"), _AXIS_LABELS[history.measure][self.height() >= _TALL])
         self.plot.setXRange(0, max(1, history.epochs), padding=0.02)

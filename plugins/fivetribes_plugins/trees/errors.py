@@ -2,23 +2,20 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fivetribes.algorithms.trees.model import Curve, Tree
 from fivetribes.translation import marked, tr
 from fivetribes_desktop import theme
-from fivetribes_desktop.text import as_html, label
+from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
-from fivetribes_desktop.views.parts import stacked
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.trees.selection import WAITING
 
 _MOST_LEAVES_ON_A_PLAIN_AXIS = 60  # beyond this, the small sizes that matter would be squeezed together
 _MOST_POINTS = 300  # a plot draws longer lines thin
-_KEY_TEXT_SIZE = 11
 _HELP = tr(
     "training: error on the training rows as leaves were added\npruned: error on the training rows as "
     "leaves were cut\ntuning: error on rows kept back to choose the size, which flatters the size "
@@ -33,7 +30,7 @@ class ErrorsView(View):
         colours = theme.current()
         self.plot = Plot(y_label=tr("error"), legend=False)
         self.plot.x_axis.whole = True
-        self.chosen = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
+        self.chosen = pg.InfiniteLine(pen=guide_pen(colours.muted))
         self.plot.addItem(self.chosen, ignoreBounds=True)
         self.curves: dict[str, Curve] = {}
         self._colours = {
@@ -42,16 +39,8 @@ class ErrorsView(View):
             marked("tuning"): theme.class_colour(3),
             marked("unseen"): theme.class_colour(1),
         }
-        # A legend would hide a third of so small a plot, so a key shares a line with the axis's name.
-        self.key, self.x_name = Key(), label(style="muted")
-        self.x_name.setStyleSheet(f"font-size: {_KEY_TEXT_SIZE}px")
-        self.x_name.setToolTip(as_html(_HELP))
-        foot = QWidget()
-        line = QHBoxLayout(foot)
-        line.setContentsMargins(0, 0, 4, 0)
-        line.addWidget(self.key, 1)
-        line.addWidget(self.x_name)
-        self.set_content(stacked(self.plot, foot))
+        self.key = Key()
+        self.set_content(self.key.above(self.plot))
 
     def draw(self, frame: Frame) -> None:
         tree = frame.model
@@ -76,7 +65,8 @@ class ErrorsView(View):
         self.plot.setRange(xRange=place([1, max(largest, 2)]), yRange=(0, highest or 1), padding=0.09)
         self.chosen.setVisible(chosen is not None)
         self.chosen.setValue(float(place(chosen or 1)))
-        self.x_name.setText(tr("leaves") if chosen is None else tr("leaves ({chosen:,} kept)", chosen=chosen))
+        leaves = tr("leaves") if chosen is None else tr("leaves ({chosen:,} kept)", chosen=chosen)
+        self.plot.x_axis.set_title(leaves)
 
 
 def _curves(frame: Frame) -> dict[str, Curve]:

@@ -14,6 +14,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.export.pieces import only_in_pictures
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.trees.node_view import NodeView, Subject
 
@@ -40,7 +41,7 @@ class ScatterView(NodeView):
         self.plot = Plot()
         self.plot.plotItem.showGrid(y=False)
         self.dots = pg.ScatterPlotItem(pen=None, antialias=True)
-        self.threshold = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.threshold = pg.InfiniteLine(pen=guide_pen(theme.current().muted))
         self.plot.addItem(self.dots)
         self.plot.addItem(self.threshold, ignoreBounds=True)
         self.plot.plotItem.vb.sigResized.connect(self._label_axes)

@@ -29,6 +29,7 @@ with opened_window("dark" if asked.dark else "light") as driver:
         top, count = stops.on_show(window), count + 1
         if asked.pictures:
             asked.pictures.mkdir(parents=True, exist_ok=True)
+            driver.qtbot.wait(60)  # axes and scroll bars settle only after a first paint
             top.grab().save(str(asked.pictures / f"{name}.png"))
         faults = set(faults_of_controls(top))
         if current() != ENGLISH and name not in (
@@ -37,7 +38,7 @@ with opened_window("dark" if asked.dark else "light") as driver:
             "plugins",
         ):  # citations, encodings and ids
             past = window.keeper.workspace.history.past if window.keeper.workspace else ()
-            faults |= set(english_in(top, frozenset(document.source.name for document in past)))
+            faults |= set(english_in(top, [document.source for document in past]))
         for fault in sorted(faults - found):
             print(f"{name}: {fault}", flush=True)
         found |= faults

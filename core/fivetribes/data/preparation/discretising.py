@@ -80,6 +80,12 @@ def _worthwhile_cut(counts: np.ndarray) -> int | None:
     return best if gains[best] > max(cost / rows, 1e-12) else None
 
 
+def shown_range(name: str) -> str:
+    """One of `range_names`, which are stored in English, in the user's language."""
+    low, between, high = name.partition(" to ")
+    return tr("{low} to {high}", low=low, high=high) if between else name
+
+
 def range_names(cuts: np.ndarray, spelt: list[str] | None = None) -> tuple[str, ...]:
     if not len(cuts):
         return ("any",)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent
 
 from fivetribes.evaluation.clusters.profile import cluster_name
@@ -25,6 +24,7 @@ from fivetribes_desktop.views.clusters.colours import COLOURS, cluster_colour
 from fivetribes_desktop.views.following import Following
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.pens import guide_pen
 
 _GAPS = 0.08  # of the width, between the clusters
 
@@ -35,7 +35,7 @@ class SilhouettePlot(TickedPlot):
     def __init__(self) -> None:
         super().__init__()
         self.bands: dict[int, tuple[float, np.ndarray]] = {}  # where each cluster starts, and its values
-        self.mean = pg.InfiniteLine(angle=0, pen=pg.mkPen(theme.current().text, style=Qt.PenStyle.DashLine))
+        self.mean = pg.InfiniteLine(angle=0, pen=guide_pen(theme.current().text))
         self.mean.setZValue(1)
         self.addItem(self.mean)
         self._shapes: list[pg.PlotCurveItem] = []

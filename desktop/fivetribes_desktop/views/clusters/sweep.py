@@ -21,7 +21,7 @@ from fivetribes_desktop.log import explain
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.pens import wide_pen
+from fivetribes_desktop.views.pens import guide_pen, wide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.workers.background import Background
 
@@ -38,7 +38,7 @@ class _SweepPlot(Plot):
         self.x_axis.whole = True
         self.dots = pg.ScatterPlotItem(pen=None, brush=QColor(colours.accent), size=7)
         self.ring = pg.ScatterPlotItem(pen=wide_pen(colours.text, 1.6), brush=None, size=16)
-        self.current = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DotLine))
+        self.current = pg.InfiniteLine(pen=guide_pen(colours.muted, Qt.PenStyle.DotLine))
         for item in (self.current, self.dots, self.ring):
             self.addItem(item)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -25,7 +25,7 @@ class Profile(TickedPlot):
         colours = theme.current()
         self.entries: list[Entry] = [
             ("line", QColor(colours.muted), tr("original")),
-            ("line", QColor(colours.accent), tr("rebuilt")),
+            ("line", theme.class_colour(1), tr("rebuilt")),
         ]
 
     def show_row(

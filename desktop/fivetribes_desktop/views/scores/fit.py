@@ -16,6 +16,7 @@ from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.views.scores.base import ScoreView, unit_of
 
@@ -34,7 +35,7 @@ class FitPlot(QWidget):
         self.key, self.plot = Key(), Plot(legend=False)
         self.plot.setAccessibleName(tr("Residuals") if residuals else tr("Predicted against actual"))
         self.rows = pg.ScatterPlotItem(pen=None, brush=pg.mkBrush(self._colour))
-        self.baseline = pg.InfiniteLine(angle=0, pen=pg.mkPen(self._muted, style=Qt.PenStyle.DashLine))
+        self.baseline = pg.InfiniteLine(angle=0, pen=guide_pen(self._muted))
         self._exact = pg.PlotCurveItem(pen=self._muted, antialias=True)
         for item in (self._exact, self.baseline, self.rows):
             self.plot.addItem(item)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.evaluation.checking import BASELINE, Evaluation, Fold
@@ -20,6 +19,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.export.tables import SheetJob
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.views.scores.base import ScoreView
 
@@ -55,9 +55,7 @@ class FoldsView(ScoreView):
             name: pg.BarGraphItem(x=[], height=[], width=1, brush=colour, pen=pg.mkPen(None))
             for name, colour in self._colours.items()
         }
-        self.baseline = pg.InfiniteLine(
-            angle=0, pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine)
-        )
+        self.baseline = pg.InfiniteLine(angle=0, pen=guide_pen(theme.current().muted))
         for item in (*self.bars.values(), self.baseline):
             self.plot.addItem(item)
         self.set_content(self.key.above(self.plot))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +14,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.key import Key
-from fivetribes_desktop.views.pens import wide_pen
+from fivetribes_desktop.views.pens import guide_pen, wide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.window.parts import stack
 
@@ -86,7 +85,7 @@ class TrialPlot(_ScorePlot):
         while self.rounds:
             self.plot.removeItem(self.rounds.pop())
         for first in firsts:
-            pen = pg.mkPen(theme.current().line, style=Qt.PenStyle.DashLine)
+            pen = guide_pen(theme.current().line)
             self.rounds.append(pg.InfiniteLine(first + 0.5, pen=pen))
             last_of_few = first / len(trials) > 0.94  # no room for its label
             number = trials[first].round

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
+from PySide6.QtCore import QSignalBlocker, QStringListModel
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
@@ -23,7 +23,7 @@ from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import stacked
-from fivetribes_desktop.views.pens import wide_pen
+from fivetribes_desktop.views.pens import guide_pen, wide_pen
 from fivetribes_plugins.bayes.studied import Pick, StudiedView
 
 _MOST_CLASSES, _MOST_VALUES, _MOST_WORDS = 10, 5, 4
@@ -51,7 +51,7 @@ class SpreadsView(StudiedView):
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setMinimumContentsLength(7)
         self.chooser.activated.connect(lambda column: self.choose(column=column))
-        self.mark = pg.InfiniteLine(pen=pg.mkPen(theme.current().text, style=Qt.PenStyle.DashLine))
+        self.mark = pg.InfiniteLine(pen=guide_pen(theme.current().text))
         self.items: list[pg.GraphicsObject] = []
         self.plot.addItem(self.mark)
         self.plot.setMinimumHeight(60)

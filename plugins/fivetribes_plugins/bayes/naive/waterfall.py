@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QMouseEvent
 from scipy.special import expit
 
@@ -14,6 +14,7 @@ from fivetribes.translation import tr
 from fivetribes.words import percent
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import Room, Tick, TickedPlot, category_ticks
+from fivetribes_desktop.views.pens import guide_pen
 
 _THICKNESS = 0.62
 _TICK_WIDTH = 95  # pixels
@@ -37,7 +38,7 @@ class Waterfall(TickedPlot):
         self.chances: Sequence[str] = ()
         self.bars = pg.BarGraphItem(x0=[0], x1=[0], y=[0], height=_THICKNESS, pen=pg.mkPen(None))
         self._links = pg.PlotCurveItem(pen=pg.mkPen(colours.muted), connect="pairs")
-        even = pg.InfiniteLine(0, pen=pg.mkPen(colours.line, style=Qt.PenStyle.DashLine))
+        even = pg.InfiniteLine(0, pen=guide_pen(colours.line))
         for item in (even, self._links, self.bars):
             self.addItem(item)
         self.plotItem.showGrid(x=False, y=False)

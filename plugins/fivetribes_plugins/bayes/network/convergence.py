@@ -74,7 +74,10 @@ class EstimatesView(_ConvergenceView):
         return [
             ("", muted, f"{shortened(model.names[variable], 16)}:"),
             *[("dashed line", muted, tr_in("inference", "exact"))] * (model.exact is not None),
-            *(("dot", theme.class_colour(at), shortened(model.states[variable][at], 12)) for at in states),
+            *(
+                ("dot", theme.class_colour(at), shortened(model.shown_network.states[variable][at], 12))
+                for at in states
+            ),
         ]
 
     def _furthest(self, frame: Frame, model: Inferred, trace: np.ndarray) -> int:

@@ -35,7 +35,7 @@ class NetworkView(EvidenceView):
     def show_model(self, frame: Frame) -> None:
         model = frame.model
         changing = frame.learning and model.method is None
-        self.diagram.show_network(model.network, model.marginals, model.evidence, changing)
+        self.diagram.show_network(model.shown_network, model.marginals, model.evidence, changing)
         self.diagram.select(-1 if self.selection.value is None else self.selection.value)
 
     def _picked(self, variable: int) -> None:

@@ -34,7 +34,7 @@ class MarginalsView(EvidenceView):
             return
         if model.marginals is None:
             return self.say(tr("There are no probabilities yet."))
-        network, self._model, self._shares = model.network, model, model.marginals
+        network, self._model, self._shares = model.shown_network, model, model.marginals
         self._owners = owners = np.repeat(np.arange(len(network)), network.widths)
         self._states = states = np.arange(len(owners)) - network.state_starts[owners]
         seen = model.evidence[owners] == states
@@ -76,7 +76,7 @@ class TableView(View):
         self.say(tr("There is no network yet.") if frame.model is None else "")
         if frame.model is None:
             return
-        network, variable = frame.model.network, self.selection.value
+        network, variable = frame.model.shown_network, self.selection.value
         if variable is None:
             variable = int(np.argmax(list(map(len, network.parents))))
         if self._drawn[0] is network.probabilities and self._drawn[1] == variable:

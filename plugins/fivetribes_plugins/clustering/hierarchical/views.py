@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 
 from fivetribes.algorithms.clustering.hierarchical.tree import MergeTree
@@ -15,6 +14,7 @@ from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_plugins.clustering.hierarchical.canvas import TreeCanvas
 from fivetribes_plugins.clustering.hierarchical.names import Names
@@ -149,7 +149,7 @@ class HeightsView(View):
         super().__init__(selection)
         self.plot = Plot(tr("clusters left"), tr("height"), legend=False)
         self.plot.x_axis.whole = True
-        self.cut = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.cut = pg.InfiniteLine(pen=guide_pen(theme.current().muted))
         self.plot.addItem(self.cut, ignoreBounds=True)
         self.set_content(self.plot)
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.ensembles.boosting.history import History
@@ -15,6 +14,7 @@ from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.workers.background import Background
 
@@ -49,7 +49,7 @@ class LossView(View):
         super().__init__(selection)
         self.plot, self.key = Plot(tr("round"), legend=False), Key()
         self.plot.x_axis.whole = True
-        self.best = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.best = pg.InfiniteLine(pen=guide_pen(theme.current().muted))
         self.plot.addItem(self.best)
         self.set_content(self.key.above(self.plot))
         self._frame: Frame | None = None

@@ -12,7 +12,7 @@ from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Key
-from fivetribes_desktop.views.pens import wide_pen
+from fivetribes_desktop.views.pens import guide_pen, wide_pen
 from fivetribes_desktop.views.plot import Plot
 
 _PAST, _ALIVE, _RING = 6, 9, 16  # pixels across
@@ -29,7 +29,7 @@ class PopulationView(View):
         colours = theme.current()
         self.dots = pg.ScatterPlotItem(pen=None, hoverable=True, tip=lambda x, y, data: data)
         self.ring = pg.ScatterPlotItem(pen=wide_pen(colours.text, 1.5), brush=None, size=_RING)
-        guessing = pg.InfiniteLine(1, angle=0, pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DotLine))
+        guessing = pg.InfiniteLine(1, angle=0, pen=guide_pen(colours.muted, Qt.PenStyle.DotLine))
         for item in (guessing, self.ring, self.dots):
             self.plot.addItem(item)
         self._brushes = {}

@@ -55,7 +55,7 @@ class StagesView(View):
             self.plot.set_line(str(stage), start + epochs, errors[epochs], colour)
             self.plot.lines[str(stage)].show()
             entries.append(("line", colour, name))
-            start, highest = start + history.epochs, max(highest, errors.max(initial=0))
+            start, highest = start + history.epochs, max(highest, errors[epochs].max(initial=0))
         self.key.show_entries(entries)
         self.plot.setXRange(0, max(1, start), padding=0.02)
         self.plot.setYRange(0, highest or 1, padding=0.1)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.regression.linear.diagnostics import Diagnostics, diagnosing
@@ -18,6 +17,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption, stacked
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 from fivetribes_desktop.workers.background import Background
 from fivetribes_plugins.regression.linear.base import ModelView, faded
@@ -49,9 +49,7 @@ class DiagnosticView(ModelView):
         self.key, self.plot, self.caption = Key(), Plot(legend=False), Caption()
         self.dots = pg.ScatterPlotItem(pen=None, brush=pg.mkBrush(faded(colours.accent, 150)))
         self.marks = pg.ScatterPlotItem(pen=None, size=9)
-        self.line = pg.PlotCurveItem(
-            pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine), connect="finite"
-        )
+        self.line = pg.PlotCurveItem(pen=guide_pen(colours.muted), connect="finite")
         for item in (self.line, self.dots, self.marks):
             self.plot.addItem(item)
         self.set_content(stacked(self.key.above(self.plot), self.caption))

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.regression.linear.design import Design
@@ -12,7 +11,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.views.axes import TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
-from fivetribes_desktop.views.pens import wide_pen
+from fivetribes_desktop.views.pens import guide_pen, wide_pen
 from fivetribes_plugins.regression.linear.base import WIDEST_NAME, ModelView
 
 _CELLS_SAMPLED, _FEWEST_SAMPLED = 300_000, 50
@@ -27,7 +26,7 @@ class EffectsView(ModelView):
         self.plot.box.invertY()
         self.whiskers = pg.PlotCurveItem(pen=wide_pen(muted, 2), connect="pairs")
         self.dots = pg.ScatterPlotItem(size=9)
-        zero = pg.InfiniteLine(0, pen=pg.mkPen(muted, style=Qt.PenStyle.DashLine))
+        zero = pg.InfiniteLine(0, pen=guide_pen(muted))
         for item in (zero, self.whiskers, self.dots):
             self.plot.addItem(item)
         self.set_content(self.key.above(self.plot))

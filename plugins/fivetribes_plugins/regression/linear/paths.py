@@ -12,7 +12,7 @@ from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.parts import Caption, stacked
-from fivetribes_desktop.views.pens import wide_pen
+from fivetribes_desktop.views.pens import guide_pen, wide_pen
 from fivetribes_desktop.views.table import ArrayTable, TableColumn, figures
 from fivetribes_plugins.regression.linear.base import ModelView, faded
 
@@ -32,7 +32,7 @@ class PenaltyPathView(ModelView):
             pg.PlotCurveItem(pen=wide_pen(theme.class_colour(n), 2), antialias=True)
             for n in range(_MOST_COLOURED)
         ]
-        self.chosen = pg.InfiniteLine(pen=pg.mkPen(muted, style=Qt.PenStyle.DashLine))
+        self.chosen = pg.InfiniteLine(pen=guide_pen(muted))
         for item in (self.others, *self.lines, self.chosen):
             self.plot.addItem(item)
         self.set_content(stacked(self.key.above(self.plot), self.caption))
@@ -51,7 +51,9 @@ class PenaltyPathView(ModelView):
         self.others.setData(np.tile(np.append(x, x[-1]), len(rest)), rest.ravel())
         self.chosen.setPos(np.log10(model.strength or path.strengths[-1]))
         named = enumerate(path.terms[:_MOST_COLOURED])
-        entries: list[Entry] = [("line", theme.class_colour(n), model.design.name(term)) for n, term in named]
+        entries: list[Entry] = [
+            ("line", theme.class_colour(n), model.design.name(term, tr)) for n, term in named
+        ]
         self.key.show_entries(entries)
         self.plot.set_axes(tr("strength of the penalty (alpha)"), tr("standardised effect"), _decades, None)
         self.plot.setXRange(min(x[-1], x[0] - 1), x[0], padding=0.02)

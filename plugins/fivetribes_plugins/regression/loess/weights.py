@@ -1,11 +1,11 @@
 """The two weights that a row gets: for being near the chosen point, and for being near the curve."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 
 from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Entry
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_plugins.regression.loess.window import Window, WindowView
 from fivetribes_plugins.regression.tints import tinted
 
@@ -36,7 +36,7 @@ class WeightsView(WindowView):
 class OutliersView(WindowView):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        pen = pg.mkPen(self.danger, style=Qt.PenStyle.DashLine)
+        pen = guide_pen(self.danger)
         self.limits = [pg.InfiniteLine(angle=0, pen=pen) for _ in range(2)]
         for line in (pg.InfiniteLine(0, angle=0, pen=self.accent), *self.limits):
             self.plot.addItem(line)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.algorithms.regression.mars.model import Splines
@@ -11,6 +10,7 @@ from fivetribes_desktop import theme
 from fivetribes_desktop.text import as_html
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 
 _HEADROOM = 1.5  # times the constant's error; an overgrown model on few rows is far above it
@@ -23,7 +23,7 @@ class SizesView(View):
         self.key, self.plot = Key(), Plot(tr("terms"), "√GCV", legend=False)
         self.plot.x_axis.whole = True
         self.plot.setToolTip(as_html(_HELP))
-        self.kept = pg.InfiniteLine(pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.kept = pg.InfiniteLine(pen=guide_pen(theme.current().muted))
         self.plot.addItem(self.kept, ignoreBounds=True)
         self.set_content(self.key.above(self.plot))
 

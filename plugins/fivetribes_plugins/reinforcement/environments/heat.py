@@ -49,7 +49,7 @@ class Heat:
         low, high = self.colours(np.array([self.low, self.high]))
         return [
             ("dot", low, tr("value {low}", low=short_number(self.low, 3))),
-            ("dot", high, short_number(self.high, 3)),
+            ("dot", high, tr("to {high}", high=short_number(self.high, 3))),
         ]
 
 

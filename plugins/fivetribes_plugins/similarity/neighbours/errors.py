@@ -1,7 +1,6 @@
 """Leave-one-out error against the number of neighbours."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.translation import tr, tr_in
@@ -9,6 +8,7 @@ from fivetribes.words import counted
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 
 
@@ -18,7 +18,7 @@ class ErrorsView(View):
         colours = theme.current()
         self.plot, self.key = Plot(tr("neighbours"), legend=False), Key()
         self.plot.x_axis.whole = True
-        self.own = pg.InfiniteLine(pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
+        self.own = pg.InfiniteLine(pen=guide_pen(colours.muted))
         self.lowest = pg.ScatterPlotItem(pen=None, brush=theme.class_colour(1), size=9)
         self.lowest.setZValue(1)
         self.plot.addItem(self.own)

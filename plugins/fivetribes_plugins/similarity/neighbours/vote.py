@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.translation import tr, tr_in
@@ -14,6 +13,7 @@ from fivetribes_desktop.text import shortened
 from fivetribes_desktop.views.axes import TickedPlot, category_ticks
 from fivetribes_desktop.views.base import Selection
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_plugins.similarity.neighbours.subject import Point, Subject, SubjectView
 
 _MOST_CLASSES, _MOST_DOTS = 4, 500
@@ -28,9 +28,7 @@ class VoteView(SubjectView):
         super().__init__(selection)
         self.plot, self.key = TickedPlot(), Key()
         self.dots = pg.ScatterPlotItem(pen=pg.mkPen(theme.current().card, width=0.6))
-        self.answer = pg.InfiniteLine(
-            angle=0, pen=pg.mkPen(theme.class_colour(5), style=Qt.PenStyle.DashLine)
-        )
+        self.answer = pg.InfiniteLine(angle=0, pen=guide_pen(theme.class_colour(5)))
         self.plot.addItem(self.answer)
         self.plot.addItem(self.dots)
         self.set_content(self.key.above(self.plot))

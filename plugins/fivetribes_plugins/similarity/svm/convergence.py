@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from fivetribes.translation import marked, tr, tr_in
@@ -10,6 +9,7 @@ from fivetribes.words import short_number
 from fivetribes_desktop import theme
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
+from fivetribes_desktop.views.pens import guide_pen
 from fivetribes_desktop.views.plot import Plot
 
 
@@ -64,7 +64,7 @@ class GapView(MetricView):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
-        self.goal = pg.InfiniteLine(angle=0, pen=pg.mkPen(theme.current().muted, style=Qt.PenStyle.DashLine))
+        self.goal = pg.InfiniteLine(angle=0, pen=guide_pen(theme.current().muted))
         self.plot.addItem(self.goal)
 
     def heights(self, frame: Frame, values: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from fivetribes.algorithms.bayes.dependent.kernels import code_column
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import are_lists, is_array, require, within
-from fivetribes.data.preparation.discretising import range_names
+from fivetribes.data.preparation.discretising import range_names, shown_range
 
 _MOST_VALUES = 255  # with the gap, they fill a byte
 
@@ -62,7 +62,9 @@ class Coding(Record):
 
     def value_names(self, at: int, features: Sequence[Feature]) -> Sequence[str]:
         tops, categories = self.tops[self.values(at)], features[self.columns[at]].categories
-        return range_names(tops[:-1]) if categories is None else [categories[int(top)] for top in tops]
+        if categories is None:
+            return [*map(shown_range, range_names(tops[:-1]))]
+        return [categories[int(top)] for top in tops]
 
     def check(self, features: Sequence[Feature]) -> None:
         sound = are_lists(np.int64, self.columns, self.widths) and within(self.columns, 0, len(features))

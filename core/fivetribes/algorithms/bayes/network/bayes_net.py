@@ -43,7 +43,7 @@ class BayesNet(Algorithm):
     revised_stages = (STAGE,)
 
     evidence: Evidence = Field(
-        dict, title="Evidence", description='What has been observed, such as {"smoke": "yes"}.'
+        dict, title="Evidence", description="What has been observed, such as smoke=yes."
     )
     inference: Method = Field(
         "exact",

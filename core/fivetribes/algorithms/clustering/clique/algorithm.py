@@ -97,7 +97,7 @@ class Clique(Clusterer):
             level = within_bounds(found, grid)
             bounded = bounded or width * (level is not found)
             levels.append(by_description_length(level) if self.prune and width > 1 else level)
-            metrics = {"candidates": len(candidates), marked("dense cells"): len(levels[-1].units)}
+            metrics = {marked("candidates"): len(candidates), marked("dense cells"): len(levels[-1].units)}
             yield Progress(width, None, metrics, so_far, pause.stage)
 
         subspaces = self._chosen(ranking(levels))

@@ -8,7 +8,7 @@ import numpy as np
 
 from fivetribes.contract.environment import Environment
 from fivetribes.contract.transitions import Transitions
-from fivetribes.translation import tr_in
+from fivetribes.translation import tr, tr_in
 
 FLOOR, WALL, START, GOAL, PRIZE, PIT, CLIFF, MUD = ".#SG$HC~"
 NAMES = {
@@ -86,3 +86,10 @@ class Board(Environment):
 
     def transitions(self) -> Transitions:
         return self.layout().transitions()
+
+    def action_name(self, action: int) -> str:
+        return self.layout().arrows[action]
+
+    def state_name(self, state: int) -> str:
+        row, column = divmod(state, self.layout().squares.shape[1])
+        return tr("row {row}, column {column}", row=row + 1, column=column + 1)

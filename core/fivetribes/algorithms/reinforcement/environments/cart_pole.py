@@ -56,5 +56,8 @@ class CartPole(Environment):
         cart, fallen = pushed(state, action)
         return cart, 1.0, fallen
 
+    def action_name(self, action: int) -> str:
+        return "←→"[action]
+
     def observe(self, state: Cart) -> int:
         return box_of(state)

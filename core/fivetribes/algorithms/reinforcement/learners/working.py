@@ -1,6 +1,5 @@
 """The latest update of a Q-value, from the numbers that the kernel noted as it made it."""
 
-from fivetribes.algorithms.reinforcement.environments.board import Board
 from fivetribes.algorithms.reinforcement.learners.mind import SARSA, Mind, latest_states
 from fivetribes.contract.working import Working, figure, term
 from fivetribes.contract.world import World
@@ -11,7 +10,8 @@ def update_working(world: World, mind: Mind) -> Working:
     now = mind.now[0]
     state, following = latest_states(mind)[-2:].tolist()
     action, before, reward, ahead = int(now["taken"]), now["before"], now["reward"], now["ahead"]
-    actions, places = _names(world, state, following)
+    actions = [*map(world.environment.action_name, range(world.actions))]
+    places = [*map(world.environment.state_name, (state, following))]
     sentence = tr(
         "Move {number:,}, the last of this round: from {state} it took action {action}, "
         "earned {reward} and came to {following}.",
@@ -37,15 +37,3 @@ def update_working(world: World, mind: Mind) -> Working:
     rows = list(zip(actions, earlier[0], mind.learnt[state], earlier[1], strict=True))
     columns = (tr("Action"), tr("Q before"), tr("Q after"), tr("Next state's Q"))
     return Working(sentence, [rule, f"{numbers} = {figure(after)}"], columns, rows, action)
-
-
-def _names(world: World, *states: int) -> tuple[list[str], list[str]]:
-    """Of all the actions, and of these states."""
-    if not isinstance(world.environment, Board):
-        actions = [str(action) for action in range(world.actions)]
-        return actions, [tr("state {number}", number=state) for state in states]
-    layout = world.environment.layout()
-    squares = [divmod(state, layout.squares.shape[1]) for state in states]
-    return list(layout.arrows), [
-        tr("row {row}, column {column}", row=r + 1, column=c + 1) for r, c in squares
-    ]

@@ -1,11 +1,15 @@
 """A network that was learnt from a table."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from fivetribes.algorithms.bayes.network.model import Inferred
 from fivetribes.contract.soundness import finite, require
+from fivetribes.data.network import Network
+from fivetribes.data.preparation.discretising import shown_range
 from fivetribes.translation import tr
 from fivetribes.words import counted, joined
 
@@ -18,6 +22,12 @@ class LearntNetwork(Inferred):
     bic: float | None = None  # these two are of what was observed, and None until learning has ended
     log_likelihood: float | None = None
     too_dense: bool = False  # for the exact inference that was asked for
+
+    @cached_property
+    def shown_network(self) -> Network:
+        ranged = zip(self.states, self.cuts, strict=True)
+        states = tuple(tuple(map(shown_range, own)) if cuts else own for own, cuts in ranged)
+        return self.network if states == self.states else replace(self.network, states=states)
 
     def verify(self) -> None:
         super().verify()
