@@ -13,7 +13,7 @@ _LEAST_ROWS_TO_SET_ASIDE = 3000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 10, 100
 _FEWEST_UPDATES, _MOST_UPDATES, _PRODUCTS_PER_FIT = 400, 1500, 1e11
 _JITTER_STARTS, _JITTER_ENDS, _JITTER_FADES = 0.15, 0.8, 0.3  # as shares of the epochs
-_PRODUCTS_PER_SLICE = 600_000_000  # forwards; with the way back, 12 ms on a fast processor
+_PRODUCTS_PER_SLICE = 450_000_000  # forwards; with the way back, 10 ms on a fast processor
 _UPDATE_COST = 10  # of one weight, in products
 
 

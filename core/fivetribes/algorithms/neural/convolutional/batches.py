@@ -6,6 +6,7 @@ the same, so the number of threads never changes a result.
 
 import numpy as np
 
+from fivetribes.algorithms.neural.convolutional.automatic import rows_per_slice
 from fivetribes.algorithms.neural.convolutional.design import Design
 from fivetribes.algorithms.neural.convolutional.jitter import Jitter
 from fivetribes.algorithms.neural.convolutional.passes import there_and_back
@@ -18,6 +19,7 @@ from fivetribes.contract.threads import parallel_map
 
 WARM_UP = 50  # updates over which the rate rises. Large first steps can switch units off for good.
 _WORTH_HALVING = 8_000_000  # products in a batch
+_MOST_WEIGHTS = 1_000_000  # beyond which a second copy is too dear to keep and to add up
 _NEXT_ROW, _PARTS_DONE, _CLAIMS = range(3)  # on the board; each part has a claim
 _LOOKS = 2_000_000  # for the next batch: about half a millisecond
 
@@ -32,7 +34,7 @@ class Batches:
         jitter: Jitter,
         size: int,
     ) -> None:
-        self._design, self._parts = design, 2 if size * design.effort >= _WORTH_HALVING else 1
+        self._design, self._parts = design, _parts_for(design, size)
         twin = empty_network(design, network.dense.block) if self._parts > 1 else network
         self._fixed = (network, twin), self._parts, optimiser, examples, jitter
 
@@ -44,6 +46,12 @@ class Batches:
             lambda member: _share(*self._fixed, size, rate, rows, stop, losses, board, member), range(threads)
         )
         return float(losses.sum())
+
+
+def _parts_for(design: Design, size: int) -> int:
+    together = min(size, rows_per_slice(design, size))
+    worth_it = together > 1 and together * design.effort >= _WORTH_HALVING
+    return 2 if worth_it and design.weight_count <= _MOST_WEIGHTS else 1
 
 
 @kernel
