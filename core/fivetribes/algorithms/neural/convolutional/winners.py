@@ -85,7 +85,7 @@ def _exchange(
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         corners, deltas, pieces, weights, slopes, frame, back = zip(signature.args, arguments, strict=True)
 
-        def at(array: Any, index: Any) -> Any:
+        def at(array: tuple[Any, Any], index: Any) -> Any:
             return address_of(context, builder, *array, index)
 
         def lanes(place: Any) -> Any:
