@@ -31,6 +31,11 @@ def mid_sentence(text: str) -> str:
     return text[:1].lower() + text[1:] if current() == ENGLISH else text
 
 
+def without_flags(message: str) -> str:
+    """Less its asides for the command line, such as the end of "Choose one under “Symbols” (--use)"."""
+    return re.sub(r" ?[(（]--[a-z][^()（）]*[)）]", "", message)
+
+
 def shortened(text: str, most: int) -> str:
     """On one line, and no longer than `most` characters."""
     line = " ".join(text.splitlines())

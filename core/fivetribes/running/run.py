@@ -16,6 +16,7 @@ from fivetribes.contract.fields import changed_settings, values_of
 from fivetribes.contract.model import Model
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.dataset import Dataset
+from fivetribes.data.exploring.giveaways import giveaway_note, giveaways
 from fivetribes.data.facts import Facts
 from fivetribes.data.matching import columns_for
 from fivetribes.data.preparation import Preparation, Recipe, preparing_again
@@ -342,8 +343,23 @@ class Run(Uses):
         """Those about the model and the run, without those about how the data was read."""
         of_folds = [note for evaluation in list(self.evaluations.values()) for note in evaluation.notes]
         of_model = self.model.notes() if self.model else []
-        notes = [*filter(None, [self.caution]), *of_model, *self.remarks, *of_folds]
+        notes = [
+            *filter(None, [self.caution, giveaway_note(self.giveaways)]),
+            *of_model,
+            *self.remarks,
+            *of_folds,
+        ]
         return list(dict.fromkeys(notes))
+
+    @property
+    def predicts_rows(self) -> bool:
+        """Whether it predicts each row's target from the rest of that row."""
+        return self.task.scoring is not None and not self.task.sequential
+
+    @property
+    def giveaways(self) -> tuple[str, ...]:
+        """The inputs that may be leaking the target."""
+        return giveaways(self.source) if self.predicts_rows and isinstance(self.source, Table) else ()
 
     @property
     def remarks(self) -> list[str]:

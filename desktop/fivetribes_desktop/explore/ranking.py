@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fivetribes.data.exploring import Ranking, ranking
+from fivetribes.data.exploring.giveaways import giveaway_note
 from fivetribes.data.table import Table
 from fivetribes.storage.sheets import Sheet, lazy_column, number_column
 from fivetribes.translation import tr
@@ -157,6 +158,7 @@ class RankingExplorer(Explorer):
         )
         self.bars.show_ranking(found)
         self.write_note(
+            giveaway_note(found.giveaways),
             tr("Each column is judged alone, so a low one may still help together with others."),
             luck_note(len(found.columns), found.rows),
             sample_note(found.rows, found.sampled),

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from fivetribes.errors import InputError
 from fivetribes.storage.files import refuse_inputs
 from fivetribes.translation import tr
+from fivetribes_resources.samples import SAMPLES
 
 # The first of each is the default. A workbook, unlike CSV, can say that a cell is text.
 TABLE_FORMATS = {tr("Excel workbook (*.xlsx)"): ".xlsx", tr("CSV (*.csv)"): ".csv"}
@@ -37,7 +38,8 @@ def ask_where(
     settings: QSettings | None = getattr(window, "settings", None)
     # No suffix is suggested or left to Qt: a system's own dialog would keep it when the type changes, or
     # add it after it has asked about replacing.
-    dialog = QFileDialog(window, title, _first_folder(settings), ";;".join(formats))
+    inputs = getattr(window, "input_files", list)
+    dialog = QFileDialog(window, title, _first_folder(settings, inputs()), ";;".join(formats))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectFile(_NOT_IN_NAMES.sub(" ", name)[:_LONGEST_NAME].strip(" ."))
@@ -48,7 +50,7 @@ def ask_where(
         if settings is not None:
             settings.setValue(_FOLDER, str(Path(path).parent))
         try:
-            refuse_inputs(path, getattr(window, "input_files", list)())
+            refuse_inputs(path, inputs())
         except InputError as error:
             refused(error)
             return
@@ -61,10 +63,14 @@ def ask_where(
     dialog.open()
 
 
-def _first_folder(settings: QSettings | None) -> str:
+def _first_folder(settings: QSettings | None, inputs: list[str]) -> str:
+    """That of the last export, or else of the user's own data."""
     last = str(settings.value(_FOLDER, "")) if settings is not None else ""
     if last and Path(last).is_dir():
         return last
+    for path in map(Path, filter(None, inputs)):
+        if path.parent.is_dir() and all(path != sample.path for sample in SAMPLES):
+            return str(path.parent)
     return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
 
 

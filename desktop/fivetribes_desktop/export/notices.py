@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Progress
@@ -27,12 +28,17 @@ class ExportNotice(QFrame):
         self._corner, self._window = corner, window
         self.setProperty("look", "offer")
         self.message, self.button = label(wrap=True), QToolButton()
+        self.opener, self._written = QToolButton(), ""
+        self.opener.setText(tr("Open"))
+        self.opener.clicked.connect(self._open)
         self.bar = QProgressBar(textVisible=False, maximum=0)
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 6, 6, 6)
         grid.addWidget(self.message, 0, 0)
-        grid.addWidget(self.button, 0, 1, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(self.bar, 1, 0, 1, 2)
+        grid.addWidget(self.opener, 0, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.button, 0, 2, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.bar, 1, 0, 1, 3)
+        self.opener.hide()
         grid.setColumnStretch(0, 1)
         self._finish: Callable[[Any], str]
         self._work = Background(self)
@@ -50,9 +56,12 @@ class ExportNotice(QFrame):
     def busy(self) -> bool:
         return self._work.busy
 
-    def run(self, doing: str, job: Callable[[], Any], finish: Callable[[Any], str]) -> None:
-        """`finish` gets the job's result on the GUI thread, and returns what to say."""
-        self._finish = finish
+    def run(
+        self, doing: str, job: Callable[[], Any], finish: Callable[[Any], str], to_open: str = ""
+    ) -> None:
+        """`finish` gets the job's result on the GUI thread, and returns what to say. With a file `to_open`,
+        the notice then stays and offers it."""
+        self._finish, self._written = finish, to_open
         self._work.run(job, after=_PAINTING_SECONDS)
         self._say(doing)
 
@@ -69,8 +78,14 @@ class ExportNotice(QFrame):
         self.bar.setValue(_STEPS * progress.step // (progress.total or 1))
 
     def _done(self, result: Any) -> None:
+        self.opener.setVisible(bool(self._written))
         self._say(self._finish(result))
-        self._fading.start()
+        if not self._written:
+            self._fading.start()
+
+    def _open(self) -> None:
+        if QDesktopServices.openUrl(QUrl.fromLocalFile(self._written)):
+            self._dismiss()
 
     def _clicked(self) -> None:
         if self.busy:

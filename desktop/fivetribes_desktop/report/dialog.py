@@ -123,7 +123,8 @@ def _name_of(work: Any) -> str:
     if isinstance(work, Shelved):
         return tr("{name} (cannot be opened)", name=work.name)
     if isinstance(work, Run):
-        return " · ".join([work.name or work.plugin.title, work.source.name, *work.changes])
+        leak = [tr("a column gives the answer away")] * bool(work.giveaways)
+        return " · ".join([work.name or work.plugin.title, work.source.name, *work.changes, *leak])
     if isinstance(work, Comparison):
         return tr("Comparison of {names}", names=joined(work.names))
     return tr("Curve of {title} over “{x_title}”", title=work.run.plugin.title, x_title=work.x_title)
@@ -140,4 +141,4 @@ def _write(window: QWidget, project: Project, title: str, author: str, path: str
         )
 
     job = partial(reporting, project, path, title, author)
-    _notice(window).run(tr("Writing {name}…", name=Path(path).name), job, outcome)
+    _notice(window).run(tr("Writing {name}…", name=Path(path).name), job, outcome, path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from fivetribes.data.exploring.giveaways import giveaway_note
 from fivetribes.running.comparison import Comparison
 from fivetribes.running.run import Run
 from fivetribes.running.standing import Standing
@@ -12,6 +13,7 @@ from fivetribes.storage.runs import Shelved
 from fivetribes.translation import tr
 from fivetribes.words import counted
 from fivetribes_desktop.explore.tips import sentences
+from fivetribes_desktop.report import predictors
 from fivetribes_desktop.report.blocks import Block, Callout, Grid, Heading, Text, clauses, sentence
 from fivetribes_desktop.report.data import Shelf
 from fivetribes_desktop.report.folders import Folders
@@ -54,7 +56,7 @@ def _is_checked(run: Run) -> bool:
 
 def answers(runs: Sequence[Run], standings: Mapping[Comparison, Standing], shelf: Shelf) -> list[Block]:
     """One for each question: the verdict of its latest comparison, or else its leading run."""
-    found = {}
+    found: dict[object, tuple[Callout, Run]] = {}
     for group in _groups([run for run in runs if run.finished], shelf):
         found[question_of(group[0], shelf), group[0].task] = _answer(group, shelf)
     for comparison, standing in standings.items():
@@ -63,10 +65,12 @@ def answers(runs: Sequence[Run], standings: Mapping[Comparison, Standing], shelf
             lines = [
                 sentence(*said.details),
                 tr("Checked by {method}.", method=comparison.method),
-                best.caution,
+                *_afterwords(best),
             ]
             question = question_of(best, shelf)
-            found[question, best.task] = Callout(question, said.headline, list(filter(None, lines)))
+            _, earlier = found.get((question, best.task), (None, best))
+            if earlier.giveaways or not best.giveaways:
+                found[question, best.task] = Callout(question, said.headline, [*filter(None, lines)]), best
     more = Text(
         tr(
             "These are the latest {most_answers} of {count} results. “All runs” has the rest.",
@@ -75,16 +79,23 @@ def answers(runs: Sequence[Run], standings: Mapping[Comparison, Standing], shelf
         ),
         "muted",
     )
-    return [*list(found.values())[-_MOST_ANSWERS:], *[more] * (len(found) > _MOST_ANSWERS)]
+    shown = list(found.values())[-_MOST_ANSWERS:]
+    rankings = [grid for _, run in shown for grid in predictors.table(run)]
+    return [*(answer for answer, _ in shown), *[more] * (len(found) > _MOST_ANSWERS), *rankings]
 
 
-def _answer(group: Sequence[Run], shelf: Shelf) -> Callout:
+def _afterwords(run: Run) -> list[str]:
+    return [run.caution, giveaway_note(run.giveaways) or predictors.in_words(run)]
+
+
+def _answer(group: Sequence[Run], shelf: Shelf) -> tuple[Callout, Run]:
     run, remark = (
         group[-1],
         tr("It is the latest of {count} runs.", count=len(group)) if len(group) > 1 else "",
     )
     if checked := [each for each in group if _is_checked(each)]:
-        honest = [each for each in checked if not each.caution] or checked
+        sound = [each for each in checked if not each.giveaways] or checked
+        honest = [each for each in sound if not each.caution] or sound
         rivals = [each for each in honest if _unseen_rows(each) == _unseen_rows(honest[-1])]
         assert run.task.scoring is not None
         metric = run.task.scoring.metrics[0]
@@ -94,13 +105,14 @@ def _answer(group: Sequence[Run], shelf: Shelf) -> Callout:
                 "It has the best score of {count} runs on the same rows. That lead could be luck.",
                 count=len(rivals),
             )
+        elif len(sound) < len(checked):
+            remark = tr("Runs in which a column gives the answer away are not ranked against it.")
         elif len(group) > 1:
             remark = tr("The other runs were not checked in the same way, so they are not ranked against it.")
     said = verdict(run)
-    lines = list(filter(None, [sentence(*said.details), remark, run.caution]))
-    return Callout(
-        question_of(run, shelf), tr("{name}: {headline}", name=run.name, headline=said.headline), lines
-    )
+    lines = list(filter(None, [sentence(*said.details), remark, *_afterwords(run)]))
+    headline = tr("{name}: {headline}", name=run.name, headline=said.headline)
+    return Callout(question_of(run, shelf), headline, lines), run
 
 
 def section(project: Project, shelf: Shelf, folders: Folders) -> list[Block]:
@@ -140,6 +152,7 @@ def _scored(group: Sequence[Run], shelf: Shelf) -> Grid:
             naive = metric.spell(naive_score(run, run.leading))
         if _is_checked(run):
             unseen = metric.spell(run.scores[run.leading][metric.key]) + "*" * bool(run.caution)
+            unseen += "†" * bool(run.giveaways)
             way = extent(run.evaluations[run.leading])
         rows.append([run.name, _settings(run), way, unseen, naive, training, duration(run.seconds)])
     checked = [run for run in group if _is_checked(run)]
@@ -155,6 +168,8 @@ def _scored(group: Sequence[Run], shelf: Shelf) -> Grid:
         )
     if any(run.caution for run in checked):
         caption = sentences(caption, tr("* Its settings were picked on these rows, so this score flatters."))
+    if any(run.giveaways for run in checked):
+        caption = sentences(caption, tr("† One of its inputs all but gives the answer away."))
     head = [tr("Run"), tr("Settings"), tr("Check"), tr("Unseen"), tr("Baseline"), tr("Training"), tr("Time")]
     return Grid(question_of(group[0], shelf), head, rows, ["left"] * 3 + ["right"] * 4, caption)
 

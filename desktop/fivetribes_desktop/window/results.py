@@ -32,7 +32,7 @@ from fivetribes_desktop.workers.worker import Worker
 
 _MOST_NOTES = 3
 _LINES_FOR_ALL = 50  # the height, in lines of text, at which the views and the working all have room
-_LINES_FOR_SMALL_VIEWS = 32  # below this, they squeeze the large one flat
+_LINES_FOR_SMALL_VIEWS = 38  # below this, they squeeze the large one flat
 
 
 class Headline(Card):

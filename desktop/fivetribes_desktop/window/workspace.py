@@ -195,8 +195,17 @@ class Workspace(QStackedWidget):
             command.setEnabled(own.isEnabled())
             command.setText(own.text())
 
-    def _change_target(self, name: str) -> None:
-        self.opener.give(self.history.current.with_role([name], "target"))
+    def _change_target(self, name: str | None) -> None:
+        document, source = self.history.current, self.source
+        if name is not None:
+            self.opener.give(document.with_role([name], "target"))
+        elif isinstance(source, Table) and (target := source.target) is not None:
+            self.opener.give(document.with_role([target.name], "label" if target.kind == "text" else "input"))
+
+    def ignore(self, names: list[str]) -> None:
+        task = self.data_card.task
+        self.opener.give(self.history.current.with_role(names, "ignored"))
+        self.data_card.choose_task(task)
 
     def _change_ordering(self, ordering: Ordering) -> None:
         self.opener.give(self.history.current.with_ordering(ordering))

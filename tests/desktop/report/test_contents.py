@@ -134,3 +134,16 @@ def test_a_view_that_throws_costs_only_its_figure(page_about, catalogue, monkeyp
 def test_data_alone(page_about):
     page = page_about(data=fivetribes.read(INPUTS / "missing-marks.csv"))
     assert page.with_column("Kind")[0][0]["Gaps"] == "3" and "There are no runs" in page.text
+
+
+def test_the_opening_says_what_predicts_and_is_not_led_by_a_leak(page_about, tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(300, 3)), columns=["age", "calls", "fee"])
+    left = frame["calls"] + random.normal(size=300) > 0
+    frame.assign(refund=left * 9.5, left=np.where(left, "yes", "no")).to_csv(tmp_path / "a.csv", index=False)
+    sound, leaky = (plain("cart", tmp_path / "a.csv", cv=3, ignore=each) for each in (["refund"], []))
+    page = page_about(sound, leaky)
+    assert "CART (2): Right on 100%" not in page.text and "most is told by “calls”" in page.text
+    (ranked,) = page.with_column("Share of uncertainty removed")
+    assert ranked[0]["Input"] == "calls" and len(ranked) == 3
+    assert page.with_column("Check")[0][1]["Unseen"] == "100.0%†"

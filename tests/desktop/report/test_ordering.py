@@ -152,7 +152,7 @@ def test_cancelling_or_closing_leaves_nothing_behind(driver, project, tmp_path, 
     assert not list(tmp_path.glob("*lab*"))
 
 
-def test_the_menu_reports_on_unsaved_work(driver, tmp_path):
+def test_the_menu_reports_on_unsaved_work(driver, tmp_path, monkeypatch):
     driver.open(INPUTS / "clean.csv")
     driver.run("baseline")
     driver.window.commands.report.trigger()
@@ -161,6 +161,10 @@ def test_the_menu_reports_on_unsaved_work(driver, tmp_path):
     exporter.answer("lab", ".pdf")
     assert exporter.outcome().startswith("Saved lab.pdf")
     assert (tmp_path / "lab.pdf").read_bytes().startswith(b"%PDF")
+    opened = []
+    monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", opened.append)
+    driver.click(exporter.notice.opener)
+    assert [tmp_path.joinpath("lab.pdf").samefile(url.toLocalFile()) for url in opened] == [True]
 
 
 def test_a_strangers_plugin_is_drawn_and_its_version_given(tmp_path, monkeypatch, catalogue):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fivetribes.data.exploring.giveaways import giveaways
 from fivetribes.data.exploring.sampling import MOST_ROWS, need_rows, numbers_of, sample, varies
 from fivetribes.data.relevance import groups_of, relevance
 from fivetribes.data.table import Column, Table
@@ -18,6 +19,7 @@ class Ranking:
     scores: np.ndarray  # the share of the target's entropy that each removes, beyond chance
     rows: int  # how many were looked at
     sampled: bool
+    giveaways: tuple[str, ...] = ()
 
 
 def ranking(table: Table, most_rows: int = MOST_ROWS) -> Ranking:
@@ -44,7 +46,7 @@ def ranking(table: Table, most_rows: int = MOST_ROWS) -> Ranking:
     )
     order = np.argsort(-scores, kind="stable")
     names = tuple(inputs[position].name for position in order)
-    return Ranking(target.name, names, scores[order], len(rows), len(rows) < len(usable))
+    return Ranking(target.name, names, scores[order], len(rows), len(rows) < len(usable), giveaways(table))
 
 
 def rows_with_target(table: Table, target: Column) -> np.ndarray:

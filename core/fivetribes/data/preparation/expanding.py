@@ -10,7 +10,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.texts import Texts
 from fivetribes.translation import tr
-from fivetribes.words import counted, joined
+from fivetribes.words import all_of, counted
 
 Part = Literal["year", "month", "weekday", "hour"]
 
@@ -64,7 +64,7 @@ def expansion(
         known = known_values(data, source)[0]
         if feature.form == "date":
             parts = _date_parts(feature.name, source, known)
-            used = joined(_PART_NAMES[each.part] for each in parts)
+            used = all_of(_PART_NAMES[each.part] for each in parts)
             notes.append(tr("The date “{name}” is used as its {parts}.", name=feature.name, parts=used))
             stage += parts
         else:

@@ -82,7 +82,7 @@ def _merge(
         if (more := len(merged) - 3) > 0:
             job.remark(
                 where,
-                tr("read {pairs}, and joined {more:,} more spellings likewise.", pairs=pairs, more=more),
+                tr("read {pairs}, and joined {more:,} more likewise.", pairs=pairs, more=more),
             )
         else:
             job.remark(where, tr("read {pairs}.", pairs=pairs))

@@ -26,6 +26,7 @@ from fivetribes.translation import marked, tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import button_text, label, without_flags
 from fivetribes_desktop.window.compare.chooser import Chooser, Tick
+from fivetribes_desktop.window.ignore_button import IgnoreButton
 from fivetribes_desktop.window.page import Page
 from fivetribes_desktop.window.parts import Card, show_text, stack
 from fivetribes_desktop.window.results import Headline
@@ -72,6 +73,7 @@ class ComparePage(Page):
         run.setToolTip(run.toolTip().replace(usual, button_text(run)))
         self.chooser = Chooser(self._plugins, self.controls)
         self.headline = Headline()
+        self.ignore_button = IgnoreButton(self.headline)
         self._boards = QStackedWidget()
         self.kept = StudyMenu(workspace.studies, Comparison, lambda: self.comparison)
         self._lay_out()
@@ -97,6 +99,7 @@ class ComparePage(Page):
         self.workspace.model_page.runs_changed.connect(self._offer_runs)
         self.workspace.model_page.runs.selection_changed.connect(self._overtaken)
         self.workspace.turned.connect(self._turned)
+        self.ignore_button.clicked.connect(self._compare_without_giveaways)
         self.kept.chosen.connect(self._bring_back)
         self._planner.done.connect(self._start)
         self._planner.failed.connect(self._failed)
@@ -210,6 +213,10 @@ class ComparePage(Page):
         self._update_controls()
         self._say()
 
+    def _compare_without_giveaways(self) -> None:
+        self.workspace.ignore(self.ignore_button.names)
+        self.controls.run.trigger()
+
     def _start(self, planned: tuple[Comparison, Kept]) -> None:
         self.comparison, self._kept = planned
         self._is_latest = True
@@ -274,7 +281,8 @@ class ComparePage(Page):
         self.workspace.show_page(marked("Model"))
         if run.finished:
             self.workspace.model_page.take_up(run)
-        self.workspace.model_page.use_settings(run)
+        else:
+            self.workspace.model_page.use_settings(run)
 
     def _predict_with(self, run: Run) -> None:
         self.workspace.model_page.take_up(run)
@@ -332,6 +340,8 @@ class ComparePage(Page):
                 ),
             )
         self.headline.say(status, notes, problem)
+        first = comparison.runs[0] if comparison is not None and not self.running else None
+        self.ignore_button.offer(first.giveaways if first and not self._is_outdated(first) else ())
 
     def _is_outdated(self, run: Run) -> bool:
         return run.source is not self.workspace.source or run.task is not self._task
