@@ -12,7 +12,7 @@ from fivetribes.evaluation.significance import Difference, Pair, holm, paired_te
 from fivetribes.running.entries import Entry
 from fivetribes.running.verdict import Verdict
 from fivetribes.translation import tr, tr_in
-from fivetribes.words import all_of
+from fivetribes.words import some_of
 
 _MOST_IN_HEADLINE = 2
 _MOST_NAMED = 5
@@ -175,4 +175,4 @@ def _names(entries: list[Entry]) -> str:
     *most, last = (tr_in("in a sentence", "{algorithm}", algorithm=entry.name) for entry in entries)
     if len(most) > _MOST_NAMED:
         most, last = most[:_MOST_NAMED], tr("{count} others", count=len(entries) - _MOST_NAMED)
-    return all_of([*most, last])
+    return some_of([*most, last], len(most) + 1)

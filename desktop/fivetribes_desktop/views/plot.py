@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPen
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QPen
 
 from fivetribes.words import short_number
 from fivetribes_desktop import theme
@@ -14,7 +14,7 @@ from fivetribes_desktop.views.pens import wide_pen
 
 _MOST_POINTS_FOR_BOLD_LINES = 300  # wide antialiased lines are a hundred times slower to draw
 _LETTERING = 0.9  # of the window's size
-_OVERHANG = 8  # pixels
+_OVERHANG, _TITLE_GAP = 8, 7  # pixels
 
 
 class Axis(pg.AxisItem):
@@ -35,12 +35,19 @@ class Axis(pg.AxisItem):
         if text and self.labelText != as_html(text):
             self.setLabel(as_html(text), color=theme.current().muted)
             if self.orientation == "bottom":  # close under the ticks, since a small card has little height
-                self.setHeight(2 * self._line + 1)
+                self.setHeight(self._line + QFontInfo(self.label.font()).pixelSize() + _TITLE_GAP)
             self.resizeEvent()  # centres the new text
 
     def boundingRect(self) -> QRectF:
         """With grid lines, pyqtgraph drops a number that overhangs either end, as tall fonts' do."""
-        return super().boundingRect().adjusted(0, -_OVERHANG, 0, _OVERHANG)
+        return super().boundingRect().adjusted(0, -_OVERHANG, _OVERHANG, _OVERHANG)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        """pyqtgraph draws up to six numbers however short the axis, one on top of another."""
+        levels = super().tickSpacing(low, high, size)
+        if self.orientation == "left" and levels and levels[0][0] * size < self._line * abs(high - low):
+            return super().tickSpacing(0, 2 * abs(high - low), size)
+        return levels
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         levels = super().tickValues(low, high, size)
@@ -72,7 +79,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.showGrid(y=True, alpha=0.3)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.layout.setContentsMargins(0, _OVERHANG, 12, 0)
+        self.plotItem.layout.setContentsMargins(0, _OVERHANG, 12, 2)
         self.setMinimumSize(120, 90)
         self._has_legend = legend
         self.lines: dict[str, pg.PlotDataItem] = {}

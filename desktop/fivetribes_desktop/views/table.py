@@ -19,6 +19,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROWS_MEASURED = 30
 _COLUMNS_MEASURED = 40
+_LETTERS_MEASURED = 80
 _WIDEST_COLUMN, _WIDEST_TITLE = 320, 190
 _MOST_SORTED_IN_PLACE = 100_000  # more are sorted off the GUI thread
 
@@ -189,16 +190,22 @@ class ArrayTable(QTableView):
         self.sort_by(section, second if self._sorted_by == (section, first) else first)
 
     def fit_columns(self) -> None:
-        header, measure = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
+        header = self.horizontalHeader()
         sample = self._model.records[:_ROWS_MEASURED].tolist()
         for section, column in enumerate(self._model.columns[:_COLUMNS_MEASURED]):
             if column.stretch:
                 header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
                 continue
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Interactive)
-            longest = widest(map(column.text, sample))
-            title = min(measure(column.title) + 24, _WIDEST_TITLE)
-            header.resizeSection(section, min(max(title, measure(longest) + 22), _WIDEST_COLUMN))
+            header.resizeSection(section, self.width_for(column, sample))
+
+    def width_for(self, column: TableColumn, records: Sequence[int]) -> int:
+        measure = self.fontMetrics().horizontalAdvance
+        texts = {text[:_LETTERS_MEASURED] for text in map(column.text, records)}
+        # Digits are all as wide, but of two names the shorter may be the wider.
+        needed = max(map(measure, [widest(texts)] if column.numeric else texts), default=0)
+        title = min(measure(column.title) + 24, _WIDEST_TITLE)
+        return min(max(title, needed + 22), _WIDEST_COLUMN)
 
 
 def _in_order(records: np.ndarray, keys: Callable[[], np.ndarray], order: Qt.SortOrder) -> np.ndarray:

@@ -56,7 +56,7 @@ def _sentence(tree: Tree, node: int, chosen: Candidate) -> str:
         why = tr("Of the columns with at least average gain, {name} has the highest ratio.", name=name)
     else:
         why = tr("No column gains more than {name}, so it splits on that.", name=name)
-    return f"{where} {why}"
+    return tr("{where} {why}", where=where, why=why)
 
 
 def _formulas(tree: Tree, data: Dataset, node: int, chosen: Candidate) -> list[str]:

@@ -15,6 +15,7 @@ from fivetribes.running.prediction import FEW_ROWS, Prediction
 from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, listed, quoted, short_number
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.export.button import Subject
 from fivetribes_desktop.forms.editors import Choice
 from fivetribes_desktop.log import explain
@@ -197,7 +198,7 @@ class ExplainTab(Tab):
             *[tr("These are the {count} classes that it moves most.", count=len(drawn))]
             * (len(drawn) < len(classes)),
         ]
-        show_text(self.plot_note, " ".join(notes))
+        show_text(self.plot_note, sentences(*notes))
 
     def _refuse_dependence(self, error: Exception) -> None:
         show_text(self.plot_hint, explain(tr("Explaining"), error))

@@ -16,6 +16,7 @@ from fivetribes.running.picks import Pick, choice_in_words, chosen_trial
 from fivetribes.running.run import Run
 from fivetribes.translation import tr
 from fivetribes.words import counted
+from fivetribes_desktop.explore.tips import sentences
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.run_status import Status, status_of
 from fivetribes_desktop.window.tune.board import Board
@@ -274,7 +275,7 @@ class Plotting(Errand):
                     "{title}, by {check}. {details}",
                     title=title,
                     check=curve.run.check,
-                    details=" ".join(details),
+                    details=sentences(*details),
                 ),
             ),
         )

@@ -14,6 +14,7 @@ from fivetribes_desktop.views.bars import BarCells
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.table import TableColumn, figures
 from fivetribes_desktop.views.wrapping import WrappingTable
+from fivetribes_plugins.ensembles.auto.trials import why_no_race
 
 _SCORE_HELP = tr(
     "On rows that the candidate had not learnt from. The leaders were picked for these scores, so they "
@@ -71,9 +72,7 @@ class Leaderboard(View):
         )
         if model is None or not model.board:
             self._model = model
-            return self.say(
-                tr("Waiting for the first candidate…") if frame.learning else tr("There was no race.")
-            )
+            return self.say(why_no_race(frame))
         self.say("")
         if model is self._model:
             return

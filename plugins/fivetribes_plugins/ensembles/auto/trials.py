@@ -13,6 +13,12 @@ from fivetribes_desktop.views.plot import Plot
 _SHARE_IN_SIGHT = 0.85  # the very worst would flatten the rest
 
 
+def why_no_race(frame: Frame) -> str:
+    if frame.replayed:
+        return tr("The race is not replayed. Go to the last step to see it.")
+    return tr("Waiting for the first candidate…") if frame.learning else tr("There was no race.")
+
+
 class TrialsView(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -25,9 +31,7 @@ class TrialsView(View):
 
     def draw(self, frame: Frame) -> None:
         if not frame.history:
-            return self.say(
-                tr("Waiting for the first candidate…") if frame.learning else tr("There was no race.")
-            )
+            return self.say(why_no_race(frame))
         self.say("")
         classify, accent = frame.run.task.name == "classification", QColor(theme.current().accent)
         trials = np.array([step.step for step in frame.history], float)

@@ -13,7 +13,7 @@ from fivetribes_desktop.views.wrapping import WrappingTable
 from fivetribes_plugins.regression.linear.base import ModelView
 
 _NAMES_MEASURED = 100
-_FIGURE_WIDTH, _ENOUGH_FOR_NAMES = 80, 250  # pixels
+_MARGINS, _ENOUGH_FOR_NAMES = 30, 250  # pixels
 _TERM_HELP = tr("A term such as colour=red is compared with the value of that column which has no row here.")
 
 
@@ -31,11 +31,14 @@ class CoefficientsView(ModelView):
         self.heading.write(wording.heading(model))
         self.goodness.setText(wording.goodness(model))
         numbers = [figures(*figure) for figure in wording.figures_of(found)]
-        longest = max(map(found.name, range(min(len(found), _NAMES_MEASURED))), key=len, default="")
+        sample = range(min(len(found), _NAMES_MEASURED))
+        longest = max(map(found.name, sample), key=len, default="")
         wanted = min(self.fontMetrics().horizontalAdvance(longest), _ENOUGH_FOR_NAMES)
-        roomy = wanted + _FIGURE_WIDTH * len(numbers) < self.width()
-        # The test statistic is the first to give way to names: it is only the estimate over its error.
-        shown = [column for column in numbers if roomy or column.title not in ("t", "z")]
+        shown = numbers
+        for spare in (("t", "z"), (tr("Std. error"),)):  # these give way to names: the interval says as much
+            taken = sum(self.table.width_for(column, sample) for column in shown)
+            if taken + wanted + _MARGINS > self.width():
+                shown = [column for column in shown if column.title not in spare]
         records = np.arange(len(found))
         terms = TableColumn(tr("Term"), found.name, lambda: records, stretch=True, help=_TERM_HELP)
         self.table.show_records([terms, *shown], records, [terms, *numbers])

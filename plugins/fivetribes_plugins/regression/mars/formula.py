@@ -99,11 +99,11 @@ def _columns(model: Splines, digits: int) -> list[TableColumn]:
         ),
         TableColumn(
             tr("Term"),
-            lambda term: model.name(term, 6),
+            lambda term: model.name(term, 6, tr),
             stretch=True,
             help=tr(
                 "max(0, …) is a hinge: zero on one side of its knot. [A statement] is 1 where true, else 0."
             ),
-            texts=lambda terms: [model.name(term) for term in terms],
+            texts=lambda terms: [model.name(term, say=tr) for term in terms],
         ),
     ]

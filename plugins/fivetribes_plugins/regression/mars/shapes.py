@@ -102,8 +102,9 @@ class ShapesView(View):
         used = model.used() if model and data is not None else []
         self.more.setEnabled(len(used) > _MOST_PLOTS)
         if model is None or not used:
+            starting = frame.learning and (model is None or not len(model.pruning))
             return self.say(
-                tr("Looking for the first hinge…") if frame.learning else tr("No input is in the model.")
+                tr("Looking for the first hinge…") if starting else tr("No input is in the model.")
             )
         self.say("")
         if not frame.learning:  # until then, each keeps its place

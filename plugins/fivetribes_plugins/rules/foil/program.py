@@ -15,10 +15,12 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 from fivetribes.algorithms.rules.foil.model import Program
 from fivetribes.translation import tr
 from fivetribes_desktop import theme
+from fivetribes_desktop.explore.colours import blend
 from fivetribes_desktop.export.pieces import write_wrapped
 from fivetribes_desktop.views.base import Frame, Selection, View
 
 _LARGER = 1.2
+_TOWARDS_TEXT = 0.3  # pure yellow is too faint to read on white, as is pure blue on dark
 
 
 class _Listing(QTextEdit):
@@ -76,7 +78,8 @@ class ProgramView(View):
         for line in self._prolog.splitlines(keepends=True):
             head, neck, body = line.partition(" :- ")
             if neck:
-                pieces += [(head, theme.class_colour(clause)), (neck + body, QColor(colours.text))]
+                ink = blend((theme.class_colour(clause).name(), colours.text), _TOWARDS_TEXT)
+                pieces += [(head, ink), (neck + body, QColor(colours.text))]
                 clause += 1
             else:
                 pieces.append((line, QColor(colours.muted)))

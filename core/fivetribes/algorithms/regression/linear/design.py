@@ -1,5 +1,6 @@
 """The terms of a linear model: the constant, powers of numbers, and a 0/1 term for a category's levels."""
 
+from collections.abc import Callable
 from math import comb
 from typing import Self
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
+from fivetribes.translation import marked
 
-INTERCEPT = "(Intercept)"
+INTERCEPT, _POOLED = marked("(Intercept)"), marked("(other)")
 MOST_DEGREE = 20
 UNKNOWN, OTHER = -1, -2  # in place of a level: one that no training row had, and the rare ones pooled
 
@@ -49,19 +51,20 @@ class Design(Record):
     def __len__(self) -> int:
         return len(self.source)
 
-    def name(self, term: int | np.integer) -> str:
+    def name(self, term: int | np.integer, say: Callable[[str], str] = str) -> str:
+        """In English, as it is stored. To show it, `say` is `tr`."""
         if not term:
-            return INTERCEPT
+            return say(INTERCEPT)
         feature, power, level = self.features[self.source[term]], self.power[term], self.level[term]
         if feature.categories is None:
             return feature.name if power == 1 else f"{feature.name}^{power}"
-        return f"{feature.name}={feature.categories[level] if level >= 0 else '(other)'}"
+        return f"{feature.name}={feature.categories[level] if level >= 0 else say(_POOLED)}"
 
-    def names(self) -> list[str]:
+    def names(self, say: Callable[[str], str] = str) -> list[str]:
         """A column may be called what another's term is, so repeats are numbered."""
         times: dict[str, int] = {}
         names = []
-        for name in map(self.name, range(len(self))):
+        for name in (self.name(term, say) for term in range(len(self))):
             times[name] = times.get(name, 0) + 1
             names.append(name if times[name] == 1 else f"{name} ({times[name]})")
         return names

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import special
 
+from fivetribes.translation import tr
+
 if TYPE_CHECKING:
     from fivetribes.algorithms.regression.linear.models import LinearModel
 
@@ -18,6 +20,7 @@ class Coefficients:
     """One entry for each term of each equation. NaN stands where a figure would mean nothing."""
 
     terms: list[str]
+    shown_terms: list[str]  # the same, in the user's language
     equations: list[str]
     odds: bool  # whether the estimates are logarithms of odds
     estimates: np.ndarray
@@ -35,11 +38,14 @@ class Coefficients:
         return bool(np.isfinite(self.p_values).any())
 
     def name(self, entry: int) -> str:
+        return self._named(entry, self.shown_terms)
+
+    def _named(self, entry: int, terms: list[str]) -> str:
         equation, term = divmod(entry, len(self.terms))
-        return f"{self.equations[equation]}: " * (len(self.equations) > 1) + self.terms[term]
+        return f"{self.equations[equation]}: " * (len(self.equations) > 1) + terms[term]
 
     def summary(self) -> dict[str, Any]:
-        names = [self.name(entry) for entry in range(len(self))]
+        names = [self._named(entry, self.terms) for entry in range(len(self))]
 
         def by_term(values: np.ndarray) -> dict[str, Any]:
             return dict(zip(names, map(plain, values.tolist()), strict=True))
@@ -72,9 +78,9 @@ def coefficients_of(model: "LinearModel", estimates: np.ndarray, freedom: int | 
         else:
             tail, width = special.stdtr(freedom, -np.abs(statistics)), special.stdtrit(freedom, _UPPER_TAIL)
         ends = estimates - width * errors, estimates + width * errors
-    names = model.design.names()
+    names = model.design.names(), model.design.names(tr)
     return Coefficients(
-        names, model.equations, freedom is None, estimates, errors, statistics, 2 * tail, *ends
+        *names, model.equations, freedom is None, estimates, errors, statistics, 2 * tail, *ends
     )
 
 

@@ -1,17 +1,18 @@
 """A fitted MARS model: a sum of terms, which can be read as a formula."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Literal
 
 import numpy as np
 
+from fivetribes.algorithms.regression.linear.design import INTERCEPT
 from fivetribes.algorithms.regression.mars.inputs import MOST_CATEGORIES, Input
 from fivetribes.algorithms.regression.mars.terms import Factor, Term
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import finite, is_array, require, within
-from fivetribes.translation import tr
+from fivetribes.translation import marked, tr
 from fivetribes.words import counted, listed, short_number
 
 Ending = Literal["unfinished", "no gain", "term limit"]
@@ -71,15 +72,18 @@ class Splines(Model):
     def knot(self, factor: Factor) -> float:
         return factor.knot * self.inputs[factor.input].unit
 
-    def name(self, position: int, digits: int = _KNOT_DIGITS) -> str:
+    def name(self, position: int, digits: int = _KNOT_DIGITS, say: Callable[[str], str] = str) -> str:
+        """In English, as in a summary. To show it, `say` is `tr`."""
         factors = self.terms[position].factors
-        return " * ".join(self._written(factor, digits) for factor in factors) or "(Intercept)"
+        return " * ".join(self._written(factor, digits, say) for factor in factors) or say(INTERCEPT)
 
-    def _written(self, factor: Factor, digits: int) -> str:
+    def _written(self, factor: Factor, digits: int, say: Callable[[str], str]) -> str:
         read = self.inputs[factor.input]
         name, categories = self.features[read.source].name, self.features[read.source].categories or ()
+        if read.kind == "gap":
+            return say(marked("[{name} is missing]")).format(name=name)
         if read.kind != "number":
-            return f"[{name} is missing]" if read.kind == "gap" else f"[{name} = {categories[read.category]}]"
+            return f"[{name} = {categories[read.category]}]"
         if factor.shape == "straight":
             return name
         knot = self.knot(factor)
