@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 import fivetribes
 from fivetribes import language, translation
+from fivetribes.contract.sequential import Tagger
 from fivetribes.translation import add_translations, read_translated, tr, tr_in
 from fivetribes.words import counted, listed
 from support.samples import SAMPLE
@@ -104,3 +107,24 @@ def test_a_page_with_no_chinese_is_shown_as_it_is(speak, tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
     speak(FIVETRIBES_LANGUAGE="zh_Hant")
     assert [read_translated(tmp_path, page) for page in ("a.md", "b.md")] == ["學習", "B"]
+
+
+def test_invented_names_are_translated_where_shown_but_not_in_a_summary(speak):
+    def learn(algorithm):
+        return fivetribes.fit(algorithm, SAMPLE["iris"], prepare={"discretise": "frequency"}).model
+
+    english = {each: learn(each).summary() for each in ("logistic", "ripper", "id3")}
+    speak(**{language.VARIABLE: "zh_Hans"})
+    for algorithm, summary in english.items():
+        model = learn(algorithm)
+        assert model.summary() == summary
+        assert re.search(r"\d 到 \d", model.text())
+        assert not re.search(r"\d to \d|Intercept", model.text())
+
+
+def test_names_that_an_algorithm_stores_in_english_are_shown_in_chinese(speak):
+    speak(FIVETRIBES_LANGUAGE="zh_Hans")
+    network = fivetribes.fit("bayes-net", SAMPLE["iris"]).model
+    assert network.states[0][1] == "1.9 to 4.8" and network.shown_network.states[0][1] == "1.9 到 4.8"
+    assert Tagger(answers=("state 1",), hidden=True).shown_answers == ("状态 1",)
+    assert Tagger(answers=("state 1",)).shown_answers == ("state 1",)  # the user's own tag

@@ -4,12 +4,13 @@ import html
 import re
 from functools import cache
 
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QBuffer, QEvent, QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
+    QApplication,
     QComboBox,
     QGraphicsScene,
     QHeaderView,
@@ -26,6 +27,7 @@ from fivetribes.data.table import Table
 from fivetribes_resources.samples import SAMPLES
 from support.wording.catalogues import translations
 
+_LAYOUTS_DEEP = 8
 _WORD = re.compile(r"(?<![\w/\\.-])[A-Za-z][a-z]{2,}(?![\w/\\])", re.ASCII)
 _NAMES = "five tribes language english ctrl shift alt exp log sqrt sin cos abs max min tanh del csv utf"
 
@@ -80,6 +82,8 @@ def english_in(top, sources):
 
 
 def faults_of_controls(top):
+    for _ in range(_LAYOUTS_DEEP):  # text that has only just come is not cut off, but waiting for its room
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     for widget in filter(QWidget.isVisible, top.findChildren(QWidget)):
         kind, text = (
             type(widget).__name__,

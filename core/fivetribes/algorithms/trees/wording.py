@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from fivetribes.data.preparation.discretising import category_name
 from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, one_of, short_number
 
@@ -102,10 +103,10 @@ def threshold_text(threshold: float) -> str:
 def values_text(categories: Sequence[str], codes: np.ndarray, most_named: float = MOST_VALUES_NAMED) -> str:
     """ "a, b or c", with a count in place of the end of a long list."""
     if len(codes) > most_named:
-        names = [categories[code] for code in codes[: MOST_VALUES_NAMED - 1]]
+        names = [category_name(categories, code) for code in codes[: MOST_VALUES_NAMED - 1]]
         names.append(tr_in("values", "{count:,} others", count=len(codes) - len(names)))
     else:
-        names = [categories[code] for code in codes]
+        names = [category_name(categories, code) for code in codes]
     return one_of(names)
 
 

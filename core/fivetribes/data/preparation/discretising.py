@@ -1,5 +1,6 @@
 """Cutting numbers into ranges."""
 
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.relevance import entropy, equal_count_cuts
 from fivetribes.data.texts import Texts
 from fivetribes.errors import InputError
-from fivetribes.translation import tr
+from fivetribes.translation import marked, tr
 from fivetribes.words import exact_number, short_number
 
 _MOST_CANDIDATES = 1024  # the search is exact for columns with no more values than this
@@ -80,10 +81,16 @@ def _worthwhile_cut(counts: np.ndarray) -> int | None:
     return best if gains[best] > max(cost / rows, 1e-12) else None
 
 
-def shown_range(name: str) -> str:
+def category_name(categories: Sequence[str], code: int, say: Callable[..., str] = tr) -> str:
+    """To show. Only ranges are translated, and with `str.format` as `say` not even they."""
+    are_ranges = categories[0].startswith("≤ ") and categories[-1].startswith("> ")
+    return shown_range(categories[code], say) if are_ranges else categories[code]
+
+
+def shown_range(name: str, say: Callable[..., str] = tr) -> str:
     """One of `range_names`, which are stored in English, in the user's language."""
     low, between, high = name.partition(" to ")
-    return tr("{low} to {high}", low=low, high=high) if between else name
+    return say(marked("{low} to {high}"), low=low, high=high) if between else name
 
 
 def range_names(cuts: np.ndarray, spelt: list[str] | None = None) -> tuple[str, ...]:

@@ -72,7 +72,7 @@ class Marks:
         if len(places) > _MANY_RINGS:  # they would hide the rows' colours
             colour.setAlphaF(0.35)
             wider /= 2
-        item = pg.ScatterPlotItem(pos=places, pen=pg.mkPen(colour), brush=None, size=self.dot + wider)
+        item = pg.ScatterPlotItem(pos=places, pen=wide_pen(colour, 1.1), brush=None, size=self.dot + wider)
         self.add(item, ("ring", colour, name))
 
     def dots(self, places: np.ndarray, codes: np.ndarray, symbol: str = "o", wider: float = 0) -> None:

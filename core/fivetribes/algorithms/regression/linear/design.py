@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import are_lists, finite, is_array, require, within
+from fivetribes.data.preparation.discretising import category_name
 from fivetribes.translation import marked
 
 INTERCEPT, _POOLED = marked("(Intercept)"), marked("(other)")
@@ -51,16 +52,16 @@ class Design(Record):
     def __len__(self) -> int:
         return len(self.source)
 
-    def name(self, term: int | np.integer, say: Callable[[str], str] = str) -> str:
+    def name(self, term: int | np.integer, say: Callable[..., str] = str.format) -> str:
         """In English, as it is stored. To show it, `say` is `tr`."""
         if not term:
             return say(INTERCEPT)
         feature, power, level = self.features[self.source[term]], self.power[term], self.level[term]
         if feature.categories is None:
             return feature.name if power == 1 else f"{feature.name}^{power}"
-        return f"{feature.name}={feature.categories[level] if level >= 0 else say(_POOLED)}"
+        return f"{feature.name}={category_name(feature.categories, int(level), say) if level >= 0 else say(_POOLED)}"
 
-    def names(self, say: Callable[[str], str] = str) -> list[str]:
+    def names(self, say: Callable[..., str] = str.format) -> list[str]:
         """A column may be called what another's term is, so repeats are numbered."""
         times: dict[str, int] = {}
         names = []

@@ -12,6 +12,7 @@ from fivetribes.algorithms.regression.mars.inputs import MOST_CATEGORIES, Input
 from fivetribes.algorithms.regression.mars.terms import Factor, Term
 from fivetribes.contract.model import Feature, Model
 from fivetribes.contract.soundness import finite, is_array, require, within
+from fivetribes.data.preparation.discretising import category_name
 from fivetribes.translation import marked, tr
 from fivetribes.words import counted, listed, short_number
 
@@ -72,18 +73,18 @@ class Splines(Model):
     def knot(self, factor: Factor) -> float:
         return factor.knot * self.inputs[factor.input].unit
 
-    def name(self, position: int, digits: int = _KNOT_DIGITS, say: Callable[[str], str] = str) -> str:
+    def name(self, position: int, digits: int = _KNOT_DIGITS, say: Callable[..., str] = str.format) -> str:
         """In English, as in a summary. To show it, `say` is `tr`."""
         factors = self.terms[position].factors
         return " * ".join(self._written(factor, digits, say) for factor in factors) or say(INTERCEPT)
 
-    def _written(self, factor: Factor, digits: int, say: Callable[[str], str]) -> str:
+    def _written(self, factor: Factor, digits: int, say: Callable[..., str]) -> str:
         read = self.inputs[factor.input]
         name, categories = self.features[read.source].name, self.features[read.source].categories or ()
         if read.kind == "gap":
-            return say(marked("[{name} is missing]")).format(name=name)
+            return say(marked("[{name} is missing]"), name=name)
         if read.kind != "number":
-            return f"[{name} = {categories[read.category]}]"
+            return f"[{name} = {category_name(categories, read.category, say)}]"
         if factor.shape == "straight":
             return name
         knot = self.knot(factor)

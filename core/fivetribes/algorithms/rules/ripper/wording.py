@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.algorithms.rules.ripper.conditions import merged
 from fivetribes.contract.model import Feature
+from fivetribes.data.preparation.discretising import category_name
 from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted, exact_number, listed, quoted, short_number
 
@@ -19,7 +20,8 @@ MOST_LINES = 200
 
 def condition_text(feature: Feature, low: float, high: float, say: Callable[..., str] = tr) -> str:
     if feature.categories is not None:
-        return say(marked("{name} is {value}"), name=feature.name, value=feature.categories[int(high)])
+        value = category_name(feature.categories, int(high), say)
+        return say(marked("{name} is {value}"), name=feature.name, value=value)
     if (low, high) == (-inf, inf):
         return say(marked("{name} is known"), name=feature.name)
     if high == inf:
