@@ -59,7 +59,8 @@ class Design(Record):
         feature, power, level = self.features[self.source[term]], self.power[term], self.level[term]
         if feature.categories is None:
             return feature.name if power == 1 else f"{feature.name}^{power}"
-        return f"{feature.name}={category_name(feature.categories, int(level), say) if level >= 0 else say(_POOLED)}"
+        value = category_name(feature.categories, int(level), say) if level >= 0 else say(_POOLED)
+        return f"{feature.name}={value}"
 
     def names(self, say: Callable[..., str] = str.format) -> list[str]:
         """A column may be called what another's term is, so repeats are numbered."""
