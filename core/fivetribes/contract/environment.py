@@ -91,6 +91,10 @@ class Policy(Model):
         table = np.array(action_values, np.float64)
         return cls(actions=table.argmax(axis=1), values=table.max(axis=1), action_values=table, **more)
 
+    def states_met(self) -> np.ndarray:
+        """Those that it has learnt something about."""
+        return np.arange(len(self.actions))
+
     def verify(self) -> None:
         require(self.actions.ndim == 1, "its policy is garbled")
 

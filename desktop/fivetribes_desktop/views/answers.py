@@ -61,4 +61,4 @@ class PolicyView(_Listing):
                 columns.append(
                     figures(f"Q({name})", each, short_number, tr("Value of action {action}", action=name))
                 )
-        return columns, states
+        return columns, model.states_met()

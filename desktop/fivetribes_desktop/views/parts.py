@@ -20,11 +20,11 @@ def stacked(*widgets: QWidget) -> QWidget:
 
 
 class Caption(QLabel):
-    """One muted line. If it is too long it loses its middle, and the tooltip has it all."""
+    """One muted line. If it is too long it loses its hint, then its middle, and the tooltip has it all."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.sentence = ""
+        self.sentence = self._unhinted = ""
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("look", "muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -38,16 +38,17 @@ class Caption(QLabel):
     def write(self, sentence: str, hint: str = "") -> None:
         """A hint says what to click, so pictures leave it out."""
         print_as(self, " ".join(sentence.split()))
-        self.show_instead(sentences(sentence, hint).strip())
+        self.show_instead(sentences(sentence, hint).strip(), sentence)
 
-    def show_instead(self, sentence: str) -> None:
+    def show_instead(self, sentence: str, unhinted: str = "") -> None:
         """On the screen only."""
-        self.sentence = sentence
+        self.sentence, self._unhinted = sentence, unhinted or sentence
         self.setToolTip(as_html(sentence))
         self._fit()
 
     def _fit(self) -> None:
-        line = " ".join(self.sentence.split())
+        fits = self.fontMetrics().horizontalAdvance(self.sentence) <= self.width()
+        line = " ".join((self.sentence if fits else self._unhinted).split())
         self.setText(self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -34,9 +34,14 @@ class Axis(pg.AxisItem):
     def set_title(self, text: str) -> None:
         if text and self.labelText != as_html(text):
             self.setLabel(as_html(text), color=theme.current().muted)
-            if self.orientation == "bottom":  # close under the ticks, since a small card has little height
-                self.setHeight(self._line + QFontInfo(self.label.font()).pixelSize() + _TITLE_GAP)
             self.resizeEvent()  # centres the new text
+
+    def showLabel(self, show: bool = True) -> None:
+        super().showLabel(show)
+        if self.orientation == "bottom":  # close under the ticks, since a small card has little height
+            font = self.label.font()
+            titled = QFontMetrics(font).height() + QFontInfo(font).pixelSize() + _TITLE_GAP
+            self.setHeight(titled if show else None)
 
     def boundingRect(self) -> QRectF:
         """With grid lines, pyqtgraph drops a number that overhangs either end, as tall fonts' do."""

@@ -98,10 +98,13 @@ class ShadedTable(ArrayTable):
         side = min(name, int(self.width() * self.side_share))
         needed = min(max(map(metrics.horizontalAdvance, self._widest)) + 4, _LARGEST_CELL[0])
         width = max(min((self.width() - side - 12) // columns, _LARGEST_CELL[0]), needed)
-        height = min((self.height() - self.horizontalHeader().sizeHint().height()) // rows, _LARGEST_CELL[1])
+        width = max(width, min(title, self.room_for_a_name))
+        bar = self.horizontalScrollBar().sizeHint().height() * (side + columns * width > self.width())
+        room = self.height() - self.horizontalHeader().sizeHint().height() - bar
+        height = min(room // rows, _LARGEST_CELL[1])
         self.verticalHeader().setFixedWidth(side)
         self.verticalHeader().setDefaultSectionSize(max(height, metrics.height() + 2))
-        self.horizontalHeader().setDefaultSectionSize(max(width, min(title, self.room_for_a_name)))
+        self.horizontalHeader().setDefaultSectionSize(width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -35,7 +35,7 @@ def test_kmeans_shows_centres_in_the_columns_own_units_and_how_they_got_there(dr
 
     curves = driver.view("Inertia")
     np.testing.assert_array_equal(curves.plot.lines["best"].yData, model.starts.curve)
-    assert curves.key.entries[0][2] == "best of 5" and np.isnan(curves.others.yData).sum() == 4
+    assert curves.key.entries[0][2].startswith("best of 5: ") and np.isnan(curves.others.yData).sum() == 4
 
 
 def test_a_mixtures_ellipses_hold_what_the_caption_says(driver, frame):
@@ -46,4 +46,4 @@ def test_a_mixtures_ellipses_hold_what_the_caption_says(driver, frame):
         squares = (outline @ np.linalg.inv(frame.cov(ddof=0)) * outline).sum(axis=1)
         np.testing.assert_allclose(1 - np.exp(-squares / 2), share, rtol=1e-3)
     assert "95%" in view.caption.sentence
-    assert driver.view("Likelihood").key.entries[1][2] == f"BIC {model.bic:,.1f}"
+    assert driver.view("Likelihood").key.entries[0][2].endswith(f": BIC {model.bic:,.1f}")

@@ -99,3 +99,20 @@ def test_blackjack_is_a_heat_map(driver):
     at = table.rows.names.index("20"), table.columns.names.index("10,0")
     assert table.values[at] == model.values.reshape(32, 11, 2)[20, 10, 0]
     assert not driver.view("Return per episode").message
+
+
+def test_the_brushes_follow_the_theme(driver):
+    wall = pose(driver, "Grid world").panel.editor.brushes["#"]
+    colours = set()
+    for name in ("dark", "light"):
+        driver.use_theme(name)
+        colours.add(wall.icon().pixmap(18).toImage().pixelColor(9, 9).name())
+    assert len(colours) == 2
+
+
+def test_the_policy_names_squares_and_arrows_and_leaves_out_walls(driver):
+    pose(driver, "Grid world")
+    driver.run("q-learning")
+    listed = driver.view("Policy").table.model()
+    arrows = {listed.index(row, 0).data(): listed.index(row, 1).data() for row in range(listed.rowCount())}
+    assert arrows["row 1, column 10"] == "→" and "row 1, column 4" not in arrows

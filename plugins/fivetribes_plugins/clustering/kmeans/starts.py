@@ -47,14 +47,9 @@ class StartsView(View):
         self.others.setData(*np.hstack([np.empty((2, 0)), *curves[1:]]), connect="finite")
 
         score, tried = self.score(frame), len(starts.finals)
-        entries = [
-            (
-                "line",
-                accent,
-                tr("best of {tried:,}", tried=tried) if tried > 1 else counted(starts.rounds, "round"),
-            )
-        ]
-        self.key.show_entries([*entries, ("", accent, score), *[("line", muted, tr("others"))] * (tried > 1)])
+        best = tr("best of {tried:,}", tried=tried) if tried > 1 else counted(starts.rounds, "round")
+        entries = [("line", accent, tr("{title}: {value}", title=best, value=score) if score else best)]
+        self.key.show_entries([*entries, *[("line", muted, tr("others"))] * (tried > 1)])
         self.setToolTip(starts.sentence() if starts.settled is not None else "")
 
         # Poor starts may run off the plot, so that it shows where they all end.

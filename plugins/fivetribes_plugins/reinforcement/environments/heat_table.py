@@ -31,7 +31,7 @@ class HeatTable:
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         metrics, (rows, columns) = painter.fontMetrics(), self.values.shape
-        line, margin = metrics.height(), max(map(metrics.horizontalAdvance, self.rows.names)) + 6
+        line, margin = metrics.height(), max(map(metrics.horizontalAdvance, self.rows.names)) + 12
         cells = area.adjusted(line + margin, 0, 0, -2 * line)
         width, height = cells.width() / columns, min(cells.height() / rows, _TALLEST_CELL)
         cells.setHeight(rows * height)

@@ -27,7 +27,7 @@ class ValuesView(View):
         self.say(tr("Waiting for the first step…") if model is None else "")
         if model is None:
             return
-        states = places = np.flatnonzero(model.visits)
+        states = places = model.states_met()
         ranked = len(model.visits) > _MOST_IN_OWN_ORDER  # many states' numbers follow no pattern
         if ranked:
             order = (model.values if model.exact_values is None else model.exact_values)[states].argsort()

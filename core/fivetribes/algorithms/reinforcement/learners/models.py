@@ -22,6 +22,9 @@ class Experience(Policy):
     exact_values: np.ndarray | None = None  # of each state, by value iteration
     value_error: float | None = None  # the root mean square, weighted by `visits`
 
+    def states_met(self) -> np.ndarray:
+        return np.flatnonzero(self.visits)
+
     def verify(self) -> None:
         super().verify()
         states = len(self.actions)
