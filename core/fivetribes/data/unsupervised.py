@@ -21,9 +21,16 @@ def with_measurements(table: Table, notes: list[str]) -> Table:
         return table
     name = quoted(target.name)
     if left_out_target(table) is not None:
-        notes.append(tr("Left out the target, {name}. To use it too, make it an input.", name=name))
+        notes.append(
+            tr("Left out the target, {name}. To use it too, make it an input on the Data page.", name=name)
+        )
         return table
-    notes.append(tr("Took {name} for an input like the others. To leave it out, make it a label.", name=name))
+    notes.append(
+        tr(
+            "Took {name} for an input like the others. To leave it out, make it a label on the Data page.",
+            name=name,
+        )
+    )
     return table.with_roles(use=[target.name])
 
 

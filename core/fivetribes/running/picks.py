@@ -73,7 +73,7 @@ def caution_for(run: Run, picks: Iterable[Pick | None]) -> str:
     remedy = (
         tr("Tuning's honest score was {honest}.", honest=honest)
         if honest
-        else tr("A finished search gives an honest one.")
+        else tr("A finished search on the Tune page gives an honest one.")
     )
     return tr(
         "These settings were picked on these same rows, so this score flatters them. {remedy}", remedy=remedy

@@ -58,6 +58,7 @@ class Step(_Worded):
     check: Literal["folds", "hold-out", "none"] = "folds"
     seed: int = pydantic.Field(0, ge=0)
     view: str = ""
+    small_views: bool = False
     start: Literal["run", "step", "wait"] = "run"
     vary: str = ""
     values: str = ""

@@ -25,7 +25,7 @@ _TARGET_WORDS = {
 
 
 class DataCard(Card):
-    target_chosen = Signal(str)
+    target_chosen = Signal(object)  # a name, or None for no target
     task_changed = Signal()
 
     def __init__(self) -> None:
@@ -59,9 +59,7 @@ class DataCard(Card):
         target = source.target if isinstance(source, Table) else None
         if isinstance(source, Table):
             choices = {column.name: _offer(column) for column in source.columns}
-            self.target.offer(
-                choices if target else {None: tr("Choose a column"), **choices}, target and target.name
-            )
+            self.target.offer({None: tr("Nothing: find groups"), **choices}, target and target.name)
         either = target is not None and target.kind == "number" and target.looks_like_classes
         self.target_kind.offer(
             {"classification": tr("as classes"), "regression": tr("as a number")} if either else {}

@@ -20,7 +20,10 @@ from fivetribes.words import counted
 
 Origin = str | Pasted
 
-_ORDERS_HINT = tr("These rows look like the items of orders. To see what goes together, look for itemsets.")
+_ORDERS_HINT = tr(
+    "These rows look like the items of orders. An algorithm under “Frequent itemsets” finds what is bought "
+    "together."
+)
 
 
 @dataclass(frozen=True, eq=False)

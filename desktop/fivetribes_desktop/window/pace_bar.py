@@ -1,9 +1,10 @@
 """The bar under the views: the pace, a run's progress and, once it has ended, its timeline."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QSlider
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar
 
 from fivetribes.translation import tr
+from fivetribes_desktop.forms.slider import Slider
 from fivetribes_desktop.text import label, mid_sentence
 from fivetribes_desktop.window.parts import Card, Line
 from fivetribes_desktop.window.timeline import Timeline
@@ -17,7 +18,7 @@ class PaceBar(Card):
         super().__init__(horizontal=True)
         self.box.setContentsMargins(12, 6, 12, 6)
         self.box.setSpacing(10)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setRange(0, len(PACES) - 1)
         self.slider.setPageStep(1)
         self.slider.setFixedWidth(90)

@@ -1,13 +1,14 @@
 """The timeline under a run that has ended. Its steps are recorded when it is first touched."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from fivetribes.contract.algorithm import Progress
 from fivetribes.running.reel import MOST_MOMENTS, Moment
 from fivetribes.running.replay import Replay, obstacle_to_replay, replaying
 from fivetribes.translation import tr
+from fivetribes_desktop.forms.slider import Slider
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.text import label
 from fivetribes_desktop.window.parts import action, stack
@@ -32,7 +33,7 @@ class Timeline(QWidget):
         self._playing = False
         self._recorder = Background(self)
         self._clock = QTimer(self, singleShot=True)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setAccessibleName(tr("Timeline"))
         self.slider.setToolTip(tr("Drag to see the run at an earlier step"))
         self.position = label(style="muted")

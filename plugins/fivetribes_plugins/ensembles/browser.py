@@ -5,12 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpinBox, QWidget
 
 from fivetribes.algorithms.trees.model import Tree
 from fivetribes.data.dataset import Dataset
 from fivetribes.translation import tr, tr_in
 from fivetribes_desktop.export.pieces import print_as
+from fivetribes_desktop.forms.slider import Slider
 from fivetribes_desktop.text import label
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.diagram import Outline, TreeDiagram
@@ -30,7 +31,7 @@ class TreeBrowser(View):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.diagram, self.key, self.title = TreeDiagram(), Key(), Caption()
-        self.number, self.slider = QSpinBox(), QSlider(Qt.Orientation.Horizontal)
+        self.number, self.slider = QSpinBox(), Slider()
         self.total = label(style="muted")
         self.number.setKeyboardTracking(False)
         self.number.setFixedWidth(84)

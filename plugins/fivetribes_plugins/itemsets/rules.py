@@ -48,7 +48,7 @@ def _measure(name: Measure, spell: Callable[[float], str], help: str) -> Column:
 
 
 class RuleListing(Listing):
-    best_by = 4
+    best_by = 5  # leverage: the highest lifts are mostly flukes of a few baskets
     columns = (
         Column(tr("If"), lambda model, row: ", ".join(model.rules.sides(row)[0])),
         Column(tr("Then"), lambda model, row: ", ".join(model.rules.sides(row)[1])),
@@ -117,7 +117,7 @@ class RuleListing(Listing):
         self._share_width()
 
     def _share_width(self) -> None:
-        """The rule itself must be readable: where room is short, the measures after lift scroll off."""
+        """The rule itself must be readable: where room is short, the last measure scrolls off."""
         if not self._fitted:
             return
         before, after, *figures = self._fitted

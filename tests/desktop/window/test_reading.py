@@ -74,7 +74,8 @@ def test_cancelling_leaves_the_open_data(driver, monkeypatch):
 
 def test_order_lines_are_pointed_towards_itemsets(driver):
     driver.open(Path(__file__).parents[2] / "fixtures" / "inputs" / "baskets-long.csv")
-    assert "look for itemsets" in driver.page.results.headline.notes.text()
+    assert "“Frequent itemsets”" in driver.page.results.headline.notes.text()
+    assert driver.page.settings.plugin.id == "fp-growth"
 
 
 def test_another_sheet_can_be_chosen(driver, tmp_path):

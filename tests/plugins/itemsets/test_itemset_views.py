@@ -47,7 +47,7 @@ def test_the_first_run_opens_on_rules_and_fills_every_view(driver, miner, sample
     run = driver.run(miner)
     assert driver.page.results.board.cards["main"].tabs.currentIndex() == 0
     rules = settled(driver, driver.view("Rules").rules)
-    best = run.model.rules.top(1)[0]
+    best = run.model.rules.top(1, by="leverage")[0]
     assert rules.isVisible() and rules.table.model().rowCount() == run.summary["rules"]
     assert [cell(rules.table, 0, column) for column in (0, 1)] == [", ".join(side) for side in best[:2]]
     for look in ("dark", "light"):
@@ -98,7 +98,7 @@ def test_a_point_and_its_row_select_each_other(driver):
 
     rules.search.clear()
     driver.click(rules.table.viewport(), rules.table.visualRect(rules.table.model().index(1, 0)).center())
-    second = run.model.rules.top(2)[1]
+    second = run.model.rules.top(2, by="leverage")[1]
     driver.until(lambda: plot.ring.getData()[1].tolist() == [second.confidence])
 
 
@@ -107,7 +107,7 @@ def test_views_of_very_many_results_show_the_true_best(driver, dense, monkeypatc
     model = driver.run("fp-growth", min_count=3, min_confidence=0.5).model
     assert len(model.rules) > 300_000
     rules = settled(driver, driver.view("Rules").rules)
-    assert model.rules.take(rules.rows) == model.rules.top(500)
+    assert model.rules.take(rules.rows) == model.rules.top(500, by="leverage")
     assert rules.status.text() == f"First 500 of {len(model.rules):,} rules"
     click_header(driver, rules.table, 2)
     assert model.rules.take(settled(driver, rules).rows) == model.rules.top(500, by="support")

@@ -156,8 +156,9 @@ class Miner(Algorithm):
         confidence = self.min_confidence
         if not isinstance(confidence, float):
             every: Iterator[np.ndarray] = (chunk for _, chunk in search.chunks(Fraction(0), 1))
+            at_most = thresholds.confidence_of_main_pairs(itemsets, found.items.counts)
             confidence = yield from with_progress(
-                seldom(thresholds.choose_confidence(itemsets.count, every)), waiting
+                seldom(thresholds.choose_confidence(itemsets.count, every, at_most)), waiting
             )
         found.note(min_confidence=confidence, chosen_confidence=self.min_confidence == "auto")
 

@@ -6,11 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from fivetribes.algorithms.itemsets.results import Itemsets, highest
 from fivetribes.contract.pauses import Pauses
 
 MOST_COMBINATIONS = 2_000  # the automatic support gives up to this many itemsets of several items
 _FEWEST_COMBINATIONS = 20
 _RULES_WANTED = 100
+_PAIRS_WEIGHED, _PAIRS_KEPT = 200, 10
+_CLEAR_EXCESS = 5  # standard deviations above the count that chance would give
 _FEWEST_BASKETS_FOR_REPEATS = 10  # from here on, what happened only once is not called a pattern
 
 _SUPPORTS = sorted(
@@ -58,10 +61,23 @@ def choose_support(
     return by_count[counts[high - 1]], 3 if triples <= MOST_COMBINATIONS else 2
 
 
-def choose_confidence(counts: np.ndarray, chunks: Iterable[np.ndarray]) -> Pauses[float]:
+def confidence_of_main_pairs(itemsets: Itemsets, item_counts: np.ndarray) -> float:
+    """The highest confidence at which the pairs that beat chance in the most baskets each keep a rule."""
+    pairs = np.flatnonzero(itemsets.size == 2)
+    linked = []
+    for pair in pairs[highest(itemsets.count[pairs], _PAIRS_WEIGHED)].tolist():
+        together, apart = itemsets.count.item(pair), item_counts[itemsets.members(pair)].tolist()
+        by_chance = math.prod(apart) / itemsets.baskets
+        if together - by_chance > _CLEAR_EXCESS * math.sqrt(by_chance + 1):
+            linked.append((together - by_chance, together / min(apart)))
+    return min((confidence for _, confidence in sorted(linked)[-_PAIRS_KEPT:]), default=1.0)
+
+
+def choose_confidence(counts: np.ndarray, chunks: Iterable[np.ndarray], at_most: float) -> Pauses[float]:
     """The highest round confidence that keeps a hundred rules, or a third of them where there are few.
 
-    `chunks` are the rules at any confidence, and `counts` their itemsets' counts.
+    `chunks` are the rules at any confidence, and `counts` their itemsets' counts. A hundred flukes of a
+    few baskets each are soon found, so `at_most` keeps them from crowding out the real patterns.
     """
     kept = np.zeros(len(_CONFIDENCES), dtype=np.int64)
     for itemset, _, _, antecedent_count, _ in chunks:
@@ -70,4 +86,5 @@ def choose_confidence(counts: np.ndarray, chunks: Iterable[np.ndarray]) -> Pause
         if kept[0] >= _RULES_WANTED:
             break
         yield
-    return _CONFIDENCES[np.argmax(kept >= min(_RULES_WANTED, kept[-1] / 3))]
+    enough = kept >= min(_RULES_WANTED, kept[-1] / 3)
+    return _CONFIDENCES[np.argmax(enough & (np.array(_CONFIDENCES) <= at_most))]

@@ -40,6 +40,7 @@ _COUNTER_NAME = re.compile(
     r"patient|subject|student|customer|sample|order|record|respondent|participant|user|member)$"
 )
 _PERSON_NAME = re.compile(r"(^| )name$|姓名|名称|名稱")
+_ONLY_PERSON_NAME = re.compile(r"^((full|customer|client|member|student|patient|employee) )?name$|姓名")
 _REMARKS_NAME = re.compile(r"^(notes|comments?|remarks?|memo)$|备注|備註")
 # Measurements that often run 1, 2, 3.
 _STEP_NAME = re.compile(
@@ -121,6 +122,8 @@ def _identifies_rows(column: Column, leads: bool) -> bool:
     if column.is_coded:
         distinct = int(np.count_nonzero(np.bincount(column.values[~column.gaps()])))
         rows = len(column.values) - column.missing
+        if _ONLY_PERSON_NAME.search(name) and distinct > max(rows / 5, _MOST_GROUPS):  # people share names
+            return True
         return names_each_row(distinct, rows) or (
             distinct > min(rows - 1, max(rows / 2, _FEWEST_DISTINCT)) and bool(_PERSON_NAME.search(name))
         )

@@ -66,6 +66,8 @@ class Guide(QObject):
         self._timer.stop()
         self.lesson = None
         self.card.hide()
+        if (workspace := self._window.keeper.workspace) is not None:
+            workspace.model_page.results.put_main_view_first(False)
 
     def go_to(self, index: int) -> None:
         assert self.lesson is not None

@@ -71,6 +71,7 @@ def _run(workspace: "Workspace", step: "Step", run: "Run") -> Script:
     workspace.show_page("Model")
     page, results = workspace.model_page, workspace.model_page.results
     page.controls.stop.trigger()
+    results.put_main_view_first(not step.small_views)
     if step.start == "wait":
         return
     worker = page.start(run, paused=step.start == "step")
