@@ -95,6 +95,7 @@ def test_the_working_takes_the_small_cards_place_in_a_short_window(driver):
     driver.window.guide.go_to(1)
     settle(driver)
     results = driver.page.results
+    results.put_main_view_first(False)  # or the lesson alone would hide them
     small = results.board.cards["left"]
     assert not small.isVisible() and driver.window.height() == 720
     driver.click(results.working.fold)
