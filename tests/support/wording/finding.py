@@ -38,10 +38,12 @@ class Wording:
 
 
 def source_files(*paths):
+    """Without the conformance suite, which speaks to programmers, in English."""
     starts = [ROOT / path for path in paths or PACKAGES]
-    return [
+    files = (
         file for start in starts for file in ([start] if start.is_file() else sorted(start.rglob("*.py")))
-    ]
+    )
+    return [file for file in files if file.parent.name != "conformance"]
 
 
 def text_of(node):
