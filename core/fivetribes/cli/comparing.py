@@ -53,7 +53,9 @@ def compare(
     )
     for position, (name, run) in enumerate(zip(job.names, job.runs, strict=True)):
         run.name = (
-            name if request.name is None else tr("{name}: {other_name}", name=request.name, other_name=name)
+            name
+            if request.name is None
+            else tr("{request}: {algorithm}", request=request.name, algorithm=name)
         )
         run.problem = job.problems.get(position, "")
     with saving(request.save, [job]):

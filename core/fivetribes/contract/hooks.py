@@ -72,9 +72,9 @@ def _check(plugin: object) -> None:
     if plugin.api != API:
         raise Unfit(
             tr(
-                "it needs version {api!r} of the plugin API, and this app has version {other_api}",
-                api=plugin.api,
-                other_api=API,
+                "it needs version {wanted!r} of the plugin API, and this app has version {ours}",
+                wanted=plugin.api,
+                ours=API,
             )
         )
     if not isinstance(plugin, Plugin):  # the others check themselves as they are made

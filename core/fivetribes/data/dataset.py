@@ -182,7 +182,7 @@ def target_values(table: Table, target: Feature, notes: list[str]) -> tuple[np.n
     y = column.values.astype(np.int64) if as_it_is else coded(column, target, [])
     if not usable.any():
         raise InputError(
-            tr("No row of {name} has a value for “{other_name}”.", name=table.name, other_name=target.name)
+            tr("No row of {table} has a value for “{target}”.", table=table.name, target=target.name)
         )
     if target.categories is not None and not as_it_is:
         _report_unknown_classes(table, column, target, np.flatnonzero(np.isnan(y) & usable), notes)

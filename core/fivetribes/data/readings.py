@@ -107,12 +107,12 @@ def _timed(
     if (splitter := _splitter(table, times, used)) is not None:
         raise InputError(
             tr(
-                "{name} repeats for each {other_name}, so {name_3} holds several series. "
-                "Filter the rows to one, such as {name_4} = {cell}.",
-                name=quoted(times.name),
-                other_name=quoted(splitter.name),
-                name_3=table.name,
-                name_4=splitter.name,
+                "{times} repeats for each {splitter}, so {table} holds several series. "
+                "Filter the rows to one, such as {column} = {cell}.",
+                times=quoted(times.name),
+                splitter=quoted(splitter.name),
+                table=table.name,
+                column=splitter.name,
                 cell=splitter.cell(0),
             )
         )
@@ -158,9 +158,9 @@ def readings_like(table: Table, source: Table, known: Readings) -> Readings:
     if times.is_coded or (times.kind == "date") != known.dated:
         raise InputError(
             tr(
-                "In {name}, {other_name} does not hold times like the training data's.",
-                name=table.name,
-                other_name=quoted(times.name),
+                "In {table}, {times} does not hold times like the training data's.",
+                table=table.name,
+                times=quoted(times.name),
             )
         )
     return replace(known, values=values, times=times.values, rows=rows)

@@ -128,9 +128,9 @@ def timeline_like(table: Table, source: Table, training: Timeline, notes: list[s
     if np.isnan(new.values[later]).all():
         raise InputError(
             tr(
-                "{name} has no later values of {other_name} to score against.",
-                name=table.name,
-                other_name=quoted(known.name),
+                "{table} has no later values of {known} to score against.",
+                table=table.name,
+                known=quoted(known.name),
             )
         )
     if earlier := int(np.count_nonzero(new.times <= known.times[-1])):

@@ -110,9 +110,9 @@ def _cautions(parts: Parts) -> list[str]:
     if len(tags) > 3 * len(parts.symbol.as_category().categories) > 15:
         return [
             tr(
-                "{name} has far more values than {other_name}. Are they the wrong way round?",
+                "{name} has far more values than {symbol}. Are they the wrong way round?",
                 name=name,
-                other_name=quoted(parts.symbol.name),
+                symbol=quoted(parts.symbol.name),
             )
         ]
     spellings = Counter(map(loosely, tags))
@@ -131,9 +131,9 @@ def parts_like(table: Table, source: Table, training: Tokens) -> Parts:
     if (symbol := table.find(name) or table.find("word" if whole else name)) is None:
         raise InputError(
             tr(
-                "{name} has no column {other_name}, which the model needs.",
-                name=table.name,
-                other_name=quoted(name),
+                "{table} has no column {column}, which the model needs.",
+                table=table.name,
+                column=quoted(name),
             )
         )
     own_id, own_order = (table.find(column.name) if column else None for column in (id, order))
@@ -142,17 +142,17 @@ def parts_like(table: Table, source: Table, training: Tokens) -> Parts:
     if id is not None and own_id is None:
         raise InputError(
             tr(
-                "{name} has no column {other_name} to tell its sequences apart.",
-                name=table.name,
-                other_name=quoted(id.name),
+                "{table} has no column {id} to tell its sequences apart.",
+                table=table.name,
+                id=quoted(id.name),
             )
         )
     if own_order is not None and own_order.is_coded:
         raise InputError(
             tr(
-                "In {name}, {other_name} should hold dates or numbers.",
-                name=table.name,
-                other_name=quoted(own_order.name),
+                "In {table}, {own_order} should hold dates or numbers.",
+                table=table.name,
+                own_order=quoted(own_order.name),
             )
         )
     tag = table.find(training.target.name) or table.find("tag" if whole else training.target.name)
@@ -173,9 +173,9 @@ def tokens_like(table: Table, source: Table, training: Tokens, notes: list[str])
     if training.tagged and parts.tag is None:
         raise InputError(
             tr(
-                "{name} has no column {other_name} to score the tags against.",
-                name=table.name,
-                other_name=quoted(target.name),
+                "{table} has no column {target} to score the tags against.",
+                table=table.name,
+                target=quoted(target.name),
             )
         )
     tokens = _tokens(table, parts, target)
@@ -206,11 +206,11 @@ def in_order(table: Table, parts: Parts, guessed: bool = False) -> tuple[np.ndar
         if column.missing:
             raise InputError(
                 tr(
-                    "{name} is empty in {rows} of {other_name}, from row {argmax:,}, so they have no place "
+                    "{column} is empty in {rows} of {table}, from row {argmax:,}, so they have no place "
                     "in a sequence. Fill them in or filter them out.",
-                    name=quoted(column.name),
+                    column=quoted(column.name),
                     rows=counted(column.missing, "row"),
-                    other_name=table.name,
+                    table=table.name,
                     argmax=column.gaps().argmax() + 1,
                 )
             )
@@ -270,9 +270,9 @@ def _tokens(table: Table, parts: Parts, target: Feature, guessed: bool = False) 
     if blank.all():
         raise InputError(
             tr(
-                "No row of {name} has a value for {other_name}.",
-                name=table.name,
-                other_name=quoted(answer.name),
+                "No row of {table} has a value for {answer}.",
+                table=table.name,
+                answer=quoted(answer.name),
             )
         )
     return replace(tokens.take(np.flatnonzero(~blank)), unlabelled=tokens.take(np.flatnonzero(blank)))

@@ -19,7 +19,7 @@ MOST_ROWS_FOR_DEFAULT_FOLDS = 20_000  # above this, one hold-out is precise enou
 _FEWEST_DEFAULT_FOLDS = 5  # fewer would keep too many of the labels back
 
 
-_UNITS = marked("sequence"), marked("{count} group"), marked("{count} sequence")  # for `Dealer.unit`
+_UNITS = marked("sequence"), marked("{count} group"), marked("{count} sequence")  # what `Dealer.unit` needs
 
 
 class Check(Parameters):

@@ -104,7 +104,7 @@ class Pair:
             return "–"
         side = self.metric.sign * (1 if self.ranked[0] == self.first else -1)
         low, high = sorted([side * found.low, side * found.high])
-        return tr("{amount} to {other_amount}", amount=self._amount(low), other_amount=self._amount(high))
+        return tr("{low} to {high}", low=self._amount(low), high=self._amount(high))
 
     def __str__(self) -> str:
         (ahead, behind), found = self.ranked, self.difference

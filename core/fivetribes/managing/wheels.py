@@ -80,10 +80,10 @@ def _refuse_addresses(wheels: Sequence[Wheel]) -> None:
             if need.url and _applies(need, extras):
                 raise InputError(
                     tr(
-                        "“{name}” asks for “{other_name}” by its address, and installing never uses the "
+                        "“{wheel}” asks for “{need}” by its address, and installing never uses the "
                         "network. Its author must name a version instead.",
-                        name=wheel.name,
-                        other_name=need.name,
+                        wheel=wheel.name,
+                        need=need.name,
                     )
                 )
 
@@ -101,10 +101,10 @@ def _check_needs(wheel: Wheel, offered: Mapping[str, object], app: Mapping[str, 
         if name in app and not need.specifier.contains(app[name], prereleases=True):
             raise InputError(
                 tr(
-                    "“{name}” needs {other_name}{specifier}, but Five Tribes runs on {other_name} {app}, "
+                    "“{wheel}” needs {need}{specifier}, but Five Tribes runs on {need} {app}, "
                     "which a plugin may not change. Ask its author for one that fits.",
-                    name=wheel.name,
-                    other_name=need.name,
+                    wheel=wheel.name,
+                    need=need.name,
                     specifier=need.specifier,
                     app=app[name],
                 )
@@ -112,10 +112,10 @@ def _check_needs(wheel: Wheel, offered: Mapping[str, object], app: Mapping[str, 
         if name not in app and name not in offered:
             raise InputError(
                 tr(
-                    "“{name}” needs {other_name}{specifier}, which is not installed. "
+                    "“{wheel}” needs {need}{specifier}, which is not installed. "
                     "Put a wheel of it in the same folder as the plugin, and install again.",
-                    name=wheel.name,
-                    other_name=need.name,
+                    wheel=wheel.name,
+                    need=need.name,
                     specifier=need.specifier,
                 )
             )

@@ -59,9 +59,9 @@ def plan_comparison(
         if task_for(plugin, terms.source, terms.task.name).form != terms.task.form:
             raise InputError(
                 tr(
-                    "Of {title} and {other_title}, one forecasts numbers and the other symbols, so their "
+                    "Of {plugin} and {other_title}, one forecasts numbers and the other symbols, so their "
                     "scores cannot be compared.",
-                    title=plugin.title,
+                    plugin=plugin.title,
                     other_title=terms.plugin.title,
                 )
             )

@@ -140,10 +140,10 @@ def spec_named(kind: str, name: Any) -> ChallengeSpec:
     if (other := installed().challenges.get(name)) is not None and other.kind != kind:
         raise InputError(
             tr(
-                "“{name}” is no {kind}. Give it as {other_kind}={name}.",
+                "“{name}” is no {kind}. Give it as {other}={name}.",
                 name=name,
                 kind=tr(kind),
-                other_kind=other.kind,
+                other=other.kind,
             )
         )
     if (spec := specs.get(name) or specs.get(name.lower())) is None:

@@ -71,9 +71,9 @@ class Cloud:
         if not len(self.rows):
             raise InputError(
                 tr(
-                    "No row has both “{title}” and “{other_title}”. Choose another column.",
-                    title=across.title,
-                    other_title=up.title,
+                    "No row has both “{across}” and “{up}”. Choose another column.",
+                    across=across.title,
+                    up=up.title,
                 )
             )
         np.random.default_rng(0).shuffle(self.rows)

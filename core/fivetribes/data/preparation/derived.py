@@ -48,10 +48,10 @@ def derive(stage: Sequence[Derived], X: np.ndarray, texts: Mapping[int, Texts]) 
     if len(X) * len(stage) > MOST_CELLS:
         raise InputError(
             tr(
-                "Preparing this data would make {count:,} columns of {other_count:,} rows, and the limit is "
+                "Preparing this data would make {count:,} columns of {total:,} rows, and the limit is "
                 "{most_cells:,} cells. Ignore some columns, or allow fewer 0/1 columns or words.",
                 count=len(stage),
-                other_count=len(X),
+                total=len(X),
                 most_cells=MOST_CELLS,
             )
         )

@@ -197,10 +197,10 @@ class Encoding:
         if overflows:
             notes.append(
                 tr(
-                    "“{name}” has {count:,} values; the commonest {other_count} are told apart.",
-                    name=feature.name,
+                    "“{feature}” has {count:,} values; the commonest {chosen} are told apart.",
+                    feature=feature.name,
                     count=len(present),
-                    other_count=len(chosen),
+                    chosen=len(chosen),
                 )
             )
         # Among very many values a gap is more likely a new one than the commonest one.

@@ -97,9 +97,9 @@ def _as_facts(data: Data | Challenge, like: Facts) -> Facts:
     if not isinstance(data, Facts):
         raise InputError(
             tr(
-                "{name} must hold facts such as parent(ann, bob), as {other_name} does.",
-                name=data.name,
-                other_name=like.name,
+                "{data} must hold facts such as parent(ann, bob), as {like} does.",
+                data=data.name,
+                like=like.name,
             )
         )
     return data.aimed_like(like)
@@ -168,9 +168,9 @@ def project_data(path: str | PathLike[str], options: ReadOptions) -> Steps[Data 
         if (name, value) != ("sequences", "none"):  # which comes with asking for a table
             raise InputError(
                 tr(
-                    "{name} holds data that has been read already. Leave out “{other_name}”.",
+                    "{name} holds data that has been read already. Leave out “{column}”.",
                     name=Path(path).name,
-                    other_name=name,
+                    column=name,
                 )
             )
     project = yield from loading(path)

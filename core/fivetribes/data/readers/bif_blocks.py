@@ -114,9 +114,9 @@ class Parser:
             raise self.error(
                 at,
                 tr(
-                    "announces {count} states and lists {other_count:,}. Make them agree.",
+                    "announces {count} states and lists {listed:,}. Make them agree.",
                     count=quoted(count),
-                    other_count=len(states),
+                    listed=len(states),
                 ),
             )
         return states

@@ -119,9 +119,9 @@ def table_of(columns: Sequence[Column], job: Job, weights: np.ndarray | None = N
     if job.lines is not None and all(column.role == "ignored" for column in columns):
         raise InputError(
             tr(
-                "Every value in {name} is missing, from column {other_name} on.",
-                name=job.name,
-                other_name=quoted(columns[0].name),
+                "Every value in {job} is missing, from column {columns} on.",
+                job=job.name,
+                columns=quoted(columns[0].name),
             )
         )
     notes, encoding = _shortened(job), job.settled.get("encoding", "")

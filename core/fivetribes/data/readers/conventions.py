@@ -101,11 +101,11 @@ class Conventions:
             first, second = sorted(read, key=lambda order: -read[order].sum())[:2]
             raise Ambiguous(
                 tr(
-                    "In {label}, {example} and {other_example} have day and month in different orders. "
+                    "In {label}, {example} and {counterexample} have day and month in different orders. "
                     "Dates that do not fit the order you choose count as missing.",
                     label=self.label,
                     example=self.example(read[first] & ~read[second]),
-                    other_example=self.example(any_way & ~read[first]),
+                    counterexample=self.example(any_way & ~read[first]),
                 ),
                 "date_order",
                 {order: DATE_ORDERS[order] for order in (first, second)},

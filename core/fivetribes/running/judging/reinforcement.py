@@ -48,10 +48,10 @@ class ReinforcementJudge(Judge):
             if (array := getattr(model, name)) is not None and array.shape != shape:
                 raise BadAnswer(
                     tr(
-                        "The policy's {name} must have the shape {shape}, not {other_shape}.",
+                        "The policy's {name} must have the shape {shape}, not {given}.",
                         name=name,
                         shape=shape,
-                        other_shape=array.shape,
+                        given=array.shape,
                     )
                 )
         if not finite(model.values, model.action_values):

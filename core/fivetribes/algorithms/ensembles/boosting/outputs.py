@@ -46,10 +46,10 @@ def targets_for(data: Dataset, rows: np.ndarray, learnt: int) -> tuple[Outputs, 
     if len(outputs.baseline) * len(rows) > MOST_SCORES:
         raise InputError(
             tr(
-                "Boosting keeps a score for each of {count:,} classes and {other_count:,} rows, and the "
+                "Boosting keeps a score for each of {count:,} classes and {total:,} rows, and the "
                 "limit is {most_scores:,} scores. Use fewer rows, or merge some classes.",
                 count=len(outputs.baseline),
-                other_count=len(rows),
+                total=len(rows),
                 most_scores=MOST_SCORES,
             )
         )
