@@ -16,6 +16,7 @@ os.environ.pop("FIVETRIBES_SAFE_MODE", None)
 os.environ["FIVETRIBES_LANGUAGE"] = os.environ.get("FIVETRIBES_TEST_LANGUAGE", "en")
 QT_OBSTACLE = screen.obstacle()
 collect_ignore = ["desktop", "plugins"] if QT_OBSTACLE else []
+LONGEST = {"test_built_ins", "test_endurance", "test_saving", "test_every_view", "test_tour", "test_running"}
 
 # Seeded and without deadlines: the first call of a kernel compiles it.
 settings.register_profile("fivetribes", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -25,6 +26,11 @@ settings.load_profile("fivetribes")
 def pytest_addoption(pluginmanager):
     if QT_OBSTACLE:  # pytest-qt would crash on importing Qt
         pluginmanager.set_blocked("pytest-qt")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, or one process would still be at them when the others have finished."""
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
 
 
 def pytest_unconfigure():

@@ -5,8 +5,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from fivetribes.translation import tr
-
 
 def load(reference: str | type) -> Any:
     """Import the object named by `"package.module:name"`. A class stands for itself."""
@@ -14,19 +12,12 @@ def load(reference: str | type) -> Any:
         return reference
     module, _, name = reference.partition(":")
     if not name:
-        raise ImportError(
-            tr(
-                "“{reference}” needs a colon before the class, as in “package.module:Class”.",
-                reference=reference,
-            )
-        )
+        raise ImportError(f"“{reference}” needs a colon before the class, as in “package.module:Class”.")
     found = import_module(module)
     if not hasattr(found, name):
         from fivetribes.errors import unknown_name
 
-        raise ImportError(
-            unknown_name(tr("class in {module} called", module=module), name, _classes_in(found))
-        )
+        raise ImportError(unknown_name(f"class in {module} called", name, _classes_in(found)))
     return getattr(found, name)
 
 

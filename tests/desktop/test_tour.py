@@ -5,10 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from fivetribes_desktop.language import lacks_font
+
 
 @pytest.mark.timeout(600)
-def test_the_chinese_window_has_no_english_no_unnamed_control_and_no_cut_off_label():
+def test_the_chinese_window_has_no_english_no_unnamed_control_and_no_cut_off_label(qapp):
     """In a process of its own, since the language is settled once."""
+    if lacks_font("zh_Hans"):
+        pytest.skip("No font for Chinese is installed")
     tour = [sys.executable, "-m", "support.tour", "--hurried"]
     chinese = os.environ | {"FIVETRIBES_LANGUAGE": "zh_Hans", "PYTHONIOENCODING": "utf-8"}
     ended = subprocess.run(

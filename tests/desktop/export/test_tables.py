@@ -114,7 +114,7 @@ def test_rules_go_past_the_shortlist_and_follow_its_filter_and_order(driver, exp
     driver.open(SAMPLE["weather"])
     rules, view = driver.run("fp-growth").model.rules, driver.view("Rules").rules
     found = exporter.table(view)
-    assert len(rules) > 100 and found["Lift"] == sorted(rules.measure("lift"), reverse=True)
+    assert len(rules) > 100 and found["Leverage"] == sorted(rules.measure("leverage"), reverse=True)
     assert found["If"][:20] == [view.table.model().index(row, 0).data() for row in range(20)]
     driver.qtbot.keyClicks(view.search, "play")
     view.sort_by(0, Qt.SortOrder.DescendingOrder)

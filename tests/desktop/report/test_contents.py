@@ -47,10 +47,8 @@ def test_a_list_that_is_cut_says_so(page_about):
     run = fivetribes.fit("fp-growth", SAMPLE["shopping"])
     page = page_about(run)
     (rules,) = page.with_column("Lift")
-    assert len(rules) == 20 and "Only the top 20 by “Lift”" in page.text
-    assert float(rules[0]["Lift"]) == pytest.approx(
-        run.model.rules.measure("lift", slice(None)).max(), abs=0.01
-    )
+    assert len(rules) == 20 and "Only the top 20 by “Leverage”" in page.text
+    assert float(rules[0]["Leverage"]) == pytest.approx(run.model.rules.measure("leverage").max(), abs=0.001)
     assert "too large for the page" in page.text
 
 
