@@ -13,6 +13,7 @@ import numpy as np
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import relayed
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation
 from fivetribes.errors import InputError
@@ -98,10 +99,6 @@ def importance_passes(fitted: Fitted, data: Dataset, repeats: int) -> int:
     """Roughly how often `shuffling` predicts each row."""
     used = len(np.unique(origins(fitted.preparation, len(data.features))))
     return repeats * min(used, MOST_MEASURED) + (3 * _SCREENED_GROUPS if used > MOST_MEASURED else 0)
-
-
-def sample_of(positions: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
-    return positions if len(positions) <= most else np.sort(rng.choice(positions, most, replace=False))
 
 
 class _Bench:
@@ -234,7 +231,7 @@ def varying(fitted: Fitted, data: Dataset, position: int, rng: np.random.Generat
     """The partial dependence on one input, averaged over a sample of these rows."""
     feature, classes = data.features[position], len(data.classes)
     values, notes = _grid(data, position)
-    rows = data.take(sample_of(np.arange(len(data)), affordable_rows(fitted, data, 50 * GRID_POINTS), rng))
+    rows = data.take(sample_of(len(data), affordable_rows(fitted, data, 50 * GRID_POINTS), rng))
     donors = rows.take(np.zeros(len(values), np.int64)).X
     donors[:, position] = values
     preparing = partial(fitted.preparation.by_column.transforming, texts=data.texts)

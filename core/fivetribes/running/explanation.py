@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.sampling import sample_of
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset, labelled_rows
 from fivetribes.data.readers import read_like
@@ -19,7 +20,6 @@ from fivetribes.evaluation.explaining import (
     Importance,
     affordable_rows,
     importance_passes,
-    sample_of,
     shuffling,
     varying,
 )
@@ -60,7 +60,7 @@ def importance_of(
     if (table := run.test if rows is None else read_like(rows, run.source)) is not None:
         labelled = labelled_rows(table, data.features, data.target, notes)
         notes += yield from overlap_cautions(data, labelled, table.name)
-        held = labelled.take(sample_of(np.arange(len(labelled)), most, rng))
+        held = labelled.take(sample_of(len(labelled), most, rng))
         models, method = (
             [(fitted, len(held))],
             tr("{rows} of {name}", rows=counted(len(held), "row"), name=table.name),

@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.pauses import quietly
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.cautions import check_cautions, fold_cautions, untested_cautions
 from fivetribes.evaluation.checking import STAGE, evaluating
@@ -80,9 +81,7 @@ def _searcher(learner: Learner) -> Searcher:
 
 def _rows_searched(run: "Run") -> np.ndarray:
     rows, most = run.splits[0].training, _searcher(run.shown).most_rows
-    if len(rows) <= most:
-        return rows
-    return np.sort(Stream.THINNING.of(run.seed).choice(rows, int(most), replace=False))
+    return sample_of(rows, int(min(most, len(rows))), Stream.THINNING.of(run.seed))
 
 
 def settling_fold(run: "Run", training: Dataset) -> Steps[Fitted]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.translation import tr, tr_in
@@ -15,9 +16,7 @@ _FEWEST_ROWS = 250
 def sample(count: int, width: int, most: int = MOST_ROWS) -> np.ndarray:
     """Rising positions below `count`: all of them, or the same random ones every time."""
     size = min(most, max(_MOST_CELLS // max(width, 1), _FEWEST_ROWS))
-    if count <= size:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, size, replace=False, shuffle=False))
+    return sample_of(count, size, np.random.default_rng(0))
 
 
 def need_rows(table: Table, fewest: int) -> None:

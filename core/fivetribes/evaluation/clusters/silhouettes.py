@@ -8,6 +8,7 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.blas import one_blas_thread
 from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.pauses import Pauses, quietly
+from fivetribes.contract.sampling import sample_of
 
 MOST_EXACT = 3000  # rows; the time grows with their square
 SAMPLE = 2000
@@ -50,7 +51,7 @@ def silhouettes(X: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> 
         sample = int(share * SAMPLE)
         others = _standing_in(rows, labels, sizes, max(_FEWEST_STANDING_IN, sample // count), rng)
         wanted = np.clip(sample**2 // len(others), _FEWEST_SAMPLED, sample)
-        rows = np.sort(rng.choice(rows, wanted, replace=False, shuffle=False))
+        rows = sample_of(rows, wanted, rng)
     others = others[np.argsort(labels[others], kind="stable")]
     with one_blas_thread():
         values = yield from quietly(_measuring(X, labels, rows, others), Progress(stage="Scoring"))

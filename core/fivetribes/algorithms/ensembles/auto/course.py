@@ -8,9 +8,9 @@ import numpy as np
 
 from fivetribes.algorithms.ensembles.auto.entrants import Result
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.dataset import Dataset
 from fivetribes.evaluation.check import Check, Dealer
-from fivetribes.evaluation.explaining import sample_of
 from fivetribes.evaluation.splits import Split
 
 FOLDS = 5

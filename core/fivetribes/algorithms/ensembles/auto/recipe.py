@@ -12,6 +12,7 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.fields import changed_settings
 from fivetribes.contract.model import Record
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.running.inner import Inner, Member
@@ -52,7 +53,7 @@ class Part(Choice):
     def learning(self, data: Dataset, seed: int) -> Steps[Member]:
         rng = np.random.default_rng(seed)
         if self.rows is not None and self.rows < len(data):
-            data = yield from data.taking(np.sort(rng.choice(len(data), self.rows, replace=False)))
+            data = yield from data.taking(sample_of(len(data), self.rows, rng))
         return (yield from self.inner.learning(data, rng))
 
 

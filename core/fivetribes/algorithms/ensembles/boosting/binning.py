@@ -7,6 +7,7 @@ import numpy as np
 from fivetribes.algorithms.trees.routing import by_column
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.kernels import entry
+from fivetribes.contract.sampling import sample_of
 from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.data.dataset import Dataset
 
@@ -29,9 +30,7 @@ class Bins(NamedTuple):
 def binning(data: Dataset, rows: np.ndarray, learnt: int, most: int, rng: np.random.Generator) -> Steps[Bins]:
     """The bins of `rows`, in that order. They are chosen from the first `learnt` of them."""
     X, width = by_column(data.X), len(data.features)
-    groups, sample = -(-width // GROUP), rows[:learnt]
-    if learnt > _SAMPLE_ROWS:
-        sample = np.sort(rng.choice(sample, _SAMPLE_ROWS, replace=False))
+    groups, sample = -(-width // GROUP), sample_of(rows[:learnt], _SAMPLE_ROWS, rng)
     code_starts = np.cumsum([0, *(len(feature.categories or ()) for feature in data.features)])
     columns, edges = np.zeros((groups * GROUP, len(rows)), np.uint8), np.full((width, BYTE), np.inf)
     sizes, of_code = np.ones(len(columns), np.int64), np.zeros(code_starts[-1], np.uint8)

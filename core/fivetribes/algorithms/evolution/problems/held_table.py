@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pydantic
 
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.table import Column, Kind, Role, Table
 from fivetribes.storage.sources import verify_table
 from fivetribes.translation import tr
@@ -56,9 +57,9 @@ class HeldTable(_Frozen):
         assert table.target is not None
         named = [table.find(str(name)) for name in also]
         columns = [c for c in table.columns if c.role in ("input", "target") or c in named]
-        rows = labelled = np.flatnonzero(~table.target.gaps())
-        if len(rows) > (most := min(_MOST_ROWS, max(_MOST_CELLS // len(columns), _FEWEST_SAMPLED))):
-            rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+        labelled = np.flatnonzero(~table.target.gaps())
+        most = min(_MOST_ROWS, max(_MOST_CELLS // len(columns), _FEWEST_SAMPLED))
+        rows = sample_of(labelled, most, np.random.default_rng(0))
         return cls(
             name=table.name,
             rows=len(rows),

@@ -23,6 +23,7 @@ from fivetribes.contract.algorithm import Accepts, Field, Progress, Regressor, S
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.dataset import Dataset
 from fivetribes.translation import marked
 
@@ -105,7 +106,7 @@ class Loess(Regressor):
         return model
 
     def _choosing(self, data: Dataset, varying: list[int], rng: np.random.Generator) -> Steps[list[int]]:
-        some = data.take(np.sort(rng.choice(len(data), min(len(data), _ROWS_TO_CHOOSE_BY), replace=False)))
+        some = data.take(sample_of(len(data), _ROWS_TO_CHOOSE_BY, rng))
         chosen: list[int] = []
 
         def so_far() -> LocalFits:

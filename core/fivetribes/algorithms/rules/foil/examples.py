@@ -11,6 +11,7 @@ from fivetribes.algorithms.rules.foil.derivation import MOST_DERIVED, deriving
 from fivetribes.algorithms.rules.foil.language import Language
 from fivetribes.algorithms.rules.foil.store import RowSet, Store
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.facts import Relation
 
 MOST_POSITIVES, MOST_NEGATIVES = 300, 600  # in a sample
@@ -49,7 +50,7 @@ class Examples:
         self.nothing = Outcome(self.positives[:0], np.zeros(len(self.positives), bool), self.positives[:0])
 
     def sample(self, rows: np.ndarray, most: int) -> np.ndarray:
-        return rows if len(rows) <= most else rows[np.sort(self._rng.choice(len(rows), most, replace=False))]
+        return rows if len(rows) <= most else rows[sample_of(len(rows), most, self._rng)]
 
     def _unlisted(self, language: Language) -> np.ndarray:
         domains, draws = [language.members(kind) for kind in language.head_types], 10 * MOST_NEGATIVES

@@ -13,6 +13,7 @@ from fivetribes.algorithms.similarity.svm.transductive_model import Transductive
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import relayed
+from fivetribes.contract.sampling import sample_of
 from fivetribes.data.dataset import Dataset
 
 # Shares of the full cost. Guesses from neighbours are good already, and too low a cost would undo them.
@@ -72,7 +73,7 @@ class TransductiveSVM(Settings):
         if data.unlabelled is None or not count or len(plain.codes) < 2:
             return _with_one_guess(plain, count, plain.codes[0])
 
-        chosen = np.sort(rng.permutation(count)[: self.max_unlabelled])
+        chosen = sample_of(count, self.max_unlabelled, rng)
         weights = np.ones(len(chosen)) if data.unlabelled.weights is None else data.unlabelled.weights[chosen]
         rows = len(data) + np.arange(count)
         state = Transduction(labelled, effort, about, plain, rows, chosen, weights, self._class_weights(data))
