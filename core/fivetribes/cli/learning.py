@@ -16,7 +16,7 @@ from fivetribes.evaluation.check import Check
 from fivetribes.running.coded_rows import own_codes
 from fivetribes.running.curves import Curve
 from fivetribes.running.fit import suit_to_searcher, with_search
-from fivetribes.running.prediction import clustered
+from fivetribes.running.predicting import clustered
 from fivetribes.running.run import Run
 from fivetribes.running.settling import cost_of
 from fivetribes.storage.files import refuse_inputs

@@ -22,7 +22,8 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.evaluation.scores import metric_named
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
-from fivetribes.running.prediction import Prediction, predicting, predicting_ahead
+from fivetribes.running.predicting import predicting, predicting_ahead
+from fivetribes.running.prediction import Prediction
 from fivetribes.running.run import Run
 from fivetribes.storage.files import refuse_inputs
 from fivetribes.storage.sheets import check_suffix, streaming

@@ -10,7 +10,7 @@ from fivetribes.data.dataset import matrix
 from fivetribes.data.readers import read_like
 from fivetribes.errors import InputError
 from fivetribes.running.placing import cluster_numbers, placing
-from fivetribes.running.prediction import as_in_training, predicting, reading_notes
+from fivetribes.running.predicting import as_in_training, predicting, reading_notes
 from fivetribes.translation import tr
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.readers import reading
 from fivetribes.data.table import Column, Table
-from fivetribes.running.prediction import Prediction, predicting
+from fivetribes.running.predicting import predicting
+from fivetribes.running.prediction import Prediction
 from fivetribes.running.run import Run
 from fivetribes.translation import tr
 from fivetribes.words import short_number

@@ -25,7 +25,8 @@ from fivetribes.running.plain_answers import (
     predicted_values,
     prepared_rows,
 )
-from fivetribes.running.prediction import Prediction, predicting, predicting_ahead
+from fivetribes.running.predicting import predicting, predicting_ahead
+from fivetribes.running.prediction import Prediction
 from fivetribes.running.replay import Replay, replaying
 from fivetribes.storage.files import AnyPath
 from fivetribes.translation import tr

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.running.coded_rows import own_codes
-from fivetribes.running.prediction import clustered
+from fivetribes.running.predicting import clustered
 from fivetribes.running.run import Run
 from fivetribes.translation import tr
 from fivetribes.words import counted

@@ -12,7 +12,7 @@ import fivetribes
 from fivetribes import InputError
 from fivetribes.contract.algorithm import finish
 from fivetribes.data.readers import Ambiguous, Pasted, ReadOptions
-from fivetribes.running.prediction import predicting
+from fivetribes.running.predicting import predicting
 from fivetribes.running.typical import typical_row
 from support.checks import mixed_frame, predictors
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QPushButton, QSpinBox
 
 from fivetribes.running.compiling import Compiler
 from fivetribes.running.outlook import Outlook
-from fivetribes.running.prediction import Prediction, predicting_ahead
+from fivetribes.running.predicting import predicting_ahead
+from fivetribes.running.prediction import Prediction
 from fivetribes.running.series_answers import MOST_AHEAD, usual_ahead, whole_course
 from fivetribes.translation import tr
 from fivetribes.words import quoted, short_number

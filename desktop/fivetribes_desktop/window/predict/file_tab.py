@@ -12,7 +12,8 @@ from fivetribes.evaluation.checking import BASELINE
 from fivetribes.evaluation.rebuilding import root_mean_square
 from fivetribes.running.coded_rows import CodedRows
 from fivetribes.running.compiling import Compiler
-from fivetribes.running.prediction import Prediction, columns_needed, predicting
+from fivetribes.running.predicting import columns_needed, predicting
+from fivetribes.running.prediction import Prediction
 from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, listed, quoted, short_number
 from fivetribes_desktop.forms.editors import Choice, Switch

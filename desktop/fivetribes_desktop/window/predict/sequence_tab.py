@@ -8,7 +8,8 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.sequential import Tagger
 from fivetribes.data.tokens import Tokens
 from fivetribes.running.compiling import Compiler
-from fivetribes.running.prediction import Prediction, predicting
+from fivetribes.running.predicting import predicting
+from fivetribes.running.prediction import Prediction
 from fivetribes.running.run import Run
 from fivetribes.running.typed_sequence import example_of, typed_symbols
 from fivetribes.translation import tr
