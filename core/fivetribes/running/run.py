@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Algorithm, Steps, finish
+from fivetribes.contract.algorithm import Algorithm, Steps
 from fivetribes.contract.challenge import KINDS
 from fivetribes.contract.clock import work_clock
 from fivetribes.contract.executor import LOCAL, Executor
@@ -19,7 +19,7 @@ from fivetribes.data.dataset import Dataset
 from fivetribes.data.exploring.giveaways import giveaway_note, giveaways
 from fivetribes.data.facts import Facts
 from fivetribes.data.matching import columns_for
-from fivetribes.data.preparation import Preparation, Recipe, preparing_again
+from fivetribes.data.preparation import Preparation, Recipe
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
 from fivetribes.evaluation.check import Check, Dealer
@@ -32,7 +32,7 @@ from fivetribes.evaluation.tuning.search import Search
 from fivetribes.evaluation.tuning.trials import Trial
 from fivetribes.running.history import History
 from fivetribes.running.placing import cluster_names
-from fivetribes.running.scoring import scores_the_same, scoring
+from fivetribes.running.scoring import scoring
 from fivetribes.running.settling import settling
 from fivetribes.running.tasks import Source, Task
 from fivetribes.running.uses import Uses
@@ -198,40 +198,9 @@ class Run(Uses):
                 tr("Left out {blank} with no value for “{name}”.", blank=blank, name=data.target.name)
             )
 
-    def restoring(self) -> Steps[None]:
-        """Give a loaded run its `prepared` rows again, for its views. Nothing is learnt."""
-        if self.prepared is not None or self.model is None:
-            return
-        if not isinstance(data := self.data, Dataset):
-            self.prepared = self.task.arrange(self.source, self.recipe, [])
-            return
-        if self.task.sequential:
-            self.prepared = data.in_order
-            return
-        recipe, rng = self.learner.recipe, Stream.PREPARATION.of(self.seed)
-        self.prepared = yield from preparing_again(
-            self.preparation, data, recipe, self.learner.algorithm, rng
-        )
-
     @property
     def needs_refit(self) -> bool:
         return self.model is not None and self.model.needs_refit
-
-    def refitting(self) -> Steps[None]:
-        """Learn the final model again, where a project could not hold it. The scores stay."""
-        yield from self.restoring()
-        if not self.needs_refit or not isinstance(self.prepared, Dataset):
-            return
-        model = yield from self.learner.fitting(self.prepared)
-        if not (yield from scores_the_same(self, model)):
-            self.remark(
-                tr("The refitted model is not the one that was scored. Run it again for scores that hold.")
-            )
-        self.model = model
-
-    def refit(self) -> "Run":
-        finish(self.refitting())
-        return self
 
     def scoring(self) -> Steps[None]:
         """Score the model on its training rows, then on unseen ones as asked."""
@@ -368,24 +337,6 @@ class Run(Uses):
 
     def remark(self, *notes: str) -> None:
         self._notes += notes
-
-    def report(self) -> dict[str, Any]:
-        """What `fivetribes run --json` prints."""
-        report = {
-            "algorithm": self.plugin.id,
-            "parameters": self.parameters,
-            "preparation": self.learner.recipe.model_dump(
-                mode="json", exclude_defaults=True, serialize_as_any=True
-            ),
-            "seed": self.seed,
-            "seconds": self.seconds,
-            "notes": self.notes,
-            "scores": self.scores,
-            "model": self.summary,
-        }
-        if evaluation := self.evaluations.get(self.leading):
-            report["evaluation"] = evaluation.report(self.classes)
-        return report if self.search is None else report | {"trials": [t.report() for t in self.trials]}
 
     @property
     def target(self) -> str | None:

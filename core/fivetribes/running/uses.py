@@ -1,4 +1,4 @@
-"""What scripts do with a finished run: predict, explain and export."""
+"""What scripts do with a finished run: predict, explain, export and refit."""
 
 from typing import TYPE_CHECKING, Any, cast
 
@@ -14,6 +14,7 @@ from fivetribes.errors import InputError
 from fivetribes.evaluation.clusters.profile import Profile
 from fivetribes.evaluation.explaining import Dependence, Importance
 from fivetribes.lazy import load
+from fivetribes.running.accounts import report_of
 from fivetribes.running.clusters import profile_of
 from fivetribes.running.codes import Layout, representation_of
 from fivetribes.running.explanation import REPEATS, dependence_of, importance_of
@@ -28,6 +29,7 @@ from fivetribes.running.plain_answers import (
 from fivetribes.running.predicting import predicting, predicting_ahead
 from fivetribes.running.prediction import Prediction
 from fivetribes.running.replay import Replay, replaying
+from fivetribes.running.reviving import refitting, restoring
 from fivetribes.storage.files import AnyPath
 from fivetribes.translation import tr
 
@@ -41,6 +43,21 @@ class Uses:
     @property
     def _run(self) -> "Run":
         return cast("Run", self)
+
+    def report(self) -> dict[str, Any]:
+        """What `fivetribes run --json` prints."""
+        return report_of(self._run)
+
+    def restoring(self) -> Steps[None]:
+        return restoring(self._run)
+
+    def refitting(self) -> Steps[None]:
+        return refitting(self._run)
+
+    def refit(self) -> "Run":
+        """Learn the final model again, where a project could not hold it."""
+        finish(self.refitting())
+        return self._run
 
     @property
     def clusters(self) -> np.ndarray:
