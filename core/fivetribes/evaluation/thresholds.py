@@ -94,18 +94,6 @@ class Sweep:
         return Points(promised[used] / totals[used], found[used] / totals[used])
 
 
-def roc_points(predictions: Predictions, code: int) -> Points:
-    return Sweep.of(predictions, code).roc()
-
-
-def precision_recall_points(predictions: Predictions, code: int) -> Points:
-    return Sweep.of(predictions, code).precision_recall()
-
-
-def calibration_points(predictions: Predictions, code: int) -> Points:
-    return Sweep.of(predictions, code).calibration()
-
-
 def error_points(predictions: Predictions) -> Points:
     """For numbers: the share of rows whose error is no larger, against the size of the error."""
     errors = np.abs(predictions.truth - predictions.predicted)

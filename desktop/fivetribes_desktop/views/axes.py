@@ -59,6 +59,10 @@ def category_ticks(names: Sequence[str], room: Room) -> list[Tick]:
     return [(place, room.fitted(names[place], stride)) for place in range(first, last + 1, stride)]
 
 
+def every_name(names: Sequence[str], room: Room) -> list[Tick]:
+    return [(place, room.fitted(name, 1)) for place, name in enumerate(names)]
+
+
 def spaced_ticks(even: Sequence[Tick], apart: Sequence[Tick], room: Room) -> list[Tick]:
     """All of `apart`, and of `even`, which are a unit apart, as many as fit in full."""
     needed = max((room.needed(name) for _, name in even), default=1)

@@ -55,10 +55,6 @@ class SpreadingView(SurfaceView):
         self.marks.note = _progress(guessed[0]) + smaller
 
 
-class SmallSpreadingView(SpreadingView):
-    small = True
-
-
 class GuessesView(View):
     """The unlabelled rows as the file has them, each with its guess."""
 

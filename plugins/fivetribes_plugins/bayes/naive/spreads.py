@@ -19,7 +19,7 @@ from fivetribes.running.surface.scales import Scale
 from fivetribes.translation import tr
 from fivetribes_desktop import theme
 from fivetribes_desktop.text import shortened
-from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
+from fivetribes_desktop.views.axes import TickedPlot, every_name
 from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.parts import stacked
@@ -92,12 +92,8 @@ class SpreadsView(StudiedView):
         self.plot.y_axis.percent = True
         self.plot.y_axis.setVisible(bool(spread.names))
         self.plot.box.setRange(xRange=across, yRange=(0, 1.08 * top), padding=0)
-        ticker = None if spread.names is None else partial(_every_name, spread.names)
+        ticker = None if spread.names is None else partial(every_name, spread.names)
         self.plot.set_axes(spread.title, "", ticker, None)
-
-
-def _every_name(names: list[str], room: Room) -> list[Tick]:
-    return [(place, room.fitted(name, 1)) for place, name in enumerate(names)]
 
 
 def _curve(places: np.ndarray, heights: np.ndarray, colour: QColor) -> pg.PlotCurveItem:

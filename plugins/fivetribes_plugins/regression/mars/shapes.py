@@ -1,6 +1,5 @@
 """A small plot for each input in use: its hinges, added up, among the rows."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,7 @@ from fivetribes.contract.model import Feature
 from fivetribes.data.dataset import Dataset
 from fivetribes.translation import tr, tr_in
 from fivetribes_desktop import theme
-from fivetribes_desktop.views.axes import Room, Tick, TickedPlot
+from fivetribes_desktop.views.axes import TickedPlot, every_name
 from fivetribes_desktop.views.base import Frame, Selection, View
 from fivetribes_desktop.views.key import Entry, Key
 from fivetribes_desktop.views.pens import wide_pen
@@ -23,10 +22,6 @@ from fivetribes_plugins.regression.tints import tinted
 
 _MOST_PLOTS, _MOST_DOTS = 6, 300
 _NARROWEST_NAME, _NARROWEST_CATEGORY, _AXIS = 120, 40, 40  # pixels
-
-
-def _every_name(names: Sequence[str], room: Room) -> list[Tick]:
-    return [(place, room.fitted(name, 1)) for place, name in enumerate(names)]
 
 
 def _worth(model: Splines, source: int) -> float:
@@ -62,7 +57,7 @@ class ShapePlot(TickedPlot):
             most = max(3, (self.width() - _AXIS) // _NARROWEST_CATEGORY)
             codes = np.sort(np.argsort(-abs(effect.mean), kind="stable")[:most])
             part = tr(" ({shown} of {total:,})", shown=most, total=len(effect.x)) * (most < len(effect.x))
-            ticker = partial(_every_name, [feature.categories[code] for code in codes])
+            ticker = partial(every_name, [feature.categories[code] for code in codes])
             spread = np.sin(np.arange(len(x))) / 4
             x = np.where(np.isin(x, codes), codes.searchsorted(x) + spread, np.nan)
             self.curve.setData(nothing, nothing)
