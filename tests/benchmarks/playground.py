@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.application import Watch
+from benchmarks.application.watch import Watch
 
 GESTURES = 20
 LIMIT = 100  # milliseconds, for the quick learners
@@ -31,23 +31,24 @@ def time_task(page, watch, task):
     for panel in page.panels:
         panel.canvas.installEventFilter(eye)
     easel.press(easel.sketch.points.places[0], "move")
-    rng, waits, stall = np.random.default_rng(0), {panel: [] for panel in page.panels}, 0
+    rng, waits = np.random.default_rng(0), {panel: [] for panel in page.panels}
+    watch.stall()
     for _ in range(GESTURES):
         started = time.perf_counter()
-        _, longest = watch(
+        watch(
             lambda: easel.drag(rng.uniform(-2, 2, 2)),
             lambda: all((panel.canvas, easel.sketch.points) in painted for panel in page.panels),
         )
-        stall = max(stall, longest, watch.rest(0.25))  # the next gesture meets the scoring under way
+        watch.rest(0.25)  # the next gesture meets the scoring under way
         for panel, times in waits.items():
             times.append(1000 * (painted[panel.canvas, easel.sketch.points] - started))
 
     painted.clear()
     for angle in np.linspace(0, 6, 120):  # a mouse that reports 60 times a second
         easel.drag(np.array([np.cos(angle), np.sin(angle)]))
-        stall = max(stall, watch.rest(1 / 60))
+        watch.rest(1 / 60)
     seconds = max(painted.values()) - min(painted.values())
-    print(f"{task}: longest stall {stall:.0f} ms")
+    print(f"{task}: longest stall {watch.stall():.0f} ms")
     for panel, times in waits.items():
         rate = sum(canvas is panel.canvas for canvas, _ in painted) / seconds
         median = statistics.median(times)
@@ -71,8 +72,8 @@ def main(folder):
     window.resize(1280, 720)
     window.show()
     watch = Watch()
-    seconds, stall = watch(window.desk.show_playground, lambda: window.desk.playground.page)
-    print(f"Opens in {seconds:.2f} s, longest stall {stall:.0f} ms")
+    seconds = watch(window.desk.show_playground, lambda: window.desk.playground.page)
+    print(f"Opens in {seconds:.2f} s, longest stall {watch.stall():.0f} ms")
     for task in TASKS:
         time_task(window.desk.playground.page, watch, task)
     window.close_unasked()

@@ -99,10 +99,13 @@ class Compiler:
 
     def start_next(self) -> bool:
         """Work through all the plugins, one child at a time, and say whether any work remains."""
+        likeliest_first = sorted(self._plugins, key=lambda plugin: not plugin.recommended)
+        return self.busy or any(map(self.start, likeliest_first))
+
+    @property
+    def busy(self) -> bool:
         with self._lock:
-            if any(child.poll() is None for child in self._children.values()):
-                return True
-        return any(self.start(plugin) for plugin in self._plugins)
+            return any(child.poll() is None for child in self._children.values())
 
     def waiting(self, run: "Run") -> "Steps[None]":
         """Until the kernels of its algorithm, and of those inside that, are compiled."""
