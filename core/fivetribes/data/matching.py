@@ -19,7 +19,9 @@ UNSEEN = float(UNSEEN_BITS.view(np.float64))
 
 
 def columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
-    if absent := [feature.name for feature in features if table.find(feature.name) is None]:
+    columns = [column for feature in features if (column := table.find(feature.name)) is not None]
+    if len(columns) < len(features):
+        absent = [feature.name for feature in features if table.find(feature.name) is None]
         if len(absent) == 1:
             raise InputError(
                 tr(
@@ -37,7 +39,7 @@ def columns_for(features: Sequence[Feature], table: Table) -> list[Column]:
                 names=names,
             )
         )
-    return [table[feature.name] for feature in features]
+    return columns
 
 
 def coded(column: Column, feature: Feature, notes: list[str]) -> np.ndarray:

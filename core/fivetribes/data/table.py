@@ -209,7 +209,7 @@ class Table:
                 return "label" if column.kind == "text" else "input"
             return column.role
 
-        columns = [c if role_of(c) == c.role else replace(c, role=role_of(c)) for c in self.columns]
+        columns = [c if (role := role_of(c)) == c.role else replace(c, role=role) for c in self.columns]
         return replace(self, columns=tuple(columns), target_guessed=self.target_guessed and chosen is None)
 
     def with_weights(self, weights: Iterable[float] | str) -> "Table":

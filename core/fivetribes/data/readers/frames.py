@@ -1,6 +1,7 @@
-"""pandas DataFrames. Float columns are shared with the frame, not copied, and never written to."""
+"""pandas DataFrames. Float columns may be shared with the frame, and are never written to."""
 
 from collections.abc import Collection
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -16,29 +17,36 @@ from fivetribes.errors import InputError
 from fivetribes.translation import tr
 from fivetribes.words import exact_number, quoted
 
+_LONG_CODE = 1e15  # a whole number from here up is a code, whose last digits a float would lose
+_MOST_SHORT_ROWS, _FEWEST_TOGETHER, _CELLS_PER_STEP = 5000, 3, 2_000_000
+
 
 def read_frame(frame: Any, job: Job) -> Steps[Table]:
     if 0 in frame.shape:
         raise InputError(
             tr("The DataFrame has no rows.") if frame.shape[1] else tr("The DataFrame has no columns.")
         )
-    job.has_lines = False
-    written = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    job.has_lines, labels = False, frame.columns.tolist()
+    written = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in labels]
     names = distinct_names(written, job)
     kinds = chosen_kinds(names, job)
+    plain = yield from _plain_numbers(frame, job)
 
     def gather(as_text: Collection[int]) -> Steps[list[Cells | Column]]:
         columns: list[Cells | Column] = []
-        for position, (_, series) in enumerate(frame.items()):
-            typed = _typed(names[position], series, job)
-            trained = job.trained(names[position])
+        for position, name in enumerate(names):
+            if position in plain:
+                typed: Column | None = Column(name, "number", plain[position])
+            else:
+                yield job.progress
+                typed = _typed(name, frame.iloc[:, position], job)
+            trained = job.trained(name)
             wanted = kinds.get(position, trained.kind if trained and not trained.is_coded else None)
             if typed is None or wanted not in (None, typed.kind):
                 keep_floats = wanted == "number" and position not in as_text
-                columns.append((yield from _cells(names[position], series, keep_floats, job)))
+                columns.append((yield from _cells(name, frame.iloc[:, position], keep_floats, job)))
             else:
                 columns.append(typed)
-            yield job.progress
         return columns
 
     return (yield from table_of((yield from interpreted(names, gather, job)), job))
@@ -47,6 +55,25 @@ def read_frame(frame: Any, job: Job) -> Steps[Table]:
 def first_rows(frame: Any, count: int) -> list[list[str]]:
     rows = frame.head(count).itertuples(index=False)
     return [[str(name) for name in frame.columns], *([str(cell) for cell in row] for row in rows)]
+
+
+def _plain_numbers(frame: Any, job: Job) -> Steps[dict[int, np.ndarray]]:
+    """The short columns of numbers that need no second look, by position.
+
+    Neighbours are taken together, since pandas is slower to hand over one such column than to copy it.
+    """
+    if len(frame) > _MOST_SHORT_ROWS or job.options.missing:
+        return {}
+    numeric = [isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes.tolist()]
+    found, end, width = {}, 0, _CELLS_PER_STEP // len(frame)
+    for are_numbers, run in groupby(numeric):
+        start, end = end, end + len(list(run))
+        for first in range(start, end, width) if are_numbers and end - start >= _FEWEST_TOGETHER else ():
+            block = frame.iloc[:, first : min(first + width, end)].to_numpy(np.float64).T
+            modest = np.fmax(np.fmax.reduce(block, axis=1), -np.fmin.reduce(block, axis=1)) < _LONG_CODE
+            found |= {first + at: block[at] for at in np.flatnonzero(modest).tolist()}
+            yield job.progress
+    return found
 
 
 def _typed(name: str, series: Any, job: Job) -> Column | None:
@@ -58,8 +85,8 @@ def _typed(name: str, series: Any, job: Job) -> Column | None:
             if isinstance(dtype, np.dtype)
             else series.to_numpy(float, na_value=np.nan)
         )
-        if dtype.kind != "f" and np.fmax.reduce(np.abs(values)) >= 1e15:
-            return None  # a code, whose last digits a float would lose
+        if dtype.kind != "f" and np.fmax.reduce(np.abs(values)) >= _LONG_CODE:
+            return None
         return Column(name, "number", finite(values, name, job))
     if dtype.kind == "M":
         naive = series.dt.tz_convert(None) if series.dt.tz else series

@@ -104,6 +104,8 @@ def is_class_name(name: str) -> bool:
 
 
 def _role(column: Column, chosen: bool, leads: bool) -> Role:
+    if column.kind == "number" and float(column.values[0]) % 1 > 0:  # which settles most of a wide table
+        return "input"
     if column.cell(0) == "" and column.missing == len(column.values):
         return "ignored"
     return "label" if column.kind == "text" or (not chosen and _identifies_rows(column, leads)) else "input"

@@ -53,3 +53,22 @@ def test_a_frame_means_what_its_file_means(inputs, contents, clean):
 def test_unusable_frames(frame, message):
     with pytest.raises(InputError, match=message):
         read(pd.DataFrame(frame))
+
+
+@pytest.mark.parametrize("missing", [None, ["7"]])
+def test_neighbouring_numbers_read_as_each_does_alone(missing):
+    frame = pd.DataFrame(
+        {
+            "single": np.array([0.5, np.nan], np.float32),
+            "infinite": [1.5, -np.inf],
+            "empty": [np.nan, np.nan],
+            "long": [900719925474099301, 900719925474099302],
+            "whole": np.array([7, 8], np.uint8),
+        }
+    )
+    together = read(frame, missing=missing)
+    for column in together.columns:
+        alone = read(frame[[column.name]], missing=missing).columns[0]
+        assert (column.kind, column.cell(0), column.cell(1)) == (alone.kind, alone.cell(0), alone.cell(1))
+    assert together["long"].kind == "category" and together["infinite"].missing == 1
+    assert together["whole"].missing == bool(missing)
