@@ -2,12 +2,14 @@
 
 import faulthandler
 import logging
+import traceback
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 import platformdirs
 
 from fivetribes.contract.folders import writable
+from fivetribes.contract.memory import out_of_memory
 from fivetribes.errors import InputError, PluginFault
 from fivetribes.translation import tr
 
@@ -28,6 +30,9 @@ def start_logging() -> None:
 
 
 def describe_fault(what: str, error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        traceback.clear_frames(error.__traceback__)  # they hold what was taken, until the collector comes
+        return out_of_memory()
     return tr(
         "{what} hit a fault ({kind}: {error}). The details are in {log}.",
         what=what,
@@ -43,7 +48,5 @@ def explain(what: str, error: BaseException) -> str:
         return str(error)
     if isinstance(error, PluginFault):
         return tr("{what} failed: {why}.", what=what, why=str(error).rstrip(".。"))
-    if isinstance(error, MemoryError):
-        return tr("There is not enough memory for this. Try less data or smaller settings.")
     logging.getLogger(__name__).error("%s failed", what, exc_info=error)
     return describe_fault(what, error)

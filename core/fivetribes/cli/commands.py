@@ -24,6 +24,7 @@ from fivetribes.cli import (
     teaching,
 )
 from fivetribes.cli.describing import described
+from fivetribes.contract.memory import out_of_memory
 from fivetribes.data.readers import Ambiguous
 from fivetribes.errors import InputError, PluginFault
 from fivetribes.language import ENGLISH, current
@@ -79,6 +80,8 @@ def execute(arguments: Sequence[str]) -> int:
         output.tell(tr("Error: {question} Add {ways}.", question=error.question, ways=ways))
     except InputError as error:
         output.tell(tr("Error: {error}", error=error))
+    except MemoryError:
+        output.tell(tr("Error: {error}", error=out_of_memory()))
     except PluginFault as error:
         output.tell(tr("The plugin failed: {error}.", error=str(error).rstrip(".")))
         return 1

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
 from fivetribes.contract.blas import one_blas_thread
+from fivetribes.contract.memory import MemoryWatch
 
 Item = TypeVar("Item")
 
@@ -78,7 +79,7 @@ def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
     if not jobs:
         return []
     with one_blas_thread(), _pool(len(jobs)) as pool:
-        drivers, seconds = [pool.submit(drive)], _PROBE_SECONDS
+        drivers, seconds, watch = [pool.submit(drive)], _PROBE_SECONDS, MemoryWatch()
         try:
             while True:
                 running.set()
@@ -92,7 +93,7 @@ def together(jobs: Sequence[Steps[Result]], stage: str) -> Steps[list[Result]]:
                     drivers += [pool.submit(drive) for _ in range(min(len(waiting), thread_count() - 1))]
                 seconds = _POLL_SECONDS
                 running.clear()
-                yield Progress(len(results), len(jobs), stage=stage)
+                yield watch(Progress(len(results), len(jobs), stage=stage))
         finally:
             cancelled.set()
             running.set()

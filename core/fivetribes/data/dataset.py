@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps, finish
+from fivetribes.contract.memory import require_memory
 from fivetribes.contract.model import Feature
 from fivetribes.data.joining import copying, side_by_side
 from fivetribes.data.matching import coded, columns_for
@@ -100,6 +101,7 @@ class Dataset:
 
     def taking(self, rows: np.ndarray) -> Steps[Self]:
         """`take`, with chances to stop."""
+        _require_room(len(rows), self.X.shape[1])
         columns, size = np.empty((self.X.shape[1], len(rows))), max(1, _CELLS_PER_STEP // max(1, len(rows)))
         for first in range(0, len(columns), size):
             part = slice(first, first + size)
@@ -210,6 +212,7 @@ def coding(
 ) -> Steps[tuple[np.ndarray, dict[int, Texts]]]:
     """`matrix`, with chances to stop."""
     columns = columns_for(features, table)
+    _require_room(len(table), len(features))
     X = np.empty((len(table), len(features)), order="F")
     texts, numbers = {}, {}
     for position, (feature, column) in enumerate(zip(features, columns, strict=True)):
@@ -225,6 +228,10 @@ def coding(
             X[:, position] = values
     yield from copying(numbers, X)
     return X, texts
+
+
+def _require_room(rows: int, columns: int) -> None:
+    require_memory(8 * rows * columns, tr("Preparing this data"), tr("Keep fewer rows or columns."))
 
 
 def _name_order(column: Column) -> tuple[str, str]:

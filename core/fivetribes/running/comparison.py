@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps, finish
+from fivetribes.contract.memory import out_of_memory
 from fivetribes.contract.pauses import relayed
 from fivetribes.data.table import Table
 from fivetribes.errors import InputError
@@ -81,6 +82,9 @@ class Comparison:
                 if waiting is not None:
                     yield from _named(waiting(run), name)
                 yield from _named(run.steps(), name)
+            except MemoryError:  # not kept, since its traceback holds all that the run took
+                errors.append(MemoryError())
+                self.problems[position] = out_of_memory()
             except (Exception, SystemExit) as error:
                 log.info("%s failed", name, exc_info=error)
                 errors.append(error)

@@ -13,7 +13,9 @@ from fivetribes.contract.challenge import KINDS
 from fivetribes.contract.clock import work_clock
 from fivetribes.contract.executor import LOCAL, Executor
 from fivetribes.contract.fields import changed_settings, values_of
+from fivetribes.contract.memory import MemoryWatch
 from fivetribes.contract.model import Model
+from fivetribes.contract.pauses import relayed
 from fivetribes.contract.plugin import Plugin
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.exploring.giveaways import giveaway_note, giveaways
@@ -147,13 +149,13 @@ class Run(Uses):
         yield from self.scoring()
 
     def learning(self) -> Steps[None]:
-        started = work_clock()
+        started, watch = work_clock(), MemoryWatch()
         with closing(settling(self) if self.settles else self._learn()) as steps:
             for progress in steps:
                 self.seconds += work_clock() - started
                 if progress.metrics:
                     self.history.add(progress)
-                yield progress
+                yield watch(progress)
                 started = work_clock()
         self.seconds += work_clock() - started
 
@@ -204,7 +206,7 @@ class Run(Uses):
 
     def scoring(self) -> Steps[None]:
         """Score the model on its training rows, then on unseen ones as asked."""
-        yield from scoring(self)
+        yield from relayed(scoring(self), MemoryWatch())
         self.finished = True
 
     def searching(self, data: Dataset, trials: list[Trial]) -> Steps[Learner]:

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from threadpoolctl import threadpool_limits
 
+from fivetribes.contract.memory import out_of_memory
 from fivetribes.lazy import load
 from fivetribes.translation import tr
 
@@ -42,6 +43,8 @@ def _answer(path: list[str], threads: int, function: str, arguments: tuple[Any, 
             return "answer", load(function)(*arguments)
     except ValueError as error:  # how such estimators refuse data or settings
         return "refusal", str(error)
+    except MemoryError:
+        return "refusal", out_of_memory()
     except SystemExit as end:
         return "fault", tr("it called sys.exit({code!r})", code=end.code)
     except Exception as error:

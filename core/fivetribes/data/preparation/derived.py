@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from fivetribes.contract.memory import require_memory
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.data.dataset import Dataset
@@ -55,6 +56,7 @@ def derive(stage: Sequence[Derived], X: np.ndarray, texts: Mapping[int, Texts]) 
                 most_cells=MOST_CELLS,
             )
         )
+    require_memory(8 * len(X) * len(stage), tr("Preparing this data"), tr("Keep fewer rows or columns."))
     for column_texts in texts.values():
         yield from column_texts.indexing()
     made, filled = np.empty((len(stage), len(X))), 0

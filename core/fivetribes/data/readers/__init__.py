@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Steps, finish
+from fivetribes.contract.memory import MemoryWatch
+from fivetribes.contract.pauses import relayed
 from fivetribes.data.challenge import Challenge
 from fivetribes.data.facts import Facts
 from fivetribes.data.network import Network
@@ -145,7 +147,7 @@ def reading(
     if table is not None and options.missing is None:
         options = options.changed(missing=table.missing_marks)
     job = Job(name_of(source), options, like=table, every_row=every_row, as_written=as_written)
-    data = yield from read_source(source, job)
+    data = yield from relayed(read_source(source, job), MemoryWatch())
     if isinstance(like, Facts):
         data = _as_facts(data, like)
     elif table is not None and isinstance(data, Facts | Network):

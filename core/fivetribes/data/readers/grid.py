@@ -30,6 +30,8 @@ class Grid:
         self.shape, self.as_text, self.job = shape, as_text, job
         self.width = len(shape.header)
         job.check_size(expected_rows, self.width)
+        if not job.glance:
+            job.require_room(8 * expected_rows * self.width)
         self.collectors = [Collector(expected_rows * 11 // 10) for _ in shape.header]
         self.lines: list[np.ndarray] = [np.empty(0, np.int64)]
         self.uneven: dict[int, int] = {}  # the cell counts of rows that have too few or too many

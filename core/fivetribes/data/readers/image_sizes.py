@@ -44,6 +44,7 @@ def check_room(pictures: int, shape: Shape, job: Job) -> None:
                 most=MOST_CELLS,
             )
         )
+    job.require_room(8 * pictures * each)
 
 
 def note_resizing(headers: Headers, shape: Shape, job: Job) -> None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
+from fivetribes.contract.memory import require_memory
 from fivetribes.data.readers.options import ReadOptions
 from fivetribes.data.table import Column, Table, Written
 from fivetribes.errors import InputError
@@ -98,6 +99,9 @@ class Job:
                     most_cells=MOST_CELLS,
                 )
             )
+
+    def require_room(self, needed: float) -> None:
+        require_memory(needed, tr("Reading {name}", name=self.name), tr("Keep fewer rows or columns."))
 
     @property
     def lone_text(self) -> str:

@@ -131,6 +131,7 @@ def _check_size(path: Path, job: Job) -> None:
                 most_unpacked_bytes=MOST_UNPACKED_BYTES / 1e9,
             )
         )
+    job.require_room(2 * size)  # calamine holds each cell twice, and aborts where memory runs out
 
 
 def _guarded(call: Callable[[], Result], job: Job) -> Steps[Result]:
