@@ -38,7 +38,8 @@ class Feature(Record):
     name: str
     categories: tuple[str, ...] | None = None  # None for a number
     # Preparation expands dates, and text unless the algorithm accepts it. A "count" is of one word in a text.
-    form: Literal["date", "text", "count"] | None = None
+    # A "day" is a date, and a "moment" a date with its time, given as a year with a fraction.
+    form: Literal["date", "text", "count", "day", "moment"] | None = None
 
 
 class Model(Record):

@@ -106,7 +106,7 @@ def _test_text(tree: Tree, sample: Sample, builder: Builder, column: int) -> str
         if tree.growth.criterion == "gain-ratio":
             values = np.delete(sample.columns[column], _held_out(tree, sample.data))
             threshold = values[values <= threshold].max()
-        return f"≤ {threshold_text(threshold)}"
+        return f"≤ {threshold_text(tree.features[column], threshold)}"
     codes = np.unique(sample.entries[column] >> RANK_SHIFT)
     codes = codes[codes != GAP]
     if tree.growth.multiway:

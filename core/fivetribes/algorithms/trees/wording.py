@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from fivetribes.contract.model import Feature
+from fivetribes.data.preparation.cuts import date_of_cut, interval_text
 from fivetribes.data.preparation.discretising import category_name
 from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, one_of, short_number
@@ -41,9 +43,9 @@ def branch_text(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) 
     if node == 0:
         return ""
     test = tree.nodes[tree.parent[node]]
-    categories = tree.features[test["column"]].categories
-    if categories is None:
-        return f"{'≤' if node == test['first_child'] else '>'} {threshold_text(test['threshold'])}"
+    feature = tree.features[test["column"]]
+    if (categories := feature.categories) is None:
+        return f"{'≤' if node == test['first_child'] else '>'} {threshold_text(feature, test['threshold'])}"
     codes = _codes_into(tree, node)
     return values_text(categories, codes, most_named) if len(codes) else tr("any other value")
 
@@ -59,7 +61,7 @@ def rule(tree: "Tree", node: int, most_named: float = MOST_VALUES_NAMED) -> Rule
             below = steps == tests["first_child"]
             low = tests["threshold"][on_column & ~below].max(initial=-inf)
             high = tests["threshold"][on_column & below].min(initial=inf)
-            conditions.append(_interval_text(feature.name, low, high))
+            conditions.append(interval_text(feature, low, high, _number_text))
         else:  # a later test lists only values that passed the earlier ones
             conditions.append(
                 tr(
@@ -92,7 +94,11 @@ def outline(tree: "Tree") -> str:
     return "\n".join(lines)
 
 
-def threshold_text(threshold: float) -> str:
+def threshold_text(feature: Feature, threshold: float) -> str:
+    return date_of_cut(feature, threshold) or _number_text(threshold)
+
+
+def _number_text(threshold: float) -> str:
     """In full where the data is round, as typed data is; otherwise to six digits or so."""
     tidy = float(f"{threshold:.14g}")
     if float(f"{tidy:.10g}") == tidy or abs(tidy) >= 1e5:
@@ -118,13 +124,6 @@ def _codes_into(tree: "Tree", node: int) -> np.ndarray:
     test = tree.nodes[tree.parent[node]]
     routes = tree.routes[test["routes_start"] :][: test["routes_size"]]
     return routes["code"][routes["branch"] == node - test["first_child"]]
-
-
-def _interval_text(name: str, low: float, high: float) -> str:
-    if high == inf:
-        return f"{name} > {threshold_text(low)}"
-    upper = f"{name} ≤ {threshold_text(high)}"
-    return upper if low == -inf else f"{threshold_text(low)} < {upper}"
 
 
 def _leaf_text(tree: "Tree", node: int) -> str:

@@ -9,6 +9,7 @@ from fivetribes.contract.model import Feature
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import is_array
 from fivetribes.data.dataset import Dataset
+from fivetribes.data.preparation.cuts import dates_of_cuts
 from fivetribes.data.preparation.derived import Derived, known_values
 from fivetribes.data.relevance import entropy, equal_count_cuts
 from fivetribes.data.texts import Texts
@@ -46,9 +47,8 @@ def discretisation(data: Dataset, method: str, bins: int) -> Pauses[list[Derived
             cuts = equal_count_cuts(known, bins)
         else:
             cuts = mdl_cuts(known, data.y[~np.isnan(data.X[:, source])], weights)
-        stage.append(
-            Ranges(feature=Feature(name=feature.name, categories=range_names(cuts)), source=source, cuts=cuts)
-        )
+        names = range_names(cuts, dates_of_cuts(feature, cuts))
+        stage.append(Ranges(feature=Feature(name=feature.name, categories=names), source=source, cuts=cuts))
         yield
     return stage
 

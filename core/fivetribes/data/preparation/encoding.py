@@ -124,7 +124,7 @@ class Encoding:
                 if source in shared:
                     (centre, spread), lookup = shared[source], None
                 feature = data.features[source]
-                if feature.form and self.scale != "none":  # it is no longer a count
+                if feature.form and self.scale != "none":  # it is no longer a count or a year
                     feature = Feature(name=feature.name)
                 outputs[source] = [
                     Output(

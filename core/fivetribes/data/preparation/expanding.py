@@ -91,7 +91,11 @@ def _date_parts(name: str, source: int, days: np.ndarray) -> list[DatePart]:
     """The year, and whichever other parts vary."""
     parts = []
     for part in get_args(Part):
-        feature = Feature(name=f"{name} ({part})", categories=_WEEKDAYS if part == "weekday" else None)
+        feature = Feature(
+            name=f"{name} ({part})",
+            categories=_WEEKDAYS if part == "weekday" else None,
+            form=None if part != "year" else "moment" if (days % 1).any() else "day",
+        )
         derived = DatePart(feature=feature, source=source, part=part)
         if part == "year" or (len(days) and np.ptp(derived.values(days, None)) > 0):
             parts.append(derived)

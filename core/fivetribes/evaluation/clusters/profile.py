@@ -150,7 +150,7 @@ def profiling(data: Dataset, model: Clustering) -> Pauses[Profile]:
     positions[clusters] = np.arange(len(clusters))
     groups, weights, traits = positions[model.labels], data.repeats(), []
     for feature, values in zip(data.features, data.X.T, strict=True):
-        if feature.form is None and varies(values):
+        if feature.form not in ("text", "count") and varies(values):
             known = ~gaps if (gaps := np.isnan(values)).any() else slice(None)
             rows = values[known], groups[known], weights[known], len(clusters)
             names = feature.categories

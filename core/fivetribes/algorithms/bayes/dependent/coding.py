@@ -8,6 +8,7 @@ import numpy as np
 from fivetribes.algorithms.bayes.dependent.kernels import code_column
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import are_lists, is_array, require, within
+from fivetribes.data.preparation.cuts import dates_of_cuts
 from fivetribes.data.preparation.discretising import range_names, shown_range
 
 _MOST_VALUES = 255  # with the gap, they fill a byte
@@ -63,7 +64,8 @@ class Coding(Record):
     def value_names(self, at: int, features: Sequence[Feature]) -> Sequence[str]:
         tops, categories = self.tops[self.values(at)], features[self.columns[at]].categories
         if categories is None:
-            return [*map(shown_range, range_names(tops[:-1]))]
+            dates = dates_of_cuts(features[self.columns[at]], tops[:-1])
+            return [*map(shown_range, range_names(tops[:-1], dates))]
         return [categories[int(top)] for top in tops]
 
     def check(self, features: Sequence[Feature]) -> None:

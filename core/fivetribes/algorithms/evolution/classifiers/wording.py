@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fivetribes.data.preparation.cuts import interval_text
 from fivetribes.translation import tr, tr_in
 from fivetribes.words import counted, flush_right, listed, percent, short_number
 
@@ -31,12 +32,10 @@ def _test_text(model: "RulePopulation", column: int, low: int, high: int) -> str
     feature, marks = model.features[column], model.bands.of_column(column)
     if feature.categories is not None:
         return tr("{column} is {category}", column=feature.name, category=feature.categories[int(marks[low])])
-    if high == len(marks):
-        if not low:
-            return tr("{column} is known", column=feature.name)
-        return f"{feature.name} > {marks[low - 1] + 0:.15g}"
-    upper = f"{feature.name} ≤ {marks[high] + 0:.15g}"
-    return f"{marks[low - 1] + 0:.15g} < {upper}" if low else upper
+    if high == len(marks) and not low:
+        return tr("{column} is known", column=feature.name)
+    edges = [-np.inf, *marks, np.inf]
+    return interval_text(feature, edges[low], edges[high + 1], lambda cut: f"{cut + 0:.15g}")
 
 
 def listing(model: "RulePopulation") -> str:

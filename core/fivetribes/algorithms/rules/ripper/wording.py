@@ -8,6 +8,7 @@ import numpy as np
 
 from fivetribes.algorithms.rules.ripper.conditions import merged
 from fivetribes.contract.model import Feature
+from fivetribes.data.preparation.cuts import interval_text
 from fivetribes.data.preparation.discretising import category_name
 from fivetribes.translation import marked, tr, tr_in
 from fivetribes.words import counted, exact_number, listed, quoted, short_number
@@ -24,10 +25,7 @@ def condition_text(feature: Feature, low: float, high: float, say: Callable[...,
         return say(marked("{name} is {value}"), name=feature.name, value=value)
     if (low, high) == (-inf, inf):
         return say(marked("{name} is known"), name=feature.name)
-    if high == inf:
-        return f"{feature.name} > {exact_number(low)}"
-    upper = f"{feature.name} ≤ {exact_number(high)}"
-    return upper if low == -inf else f"{exact_number(low)} < {upper}"
+    return interval_text(feature, low, high, exact_number)
 
 
 def conditions_text(features: Sequence[Feature], steps: np.ndarray) -> str:
