@@ -90,10 +90,10 @@ class Patterns(Model):
     def text(self) -> str:
         if len(self.rules):
             lines = [
-                tr("Rules with the highest lift, of {count:,}:", count=len(self.rules)),
+                tr("Rules furthest beyond chance (leverage), of {count:,}:", count=len(self.rules)),
                 flush_right((tr("support"), tr("confidence"), tr("lift")), (9, 12, 9)),
             ]
-            for rule in self.rules.top(_LINES):
+            for rule in self.rules.top(_LINES, by="leverage"):  # the highest lifts are mostly flukes
                 figures = f"{share(rule.support):>9}{share(rule.confidence):>12}{short_number(rule.lift):>9}"
                 lines.append(f"{figures}  {rule}")
         elif len(self.itemsets):

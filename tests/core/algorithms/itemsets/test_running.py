@@ -162,7 +162,7 @@ def test_reading_the_result_by_name(miner):
     assert itemsets.find(["R&D <b>", "茶"]) is None and itemsets.find(["milk", "nothing"]) is None
     assert itemsets[-1] == list(itemsets)[-1] and rules[-1] == list(rules)[-1]
     assert [rule.lift for rule in rules.top(99)] == sorted(rules.measure("lift"), reverse=True)
-    assert str(rules.top(1)[0]) in run.model.text()
+    assert run.model.text().splitlines()[2].endswith(str(rules.top(1, by="leverage")[0]))
     assert json.loads(json.dumps(run.summary))["rules"] == len(rules) > 0
     with pytest.raises(InputError, match="Did you mean “lift”"):
         rules.top(by="lifts")
