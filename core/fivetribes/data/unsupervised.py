@@ -10,7 +10,7 @@ from fivetribes.words import quoted
 
 
 def left_out_target(table: Table) -> Column | None:
-    """The target, unless it is only a guess that fell on one more measurement."""
+    """The target, unless it is only a guess that fell on one more measurement or trait."""
     target = table.target
     return None if target is None or (table.target_guessed and _is_measurement(target, table)) else target
 
@@ -46,8 +46,10 @@ def known_classes(table: Table) -> Column | None:
 
 
 def _is_measurement(guess: Column, table: Table) -> bool:
-    if guess.kind != "number" or is_class_name(guess.name):
+    if is_class_name(guess.name):
         return False
+    if guess.kind != "number":  # after nothing but numbers it names their classes
+        return guess.kind == "category" and any(each.kind == "category" for each in table.inputs)
     if not guess.looks_like_classes:
         return True
     values = np.unique(guess.values[~guess.gaps()])

@@ -48,6 +48,8 @@ def test_the_scores_are_of_the_scaled_inputs_and_the_class_that_was_left_out():
         ({"x": "amount", "y": "rating"}, True),
         ({"q1": "rating", "q2": "rating", "q3": "rating"}, True),
         ({"a": "amount"}, True),
+        ({"a": "amount", "job": "word", "region": "word"}, True),
+        ({"a": "amount", "job": "word", "label": "word"}, False),
         ({"a": "amount", "kind": "rating"}, False),
         ({"a": "amount", "kind": "word"}, False),
         ({"a": "amount", "class": "many"}, False),
