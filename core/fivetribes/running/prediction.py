@@ -1,7 +1,7 @@
 """The answers for some rows, and their export. See docs/predicting.md."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
@@ -47,7 +47,8 @@ class Prediction:
         """The rows' own columns unchanged, then `prediction`, class probabilities and, if wanted, `flags`."""
         own = table_columns(self.table) if self.frame is None else frame_columns(self.frame)
         *names, of_flags = self._names(column.name for column in own)
-        added = [*self.added_columns(names), *[lazy_column(of_flags, self.flags.describe)] * flags]
+        added = [replace(column, foreign=True) for column in self.added_columns(names)]
+        added += [lazy_column(of_flags, self.flags.describe)] * flags
         return Sheet([*own, *added], len(self), f"{self.heading.capitalize()}s")
 
     def saving(self, path: AnyPath, flags: bool = False, inputs: Iterable[AnyPath] = ()) -> Steps[None]:

@@ -27,6 +27,8 @@ _FEWEST_SLICE_ROWS = 10
 _POLL_SECONDS = 0.04
 _STAGE = "Exporting"
 _PADDED_FRACTION = re.compile(r"-?\d+[.,](\d{0,14}0)")
+# To a spreadsheet, a formula that calls a function, a program or another file.
+_CALL = re.compile(r"\s*[-=+@＝－＋＠].*?([^\W\d]\d*\s*\(|[|\]][^|\]]*!)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class SheetColumn:
     name: str
     texts: Callable[[slice], Sequence[str]]
     numbers: Callable[[slice], np.ndarray] | None = None
+    foreign: bool = False  # its texts come from a model, which may be a stranger's
 
     def cells(self, rows: slice) -> Iterator[tuple[str, float]]:
         """Each one's text and its number, which is NaN where a spreadsheet should hold the text."""
@@ -119,10 +122,18 @@ def _delimited(sheet: Sheet, write: Callable[[str], object], separator: str) -> 
         spelt = {text: '"' + text.replace('"', '""') + '"' for text in set(texts) if has_marks(text)}
         return list(map(spelt.get, texts, texts))
 
+    def inert(column: SheetColumn, rows: slice) -> Sequence[str]:
+        """CSV cannot mark a cell as text, except by a leading apostrophe."""
+        texts = column.texts(rows)
+        if not column.foreign or column.numbers is not None:
+            return texts
+        spelt = {text: "'" + text for text in set(texts) if _CALL.match(text)}
+        return list(map(spelt.get, texts, texts))
+
     write(separator.join(safe([column.name for column in sheet.columns])) + "\n")
     for rows in sheet.slices(_CSV_SLICE):
         yield Progress(rows.start, sheet.rows, stage=_STAGE)
-        lines = map(separator.join, zip(*(safe(c.texts(rows)) for c in sheet.columns), strict=True))
+        lines = map(separator.join, zip(*(safe(inert(c, rows)) for c in sheet.columns), strict=True))
         write("\n".join([line or '""' for line in lines]) + "\n")  # a blank line would not be a row
 
 

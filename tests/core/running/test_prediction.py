@@ -271,3 +271,16 @@ def test_the_typical_row_reads_back_as_it_is_shown():
     for typed, row in [({}, {}), (shown, {}), ({"dose": "0.5", "site": ""}, {"dose": 0.5, "site": None})]:
         wanted = run.predict_proba({"dose": 0.38, "weight": 70.25, "site": "north"} | row)
         np.testing.assert_array_equal(finish(typical.predicting(typed)).probabilities, wanted)
+
+
+def test_a_models_classes_cannot_make_a_spreadsheet_call_anything(tmp_path):
+    calls, plain = ['=HYPERLINK("a", "b")', "+sum (A1)", "-2|x!A0"], ["-", "+1 (high)", "@south", "f(x)"]
+    frame = pd.DataFrame({"x": np.arange(7.0), "y": calls + plain})
+    found = fivetribes.fit("cart", frame, target="y", task="classification", pruning="none").predictions(
+        frame
+    )
+    for name in "a.csv", "a.xlsx":
+        found.save(tmp_path / name)
+    written, book = pd.read_csv(tmp_path / "a.csv"), fivetribes.read(tmp_path / "a.xlsx")
+    assert written["prediction"].tolist() == ["'" + call for call in calls] + plain
+    assert written["y"].tolist() == calls + plain and set(calls) <= set(book["prediction"].categories)
