@@ -108,7 +108,7 @@ def parts_of(table: Table, tagged: bool) -> Parts:
             tr(
                 "needs sequences, and no column of {name} names them or gives their order. "
                 "Choose one under “Sequences by” (--group) or “In order of” (--time). "
-                "Read a file with a sequence on each line with --sequences lines",
+                "If each line is a sequence, say so under “Read again…” (--sequences lines)",
                 name=table.name,
             )
         )
@@ -168,7 +168,7 @@ def _require_symbols(column: Column) -> None:
         raise InputError(
             tr(
                 "needs one symbol in each row, and {name} holds whole phrases. "
-                "For a file with a sequence on each line, read it with --sequences lines",
+                "If each line is a sequence, say so under “Read again…” (--sequences lines)",
                 name=name,
             )
         )

@@ -77,9 +77,7 @@ class Gymnasium(Environment):
         try:
             import gymnasium
         except ImportError:
-            raise InputError(
-                tr('Gymnasium is not installed. Add it with: pip install "fivetribes[gymnasium]"')
-            ) from None
+            raise InputError(tr("Gymnasium is not installed. Add it with: pip install gymnasium")) from None
         if self.id not in gymnasium.registry:
             raise unknown_name("Gymnasium environment", self.id, gymnasium.registry)
         try:
