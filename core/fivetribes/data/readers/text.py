@@ -26,6 +26,12 @@ _FORMS = {
     "big5hkscs": "big5",
 }
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19]")
+# Text in which every character outside ASCII is a common Chinese one.
+_COMMON_CHINESE = {
+    "gb18030": re.compile(rb"(?:[\0-\x7f]|[\xb0-\xd7][\xa1-\xfe])*+"),
+    "big5": re.compile(rb"(?:[\0-\x7f]|[\xa4-\xc6][\x40-\x7e\xa1-\xfe])*+"),
+}
+_SYMBOL_IN_CYRILLIC = re.compile(rb"[\xa4-\xbf]")
 
 
 def unquoted(cell: str) -> str:
@@ -159,6 +165,10 @@ def _encoding(path: Path, job: Job) -> str:
         )
         raise Ambiguous(question, "encoding", ENCODINGS)
     encoding = _FORMS.get(found, found)
+    # Two or three Chinese words, such as 男 and 女, are often taken for Cyrillic letters among symbols.
+    if encoding == "cp1251" and _SYMBOL_IN_CYRILLIC.search(sample):
+        chinese = (name for name, text in _COMMON_CHINESE.items() if name in known and text.fullmatch(sample))
+        encoding = next(chinese, encoding)
     if not encoding.startswith("utf"):
         name = ENCODINGS.get(encoding, encoding)
         job.notes.append(

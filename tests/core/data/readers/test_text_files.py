@@ -192,3 +192,16 @@ def test_a_small_file_needs_no_heavy_import(inputs):
 def test_utf_8_with_few_symbols_is_not_garbled(read_text, word, rows):
     table = read_text("bmi,group\n" + "".join(f"{20 + i % 9}.5,{word}\n" for i in range(rows)))
     assert table["group"].categories == (word,)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *((encoding, words) for encoding in ("gbk", "big5") for words in ("男 女", "是 否")),
+        *(("cp1251", words) for words in ("Да Нет", "Да Не", "Так Ні", "мёд чай")),
+    ],
+)
+def test_two_words_are_enough_to_tell_an_older_encoding(tmp_path, encoding, words):
+    rows = "".join(f"{n},{n / 7:.2f},{word}\n" for n, word in enumerate(words.split() * 15))
+    (tmp_path / "few.csv").write_bytes(f"a,b,c\n{rows}".encode(encoding))
+    assert set(read(tmp_path / "few.csv")["c"].categories) == set(words.split())
