@@ -1,11 +1,14 @@
 """What is on the playground's sheet, and what was on it before."""
 
+import json
 from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from fivetribes.playground.patterns import PATTERNS, pattern_points
-from fivetribes.playground.points import Points
+from fivetribes.playground.points import CLASSES, Points
 
 TASKS = ("classification", "regression", "clustering")
 _FIRST_PATTERNS = {"classification": "moons", "regression": "curve", "clustering": "blobs"}
@@ -40,10 +43,25 @@ class Sketch:
     def with_points(self, points: Points) -> "Sketch":
         return replace(self, points=points, pattern=self.pattern if len(points) else None, edited=True)
 
+    def painting(self) -> str:
+        """As text to keep until the next start. Empty for a pattern, which can be dealt again."""
+        if not (self.edited and len(self.points)):
+            return ""
+        return json.dumps([self.task, self.points.places.tolist(), self.points.classes.tolist()])
+
+    @classmethod
+    def of_painting(cls, text: str) -> "Sketch | None":
+        try:
+            task, places, classes = json.loads(text)
+            points = Points().added(np.array(places, float), np.array(classes, np.int64) % len(CLASSES))
+        except (ValueError, TypeError):
+            return None
+        return cls(task, points=points, edited=True) if task in TASKS else None
+
 
 class Sketchbook:
-    def __init__(self) -> None:
-        self.current = Sketch().dealt()
+    def __init__(self, first: Sketch | None = None) -> None:
+        self.current = first or Sketch().dealt()
         self.past: deque[Sketch] = deque(maxlen=_MOST_UNDONE)
         self.future: list[Sketch] = []
         self._gesture: object = None

@@ -202,3 +202,14 @@ def test_a_set_up_that_cannot_work_is_explained_and_changes_nothing(driver, play
     play("kmeans", pattern="xor")
     assert "cannot do classification" in driver.window.banner.message.text()
     assert page.easel.sketch.pattern == "moons" and page.panels[0].plugin.id == "cart"
+
+
+@pytest.mark.parametrize("remembered", [{"playground-points": '["clustering", [[1, 2], [-1, 0.5]], [0, 3]]'}])
+def test_painted_points_are_kept_for_the_next_start(driver):
+    driver.window.desk.show_playground()
+    driver.until(lambda: driver.window.desk.playground.page)
+    easel = driver.window.desk.playground.page.easel
+    assert easel.sketch.task == "clustering" and easel.sketch.points.classes.tolist() == [0, 3]
+    easel.press(np.array([1.0, 2.0]), "erase")
+    driver.window.close()
+    assert driver.window.settings.value("playground-points") == '["clustering", [[-1.0, 0.5]], [3]]'

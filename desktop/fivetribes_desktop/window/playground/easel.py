@@ -15,9 +15,9 @@ class Easel(QObject):
     changed = Signal()  # the sketch
     tool_changed = Signal()  # or the class
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, painting: str = "") -> None:
         super().__init__(parent)
-        self.book = Sketchbook()
+        self.book = Sketchbook(Sketch.of_painting(painting))
         self.tool, self.code = "brush", 0
         self.held: int | None = None  # the point that is being moved
         self._gesture: object = None

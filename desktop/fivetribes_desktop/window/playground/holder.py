@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from fivetribes.errors import InputError
@@ -16,6 +17,8 @@ from fivetribes_desktop.workers.importing import import_plots
 if TYPE_CHECKING:
     from fivetribes_desktop.window.main_window import MainWindow
     from fivetribes_desktop.window.playground.page import PlaygroundPage
+
+_PAINTING = "playground-points"
 
 
 def _import_page() -> None:
@@ -52,7 +55,12 @@ class PlaygroundHolder(QStackedWidget):
         from fivetribes_desktop.window.playground.page import PlaygroundPage
 
         window = self._window
-        self.page = PlaygroundPage(self, window.catalogue, window.commands, window.compiler)
+        painting = str(window.settings.value(_PAINTING, ""))
+        self.page = PlaygroundPage(self, window.catalogue, window.commands, window.compiler, painting)
         self.page.data_wanted.connect(window.opener.open)
         self.set_up(**self._set_up)
         self.setCurrentIndex(self.addWidget(self.page))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.page is not None:
+            self._window.settings.setValue(_PAINTING, self.page.easel.sketch.painting())

@@ -29,10 +29,12 @@ Entry = tuple[Plugin, Mapping[str, Any]]
 class PlaygroundPage(QWidget):
     data_wanted = Signal(object)  # the points, as Pasted cells
 
-    def __init__(self, parent: QWidget, catalogue: Catalogue, commands: Commands, compiler: Compiler) -> None:
+    def __init__(
+        self, parent: QWidget, catalogue: Catalogue, commands: Commands, compiler: Compiler, painting: str
+    ) -> None:
         super().__init__(parent)
         self._catalogue, self._compiler = catalogue, compiler
-        self.easel = Easel(self)
+        self.easel = Easel(self, painting)
         self.panels: list[AlgorithmPanel] = []
         self._task = ""
         self._lineups: dict[str, list[Entry]] = {}  # as each other task was left
