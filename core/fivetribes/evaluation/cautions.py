@@ -5,13 +5,20 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.contract.algorithm import Steps
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import Table
 from fivetribes.data.tokens import Tokens
 from fivetribes.evaluation.check import Check
+from fivetribes.evaluation.copies import (
+    TELLING_COPIES,
+    copies_among,
+    copies_would_be_no_chance,
+    fingerprinting,
+    some_rows,
+)
 from fivetribes.translation import tr, tr_in
-from fivetribes.words import counted, listed, percent, quoted
+from fivetribes.words import counted, listed, quoted
 
 UNTUNED = tr("Where a fold had too little to learn from to be split again, it kept the starting settings.")
 UNSCORED = tr(
@@ -20,10 +27,7 @@ UNSCORED = tr(
 )
 _ONE_FOLD = tr_in("lacking", "One fold")  # begins each note on what a fold lacked
 _MOST_LACKS_NAMED = 3
-_TELLING_COPIES = 0.05  # iris has a chance pair in 150 rows
 _EXTREME = 1e70  # the spread of squared errors takes fourth powers, which must fit a float
-_ROWS_LOOKED_AT = 200
-_CELLS_PER_STEP = 5_000_000
 
 
 def sifting_caution(table: Table) -> str:
@@ -62,7 +66,7 @@ def target_cautions(data: Dataset) -> list[str]:
     return []
 
 
-def check_cautions(data: Dataset, check: Check, folds: int) -> Steps[list[str]]:
+def check_cautions(data: Dataset, check: Check, folds: int) -> list[str]:
     notes: list[str] = []
     if check.group is not None or check.time is not None or isinstance(data, Tokens):
         return notes
@@ -85,26 +89,16 @@ def check_cautions(data: Dataset, check: Check, folds: int) -> Steps[list[str]]:
                 )
             )
             notes.append(said.format(names=listed(rare), folds=folds))
-    if _copies_would_be_no_chance(data):
-        copies = _copies((yield from _fingerprints(data)))
-        if copies > _TELLING_COPIES * len(data):
-            notes.append(
-                tr(
-                    "{copies} of the rows are exact copies of others, so “unseen” rows may have been seen. "
-                    "Remove the copies, or group the folds by what they share.",
-                    copies=percent(copies / len(data)),
-                )
-            )
     return notes
 
 
 def overlap_cautions(training: Dataset, test: Dataset, name: str) -> Steps[list[str]]:
     if isinstance(training, Tokens) and isinstance(test, Tokens):
         return _shared_sequences(training, test, name)
-    seen, asked = (yield from _fingerprints(training)), (yield from _fingerprints(test))
+    seen, asked = (yield from fingerprinting(training)), (yield from fingerprinting(test))
     shared = int(np.count_nonzero(seen.take(seen.searchsorted(asked), mode="clip") == asked))
-    telling = shared > _TELLING_COPIES * len(test) and _copies_would_be_no_chance(training)
-    if telling or (shared == len(test) and 2 * _copies(seen) < len(seen)):
+    telling = shared > TELLING_COPIES * len(test) and copies_would_be_no_chance(training)
+    if telling or (shared == len(test) and 2 * copies_among(seen) < len(seen)):
         return [
             tr(
                 "{name} shares {rows} with the training data, so its score flatters.",
@@ -124,7 +118,7 @@ def _shared_sequences(training: Tokens, test: Tokens, name: str) -> list[str]:
     chance = training.sequences.lengths[np.isin(seen, known[times > 1])].sum() / len(
         training.sequences.symbols
     )
-    if copied <= _TELLING_COPIES + 2 * chance:
+    if copied <= TELLING_COPIES + 2 * chance:
         return []
     return [
         tr(
@@ -137,7 +131,7 @@ def _shared_sequences(training: Tokens, test: Tokens, name: str) -> list[str]:
 
 def fold_cautions(training: Dataset, held: Dataset) -> tuple[str, ...]:
     notes = []
-    suspects = np.isnan(_sample(training)).all(axis=0).nonzero()[0]
+    suspects = np.isnan(some_rows(training)).all(axis=0).nonzero()[0]
     empty = [c for c in suspects if not np.isnan(held.X[:, c]).all() and np.isnan(training.X[:, c]).all()]
     if empty:
         names = listed(training.features[column].name for column in empty)
@@ -186,34 +180,3 @@ def _present(data: Dataset) -> np.ndarray:
 
 def _classes(data: Dataset, wanted: np.ndarray) -> list[str]:
     return [data.classes[code] for code in wanted.nonzero()[0]]
-
-
-def _sample(data: Dataset) -> np.ndarray:
-    return data.X[:: max(1, len(data) // _ROWS_LOOKED_AT)]
-
-
-def _copies_would_be_no_chance(data: Dataset) -> bool:
-    """With a few categories and small counts, different cases often look alike. With measurements, seldom."""
-    sample = np.sort(_sample(data), axis=0)
-    values = 1 + (sample[1:] > sample[:-1]).sum(axis=0)
-    return bool(values.max() >= 10 and np.log(values).sum() > np.log(1000.0 * len(data)))
-
-
-def _copies(fingerprints: np.ndarray) -> int:
-    return int(np.count_nonzero(fingerprints[1:] == fingerprints[:-1]))
-
-
-def _fingerprints(data: Dataset) -> Steps[np.ndarray]:
-    """Sorted. They are equal for equal rows, and all but certainly not for others."""
-    prints, columns_per_step = (data.y + 0.0).view(np.uint64), max(1, _CELLS_PER_STEP // len(data))
-    for position, column in enumerate(data.X.T):
-        if (texts := data.texts.get(position)) is None:
-            bits = np.where(np.isnan(column), np.nan, column + 0.0)  # one kind of gap, and of zero
-        else:  # each table numbers its texts in its own way
-            bits = np.array([*map(hash, texts), 0], np.int64)[np.fmax(column, -1).astype(np.int64)]
-        prints ^= prints >> np.uint64(31)
-        prints *= np.uint64(0x9E3779B97F4A7C15)
-        prints += bits.view(np.uint64)
-        if (position + 1) % columns_per_step == 0:
-            yield Progress(stage="Looking for copied rows")
-    return np.sort(prints)

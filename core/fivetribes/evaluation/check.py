@@ -10,6 +10,7 @@ from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.table import ROW_ORDER, Table
 from fivetribes.errors import InputError
+from fivetribes.evaluation.copies import originals
 from fivetribes.evaluation.splits import Split, fold_numbers, hold_out, period_starts, periods
 from fivetribes.translation import marked, tr
 from fivetribes.words import counted, percent
@@ -91,12 +92,12 @@ class Check(Parameters):
             name = tr("{check} in order of {column}", check=name, column=self.time)
         return name if self.repeats == 1 else tr("{check}, {repeats} times", check=name, repeats=self.repeats)
 
-    def dealer(self, table: Table) -> "Dealer":
-        """Refuses a column that cannot group or order these rows."""
+    def dealer(self, table: Table, data: Dataset | None = None) -> "Dealer":
+        """Refuses a column that cannot group or order these rows. With none, copies in `data` are grouped."""
         if self.time == ROW_ORDER:
             return Dealer(self, np.arange(len(table), dtype=np.float64))
         if (name := self.time if self.group is None else self.group) is None:
-            return Dealer(self, None)
+            return Dealer(self, None if data is None else _keys_of_copies(table, data))
         column = table[name]
         if column is table.target:
             raise InputError(
@@ -109,12 +110,20 @@ class Check(Parameters):
         return Dealer(self, np.where(column.gaps(), np.nan, column.values))
 
 
+def _keys_of_copies(table: Table, data: Dataset) -> np.ndarray | None:
+    if data.rows is None or (first := originals(data)) is None:
+        return None
+    keys = np.arange(len(table), dtype=np.float64)
+    keys[data.rows] = data.rows[first]
+    return keys
+
+
 @dataclass(frozen=True, eq=False)
 class Dealer:
     """Splits any rows of one table. A seed gives the same splits whatever the algorithm."""
 
     check: Check
-    keys: np.ndarray | None  # the group or time of each row of the table; NaN for gaps
+    keys: np.ndarray | None  # the group, time or first copy of each row of the table; NaN for gaps
     unit: str = marked("group")  # or "sequence"
 
     def can_split(self, data: Dataset) -> bool:
@@ -151,6 +160,14 @@ class Dealer:
                     "“{column}” makes only one {unit}, and folds need at least two.",
                     column=column,
                     unit=tr(self.unit),
+                )
+            )
+        if self.check.group is None and self.unit == "group":
+            notes.append(
+                tr(
+                    "{copies} of the rows are exact copies of others. Each stayed with its original, so that "
+                    "unseen rows really were unseen.",
+                    copies=percent(1 - len(first) / len(data)),
                 )
             )
         # A group is dealt as its first row would be, which spreads the classes where groups do not mix them.

@@ -7,6 +7,7 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Steps
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.copies import originals
 
 
 class Split(NamedTuple):
@@ -45,6 +46,14 @@ def fold_numbers(y: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndar
     numbers = np.empty(len(y), dtype=np.int64)
     numbers[order] = np.arange(len(y)) % folds
     return numbers
+
+
+def row_folds(data: Dataset, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """`fold_numbers`, with the copies of a row in one fold. Too few rows leave the last folds empty."""
+    if (first := originals(data)) is None:
+        return fold_numbers(data.y, folds, rng)
+    distinct, groups = np.unique(first, return_inverse=True)
+    return fold_numbers(data.y[distinct], folds, rng)[groups]
 
 
 def hold_out(y: np.ndarray, fraction: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

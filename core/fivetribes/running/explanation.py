@@ -128,7 +128,7 @@ def _splits(run: "Run", rng: np.random.Generator) -> list[Split]:
         return run.splits[:folds]
     return (
         Check(folds=_OWN_FOLDS, group=check.group, time=check.time)
-        .dealer(run.source)
+        .dealer(run.source, run.dataset)
         .splits(run.dataset, rng, [])
     )
 

@@ -91,7 +91,7 @@ def _on_training_rows(run: "Run", model: Model) -> Steps[Evaluation]:
 def _checking(run: "Run", check: Check) -> Steps[None]:
     data, splits = run.dataset, run.splits
     folds = len(splits) // check.repeats
-    run.remark(*(yield from check_cautions(data, check, folds)))
+    run.remark(*check_cautions(data, check, folds))
     title = evaluation_title(run, check.key, len(splits))
     run.evaluations[check.key] = checked = Evaluation(title, len(splits))
     if run.settles:

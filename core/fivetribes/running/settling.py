@@ -34,7 +34,7 @@ def _settle(run: "Run", waited: Stopwatch) -> Steps[None]:
     run.note_unlabelled()
     held, notes = None, list[str]()
     if run.check is not None and run.held_out_once:
-        run.remark(*(yield from check_cautions(data, run.check, 1)))
+        run.remark(*check_cautions(data, run.check, 1))
         searched = yield from quietly(
             run.splits[0].taking(data, _rows_searched(run)), Progress(stage="Preparing")
         )

@@ -55,7 +55,7 @@ Source = Table | Baskets | Facts | Network | Challenge
 
 
 def _row_dealer(check: Check, data: Dataset, table: Table) -> Dealer:
-    return check.dealer(table)
+    return check.dealer(table, data)
 
 
 def _rows_like(table: Table, source: Table, training: Dataset, notes: list[str]) -> Dataset:
@@ -120,8 +120,8 @@ class Task:
         needs = tr(" or ").join(KIND_NAMES[kind] for kind in self.takes)
         if self.sequential and source.kind == "baskets":
             return tr(
-                "needs sequences, and baskets keep no order. Read the file with a sequence on each line "
-                "(--sequences lines)"
+                "needs sequences, and baskets keep no order. "
+                "If each line is a sequence, say so under “Read again…” (--sequences lines)"
             )
         if self.sequential:
             needs = tr("{table} of sequences", table=needs)

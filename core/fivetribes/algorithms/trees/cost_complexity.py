@@ -19,7 +19,7 @@ from fivetribes.algorithms.trees.workspace import TIE
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.threads import together
-from fivetribes.evaluation.splits import fold_numbers
+from fivetribes.evaluation.splits import row_folds
 
 # A split with the subtree that falls when it does, and its place in a heap of them.
 _LINK = np.dtype([("saving", "f8"), ("leaves", "f8"), ("below", "i8"), ("left", "i8"), ("right", "i8")])
@@ -70,8 +70,8 @@ def cross_validate(
     """
     data, weights = sample.data, sample.weights
     middles = np.append(np.sqrt(path.alphas[:-1]) * np.sqrt(path.alphas[1:]), np.inf)
-    folds = min(folds, len(data))
-    deal = fold_numbers(data.y, folds, rng)
+    deal = row_folds(data, folds, rng)
+    folds = int(deal.max()) + 1
 
     def one_fold(fold: int, seed: int) -> Steps[np.ndarray]:
         rest = yield from reweighted(sample, np.where(deal == fold, 0.0, weights))

@@ -15,7 +15,7 @@ from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.predictions import naive_guess
-from fivetribes.evaluation.splits import Split, fold_numbers
+from fivetribes.evaluation.splits import Split, row_folds
 from fivetribes.running.inner import Inner, Member, unsuited
 from fivetribes.translation import tr
 
@@ -70,8 +70,8 @@ class Stacking(Supervised):
         for inner in filter(None, [*learners, final]):
             if not inner.suits(data):
                 raise unsuited(inner.plugin)
-        folds = min(self.folds, len(data)) if len(data) > 1 else 0
-        deal = fold_numbers(data.y, self.folds, rng)
+        deal = row_folds(data, self.folds, rng)
+        folds = int(deal.max()) + 1 if len(data) > 1 else 0
         splits, total = [Split(deal, fold) for fold in range(folds)], len(learners) + (final is not None)
 
         guess = yield from quietly(_studying(Inner.of("baseline"), data, [], rng.spawn(1)[0]))

@@ -96,7 +96,9 @@ class Columns(Problem):
                 )
             )
         order = {"group": self.group, "time": self.time}
-        outer = Check.configured({"method": "hold-out", "held_out": _SHARE_KEPT_BACK, **order}).dealer(table)
+        outer = Check.configured({"method": "hold-out", "held_out": _SHARE_KEPT_BACK, **order}).dealer(
+            table, data
+        )
         (kept_back,) = outer.splits(data, Stream.FOLDS.of(self.seed), [])
         searched, inner = (
             data.take(kept_back.training),

@@ -1,0 +1,77 @@
+"""Finding rows that are exact copies of others. A model that has learnt one copy has seen them all."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.data.dataset import Dataset
+from fivetribes.data.texts import Texts
+
+TELLING_COPIES = 0.05  # of the rows; iris has a chance pair in 150
+_COMMONPLACE = 0.1  # a row that makes up more of the table, such as all zeros, will come again in new data
+_ROWS_LOOKED_AT = 200
+_CELLS_PER_STEP = 5_000_000
+_COLUMNS_BETWEEN_COUNTS = (4, 16, 64, 256)
+
+
+def originals(data: Dataset) -> np.ndarray | None:
+    """The position of each row's first copy. None where copies are few, or could well be chance."""
+    variety = _variety(data)
+    if not _rules_out_chance(variety, len(data)):
+        return None
+    # The most varied columns go first, since a few of them usually tell the rows apart.
+    for done, prints in enumerate(_mixing(data, np.argsort(-variety).tolist(), {}), 1):
+        due = done in _COLUMNS_BETWEEN_COUNTS or done == len(variety)
+        if due and copies_among(np.sort(prints)) <= TELLING_COPIES * len(data):
+            return None
+    _, first, kind, sizes = np.unique(prints, return_index=True, return_inverse=True, return_counts=True)
+    found = np.where(sizes[kind] > _COMMONPLACE * len(data), np.arange(len(data)), first[kind])
+    return found if np.mean(found != np.arange(len(data))) > TELLING_COPIES else None
+
+
+def fingerprinting(data: Dataset) -> Steps[np.ndarray]:
+    """Sorted. They are equal for equal rows of any table, and all but certainly not for others."""
+    columns_per_step = max(1, _CELLS_PER_STEP // len(data))
+    for done, prints in enumerate(_mixing(data, range(data.X.shape[1]), data.texts), 1):  # noqa: B007
+        if done % columns_per_step == 0:
+            yield Progress(stage="Looking for copied rows")
+    return np.sort(prints)
+
+
+def copies_among(fingerprints: np.ndarray) -> int:
+    return int(np.count_nonzero(fingerprints[1:] == fingerprints[:-1]))
+
+
+def copies_would_be_no_chance(data: Dataset) -> bool:
+    return _rules_out_chance(_variety(data), len(data))
+
+
+def some_rows(data: Dataset) -> np.ndarray:
+    return data.X[:: max(1, len(data) // _ROWS_LOOKED_AT)]
+
+
+def _variety(data: Dataset) -> np.ndarray:
+    """How many different values each column has in a sample."""
+    sample = np.sort(some_rows(data), axis=0)
+    return 1 + (sample[1:] > sample[:-1]).sum(axis=0)
+
+
+def _rules_out_chance(variety: np.ndarray, rows: int) -> bool:
+    """With a few categories and small counts, different cases often look alike. With measurements, seldom."""
+    return bool(variety.max(initial=0) >= 10 and np.log(variety).sum() > np.log(1000.0 * rows))
+
+
+def _mixing(data: Dataset, columns: Iterable[int], texts: Mapping[int, Texts]) -> Iterator[np.ndarray]:
+    """A hash of each row's target and of these columns, as each one joins it."""
+    prints = (data.y + 0.0).view(np.uint64)
+    for position in columns:
+        column = data.X[:, position]
+        if position in texts:  # each table numbers its texts in its own way
+            bits = np.array([*map(hash, texts[position]), 0], np.int64)[np.fmax(column, -1).astype(np.int64)]
+        else:
+            bits = np.where(np.isnan(column), np.nan, column + 0.0)  # one kind of gap, and of zero
+        prints ^= prints >> np.uint64(31)
+        prints *= np.uint64(0x9E3779B97F4A7C15)
+        prints += bits.view(np.uint64)
+        yield prints
