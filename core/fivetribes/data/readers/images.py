@@ -18,11 +18,12 @@ from fivetribes.data.readers.job import Job
 from fivetribes.data.table import Column, Kind, Role, Table
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
-from fivetribes.words import short_number
+from fivetribes.words import counted, short_number
 
 FILE, CLASS = "file", "class"
 _THREADS, _FILES_PER_TASK = 4, 8  # more threads would hold too many unpacked photos at once
 _GLANCED = 100
+_GROUNDS_LOOKED_AT = 1000
 _MOST_FAILURES_NAMED = 50
 _CELLS_PER_STEP = 2_000_000
 
@@ -132,10 +133,37 @@ def _pixel_columns(
     layout, columns = trained
     if job.like is not None and not job.like.from_pictures:
         low, high = yield from job.aside(lambda: darkest_and_lightest(columns))
+        inverted = yield from job.aside(lambda: _on_other_ground(values, layout, columns, (low + high) / 2))
+        if inverted.any():
+            values[:, inverted] = 255 - values[:, inverted]
+            pictures_inverted = counted(np.count_nonzero(inverted), "picture")
+            job.notes.append(
+                tr(
+                    "Swapped light and dark in {pictures}, to match the training rows.",
+                    pictures=pictures_inverted,
+                )
+            )
         values = low + values * (high - low) / 255
         ends = {"low": short_number(low), "high": short_number(high), "table": job.like.name}
         job.notes.append(tr("Black was read as {low} and white as {high}, to match {table}.", **ends))
     return [Column(each.name, "number", values[at]) for each, at in zip(columns, layout.places, strict=True)]
+
+
+def _on_other_ground(
+    values: np.ndarray, layout: PixelLayout, columns: list[Column], middle: float
+) -> np.ndarray:
+    """Which pictures have a light border where nearly all training rows have a dark one, or the reverse.
+
+    A table does not say whether its high values are ink or paper.
+    """
+    frame = np.ones(layout.shape, bool)
+    frame[1:-1, 1:-1] = False
+    if not len(border := np.flatnonzero(frame.ravel()[layout.places])):
+        return np.zeros(values.shape[1], bool)
+    step = max(1, len(columns[0].values) // _GROUNDS_LOOKED_AT)
+    trained_light = np.mean([columns[at].values[::step] > middle for at in border], axis=0) > 0.5
+    light = np.mean(values[layout.places[border]] > 255 / 2, axis=0) > 0.5
+    return np.abs(light - trained_light.mean()) > 0.99
 
 
 def _naming_columns(files: list[PictureFile], job: Job) -> list[Column]:

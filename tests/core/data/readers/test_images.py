@@ -169,3 +169,12 @@ def test_a_model_of_a_pixel_table_takes_picture_files(tmp_path):
         save(tmp_path / f"{row}.png", np.kron(picture * 255 / 16, np.ones((5, 5))).astype(np.uint8))
     with pytest.warns(UserWarning, match="white as 16"):
         assert fivetribes.fit("knn", digits, n_neighbors=1).predict(tmp_path).tolist() == list(range(10))
+
+
+def test_dark_ink_on_paper_is_read_as_the_tables_own_ink(tmp_path):
+    digits = fivetribes.read("sample:digits")
+    for row, picture in enumerate(pictures(digits)[:10, ..., 0] * 255 / 16):
+        save(tmp_path / f"{row}.png", (255 - picture if row % 2 else picture).astype(np.uint8))
+    found = fivetribes.fit("knn", digits, n_neighbors=1).predictions(tmp_path)
+    assert found.predictions.tolist() == list(range(10))
+    assert "Swapped light and dark in 5 pictures" in " ".join(found.notes)
