@@ -1,12 +1,12 @@
-"""Trees beside scikit-learn's. Our time includes reading the DataFrame and scoring the training rows."""
+"""Trees beside two peers. Our time includes reading the DataFrame and scoring the training rows."""
 
 from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import OURS, Job
+from benchmarks.harness import OURS, THREADS, Job
 
-PEER = "scikit-learn"
+PEER, INTEL = "scikit-learn", "scikit-learn-intelex"
 
 
 def numbers(rows=100_000, columns=20, classes=2):
@@ -53,18 +53,34 @@ def ours(make, algorithm, **parameters):
     return lambda: fivetribes.fit(algorithm, training, target="y", **parameters), quality
 
 
-def peer(make, **parameters):
-    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-
+def halves(make):
     X, y = make()
     if X.dtype.kind == "i":
         X = (X[:, :, None] == np.arange(X.max() + 1)).reshape(len(X), -1).astype(np.float32)
-    kind = DecisionTreeClassifier if y.dtype.kind == "i" else DecisionTreeRegressor
-    training, targets, unseen = X[::2].copy(), y[::2].copy(), X[1::2].copy()
-    del X
+    return X[::2].copy(), y[::2].copy(), X[1::2].copy(), y[1::2]
+
+
+def peer(make, **parameters):
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+    training, targets, unseen, truth = halves(make)
+    kind = DecisionTreeClassifier if targets.dtype.kind == "i" else DecisionTreeRegressor
     return (
         lambda: kind(random_state=0, **parameters).fit(training, targets),
-        lambda tree: described(tree.get_n_leaves(), tree.predict(unseen), y[1::2]),
+        lambda tree: described(tree.get_n_leaves(), tree.predict(unseen), truth),
+    )
+
+
+def binned_peer(make):
+    """A forest of one tree, given every row and column. It cuts only between 256 bins."""
+    from sklearnex.ensemble import RandomForestClassifier, RandomForestRegressor
+
+    training, targets, unseen, truth = halves(make)
+    kind = RandomForestClassifier if targets.dtype.kind == "i" else RandomForestRegressor
+    model = kind(1, bootstrap=False, max_features=None, n_jobs=int(THREADS), random_state=0)
+    return (
+        lambda: model.fit(training, targets),
+        lambda forest: described(forest.estimators_[0].get_n_leaves(), forest.predict(unseen), truth),
     )
 
 
@@ -76,6 +92,7 @@ def described(leaves, predicted, truth):
 
 def full_cart(name, make, **options):
     contenders = {OURS: partial(ours, make, "cart", pruning="none"), PEER: partial(peer, make)}
+    contenders[INTEL] = partial(binned_peer, make)
     return Job(f"Full CART, {name}", contenders, **options)
 
 
