@@ -1,5 +1,7 @@
 """The `fivetribes` command."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib.metadata import entry_points
@@ -38,8 +40,13 @@ def main() -> None:
         (window,) = entry_points(group="fivetribes.window")
         sys.exit(window.load()(*map(resolve, arguments)))
 
+    # Searching the modules for garbage, on loading and on leaving, is a quarter of a short command.
+    gc.disable()
     from fivetribes.cli.commands import execute
 
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
     sys.exit(execute(arguments))
 
 
