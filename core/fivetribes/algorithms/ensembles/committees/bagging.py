@@ -13,6 +13,7 @@ from fivetribes.algorithms.ensembles.committees.bag import Bag
 from fivetribes.algorithms.ensembles.committees.committee import ANY_DATA, error_of, member_count
 from fivetribes.algorithms.ensembles.committees.teaching import Teacher, teacher_for
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
+from fivetribes.contract.memory import require_room_by_class
 from fivetribes.contract.pauses import quietly
 from fivetribes.contract.threads import thread_count, together
 from fivetribes.data.dataset import Dataset
@@ -116,6 +117,7 @@ class _Filling:
         self._data, self._refused = data, 0
         self._members: list[Member] = []
         self._errors: list[tuple[float, float]] = []  # together and alone
+        require_room_by_class(len(data), len(data.classes), 2)
         self._totals = np.zeros((len(data), len(data.classes)) if data.classes else len(data))
         self._voters, self._answers = np.zeros(len(data)), np.zeros_like(data.y)
 
