@@ -95,7 +95,8 @@ class Workspace(QStackedWidget):
     @property
     def holds_work(self) -> bool:
         """Whether there is anything that opening the data file again would not bring back."""
-        return self.has_results or not self.history.current.is_fresh
+        made = not all(_comes_with_its_file(run_of(entry)) for entry in self.model_page.runs.entries)
+        return made or bool(self.studies.items) or not self.history.current.is_fresh
 
     @property
     def is_working(self) -> bool:
@@ -288,3 +289,10 @@ class Workspace(QStackedWidget):
         self.model_page.results.use_preview(None if form.isHidden() else form.preview)
         self.model_page.use_data()  # even while hidden: the other pages start from its settings and runs
         self.page.enter()
+
+
+def _comes_with_its_file(run: object) -> bool:
+    """A network is run as it opens."""
+    if not isinstance(run, Run) or run.source.kind != "network":
+        return False
+    return not run.changes and not run.seed and run.name == run.plugin.title

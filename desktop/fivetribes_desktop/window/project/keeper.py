@@ -41,6 +41,7 @@ class Keeper(QObject):
         self._saved_state: Any = None
         self._saved_names: dict[Any, str] = {}  # of the runs in the file
         self._saving: tuple[Project, Any, dict[Any, str], Path] | None = None
+        self._superseded = False  # other work has taken the place of that being saved
         self._then: Then = None
         self._after_saving: list[Callable[[], object]] = []
         self.autosave = Autosave(self, recovery, lambda: self.project() if self.unsaved else None)
@@ -54,7 +55,7 @@ class Keeper(QObject):
         self, workspace: "Workspace | None", project: "Project | None" = None, saved: bool = True
     ) -> None:
         """This is now the work. It came from `project`, if that is given."""
-        self.workspace = workspace
+        self.workspace, self._superseded = workspace, self.busy
         self.path, self._stamp = (project.path, project.stamp) if project else (None, None)
         self._saved_state, self._saved_names = None, {}
         if workspace is not None and project is not None and saved:
@@ -139,6 +140,7 @@ class Keeper(QObject):
         assert self.workspace is not None
         project = self.project()
         self._saving, self._then = (project, self.workspace.state(), _names(project), path), then
+        self._superseded = False
         self.said.emit(tr("Saving…"))
         self._saver.run(partial(project.saving, path, overwrite))
 
@@ -148,13 +150,15 @@ class Keeper(QObject):
 
     def _done(self) -> None:
         assert self._saving is not None
-        (project, self._saved_state, self._saved_names, path), self._saving = self._saving, None
-        self.path, self._stamp = project.path, project.stamp
+        (project, state, names, path), self._saving = self._saving, None
+        if not self._superseded:
+            self._saved_state, self._saved_names = state, names
+            self.path, self._stamp = project.path, project.stamp
         if not self.unsaved:
             self.autosave.forget()
         self.notice_change()
         self.said.emit(tr("Saved {name}", name=path.name))
-        self.saved.emit(str(self.path))
+        self.saved.emit(str(project.path))
         if project.problems:  # the window stays open, so that they can be read
             self._after_saving = []
             return self.failed.emit(" ".join(project.problems))

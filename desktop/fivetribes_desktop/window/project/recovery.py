@@ -7,17 +7,17 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import platformdirs
 from PySide6.QtCore import QLockFile
 
 from fivetribes.contract.folders import writable
+from fivetribes.contract.home import home
 from fivetribes.errors import InputError
 from fivetribes.storage.files import replacing
 from fivetribes.translation import tr
 
 
 def recovery_root() -> Path:
-    return writable(platformdirs.user_data_path("fivetribes", appauthor=False) / "recovery", "recovery")
+    return writable(home() / "recovery", "recovery")
 
 
 @dataclass(frozen=True)

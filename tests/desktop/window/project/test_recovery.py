@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import fivetribes
+from fivetribes_desktop.window.project.recovery import recovery_root
 from support.samples import SAMPLE
 
 CRASH = """
@@ -128,3 +129,8 @@ def test_a_folder_that_cannot_be_written_is_reported(user, tmp_path):
     user.run("cart")
     user.until(lambda: "cannot be autosaved" in user.window.banner.message.text())
     assert user.window.isWindowModified()
+
+
+def test_unsaved_work_is_kept_in_the_home_that_the_user_chose(tmp_path, monkeypatch):
+    monkeypatch.setenv("FIVETRIBES_HOME", str(tmp_path))
+    assert recovery_root() == tmp_path / "recovery"

@@ -282,3 +282,21 @@ def test_copied_python_repeats_the_run_even_on_pasted_cells(user, tmp_path):
     assert made["run"].scores == run.scores
     user.window.commands.copy_command.trigger()
     assert clipboard.text().startswith("fivetribes ")
+
+
+def test_a_network_that_was_only_opened_is_not_unsaved_work(user):
+    user.open(SAMPLE["bakery"])
+    user.until(lambda: user.worker and user.page.idle)
+    assert not user.window.keeper.unsaved
+    user.run("bayes-net", evidence={"Queue": "long"})
+    assert user.window.keeper.unsaved
+
+
+def test_data_that_is_opened_during_a_save_does_not_take_over_that_project(user, tmp_path):
+    user.open(SAMPLE["iris"])
+    user.names.append(str(tmp_path / "iris.tribes"))
+    user.window.keeper.save()
+    user.window.workspace.open_table(fivetribes.read(SAMPLE["weather"]))
+    user.settle()
+    assert user.window.keeper.path is None
+    assert fivetribes.load(tmp_path / "iris.tribes").data.name == "iris.csv"
