@@ -35,11 +35,13 @@ class Progress:
     stage: str = ""  # such as "Growing"; `step` and `total` count within a stage
     settled: bool = False  # `model` predicts as the final one will, so an algorithm that holds it stops here
     working: "Callable[[], Working] | None" = None
+    quiet: bool = False  # only a chance to stop, which the clock called for, and so never a step
 
     def wrapping(self, outer: Callable[[Any], Model]) -> "Progress":
         """This step as one of an algorithm that holds it, whose model is made from this one's."""
         inner = self.model
-        return Progress(self.step, self.total, model=inner and (lambda: outer(inner())), stage=self.stage)
+        model = inner and (lambda: outer(inner()))
+        return Progress(self.step, self.total, model=model, stage=self.stage, quiet=self.quiet)
 
 
 Result = TypeVar("Result")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import replace
 from typing import TypeVar
 
 from fivetribes.contract.algorithm import Progress, Result, Steps
@@ -40,5 +41,5 @@ def seldom(work: Generator[Inner, None, Result]) -> Pauses[Result]:
 
 
 def quietly(work: Generator[Inner, None, Result], pause: Progress = _PAUSE) -> Steps[Result]:
-    """Work that has nothing to show, with `pause` as its every step. On small data there are none."""
-    return relayed(seldom(work), lambda _: pause)
+    """Work that has nothing to show, with `pause` as its every chance to stop. The curves get nothing."""
+    return relayed(seldom(work), lambda _: replace(pause, metrics={}, quiet=True))

@@ -17,6 +17,8 @@ class StepFinder:
 
     def is_step(self, progress: Progress) -> bool:
         """Whether it has news. A bare count is news only from a fit that has told nothing else."""
+        if progress.quiet:
+            return False
         place = progress.stage, progress.step
         if progress.metrics or progress.working:
             news = True

@@ -152,3 +152,13 @@ def test_a_revised_run_replays_the_whole_fit():
 def test_a_run_with_no_model_is_refused():
     with pytest.raises(InputError, match="nothing to replay"):
         plan("c45", SAMPLE["iris"], {}).replay()
+
+
+@pytest.mark.parametrize(("algorithm", "sample"), [("self-training", "moons"), ("ripper", "iris")])
+def test_a_busy_machine_takes_the_same_steps_and_draws_the_same_curves(algorithm, sample, monkeypatch):
+    seen = []
+    for seconds in (-1, np.inf):
+        monkeypatch.setattr("fivetribes.contract.pauses.PAUSE_SECONDS", seconds)
+        finish((run := plan(algorithm, SAMPLE[sample], {})).learning())
+        seen.append((len(run.replay()), run.history.steps))
+    assert seen[0] == seen[1]

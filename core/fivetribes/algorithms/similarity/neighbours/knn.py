@@ -84,7 +84,9 @@ class NearestNeighbours(Supervised):
             power={"minkowski": self.p, "euclidean": 2.0, "manhattan": 1.0, "chebyshev": None}[self.metric],
             ks=ks_around(self.n_neighbors, len(data)),
         )
-        finder = yield from waiting(model.finding(), Progress(model=lambda: model, stage="Remembering"))
+        finder = yield from waiting(
+            model.finding(), Progress(model=lambda: model, stage="Remembering", quiet=True)
+        )
 
         batches, voters = turns(finder.index.order, model.ks), model.voters
         rows, answers = np.empty(0, np.int64), np.empty((0, len(model.ks)))
