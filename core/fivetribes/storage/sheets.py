@@ -9,12 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TextIO
 
 import numpy as np
+from pydantic_core import to_json
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.errors import InputError
 from fivetribes.storage.files import AnyPath, replacing
 from fivetribes.translation import tr
-from fivetribes.words import quoted
+from fivetribes.words import exact_number, quoted
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
@@ -64,15 +65,24 @@ def number_column(name: str, values: np.ndarray | Callable[[slice], np.ndarray])
     values_in = values if callable(values) else values.__getitem__
 
     def texts(rows: slice) -> list[str]:
-        # As `exact_number` spells them, but in a few calls for the whole slice.
-        spelt = repr((values_in(rows) + 0).tolist())[1:-1] + ", "
-        return spelt.replace(".0,", ",").replace("nan", "").split(", ")[:-1]
+        return _spelt(values_in(rows))
 
     def numbers(rows: slice) -> np.ndarray:
         some = values_in(rows)
         return some if some.dtype.kind == "f" else np.where(np.abs(some * 1.0) < 1e15, some, np.nan)
 
     return SheetColumn(name, texts, numbers)
+
+
+def _spelt(values: np.ndarray) -> list[str]:
+    """As `exact_number` spells them. This JSON writer finds the same digits many times sooner than `repr`."""
+    listed = to_json((values + 0).tolist()).decode()[1:-1] + "," * bool(len(values))
+    texts = listed.replace(".0,", ",").replace("NaN", "").split(",")[:-1]
+    if values.dtype.kind == "f":  # it has its own way with exponents
+        sizes = np.abs(values, dtype=np.float64)
+        for at in np.flatnonzero((sizes >= 1e16) | ((sizes > 0) & (sizes < 1e-4))).tolist():
+            texts[at] = exact_number(values[at])
+    return texts
 
 
 def coded_column(name: str, codes: np.ndarray, texts: Sequence[str]) -> SheetColumn:

@@ -21,6 +21,7 @@ from fivetribes.storage.sheets import (
     streaming,
     writing,
 )
+from fivetribes.words import exact_number
 
 AWKWARD = [
     *(
@@ -94,6 +95,14 @@ def test_csv_reads_back_exactly(rows):
     _, *found = csv.reader(io.StringIO(out.getvalue(), newline=""))
     assert [row[0] for row in found] == words
     np.testing.assert_array_equal([float(row[1] or "nan") for row in found], numbers)
+
+
+def test_numbers_are_spelt_as_everywhere_else():
+    rng = np.random.default_rng(0)
+    edges = np.array([0, -0.0, 1e-4, 1e16, 100, 2.0**53, 5e-324, np.inf, -np.inf])
+    usual = rng.normal(size=3000) * 10.0 ** rng.integers(-8, 20, 3000)
+    for values in (edges, np.nextafter(edges, 1), usual, usual.round(2), usual.astype(np.float32), usual[:0]):
+        assert number_column("x", values).texts(slice(None)) == list(map(exact_number, values))
 
 
 def test_a_workbook_keeps_every_digit(tmp_path):
