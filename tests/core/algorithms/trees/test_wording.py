@@ -6,6 +6,7 @@ import fivetribes
 from fivetribes.algorithms.trees.inspection import candidates
 from fivetribes.algorithms.trees.learners import CART
 from fivetribes.algorithms.trees.wording import Rule, branch_text, rule, threshold_text, values_text
+from fivetribes.contract.model import Feature
 from support.trees import LEARNERS, dataset, fitted, mixed
 
 
@@ -40,7 +41,7 @@ def test_a_rule_merges_the_conditions_on_a_column():
     ],
 )
 def test_thresholds_are_short_but_keep_typed_digits(threshold, text):
-    assert threshold_text(threshold) == text
+    assert threshold_text(Feature(name="x"), threshold) == text
 
 
 def test_a_long_list_of_values_ends_in_a_count():
