@@ -102,7 +102,7 @@ def _supervised(classify: bool) -> Cases:
         awkward["a class absent from a fold"] = case(3, target=lambda y: np.append(y[1:], -1))
         awkward["one class in a fold"] = case(3, target=lambda y: np.arange(_ROWS) == 0)
     else:
-        awkward["a huge target"] = case(target=lambda y: y * _HUGE)
+        awkward["a huge target"] = case(target=lambda y: y * 1e60)
     large = {f"{rows:,} rows": case(rows=rows, width=_LARGE_COLUMNS) for rows in _LARGE_ROWS}
     return Cases("classification" if classify else "regression", case(2), large, awkward, _predictions)
 
@@ -162,7 +162,7 @@ def _placed(run: Run) -> dict[str, Any]:
     assert isinstance(table, Table)
     if not clustering_of(run).places_new_rows:
         return {"clusters": run.clusters}
-    moved = (each if each.is_coded else replace(each, values=each.values * 1.01) for each in table.columns)
+    moved = (each if each.is_coded else replace(each, values=each.values * 0.99) for each in table.columns)
     placed = run.predictions(replace(table, columns=tuple(moved)))
     return {"clusters": run.clusters, "predictions": placed.answers, "probabilities": placed.probabilities}
 

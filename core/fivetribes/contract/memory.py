@@ -52,6 +52,13 @@ def require_memory(needed: float, job: str, alternative: str) -> None:
         )
 
 
+def require_room_by_class(rows: int, classes: int, copies: int = 1) -> None:
+    """For a vote or a probability for each row and class."""
+    if (needed := 8 * rows * classes * copies) > _NOT_WORTH_ASKING:
+        job = tr("Weighing {classes:,} classes for each of {rows:,} rows", classes=classes, rows=rows)
+        require_memory(needed, job, tr("Use fewer rows, or merge some classes."))
+
+
 class MemoryWatch:
     """Passes on a job's steps, and raises MemoryError once the job has taken nearly all that there was."""
 

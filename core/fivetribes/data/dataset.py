@@ -19,6 +19,7 @@ from fivetribes.translation import tr
 from fivetribes.words import counted, joined
 
 MOST_CLASSES = 1000
+_LARGEST_TARGET = 1e70  # the spread of squared errors takes fourth powers, which must fit a float
 _CELLS_PER_STEP = 2_000_000
 
 NO_TARGET = Feature(name="cluster", categories=())
@@ -137,6 +138,8 @@ def training_data(
     if classify:
         target = target.as_category()
         _check_classes(target)
+    else:
+        check_units(target.name, target.values)
     if by_name:
         inputs = sorted(inputs, key=_name_order)
     return labelled_rows(table, tuple(map(_feature, inputs)), _feature(target), notes, borrow)
@@ -243,6 +246,20 @@ def _feature(column: Column) -> Feature:
     if column.kind == "date" or column.kind == "text":
         return Feature(name=column.name, form=column.kind)
     return Feature(name=column.name, categories=column.categories if column.is_coded else None)
+
+
+def check_units(name: str, values: np.ndarray) -> None:
+    """Refuse numbers to predict whose squared errors would overflow, or vanish."""
+    size = max(np.fmax.reduce(values), -np.fmin.reduce(values))
+    if size > _LARGEST_TARGET or 0 < size < 1 / _LARGEST_TARGET:
+        raise InputError(
+            tr(
+                "The numbers in “{name}” reach {size}. To be predicted, the largest must be between 1e-70 "
+                "and 1e70. Use other units.",
+                name=name,
+                size=f"{size:.3g}",
+            )
+        )
 
 
 def _check_classes(target: Column) -> None:

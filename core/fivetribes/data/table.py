@@ -19,6 +19,7 @@ _KINDS = marked("number"), marked("category"), marked("date"), marked("text")
 _ROLES = marked("input"), marked("target"), marked("label"), marked("ignored")
 
 MOST_GUESSED_CLASSES = 10
+_MOST_REPEATS = 1e15  # about where floats stop counting in ones
 ROW_ORDER = "#"  # in place of a column of times, where the rows are in order already
 
 
@@ -233,4 +234,7 @@ class Table:
             )
         if not (np.isfinite(array).all() and (array >= 0).all() and array.any()):
             raise InputError(tr("Row weights must be numbers from zero up, with no gaps, and not all zero."))
+        if not 1 / _MOST_REPEATS <= (heaviest := array.max()) <= _MOST_REPEATS:
+            array = array / heaviest  # they count no rows, so only their proportions can matter
+            array /= array.mean()
         return replace(table, weights=array, origin=origin)

@@ -7,7 +7,7 @@ import numpy as np
 
 from fivetribes.contract.model import Feature
 from fivetribes.contract.series import Series
-from fivetribes.data.dataset import Dataset
+from fivetribes.data.dataset import Dataset, check_units
 from fivetribes.data.readings import Readings, readings_like, training_readings
 from fivetribes.data.seasons import period_of
 from fivetribes.data.spacing import Spacing, spacing_of
@@ -101,6 +101,7 @@ def training_timeline(table: Table, notes: list[str]) -> Timeline:
                 most_values=MOST_VALUES,
             )
         )
+    check_units(readings.name, readings.values)
     first, last = course.readings.times[[0, -1]]
     if outside := int(np.count_nonzero((readings.times < first) | (readings.times > last))):
         notes.append(

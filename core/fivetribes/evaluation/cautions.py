@@ -27,7 +27,6 @@ UNSCORED = tr(
 )
 _ONE_FOLD = tr_in("lacking", "One fold")  # begins each note on what a fold lacked
 _MOST_LACKS_NAMED = 3
-_EXTREME = 1e70  # the spread of squared errors takes fourth powers, which must fit a float
 
 
 def sifting_caution(table: Table) -> str:
@@ -49,20 +48,6 @@ def target_cautions(data: Dataset) -> list[str]:
     name, low, high = quoted(data.target.name), data.y.min(), data.y.max()
     if low == high:
         return [tr("{name} is the same in every row, so even a guess gets a perfect score.", name=name)]
-    if not 1 / _EXTREME < max(-low, high) < _EXTREME:
-        if max(-low, high) > 1:
-            return [
-                tr(
-                    "{name} holds numbers so large that an algorithm's arithmetic may fail. Use other units.",
-                    name=name,
-                )
-            ]
-        return [
-            tr(
-                "{name} holds numbers so small that an algorithm's arithmetic may fail. Use other units.",
-                name=name,
-            )
-        ]
     return []
 
 

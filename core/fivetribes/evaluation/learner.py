@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.algorithm import Algorithm, Progress, Steps
+from fivetribes.contract.memory import require_room_by_class
 from fivetribes.contract.mistakes import kept_to_contract, require_answers
 from fivetribes.contract.model import Model
+from fivetribes.contract.soundness import finite
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.preparation import Preparation, Recipe, preparing
 from fivetribes.data.sequences import Sequences
@@ -100,9 +102,10 @@ class Fitted:
         """A class code or a number for each unprepared row, and probabilities if wanted and offered."""
         model, size = self.model, self.rows_per_slice(X.shape[1], classes)
         predicted = np.empty(len(X))
-        chances = (
-            np.empty((classes, len(X))).T if classes and probabilities and model.has_probabilities else None
-        )
+        chances = None
+        if classes and probabilities and model.has_probabilities:
+            require_room_by_class(len(X), classes)
+            chances = np.empty((classes, len(X))).T
         for first in range(0, len(X), size):
             if first:
                 yield Progress(first, len(X), stage="Predicting")
@@ -113,8 +116,12 @@ class Fitted:
             predicted[rows] = answers
             if chances is not None:
                 chances[rows] = part
-        if not (np.isfinite(predicted).all() and (chances is None or np.isfinite(chances).all())):
-            raise BadAnswer(tr("The model's predictions are not finite numbers. Try other settings."))
+        require_finite(predicted, chances)
         if classes and len(X) and not 0 <= predicted.min() <= predicted.max() < classes:
             raise BadAnswer(tr("The model predicted a class that does not exist."))
         return predicted.astype(np.int64) if classes else predicted, chances
+
+
+def require_finite(*answers: np.ndarray | None) -> None:
+    if not finite(*answers):
+        raise BadAnswer(tr("The model's predictions are not finite numbers. Try other settings."))

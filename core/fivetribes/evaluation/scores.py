@@ -15,6 +15,7 @@ from fivetribes.words import short_number
 Scores = dict[str, float]
 
 _LEAST_CHANCE = np.finfo(np.float64).eps  # so that one confident miss is not an infinite log loss
+_WILDEST_ERROR = 1e150  # times the variation, so that one absurd prediction is not an infinite R²
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ def _r2(p: Predictions) -> float:
     error, variation = (
         _root_mean_square(p, _half_errors(p, each)) for each in (p.predicted, p.mean(p.truth))
     )
-    return 1 - (error / variation) * (error / variation)
+    return 1 - (error / max(variation, error / _WILDEST_ERROR)) ** 2
 
 
 def _unseen_accuracy(p: Predictions) -> float:

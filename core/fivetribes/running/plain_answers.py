@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fivetribes.contract.algorithm import finish
+from fivetribes.contract.memory import require_room_by_class
 from fivetribes.data.dataset import matrix
 from fivetribes.data.readers import read_like
 from fivetribes.errors import InputError
+from fivetribes.evaluation.checking import MOST_PROBABILITIES
+from fivetribes.evaluation.learner import require_finite
 from fivetribes.running.placing import cluster_numbers, placing
 from fivetribes.running.predicting import as_in_training, predicting, reading_notes
 from fivetribes.translation import tr
@@ -39,13 +42,27 @@ def predicted_values(run: "Run", rows: Any) -> np.ndarray:
         return finish(predicting(run, rows)).added_frame()
     if run.task.unsupervised:
         return cluster_numbers(finish(placing(run, prepared_rows(run, rows), False))[0])
-    return as_in_training(run, run.fitted.model.predict(prepared_rows(run, rows)))
+    return as_in_training(run, answers_for(run, prepared_rows(run, rows)))
+
+
+def answers_for(run: "Run", prepared: np.ndarray) -> np.ndarray:
+    """A class code or a number for each row. Most models weigh every class first, so they get slices."""
+    size = MOST_PROBABILITIES // max(1, len(run.classes))
+    parts = [run.fitted.model.predict(part) for part in np.array_split(prepared, 1 + len(prepared) // size)]
+    require_finite(*parts)
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def chances_for(run: "Run", prepared: np.ndarray) -> np.ndarray:
+    require_room_by_class(len(prepared), len(run.classes))
+    require_finite(chances := run.fitted.model.predict_proba(prepared))
+    return chances
 
 
 def predicted_probabilities(run: "Run", rows: Any) -> np.ndarray:
     if not run.classes:
         raise InputError(tr("This run predicts numbers, so it has no class probabilities."))
-    return run.fitted.model.predict_proba(prepared_rows(run, rows))
+    return chances_for(run, prepared_rows(run, rows))
 
 
 def decision_values(run: "Run", rows: Any) -> np.ndarray:

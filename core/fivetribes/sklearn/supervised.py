@@ -18,6 +18,7 @@ from fivetribes.contract.discovery import installed
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.running.fit import algorithm_class
+from fivetribes.running.plain_answers import answers_for, chances_for
 from fivetribes.sklearn.adapter import Adapter
 
 
@@ -79,8 +80,9 @@ class Estimator(Adapter):
         return Column(name, "category", codes.astype(np.int32), tuple(map(str, self.classes_)), "target")
 
     def predict(self, X: Any) -> np.ndarray:
-        model, rows = self._model_and_rows(X)
-        return self.classes_[model.predict(rows)] if self.run_.classes else model.predict(rows)
+        _, rows = self._model_and_rows(X)
+        answers = answers_for(self.run_, rows)
+        return self.classes_[answers] if self.run_.classes else answers
 
     def _has_probabilities(self) -> bool:
         if "classification" not in self._tasks():
@@ -96,8 +98,8 @@ class Estimator(Adapter):
 
     @available_if(_has_probabilities)
     def predict_proba(self, X: Any) -> np.ndarray:
-        model, rows = self._model_and_rows(X)
-        return model.predict_proba(rows)
+        _, rows = self._model_and_rows(X)
+        return chances_for(self.run_, rows)
 
     @available_if(_has_decision_function)
     def decision_function(self, X: Any) -> np.ndarray:

@@ -72,12 +72,13 @@ def test_a_constant_target(algorithm, task):
     assert "“y” is the same in every row" in notes
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(("algorithm", "task"), predictors("regression"))
 def test_an_enormous_target(algorithm, task):
-    plain, large, huge = (checked(algorithm, table(x=X, y=X * 2.0**power), cv=3) for power in (0, 200, 1000))
+    plain, large = (checked(algorithm, table(x=X, y=X * 2.0**power), cv=3) for power in (0, 200))
     assert large[0].scores["cv"]["r2"] == pytest.approx(plain[0].scores["cv"]["r2"])
-    assert "so large" in huge[1] and "so large" not in large[1]
+    for power in (1000, -1000):
+        with pytest.raises(fivetribes.InputError, match=r"“y” reach .* Use other units"):
+            checked(algorithm, table(x=X, y=X * 2.0**power), cv=3)
 
 
 def test_tuning_goes_on_where_the_first_period_cannot_be_split():

@@ -89,7 +89,7 @@ def test_many_rows_and_categories_are_sampled_but_a_rare_class_is_shown():
 
 @pytest.mark.parametrize("size", [1e-200, 1e200])
 def test_extreme_units_are_counted_in_a_power_of_ten(size):
-    frame = noise(50, "ay").assign(b=lambda f: f.a + 1) * size
+    frame = noise(50, "ay").assign(b=lambda f: (f.a + 1) * size, a=lambda f: f.a * size)
     run = fivetribes.fit("baseline", frame, target="y")
     plane = plane_of(run, "a", follow=True)
     assert plane.across.title == f"a (in units of {size:g})" and plane.across.high < 10

@@ -108,7 +108,7 @@ class ErrorBasedPruner:
             raised = leaf = self._leaf(node)
             sizes = self._weight[first:last].tolist()
             heaviest = max(sizes) - C45_TIE
-            largest = first + max(branch for branch, size in enumerate(sizes) if size > heaviest)
+            largest = first + max(branch for branch, size in enumerate(sizes) if size >= heaviest)
             if self._branches[largest] and self._may_raise(node):
                 raised = _Subtree(*(yield from self._pour(largest, rows, keep=False)), parts[largest].leaves)
 

@@ -22,6 +22,8 @@ from fivetribes.translation import tr
 
 _ROWS_COMPARED = 2000
 _WIDEST_PIXEL = 2  # times the usual range
+_FURTHEST = 1e100  # in spreads, of a new value; models can then multiply and square it
+_LARGEST, _TINIEST = np.finfo(np.float64).max, np.finfo(np.float64).tiny
 
 
 class Output(Derived):
@@ -68,8 +70,10 @@ class Output(Derived):
                 ]
         centres, spreads = np.array([r.centre for r in records]), np.array([r.spread for r in records])
         if centres.any() or (spreads != 1).any():
-            block -= centres[:, None]
-            block *= 1 / spreads[:, None]
+            with np.errstate(over="ignore"):
+                block -= centres[:, None]
+                block *= 1 / spreads[:, None]
+            block.clip(-_FURTHEST, _FURTHEST, out=block)
 
 
 @dataclass(frozen=True)
@@ -151,7 +155,7 @@ class Encoding:
             block = data.X.T[sources]
             low, high = np.fmin.reduce(block, None, initial=low), np.fmax.reduce(block, None, initial=high)
             yield
-        scale = (float(low), float(high - low)) if high > low else (0.0, 1.0)
+        scale = (float(low), min(float(high) - float(low), float(_LARGEST))) if high > low else (0.0, 1.0)
         return dict.fromkeys(layout.columns.tolist(), scale)
 
     def _numbers(self, block: np.ndarray, weights: np.ndarray | None) -> tuple[list, list, list, list]:
@@ -173,9 +177,12 @@ class Encoding:
             block -= middles[:, None]
             centres, spreads = means, np.sqrt(_means(np.square(block, out=block), weights)) * units
         elif self.scale == "range":
-            centres, spreads = low, high - low
+            centres, spreads = low, 2 * np.minimum(high / 2 - low / 2, _LARGEST / 2)
+        if self.scale != "none":
+            centres = np.where(high / 2 - low / 2 < _LARGEST / 2, centres, 0)  # or differences would overflow
         # Rounding leaves a constant column a tiny spread, which scaling would blow up.
-        spreads[spreads <= np.maximum(1e-13 * np.abs(centres), 1e-300)] = 1
+        flat = spreads <= np.maximum(1e-13 * np.abs(centres), _TINIEST)
+        spreads[flat] = np.where(low == high, 1, np.maximum(spreads, 1))[flat]
         fills = (
             [None] * len(block) if self.impute == "none" else (means if medians is None else medians).tolist()
         )

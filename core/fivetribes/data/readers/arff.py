@@ -22,8 +22,8 @@ from fivetribes.data.readers.arff_lines import (
 )
 from fivetribes.data.readers.cells import Cells, Collector
 from fivetribes.data.readers.columns import chosen_kinds, distinct_names, interpreted, table_of
+from fivetribes.data.readers.extremes import measurements
 from fivetribes.data.readers.job import Job
-from fivetribes.data.readers.meaning import finite
 from fivetribes.data.readers.spellings import named_once
 from fivetribes.data.readers.text import Text
 from fivetribes.data.spelling import loosely
@@ -178,7 +178,7 @@ class Arff:
     def _column(self, position: int, cells: Cells) -> Steps[Column]:
         attribute, name, job = self.attributes[position], self.names[position], self.job
         if cells.numbers is not None:
-            return Column(name, "number", finite(cells.numbers, name, job))
+            return measurements(name, cells.numbers, job)
         marks = {MISSING, *(job.options.missing or ())} | ({""} - set(attribute.categories))
         gaps = np.array([text in marks for text in cells.texts])
         if attribute.kind == "text":

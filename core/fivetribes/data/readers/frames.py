@@ -10,8 +10,8 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers.cells import Cells, Collector
 from fivetribes.data.readers.columns import chosen_kinds, distinct_names, interpreted, table_of
 from fivetribes.data.readers.dates import days_since_1970
+from fivetribes.data.readers.extremes import ENORMOUS, measurements
 from fivetribes.data.readers.job import Job
-from fivetribes.data.readers.meaning import finite
 from fivetribes.data.table import Column, Table
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
@@ -70,7 +70,7 @@ def _plain_numbers(frame: Any, job: Job) -> Steps[dict[int, np.ndarray]]:
         start, end = end, end + len(list(run))
         for first in range(start, end, width) if are_numbers and end - start >= _FEWEST_TOGETHER else ():
             block = frame.iloc[:, first : min(first + width, end)].to_numpy(np.float64).T
-            modest = np.fmax(np.fmax.reduce(block, axis=1), -np.fmin.reduce(block, axis=1)) < _LONG_CODE
+            modest = np.fmax(np.fmax.reduce(block, axis=1), -np.fmin.reduce(block, axis=1)) < ENORMOUS
             found |= {first + at: block[at] for at in np.flatnonzero(modest).tolist()}
             yield job.progress
     return found
@@ -87,7 +87,7 @@ def _typed(name: str, series: Any, job: Job) -> Column | None:
         )
         if dtype.kind != "f" and np.fmax.reduce(np.abs(values)) >= _LONG_CODE:
             return None
-        return Column(name, "number", finite(values, name, job))
+        return measurements(name, values, job)
     if dtype.kind == "M":
         naive = series.dt.tz_convert(None) if series.dt.tz else series
         return Column(name, "date", days_since_1970(naive.to_numpy()))

@@ -11,6 +11,7 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.data.readers import dates, numbers
 from fivetribes.data.readers.cells import Cells
 from fivetribes.data.readers.conventions import Conventions, Habits
+from fivetribes.data.readers.extremes import measurements
 from fivetribes.data.readers.job import Job
 from fivetribes.data.readers.roles import is_id_name, names_each_row, words_of
 from fivetribes.data.readers.spellings import named_once
@@ -18,7 +19,7 @@ from fivetribes.data.spelling import truth_of
 from fivetribes.data.table import Column, Kind
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
-from fivetribes.words import counted, listed, quoted
+from fivetribes.words import listed, quoted
 
 # Among categories, "None" and "-" are answers, so fewer marks count than among numbers.
 _MISSING_WORDS = frozenset({"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N"})
@@ -243,9 +244,9 @@ class Meaning:
         self._note_marks(self.gaps)
         of_texts = np.full(len(self.cells.texts), np.nan)
         of_texts[self.known] = known_values
-        values = finite(self.cells.values(of_texts), self.name, self.job)
+        column = measurements(self.name, self.cells.values(of_texts), self.job)
         words = frozenset(self.cells.texts[i] for i in self.known[strays][:_SAMPLE])
-        return Column(self.name, kind, values, convention=convention, gap_words=words)
+        return replace(column, kind=kind, convention=convention, gap_words=column.gap_words | words)
 
     def _note_marks(self, gaps: np.ndarray) -> None:
         marks = [text for i in np.flatnonzero(gaps) if (text := self.cells.texts[i])]
@@ -304,14 +305,3 @@ class Meaning:
 
 def _among(marks: Collection[str]) -> Callable[[Sequence[str]], Iterable[bool]]:
     return partial(map, marks.__contains__)
-
-
-def finite(values: np.ndarray, name: str, job: Job) -> np.ndarray:
-    """`values` with gaps for infinities and for numbers that the user named as missing marks."""
-    gaps = np.isinf(values)
-    if gaps.any():
-        total, first = counted(gaps.sum(), "infinite value"), job.place(int(gaps.argmax()))
-        job.remark(quoted(name), tr("counted {values} as missing, from {place}.", values=total, place=first))
-    for mark in job.options.missing or ():
-        gaps |= values == numbers.number(mark, ".")
-    return np.where(gaps, np.nan, values) if gaps.any() else values

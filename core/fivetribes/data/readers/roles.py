@@ -131,7 +131,7 @@ def _identifies_rows(column: Column, leads: bool) -> bool:
         )
     if leads and _COUNTER_NAME.search(name):
         return len(np.unique(head)) == len(head)
-    if not ((np.diff(head) == 1).all() and (np.diff(column.values) == 1).all()):
+    if not (_counts_up(head) and _counts_up(column.values)):
         return False
     if _COUNTER_NAME.search(name):
         return True
@@ -189,3 +189,8 @@ def _is_remarks(column: Column) -> bool:
     return bool(_REMARKS_NAME.search(words_of(column.name))) or (
         len(column.categories) == 1 and 2 * column.missing > len(column.values)
     )
+
+
+@np.errstate(over="ignore")
+def _counts_up(values: np.ndarray) -> bool:
+    return bool((np.diff(values) == 1).all())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.ensembles.boosting.losses import BLOCK, Targets
+from fivetribes.contract.memory import require_room_by_class
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.evaluation.splits import hold_out
@@ -53,6 +54,7 @@ def targets_for(data: Dataset, rows: np.ndarray, learnt: int) -> tuple[Outputs, 
                 most_scores=MOST_SCORES,
             )
         )
+    require_room_by_class(len(rows), len(outputs.baseline), 2)
     bits = int(counts.sum()).bit_length()
     return outputs._replace(mean_weight=mean_weight), Targets(
         y,

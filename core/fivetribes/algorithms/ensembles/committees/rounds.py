@@ -7,6 +7,7 @@ import numpy as np
 
 from fivetribes.algorithms.ensembles.committees.boosted import Boosted, Ending, weighted_medians
 from fivetribes.algorithms.ensembles.committees.committee import error_of
+from fivetribes.contract.memory import require_room_by_class
 from fivetribes.data.dataset import Dataset
 from fivetribes.running.inner import Member
 from fivetribes.translation import marked
@@ -25,6 +26,7 @@ class Rounds:
         self._says, self._errors, self._member_errors = np.full((3, most), np.nan)
         self._latest, self._summed = self.first_weights, np.zeros(len(data))
         rows, classes = len(data), len(data.classes)
+        require_room_by_class(rows, classes)
         self._followed = np.linspace(0, rows - 1, min(rows, _MOST_ROWS_FOLLOWED)).round().astype(np.int64)
         self._votes = np.zeros((rows, classes) if classes else (len(self._followed), most))
 

@@ -10,6 +10,7 @@ from fivetribes.algorithms.ensembles.committees.blending import blend_weights
 from fivetribes.algorithms.ensembles.committees.committee import ANY_DATA, error_of
 from fivetribes.algorithms.ensembles.committees.stack import Stack, vote_columns, vote_features
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
+from fivetribes.contract.memory import require_room_by_class
 from fivetribes.contract.pauses import quietly
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
@@ -70,6 +71,7 @@ class Stacking(Supervised):
         for inner in filter(None, [*learners, final]):
             if not inner.suits(data):
                 raise unsuited(inner.plugin)
+        require_room_by_class(len(data), len(data.classes), len(learners) + 2)
         deal = row_folds(data, self.folds, rng)
         folds = int(deal.max()) + 1 if len(data) > 1 else 0
         splits, total = [Split(deal, fold) for fold in range(folds)], len(learners) + (final is not None)

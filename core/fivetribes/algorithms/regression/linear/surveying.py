@@ -18,6 +18,7 @@ MOST_TERMS = 3000  # wherever a square matrix of them is needed
 _NEARLY_EMPTY = 0.1  # of the values that the fullest column has
 _CELLS_PER_JOB, _JOBS_PER_PAUSE = 500_000, 24
 _SAMPLED = 101
+_LEAST_RANGE = 1e-300
 
 
 class Omissions(Record):
@@ -38,10 +39,8 @@ class Omissions(Record):
 def surveying(data: Dataset, degree: int = 1, centred: bool = True) -> Pauses[tuple[Rows, Omissions]]:
     """A category is coded against its first level that has a row, as R codes it."""
     columns, names = by_column(data.X), np.array([feature.name for feature in data.features], object)
-    y, weights = (
-        data.y,
-        np.ones(len(data)) if data.weights is None else np.require(data.weights, float, ["C", "W"]),
-    )
+    counted = data.classes or data.weights is None  # for least squares, weights are precisions
+    y, weights = data.y, np.require(data.repeats() if counted else data.weights, float, ["C", "W"])
     used, gappiest = np.ones(len(columns), bool), ""
     low, high = yield from _ranges(columns)
     if np.isnan(low).any():
@@ -50,7 +49,14 @@ def surveying(data: Dataset, degree: int = 1, centred: bool = True) -> Pauses[tu
             columns, y, weights = (yield from _taking(columns, complete)), y[complete], weights[complete]
         low, high = yield from _ranges(columns)
     low, high = np.where(used, low, 0), np.where(used, high, 0)
-    varies = high / 2 - low / 2 > 1e-14 * np.abs(high) + 1e-300  # by more than rounding
+    varies = high / 2 - low / 2 > 2e-15 * np.abs(high)  # by more than rounding
+    if (tiny := varies & (high / 2 - low / 2 < _LEAST_RANGE)).any():
+        raise InputError(
+            tr(
+                "{name} holds numbers so small that its coefficient would overflow. Use other units.",
+                name=quoted(names[tiny][0]),
+            )
+        )
     sample = np.sort(columns[:, :: max(1, len(y) // _SAMPLED)], axis=1)
     centre = np.where(varies & centred, sample[:, sample.shape[1] // 2], 0.0)
     design = yield from _design(data, columns, varies, degree, centre, reach(low, high, centre))

@@ -35,6 +35,7 @@ class Axis(Record):
         spread = 1.0 if unit else _trimmed_spread(values, counts)
         return cls(source=source, name=name, unit=own, centre=mean_of(values, counts), spread=spread)
 
+    @np.errstate(over="ignore")
     def normalised(self, column: np.ndarray) -> np.ndarray:
         values = ((column / self.unit - self.centre) / self.spread).clip(-FARTHEST, FARTHEST)
         values[np.isnan(values)] = 0

@@ -12,6 +12,8 @@ from fivetribes.data.dataset import Dataset
 
 MOST_CATEGORIES = 100  # of one column; rarer ones share the level that has no mark
 
+_FARTHEST = 1e20  # in units, of a new value; a product of ten must leave room for the target
+
 
 class Input(Record):
     source: int
@@ -20,6 +22,7 @@ class Input(Record):
     unit: float = 1.0
     fill: float = 0.0  # what a gap counts as, in that unit
 
+    @np.errstate(over="ignore")
     def values(self, X: np.ndarray) -> np.ndarray:
         column = X[:, self.source]
         gaps = np.isnan(column)
@@ -27,7 +30,7 @@ class Input(Record):
             return gaps.astype(np.float64)
         known = column / self.unit if self.kind == "number" else (column == self.category).astype(np.float64)
         known[gaps] = self.fill
-        return known
+        return known.clip(-_FARTHEST, _FARTHEST, out=known)
 
     def suits(self, features: tuple[Feature, ...]) -> bool:
         if not (within(self.source, 0, len(features)) and self.unit > 0 and finite(self.unit, self.fill)):

@@ -74,7 +74,7 @@ class TransductiveSVM(Settings):
             return _with_one_guess(plain, count, plain.codes[0])
 
         chosen = sample_of(count, self.max_unlabelled, rng)
-        weights = np.ones(len(chosen)) if data.unlabelled.weights is None else data.unlabelled.weights[chosen]
+        weights = data.unlabelled.repeats()[chosen]
         rows = len(data) + np.arange(count)
         state = Transduction(labelled, effort, about, plain, rows, chosen, weights, self._class_weights(data))
         yield from (

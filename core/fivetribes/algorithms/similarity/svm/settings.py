@@ -148,7 +148,7 @@ class Settings(Supervised):
         every = data.with_unlabelled()
         means, spread = yield from measuring(every.X, self._counts(every))
         space, points = yield from placing(self._space(means, spread), every.X)
-        weights = np.ones(len(y)) if data.weights is None else data.weights
+        weights = data.repeats()
         costs = self.C * weights * (self._class_weights(data)[y] if data.classes else 1)
         examples = Examples(space, points, np.arange(len(y)), y, weights, costs)
         # The sigmoid kernel can have several optima, and the order of the rows decides which is found.

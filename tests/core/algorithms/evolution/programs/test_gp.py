@@ -85,7 +85,7 @@ def test_functions_can_be_left_out():
     assert "product" in used and not used & {"quotient", "exp", "log", "sin", "cos"}
 
 
-@pytest.mark.parametrize("unit", [1e-120, 1e120])
+@pytest.mark.parametrize("unit", [1e-65, 1e65])
 def test_units_do_not_matter(unit):
     frame = measured("a * b + 2 * c", a=(1, 2), b=(1, 2), c=(1, 2)) * unit
     np.testing.assert_allclose(fit(frame, **SMALL).predict(frame), frame.y, 1e-8)

@@ -87,7 +87,7 @@ def test_powers_are_of_the_raw_column_and_stop_where_they_add_nothing():
 @pytest.mark.parametrize("unit", [1e-150, 1e150])
 def test_units_change_no_test(unit):
     frame = houses()
-    found = fit(frame.assign(area=frame.area * unit, y=frame.y / unit)).summary
+    found = fit(frame.assign(area=frame.area * unit, y=frame.y / unit**0.4)).summary
     assert found["t_values"] == pytest.approx(fit(frame).summary["t_values"])
 
 
