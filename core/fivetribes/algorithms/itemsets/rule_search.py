@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.itemsets.bits import int64, prefetch
+from fivetribes.algorithms.itemsets.bits import int64
 from fivetribes.algorithms.itemsets.covers import NO_INDEX, Covers, Index, cover, new_covers
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.results import Itemsets
@@ -19,6 +19,7 @@ from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK, for_ea
 from fivetribes.contract.bits import count_bits
 from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.prefetching import prefetch
 
 _ITEMSET, _DEPTH, _POSITION, _EARLIER = range(4)  # where a search has got to
 

@@ -1,3 +1,3 @@
 """Naive Bayes."""
 
-KERNELS_FROM = ".."
+KERNELS_FROM = "../../../contract/lanes"

@@ -8,8 +8,9 @@ import numpy as np
 
 from fivetribes.algorithms.bayes.kernels import flat
 from fivetribes.algorithms.bayes.likelihoods import LARGEST, Counted, Likelihood
-from fivetribes.algorithms.bayes.naive.kernels import add_bells
+from fivetribes.algorithms.bayes.naive.kernels import COLUMNS_AT_ONCE, add_bells
 from fivetribes.algorithms.bayes.smoothing import log_chances
+from fivetribes.contract.lanes import LANES, aligned
 from fivetribes.contract.model import Feature
 from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.texts import texts_of
@@ -25,9 +26,14 @@ class Bells(Likelihood):
     means: np.ndarray
     spreads: np.ndarray
 
+    @cached_property
+    @np.errstate(all="ignore")  # the kernel caps what overflows
+    def _curves(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self.means, 0.5 / self.spreads**2, np.log(self.spreads)
+
     def add_to(self, scores: np.ndarray, X: np.ndarray) -> None:
-        arrays = self.columns, self.origins, self.scales, self.means, self.spreads, np.log(self.spreads)
-        add_bells(*flat(X), *arrays, scores)
+        tile = aligned(np.float64, COLUMNS_AT_ONCE + 1, LANES)
+        add_bells(*flat(X), self.columns, self.origins, self.scales, *self._curves, tile, scores)
 
     def in_own_units(self, at: int) -> tuple[np.ndarray, np.ndarray]:
         """One column's mean and standard deviation in each class."""

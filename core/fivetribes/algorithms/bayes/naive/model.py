@@ -12,11 +12,12 @@ from fivetribes.algorithms.bayes.naive.telling import telling_inputs, telling_wo
 from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import ColumnModel
 from fivetribes.contract.soundness import is_array, require, within
-from fivetribes.contract.threads import parallel_map
+from fivetribes.contract.threads import parallel_map, thread_count
 from fivetribes.translation import tr
 from fivetribes.words import counted
 
 _CELLS_PER_PAIR = 1_500_000
+_FEWEST_ROWS = 1000  # in a piece, since columns are slow to read in short stretches
 _WORK_PER_CELL, _WORK_PER_WORD = 10, 400  # in multiplications
 _MOST_SUMMARISED = 10
 
@@ -76,9 +77,10 @@ class NaiveBayesModel(ColumnModel):
             if chances is not None:
                 np.divide(np.exp(scores, out=scores), scores.sum(axis=0), out=chances[:, rows])
 
-        # An even number of equal pieces, each small enough for its scores to stay in the cache.
+        # Equal pieces, each small enough for its scores to stay in the cache.
         cells = len(X) * (len(self.features) + len(self.sizes) + self.length)
-        ends = np.linspace(0, len(X), 1 + max(1, 2 * round(cells / _CELLS_PER_PAIR))).astype(int).tolist()
+        pieces = min(2 * round(cells / _CELLS_PER_PAIR), max(thread_count(), len(X) // _FEWEST_ROWS))
+        ends = np.linspace(0, len(X), 1 + max(1, pieces)).astype(int).tolist()
         parallel_map(answer, list(map(slice, ends, ends[1:])))
         return best, None if chances is None else chances.T
 

@@ -100,13 +100,24 @@ def _spread(tree: Tree, growth: Growth, leaf: int, limit: float) -> int:
             stack[depth], stack[depth + 1] = child + 1, child
             depth += 2
             continue
-        rest, missed = fresh, free[node]
-        while rest and missed:
-            missed &= ~neighbours(tree, leaf, lowest_bit(rest), node, limit)
-            rest, visits = rest & rest - 1, visits + 1
-        if missed != free[node]:
-            _join(tree, growth, node, free[node] ^ missed)
+        reached, tests = _reached(tree, leaf, fresh, node, free[node], limit)
+        visits += tests
+        if reached:
+            _join(tree, growth, node, reached)
     return visits
+
+
+@inlined
+def _reached(tree: Tree, leaf: int, fresh: int, other: int, free: int, limit: float) -> tuple[int, int]:
+    """Which free points of `other` are near a fresh one of `leaf`, tested from the side that has fewer."""
+    reached, tests = 0, 0
+    while fresh and count_bits(free) >= count_bits(fresh):
+        reached |= neighbours(tree, leaf, lowest_bit(fresh), other, limit) & free
+        fresh, free, tests = fresh & fresh - 1, free & ~reached, tests + 1
+    while fresh and free:
+        lane, free, tests = lowest_bit(free), free & free - 1, tests + 1
+        reached |= np.int64(neighbours(tree, other, lane, leaf, limit) & fresh != 0) << lane
+    return reached, tests
 
 
 @inlined

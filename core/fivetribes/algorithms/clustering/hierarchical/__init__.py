@@ -1,3 +1,3 @@
 """Agglomerative clustering."""
 
-KERNELS_FROM = ".."  # so that a change to the lanes has this package compiled again
+KERNELS_FROM = "../../../contract/lanes"

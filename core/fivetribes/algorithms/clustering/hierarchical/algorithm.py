@@ -25,6 +25,8 @@ from fivetribes.words import counted
 _MOST_WORK = 5e12  # rows² × (columns + 4), which can take half an hour
 _HEAVIEST = 1e100  # beyond which Ward's costs could overflow
 _MOST_STEPS = 200
+# Centres with many columns are slow to compare, so there Ward too keeps distances, up to 100 MB of them.
+_WIDE, _MOST_STORED = 40, 5000
 
 
 class Hierarchical(Clusterer):
@@ -111,11 +113,12 @@ class Hierarchical(Clusterer):
         return self._cut(model.tree)
 
     def _search(self, places: np.ndarray, weights: np.ndarray, pairs: Pairs) -> Pauses[None]:
-        if self.linkage == "ward":
+        rows, columns = places.shape
+        if self.linkage == "ward" and (columns < _WIDE or rows > _MOST_STORED):
             return ward_pairs(places, weights, pairs)
         if self.linkage == "single":
             return spanning_pairs(places, self.metric, pairs)
-        return matrix_pairs(places, weights, self.metric, self.linkage == "average", pairs)
+        return matrix_pairs(places, weights, self.metric, self.linkage, pairs)
 
     def _cut(self, tree: MergeTree) -> Hierarchy:
         if self.distance_threshold is None:

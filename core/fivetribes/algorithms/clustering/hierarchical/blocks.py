@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.clustering.lanes import LANES, filled, if_less, load, not_less, store
 from fivetribes.algorithms.clustering.sweeps import WORK_PER_STEP
 from fivetribes.contract.kernels import entry, inlined, inner
+from fivetribes.contract.lanes import LANES, filled, if_less, load, not_less, store
 from fivetribes.contract.pauses import Pauses
 
 BLOCK = 32  # whatever the processor's lanes, since it has a say in ties

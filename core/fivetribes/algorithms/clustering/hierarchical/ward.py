@@ -9,9 +9,9 @@ from fivetribes.algorithms.clustering.hierarchical import blocks as boxed
 from fivetribes.algorithms.clustering.hierarchical.blocks import BLOCK, Blocks
 from fivetribes.algorithms.clustering.hierarchical.chain import Chain, follow, last_link
 from fivetribes.algorithms.clustering.hierarchical.pairs import Pairs, add_pair
-from fivetribes.algorithms.clustering.lanes import LANES, load, store
 from fivetribes.contract.bits import lowest_bit
 from fivetribes.contract.kernels import entry, inlined
+from fivetribes.contract.lanes import LANES, load, store
 from fivetribes.contract.pauses import Pauses
 
 _SHARE_MERGED = 0.35  # of the clusters, before the rest are put in fresh blocks

@@ -1,3 +1,3 @@
 """k-means."""
 
-KERNELS_FROM = ".."  # so that a change to the lanes has this package compiled again
+KERNELS_FROM = "../../../contract/lanes"

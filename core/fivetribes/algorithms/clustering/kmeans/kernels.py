@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fivetribes.algorithms.clustering.lanes import (
+from fivetribes.contract.kernels import entry, inlined
+from fivetribes.contract.lanes import (
     LANES,
     filled,
     if_less,
@@ -11,7 +12,6 @@ from fivetribes.algorithms.clustering.lanes import (
     prefetch_one,
     store,
 )
-from fivetribes.contract.kernels import entry, inlined
 
 MASS, COUNT = -2, -1  # the columns of a tally that follow those of the inputs
 

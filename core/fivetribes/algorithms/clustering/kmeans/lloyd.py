@@ -6,7 +6,7 @@ from fivetribes.algorithms.clustering.kmeans import kernels
 from fivetribes.algorithms.clustering.kmeans.kernels import COUNT, MASS
 from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep, gather
 from fivetribes.algorithms.clustering.kmeans.sketch import TOGETHER, Sketch, sift, sketch_centres
-from fivetribes.algorithms.clustering.lanes import LANES
+from fivetribes.contract.lanes import LANES
 from fivetribes.contract.pauses import Pauses
 
 # Sums are kept up by adding and taking away. After so great a fall, rounding would begin to show in them.

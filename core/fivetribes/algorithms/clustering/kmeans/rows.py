@@ -6,14 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from fivetribes.algorithms.clustering.lanes import LANES
+from fivetribes.contract.lanes import LANES, aligned
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.threads import parallel_map
 
 _WORK_PER_WAVE = 4e8  # multiplications between chances to stop
 _WORK_PER_PART = 4e6  # less is not worth a thread
 _MOST_PARTS = 8
-_CACHE_LINE = 64  # bytes
 
 
 class Rows:
@@ -57,13 +56,6 @@ class Sweep:
             else:
                 parallel_map(lambda span: job(*span), wave)
             yield
-
-
-def aligned(dtype: type, *shape: int) -> np.ndarray:
-    """Zeros that have their cache lines to themselves, since loads that straddle two are slow."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    space = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
-    return space[-space.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 def gather(sums: list[np.ndarray]) -> None:

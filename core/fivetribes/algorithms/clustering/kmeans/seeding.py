@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep, aligned
+from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep
 from fivetribes.algorithms.clustering.kmeans.sketch import Sketch
-from fivetribes.algorithms.clustering.lanes import LANES, filled, if_less, load, prefetch, store, total
 from fivetribes.contract.kernels import entry
+from fivetribes.contract.lanes import LANES, aligned, filled, if_less, load, prefetch, store, total
 from fivetribes.contract.pauses import Pauses
 
 

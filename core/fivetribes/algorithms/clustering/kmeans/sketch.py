@@ -10,9 +10,11 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from fivetribes.algorithms.clustering.kmeans.kernels import fill
-from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep, aligned, gather
-from fivetribes.algorithms.clustering.lanes import (
+from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep, gather
+from fivetribes.contract.kernels import entry, inlined
+from fivetribes.contract.lanes import (
     LANES,
+    aligned,
     filled,
     if_equal,
     if_less,
@@ -21,7 +23,6 @@ from fivetribes.algorithms.clustering.lanes import (
     prefetch,
     store,
 )
-from fivetribes.contract.kernels import entry, inlined
 from fivetribes.contract.pauses import Pauses
 
 TOGETHER = 4  # centres that `sift` takes at once

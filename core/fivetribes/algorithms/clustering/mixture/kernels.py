@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fivetribes.algorithms.clustering.lanes import (
+from fivetribes.contract.kernels import entry, inlined, inner
+from fivetribes.contract.lanes import (
     LANES,
     as_exponent,
     filled,
@@ -14,9 +15,9 @@ from fivetribes.algorithms.clustering.lanes import (
     store,
     total,
 )
-from fivetribes.contract.kernels import entry, inlined, inner
 
 BLOCK = 256  # rows
+TOGETHER = 4  # columns whose products are summed at once
 FROM_LABELS, LEARN, PLACE = range(3)
 _LOWEST = -300.0  # a chance below e to this counts as none, since far smaller numbers are slow
 _WHOLE = 1.5 * 2**52 + 1023  # adding it rounds a number, and leaves it in the low bits as an exponent
@@ -42,13 +43,15 @@ def _squared_length(gaps: np.ndarray, whiteners: np.ndarray, cluster: int, width
             whitened = load(gaps, (column, 0)) * whiteners[cluster, 0, column]
             squares += whitened * whitened
         return squares
-    for second in range(width - 1, -1, -2):  # two at a time, to halve the loads
-        first, one, other = second - (second > 0), filled(0.0), filled(0.0)
-        for column in range(second + 1):
+    for last in range(width - 1, -1, -3):  # three at a time, to spare loads
+        first, middle = np.uint64(max(last - 2, 0)), np.uint64(max(last - 1, 0))
+        a, b, c = filled(0.0), filled(0.0), filled(0.0)
+        for column in range(last + 1):
             gap = load(gaps, (column, 0))
-            one += gap * whiteners[cluster, first, column]
-            other += gap * whiteners[cluster, second, column]
-        squares += other * other + one * one * np.float64(second > 0)
+            a += gap * whiteners[cluster, first, column]
+            b += gap * whiteners[cluster, middle, column]
+            c += gap * whiteners[cluster, np.uint64(last), column]
+        squares += a * a * np.float64(last > 1) + b * b * np.float64(last > 0) + c * c
     return squares
 
 
@@ -108,20 +111,30 @@ def _add_moments(
                 gap = load(columns, (column, first + at)) - means[cluster, column]
                 shared = gap * load(chances, (cluster, at))
                 store(gaps, (column, at), gap)
-                store(gaps, (width, at), shared)
+                store(gaps, (width + (width - 1 - column) % TOGETHER, at), shared)
                 sums += shared
                 squares += shared * gap
             moments[cluster, 1, column] += total(sums)
             moments[cluster, 2, column] += total(squares)
-            for second in range(column - 1 if moments.shape[1] > 3 else -1, -1, -2):
-                one, other = filled(0.0), filled(0.0)
-                for at in range(0, size, LANES):
-                    shared = load(gaps, (width, at))
-                    one += shared * load(gaps, (second - (second > 0), at))
-                    other += shared * load(gaps, (second, at))
-                moments[cluster, 2 + column, second] += total(other)
-                if second:
-                    moments[cluster, 2 + column, second - 1] += total(one)
+            if moments.shape[1] > 3 and (width - 1 - column) % TOGETHER == 0:
+                _add_products(gaps, column, size, moments[cluster, 2:])
+
+
+@inlined
+def _add_products(gaps: np.ndarray, last: int, size: int, products: np.ndarray) -> None:
+    """Of four columns with each before them. `gaps` ends with their shared gaps, from the `last` back."""
+    shared = len(gaps) - TOGETHER
+    for other in range(last):
+        a, b, c, d = filled(0.0), filled(0.0), filled(0.0), filled(0.0)
+        for at in range(0, size, LANES):
+            gap = load(gaps, (other, at))
+            a += gap * load(gaps, (shared, at))
+            b += gap * load(gaps, (shared + 1, at))
+            c += gap * load(gaps, (shared + 2, at))
+            d += gap * load(gaps, (shared + 3, at))
+        for back, product in enumerate((total(a), total(b), total(c), total(d))):
+            if other < last - back:
+                products[np.uint64(last - back), other] += product
 
 
 @entry

@@ -41,7 +41,7 @@ class Moments(NamedTuple):
 
 
 def work_per_row(count: int, width: int, diagonal: bool) -> int:
-    return count * (20 + width * (8 if diagonal else 8 + 2 * width))
+    return count * (20 + width * (8 if diagonal else 16 + width))
 
 
 def memory_needed(count: int, width: int) -> float:
@@ -54,9 +54,8 @@ class Passes:
 
     def __init__(self, rows: Rows, count: int, diagonal: bool) -> None:
         self._rows, self._sweep = rows, Sweep(rows, work_per_row(count, rows.width, diagonal))
-        self._gaps = self._sweep.scratch(
-            rows.width + 1, kernels.BLOCK + 8
-        )  # out of step with the cache's sets
+        stride = kernels.BLOCK + 8  # out of step with the cache's sets
+        self._gaps = self._sweep.scratch(rows.width + kernels.TOGETHER, stride)
         self._chances = self._sweep.scratch(count + 3, kernels.BLOCK)
         self._sums = self._sweep.scratch(count + 1, 3 if diagonal else 2 + rows.width, rows.width)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.clustering.kmeans.rows import Rows
-from fivetribes.algorithms.clustering.lanes import LANES
+from fivetribes.contract.lanes import LANES
 from fivetribes.contract.model import Record
 from fivetribes.contract.pauses import Pauses
 from fivetribes.contract.soundness import are_lists, finite, require

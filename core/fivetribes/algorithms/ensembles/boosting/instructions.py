@@ -4,10 +4,7 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
 from numba.extending import intrinsic
-
-from fivetribes.contract.atomics import address_of
 
 _PAIR = ir.VectorType(ir.IntType(64), 2)
 
@@ -29,16 +26,3 @@ def add_row(typing: Any, histogram: Any, starts: Any, word: Any, pairs: Any, row
             builder.store(builder.add(builder.load(place, align=8), pair), place, align=8)
 
     return numba.void(histogram, starts, numba.uint64, pairs, numba.int64), generate
-
-
-@intrinsic
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start to fetch `array[index]` into the cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        place = builder.bitcast(address_of(context, builder, array, *arguments), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep near, as data
-
-    return numba.void(array, numba.int64), generate
