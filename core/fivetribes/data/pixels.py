@@ -26,6 +26,8 @@ _NUMBERED_PIXEL = re.compile(rf"({_PIXEL.pattern})[ _.-]?[0-9]")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _FEWEST_NAMED, _FEWEST_NUMBERED, _FEWEST_PLAIN = 4, 16, 64  # the less the names say, the more it takes
 _SPARSEST = 50  # places on the grid for each column that is left
+_VALUES_LOOKED_AT = 200_000
+WILD = 100  # times as far from the background as most ink is
 
 
 class PixelLayout(Record):
@@ -56,9 +58,20 @@ class PixelLayout(Record):
 
     def pictures(self, X: np.ndarray, fill: float = 0.0) -> np.ndarray:
         """Rows as pictures, by height, width and channel. Pixels that were left out get `fill`."""
-        grid = np.full((len(X), self.size), fill, np.result_type(X, np.float32))
-        grid[:, self.places] = X[:, self.columns]
+        sources = np.full(self.size, -1)
+        sources[self.places] = self.columns
+        grid = X.take(sources, axis=1).astype(np.result_type(X, np.float32), copy=False)
+        grid[:, sources < 0] = fill
         return grid.reshape(len(X), *self.shape)
+
+    @np.errstate(over="ignore")
+    def usual_values(self, X: np.ndarray) -> np.ndarray:
+        """Those of some of the pictures, without gaps or wild ones such as a code of 1e30 for “unknown”."""
+        values = X[:: len(X) * self.size // _VALUES_LOOKED_AT + 1, self.columns].ravel("K")
+        values = np.sort(values[~np.isnan(values)])
+        distances = np.abs(values - values[len(values) // 2]) if len(values) else values
+        ink = np.sort(distances[distances > 0])
+        return values[distances <= WILD * ink[len(ink) * 9 // 10]] if len(ink) else values
 
     def rows(self, pictures: np.ndarray, features: int) -> np.ndarray:
         """Undoes `pictures`. Inputs that are not pixels get 0."""

@@ -40,12 +40,16 @@ class Split(NamedTuple):
 
 def fold_numbers(y: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
     """A fold for each row, at random. Class codes (integers) are spread evenly over the folds."""
-    order = rng.permutation(len(y))
-    if y.dtype.kind == "i":
-        order = order[np.argsort(y[order].astype(np.int16), kind="stable")]  # 16 bits sort in linear time
     numbers = np.empty(len(y), dtype=np.int64)
-    numbers[order] = np.arange(len(y)) % folds
+    numbers[_shuffled_by_class(y, rng)] = np.arange(len(y)) % folds
     return numbers
+
+
+def _shuffled_by_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    order = rng.permutation(len(y))
+    if y.dtype.kind != "i":
+        return order
+    return order[np.argsort(y.astype(np.int16)[order], kind="stable")]  # 16 bits sort in linear time
 
 
 def row_folds(data: Dataset, folds: int, rng: np.random.Generator) -> np.ndarray:
@@ -59,9 +63,9 @@ def row_folds(data: Dataset, folds: int, rng: np.random.Generator) -> np.ndarray
 def hold_out(y: np.ndarray, fraction: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Positions of training rows and of held-out rows, with classes spread evenly. Needs two rows."""
     held = min(max(1, round(fraction * len(y))), len(y) - 1)
-    ranks = fold_numbers(y, len(y), rng)
-    # Take every (1 / fraction)th row of the shuffled, class-sorted order.
-    is_held = ((ranks + 1) * held + len(y) // 2) // len(y) > (ranks * held + len(y) // 2) // len(y)
+    evenly = (np.arange(1, held + 1) * len(y) - len(y) // 2 - 1) // held
+    is_held = np.zeros(len(y), bool)
+    is_held[_shuffled_by_class(y, rng)[evenly]] = True
     return np.flatnonzero(~is_held), np.flatnonzero(is_held)
 
 

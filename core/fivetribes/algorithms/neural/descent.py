@@ -46,14 +46,18 @@ class Descent:
         batch_size: int,
         rate: float,
         own_sweep: Callable[[int, float, np.ndarray, int, int], float] | None = None,
+        most_rows: int = _PROBE_ROWS,
     ) -> None:
-        """`own_sweep` is for a network that has more than these layers, and takes what `sweep` takes last."""
+        """`own_sweep` is for a network that has more than these layers, and takes what `sweep` takes last.
+
+        `most_rows` is for one whose steps have time for very few.
+        """
         self.rate = self._first_rate = rate
         self._sweep = own_sweep or partial(sweep, layers, empty_gradient(layers), optimiser, examples)
         self._inputs = examples.inputs
         self._batch_size = batch_size
         self._must_be_finite = (layers.weights, optimiser.squares)
-        self._probe = np.arange(min(_PROBE_ROWS, len(examples.inputs)))
+        self._probe = np.arange(min(_PROBE_ROWS, most_rows, len(examples.inputs)))
         self._first_probe_loss = self.mean_loss(self._probe)
 
     def measure(self, rows: np.ndarray, start: int, stop: int) -> float:
@@ -68,10 +72,14 @@ class Descent:
     def learn(self, rows: np.ndarray, start: int, stop: int) -> float:
         """Raises rather than leave weights that have exploded, so that any snapshot is safe to use."""
         loss = self._sweep(self._batch_size, self.rate, rows, start, stop)
-        finite = math.isfinite(loss) and all(np.isfinite(array).all() for array in self._must_be_finite)
-        if not finite or self.mean_loss(self._probe) > _EXPLOSION * max(1, self._first_probe_loss):
+        updated = stop == len(rows) or stop // self._batch_size > start // self._batch_size
+        if not math.isfinite(loss) or (updated and self._has_exploded()):
             raise self.diverged()
         return loss
+
+    def _has_exploded(self) -> bool:
+        finite = all(np.isfinite(array).all() for array in self._must_be_finite)
+        return not finite or self.mean_loss(self._probe) > _EXPLOSION * max(1, self._first_probe_loss)
 
     def diverged(self) -> InputError:
         inputs = self._inputs[:_ROWS_INSPECTED]

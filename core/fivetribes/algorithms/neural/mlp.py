@@ -31,9 +31,7 @@ _WORSENING = 10  # a loss that ends this many times above where it began has div
 _TRIES = 3  # an adaptive rate is halved each time a third of the patience has gone
 
 
-class MultiLayerPerceptron(Supervised):
-    accepts: ClassVar[Accepts] = Accepts(weights=True)
-
+class _MainSettings(Supervised):
     hidden_layer_sizes: settings.LayerSizes = Field(
         (100,),
         title="Hidden layers",
@@ -55,12 +53,11 @@ class MultiLayerPerceptron(Supervised):
         labels={"adaptive": "Lower when stuck", "constant": "Constant"},
         advanced=True,
     )
-    solver: Literal["adam", "sgd"] = settings.solver()
-    momentum: float = settings.momentum()
-    alpha: float | None = settings.alpha()
-    batch_size: int | None = settings.batch_size()
-    validation_fraction: float | None = settings.validation_fraction(None)
-    n_iter_no_change: int | None = settings.patience()
+
+
+class MultiLayerPerceptron(settings.Descending, _MainSettings):
+    accepts: ClassVar[Accepts] = Accepts(weights=True)
+
     tol: float = Field(
         0.002,
         ge=0,
@@ -124,7 +121,7 @@ class MultiLayerPerceptron(Supervised):
             if self.learning_rate == "adaptive" and _is_stuck(training):
                 descent.rate /= 2
             if self.shuffle:
-                rng.shuffle(rows)
+                yield from training.shuffling(rows, rng)
             loss = yield from training.through(rows, learn)
 
         last_loss = yield from training.through(sample, descent.measure)

@@ -89,7 +89,7 @@ class Perceptron(Classifier):
             if training.ending != "unfinished":
                 return training.result()
             if self.shuffle:
-                rng.shuffle(order)
+                yield from training.shuffling(order, rng)
             yield from training.through(order, correct_mistakes, _pause_after(training, len(rows)))
 
 

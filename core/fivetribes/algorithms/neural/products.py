@@ -18,7 +18,7 @@ from fivetribes.contract.kernels import AVX512, kernel
 LANES = 16  # float32 values in a cache line, and in the widest vector register
 
 # A tile of the result stays in registers while it is summed. Its shape changes the speed, never the result.
-_TILE_ROWS = 6
+_TILE_ROWS, _LAST_ROWS = 6, 2
 _WIDE, _MEDIUM = (4 * LANES, 2 * LANES) if AVX512 else (LANES, LANES)
 _DEPTH = 128  # this many rows of `b`, one tile wide, stay in the nearest cache
 
@@ -54,18 +54,30 @@ def multiply(a: Any, b: np.ndarray, c: np.ndarray, add: np.bool_) -> None:
             left = columns - column
             width = _WIDE if left >= _WIDE else _MEDIUM if left >= _MEDIUM else LANES
             for row in range(0, rows, _TILE_ROWS):
-                if width == LANES:
-                    _tile(a, b, c, row, column, first, last, onto, LANES)
+                if width == _WIDE and rows - row <= _LAST_ROWS:
+                    _tile(a, b, c, row, column, first, last, onto, _LAST_ROWS, _WIDE)
+                elif width == LANES:
+                    _tile(a, b, c, row, column, first, last, onto, _TILE_ROWS, LANES)
                 elif width == _MEDIUM:
-                    _tile(a, b, c, row, column, first, last, onto, _MEDIUM)
+                    _tile(a, b, c, row, column, first, last, onto, _TILE_ROWS, _MEDIUM)
                 else:
-                    _tile(a, b, c, row, column, first, last, onto, _WIDE)
+                    _tile(a, b, c, row, column, first, last, onto, _TILE_ROWS, _WIDE)
             column += width
 
 
 @intrinsic(prefer_literal=True)
 def _tile(
-    typing: Any, a: Any, b: Any, c: Any, row: Any, column: Any, first: Any, last: Any, add: Any, width: Any
+    typing: Any,
+    a: Any,
+    b: Any,
+    c: Any,
+    row: Any,
+    column: Any,
+    first: Any,
+    last: Any,
+    add: Any,
+    height: Any,
+    width: Any,
 ) -> Any:
     """`c[rows, columns] (+)= a[rows, first:last] @ b[first:last, columns]` for the tile at `row`, `column`.
 
@@ -101,7 +113,7 @@ def _tile(
 
         # A tile that overhangs the last row works that row out several times, which needs no special case.
         final = builder.sub(builder.extract_value(c.shape, 0), row.type(1))
-        rows = [builder.add(row, row.type(offset)) for offset in range(_TILE_ROWS)]
+        rows = [builder.add(row, row.type(offset)) for offset in range(height.literal_value)]
         rows = [builder.select(builder.icmp_signed("<", i, final), i, final) for i in rows]
         sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
         with builder.if_then(add):
@@ -117,4 +129,4 @@ def _tile(
             builder.store(builder.load(total), address(c, i, column, vector), align=4)
 
     index = numba.intp
-    return numba.void(a, b, c, index, index, index, index, numba.boolean, width), generate
+    return numba.void(a, b, c, index, index, index, index, numba.boolean, height, width), generate

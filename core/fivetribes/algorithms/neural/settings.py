@@ -1,11 +1,11 @@
 """The parameters and limits that networks share."""
 
 from numbers import Integral
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator
 
-from fivetribes.contract.algorithm import Field
+from fivetribes.contract.algorithm import Field, Parameters
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
 
@@ -49,50 +49,6 @@ def learning_rate() -> Any:
     )
 
 
-def solver() -> Any:
-    return Field(
-        "adam",
-        title="Optimiser",
-        description="Adam gives each weight a step size of its own. Gradient descent is the classic method.",
-        labels={"adam": "Adam", "sgd": "Gradient descent (SGD)"},
-        advanced=True,
-    )
-
-
-def momentum() -> Any:
-    return Field(
-        0.9,
-        ge=0,
-        lt=1,
-        title="Momentum",
-        description="The share of each step that carries over into the next.",
-        shown_when={"solver": ["sgd"]},
-        advanced=True,
-    )
-
-
-def alpha() -> Any:
-    return Field(
-        None,
-        ge=0,
-        le=1e6,
-        title="L2 penalty",
-        description="Pulls the weights towards zero. More gives a smoother model, which overfits less.",
-        search=[0.0001, 0.001, 0.01, 0.1, 1.0],
-        advanced=True,
-    )
-
-
-def batch_size() -> Any:
-    return Field(
-        None,
-        ge=1,
-        title="Batch size",
-        description="The rows behind each change of the weights. Automatic uses fewer on small tables.",
-        advanced=True,
-    )
-
-
 def validation_fraction(default: float | None) -> Any:
     return Field(
         default,
@@ -124,6 +80,45 @@ def shuffle() -> Any:
 def scale() -> Any:
     description = tr("Give each number column a mean of 0 and a spread of 1, so that none drowns the others.")
     return Field(True, title="Standardise inputs", description=description, advanced=True)
+
+
+class Descending(Parameters):
+    """The finer settings of gradient descent. As the first base of an algorithm, it is listed last."""
+
+    solver: Literal["adam", "sgd"] = Field(
+        "adam",
+        title="Optimiser",
+        description="Adam gives each weight a step size of its own. Gradient descent is the classic method.",
+        labels={"adam": "Adam", "sgd": "Gradient descent (SGD)"},
+        advanced=True,
+    )
+    momentum: float = Field(
+        0.9,
+        ge=0,
+        lt=1,
+        title="Momentum",
+        description="The share of each step that carries over into the next.",
+        shown_when={"solver": ["sgd"]},
+        advanced=True,
+    )
+    alpha: float | None = Field(
+        None,
+        ge=0,
+        le=1e6,
+        title="L2 penalty",
+        description="Pulls the weights towards zero. More gives a smoother model, which overfits less.",
+        search=[0.0001, 0.001, 0.01, 0.1, 1.0],
+        advanced=True,
+    )
+    batch_size: int | None = Field(
+        None,
+        ge=1,
+        title="Batch size",
+        description="The rows behind each change of the weights. Automatic uses fewer on small tables.",
+        advanced=True,
+    )
+    validation_fraction: float | None = validation_fraction(None)
+    n_iter_no_change: int | None = patience()
 
 
 def check_weight_count(count: int, remedy: str) -> None:

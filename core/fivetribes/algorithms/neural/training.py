@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fivetribes.algorithms.neural.history import Ending, History, Measure
+from fivetribes.algorithms.neural.shuffling import shuffling
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.working import Working
@@ -73,6 +74,10 @@ class Training:
             loss += work(rows, start, min(start + size, len(rows)))
         weight = len(rows) if self.row_weights is None else float(self.row_weights[rows].sum())
         return loss / weight if weight else 0.0
+
+    def shuffling(self, rows: np.ndarray, rng: np.random.Generator) -> Steps[None]:
+        for _ in shuffling(rows, rng):
+            yield self.progress()
 
     def record(self, training_loss: float, validation_loss: float) -> Progress:
         """End an epoch."""

@@ -49,6 +49,14 @@ def test_classes_may_depend_on_place_in_oblong_pictures():
     assert run.summary["picture"] == [8, 14, 1] and run.scores["test"]["accuracy"] >= 0.97
 
 
+@pytest.mark.parametrize(("wild", "rows"), [(1e30, slice(1)), (-1e300, slice(1)), (1e9, slice(None))])
+def test_a_wild_pixel_does_not_hide_the_others(wild, rows):
+    (pictures, classes), unseen = spots(100, (8, 8)), spots(100, (8, 8), 1)
+    pictures[rows, 3, 3] = unseen[0][rows, 3, 3] = wild
+    run = fivetribes.fit("cnn", numbered(pictures, classes), test=numbered(*unseen), epochs=30)
+    assert run.scores["test"]["accuracy"] >= 0.95
+
+
 def test_colours_in_planes_give_the_same_model_as_colours_pixel_by_pixel():
     pictures, classes = spots(12, (4, 6, 3))
     one, other = (

@@ -13,6 +13,7 @@ from fivetribes.algorithms.neural.examples import Examples
 from fivetribes.algorithms.neural.layers import empty_gradient, empty_layers, matrices, randomise
 from fivetribes.algorithms.neural.optimisers import optimiser_for
 from fivetribes.algorithms.neural.products import ADD, LANES, REPLACE, multiply
+from fivetribes.algorithms.neural.shuffling import shuffling
 
 FUNCTIONS = {"relu": lambda z: np.maximum(z, 0), "tanh": np.tanh, "sigmoid": expit}
 ROWS = 23
@@ -29,6 +30,14 @@ def test_product_matches_numpy_and_stays_inside_its_result(rows, depth, lanes, t
     expected[:rows, :width] = a.astype(float) @ b + add * around[:rows, :width]
     multiply(a, b, around[:rows, :width], ADD if add else REPLACE)
     np.testing.assert_allclose(around, expected, atol=2e-4)
+
+
+def test_many_rows_are_shuffled_evenly_and_with_pauses():
+    rows = np.arange(600_000)
+    assert len(list(shuffling(rows, np.random.default_rng(0)))) == 1
+    assert (np.bincount(rows) == 1).all()
+    moves = np.bincount(rows // 20_000 * 30 + np.arange(len(rows)) // 20_000)
+    assert moves == pytest.approx(len(rows) / 900, rel=0.2)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import fivetribes
 from fivetribes.algorithms.neural.boltzmann.algorithm import RestrictedBoltzmann
-from fivetribes.algorithms.neural.boltzmann.divergence import Divergence, starting_machine
+from fivetribes.algorithms.neural.boltzmann.divergence import Divergence, starting_machine, thrown
 from fivetribes.contract.algorithm import finish
 from fivetribes.contract.soundness import Damaged
 from fivetribes.errors import InputError
@@ -98,13 +98,19 @@ def test_one_step_is_the_textbooks(inputs, units):
     )
 
     dice, W, b, c = np.random.default_rng(3), before[:-1, :-1], before[:-1, -1], before[-1, :-1]
-    drawn = dice.random((70, units), "f4") < expit(rows @ W + c)
-    dream = dice.random((70, inputs), "f4") < expit(drawn @ W.T + b)
+    drawn = thrown(dice, 70, units) < expit(rows @ W + c)
+    dream = thrown(dice, 70, inputs) < expit(drawn @ W.T + b)
     real, dreamt = (
         np.c_[v, np.ones(70)].T * weights @ np.c_[expit(v @ W + c), np.ones(70)] for v in (rows, dream)
     )
     change = (real - dreamt) / 70 - 0.1 * np.pad(W, (0, 1))
     np.testing.assert_allclose(learnt, before + 0.5 * change, atol=1e-5)
+
+
+def test_the_dice_are_even():
+    dice = thrown(np.random.default_rng(0), 3, 33_333)
+    assert dice.min() > 0 and dice.max() < 1
+    assert np.histogram(dice, 10, (0, 1))[0] == pytest.approx(10_000, rel=0.04)
 
 
 def test_samples_and_free_energy_agree_with_the_exact_chances(fit, stripes):

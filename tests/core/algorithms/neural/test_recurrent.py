@@ -33,6 +33,20 @@ def test_it_learns_a_symbol_ten_steps_back(cell, make):
     assert memories.share_right(make, seed=0, cell=cell) > 0.95
 
 
+def test_a_few_sequences_with_mistaken_tags_are_not_learnt_by_heart():
+    def sentences(count, mistaken, rng):
+        words = rng.integers(50, size=(count, 20))
+        tags = np.roll(words, 2, axis=1) % 4 * 3 + np.roll(words, -1, axis=1) % 3
+        tags[:, :2], tags[:, -1] = 0, 0
+        tags = np.where(rng.random(tags.shape) < mistaken, rng.integers(12, size=tags.shape), tags)
+        named = {"word": [f"w{n}" for n in words.flat], "tag": [f"t{n}" for n in tags.flat]}
+        return pd.DataFrame({"sentence": np.repeat(np.arange(count), 20), **named})
+
+    rng = np.random.default_rng(0)
+    run = fivetribes.fit("rnn", sentences(150, 0.1, rng), target="tag", test=sentences(100, 0, rng))
+    assert run.scores["test"]["accuracy"] > 0.97
+
+
 def test_it_learns_a_number_ten_steps_back_with_no_hint_of_a_season():
     values = memories.lagged(np.random.default_rng(0), 2000, lambda x: -0.9 * x, 1)
     assert memories.later_errors(values, seed=0)[0] < 1.25  # the noise is 1, and the values' spread 2.3

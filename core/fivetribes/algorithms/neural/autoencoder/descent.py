@@ -52,7 +52,7 @@ class Descent:
             self._rate = self._recipe.rate * share_of_rate(training.epoch, training.most_epochs)
             # Noisy rows invite overfitting, but where little error is left a penalty would be most of it.
             np.multiply(self._full_penalties, min(1, loss) / _CLOSE_FIT, out=self._penalties)
-            self._rng.shuffle(rows)
+            yield from training.shuffling(rows, self._rng)
             loss = yield from training.through(rows, self.learn)
 
     def measure(self, rows: np.ndarray, start: int, stop: int) -> float:

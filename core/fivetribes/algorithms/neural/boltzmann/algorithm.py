@@ -155,7 +155,7 @@ class RestrictedBoltzmann(Representer):
             if training.ending != "unfinished":
                 return cast(BoltzmannModel, training.result())
             divergence.share_of_rate = schedule.share_of_rate(training.epoch, epochs)
-            rng.shuffle(rows)
+            yield from training.shuffling(rows, rng)
             yield from training.through(rows, divergence.learn)
 
 

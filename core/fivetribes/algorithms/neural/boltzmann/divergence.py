@@ -1,5 +1,7 @@
 """Contrastive divergence as work for `Training`: it holds the kernels' arrays and throws their dice."""
 
+import math
+
 import numpy as np
 
 from fivetribes.algorithms.neural.boltzmann.kernels import Machine, reconstruction_loss, sweep
@@ -49,6 +51,15 @@ def rows_per_slice(machine: Machine, steps: int) -> int:
     return rows - rows % batch if rows >= batch else max(rows, min(batch, LANES // steps), 1)
 
 
+def thrown(rng: np.random.Generator, *shape: int) -> np.ndarray:
+    """Dice from 0 to 1. Sixteen bits are enough for each, and several times as quick to draw."""
+    count = math.prod(shape)
+    dice = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count].astype(np.float32)
+    dice += 0.5
+    dice *= 2.0**-16
+    return dice.reshape(shape)
+
+
 class Divergence:
     """`learn` and `measure` are the two kinds of work that `Training.through` hands rows to."""
 
@@ -80,8 +91,8 @@ class Divergence:
     def learn(self, rows: np.ndarray, start: int, stop: int) -> float:
         """There is no loss to return: the likelihood, which this raises, is too costly to work out."""
         machine, shape = self._machine, (self._steps, stop - start)
-        hidden = self._rng.random((*shape, machine.units), np.float32)
-        visible = self._rng.random((*shape, len(machine.gaussian)), np.float32)
+        hidden = thrown(self._rng, *shape, machine.units)
+        visible = thrown(self._rng, *shape, len(machine.gaussian))
         visible[..., self._gaussian] = self._rng.standard_normal((*shape, len(self._gaussian)), np.float32)
         # Momentum then only smooths the steps, and the rate means what it does in scikit-learn.
         rate = self._rate * self.share_of_rate * (1 - self._optimiser.momentum)

@@ -17,10 +17,11 @@ from fivetribes.algorithms.neural.convolutional.parameters import ConvolutionalS
 from fivetribes.algorithms.neural.convolutional.reading import Lens, layout_of, lens_for
 from fivetribes.algorithms.neural.convolutional.stack import Network, empty_network, matrices
 from fivetribes.algorithms.neural.descent import Descent
-from fivetribes.algorithms.neural.examples import naive_loss
+from fivetribes.algorithms.neural.examples import arrange, naive_loss
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.optimisers import optimiser_for
 from fivetribes.algorithms.neural.products import aligned_zeros
+from fivetribes.algorithms.neural.settings import Descending
 from fivetribes.algorithms.neural.training import Training, split_rows
 from fivetribes.contract.algorithm import Accepts, Steps
 from fivetribes.contract.candidates import Candidate, Traits
@@ -31,7 +32,7 @@ _PICTURES_PER_BLOCK = 32
 _SAMPLE_ROWS = 200  # on which the loss is measured before any learning
 
 
-class ConvolutionalNetwork(ConvolutionalSettings):
+class ConvolutionalNetwork(Descending, ConvolutionalSettings):
     accepts: ClassVar[Accepts] = Accepts(weights=True, pixels=True, unscaled=True)
     quick_settings: ClassVar[Mapping[str, Any]] = {"epochs": 8}
 
@@ -59,13 +60,12 @@ class ConvolutionalNetwork(ConvolutionalSettings):
         network = empty_network(design, _PICTURES_PER_BLOCK)
         _randomise(matrices(network, design, network.weights), rng)
         training = self._training(data, lens, design, network, recipe, len(held_out))
-        examples = yield from lens.examples(data, training.progress())
+        examples = yield from arrange(data, training.progress(), lens.reading)
         optimiser = optimiser_for(self.solver, self.momentum, _penalties(network, design, recipe.alpha))
         jitter = no_jitter(layout.height, layout.width, len(data))
         batches = Batches(network, design, optimiser, examples, jitter, recipe.batch_size)
-        descent = Descent(
-            network.dense, optimiser, examples, recipe.batch_size, recipe.learning_rate_init, batches.sweep
-        )
+        pace = recipe.batch_size, recipe.learning_rate_init
+        descent = Descent(network.dense, optimiser, examples, *pace, batches.sweep, training.rows_per_slice)
 
         sample = rows[:: math.ceil(len(rows) / _SAMPLE_ROWS)].copy()
         loss = yield from training.through(sample, descent.measure)
@@ -76,7 +76,7 @@ class ConvolutionalNetwork(ConvolutionalSettings):
                 return training.result()
             done = training.epoch / training.most_epochs
             descent.rate = recipe.learning_rate_init * automatic.rate_share(done)
-            rng.shuffle(rows)
+            yield from training.shuffling(rows, rng)
             shake(jitter, self.jitter * automatic.jitter_share(done), rng)
             loss = yield from training.through(rows, descent.learn)
 

@@ -1,7 +1,7 @@
 """A convolutional network's settings."""
 
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any
 
 import pydantic
 
@@ -75,12 +75,6 @@ class ConvolutionalSettings(Classifier):
         },
         advanced=True,
     )
-    solver: Literal["adam", "sgd"] = settings.solver()
-    momentum: float = settings.momentum()
-    alpha: float | None = settings.alpha()
-    batch_size: int | None = settings.batch_size()
-    validation_fraction: float | None = settings.validation_fraction(None)
-    n_iter_no_change: int | None = settings.patience()
     scale: bool = Field(
         True,
         title="Standardise pixels",

@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from fivetribes.algorithms.neural.examples import LARGEST_INPUT, Examples, arrange
-from fivetribes.contract.algorithm import Progress, Steps
+from fivetribes.algorithms.neural.examples import LARGEST_INPUT
 from fivetribes.contract.model import Feature, Record
 from fivetribes.contract.soundness import finite, require
 from fivetribes.data.dataset import Dataset
@@ -16,7 +15,7 @@ from fivetribes.errors import InputError
 from fivetribes.translation import tr
 
 Colour = Literal["auto", "grey", "interleaved", "planes"]
-_VALUES_LOOKED_AT, _VALUES_PER_PAUSE = 500_000, 1_000_000
+_LEEWAY = 4  # times the furthest of the usual pixels
 
 
 def layout_of(features: Sequence[Feature], width: int | None, colour: Colour) -> PixelLayout:
@@ -54,31 +53,23 @@ class Lens(Record):
     layout: PixelLayout
     centre: float
     spread: float
+    furthest: float = LARGEST_INPUT  # in spreads from the centre; a wild pixel counts as this
 
     def verify(self) -> None:
-        require(finite(self.centre, self.spread) and self.spread > 0, "its pixels are garbled")
+        sound = finite(self.centre, self.spread) and self.spread > 0 and 0 < self.furthest <= LARGEST_INPUT
+        require(sound, "its pixels are garbled")
 
+    @np.errstate(over="ignore")
     def looking_at(self, pictures: np.ndarray) -> np.ndarray:
         values = (pictures.reshape(len(pictures), self.layout.size) - self.centre) / self.spread
-        return values.clip(-LARGEST_INPUT, LARGEST_INPUT)
+        return values.clip(-self.furthest, self.furthest, out=values)
 
-    def examples(self, data: Dataset, pause: Progress) -> Steps[Examples]:
-        given = yield from arrange(data, pause)
-        inputs, size = (
-            np.empty((len(data), self.layout.size), np.float32),
-            _VALUES_PER_PAUSE // self.layout.size,
-        )
-        for first in range(0, len(data), size):
-            if first:
-                yield pause
-            inputs[first : first + size] = self.looking_at(
-                self.layout.pictures(given.inputs[first : first + size])
-            )
-        return given._replace(inputs=inputs)
+    def reading(self, X: np.ndarray) -> np.ndarray:
+        return self.looking_at(self.layout.pictures(X))
 
 
 def lens_for(data: Dataset, layout: PixelLayout, standardise: bool) -> Lens:
-    some = data.X[:: math.ceil(data.X.size / _VALUES_LOOKED_AT)][:, layout.columns]
-    some = some.clip(-LARGEST_INPUT, LARGEST_INPUT)
-    centre, spread = (float(some.mean()), float(some.std()) or 1.0) if standardise else (0.0, 1.0)
-    return Lens(layout=layout, centre=centre, spread=spread)
+    usual = layout.usual_values(data.X).clip(-LARGEST_INPUT, LARGEST_INPUT)
+    centre, spread = (float(usual.mean()), float(usual.std()) or 1.0) if standardise else (0.0, 1.0)
+    furthest = _LEEWAY * float(np.abs(usual - centre).max()) / spread if np.ptp(usual) else LARGEST_INPUT
+    return Lens(layout=layout, centre=centre, spread=spread, furthest=min(furthest, LARGEST_INPUT))

@@ -48,9 +48,9 @@ def learning_rate(shape: Shape) -> float:
 
 def rate_shares(course: Course) -> tuple[float, float, float]:
     """A change to a loop acts again at every step: at the full rate, it wipes out the memory before the
-    outputs have found a use for it. Quick outputs find one sooner, but overfit the tags of many words.
+    outputs have found a use for it. Quick outputs find one sooner, but learn tags by heart, mistakes and all.
     """
-    return (1.0, 0.03, 1.0) if course.tags and _has_many_symbols(course) else (0.5, 0.03, 3.0)
+    return (1.0, 0.03, 1.0) if course.tags else (0.5, 0.03, 3.0)
 
 
 def alpha(course: Course, batch_share: float) -> float:
