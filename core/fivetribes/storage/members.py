@@ -4,6 +4,7 @@ import json
 import math
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -32,6 +33,7 @@ _BYTES_AT_ONCE = 1 << 20
 _MOST_SWELLING = 20  # which is also about what JSON can take once it is parsed
 _SPARE_FOR_ONE, _SPARE_FOR_ALL = 16 << 20, 256 << 20
 _LARGEST_COMPRESSED, _MOST_COMPRESSED = 1 << 20, 8 << 20
+_BYTES_TRIED, _WORTHWHILE_SHARE = 4096, 0.9
 
 
 def writing_archive(path: Path, members: Mapping[str, Member]) -> Steps[None]:
@@ -40,7 +42,9 @@ def writing_archive(path: Path, members: Mapping[str, Member]) -> Steps[None]:
     with replacing(path) as file, zipfile.ZipFile(file, "w", compresslevel=1) as archive:
         for name in sorted(members, key=lambda name: name != MANIFEST):
             size = _size(members[name])
-            small = size <= min(_LARGEST_COMPRESSED, _MOST_COMPRESSED - compressed)
+            small = size <= min(_LARGEST_COMPRESSED, _MOST_COMPRESSED - compressed) and _shrinks(
+                members[name]
+            )
             archive.compression = zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED
             with archive.open(name, "w", force_zip64=size > zipfile.ZIP64_LIMIT // 2) as stream:
                 _write(stream, members[name])
@@ -71,6 +75,14 @@ def cells_of(array: np.ndarray) -> np.ndarray:
 
 def _size(member: Member) -> int:
     return len(member) if isinstance(member, bytes) else member.nbytes
+
+
+def _shrinks(member: Member) -> bool:
+    """Numbers that use all their digits do not, and trying would take most of the time to save."""
+    if isinstance(member, bytes):
+        return True
+    tried = cells_of(member)[:_BYTES_TRIED].tobytes()
+    return len(zlib.compress(tried, 1)) < _WORTHWHILE_SHARE * len(tried)
 
 
 def _write(stream: IO[bytes], member: Member) -> None:

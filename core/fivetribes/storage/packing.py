@@ -53,6 +53,8 @@ class Packer:
 
     def __init__(self) -> None:
         self.members: dict[str, Member] = {}
+        # By id and level: each member of an ensemble names the same inputs. Holding a record keeps its id.
+        self._records: dict[tuple[int, int], tuple[Record, Any]] = {}
 
     def document(self, folder: str, value: Any) -> str:
         text = as_json(self.packed(value, 0))
@@ -63,6 +65,10 @@ class Packer:
     def packed(self, value: Any, level: int) -> Any:
         if level > MOST_LEVELS:
             raise Unstorable(tr("values nested more than {most_levels} deep", most_levels=MOST_LEVELS))
+        if isinstance(value, Record):
+            if (place := (id(value), level)) not in self._records:
+                self._records[place] = value, self.packed(_simplified(value), level)
+            return self._records[place][1]
         value = value.item() if isinstance(value, np.generic) else value
         if value is None or isinstance(value, (str, int)):
             return value

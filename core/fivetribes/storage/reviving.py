@@ -18,19 +18,13 @@ class Reviver:
     def __init__(self, near: str) -> None:
         self._near = near
         self._classes: dict[tuple[Any, ...], type[Record]] = {}
+        self._others: dict[str, Reviver] = {}
+        self._plain: dict[tuple[Any, ...], Record] = {}
 
     def revived(self, value: Any, declared: Any) -> Any:
         """`declared` is the type that it should have."""
         if isinstance(value, Tagged):
-            if (key := (value.kind, id(declared), *value.fields)) not in self._classes:
-                self._classes[key] = self._class_for(value, declared)
-            kind = self._classes[key]
-            known, near = kind.model_fields, kind.made_near(value.fields)
-            parts = Reviver(near) if near else self
-            fields = {name: parts.revived(v, known[name].annotation) for name, v in value.fields.items()}
-            record = kind.model_validate(fields, by_name=True)
-            record.verify()
-            return record
+            return self._shared(value, declared)
         if isinstance(value, list):
             return [self.revived(each, declared) for each in value]
         if isinstance(value, dict):
@@ -40,6 +34,25 @@ class Reviver:
         ):  # JSON has made a plain value of it
             return np.array(value, declared if declared in np.ScalarType else None)[()]
         return value
+
+    def _shared(self, stored: Tagged, declared: Any) -> Record:
+        """A record of nothing but words, such as an input, is made once however many models name it."""
+        if not all(each is None or type(each) is str for each in stored.fields.values()):
+            return self._record(stored, declared)
+        if (key := (stored.kind, id(declared), *stored.fields.items())) not in self._plain:
+            self._plain[key] = self._record(stored, declared)
+        return self._plain[key]
+
+    def _record(self, stored: Tagged, declared: Any) -> Record:
+        if (key := (stored.kind, id(declared), *stored.fields)) not in self._classes:
+            self._classes[key] = self._class_for(stored, declared)
+        kind = self._classes[key]
+        known, near = kind.model_fields, kind.made_near(stored.fields)
+        parts = self._others.setdefault(near, Reviver(near)) if near else self
+        fields = {name: parts.revived(v, known[name].annotation) for name, v in stored.fields.items()}
+        record = kind.model_validate(fields, by_name=True)
+        record.verify()
+        return record
 
     def _class_for(self, stored: Tagged, declared: Any) -> type[Record]:
         named, waiting = [], list(_records_in(declared)) or [Record]

@@ -14,6 +14,7 @@ from fivetribes.storage.members import Members
 from fivetribes.storage.packing import MOST_FIELDS, MOST_LEVELS, TEXTS_PER_SLICE, Lost, Tagged
 from fivetribes.translation import tr
 
+_PLAIN = frozenset({str, int, float, bool, type(None)})
 _BYTES_PER_TEXT = 32  # besides its letters
 _ROWS_AT_ONCE = 1 << 14
 
@@ -99,8 +100,10 @@ class Unpacker:
         return tuple(texts)
 
 
-def _inside(value: Any) -> Any:
-    return value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+def _inside(value: Any) -> list[tuple[Any, Any]]:
+    """The parts that are more than plain values, each with its key or position."""
+    parts = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    return [(key, each) for key, each in parts if type(each) not in _PLAIN]
 
 
 def _hashable(key: Any) -> Any:
