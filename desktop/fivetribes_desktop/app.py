@@ -33,7 +33,10 @@ def main(path: str | None = None) -> int:
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from fivetribes_desktop.runtime import Collector
+    from fivetribes_desktop.runtime import Collector, use_plain_imports
+
+    use_plain_imports()
+
     from fivetribes_desktop.window.main_window import MainWindow
     from fivetribes_desktop.window.project.recovery import recovery_root
 

@@ -1,5 +1,6 @@
 """Interpreter settings that keep a threaded Qt program alive and smooth."""
 
+import builtins
 import gc
 import sys
 
@@ -7,6 +8,11 @@ from PySide6.QtCore import QObject, QTimer
 
 _COLLECT_MILLISECONDS = 500
 _YOUNG_COLLECTIONS_PER_FULL = 20
+
+
+def use_plain_imports() -> None:
+    """PySide reads the source of each new module for `from __feature__`, which slows imports by a third."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 class Collector(QObject):

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, TypeVar, overload
@@ -13,6 +14,7 @@ from numba.core import event
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile, InTreeCacheLocator
 
 from fivetribes.contract.clock import work_clock
+from fivetribes.contract.interpreting import awaited, interpreted
 from fivetribes.contract.kernel_cache import own_folder, shared_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -88,7 +90,14 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     compiled = numba.njit(function, **{"nogil": True, "error_model": "numpy", **options})
     with suppress(RuntimeError):  # it has no source file, as in a notebook
         compiled._cache = _Cache(function)
+    compiled._compile_for_args = partial(_code_for, compiled, compiled._compile_for_args)
     return compiled
+
+
+def _code_for(kernel: Any, load_or_compile: Callable[..., Any], *arguments: Any) -> Any:
+    """Numba asks for this only where it has no machine code yet, and calls what it is given."""
+    still_to_come = awaited.get(Path(kernel.__code__.co_filename).parent)
+    return interpreted(kernel) if still_to_come and still_to_come() else load_or_compile(*arguments)
 
 
 # These are for kernels that allocate nothing, and so can do without Numba's reference counts. With tuples of

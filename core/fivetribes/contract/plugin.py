@@ -76,6 +76,7 @@ class Plugin:
     order: int = 0  # within its family, higher numbers are listed later
     tuning_method: str = ""  # the method of tuning that this optimiser carries out, such as "genetic"
     aliases: Sequence[str] = ()  # other names that a search finds it by
+    interpretable: bool = False  # its kernels also run as plain Python, so small data need not wait
 
 
 @hookspec

@@ -72,7 +72,7 @@ class Comparison:
 
     def steps(self, waiting: Callable[[Run], Steps[None]] | None = None) -> Steps[None]:
         """A run that fails is recorded and the others go on. `waiting` holds one back while it compiles."""
-        errors = []
+        errors: list[BaseException] = []
         for position, (name, run) in enumerate(zip(self.names, self.runs, strict=True)):
             if run.finished:
                 continue

@@ -19,12 +19,15 @@ from fivetribes.contract.folders import READABLE_UMASK
 from fivetribes.contract.kernel_cache import own_folder, shared_folder, shared_root
 from fivetribes.contract.plugin import Plugin
 from fivetribes.contract.programs import start_python
+from fivetribes.translation import tr
 
 if TYPE_CHECKING:
     from fivetribes.contract.algorithm import Steps
     from fivetribes.running.run import Run
 
 _POLL_SECONDS = 0.03
+_MOST_CELLS_TO_INTERPRET = 20_000
+_CELLS_PER_TEXT = 40  # it becomes a column for each of many words
 
 
 @cache
@@ -62,6 +65,13 @@ def plugins_of(run: "Run") -> list[Plugin]:
     return [run.plugin, *plugins_behind(run.algorithm), *held, *filter(None, [tuner])]
 
 
+def _is_slight(run: "Run") -> bool:
+    """Whether it is one algorithm on a small table, with no preparation that might widen it."""
+    width = sum(_CELLS_PER_TEXT if each.kind == "text" else 1 for each in getattr(run.source, "columns", ()))
+    plain = run.test is None and run.recipe == type(run.recipe)() and plugins_of(run) == [run.plugin]
+    return plain and 0 < len(run.source) * width <= _MOST_CELLS_TO_INTERPRET
+
+
 def start_rehearsal(ids: Iterable[str], stderr: int, shared: bool = False) -> "subprocess.Popen[bytes]":
     return start_python(
         ["-m", "fivetribes.running.rehearsal", *ids],
@@ -81,6 +91,7 @@ class Compiler:
         self._children: dict[Path, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
         self._closed = False
+        self._interpreted: list[Plugin] = []
 
     def start(self, plugin: Plugin) -> bool:
         """Begin compiling for this plugin if that is needed, and say whether it is still going on."""
@@ -111,10 +122,27 @@ class Compiler:
         """Until the kernels of its algorithm, and of those inside that, are compiled."""
         from fivetribes.contract.algorithm import Progress  # too slow for launch
 
-        for plugin in plugins_of(run):
+        if run.settles:  # it imports every algorithm that it may try
+            yield Progress(stage=tr("Loading {title}", title=run.plugin.title))
+        plugins = plugins_of(run)
+        # This run's data may be too large for what is being interpreted.
+        for number, plugin in enumerate([*plugins, *self._interpreted]):
+            stage = tr("Compiling {title} for this computer, once only", title=plugin.title)
+            step, total = (number + 1, len(plugins)) if len(plugins) > max(1, number) else (0, None)
             while self.start(plugin):
-                yield Progress(stage="Getting ready")
+                yield Progress(step, total, stage=stage)
                 time.sleep(_POLL_SECONDS)
+
+    def starting(self, run: "Run") -> "Steps[None]":
+        """Like `waiting`, but a small table goes ahead at once if its algorithm can be interpreted."""
+        from fivetribes.contract.interpreting import awaited
+
+        plugin = run.plugin
+        if not (plugin.interpretable and self.start(plugin) and _is_slight(run)):
+            yield from self.waiting(run)
+        elif package := kernel_package(plugin.algorithm):
+            self._interpreted.append(plugin)
+            awaited[package] = lambda: any(map(self.start, self._interpreted))
 
     def close(self) -> None:
         with self._lock:

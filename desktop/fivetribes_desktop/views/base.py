@@ -26,6 +26,7 @@ class Frame:
     ended: bool = False  # True once no more scores will come either
     replayed: bool = False  # an earlier step of a run that has ended; `run` then has no model or scores
     paused: bool = False  # someone is studying this step, live or on the timeline
+    hurried: bool = False  # it is learning flat out, and any work on a view slows it
 
 
 class Selection(QObject):

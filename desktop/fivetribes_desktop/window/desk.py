@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from fivetribes.translation import marked, tr
 from fivetribes_desktop.window.commands import PAGES, PLAYGROUND
+from fivetribes_desktop.window.opener import import_pages
 from fivetribes_desktop.window.playground.holder import PlaygroundHolder
 from fivetribes_desktop.window.project.loader import Opened
 from fivetribes_desktop.window.welcome import Welcome
@@ -25,6 +26,7 @@ class Desk(QStackedWidget):
         self._window, self._keeper = window, window.keeper
         self.workspace: Workspace | None = None  # it may be built ahead of any data
         self.playground: PlaygroundHolder | None = None
+        window.opener.preparations = [self.prepared_workspace, self._polish]
         self._greet()
 
     def prepared_workspace(self) -> "Workspace":
@@ -40,8 +42,15 @@ class Desk(QStackedWidget):
             self.workspace.turned.connect(window.bar.turn_to)
             self.workspace.changed.connect(self._keeper.notice_change)
             self.addWidget(self.workspace)
-            self.workspace.ensurePolished()
         return self.workspace
+
+    def _polish(self) -> None:
+        self.prepared_workspace().ensurePolished()
+
+    def preparing(self) -> None:
+        """A background job that builds the workspace ahead of any data."""
+        import_pages()
+        on_gui_thread(self._window.opener.preparations)
 
     def show_page(self, index: int) -> None:
         if index == len(PAGES):
@@ -111,7 +120,7 @@ class Desk(QStackedWidget):
         self._greet()
 
     def _with_workspace(self, opened: Opened) -> Opened:
-        on_gui_thread([self.prepared_workspace])
+        self.preparing()
         return opened
 
     def _greet(self) -> None:

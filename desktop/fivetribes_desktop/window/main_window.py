@@ -22,7 +22,7 @@ from fivetribes_desktop.window.desk import Desk
 from fivetribes_desktop.window.files import Files, file_in
 from fivetribes_desktop.window.focus import Rings, pass_focus, turn_tab
 from fivetribes_desktop.window.lessons.guide import Guide
-from fivetribes_desktop.window.opener import Opener, import_pages
+from fivetribes_desktop.window.opener import Opener
 from fivetribes_desktop.window.parts import GAP, Banner, stack
 from fivetribes_desktop.window.plugins.banner import PluginBanner
 from fivetribes_desktop.window.project.keeper import Keeper
@@ -134,9 +134,7 @@ class MainWindow(QMainWindow):
 
     def prepare_in_background(self) -> None:
         """Use the time that the user takes to choose a file."""
-        importer = Background(self)
-        importer.done.connect(self.desk.prepared_workspace)
-        QTimer.singleShot(100, self, partial(importer.run, import_pages))
+        QTimer.singleShot(100, self, partial(Background(self).run, self.desk.preparing))
         asker = Background(self)
         asker.done.connect(self._start_compiling)
         QTimer.singleShot(100, self, partial(asker.run, ask_apart))
@@ -235,9 +233,9 @@ class MainWindow(QMainWindow):
         if self.help is not None:
             self.settings.setValue("help-geometry", self.help.saveGeometry())
             self.help.close()
-        self.compiler.close()
         if self.workspace is not None:
             self.workspace.stop_everything()
         Background.finish_all()
+        self.compiler.close()  # last, or a run that is being interpreted would start to compile
         self.keeper.autosave.close()
         super().closeEvent(event)

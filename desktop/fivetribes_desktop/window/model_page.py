@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from fivetribes_desktop.window.workspace import Workspace
 
 _FRAME_MILLISECONDS = 33
+_PAINTING_MILLISECONDS = 1  # a timer waits its turn behind the painting that is due
 _HURRIED_FRAME_MILLISECONDS = 200  # drawing takes cores from a fit that is going flat out
 
 
@@ -61,7 +62,9 @@ class ModelPage(Page):
         self._warmer, self._restorer = Background(self), Background(self)
         self.algorithms = AlgorithmList(self._plugins)
         self.results = Results()
-        self.settings = SettingsCard(self.controls, workspace.task_of)
+        self._right = Splitter("settings", 0.76)
+        self._right.setParent(self)
+        self.settings = SettingsCard(self._right, self.controls, workspace.task_of)
         self.runs = RunList([workspace.commands.copy_python, workspace.commands.copy_command])
         self.refit, self.offers = RefitButton(), ProblemOffers()
         self._adjuster = Adjuster(self)
@@ -72,8 +75,7 @@ class ModelPage(Page):
     def _lay_out(self) -> None:
         self.results.headline.top.insertWidget(1, self.refit)
         self.settings.box.insertWidget(self.settings.box.indexOf(self.settings.problem) + 1, self.offers)
-        left = self.left_column(self.algorithms)
-        right = Splitter("settings", 0.76)
+        left, right = self.left_column(self.algorithms), self._right
         right.addWidget(self.settings)
         right.addWidget(self.runs)
         right.setFixedWidth(max(268, 32 * self.fontMetrics().horizontalAdvance("0")))
@@ -212,7 +214,8 @@ class ModelPage(Page):
     def _settings_changed(self) -> None:
         problem = cost = ""
         try:
-            cost = cost_of(run) if (run := self.settings.new_run()) else ""
+            run = self.settings.new_run()
+            cost = cost_of(run) if run else tr("Loading {title}", title=self.settings.title.text()) + "…"
         except InputError as error:
             problem = without_flags(str(error))
         show_text(self.settings.problem, problem)
@@ -261,6 +264,8 @@ class ModelPage(Page):
         worker.pace, worker.paused = pace, paused
         self._running.append(worker)
         worker.finished.connect(self._tick)
+        worker.cue.clear()
+        QTimer.singleShot(_PAINTING_MILLISECONDS, worker.cue.set)
         worker.start()
         self._timer.start(_FRAME_MILLISECONDS)
         return worker
@@ -303,7 +308,7 @@ class ModelPage(Page):
         if not self._running:
             self._timer.stop()
         watched = self._controlled
-        hurried = watched is None or (watched.hurried and watched.frame().model is not None)
+        hurried = watched is None or watched.hurried
         self._timer.setInterval(_HURRIED_FRAME_MILLISECONDS if hurried else _FRAME_MILLISECONDS)
         self.results.refresh()
         self.runs.list.viewport().update()

@@ -15,7 +15,7 @@ from fivetribes.lazy import load
 from fivetribes.translation import tr
 from fivetribes_desktop.log import explain
 from fivetribes_desktop.window.parts import Line, stack
-from fivetribes_desktop.workers.background import Background
+from fivetribes_desktop.workers.background import Background, on_gui_thread
 from fivetribes_desktop.workers.importing import import_plots, import_widgets
 
 if TYPE_CHECKING:
@@ -28,8 +28,15 @@ def import_pages() -> None:
     """The slow imports, kept away from the first paint and, if they have no Qt, from the GUI thread."""
     for module in ("running.curves", "running.picks", "running.rehearsal", "storage.project"):
         import_module(f"fivetribes.{module}")
-    pages = (f"{__package__}.{module}" for module in ("results", "settings_card", "workspace"))
-    import_widgets(import_module, *pages)
+    parts = (
+        "..views.network",
+        "..views.source_table",
+        ".run_list",
+        ".results",
+        ".settings_card",
+        ".workspace",
+    )
+    import_widgets(partial(import_module, package=__package__), *parts)
 
 
 def import_parts_of(spec: ChallengeSpec | None) -> None:
@@ -54,6 +61,7 @@ class Opener(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.attempt: Attempt | None = None
+        self.preparations: list[Callable[[], object]] = []  # for showing a file; each gets a turn of its own
         self._label = Line(style="muted")
         self._label.setMinimumWidth(160)
         self._bar = QProgressBar(textVisible=False)
@@ -78,6 +86,7 @@ class Opener(QWidget):
 
             document = yield from opening(origin, options)
             import_parts_of(getattr(document.source, "spec", None))
+            on_gui_thread(self.preparations)
             return document
 
         name = Path(origin).name if isinstance(origin, str) else origin.name

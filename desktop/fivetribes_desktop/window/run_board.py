@@ -13,6 +13,7 @@ from fivetribes_desktop.views.base import Frame, Selection
 from fivetribes_desktop.views.stock import is_kind_of, view_class
 from fivetribes_desktop.window.splitter import Splitter
 from fivetribes_desktop.window.view_card import ViewCard
+from fivetribes_desktop.workers.allowance import Allowance
 from fivetribes_desktop.workers.worker import Worker
 
 _REST_PER_DRAWING = 3  # a slow view is drawn less often, leaving the time to the fit and to clicks
@@ -53,6 +54,7 @@ class RunBoard(Splitter):
         self._drawn_version: Hashable = None
         self._earlier: tuple[int, Frame] | None = None
         self._next_drawing = self._drawing_seconds = 0.0
+        self._allowance, self._asked = Allowance(), False
         self._undrawn: list[tuple[ViewCard, Frame]] = []
         self._turn = QTimer(self, singleShot=True, interval=1)
         self._turn.timeout.connect(self._draw_next)
@@ -117,8 +119,16 @@ class RunBoard(Splitter):
         resting = time.perf_counter() < self._next_drawing and not self.worker.paused
         if self.worker.outcome is None and (self._undrawn or resting):
             return
+        hurried = self.worker.frame().hurried
+        if hurried and not self._allowance.allows(self.worker.learning_since):
+            return
         self._ask_for_news()
+        if hurried and not self._asked:  # the model that it has is from before the rest
+            self._asked = True
+            return
         if self._drawn_version != (version := self._version()):
+            self._asked = False
+            self._allowance.spend()
             self._drawn_version = version
             frame = self._earlier[1] if self._earlier else self.worker.frame()
             # Those that missed the last frame go first, or a drag would only ever redraw one card.

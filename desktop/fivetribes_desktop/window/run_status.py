@@ -77,9 +77,6 @@ def _stopped(worker: Worker) -> Status:
 
 def _running(worker: Worker) -> Status:
     run, progress = worker.job, worker.passing or worker.progress
-    if worker.compiling:
-        once = tr("This algorithm is being compiled for your computer. It happens only once.")
-        return Status(tr("Getting ready…"), (once,), tr("getting ready"), fraction=0)
     stage = tr((progress and progress.stage) or "Learning")
     count = ""
     if progress and (progress.step or progress.total):

@@ -61,8 +61,9 @@ class SettingsCard(Card):
     changed = Signal()
     loaded = Signal(object)  # a Plugin whose code has just been imported
 
-    def __init__(self, controls: Controls, task_of: Callable[[Plugin], Task]) -> None:
+    def __init__(self, parent: QWidget, controls: Controls, task_of: Callable[[Plugin], Task]) -> None:
         super().__init__()
+        self.setParent(parent)  # while it is empty
         self._task_of = task_of
         self.plugin: Plugin | None = None
         self.panels: dict[str, Panel] = {}
@@ -120,8 +121,13 @@ class SettingsCard(Card):
         self._arrange()
 
     def _lay_out(self) -> None:
-        self._panel_box = stack(None)
-        self._own_settings, content = QWidget(), QWidget()
+        """From the outside in, since each move styles every widget inside again."""
+        self._panel_box, self._own_settings = stack(None), QWidget()
+        self._scroller = scrolling(content := QWidget())
+        self._scroller.setParent(self)
+        column = stack(content, self._own_settings, self.recipe)
+        column.setContentsMargins(0, 0, 2, 0)
+        column.addStretch()
         column = stack(self._own_settings, self._summary)
         column.addWidget(self.sequences)
         column.addLayout(self._panel_box)
@@ -129,10 +135,6 @@ class SettingsCard(Card):
         column.addWidget(self.cost)
         column.addWidget(self.facts_check)
         column.addWidget(self._seed_row)
-        column = stack(content, self._own_settings, self.recipe)
-        column.setContentsMargins(0, 0, 2, 0)
-        column.addStretch()
-        self._scroller = scrolling(content)
         switches = stack(None, self.more, horizontal=True)
         switches.addStretch()
         switches.addWidget(self.defaults)

@@ -42,6 +42,7 @@ class _Job:
             self.result = end.value
         except Exception as error:
             self.error = error
+        Background.seconds_spent += time.thread_time()
 
 
 def on_gui_thread(calls: Iterable[Callable[[], object]]) -> None:
@@ -68,6 +69,7 @@ class Background(QObject):
     failed = Signal(object)
     progressed = Signal(object)
 
+    seconds_spent: ClassVar[float] = 0.0  # of a core, by all the jobs that have ended
     _live: ClassVar[set[_Job]] = set()
 
     def __init__(self, parent: QObject) -> None:

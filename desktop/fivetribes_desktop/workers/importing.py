@@ -9,12 +9,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from inspect import getmembers
 from typing import Any
 
 from PySide6 import QtCore, QtGui, QtWidgets
 
 from fivetribes_desktop.workers.background import on_gui_thread
+
+_PLOTS_NEED = ("cProfile", "multiprocessing.connection", "pstats", "pydoc", "xml.etree.ElementTree")
+_PLOTS_NEED_OF_QT = [f"PySide6.Qt{name}" for name in ("Svg", "OpenGL", "OpenGLWidgets", "Test")]
 
 
 def import_widgets(load: Callable[[Any], object], *names: Any) -> None:
@@ -25,9 +27,12 @@ def import_widgets(load: Callable[[Any], object], *names: Any) -> None:
 def import_plots(load: Callable[[Any], object], *names: Any) -> None:
     """The same, for those that need pyqtgraph."""
     if "pyqtgraph" not in sys.modules:
-        # It would have PySide make all these classes at once, which doubles the pause.
-        import_widgets(getmembers, QtCore, QtGui, QtWidgets)
-        import_widgets(import_module, "pyqtgraph")
+        # It cannot be imported in parts, so all else that it would load in the same pause comes first.
+        for name in _PLOTS_NEED:
+            import_module(name)
+        for module in (QtCore, QtGui, QtWidgets):  # PySide makes each class when it is first named
+            import_widgets(partial(getattr, module), *dir(module))
+        import_widgets(import_module, *_PLOTS_NEED_OF_QT, "pyqtgraph")
     import_widgets(load, *names)
 
 

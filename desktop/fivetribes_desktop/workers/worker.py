@@ -1,5 +1,6 @@
 """The default worker: a thread that steps a run, and can be paused, stepped and stopped."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 Outcome = Literal["finished", "stopped", "failed"]
 
 _WORK_PER_SNAPSHOT = 20  # building models for the views may take one part in this many
+_LONGEST_WAIT_FOR_CUE = 0.15
 _SHORTEST_WAIT = 0.004  # shorter waits are saved up, since timers are coarse
 
 
@@ -34,16 +36,18 @@ class Worker(QThread):
         self.pace = DEFAULT_PACE
         self.progress: Progress | None = None
         self.account: Account | None = None  # of the step that it is paused at
-        self.passing: Progress | None = None  # the work on the way to the step that was asked for
+        self.passing: Progress | None = None  # the work on the way to the first step, or to one asked for
         self.explains = False  # whether any step has come with working
         # None where a replay would take other steps than these.
         self.steps_taken: int | None = None if job.settles or job.revises else 0
-        self.compiling = False
         self.paused = False
         self.outcome: Outcome | None = None
         self.problem = ""
         self.drawable = True
         self.version = 0  # rises whenever there is something new to draw
+        self.cue = threading.Event()  # cleared while the window makes room for it, which would slow the fit
+        self.cue.set()
+        self.learning_since = math.inf
         self._compiler = compiler
         self._wake = threading.Condition()
         self._stopping = False
@@ -92,7 +96,8 @@ class Worker(QThread):
 
     def frame(self) -> Frame:
         ended, learning = self.outcome is not None, self._learning  # read first: the rest is then final
-        return Frame(self.job, self._model, self.job.history.steps[:], learning, ended, paused=self.paused)
+        steps, hurried = self.job.history.steps[:], learning and self.hurried
+        return Frame(self.job, self._model, steps, learning, ended, paused=self.paused, hurried=hurried)
 
     # The rest runs on the worker thread.
 
@@ -111,11 +116,13 @@ class Worker(QThread):
         self.outcome = outcome
 
     def _work(self) -> bool:
-        for _ in self._compiler.waiting(self.job):
-            self.compiling = True
+        for progress in self._compiler.starting(self.job):
+            self.passing = progress
             if self._stopping:
                 break
-        self.compiling = False
+        self.passing = None
+        self.cue.wait(_LONGEST_WAIT_FOR_CUE)
+        self.learning_since = time.perf_counter()
         if self._stopping or not self._drive(self.job.learning()):
             return False
         self._model, self._build_model = self.job.model, None

@@ -65,7 +65,8 @@ def _plain_numbers(frame: Any, job: Job) -> Steps[dict[int, np.ndarray]]:
     if len(frame) > _MOST_SHORT_ROWS or job.options.missing:
         return {}
     numeric = [isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes.tolist()]
-    found, end, width = {}, 0, _CELLS_PER_STEP // len(frame)
+    found: dict[int, np.ndarray] = {}
+    end, width = 0, _CELLS_PER_STEP // len(frame)
     for are_numbers, run in groupby(numeric):
         start, end = end, end + len(list(run))
         for first in range(start, end, width) if are_numbers and end - start >= _FEWEST_TOGETHER else ():

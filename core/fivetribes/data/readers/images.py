@@ -136,7 +136,7 @@ def _pixel_columns(
         inverted = yield from job.aside(lambda: _on_other_ground(values, layout, columns, (low + high) / 2))
         if inverted.any():
             values[:, inverted] = 255 - values[:, inverted]
-            pictures_inverted = counted(np.count_nonzero(inverted), "picture")
+            pictures_inverted = counted(int(inverted.sum()), "picture")
             job.notes.append(
                 tr(
                     "Swapped light and dark in {pictures}, to match the training rows.",

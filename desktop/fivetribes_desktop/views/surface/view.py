@@ -214,7 +214,8 @@ class SurfaceView(View):
             return
         self._detail.record(answered.cells, answered.seconds)
         self._rested = time.perf_counter() + _REST_PER_GRID * answered.seconds
-        if self._frame.model is self._model and (finer := self._detail.after(answered.cells)):
+        lasting = self._frame.model is self._model and not self._frame.hurried
+        if lasting and (finer := self._detail.after(answered.cells)):
             self._ask(finer, _SETTLING_SECONDS if self._frame.learning else 0, refining=True)
 
     def _click(self, spot: Spot) -> None:
