@@ -86,7 +86,7 @@ def finding(name, make, budget):
         "our boosting": partial(ours, make, "gradient-boosting"),
         FOREST: partial(peer, forest, make, None),
     }
-    return Job(f"Auto, {name}, {budget} s", contenders, {}, True)
+    return Job(f"Auto, {name}, {budget} s", contenders)
 
 
 JOBS = [

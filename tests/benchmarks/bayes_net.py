@@ -91,20 +91,20 @@ def reading(reader):
     return partial(read, given(400, 3, 6)[0]), lambda _: "400 variables"
 
 
-def exact_job(shape, extra=True):
+def exact_job(shape):
     peers = {"pgmpy": partial(pgmpy, shape)} if shape[0] < 100 else {}  # it takes minutes on more
     peers["pyAgrum"] = partial(pyagrum, shape, "LazyPropagation")
     name = "Bayesian network, exact, {:,} variables, {} parents within {}".format(*shape)
-    return Job(name, {OURS: partial(ours, shape, "exact"), **peers}, extra=extra)
+    return Job(name, {OURS: partial(ours, shape, "exact"), **peers})
 
 
 def approximate_job(method, engine, shape=(40, 2, 8)):
     contenders = {OURS: partial(ours, shape, method), "pyAgrum": partial(pyagrum, shape, engine)}
-    return Job(f"Bayesian network, {method}, {shape[0]} variables", contenders, extra=True)
+    return Job(f"Bayesian network, {method}, {shape[0]} variables", contenders)
 
 
 JOBS = [
-    exact_job((40, 2, 8), extra=False),
+    exact_job((40, 2, 8)),
     exact_job((400, 2, 8)),
     exact_job((4000, 2, 8)),
     exact_job((100, 3, 14)),
@@ -113,6 +113,5 @@ JOBS = [
     Job(
         "Bayesian network, reading BIF",
         {reader: partial(reading, reader) for reader in (OURS, "pgmpy", "pyAgrum")},
-        extra=True,
     ),
 ]

@@ -93,16 +93,16 @@ def its_autoencoder():
     return lambda: network.fit(training, training), lambda model: error(model.predict(unseen), unseen)
 
 
-def machine(name, make, extra=False, **changes):
+def machine(name, make, floored=True, **changes):
     settings = ITS_SETTINGS | changes
     contenders = {OURS: partial(our_machine, make, **settings), PEER: partial(its_machine, make, **settings)}
-    return Job(f"Boltzmann machine, {name}", contenders, {} if extra else {PEER: 2}, extra)
+    return Job(f"Boltzmann machine, {name}", contenders, {PEER: 2} if floored else {})
 
 
 JOBS = [
     machine("digits, 256 hidden, 10 epochs", digits),
     machine("4,300 x 784, 256 hidden, 10 epochs", large_digits),
-    machine("digits, 64 hidden, 50 epochs", digits, True, n_components=64, n_iter=50),
-    machine("4,300 x 784, batches of 100", large_digits, True, batch_size=100),
-    Job("Autoencoder, digits, code of 16", {OURS: our_autoencoder, PEER: its_autoencoder}, extra=True),
+    machine("digits, 64 hidden, 50 epochs", digits, floored=False, n_components=64, n_iter=50),
+    machine("4,300 x 784, batches of 100", large_digits, floored=False, batch_size=100),
+    Job("Autoencoder, digits, code of 16", {OURS: our_autoencoder, PEER: its_autoencoder}),
 ]

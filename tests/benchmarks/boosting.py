@@ -49,7 +49,7 @@ def peer(build, make, rounds):
 def boosting(name, make, rounds=100, floor=None):
     contenders = {OURS: partial(ours, make, "gradient-boosting", max_iter=rounds, early_stopping="off")}
     contenders |= {title: partial(peer, build, make, rounds) for title, build in PEERS.items()}
-    return Job(f"Boosting, {name}", contenders, dict.fromkeys(PEERS, floor) if floor else {}, floor is None)
+    return Job(f"Boosting, {name}", contenders, dict.fromkeys(PEERS, floor) if floor else {})
 
 
 JOBS = [

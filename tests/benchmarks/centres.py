@@ -69,14 +69,14 @@ def kmeans(name, make, floor=None, **changes):
         PEER: partial(peer, *given, **settings),
         INTELEX: partial(peer, *given, "sklearnex", **settings),
     }
-    return Job(f"k-means, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"k-means, {name}", contenders, {PEER: floor} if floor else {})
 
 
 def mixture(name, make, floor=None, **changes):
     settings = {"n_components": 8, "n_init": 1, "max_iter": 20, "tol": 0} | changes
     sides = {OURS: ours, PEER: peer}
     contenders = {side: partial(fit, make, "gaussian-mixture", **settings) for side, fit in sides.items()}
-    return Job(f"Gaussian mixture, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"Gaussian mixture, {name}", contenders, {PEER: floor} if floor else {})
 
 
 JOBS = [

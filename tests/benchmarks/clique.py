@@ -31,7 +31,7 @@ def ours(rows, columns, coded=False):
 
 
 JOBS = [
-    Job(f"CLIQUE, {name}", {OURS: partial(ours, *given)}, extra=True)
+    Job(f"CLIQUE, {name}", {OURS: partial(ours, *given)})
     for name, given in {
         "100k x 10": (100_000, 10),
         "150 rows": (150, 10),

@@ -50,30 +50,30 @@ def peer(make, build):
     return lambda: model.fit(training, targets), lambda model: described(model.predict(unseen), y[1::2])
 
 
-def job(name, make, build, algorithm, extra, **parameters):
+def job(name, make, build, algorithm, **parameters):
     contenders = {OURS: partial(ours, make, algorithm, **parameters), PEER: partial(peer, make, build)}
-    return Job(name, contenders, extra=extra)
+    return Job(name, contenders)
 
 
 def tree(**limits):
     return {"id": "cart", "parameters": {"pruning": "none", **limits}}
 
 
-def bagging(name, make, members=20, extra=True):
+def bagging(name, make, members=20):
     build = partial(their_bagging, members=members)
-    return job(f"Bagging, {name}, {members} trees", make, build, "bagging", extra, n_estimators=members)
+    return job(f"Bagging, {name}, {members} trees", make, build, "bagging", n_estimators=members)
 
 
-def adaboost(name, make, members=50, depth=1, extra=True):
+def adaboost(name, make, members=50, depth=1):
     build = partial(their_adaboost, members=members, depth=depth)
     title = f"AdaBoost, {name}, {members} trees of depth {depth}"
-    return job(title, make, build, "adaboost", extra, n_estimators=members, estimator=tree(max_depth=depth))
+    return job(title, make, build, "adaboost", n_estimators=members, estimator=tree(max_depth=depth))
 
 
-def stacking(name, make, extra=True):
+def stacking(name, make):
     line, near = {"penalty": "l2"}, {"n_neighbors": 5, "weights": "uniform"}
     members = [{"id": "logistic", "parameters": line}, tree(), {"id": "knn", "parameters": near}]
-    return job(f"Stacking, {name}", make, their_stacking, "stacking", extra, estimators=members)
+    return job(f"Stacking, {name}", make, their_stacking, "stacking", estimators=members)
 
 
 _USUAL, _SMALL, _LARGE = (partial(numbers, rows) for rows in (10_000, 150, 100_000))
@@ -84,9 +84,9 @@ _AWKWARD = {
 }
 
 JOBS = [
-    bagging("10k x 20", _USUAL, extra=False),
-    adaboost("10k x 20", _USUAL, extra=False),
-    stacking("10k x 20", _USUAL, extra=False),
+    bagging("10k x 20", _USUAL),
+    adaboost("10k x 20", _USUAL),
+    stacking("10k x 20", _USUAL),
     bagging("150 rows", _SMALL, 100),
     adaboost("150 rows", _SMALL, 100),
     stacking("150 rows", _SMALL),

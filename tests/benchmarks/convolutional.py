@@ -94,15 +94,17 @@ def peer(make, filters, epochs):
     return fit, lambda network: described(network(tensor(X[1::2])).argmax(1).numpy(), y[1::2])
 
 
-def job(name, *settings, extra=False):
+def job(name, *settings, floored=True):
     contenders = {OURS: partial(ours, *settings), "PyTorch": partial(peer, *settings)}
-    return Job(f"Convolutional network, {name}", contenders, {} if extra else {"PyTorch": 1}, extra)
+    return Job(f"Convolutional network, {name}", contenders, {"PyTorch": 1} if floored else {})
 
 
 JOBS = [
     job("900 pictures of 8 x 8, 20 epochs", digits, (16, 32), 20),
     job("2,000 pictures of 28 x 28, 8 epochs", partial(enlarged, 28), (16, 32, 32), 8),
-    job("2,000 colour pictures of 32 x 32, 8 epochs", partial(enlarged, 32, 3), (16, 32, 32), 8, extra=True),
+    job(
+        "2,000 colour pictures of 32 x 32, 8 epochs", partial(enlarged, 32, 3), (16, 32, 32), 8, floored=False
+    ),
 ]
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def package(make, eps, min_samples):
 def job(name, make, eps, min_samples=10, floor=None, without=""):
     contenders = {OURS: ours, PEER: scikit_learn, "dbscan": package}
     timed = {who: partial(each, make, eps, min_samples) for who, each in contenders.items() if who != without}
-    return Job(f"DBSCAN, {name}", timed, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"DBSCAN, {name}", timed, {PEER: floor} if floor else {})
 
 
 JOBS = [

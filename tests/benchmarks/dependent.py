@@ -52,17 +52,17 @@ def peer(make):
     return work, partial(described, truth=y[1::2])
 
 
-def jobs(name, make, with_peer=False, extra=True):
+def jobs(name, make, with_peer=False):
     peers = {PEER: partial(peer, make)} if with_peer else {}
     return [
-        Job(f"TAN, {name}", {OURS: partial(ours, make, "tan")} | peers, extra=extra),
-        Job(f"AODE, {name}", {OURS: partial(ours, make, "aode")}, extra=extra),
+        Job(f"TAN, {name}", {OURS: partial(ours, make, "tan")} | peers),
+        Job(f"AODE, {name}", {OURS: partial(ours, make, "aode")}),
     ]
 
 
 JOBS = [
-    *jobs("1M x 20 categories", partial(categories, 1_000_000), extra=False),
-    *jobs("1M x 20 numbers", partial(numbers, 1_000_000), extra=False),
+    *jobs("1M x 20 categories", partial(categories, 1_000_000)),
+    *jobs("1M x 20 numbers", partial(numbers, 1_000_000)),
     *jobs("50k x 20 categories", partial(categories, 50_000), with_peer=True),
     *jobs("150 rows", partial(numbers, 150)),
     *jobs("2k x 500", partial(numbers, 2000, 500)),

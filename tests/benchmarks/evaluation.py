@@ -78,7 +78,7 @@ def job(name, *case, floor=None, **options):
     contenders = {OURS: partial(ours, *case, **options), PEER: partial(peer, *case, **options)}
     if floor is None:  # on small tables its processes can cost more than they save
         contenders[f"{PEER}, one core"] = partial(peer, *case, **options, jobs=1)
-    return Job(f"Evaluation: {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"Evaluation: {name}", contenders, {PEER: floor} if floor else {})
 
 
 JOBS = [

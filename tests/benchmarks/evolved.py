@@ -53,7 +53,7 @@ def random_search(make):
 
 
 def alone(name, make, algorithm):
-    return Job(name, {OURS: partial(ours, make, algorithm)}, extra=True)
+    return Job(name, {OURS: partial(ours, make, algorithm)})
 
 
 JOBS = [
@@ -65,7 +65,6 @@ JOBS = [
             "scikit-eLCS": partial(classifier_system, "skeLCS", "eLCS", multiplexer),
             "scikit-XCS": partial(classifier_system, "skXCS", "XCS", multiplexer),
         },
-        extra=True,
     ),
     alone("Classifier system, 150 rows", partial(numbers, 150), "lcs"),
     alone("Classifier system, 50k x 20", numbers, "lcs"),
@@ -79,7 +78,6 @@ JOBS = [
             OURS: partial(ours, partial(spirals, 500), "neuroevolution"),
             "scikit-learn": partial(random_search, partial(spirals, 500)),
         },
-        extra=True,
     ),
     alone("Neuroevolution, 150 rows", partial(numbers, 150), "neuroevolution"),
     alone("Neuroevolution, 50k x 20", numbers, "neuroevolution"),

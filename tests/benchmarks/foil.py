@@ -39,17 +39,17 @@ def reading():
     return partial(read, Pasted(text)), lambda facts: f"{len(facts):,} facts"
 
 
-def job(name, make, extra=False):
-    return Job(f"FOIL, {name}", {OURS: partial(learning, make)}, extra=extra)
+def job(name, make):
+    return Job(f"FOIL, {name}", {OURS: partial(learning, make)})
 
 
 JOBS = [
     job("ancestor in a large family", partial(kin, "ancestor", 7, 60)),
     job("uncle in a large family", partial(kin, "uncle", 7, 60)),
     job("reachability among 600 nodes", partial(reach, 600, 1000)),
-    job("ancestor in a small family", partial(kin, "ancestor", 4, 2), extra=True),
-    job("ancestor in a family ten times as large", partial(kin, "ancestor", 7, 600), extra=True),
-    job("ancestor with 5% of the examples missing", partial(kin, "ancestor", 7, 60, 0.05), extra=True),
-    job("even numbers to 4,000", partial(even, 4000), extra=True),
-    Job("FOIL, reading Prolog", {OURS: reading}, extra=True),
+    job("ancestor in a small family", partial(kin, "ancestor", 4, 2)),
+    job("ancestor in a family ten times as large", partial(kin, "ancestor", 7, 600)),
+    job("ancestor with 5% of the examples missing", partial(kin, "ancestor", 7, 60, 0.05)),
+    job("even numbers to 4,000", partial(even, 4000)),
+    Job("FOIL, reading Prolog", {OURS: reading}),
 ]

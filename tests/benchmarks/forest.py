@@ -26,7 +26,7 @@ def forest(name, make, trees, floor=None):
     contenders = {OURS: partial(ours, make, "random-forest", n_estimators=trees)}
     contenders |= {title: partial(peer, module, make, trees) for title, module in PEERS.items()}
     floors = {"scikit-learn": floor} if floor else {}
-    return Job(f"Forest, {trees} trees, {name}", contenders, floors, extra=floor is None)
+    return Job(f"Forest, {trees} trees, {name}", contenders, floors)
 
 
 JOBS = [

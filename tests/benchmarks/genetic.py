@@ -71,7 +71,7 @@ def job(name, problem, size, population=200, generations=200, floor=None, **more
         OURS: partial(ours, problem.__name__, size, population, generations, **more),
         PEER: partial(peer, problem, size, population, generations),
     }
-    return Job(f"GA, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"GA, {name}", contenders, {PEER: floor} if floor else {})
 
 
 JOBS = [

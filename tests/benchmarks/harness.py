@@ -26,7 +26,6 @@ class Job:
     name: str
     contenders: dict[str, Callable[[], tuple[Callable, Callable]]]  # OURS, the peers, and any "our ..."
     floors: dict[str, float] = field(default_factory=dict)  # peer: how many times faster we must be
-    extra: bool = False  # run only with --all or by name
 
 
 @dataclass(frozen=True)

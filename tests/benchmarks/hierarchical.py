@@ -45,7 +45,7 @@ def job(name, make, linkage="ward", peers=(FASTCLUSTER,), floors=None):
     contenders = {OURS: partial(ours, make, linkage)} | {
         each: partial(peer, make, linkage, each) for each in peers
     }
-    return Job(f"{linkage.capitalize()} linkage, {name}", contenders, floors or {}, extra=not floors)
+    return Job(f"{linkage.capitalize()} linkage, {name}", contenders, floors or {})
 
 
 JOBS = [

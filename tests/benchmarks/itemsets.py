@@ -74,32 +74,32 @@ def how_many(itemsets):
     return f"{len(itemsets):,} itemsets"
 
 
-def jobs(name, load, support, kind="all", extra=False, many_items=False):
+def jobs(name, load, support, kind="all", floored=True, many_items=False):
     """One job for each algorithm. The main ones have a floor, and the other miners for comparison."""
     for algorithm, title, same in (("fp-growth", "FP-Growth", "fpgrowth"), ("apriori", "Apriori", "apriori")):
         contenders = {OURS: partial(ours, algorithm, load, support, kind)}
         # With very many items, an Apriori that keeps a counter for each pair could exhaust the memory.
         peer = "fpgrowth" if many_items else same
         contenders[f"pyfim {peer}"] = partial(pyfim, peer, load, support, kind)
-        if not extra and algorithm == "fp-growth":
+        if floored and algorithm == "fp-growth":
             contenders["pyfim eclat"] = partial(pyfim, "eclat", load, support, kind)
             contenders["rusket fpgrowth"] = partial(rusket, load, support)
-        floors = {} if extra else {f"pyfim {same}": 2}
-        yield Job(f"{title}, {kind} itemsets of {name} at {100 * support:g}%", contenders, floors, extra)
+        floors = {f"pyfim {same}": 2} if floored else {}
+        yield Job(f"{title}, {kind} itemsets of {name} at {100 * support:g}%", contenders, floors)
 
 
 DENSE, SPARSE = source("chess.dat", dense), source("T10I4D100K.dat", sparse)
 JOBS = [
     *jobs(*DENSE, 0.5),
     *jobs(*SPARSE, 0.0002),
-    *jobs(*DENSE, 0.6, "closed", extra=True),
-    *jobs(*SPARSE, 0.0002, "maximal", extra=True),
-    *jobs("150 generated baskets", partial(sparse, 150, 30, 20), 0.05, extra=True),
+    *jobs(*DENSE, 0.6, "closed", floored=False),
+    *jobs(*SPARSE, 0.0002, "maximal", floored=False),
+    *jobs("150 generated baskets", partial(sparse, 150, 30, 20), 0.05, floored=False),
     *jobs(
         "a million generated baskets of 100,000 items",
         partial(sparse, 10**6, 10**5, 10**5),
         0.00002,
-        extra=True,
+        floored=False,
         many_items=True,
     ),
 ]

@@ -50,25 +50,25 @@ def peer(make, k, metric, method, **parameters):
     )
 
 
-def job(name, make, k=10, metric="euclidean", extra=True):
+def job(name, make, k=10, metric="euclidean"):
     contenders = {
         OURS: partial(ours, make, k, metric),
         "kmedoids, FastPAM1": partial(peer, make, k, metric, "fastpam1", init="build"),
         "kmedoids, FasterPAM": partial(peer, make, k, metric, "fasterpam", n_cpu=2),
     }
-    return Job(f"k-medoids, {name}", contenders, {}, extra=extra)
+    return Job(f"k-medoids, {name}", contenders, {})
 
 
 def sampled(rows):
     make = partial(blobs, rows)
     contenders = {OURS: partial(ours, make, 10, "euclidean")}
     if rows <= 20_000:
-        contenders["all rows"] = partial(ours, make, 10, "euclidean", method="exact")
-    return Job(f"k-medoids, {rows:,} x 10 by samples", contenders, {}, extra=True)
+        contenders["ours, all rows"] = partial(ours, make, 10, "euclidean", method="exact")
+    return Job(f"k-medoids, {rows:,} x 10 by samples", contenders, {})
 
 
 JOBS = [
-    job("5k x 10, k = 10", partial(blobs, 5000), extra=False),
+    job("5k x 10, k = 10", partial(blobs, 5000)),
     job("5k x 10, Manhattan", partial(blobs, 5000), metric="manhattan"),
     job("2k x 10, k = 50", partial(blobs, 2000), k=50),
     job("150 rows", partial(blobs, 150, 4), k=3),

@@ -87,18 +87,18 @@ def logistic(name, make, floor=None, solver="newton-cholesky", C=np.inf):
         SKLEARN: partial(peer, make, "LogisticRegression", C=C, solver=solver),
         INTEL: partial(peer, make, "LogisticRegression", "sklearnex", C=min(C, 1e12)),
     }
-    return Job(f"Logistic, {name}", contenders, {SKLEARN: floor} if floor else {}, extra=floor is None)
+    return Job(f"Logistic, {name}", contenders, {SKLEARN: floor} if floor else {})
 
 
-def squares(name, make, its="LinearRegression", extra=True, **parameters):
+def squares(name, make, its="LinearRegression", **parameters):
     contenders = {OURS: partial(ours, make, "ols", **parameters), SKLEARN: partial(peer, make, its)}
     if not parameters:
         contenders[INTEL] = partial(peer, make, its, "sklearnex")
-    return Job(f"Least squares, {name}", contenders, extra=extra)
+    return Job(f"Least squares, {name}", contenders)
 
 
 def stepwise(name, make, **parameters):
-    return Job(f"Stepwise, {name}", {OURS: partial(ours, make, "stepwise", **parameters)}, extra=True)
+    return Job(f"Stepwise, {name}", {OURS: partial(ours, make, "stepwise", **parameters)})
 
 
 JOBS = [
@@ -111,7 +111,7 @@ JOBS = [
     logistic("categories", coded),
     logistic("500 words, 20 classes", words, solver="lbfgs", C=1),
     logistic("digits", digits, solver="lbfgs", C=1),
-    squares("1M x 20", numbers, extra=False),
+    squares("1M x 20", numbers),
     squares("150 rows", partial(numbers, 150)),
     squares("10M x 20", partial(numbers, 10_000_000)),
     squares("wide: 20k x 1000", partial(numbers, 20_000, 1000)),

@@ -54,12 +54,12 @@ def baum_welch(name, floor=None, **shape):
     contenders = {OURS: partial(ours, "hmm", shape, n_components=states, max_iter=10, tol=0)}
     if "gaps" not in shape:
         contenders[PEER] = partial(hmmlearn, shape, states)
-    return Job(f"Baum-Welch, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"Baum-Welch, {name}", contenders, {PEER: floor} if floor else {})
 
 
 def chain(name, **shape):
     contenders = {OURS: partial(ours, "markov-chain", shape), "pandas": partial(grouping, shape)}
-    return Job(f"Markov chain, {name}", contenders, extra=True)
+    return Job(f"Markov chain, {name}", contenders)
 
 
 JOBS = [

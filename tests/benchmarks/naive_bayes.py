@@ -77,7 +77,7 @@ def job(name, make, floor=None, like_for_like=False):
     contenders = {OURS: partial(ours, make), PEER: partial(peer, make)}
     if like_for_like:
         contenders |= {OURS: partial(adapter, make), SCORED: partial(ours, make)}
-    return Job(f"Naive Bayes, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"Naive Bayes, {name}", contenders, {PEER: floor} if floor else {})
 
 
 def plain(rows, columns=20):

@@ -64,7 +64,7 @@ def job(name, *shape, make=numbers, floor=None, **parameters):
         PEER: partial(peer, "sklearn", make, *shape, **parameters),
         INTEL: partial(peer, "sklearnex", make, *shape, **parameters),
     }
-    return Job(f"kNN, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"kNN, {name}", contenders, {PEER: floor} if floor else {})
 
 
 JOBS = [

@@ -64,18 +64,18 @@ def pyagrum(shape):
     return work, quality
 
 
-def job(rows, gaps=0.0, variables=0, extra=True):
+def job(rows, gaps=0.0, variables=0):
     shape = rows, gaps, variables
     contenders = {OURS: partial(ours, shape), "ours, no restarts": partial(ours, shape, restarts=0)}
     if not gaps and rows <= 100_000 and not variables:  # neither searches with gaps, and more takes minutes
         contenders["pgmpy"] = partial(pgmpy, shape)
         contenders |= {"pyAgrum": partial(pyagrum, shape)} if rows <= 5000 else {}
     name = f"Network learning, {rows:,} rows of {variables or 37} columns, {gaps:.0%} missing"
-    return Job(name, contenders, extra=extra)
+    return Job(name, contenders)
 
 
 JOBS = [
-    job(100_000, extra=False),
+    job(100_000),
     job(150),
     job(5000),
     job(5000, variables=200),

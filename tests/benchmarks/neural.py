@@ -85,7 +85,7 @@ def network(name, make, hidden=(64,), epochs=10, floor=None, **shared):
         OURS: partial(ours, make, "mlp", epochs=epochs, **ITS_SETTINGS, **shared),
         PEER: partial(peer, make, "mlp", max_iter=epochs, n_iter_no_change=epochs, **shared),
     }
-    return Job(f"Network, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"Network, {name}", contenders, {PEER: floor} if floor else {})
 
 
 JOBS = [
@@ -105,6 +105,5 @@ JOBS = [
             OURS: partial(ours, partial(numbers, 200_000), "perceptron", epochs=10, n_iter_no_change=10),
             PEER: partial(peer, partial(numbers, 200_000), "perceptron", max_iter=10, tol=None),
         },
-        extra=True,
     ),
 ]

@@ -60,9 +60,7 @@ def regression(name, make, floor=None):
     if floor:
         contenders["pyoperon, fitting"] = partial(peer, make, partial(operon, 3))
         contenders["gplearn"] = partial(peer, make, gplearn)
-    return Job(
-        f"Symbolic regression, {name}", contenders, {"gplearn": floor} if floor else {}, extra=not floor
-    )
+    return Job(f"Symbolic regression, {name}", contenders, {"gplearn": floor} if floor else {})
 
 
 JOBS = [

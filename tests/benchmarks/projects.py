@@ -113,9 +113,7 @@ PROJECTS = {
     "5M itemsets and 5M rules": many_itemsets,
 }
 JOBS = [
-    Job(
-        f"{action}: project of {name}", {OURS: partial(contender, make, action)}, extra=make is not long_table
-    )
+    Job(f"{action}: project of {name}", {OURS: partial(contender, make, action)})
     for name, make in PROJECTS.items()
     for action in ("Save", "Open", "Autosave again")
 ]

@@ -41,7 +41,6 @@ JOBS = [
         f"Open a CSV file, 1M x 20 {flavour}",
         {OURS: partial(contender, True, flavour), "pandas": partial(contender, False, flavour)},
         floors={"pandas": 0.34},  # no more than three times as long
-        extra=flavour == "mixed",
     )
     for flavour in ("numbers", "mixed")
 ]

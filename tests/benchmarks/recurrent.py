@@ -140,7 +140,7 @@ def peer_forecaster(cell, length, epochs, batch):
 
 def job(name, ours, peer, *settings, floor=None):
     contenders = {OURS: partial(ours, *settings), PEER: partial(peer, *settings)}
-    return Job(f"Recurrent, {name}", contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(f"Recurrent, {name}", contenders, {PEER: floor} if floor else {})
 
 
 TAGGERS, FORECASTERS = (our_tagger, peer_tagger), (our_forecaster, peer_forecaster)

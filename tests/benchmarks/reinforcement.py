@@ -66,7 +66,7 @@ def job(title, environment, name, steps=200_000, **more):
 JOBS = [
     job("cliff walking, 200k steps", "cliff-walking", "CliffWalking-v1", floors={PEER: 100}),
     job("frozen lake, 200k steps", "frozen-lake", "FrozenLake-v1", floors={PEER: 100}),
-    job("cliff walking, 5k steps", "cliff-walking", "CliffWalking-v1", 5000, extra=True),
-    job("cliff walking, 2M steps", "cliff-walking", "CliffWalking-v1", 2_000_000, extra=True),
-    job("Taxi, 200k steps", "gymnasium", "Taxi-v4", extra=True),
+    job("cliff walking, 5k steps", "cliff-walking", "CliffWalking-v1", 5000),
+    job("cliff walking, 2M steps", "cliff-walking", "CliffWalking-v1", 2_000_000),
+    job("Taxi, 200k steps", "gymnasium", "Taxi-v4"),
 ]

@@ -28,14 +28,14 @@ def with_wittgenstein(make):
     return work, lambda model: described(np.array(model.predict(unseen)), y[1::2])
 
 
-def ripper(name, make, peer=False, extra=True):
+def ripper(name, make, peer=False):
     peers = {"wittgenstein": partial(with_wittgenstein, make)} if peer else {}
-    return Job(f"RIPPER, {name}", {OURS: partial(ours, make, "ripper"), **peers}, extra=extra)
+    return Job(f"RIPPER, {name}", {OURS: partial(ours, make, "ripper"), **peers})
 
 
 JOBS = [
-    ripper("100k x 20, noisy", partial(noisy, 100_000), extra=False),
-    ripper("2,000 rows", partial(noisy, 2000), peer=True, extra=False),
+    ripper("100k x 20, noisy", partial(noisy, 100_000)),
+    ripper("2,000 rows", partial(noisy, 2000), peer=True),
     ripper("150 rows", partial(numbers, 150), peer=True),
     ripper("1M rows", partial(noisy, 1_000_000)),
     ripper("wide: 5k x 1000", partial(numbers, 5000, 1000)),

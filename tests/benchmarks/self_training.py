@@ -58,18 +58,18 @@ def theirs(make):
     return lambda: pipeline.fit(X, y), lambda fitted: described(fitted.predict(unseen), truth)
 
 
-def job(name, make, extra=True):
+def job(name, make):
     contenders = {
         OURS: partial(ours, make, **ITS_SETTINGS),
         PEER: partial(theirs, make),
         "our defaults": partial(ours, make),
     }
-    return Job(f"Self-training, {name}", contenders, extra=extra)
+    return Job(f"Self-training, {name}", contenders)
 
 
 JOBS = [
-    job("20k x 20", blobs, extra=False),
-    job("moons, 20k x 2", moons, extra=False),
+    job("20k x 20", blobs),
+    job("moons, 20k x 2", moons),
     job("150 rows", partial(moons, 150)),
     job("wide, 2k x 500", partial(blobs, 2000, 500)),
     job("incomplete, 10k x 20", partial(blobs, 10_000, gaps=0.1)),

@@ -110,8 +110,8 @@ def mars(name, make, degree=2, floor=None):
     work = f"earth({'y ~ ., D' if make is coded else 'X, y'}, degree = {degree})"
     earth = partial(in_r, make, work, 'sprintf("GCV %.6f", fit$gcv)', "suppressMessages(library(earth))")
     contenders = {OURS: partial(ours, make, "mars", degree=degree), EARTH: earth}
-    floors = {EARTH: floor} if floor and shutil.which("Rscript") else {}
-    return Job(f"MARS, {name}", contenders, floors, extra=floor is None)
+    floors = {EARTH: floor} if floor else {}
+    return Job(f"MARS, {name}", contenders, floors)
 
 
 def r_error(residuals):
@@ -125,7 +125,7 @@ def lowess(name, rows, span=2 / 3, floor=None):
     contenders |= {STATSMODELS: partial(statsmodels, make, span)} if exact else {}
     work = f"lowess(X[, 1], y, f = {span!r}{', delta = 0' * exact})"
     contenders["R lowess"] = partial(in_r, make, work, r_error("fit$y - y[order(X[, 1])]"))
-    return Job(f"LOWESS, {name}", contenders, {STATSMODELS: floor} if floor else {}, extra=floor is None)
+    return Job(f"LOWESS, {name}", contenders, {STATSMODELS: floor} if floor else {})
 
 
 def loess(name, rows, columns, surface):
@@ -134,7 +134,7 @@ def loess(name, rows, columns, surface):
         OURS: partial(ours, make, "loess"),
         "R loess": partial(in_r, make, work, r_error("fit$residuals")),
     }
-    return Job(f"LOESS, {name}", contenders, extra=True)
+    return Job(f"LOESS, {name}", contenders)
 
 
 JOBS = [

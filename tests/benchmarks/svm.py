@@ -51,7 +51,7 @@ def job(name, make, floor=None, slow=False, **parameters):
     peers = {INTEL: "sklearnex"} if slow else {PEER: "sklearn", INTEL: "sklearnex"}
     contenders = {OURS: partial(ours, make, "svm", **parameters)}
     contenders |= {title: partial(peer, package, make, **parameters) for title, package in peers.items()}
-    return Job(name, contenders, {PEER: floor} if floor else {}, extra=floor is None)
+    return Job(name, contenders, {PEER: floor} if floor else {})
 
 
 MILLION = partial(classes, 1_000_000)
@@ -72,6 +72,5 @@ JOBS = [
             # Its default is the squared hinge, which is an easier problem than ours.
             f"{PEER}, squared": partial(peer, "sklearn", MILLION, "LinearSVC"),
         },
-        extra=True,
     ),
 ]

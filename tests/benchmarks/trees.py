@@ -101,18 +101,18 @@ def by_default(name, algorithm, make, **peer_parameters):
         OURS: partial(ours, make, algorithm),
         f"{PEER}, unpruned": partial(peer, make, **peer_parameters),
     }
-    return Job(name, contenders, extra=True)
+    return Job(name, contenders)
 
 
 JOBS = [
     full_cart("100k x 20", numbers, floors={PEER: 12}),
-    full_cart("150 x 20", partial(numbers, 150), extra=True),
-    full_cart("wide, 10k x 400", partial(numbers, 10_000, 400), extra=True),
-    full_cart("10 classes", partial(numbers, classes=10), extra=True),
-    full_cart("regression", curve, extra=True),
-    full_cart("categories", coded, extra=True),
-    full_cart("a tenth missing", incomplete, extra=True),
-    full_cart("1M x 20", partial(numbers, 1_000_000), extra=True),
+    full_cart("150 x 20", partial(numbers, 150)),
+    full_cart("wide, 10k x 400", partial(numbers, 10_000, 400)),
+    full_cart("10 classes", partial(numbers, classes=10)),
+    full_cart("regression", curve),
+    full_cart("categories", coded),
+    full_cart("a tenth missing", incomplete),
+    full_cart("1M x 20", partial(numbers, 1_000_000)),
     by_default("CART pruned by cross-validation, 100k x 20", "cart", numbers),
     by_default("C4.5, 100k x 20", "c45", numbers, criterion="entropy"),
     by_default("C4.5, categories", "c45", coded, criterion="entropy"),

@@ -1,5 +1,7 @@
 """Works the window of an installation that has been used before, with the event loop under watch."""
 
+import math
+import time
 from functools import partial
 
 from benchmarks.application.watch import Watch
@@ -32,10 +34,13 @@ class User:
         assert worker.outcome == "finished", worker.problem
         return seconds
 
-    def settle(self):
+    def settle(self, deadline=math.inf):
         """Until no view is working anything out, twice running, since one job's end may start the next."""
         from fivetribes_desktop.workers.background import Background
 
+        def settled():
+            return time.perf_counter() > deadline or not any(job.busy for job in jobs)
+
         for _ in range(2):
             jobs = self.window.findChildren(Background)
-            self.watch.until(lambda jobs=jobs: not any(job.busy for job in jobs))
+            self.watch.until(settled)
