@@ -246,7 +246,7 @@ class Meaning:
         of_texts[self.known] = known_values
         column = measurements(self.name, self.cells.values(of_texts), self.job)
         words = frozenset(self.cells.texts[i] for i in self.known[strays][:_SAMPLE])
-        return replace(column, kind=kind, convention=convention, gap_words=column.gap_words | words)
+        return replace(column, kind=kind, convention=convention, gap_words=words)
 
     def _note_marks(self, gaps: np.ndarray) -> None:
         marks = [text for i in np.flatnonzero(gaps) if (text := self.cells.texts[i])]
