@@ -9,6 +9,7 @@ from fivetribes.contract.definition import is_below, read_only, shown
 from fivetribes.translation import tr
 
 MOST_CELLS = 20_000_000  # states by actions, and by outcomes in tables
+LARGEST_REWARD = 1e120  # returns add many up, and errors in values are squared
 _ROUNDING = 1e-6
 
 
@@ -68,14 +69,21 @@ class Transitions:
                     states=states - 1,
                 )
             )
+        rewards = _spread("reward", self.reward, shape, np.float64)
+        if abs(largest := max(rewards.min(), rewards.max(), key=abs)) > LARGEST_REWARD:
+            raise ValueError(beyond_the_limit(largest))
         given = 1 / outcomes if self.probability is None else self.probability
         return Tables(
             _spread("next_state", following, shape, np.int64),
-            _spread("reward", self.reward, shape, np.float64),
+            rewards,
             _spread("done", self.done, shape, np.bool_),
             _chances("probability", _spread("probability", given, shape, np.float64)),
             _start(self.start, states),
         )
+
+
+def beyond_the_limit(reward: float) -> str:
+    return tr("a reward of {reward:g} is beyond the limit of ±{limit:g}", reward=reward, limit=LARGEST_REWARD)
 
 
 def _numbers(name: str, given: Any) -> np.ndarray:

@@ -1,7 +1,7 @@
 """An environment as a learner is given it: checked, and with both episodes and tables."""
 
 from copy import copy
-from math import isfinite
+from math import fabs, isfinite
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.definition import Facts, called, is_below, mistake, shown
 from fivetribes.contract.environment import Environment
 from fivetribes.contract.tabulating import tabulating
-from fivetribes.contract.transitions import MOST_CELLS, Tables, Transitions
+from fivetribes.contract.transitions import LARGEST_REWARD, MOST_CELLS, Tables, Transitions, beyond_the_limit
 from fivetribes.errors import BadAnswer, InputError
 from fivetribes.translation import tr
 from fivetribes.words import counted
@@ -87,12 +87,14 @@ class World:
         given = called(step, situation, action, rng)
         try:
             situation, reward, done = given
-            finite, done = isfinite(reward), bool(done)
+            modest, done = fabs(reward) <= LARGEST_REWARD, bool(done)
         except (TypeError, ValueError):
             raise mistake(
                 step, tr("gave {shown}, not (next state, reward, done)", shown=shown(given))
             ) from None
-        if not finite:
+        if not modest:
+            if isfinite(reward):
+                raise mistake(step, tr("failed: {why}", why=beyond_the_limit(reward)))
             raise mistake(
                 step, tr("gave the reward {reward} for action {action}", reward=reward, action=action)
             )

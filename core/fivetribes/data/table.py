@@ -234,7 +234,19 @@ class Table:
             )
         if not (np.isfinite(array).all() and (array >= 0).all() and array.any()):
             raise InputError(tr("Row weights must be numbers from zero up, with no gaps, and not all zero."))
+        _require_two_that_count(array)
         if not 1 / _MOST_REPEATS <= (heaviest := array.max()) <= _MOST_REPEATS:
             array = array / heaviest  # they count no rows, so only their proportions can matter
             array /= array.mean()
         return replace(table, weights=array, origin=origin)
+
+
+def _require_two_that_count(weights: np.ndarray) -> None:
+    if np.count_nonzero(weights >= weights.max() / _MOST_REPEATS) == 1 < np.count_nonzero(weights):
+        raise InputError(
+            tr(
+                "Row {row:,} weighs over 1e15 times any other, so the rest would be lost in rounding. "
+                "Check its weight.",
+                row=int(weights.argmax()) + 1,
+            )
+        )

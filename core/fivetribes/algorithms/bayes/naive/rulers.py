@@ -51,4 +51,5 @@ def _origins_and_steps(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     usual = gaps[each, (steps - 1) // 2]
     # The jump to an outlier says nothing of precision.
     relative = np.nansum(np.minimum(gaps / usual[:, None], _LONGEST_STEP), axis=1) / steps.clip(1)
-    return values[each, known // 2], np.nan_to_num(relative * usual)
+    too_wide = np.isinf(values[each, known - 1] - values[:, 0])  # to be measured from anywhere but 0
+    return np.where(too_wide, 0, values[each, known // 2]), np.nan_to_num(relative * usual)
