@@ -120,21 +120,14 @@ class Keeper(QObject):
     def save_as(self, then: Then = None) -> None:
         if self.busy:
             return self._after_saving.append(partial(self.save_as, then))
-        suggested, kinds = (
-            str(self.path or self._suggested()),
-            tr("Five Tribes project (*{suffix})", suffix=SUFFIX),
-        )
+        if (workspace := self.workspace) is None:  # it was closed while this waited for an earlier save
+            return
+        suggested = str(self.path or _suggested(workspace))
+        kinds = tr("Five Tribes project (*{suffix})", suffix=SUFFIX)
         name, _ = QFileDialog.getSaveFileName(self._window, tr("Save the project"), suggested, kinds)
-        if name:
+        if name and self.workspace is workspace:  # another project may have finished opening meanwhile
             confirmed = name.lower().endswith(SUFFIX)  # the dialog asks only about the name as typed
             self._write(Path(name if confirmed else name + SUFFIX), confirmed, then)
-
-    def _suggested(self) -> Path:
-        assert self.workspace is not None
-        source = self.workspace.source
-        data = Path(source.origin.path) if source.origin and source.origin.path else None
-        beside = data.parent if data and all(data != sample.path for sample in SAMPLES) else Path.home()
-        return beside / f"{getattr(source, 'title', Path(source.name).stem)}{SUFFIX}"
 
     def _write(self, path: Path, overwrite: bool, then: Then) -> None:
         assert self.workspace is not None
@@ -179,6 +172,13 @@ class Keeper(QObject):
             ask(self._window, str(error), detail, {tr("Save as…"): elsewhere}, {tr("Replace it"): replace})
         else:
             self.failed.emit(tr("The project was not saved. {why}", why=explain(tr("Saving"), error)))
+
+
+def _suggested(workspace: "Workspace") -> Path:
+    source = workspace.source
+    data = Path(source.origin.path) if source.origin and source.origin.path else None
+    beside = data.parent if data and all(data != sample.path for sample in SAMPLES) else Path.home()
+    return beside / f"{getattr(source, 'title', Path(source.name).stem)}{SUFFIX}"
 
 
 def _names(project: "Project") -> dict[Any, str]:

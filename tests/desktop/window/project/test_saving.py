@@ -300,3 +300,12 @@ def test_data_that_is_opened_during_a_save_does_not_take_over_that_project(user,
     user.settle()
     assert user.window.keeper.path is None
     assert fivetribes.load(tmp_path / "iris.tribes").data.name == "iris.csv"
+
+
+def test_a_save_that_waits_its_turn_is_dropped_if_the_project_closes_first(user, tmp_path):
+    user.open(SAMPLE["iris"])
+    user.names.append(str(tmp_path / "iris.tribes"))
+    user.window.keeper.save(then=user.window.desk.start_afresh)
+    user.window.commands.save.trigger()
+    user.settle()
+    assert user.window.keeper.workspace is None and (tmp_path / "iris.tribes").exists()
