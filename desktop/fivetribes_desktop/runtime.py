@@ -3,6 +3,7 @@
 import builtins
 import gc
 import sys
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -18,6 +19,8 @@ def use_plain_imports() -> None:
 class Collector(QObject):
     """Collects garbage on the GUI thread only: destroying a widget on a worker would crash."""
 
+    thaw_wanted: ClassVar[bool] = False  # set it when something large has gone, since it may have been frozen
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
@@ -29,6 +32,11 @@ class Collector(QObject):
         self._timer.start()
 
     def _collect(self) -> None:
+        if Collector.thaw_wanted:
+            Collector.thaw_wanted = False
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
         if len(sys.modules) > self._modules + 20:
             # What large imports make lives for ever; leaving it out keeps every collection short.
             self._modules = len(sys.modules)

@@ -19,7 +19,7 @@ from fivetribes_desktop.export.button import ExportButton, Subject
 from fivetribes_desktop.views.source_table import show_source
 from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.focus import name_the_unnamed
-from fivetribes_desktop.window.parts import Card, Line, stack
+from fivetribes_desktop.window.parts import Card, Line, discard, stack
 from fivetribes_desktop.workers.background import Background
 from fivetribes_desktop.workers.importing import import_plots
 
@@ -78,9 +78,7 @@ class DataTabs(Card):
 
     def restyle(self) -> None:
         while self.explorers:
-            explorer = self.explorers.popitem()[1]
-            self._pages.removeWidget(explorer)
-            explorer.deleteLater()
+            discard(self.explorers.popitem()[1])
         self._show_tab()
 
     def _select(self, rows: np.ndarray | None) -> None:

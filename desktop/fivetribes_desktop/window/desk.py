@@ -7,6 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from fivetribes.translation import marked, tr
+from fivetribes_desktop.runtime import Collector
 from fivetribes_desktop.window.commands import PAGES, PLAYGROUND
 from fivetribes_desktop.window.opener import import_pages
 from fivetribes_desktop.window.playground.holder import PlaygroundHolder
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from fivetribes_desktop.window.main_window import MainWindow
     from fivetribes_desktop.window.workspace import Workspace
 
+_BYTES_WORTH_A_PAUSE = 10 << 20  # freeing all of a closed project takes a tenth of a second
+
 
 class Desk(QStackedWidget):
     def __init__(self, window: "MainWindow") -> None:
@@ -27,6 +30,10 @@ class Desk(QStackedWidget):
         self.workspace: Workspace | None = None  # it may be built ahead of any data
         self.playground: PlaygroundHolder | None = None
         window.opener.preparations = [self.prepared_workspace, self._polish]
+        self.welcome = Welcome(window.commands, window.catalogue.challenges.values())
+        self.welcome.posed.connect(window.files.pose)
+        self.welcome.chosen.connect(window.open_file)
+        self.addWidget(self.welcome)
         self._greet()
 
     def prepared_workspace(self) -> "Workspace":
@@ -112,11 +119,13 @@ class Desk(QStackedWidget):
         if (used := self._keeper.workspace) is not None:
             self.workspace = None
             self._keeper.follow(None)
+            self._window.files.forget()
+            if used.history.size > _BYTES_WORTH_A_PAUSE:
+                Collector.thaw_wanted = True
             used.changed.disconnect()
             used.stop_everything()
             used.deleteLater()
             QCoreApplication.sendPostedEvents(used, QEvent.Type.DeferredDelete)  # it listens to the menus
-        self.welcome.deleteLater()
         self._greet()
 
     def _with_workspace(self, opened: Opened) -> Opened:
@@ -124,11 +133,7 @@ class Desk(QStackedWidget):
         return opened
 
     def _greet(self) -> None:
-        window = self._window
-        self.welcome = Welcome(window.commands, window.files.recent(), window.catalogue.challenges.values())
-        self.welcome.posed.connect(window.files.pose)
-        self.welcome.chosen.connect(window.open_file)
-        self.addWidget(self.welcome)
+        self.welcome.show_recent(self._window.files.recent())
         self.show_welcome()
 
     def _offer_work(self, there_is_data: bool) -> None:

@@ -107,6 +107,11 @@ class Files(QObject):
         if document.edit == "open" and isinstance(path, str) and all(Path(path) != s.path for s in SAMPLES):
             self.remember(path)
 
+    def forget(self) -> None:
+        """No data is open any more."""
+        self._current = None
+        self._commands.reading.setEnabled(False)
+
     def remember(self, path: str) -> None:
         self.opened.add(path)
         self._settings.setValue("recent", list(dict.fromkeys([path, *self.recent()]))[:_MOST_RECENT_FILES])

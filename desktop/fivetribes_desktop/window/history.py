@@ -25,6 +25,12 @@ class History:
     def current(self) -> Document:
         return self._documents()[-1]
 
+    @property
+    def size(self) -> int:
+        """In bytes. Edits share most arrays, so each is counted once."""
+        sources = {source for document in self._documents() for source in (document.whole, document.source)}
+        return sum({id(array): array.nbytes for source in sources for array in source.arrays}.values())
+
     def add(self, step: Document | Removal) -> None:
         self.past.append(step)
         self.future.clear()
@@ -47,8 +53,4 @@ class History:
         return [step for step in self.past if isinstance(step, Document)]
 
     def _is_too_long(self) -> bool:
-        """Edits share most arrays, so each is counted once."""
-        documents = self._documents()
-        sources = {source for document in documents for source in (document.whole, document.source)}
-        size = sum({id(array): array.nbytes for source in sources for array in source.arrays}.values())
-        return len(documents) > _MOST_STEPS or size > _MOST_BYTES
+        return len(self._documents()) > _MOST_STEPS or self.size > _MOST_BYTES

@@ -145,3 +145,9 @@ def show_text(widget: QLabel, text: str) -> None:
     """Set a label's text, and hide it while it has none."""
     widget.setText(text)
     widget.setVisible(bool(text))
+
+
+def discard(widget: QWidget) -> None:
+    """It leaves a stack by itself. Once taken out with `removeWidget`, PySide may never let go of it."""
+    widget.hide()
+    widget.deleteLater()

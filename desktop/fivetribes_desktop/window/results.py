@@ -22,7 +22,7 @@ from fivetribes_desktop.views.table import ArrayTable
 from fivetribes_desktop.window.cluster_export import ClusterExport
 from fivetribes_desktop.window.ignore_button import IgnoreButton
 from fivetribes_desktop.window.pace_bar import PaceBar
-from fivetribes_desktop.window.parts import Card, show_text, stack
+from fivetribes_desktop.window.parts import Card, discard, show_text, stack
 from fivetribes_desktop.window.run_board import RunBoard, ScoreBoard, own_views
 from fivetribes_desktop.window.run_list import data_of
 from fivetribes_desktop.window.run_status import Status, is_searching, status_at, status_of
@@ -154,8 +154,7 @@ class Results(QWidget):
         self._open_tabs = self.open_tabs
         for board in self._boards.values():
             self._columns = board.selection.columns or self._columns
-            self._pages.removeWidget(board)
-            board.deleteLater()
+            discard(board)
         self._worker, self._shelved = (None, entry) if isinstance(entry, Shelved) else (entry, None)
         self._outdated, self._boards, self._refusal = outdated, {}, ""
         self.refresh()

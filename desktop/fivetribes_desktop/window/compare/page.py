@@ -28,7 +28,7 @@ from fivetribes_desktop.text import button_text, label, without_flags
 from fivetribes_desktop.window.compare.chooser import Chooser, Tick
 from fivetribes_desktop.window.ignore_button import IgnoreButton
 from fivetribes_desktop.window.page import Page
-from fivetribes_desktop.window.parts import Card, show_text, stack
+from fivetribes_desktop.window.parts import Card, discard, show_text, stack
 from fivetribes_desktop.window.results import Headline
 from fivetribes_desktop.window.run_status import Status
 from fivetribes_desktop.window.studies import StudyMenu
@@ -226,6 +226,7 @@ class ComparePage(Page):
         self._runner.run(partial(self.comparison.steps, self.workspace.compiler.waiting))
         self._metric_chosen()
         self.workspace.studies.begin(self.comparison)
+        self._say()  # the data may have changed while it was planned
 
     def _stop(self) -> None:
         self._planner.cancel()
@@ -273,8 +274,8 @@ class ComparePage(Page):
 
     def _clear_board(self) -> None:
         if self.board is not None:
-            self._boards.removeWidget(self.board)
-            self.board.deleteLater()
+            self._boards.setCurrentIndex(0)
+            discard(self.board)
             self.board = None
 
     def _open_on_model_page(self, run: Run) -> None:

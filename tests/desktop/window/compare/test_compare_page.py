@@ -3,7 +3,7 @@ from dataclasses import replace
 from importlib.metadata import EntryPoint
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 import fivetribes
@@ -158,3 +158,15 @@ def test_a_finished_comparison_is_shown_and_taken_to_the_model_page(driver):
 def test_baskets_cannot_be_compared(driver):
     page = turn(driver, "shopping")
     assert "needs a table" in page.chooser.problem.text() and not page.controls.run.isEnabled()
+
+
+def test_one_that_starts_after_the_data_has_changed_says_so_at_once(driver):
+    page, said = turn(driver, "iris"), []
+    driver.window.workspace.studies.changed.connect(
+        lambda: QTimer.singleShot(0, page, lambda: said.append(page.headline.sentence.text()))
+    )
+    page.chooser.algorithms["c45"].box.click()
+    page.controls.run.trigger()
+    driver.window.workspace.open_table(fivetribes.read(SAMPLE["weather"]))
+    driver.until(lambda: said and page.idle)
+    assert all(each.startswith("On earlier data") for each in said)
