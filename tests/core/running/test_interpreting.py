@@ -14,7 +14,7 @@ from support.samples import SAMPLE
 
 # Prints what was learnt, first as plain Python and then as machine code.
 BOTH_WAYS = """
-import hashlib, sys, fivetribes
+import hashlib, fivetribes.algorithms.trees.learners
 from numba.core import event
 from fivetribes.contract.discovery import installed
 from fivetribes.contract.interpreting import awaited

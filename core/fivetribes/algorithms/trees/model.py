@@ -13,6 +13,7 @@ import pydantic
 from fivetribes.algorithms.trees import routing, wording
 from fivetribes.algorithms.trees.layout import Arrays, leaves_added, ranges
 from fivetribes.algorithms.trees.verifying import verify_tree
+from fivetribes.contract.algorithm import Steps
 from fivetribes.contract.model import ColumnModel, Record
 from fivetribes.contract.soundness import are_lists, is_array, require, within
 from fivetribes.translation import tr
@@ -149,19 +150,22 @@ class Tree(ColumnModel):
         return table if np.ndim(nodes) else table[0]
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return routing.predictions(self.arrays, self._checked(X), len(self.classes))
+        return self._answers(X, False)[0]
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        if not self.classes:
-            return super().predict_proba(X)
-        return routing.probabilities(self.arrays, self._checked(X), len(self.classes))
+        chances = self._answers(X, True)[1]
+        return super().predict_proba(X) if chances is None else chances
 
-    def _checked(self, X: np.ndarray) -> np.ndarray:
+    def answering(self, X: np.ndarray, probabilities: bool) -> Steps[tuple[np.ndarray, np.ndarray | None]]:
+        yield from ()
+        return self._answers(X, probabilities)
+
+    def _answers(self, X: np.ndarray, probabilities: bool) -> tuple[np.ndarray, np.ndarray | None]:
         if X.shape[1:] != (len(self.features),):  # the kernels would read out of bounds
             raise ValueError(
                 f"The tree needs rows of {len(self.features)} values, not an array of {X.shape}."
             )
-        return X
+        return routing.answers(self.arrays, X, len(self.classes), probabilities)
 
     def summary(self) -> dict[str, Any]:
         return {

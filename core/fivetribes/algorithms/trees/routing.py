@@ -7,10 +7,12 @@ import numpy as np
 
 from fivetribes.algorithms.trees.layout import EVERY_BRANCH, NO_BRANCH, Arrays, ranges
 from fivetribes.contract.kernels import entry, inlined
+from fivetribes.contract.threads import parallel_map, thread_count
 
 ANY_DEPTH = 2**31 - 1
 _BLOCK = 256
 _BATCH = 200_000
+_ROWS_PER_THREAD = 10_000
 
 
 class Arrivals(NamedTuple):
@@ -90,10 +92,13 @@ def descend(tree: Arrays, columns: np.ndarray, rows: np.ndarray, at: np.ndarray,
     _descend(tree, columns, rows, at, deepest, np.empty(_BLOCK, np.uint64))
 
 
-def arrivals(tree: Arrays, X: np.ndarray, deepest: int = ANY_DEPTH) -> Iterator[Arrivals]:
+def arrivals(
+    tree: Arrays, X: np.ndarray, deepest: int = ANY_DEPTH, start: np.ndarray | None = None
+) -> Iterator[Arrivals]:
     """Where the rows end, in batches: a row with gaps can reach every leaf, so they may not fit at once."""
     nodes, columns = tree.nodes, by_column(X)
-    waiting = [Arrivals(np.arange(len(X)), np.zeros(len(X), np.int64), np.ones(len(X)))]
+    start = np.zeros(len(X), np.int64) if start is None else start
+    waiting = [Arrivals(np.arange(len(X)), start, np.ones(len(X)))]
     while waiting:
         rows, at, shares = batch = waiting.pop()
         descend(tree, columns, rows, at, deepest)
@@ -113,10 +118,10 @@ def arrivals(tree: Arrays, X: np.ndarray, deepest: int = ANY_DEPTH) -> Iterator[
             waiting.append(Arrivals(rows[source][share > 0], children[share > 0], share[share > 0]))
 
 
-def probabilities(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:
+def _probabilities(tree: Arrays, X: np.ndarray, classes: int, start: np.ndarray) -> np.ndarray:
     """Each row's class shares at its leaf, or the weighted mean of those at its leaves."""
     table = np.zeros((len(X), classes))
-    for batch in arrivals(tree, X):
+    for batch in arrivals(tree, X, start=start):
         _add_class_shares(tree, *batch, table)
     return np.minimum(table, 1, out=table)  # shares can add up to a little more, which scikit-learn refuses
 
@@ -133,13 +138,17 @@ def _add_class_shares(
             row[np.uint64(count.label)] += count.weight * scale
 
 
-def predictions(tree: Arrays, X: np.ndarray, classes: int) -> np.ndarray:
-    """A class code for each row, or a number where there are no classes."""
-    at = np.zeros(len(X), np.int64)
-    descend(tree, by_column(X), np.arange(len(X)), at, ANY_DEPTH)
+def answers(tree: Arrays, X: np.ndarray, classes: int, chances: bool) -> tuple[np.ndarray, np.ndarray | None]:
+    """A class code for each row, or a number where there are no classes; and probabilities, if asked."""
+    at, rows, columns = np.zeros(len(X), np.int64), np.arange(len(X)), by_column(X)
+    threads = max(1, min(thread_count(), len(X) // _ROWS_PER_THREAD))
+    parts = [slice(len(X) * part // threads, len(X) * (part + 1) // threads) for part in range(threads)]
+    parallel_map(lambda part: descend(tree, columns, rows[part], at[part], ANY_DEPTH), parts)
     predicted = tree.nodes["prediction"][at]
     if not classes:  # regression trees never share rows
-        return predicted
+        return predicted, None
+    table = _probabilities(tree, columns.T, classes, at) if chances else None
     if len(shared := np.flatnonzero(tree.nodes["branches"][at])):
-        predicted[shared] = probabilities(tree, X[shared], classes).argmax(axis=1)
-    return predicted.astype(np.int64)
+        mixed = _probabilities(tree, X[shared], classes, at[shared]) if table is None else table[shared]
+        predicted[shared] = mixed.argmax(axis=1)
+    return predicted.astype(np.int64), table

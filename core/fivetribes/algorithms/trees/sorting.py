@@ -6,6 +6,7 @@ reads little else. A category's rank is its code, and gaps rank last.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ LABEL_SHIFT, RANK_SHIFT = 26, 37
 ROW_MASK = (1 << LABEL_SHIFT) - 1
 LABEL_MASK = (1 << RANK_SHIFT - LABEL_SHIFT) - 1
 GAP = MOST_ROWS = ROW_MASK
+_HIGHEST = 2**63 - 1
 
 SLICE_CELLS = 1_000_000  # what a thread does between chances to stop
 THREADED_CELLS = 300_000  # below this, starting threads costs more than it saves
@@ -58,20 +60,20 @@ def unsorted_sample(data: Dataset, weights: np.ndarray, left_out: np.ndarray | N
 
 
 def sort_columns(sample: Sample) -> Steps[None]:
-    everyone = len(sample.members) == len(sample.data)
+    """NumPy sorts integers several times as fast as it finds an order, so each number carries its row."""
+    row_mask = (1 << len(sample.data).bit_length()) - 1
+    coded = np.array([feature.categories is not None for feature in sample.data.features])
+    by_row = np.empty(len(sample.data), np.int64)
+    by_row[sample.members & ROW_MASK] = sample.members
 
     def sort(first: int, last: int) -> None:
-        for column in range(first, last):
-            values = sample.columns[column] if everyone else sample.columns[column, sample.members & ROW_MASK]
-            gaps = np.isnan(values)
-            sample.has_gaps[column] = gaps.any()
-            if sample.has_gaps[column]:  # NaN would turn off NumPy's vectorised sort
-                known = np.flatnonzero(~gaps)
-                order = np.concatenate([known[values[known].argsort()], np.flatnonzero(gaps)])
-            else:
-                order = values.argsort()
-            coded = sample.data.features[column].categories is not None
-            _pack(values, order, sample.members, coded, sample.entries[column])
+        columns, entries = sample.columns[first:last], sample.entries[first:last]
+        _make_keys(columns, sample.members, row_mask, entries, sample.has_gaps[first:last])
+        entries.sort()
+        done = 0
+        while (done := _rank(columns, by_row, row_mask, coded[first:last], entries, done)) < len(entries):
+            keys = entries[done]  # two numbers differ only in the bits that gave way to their rows
+            keys[:] = keys[columns[done, keys & row_mask].argsort(kind="stable")]
 
     yield from over_columns(sort, *sample.entries.shape)
 
@@ -102,18 +104,44 @@ def over_columns(work: Callable[[int, int], None], columns: int, rows: int) -> S
 
 
 @entry
-def _pack(values: np.ndarray, order: np.ndarray, members: np.ndarray, coded: bool, out: np.ndarray) -> None:
-    rank, previous = 0, values[order[0]]
-    for place in range(len(order)):
-        index = np.uint64(order[place])
-        value = values[index]
-        rank += value != previous
-        previous = value
-        if value != value:
-            rank = GAP
-        elif coded:
-            rank = int(value)
-        out[place] = rank << RANK_SHIFT | members[index]
+def _make_keys(
+    columns: np.ndarray, members: np.ndarray, row_mask: int, keys: np.ndarray, has_gaps: np.ndarray
+) -> None:
+    """Integers that sort as the numbers do, with gaps last, and that end in the row."""
+    for column in range(len(columns)):
+        gaps = False
+        for place in range(len(members)):
+            row = members[place] & ROW_MASK
+            value = np.float64(columns[column, np.uint64(row)] + 0.0)  # one kind of zero
+            bits: Any = value.view(np.int64)
+            key = bits ^ (bits >> 63 & _HIGHEST) if value == value else _HIGHEST
+            keys[column, place], gaps = key & ~row_mask | row, gaps | (value != value)
+        has_gaps[column] = gaps
+
+
+@entry
+def _rank(
+    columns: np.ndarray, by_row: np.ndarray, row_mask: int, coded: np.ndarray, entries: np.ndarray, first: int
+) -> int:
+    """Turn sorted keys into entries, from column `first` up to one that is out of order, which it returns."""
+    for column in range(first, len(columns)):
+        values, keys = columns[column], entries[column]
+        for place in range(1, len(keys)):
+            key, before = keys[place], keys[place - 1]
+            if key | row_mask == before | row_mask and values[key & row_mask] < values[before & row_mask]:
+                return column
+        rank, before = 0, keys[0]
+        for place in range(len(keys)):
+            key = keys[place]
+            row = np.uint64(key & row_mask)
+            if key | row_mask == _HIGHEST:
+                rank = GAP
+            elif coded[column]:
+                rank = int(values[row])
+            else:
+                rank += key | row_mask != before | row_mask or values[row] != values[before & row_mask]
+            keys[place], before = rank << RANK_SHIFT | by_row[row], key
+    return len(columns)
 
 
 @entry

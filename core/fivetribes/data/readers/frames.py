@@ -18,7 +18,7 @@ from fivetribes.translation import tr
 from fivetribes.words import exact_number, quoted
 
 _LONG_CODE = 1e15  # a whole number from here up is a code, whose last digits a float would lose
-_MOST_SHORT_ROWS, _FEWEST_TOGETHER, _CELLS_PER_STEP = 5000, 3, 2_000_000
+_MOST_SHORT_ROWS, _FEWEST_TOGETHER, _CELLS_PER_STEP = 20_000, 3, 2_000_000
 
 
 def read_frame(frame: Any, job: Job) -> Steps[Table]:
