@@ -81,6 +81,8 @@ class Reals(Space):
 
     def holds(self, population: np.ndarray) -> bool:
         low, high, _ = self._bounds
+        if isinstance(low, float) and population.size:
+            return bool(low <= population.min() and population.max() <= high)
         return np.count_nonzero((population >= low) & (population <= high)) == population.size
 
 

@@ -20,6 +20,7 @@ lean = kernel(_nrt=False, fastmath={"contract"})
 _SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(9, -1, -1))
 _LOG2_E = 1 / math.log(2)
 _ROUNDER = 1.5 * 2**52  # adding it leaves the nearest whole number in the lowest bits
+_SINGLE_SERIES, _SINGLE_ROUNDER = tuple(map(np.float32, _SERIES[3:])), np.float32(1.5 * 2**23)
 _MOST_HALVINGS = 100.0  # further on, float32 values would be the tiny ones that are slow
 
 
@@ -53,8 +54,28 @@ def _decay(x: float) -> float:
 
 
 @lean
+def _single_decay(x: np.float32) -> np.float32:
+    """The same to the seven digits that float32 has, which takes a third of the time."""
+    power = -x * np.float32(_LOG2_E)
+    power = power if power > np.float32(-_MOST_HALVINGS) else np.float32(-_MOST_HALVINGS)
+    shifted = np.float32(power + _SINGLE_ROUNDER)
+    fraction, total = power - (shifted - _SINGLE_ROUNDER), np.float32(0)
+    for term in _SINGLE_SERIES:
+        total = total * fraction + term
+    return np.int32(np.float32(total).view(np.int32) + (shifted.view(np.int32) << 23)).view(np.float32)
+
+
+@lean
 def tile_values(formula: Formula, tile: np.ndarray, point: np.ndarray, values: np.ndarray) -> None:
     """The kernel between one point and each row of a tile."""
+    if formula.kind == RBF and tile.itemsize == 4:
+        squares = values[TILE:].view(np.float32)
+        _add_up(tile, point, squares, True)
+        for lane in range(TILE):
+            squares[lane] = _single_decay(squares[lane])
+        for lane in range(TILE):
+            values[lane] = squares[lane]
+        return
     if formula.kind == RBF:
         _add_up(tile, point, values, True)
         for lane in range(TILE):
@@ -112,7 +133,7 @@ def _add_up(typing: Any, tile: Any, point: Any, values: Any, squared: Any) -> An
             context.make_array(kind)(context, builder, value)
             for kind, value in zip(signature.args[:3], arguments, strict=False)
         )
-        lanes, doubles = (ir.VectorType(context.get_value_type(a.dtype), TILE) for a in (tile, values))
+        lanes, kept = (ir.VectorType(context.get_value_type(a.dtype), TILE) for a in (tile, values))
         total = cgutils.alloca_once_value(builder, lanes(None))
         with cgutils.for_range(builder, centre.nitems) as loop:
             column = builder.gep(builder.bitcast(rows.data, lanes.as_pointer()), [loop.index])
@@ -124,7 +145,7 @@ def _add_up(typing: Any, tile: Any, point: Any, values: Any, squared: Any) -> An
                 left = right = builder.fsub(left, right)
             product = builder.fmul(left, right, flags=["contract"])
             builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-        result = builder.load(total) if lanes == doubles else builder.fpext(builder.load(total), doubles)
-        builder.store(result, builder.bitcast(out.data, doubles.as_pointer()), align=8)
+        cast = builder.fpext if tile.dtype.bitwidth < values.dtype.bitwidth else builder.fptrunc
+        builder.store(cast(builder.load(total), kept), builder.bitcast(out.data, kept.as_pointer()), align=4)
 
     return numba.void(tile, point, values, squared), generate
