@@ -63,6 +63,14 @@ class _Cache(FunctionCache):
         package, stamp = Path(inspect.getfile(function)).parent, self._impl.locator.get_source_stamp()
         self._cache_file = _Files(package, self._impl.filename_base, stamp)
 
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first set up its whole compiler. Machine code needs only the symbols of these two."""
+        import numba.cpython.hashing  # noqa: F401
+        from numba.core.runtime import rtsys
+
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
 
 class _ClockHolder(event.Listener):
     def on_start(self, _: event.Event) -> None:
