@@ -50,10 +50,11 @@ def _import_code(plugin: Plugin) -> tuple[Plugin, type[Algorithm]]:
 
 
 class _RecipePanel(GeneratedPanel):
-    has_classes = has_target = True
+    task: Task | None = None
 
     def applies(self, name: str) -> bool:
-        possible = {"balance": self.has_classes, "select": self.has_target}
+        task = self.task
+        possible = {"balance": task.name == "classification", "select": not task.unsupervised} if task else {}
         return super().applies(name) and possible.get(name, True)
 
 
@@ -86,7 +87,8 @@ class SettingsCard(Card):
         self.tabs.setTabToolTip(
             _PREPARATION, tr("Steps that are learnt from the training rows and kept with the model")
         )
-        self.recipe = _RecipePanel(Recipe)
+        self._recipe: _RecipePanel | None = None
+        self._task: Task | None = None
         self._summary = label(style="muted", wrap=True)
         self.problem = label(style="error", wrap=True)
         self.cost = label(style="muted", wrap=True)
@@ -116,7 +118,6 @@ class SettingsCard(Card):
         self.facts_check.changed.connect(self.changed)
         self.check.way.activated.connect(self._bring_check_into_sight)
         self.seed.changed.connect(self.changed)
-        self.recipe.changed.connect(self._arrange)
         self.tabs.currentChanged.connect(self._arrange)
         self._arrange()
 
@@ -125,9 +126,9 @@ class SettingsCard(Card):
         self._panel_box, self._own_settings = stack(None), QWidget()
         self._scroller = scrolling(content := QWidget())
         self._scroller.setParent(self)
-        column = stack(content, self._own_settings, self.recipe)
-        column.setContentsMargins(0, 0, 2, 0)
-        column.addStretch()
+        self._tab_box = stack(content, self._own_settings)
+        self._tab_box.setContentsMargins(0, 0, 2, 0)
+        self._tab_box.addStretch()
         column = stack(self._own_settings, self._summary)
         column.addWidget(self.sequences)
         column.addLayout(self._panel_box)
@@ -155,10 +156,20 @@ class SettingsCard(Card):
         return self.panels.get(self.plugin.id) if self.plugin else None
 
     @property
+    def recipe(self) -> _RecipePanel:
+        """Built when first wanted, since it takes as long as the rest of the page."""
+        if self._recipe is None:
+            self._recipe = _RecipePanel(Recipe)
+            self._tab_box.insertWidget(1, self._recipe)
+            self._recipe.changed.connect(self._arrange)
+            self._arrange()
+        return self._recipe
+
+    @property
     def loading(self) -> bool:
         """Whether the algorithm's code, or that of one inside it, is being imported."""
         inside = [
-            each for panel in (self.panel, self.recipe) if panel for each in panel.findChildren(Background)
+            each for panel in (self.panel, self._recipe) if panel for each in panel.findChildren(Background)
         ]
         return any(loader.busy for loader in [self._loader, *inside])
 
@@ -187,12 +198,16 @@ class SettingsCard(Card):
         self.panels[run.plugin.id].set_values(dict(run.shown.algorithm))
         self.seed.set_value(run.seed)
         if run.task.takes_folds:
-            self.recipe.set_values(dict(run.learner.recipe))
+            self._show_recipe(run.learner.recipe)
             self.check.set_value(run.check, run.test)
         elif run.task.unsupervised:
-            self.recipe.set_values(dict(run.recipe))
+            self._show_recipe(run.recipe)
         elif run.task.takes_test:
             self.facts_check.set_value(run.test)
+
+    def _show_recipe(self, recipe: Recipe) -> None:
+        if self._recipe is not None or recipe != Recipe():
+            self.recipe.set_values(dict(recipe))
 
     def new_run(self) -> Run | None:
         """A run with the settings on show, None while the algorithm loads, or an InputError."""
@@ -217,7 +232,7 @@ class SettingsCard(Card):
             run.check, run.test = self.check.value()
         elif task.takes_test:
             run.test = self.facts_check.value()
-        if task.prepares and not task.sequential:
+        if task.prepares and not task.sequential and self._recipe is not None:
             try:
                 run.recipe = Recipe.configured(self.recipe.values())
             except Loading:
@@ -251,13 +266,13 @@ class SettingsCard(Card):
         )
 
     def _reset(self) -> None:
-        panel = self.recipe if self.recipe.isVisible() else self.panel
+        panel = self._recipe if self._recipe and self._recipe.isVisible() else self.panel
         if panel is not None:
             fields = panel.algorithm.model_fields.items()
             panel.set_values(
                 {n: f.get_default(call_default_factory=True) for n, f in fields if not f.is_required()}
             )
-        if panel is not self.recipe:
+        if panel is self.panel:
             self.seed.set_value(0)
 
     def _arrange(self) -> None:
@@ -271,11 +286,9 @@ class SettingsCard(Card):
         scored = prepared = series = False
         with suppress(InputError):
             if self.plugin is not None and self._source is not None:
-                task = self._task_of(self.plugin)
-                scored, self.recipe.has_classes = task.takes_folds, task.name == "classification"
+                self._task = task = self._task_of(self.plugin)
+                scored, series = task.takes_folds, bool(task.form)
                 prepared = task.prepares and not task.sequential
-                series = bool(task.form)
-                self.recipe.has_target = not task.unsupervised
                 if self.panel is not None:
                     self.panel.use_task(task.name)
         if self.plugin is not None and takes_sequences(self.plugin) and isinstance(self._source, Table):
@@ -290,11 +303,16 @@ class SettingsCard(Card):
         self.tabs.setVisible(prepared)
         preparing = prepared and self.tabs.currentIndex() == _PREPARATION
         self._own_settings.setVisible(not preparing)
-        self.recipe.setVisible(preparing)
+        if preparing or self._recipe is not None:
+            self._arrange_recipe(preparing, advanced)
+        self.changed.emit()
+
+    def _arrange_recipe(self, shown: bool, advanced: bool) -> None:
+        self.recipe.task = self._task
+        self.recipe.setVisible(shown)
         self.recipe.show_advanced(advanced)
         with suppress(InputError):
             steps = len(Recipe.configured(self.recipe.values()).model_dump(exclude_defaults=True))
             self.tabs.setTabText(
                 _PREPARATION, tr("Preparation ({steps})", steps=steps) if steps else tr("Preparation")
             )
-        self.changed.emit()

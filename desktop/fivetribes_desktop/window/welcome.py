@@ -52,9 +52,9 @@ class Tile(QPushButton):
 class Shelf(QWidget):
     """A heading over its first rows of tiles. The rest unfold, so that every shelf starts in sight."""
 
-    def __init__(self, heading: str, tiles: list[Tile], rows: int) -> None:
+    def __init__(self, heading: str, tiles: list[Tile]) -> None:
         super().__init__()
-        self._rest, self._count = tiles[rows * _TILES_ACROSS :], len(tiles)
+        self.tiles, self._folded = tiles, 0
         self.more = QToolButton()
         self.more.setCheckable(True)
         self.more.setProperty("look", "link")
@@ -67,13 +67,18 @@ class Shelf(QWidget):
         column.addLayout(grid := _grid())
         for position, tile in enumerate(tiles):
             grid.addWidget(tile, *divmod(position, _TILES_ACROSS))
-        self.more.setVisible(bool(self._rest))
+        self.fold_to(1)
+
+    def fold_to(self, rows: int) -> None:
+        self._folded = rows * _TILES_ACROSS
+        self.more.setVisible(len(self.tiles) > self._folded)
+        self.more.setChecked(False)
         self._unfold(False)
 
     def _unfold(self, unfolded: bool) -> None:
-        self.more.setText(tr("Show fewer") if unfolded else tr("Show all {count}", count=self._count))
-        for tile in self._rest:
-            tile.setVisible(unfolded)
+        self.more.setText(tr("Show fewer") if unfolded else tr("Show all {count}", count=len(self.tiles)))
+        for position, tile in enumerate(self.tiles):
+            tile.setVisible(unfolded or position < self._folded)
 
 
 def _command_tile(command: QAction, title: str, about: str, icon: str) -> Tile:
@@ -95,31 +100,39 @@ class Welcome(QWidget):
     chosen = Signal(str)
     posed = Signal(object)  # a ChallengeSpec
 
-    def __init__(self, commands: Commands, recent: list[str], specs: Iterable[ChallengeSpec] = ()) -> None:
+    def __init__(self, commands: Commands, specs: Iterable[ChallengeSpec] = ()) -> None:
         super().__init__()
         middle = QWidget()
         middle.setMaximumWidth(1200)
-        column = stack(middle, gap=2 * GAP)
+        self._column = column = stack(middle, gap=2 * GAP)
         column.addLayout(self._ways_in(commands))
-        samples = tr("Or try a sample")
-        groups: dict[str, list[_Entry]] = {
-            tr("Recent projects and files"): [
-                (Path(path), Path(path).name, str(Path(path).parent), path) for path in recent
-            ],
-            samples: [(s.path, tr(s.title), tr(s.about), s.credited(tr)) for s in SAMPLES],
-            **{heading: [] for heading in _OFFERS.values()},
-        }
+        self.tiles: dict[str, Tile] = {}
+        self._recent: Shelf | None = None
+        samples = [self._tile(s.path, tr(s.title), tr(s.about), s.credited(tr)) for s in SAMPLES]
+        self._samples = Shelf(tr("Or try a sample"), samples)
+        column.addWidget(self._samples)
+        groups: dict[str, list[_Entry]] = {heading: [] for heading in _OFFERS.values()}
         for spec in specs:
             kind = tr(spec.kind).capitalize()
             groups[_OFFERS[spec.kind]].append((spec, spec.title, spec.summary or kind, f"{kind}: {spec.id}"))
-        self.tiles: dict[str, Tile] = {}
         for heading, entries in groups.items():
             if tiles := [self._tile(*entry) for entry in entries]:
-                column.addWidget(Shelf(heading, tiles, rows=1 if heading != samples else 2 if recent else 3))
+                column.addWidget(Shelf(heading, tiles))
         column.addStretch()
         page = QWidget()
         stack(page, middle, horizontal=True).setContentsMargins(2 * GAP, GAP, 2 * GAP, 0)
         stack(self, scrolling(page))
+
+    def show_recent(self, paths: list[str]) -> None:
+        if (old := self._recent) is not None:
+            self.tiles = {title: tile for title, tile in self.tiles.items() if tile not in old.tiles}
+            old.hide()
+            old.deleteLater()
+        tiles = [self._tile(Path(path), Path(path).name, str(Path(path).parent), path) for path in paths]
+        self._recent = Shelf(tr("Recent projects and files"), tiles) if tiles else None
+        if self._recent is not None:
+            self._column.insertWidget(1, self._recent)
+        self._samples.fold_to(2 if tiles else 3)
 
     def _ways_in(self, commands: Commands) -> QGridLayout:
         grid = _grid()

@@ -84,6 +84,7 @@ class Worker(QThread):
         with self._wake:
             self._stopping = True
             self._wake.notify()
+        self.cue.set()
 
     def watch(self) -> None:
         """Ask for a fresh model at the next step. Unwatched runs build none."""

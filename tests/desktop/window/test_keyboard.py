@@ -111,7 +111,8 @@ def test_every_shelf_of_the_first_screen_starts_in_sight(driver):
     window.desk.start_afresh()
     welcome = window.desk.welcome
     shelves = welcome.findChildren(Shelf)
-    driver.until(lambda: shelves[-1].y() > shelves[0].y())
+    driver.until(lambda: len({shelf.y() for shelf in shelves}) == len(shelves))
+    shelves.sort(key=Shelf.y)
     assert len(shelves) == 4 and all(window.rect().contains(area_of(shelf)) for shelf in shelves)
     assert not welcome.tiles["Wine"].isVisible()
     driver.click(shelves[1].more)

@@ -18,7 +18,7 @@ def test_four_clicks_from_a_file_to_a_result(driver, monkeypatch, tmp_path, samp
     mine = str(shutil.copy(SAMPLE[sample], tmp_path / "R&D [1].csv"))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (mine, ""))  # the second click
     driver.click(driver.window.desk.welcome.open_button)
-    driver.until(lambda: driver.page)
+    driver.until(lambda: driver.window.keeper.workspace)
     driver.choose(algorithm)
     driver.press("run")
     driver.wait()
@@ -31,7 +31,7 @@ def test_four_clicks_from_a_file_to_a_result(driver, monkeypatch, tmp_path, samp
 
 def test_a_sample_runs_even_if_run_is_pressed_before_its_algorithm_has_loaded(driver):
     driver.click(driver.window.desk.welcome.tiles["Iris flowers"])
-    driver.until(lambda: driver.page)
+    driver.until(lambda: driver.window.keeper.workspace)
     assert driver.page.workspace.data_card.target.currentText() == "species  (3 classes)"
     driver.page.algorithms.choose("perceptron")
     driver.press("run")
@@ -46,7 +46,7 @@ def test_dropping_a_file_opens_it(driver):
     driver.window.dropEvent(
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, keys)
     )
-    driver.until(lambda: driver.page)
+    driver.until(lambda: driver.window.keeper.workspace)
     assert driver.page.workspace.data_card.name.text() == "wine.csv"
 
 

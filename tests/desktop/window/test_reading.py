@@ -57,7 +57,7 @@ def test_a_refused_file_offers_the_options(driver, tmp_path):
 def test_pasted_cells_become_the_data(driver):
     QGuiApplication.clipboard().setText("身高\t组\n1,62\t甲\n1,8\t乙\n")
     driver.window.commands.paste.trigger()
-    driver.until(lambda: driver.page)
+    driver.until(lambda: driver.window.keeper.workspace)
     assert driver.page.workspace.source["身高"].values.tolist() == [1.62, 1.8]
 
 
