@@ -33,7 +33,7 @@ _BYTES_AT_ONCE = 1 << 20
 _MOST_SWELLING = 20  # which is also about what JSON can take once it is parsed
 _SPARE_FOR_ONE, _SPARE_FOR_ALL = 16 << 20, 256 << 20
 _LARGEST_COMPRESSED, _MOST_COMPRESSED = 1 << 20, 8 << 20
-_BYTES_TRIED, _WORTHWHILE_SHARE = 4096, 0.9
+_BYTES_TRIED, _WORTHWHILE_SHARE = 1024, 0.9
 
 
 def writing_archive(path: Path, members: Mapping[str, Member]) -> Steps[None]:

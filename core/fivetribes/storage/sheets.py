@@ -22,7 +22,7 @@ EXCEL_COLUMNS = 16_384
 EXCEL_CELL = 32_767  # UTF-16 units
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_CSV_SLICE = 20_000  # cells between chances to stop
+_CSV_SLICE = 100_000  # cells between chances to stop
 _WORKBOOK_SLICE = 4000
 _FEWEST_SLICE_ROWS = 10
 _POLL_SECONDS = 0.04
