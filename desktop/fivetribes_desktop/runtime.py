@@ -1,7 +1,9 @@
 """Interpreter settings that keep a threaded Qt program alive and smooth."""
 
 import builtins
+import ctypes
 import gc
+import os
 import sys
 from typing import ClassVar
 
@@ -9,11 +11,18 @@ from PySide6.QtCore import QObject, QTimer
 
 _COLLECT_MILLISECONDS = 500
 _YOUNG_COLLECTIONS_PER_FULL = 20
+_M_ARENA_MAX = -8
 
 
 def use_plain_imports() -> None:
     """PySide reads the source of each new module for `from __feature__`, which slows imports by a third."""
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+
+
+def _share_heaps() -> None:
+    """glibc gives passing threads up to eight heaps for each core, and each keeps what was freed in it."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, max(2, len(os.sched_getaffinity(0)) // 2))
 
 
 class Collector(QObject):
@@ -24,6 +33,7 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
+        _share_heaps()
         sys.setswitchinterval(0.0002)  # the GUI thread gets the GIL back from Python workers sooner
         self._rounds = 0
         self._modules = 0

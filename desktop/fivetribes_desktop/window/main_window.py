@@ -134,10 +134,10 @@ class MainWindow(QMainWindow):
 
     def prepare_in_background(self) -> None:
         """Use the time that the user takes to choose a file."""
-        QTimer.singleShot(100, self, partial(Background(self).run, self.desk.preparing))
+        Background(self).run(self.desk.preparing, after=0.1)
         asker = Background(self)
         asker.done.connect(self._start_compiling)
-        QTimer.singleShot(100, self, partial(asker.run, ask_apart))
+        asker.run(ask_apart, after=0.1)
 
     def _start_compiling(self) -> None:
         self._compile_timer.start()

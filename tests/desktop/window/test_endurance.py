@@ -111,3 +111,12 @@ def test_a_closed_project_gives_back_its_data_though_imports_froze_it(driver, mo
     gc.freeze()
     driver.window.desk.start_afresh()
     driver.qtbot.waitUntil(lambda: data() is None, timeout=60_000)
+
+
+def test_a_window_that_is_closed_at_once_starts_no_work_afterwards(qtbot, window, monkeypatch):
+    started = threading.Event()
+    monkeypatch.setattr(window.desk, "preparing", started.set)
+    window.prepare_in_background()
+    window.close()
+    qtbot.wait(300)
+    assert not started.is_set()

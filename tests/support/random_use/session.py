@@ -60,6 +60,8 @@ class Session:
             stack.enter_context(self.user.files.answering())
             stack.enter_context(patch("fivetribes.algorithms.ensembles.auto.entrants.MOST_CANDIDATES", 3))
             QApplication.clipboard().setText("a\tb\n1\tx\n2\ty\n3\tx\n")
+            # The offscreen platform frees a copied picture only after Python has ended, which crashes.
+            stack.callback(QApplication.clipboard().clear)
             self.checkpoints[0] = self._before = Remains.now()
             yield
             self.checkpoint()
