@@ -31,6 +31,7 @@ def session(tmp_path, gui_thread_collection):
     return Session(tmp_path, seed=0, patient=True)
 
 
+@pytest.mark.timeout(900)
 def test_runs_that_are_stopped_or_closed_midway_leave_nothing_behind(qtbot, session):
     user, chance = session.user, session.user.chance
     with session.going():
@@ -50,6 +51,7 @@ def test_runs_that_are_stopped_or_closed_midway_leave_nothing_behind(qtbot, sess
     assert not session.faults
 
 
+@pytest.mark.timeout(900)
 def test_random_use_meets_no_fault(session):
     with session.going():
         for _ in range(200):
