@@ -17,6 +17,7 @@ import platformdirs
 from fivetribes.contract.folders import can_write, make_private, open_to_others, refuge
 from fivetribes.contract.processor import processor
 
+_PRIMITIVES = Path(__file__).parent / "primitives"
 _BORROWING = re.compile(rb'^KERNELS_FROM = "(.+)"', re.MULTILINE)
 
 
@@ -33,6 +34,8 @@ def folder_name(package: Path) -> Path:
     that calls another's kernels gives the way there in its `__init__.py`, as `KERNELS_FROM = "../other"`.
     """
     digest = hashlib.sha256(repr((package, _toolchain())).encode())
+    if package != _PRIMITIVES:
+        digest.update(folder_name(_PRIMITIVES).name.encode())
     for source in sorted(package.glob("*.py")):
         digest.update(text := source.read_bytes())
         for way in _BORROWING.findall(text) if source.stem == "__init__" else ():

@@ -64,14 +64,25 @@ def _rules_out_chance(variety: np.ndarray, rows: int) -> bool:
 
 def _mixing(data: Dataset, columns: Iterable[int], texts: Mapping[int, Texts]) -> Iterator[np.ndarray]:
     """A hash of each row's target and of these columns, as each one joins it."""
-    prints = (data.y + 0.0).view(np.uint64)
+    mix_in(prints := np.zeros(len(data), np.uint64), bits_of(data.y))
     for position in columns:
         column = data.X[:, position]
         if position in texts:  # each table numbers its texts in its own way
             bits = np.array([*map(hash, texts[position]), 0], np.int64)[np.fmax(column, -1).astype(np.int64)]
         else:
-            bits = np.where(np.isnan(column), np.nan, column + 0.0)  # one kind of gap, and of zero
-        prints ^= prints >> np.uint64(31)
-        prints *= np.uint64(0x9E3779B97F4A7C15)
-        prints += bits.view(np.uint64)
+            bits = bits_of(column)
+        mix_in(prints, bits)
         yield prints
+
+
+def bits_of(column: np.ndarray) -> np.ndarray:
+    """With one kind of gap, and of zero."""
+    return np.where(np.isnan(column), np.nan, column + 0.0).view(np.int64)
+
+
+def mix_in(prints: np.ndarray, bits: np.ndarray) -> None:
+    """Add a column to the rows' hashes. Two rounds, since round numbers differ only in their top bits."""
+    prints ^= bits.view(np.uint64)
+    for _ in range(2):
+        prints ^= prints >> np.uint64(32)
+        prints *= np.uint64(0x9E3779B97F4A7C15)

@@ -11,13 +11,12 @@ from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.data.dataset import coding
 from fivetribes.data.table import Table
 from fivetribes.errors import BadAnswer, InputError
+from fivetribes.evaluation.copies import bits_of, mix_in
 from fivetribes.translation import tr
 from fivetribes.words import counted
 
 if TYPE_CHECKING:
     from fivetribes.running.run import Run
-
-_MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
 
 
 def clustering_of(run: "Run") -> Clustering:
@@ -99,9 +98,6 @@ def _keys(X: np.ndarray) -> Pauses[np.ndarray]:
     """A 64-bit hash of each row, which takes far less time and memory to sort than the rows would."""
     keys = np.zeros(len(X), np.uint64)
     for column in X.T:
-        keys ^= (column + 0.0).view(np.uint64)  # -0 is 0
-        for _ in range(2):
-            keys ^= keys >> np.uint64(32)
-            keys *= _MIXER
+        mix_in(keys, bits_of(column))
         yield
     return keys

@@ -11,10 +11,10 @@ import numpy as np
 from fivetribes.algorithms.itemsets.bits import highest_bit, int64, uint32
 from fivetribes.algorithms.itemsets.items import Items, transposed
 from fivetribes.algorithms.itemsets.slices import SLICE_WORK
-from fivetribes.contract.bits import count_bits
 from fivetribes.contract.kernels import entry, inlined, inner
 from fivetribes.contract.pauses import Pauses
-from fivetribes.contract.prefetching import prefetch
+from fivetribes.contract.primitives.bits import count_bits
+from fivetribes.contract.primitives.prefetching import prefetch
 
 # Every subset of a mined itemset is stored before it, so no cap allows a search this deep.
 DEEPEST = 40

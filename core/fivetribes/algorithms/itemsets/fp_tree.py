@@ -13,9 +13,9 @@ from fivetribes.algorithms.itemsets.bits import highest_bit, int64, uint32
 from fivetribes.algorithms.itemsets.covers import DEEPEST
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK
-from fivetribes.contract.bits import count_bits
 from fivetribes.contract.kernels import entry, inner
-from fivetribes.contract.prefetching import prefetch
+from fivetribes.contract.primitives.bits import count_bits
+from fivetribes.contract.primitives.prefetching import prefetch
 
 PARENT, PARENT_ENTRY, COUNT = range(3)  # a node's columns
 FIRST, ITEM, TOTAL = range(3)  # a header entry's columns; one more entry marks the end of the nodes

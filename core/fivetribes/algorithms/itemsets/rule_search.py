@@ -16,10 +16,10 @@ from fivetribes.algorithms.itemsets.covers import NO_INDEX, Covers, Index, cover
 from fivetribes.algorithms.itemsets.items import Items
 from fivetribes.algorithms.itemsets.results import Itemsets
 from fivetribes.algorithms.itemsets.slices import SLICE_ROWS, SLICE_WORK, for_each_lane, in_order, split_work
-from fivetribes.contract.bits import count_bits
 from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.pauses import Pauses
-from fivetribes.contract.prefetching import prefetch
+from fivetribes.contract.primitives.bits import count_bits
+from fivetribes.contract.primitives.prefetching import prefetch
 
 _ITEMSET, _DEPTH, _POSITION, _EARLIER = range(4)  # where a search has got to
 

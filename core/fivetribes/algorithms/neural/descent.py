@@ -10,7 +10,7 @@ from fivetribes.algorithms.neural.backpropagation import sweep
 from fivetribes.algorithms.neural.examples import Examples
 from fivetribes.algorithms.neural.layers import Layers, empty_gradient, matrices
 from fivetribes.algorithms.neural.optimisers import Optimiser
-from fivetribes.algorithms.neural.products import aligned_zeros
+from fivetribes.contract.primitives.alignment import aligned
 from fivetribes.errors import InputError
 from fivetribes.translation import tr
 
@@ -24,7 +24,7 @@ _ROWS_INSPECTED, _LARGE_MEAN_SQUARE = 100, 4  # to tell whether the inputs were 
 
 def l2_penalties(layers: Layers, alpha: float) -> np.ndarray:
     """`alpha` for every weight but the biases."""
-    penalties = aligned_zeros(len(layers.weights))
+    penalties = aligned(np.float32, len(layers.weights))
     for matrix in matrices(layers, penalties):
         matrix[:-1] = alpha
     return penalties

@@ -7,7 +7,7 @@ import numpy as np
 
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.kernels import inlined, kernel
-from fivetribes.contract.prefetching import prefetch
+from fivetribes.contract.primitives.prefetching import prefetch
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
 from fivetribes.translation import tr

@@ -18,8 +18,9 @@ from fivetribes.algorithms.neural.activations import (
     activate,
     multiply_by_slope,
 )
-from fivetribes.algorithms.neural.products import ADD, LANES, REPLACE, aligned_zeros, multiply, whole_lanes
+from fivetribes.algorithms.neural.products import ADD, LANES, REPLACE, multiply, whole_lanes
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.alignment import aligned
 
 _MOST_BLOCK_VALUES = 2_000_000
 UNITS, WIDTH, FIRST_VALUE, FIRST_WEIGHT = range(4)
@@ -51,13 +52,19 @@ def empty_layers(sizes: Sequence[int], activation: str, most_rows: int) -> Layer
     values, weights = block * widths, np.append(0, (units[:-1] + 1) * widths[1:])
     plan = np.column_stack([units, widths, values.cumsum() - values, weights.cumsum() - weights])
     return Layers(
-        plan, ACTIVATIONS[activation], block, aligned_zeros(weights.sum()), aligned_zeros(values.sum())
+        plan,
+        ACTIVATIONS[activation],
+        block,
+        aligned(np.float32, weights.sum()),
+        aligned(np.float32, values.sum()),
     )
 
 
 def empty_gradient(layers: Layers) -> Gradient:
     largest = (layers.plan[2:, UNITS] * layers.plan[1:-1, WIDTH]).max(initial=0)
-    return Gradient(*map(aligned_zeros, (len(layers.weights), len(layers.values), largest)))
+    return Gradient(
+        *(aligned(np.float32, size) for size in (len(layers.weights), len(layers.values), largest))
+    )
 
 
 def matrices(layers: Layers, flat: np.ndarray) -> list[np.ndarray]:

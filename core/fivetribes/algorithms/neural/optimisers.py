@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.neural.activations import ONE, ZERO
-from fivetribes.algorithms.neural.products import aligned_zeros
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.alignment import aligned
 
 BETA_1, BETA_2, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(1e-8)
 # What belongs to an idle unit decays for ever, and processors are very slow on numbers near 1e-38.
@@ -24,7 +24,7 @@ class Optimiser(NamedTuple):
 
 
 def optimiser_for(solver: str, momentum: float, penalties: np.ndarray) -> Optimiser:
-    velocity, squares = aligned_zeros(len(penalties)), aligned_zeros(len(penalties))
+    velocity, squares = aligned(np.float32, len(penalties)), aligned(np.float32, len(penalties))
     return Optimiser(solver == "adam", momentum, penalties, velocity, squares, np.zeros(1))
 
 

@@ -4,7 +4,6 @@ BLAS would do the same sums, but it has threads of its own, which fight those of
 only be limited for the whole process; and on a batch this small it spends much of its time rearranging.
 """
 
-import math
 from typing import Any
 
 import numba
@@ -24,14 +23,6 @@ _DEPTH = 128  # this many rows of `b`, one tile wide, stay in the nearest cache
 
 # Numba would compile `multiply` once for each plain True and False.
 ADD, REPLACE = np.bool_(True), np.bool_(False)
-
-
-def aligned_zeros(*shape: int) -> np.ndarray:
-    """Float32 zeros that start on a cache line, so that no vector straddles two."""
-    size = math.prod(shape)
-    spare = np.zeros(size + LANES, np.float32)
-    first = -(spare.ctypes.data // spare.itemsize) % LANES
-    return spare[first : first + size].reshape(shape)
 
 
 @kernel

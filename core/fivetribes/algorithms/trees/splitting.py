@@ -28,6 +28,7 @@ from fivetribes.algorithms.trees.workspace import (
     Search,
 )
 from fivetribes.contract.kernels import entry, inner
+from fivetribes.contract.primitives.dice import random_bits
 
 TAKE, MERGE, PREPARE, SEARCH, CHOOSE, MIMIC, DIVIDE, PARTITION = range(8)
 COLUMN_STEPS = (MERGE, SEARCH, MIMIC, PARTITION)  # these treat each column alone, so threads can share them
@@ -209,8 +210,5 @@ def _divide(problem: Problem, task: Any, tree: Arrays, rows: Rows) -> int:
 
 @inner
 def mixed(one: Any, other: int) -> np.int64:
-    """A 63-bit hash of two numbers, by the SplitMix64 finaliser."""
-    z = np.uint64(one) + (np.uint64(other) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((z ^ z >> np.uint64(31)) >> np.uint64(1))
+    """A 63-bit hash of two numbers."""
+    return np.int64(random_bits(one, other + 1) >> np.uint64(1))

@@ -1,3 +1,1 @@
 """Naive Bayes."""
-
-KERNELS_FROM = "../../../contract/lanes"

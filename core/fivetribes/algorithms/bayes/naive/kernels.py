@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.kernels import entry, inlined, kernel
-from fivetribes.contract.lanes import LANES, filled, if_equal, if_less, load, prefetch, store, total
+from fivetribes.contract.primitives.lanes import (
+    LANES,
+    filled,
+    if_equal,
+    if_less,
+    load,
+    prefetch,
+    store,
+    total,
+)
 
 COLUMNS_AT_ONCE = 16  # so that the processor can keep track of them all as it fetches ahead
 _BLOCK = 1024  # rows, so that what is worked on stays in the cache

@@ -10,8 +10,9 @@ from fivetribes.algorithms.bayes.kernels import flat
 from fivetribes.algorithms.bayes.likelihoods import LARGEST, Counted, Likelihood
 from fivetribes.algorithms.bayes.naive.kernels import COLUMNS_AT_ONCE, add_bells
 from fivetribes.algorithms.bayes.smoothing import log_chances
-from fivetribes.contract.lanes import LANES, aligned
 from fivetribes.contract.model import Feature
+from fivetribes.contract.primitives.alignment import aligned
+from fivetribes.contract.primitives.lanes import LANES
 from fivetribes.contract.soundness import finite, is_array, within
 from fivetribes.data.texts import texts_of
 from fivetribes.errors import InputError

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from fivetribes.algorithms.clustering.sweeps import sweeping
-from fivetribes.contract.bits import count_bits, lowest_bit
 from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.kernels import entry, inlined
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.bits import count_bits, lowest_bit
 
 
 def as_bits(truths: np.ndarray) -> np.ndarray:

@@ -5,9 +5,9 @@ import numpy as np
 from fivetribes.algorithms.clustering.dbscan.grid import CHILD, END
 from fivetribes.algorithms.clustering.dbscan.tree import OVERHEAD, Tree, Weights, between, neighbours, span
 from fivetribes.algorithms.clustering.sweeps import sweeping
-from fivetribes.contract.bits import count_bits, lowest_bit
 from fivetribes.contract.kernels import entry, inlined
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.bits import count_bits, lowest_bit
 
 
 def counting(tree: Tree, weights: Weights, limit: float, enough: float, counts: np.ndarray) -> Pauses[None]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from fivetribes.algorithms.clustering.dbscan.grid import CHILD, END, PARENT
 from fivetribes.algorithms.clustering.dbscan.tree import OVERHEAD, Tree, between, neighbours, span
-from fivetribes.contract.bits import count_bits, lowest_bit
 from fivetribes.contract.clustering import NOISE
 from fivetribes.contract.kernels import entry, inlined
+from fivetribes.contract.primitives.bits import count_bits, lowest_bit
 
 CLUSTERS, JOINED, _SEED, _HEAD, _TAIL = range(5)
 

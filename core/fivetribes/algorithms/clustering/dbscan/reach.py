@@ -8,9 +8,9 @@ from fivetribes.algorithms.clustering.dbscan.grid import CHILD
 from fivetribes.algorithms.clustering.dbscan.lanes import lanes_within
 from fivetribes.algorithms.clustering.dbscan.tree import HIGH, LOW, OVERHEAD, Tree, Weights, span
 from fivetribes.algorithms.clustering.sweeps import sweeping
-from fivetribes.contract.bits import lowest_bit
 from fivetribes.contract.kernels import entry, inlined
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.bits import lowest_bit
 
 
 class _Search(NamedTuple):

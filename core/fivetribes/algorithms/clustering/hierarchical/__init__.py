@@ -1,3 +1,1 @@
 """Agglomerative clustering."""
-
-KERNELS_FROM = "../../../contract/lanes"

@@ -6,8 +6,8 @@ import numpy as np
 
 from fivetribes.algorithms.clustering.sweeps import WORK_PER_STEP
 from fivetribes.contract.kernels import entry, inlined, inner
-from fivetribes.contract.lanes import LANES, filled, if_less, load, not_less, store
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.lanes import LANES, filled, if_less, load, not_less, store
 
 BLOCK = 32  # whatever the processor's lanes, since it has a say in ties
 _FEWEST_SORTED = 1000  # points; with fewer, sorting costs more than it saves

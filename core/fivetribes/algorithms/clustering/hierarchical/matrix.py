@@ -12,8 +12,8 @@ from fivetribes.algorithms.clustering.hierarchical.pairs import Pairs, add_pair
 from fivetribes.algorithms.clustering.hierarchical.points import Linkage, Metric
 from fivetribes.algorithms.clustering.sweeps import sweeping
 from fivetribes.contract.kernels import entry, inner
-from fivetribes.contract.lanes import LANES, store
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.lanes import LANES, store
 
 _COMPLETE, _AVERAGE, _WARD = range(3)
 _RULES = {"complete": _COMPLETE, "average": _AVERAGE, "ward": _WARD}

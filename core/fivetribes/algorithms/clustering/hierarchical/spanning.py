@@ -10,8 +10,8 @@ from fivetribes.algorithms.clustering.hierarchical.blocks import BLOCK, Blocks
 from fivetribes.algorithms.clustering.hierarchical.pairs import Pairs, add_pair
 from fivetribes.algorithms.clustering.hierarchical.points import Metric
 from fivetribes.contract.kernels import entry, inlined
-from fivetribes.contract.lanes import LANES, if_less, load, store
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.lanes import LANES, if_less, load, store
 
 _JOINED = -1.0
 

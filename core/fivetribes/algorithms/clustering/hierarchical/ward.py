@@ -9,10 +9,10 @@ from fivetribes.algorithms.clustering.hierarchical import blocks as boxed
 from fivetribes.algorithms.clustering.hierarchical.blocks import BLOCK, Blocks
 from fivetribes.algorithms.clustering.hierarchical.chain import Chain, follow, last_link
 from fivetribes.algorithms.clustering.hierarchical.pairs import Pairs, add_pair
-from fivetribes.contract.bits import lowest_bit
 from fivetribes.contract.kernels import entry, inlined
-from fivetribes.contract.lanes import LANES, load, store
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.bits import lowest_bit
+from fivetribes.contract.primitives.lanes import LANES, load, store
 
 _SHARE_MERGED = 0.35  # of the clusters, before the rest are put in fresh blocks
 _FEWEST_MERGED = 200

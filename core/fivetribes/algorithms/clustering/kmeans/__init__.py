@@ -1,3 +1,1 @@
 """k-means."""
-
-KERNELS_FROM = "../../../contract/lanes"

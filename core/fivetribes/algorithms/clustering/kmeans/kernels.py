@@ -3,7 +3,7 @@
 import numpy as np
 
 from fivetribes.contract.kernels import entry, inlined
-from fivetribes.contract.lanes import (
+from fivetribes.contract.primitives.lanes import (
     LANES,
     filled,
     if_less,

@@ -6,8 +6,8 @@ from fivetribes.algorithms.clustering.kmeans import kernels
 from fivetribes.algorithms.clustering.kmeans.kernels import COUNT, MASS
 from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep, gather
 from fivetribes.algorithms.clustering.kmeans.sketch import TOGETHER, Sketch, sift, sketch_centres
-from fivetribes.contract.lanes import LANES
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.lanes import LANES
 
 # Sums are kept up by adding and taking away. After so great a fall, rounding would begin to show in them.
 _RECOUNT_BELOW = 1e-4

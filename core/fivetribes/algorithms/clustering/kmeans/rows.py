@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from fivetribes.contract.lanes import LANES, aligned
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.alignment import aligned
+from fivetribes.contract.primitives.lanes import LANES
 from fivetribes.contract.threads import parallel_map
 
 _WORK_PER_WAVE = 4e8  # multiplications between chances to stop

@@ -7,8 +7,9 @@ import numpy as np
 from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep
 from fivetribes.algorithms.clustering.kmeans.sketch import Sketch
 from fivetribes.contract.kernels import entry
-from fivetribes.contract.lanes import LANES, aligned, filled, if_less, load, prefetch, store, total
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.alignment import aligned
+from fivetribes.contract.primitives.lanes import LANES, filled, if_less, load, prefetch, store, total
 
 
 class Seeder:

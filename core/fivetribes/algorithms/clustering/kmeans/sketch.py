@@ -12,9 +12,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from fivetribes.algorithms.clustering.kmeans.kernels import fill
 from fivetribes.algorithms.clustering.kmeans.rows import Rows, Sweep, gather
 from fivetribes.contract.kernels import entry, inlined
-from fivetribes.contract.lanes import (
+from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.alignment import aligned
+from fivetribes.contract.primitives.lanes import (
     LANES,
-    aligned,
     filled,
     if_equal,
     if_less,
@@ -23,7 +24,6 @@ from fivetribes.contract.lanes import (
     prefetch,
     store,
 )
-from fivetribes.contract.pauses import Pauses
 
 TOGETHER = 4  # centres that `sift` takes at once
 _ROWS_GLANCED_AT = 64

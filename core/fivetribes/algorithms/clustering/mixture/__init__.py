@@ -1,3 +1,3 @@
 """Gaussian mixtures."""
 
-KERNELS_FROM = "../kmeans"  # so that a change to k-means or the lanes has this package compiled again
+KERNELS_FROM = "../kmeans"  # so that a change to k-means has this package compiled again

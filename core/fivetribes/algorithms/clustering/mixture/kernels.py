@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fivetribes.contract.kernels import entry, inlined, inner
-from fivetribes.contract.lanes import (
+from fivetribes.contract.primitives.lanes import (
     LANES,
     as_exponent,
     filled,

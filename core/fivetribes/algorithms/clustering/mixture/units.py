@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.clustering.kmeans.rows import Rows
-from fivetribes.contract.lanes import LANES
 from fivetribes.contract.model import Record
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.lanes import LANES
 from fivetribes.contract.soundness import are_lists, finite, require
 from fivetribes.data.preparation.derived import blocks
 from fivetribes.errors import InputError

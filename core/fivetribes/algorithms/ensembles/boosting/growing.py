@@ -6,6 +6,7 @@ from fivetribes.algorithms.ensembles.boosting.binning import GAP, Bins
 from fivetribes.algorithms.ensembles.boosting.splits import RIGHT, SEEN, Rules, settle
 from fivetribes.algorithms.ensembles.boosting.workspace import NONE, SPARE_SLOT, Finished, Limits, Tree
 from fivetribes.contract.kernels import entry, inner
+from fivetribes.contract.primitives.dice import random_bits
 
 IDLE, START, DIVIDE, SEARCH, UPDATE, MEASURE = range(6)
 
@@ -69,11 +70,9 @@ def _give_back(tree: Tree, slot: int) -> None:
 
 @inner
 def _draw_columns(drawn: np.ndarray, wanted: int, seed: int) -> None:
-    """Knuth's selection sampling, with the random numbers of SplitMix64."""
+    """Knuth's selection sampling."""
     for column in range(len(drawn)):
-        bits = np.uint64(seed * len(drawn) + column) * np.uint64(0x9E3779B97F4A7C15)
-        bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+        bits = random_bits(0, seed * len(drawn) + column)
         drawn[column] = np.int64(bits >> np.uint64(33)) * (len(drawn) - column) >> 31 < wanted
         wanted -= drawn[column]
 

@@ -5,7 +5,7 @@ import numpy as np
 from fivetribes.algorithms.ensembles.boosting.binning import GROUP
 from fivetribes.algorithms.ensembles.boosting.instructions import add_row
 from fivetribes.contract.kernels import inner
-from fivetribes.contract.prefetching import prefetch
+from fivetribes.contract.primitives.prefetching import prefetch
 
 _AHEAD = 24  # rows
 

@@ -16,9 +16,9 @@ import numpy as np
 from fivetribes.algorithms.ensembles.boosting import growing, tasks
 from fivetribes.algorithms.ensembles.boosting.growing import DIVIDE, IDLE, SEARCH, START, UPDATE
 from fivetribes.algorithms.ensembles.boosting.workspace import Workspace
-from fivetribes.contract.atomics import atomic_add, atomic_max, atomic_read, atomic_swap
 from fivetribes.contract.kernels import entry, inner
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.atomics import atomic_add, atomic_max, atomic_read, atomic_swap
 
 # The board has a cache line for the notice of the current phase, one for its tasks left, and one per task.
 _LINE = 16

@@ -1,3 +1,1 @@
 """The learning classifier system."""
-
-KERNELS_FROM = "../genetic"

@@ -7,9 +7,10 @@ import numpy as np
 from fivetribes.algorithms.evolution.classifiers.brigade import REWARD, Economy, Ledger, settle
 from fivetribes.algorithms.evolution.classifiers.chain import Chain
 from fivetribes.algorithms.evolution.classifiers.discovery import breed, cover
-from fivetribes.algorithms.evolution.classifiers.nursery import Nursery, admit, below, chance
+from fivetribes.algorithms.evolution.classifiers.nursery import Nursery, admit
 from fivetribes.algorithms.evolution.classifiers.population import Index, Rules, match
 from fivetribes.contract.kernels import entry
+from fivetribes.contract.primitives.dice import below, roll
 
 _NICHES = 20  # a covering rule begins as strong as the others would be, were they in this many equal groups
 
@@ -38,13 +39,13 @@ def run_trials(system: System, cells: np.ndarray, classes: np.ndarray, tally: np
         tally[0] += was_right
         tally[1] += copies / max(1, nursery.filled[0])
 
-        step = below(nursery, len(ledger.sizes))
+        step = below(nursery.stream, len(ledger.sizes))
         message, acting = chain.paths[truth, step], ledger.acting[step, : ledger.sizes[step]]
         if message < 0:
             continue
         if not len(acting):
             cover(rules, nursery, row, message, REWARD * _NICHES / max(_NICHES, len(nursery.owners)))
-        elif chance(nursery) < nursery.breeding or (nursery.breeding > 0 and not was_right):
+        elif roll(nursery.stream) < nursery.breeding or (nursery.breeding > 0 and not was_right):
             breed(rules, nursery, row, acting)
         else:
             continue

@@ -6,8 +6,8 @@ import numpy as np
 
 from fivetribes.algorithms.evolution.classifiers.bands import Bands
 from fivetribes.algorithms.evolution.classifiers.population import Index, Rules, includes, toggle
-from fivetribes.algorithms.evolution.genetic import dice
 from fivetribes.contract.kernels import inner
+from fivetribes.contract.primitives.dice import below, stream_from
 
 SPARE_SLOTS = 2  # one for the draft, and one for a newcomer until another has made room
 _TRUSTED = 20  # a rule that was right this often, and never wrong, absorbs narrower children
@@ -30,19 +30,8 @@ def empty_nursery(
     size: int, rates: tuple[float, float, float], bands: Bands, columns: np.ndarray, rng: np.random.Generator
 ) -> Nursery:
     owners, free = np.zeros(size, np.int64), np.arange(size + 1)
-    filled, stream = np.array([0, len(free)]), np.array([dice.seed_from(rng), 0])
+    filled, stream = np.array([0, len(free)]), stream_from(rng)
     return Nursery(*rates, bands.counts, bands.numeric, columns, owners, free, filled, stream)
-
-
-@inner
-def chance(nursery: Nursery) -> float:
-    nursery.stream[1] += 1
-    return dice.chance(nursery.stream[0], nursery.stream[1])
-
-
-@inner
-def below(nursery: Nursery, end: int) -> int:
-    return int(chance(nursery) * end)
 
 
 @inner
@@ -73,7 +62,7 @@ def _free_seat(rules: Rules, index: Index, nursery: Nursery) -> int:
     if filled[0] < len(owners):
         filled[0] += 1
         return filled[0] - 1
-    one, other = below(nursery, len(owners)), below(nursery, len(owners))
+    one, other = below(nursery.stream, len(owners)), below(nursery.stream, len(owners))
     seat = one if rules.strength[owners[one]] < rules.strength[owners[other]] else other
     rules.copies[owners[seat]] -= 1
     if not rules.copies[owners[seat]]:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.contract.bits import lowest_bit
 from fivetribes.contract.kernels import entry, inner
+from fivetribes.contract.primitives.bits import lowest_bit
 
 MOST_CONDITIONS = 12
 COLUMN, LOW, HIGH = range(3)  # of a condition: the first and last band that pass

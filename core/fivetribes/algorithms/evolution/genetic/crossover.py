@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from fivetribes.algorithms.evolution.genetic import gene_kernels, order_kernels
-from fivetribes.algorithms.evolution.genetic.dice import seed_from
+from fivetribes.contract.primitives.dice import seed_from
 
 Crossover = Callable[[np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
 

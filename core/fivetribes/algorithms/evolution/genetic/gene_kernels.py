@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from fivetribes.algorithms.evolution.genetic.dice import chance
 from fivetribes.contract.kernels import entry, inlined
+from fivetribes.contract.primitives.dice import chance
 
 _WIDEST_STEP, _DECADES_OF_STEPS = 0.5, 3.0
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from fivetribes.algorithms.evolution.genetic import gene_kernels
 from fivetribes.algorithms.evolution.genetic.crossover import two_places
-from fivetribes.algorithms.evolution.genetic.dice import seed_from
+from fivetribes.contract.primitives.dice import seed_from
 
 Mutation = Callable[[np.ndarray, float, np.random.Generator], None]
 

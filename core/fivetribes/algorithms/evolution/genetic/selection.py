@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fivetribes.algorithms.evolution.genetic.dice import chance, seed_from
 from fivetribes.contract.kernels import entry
+from fivetribes.contract.primitives.dice import chance, seed_from
 
 
 def tournament(costs: np.ndarray, count: int, rng: np.random.Generator, size: int = 3) -> np.ndarray:

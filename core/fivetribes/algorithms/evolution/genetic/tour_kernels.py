@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fivetribes.algorithms.evolution.genetic.dice import chance
 from fivetribes.contract.kernels import entry, inlined, inner
+from fivetribes.contract.primitives.dice import chance
 
 Place = int | np.int64  # a bare constant would have a helper compiled again for it
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fivetribes.algorithms.evolution.genetic import tour_kernels
-from fivetribes.algorithms.evolution.genetic.dice import seed_from
 from fivetribes.contract.definition import called
 from fivetribes.contract.memory import require_memory
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.dice import seed_from
 from fivetribes.contract.problem import Problem
 from fivetribes.translation import tr
 

@@ -1,3 +1,3 @@
 """Genetic programming."""
 
-KERNELS_FROM = "../genetic"  # so that a change to the dice has this package compiled again
+KERNELS_FROM = "../genetic"  # so that a change to the tournaments has this package compiled again

@@ -14,13 +14,12 @@ from fivetribes.algorithms.evolution.programs.nodes import (
     ZERO,
     Programs,
     arity,
-    below,
-    chance,
     is_free,
     subtree_end,
 )
 from fivetribes.algorithms.evolution.programs.tidying import OPEN, tidy
 from fivetribes.contract.kernels import entry, inner
+from fivetribes.contract.primitives.dice import below, roll
 
 DEEPEST = 4  # of the first generation's trees
 NURSERY_SPARE = 2 ** (DEEPEST + 1) + 2 * MOST_TERMS  # nodes, beyond those of two parents
@@ -52,13 +51,13 @@ class Nursery(NamedTuple):
 
 @inner
 def _leaf(alphabet: Alphabet, state: np.ndarray) -> int:
-    return ONE if chance(state) < 0.15 else COLUMN + alphabet.columns[below(state, len(alphabet.columns))]
+    return ONE if roll(state) < 0.15 else COLUMN + alphabet.columns[below(state, len(alphabet.columns))]
 
 
 @inner
 def _write(child: Nursery, end: int, code: int) -> int:
     child.codes[end] = code
-    child.scales[end] = OPEN if chance(child.state) < (0.7 if code == ONE else 0.05) else 1.0
+    child.scales[end] = OPEN if roll(child.state) < (0.7 if code == ONE else 0.05) else 1.0
     return end + 1
 
 
@@ -78,7 +77,7 @@ def _grow(child: Nursery, end: int, alphabet: Alphabet, depth: int, full: bool) 
     while waiting:
         waiting -= 1
         left = child.places[waiting]
-        if left and (full or chance(state) < 0.6):
+        if left and (full or roll(state) < 0.6):
             code = alphabet.functions[below(state, len(alphabet.functions))]
         else:
             code = _leaf(alphabet, state)
@@ -92,7 +91,7 @@ def _grow(child: Nursery, end: int, alphabet: Alphabet, depth: int, full: bool) 
 @inner
 def _as_one_tree(child: Nursery, end: int, parents: Programs, parent: int) -> int:
     """A program's weighted terms, and perhaps a number, as a single sum."""
-    if chance(child.state) < 0.4:
+    if roll(child.state) < 0.4:
         end = _write(child, _write(child, end, ZERO + ADD), ZERO + ONE)
     start, term, length = ZERO, 0, parents.lengths[parent]
     while start < length:
@@ -128,23 +127,23 @@ def _vary(child: Nursery, parents: Programs, mother: int, father: int, alphabet:
 
     joins = (change == JOIN) | (change == JOIN_ALL)
     wraps = WRAP <= change <= WRAP_ALL and binary < len(functions)
-    if WRAP <= change <= WRAP_ALL and functions[binary - 1] == DIVIDE and chance(state) < 0.25:  # 1 / it
+    if WRAP <= change <= WRAP_ALL and functions[binary - 1] == DIVIDE and roll(state) < 0.25:  # 1 / it
         child.codes[end], child.codes[end + 1] = DIVIDE, ONE
         child.scales[end] = child.scales[end + 1] = 1.0
         end, wraps = end + 2, False
     elif joins or wraps:
         choice = below(state, binary) if joins else binary + below(state, len(functions) - binary)
         end = _write(child, end, functions[choice])
-    hers_first = chance(state) < 0.6
+    hers_first = roll(state) < 0.6
     for turn in range(2):
         root = end
         if turn == hers_first:
             if change <= JOIN_ALL and father < 0:
-                end = _grow(child, end, alphabet, below(state, 3), chance(state) < 0.2)
+                end = _grow(child, end, alphabet, below(state, 3), roll(state) < 0.2)
             elif change <= JOIN_ALL:
                 cut = below(state, parents.lengths[father])
                 end = _copy(child, end, parents, father, cut, subtree_end(parents.codes[father], cut))
-                if chance(state) < 0.15:  # laws often repeat a pattern with other columns
+                if roll(state) < 0.15:  # laws often repeat a pattern with other columns
                     for at in range(root, end):
                         if child.codes[at] >= COLUMN:
                             _write(child, at, _leaf(alphabet, state))
@@ -161,9 +160,9 @@ def _vary(child: Nursery, parents: Programs, mother: int, father: int, alphabet:
                 choice = below(state, binary) if ways == 2 else binary + below(state, len(functions) - binary)
                 _write(child, root, functions[choice] if ways else _leaf(alphabet, state))
             elif change == CONSTANT:  # fix one, or free one
-                fixed = is_free(scale) and chance(state) < 0.5
-                child.scales[root] = (1.0 if scale > 0 else -1.0) if fixed else scale * (0.5 + chance(state))
-            elif wraps and child.codes[root - 1] >= EXP and chance(state) < 0.6:
+                fixed = is_free(scale) and roll(state) < 0.5
+                child.scales[root] = (1.0 if scale > 0 else -1.0) if fixed else scale * (0.5 + roll(state))
+            elif wraps and child.codes[root - 1] >= EXP and roll(state) < 0.6:
                 child.scales[root] = OPEN
     return _copy(child, end, parents, mother, stop, length)
 

@@ -18,6 +18,7 @@ from fivetribes.algorithms.evolution.programs.nodes import (
 )
 from fivetribes.algorithms.evolution.programs.rows import Rows
 from fivetribes.contract.kernels import entry, inner, kernel
+from fivetribes.contract.primitives.sums import dot
 
 _MOST_TUNED = 6
 _SLOTS = MOST_TERMS + _MOST_TUNED
@@ -50,14 +51,6 @@ class Bench(NamedTuple):
             np.empty((_MOST_TUNED, 1 + targets)),
             np.zeros((room + _SLOTS, 2)),
         )
-
-
-@_sums
-def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    total = 0.0
-    for row in range(len(a)):
-        total += a[row] * b[row]
-    return total
 
 
 @inner
@@ -109,9 +102,9 @@ def _regress(rows: Rows, bench: Bench, terms: int, count: int, damping: float) -
     stack, table, kept, targets = bench.stack, bench.table, bench.kept, len(rows.targets)
     for term in range(count):
         for other in range(term + 1):
-            table[term, other] = table[other, term] = _dot(stack[term], stack[other])
+            table[term, other] = table[other, term] = dot(stack[term], stack[other])
         for target in range(targets):
-            table[term, count + target] = _dot(stack[term], rows.targets[target])
+            table[term, count + target] = dot(stack[term], rows.targets[target])
         bench.spans[term, 0] = table[term, term]
         if not table[term, term] < np.inf:
             return np.inf
@@ -131,7 +124,7 @@ def _regress(rows: Rows, bench: Bench, terms: int, count: int, damping: float) -
                 left[row] = rows.targets[target, row]
             for term in range(count):
                 _subtract(left, table[term, count + target] * kept[term], stack[term])
-            error += _dot(left, left)
+            error += dot(left, left)
     return error
 
 

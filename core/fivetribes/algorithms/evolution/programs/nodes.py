@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from fivetribes.algorithms.evolution.genetic import dice
 from fivetribes.contract.kernels import inlined
 
 # ONE is a leaf, and so with its scale any number. Column c has the code COLUMN + c.
@@ -80,15 +79,3 @@ def close_up(codes: np.ndarray, scales: np.ndarray, length: int) -> int:
         codes[kept], scales[kept] = codes[at], scales[at]
         kept += codes[at] != GONE
     return kept
-
-
-@inlined
-def chance(state: np.ndarray) -> float:
-    """The next random number from 0 up to 1. `state` holds a seed, and how many have been drawn."""
-    state[1] += 1
-    return dice.chance(state[0], state[1])
-
-
-@inlined
-def below(state: np.ndarray, end: int) -> int:
-    return int(chance(state) * end)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from fivetribes.algorithms.evolution.genetic.dice import seed_from
 from fivetribes.algorithms.evolution.programs.breeding import NURSERY_SPARE, Alphabet, Nursery, breed
 from fivetribes.algorithms.evolution.programs.fitness import Bench, assess
 from fivetribes.algorithms.evolution.programs.nodes import EXACT, Programs
 from fivetribes.algorithms.evolution.programs.rows import Rows, Sample
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.dice import seed_from
 from fivetribes.contract.threads import parallel_map, thread_count
 
 _LITTER = 250  # programs that share a stream of random numbers, and a thread

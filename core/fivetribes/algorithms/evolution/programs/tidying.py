@@ -15,12 +15,12 @@ from fivetribes.algorithms.evolution.programs.nodes import (
     SUBTRACT,
     ZERO,
     arity,
-    chance,
     close_up,
     is_free,
     subtree_end,
 )
 from fivetribes.contract.kernels import inner
+from fivetribes.contract.primitives.dice import roll
 
 OPEN = np.nan  # a scale that is still to be chosen
 _LOPSIDED = 1000.0  # in a sum, a part this much smaller than the other would be lost
@@ -29,7 +29,7 @@ _LEAST_ARGUMENT, _MOST_ARGUMENT = 0.02, 60.0  # outside these, exp and sin are s
 
 @inner
 def _about_one(state: np.ndarray) -> float:
-    return np.exp(4 * chance(state) - 2) * (1.0 if chance(state) < 0.5 else -1.0)
+    return np.exp(4 * roll(state) - 2) * (1.0 if roll(state) < 0.5 else -1.0)
 
 
 @inner

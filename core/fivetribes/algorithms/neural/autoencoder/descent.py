@@ -9,9 +9,9 @@ from fivetribes.algorithms.neural.autoencoder.kernels import Network, Wanted, sw
 from fivetribes.algorithms.neural.autoencoder.network import all_matrices
 from fivetribes.algorithms.neural.codes.schedule import diverged, share_of_rate
 from fivetribes.algorithms.neural.optimisers import optimiser_for
-from fivetribes.algorithms.neural.products import aligned_zeros
 from fivetribes.algorithms.neural.training import Training
 from fivetribes.contract.algorithm import Steps
+from fivetribes.contract.primitives.alignment import aligned
 
 _SAMPLE_ROWS = 2000  # on which the first error is measured, and what is usual is judged
 _USUAL_SHARE = 0.9  # of the rows, which pull on the weights with their full error
@@ -31,7 +31,7 @@ class Descent:
     def __init__(self, network: Network, wanted: Wanted, recipe: Recipe, rng: np.random.Generator) -> None:
         self._wanted, self._recipe, self._rng = wanted, recipe, rng
         self._rate, self._limit = recipe.rate, math.inf
-        self._full_penalties, self._penalties = (aligned_zeros(len(network.weights)) for _ in range(2))
+        self._full_penalties, self._penalties = (aligned(np.float32, len(network.weights)) for _ in range(2))
         for matrix in all_matrices(network, self._full_penalties):
             matrix[:-1] = recipe.alpha
         self._state = network, optimiser_for("adam", 0.0, self._penalties), wanted

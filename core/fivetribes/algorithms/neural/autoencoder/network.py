@@ -15,7 +15,7 @@ from fivetribes.algorithms.neural.layers import (
     matrices,
     values_of,
 )
-from fivetribes.algorithms.neural.products import aligned_zeros
+from fivetribes.contract.primitives.alignment import aligned
 
 _ROWS_PER_BLOCK = 256
 
@@ -24,7 +24,7 @@ def empty_network(sizes: Sequence[int], activation: str, hidden_code: bool, hidd
     """`sizes` run from the inputs to the code. The decoder has them in reverse."""
     encoder, decoder = (empty_layers(each, activation, _ROWS_PER_BLOCK) for each in (sizes, sizes[::-1]))
     middle = len(encoder.weights)
-    weights, gradient = (aligned_zeros(middle + len(decoder.weights)) for _ in range(2))
+    weights, gradient = (aligned(np.float32, middle + len(decoder.weights)) for _ in range(2))
     return Network(
         encoder._replace(weights=weights[:middle]),
         decoder._replace(weights=weights[middle:]),
@@ -32,7 +32,7 @@ def empty_network(sizes: Sequence[int], activation: str, hidden_code: bool, hidd
         empty_gradient(decoder)._replace(weights=gradient[middle:]),
         weights,
         gradient,
-        aligned_zeros(sizes[-2], decoder.plan[0, WIDTH]),
+        aligned(np.float32, sizes[-2], decoder.plan[0, WIDTH]),
         hidden_code,
         hidden_outputs,
     )

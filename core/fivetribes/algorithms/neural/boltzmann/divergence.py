@@ -7,7 +7,8 @@ import numpy as np
 from fivetribes.algorithms.neural.boltzmann.kernels import Machine, reconstruction_loss, sweep
 from fivetribes.algorithms.neural.codes.schedule import diverged
 from fivetribes.algorithms.neural.optimisers import optimiser_for
-from fivetribes.algorithms.neural.products import LANES, aligned_zeros
+from fivetribes.algorithms.neural.products import LANES
+from fivetribes.contract.primitives.alignment import aligned
 
 _ROWS_PER_BLOCK = 64
 _PRODUCTS_PER_SLICE = 150_000_000
@@ -29,13 +30,13 @@ def starting_machine(
     machine = Machine(
         units,
         gaussian,
-        weights=aligned_zeros(inputs + 1, _padded(units)),
-        gradient=aligned_zeros(inputs + 1, _padded(units)),
-        visible=aligned_zeros(2 * block, _padded(inputs)),
-        hidden=aligned_zeros(2 * block, _padded(units)),
-        hidden_by_unit=aligned_zeros(units + 1, _padded(block - 1)),
-        visible_by_unit=aligned_zeros(inputs, _padded(block - 1)),
-        chains=aligned_zeros(batch_size, _padded(units)),
+        weights=aligned(np.float32, inputs + 1, _padded(units)),
+        gradient=aligned(np.float32, inputs + 1, _padded(units)),
+        visible=aligned(np.float32, 2 * block, _padded(inputs)),
+        hidden=aligned(np.float32, 2 * block, _padded(units)),
+        hidden_by_unit=aligned(np.float32, units + 1, _padded(block - 1)),
+        visible_by_unit=aligned(np.float32, inputs, _padded(block - 1)),
+        chains=aligned(np.float32, batch_size, _padded(units)),
     )
     machine.visible[:, inputs] = machine.chains[:, units] = 1
     machine.weights[:-1, :units] = _STARTING_SPREAD * rng.standard_normal((inputs, units), np.float32)
@@ -81,7 +82,7 @@ class Divergence:
         self._machine, self._rows, self._spreads, self._rng = machine, (inputs, row_weights), spreads, rng
         self._steps, self._persistent, self._rate = steps, persistent, rate
         self._gaussian = np.flatnonzero(machine.gaussian)
-        penalties = aligned_zeros(*machine.weights.shape)
+        penalties = aligned(np.float32, *machine.weights.shape)
         penalties[:-1, : machine.units] = decay * len(machine.chains)  # the optimiser shares it among rows
         self._optimiser = optimiser_for("sgd", momentum, penalties.reshape(-1))
 

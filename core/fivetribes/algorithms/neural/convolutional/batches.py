@@ -13,8 +13,8 @@ from fivetribes.algorithms.neural.convolutional.passes import there_and_back
 from fivetribes.algorithms.neural.convolutional.stack import Network, empty_network
 from fivetribes.algorithms.neural.examples import Examples
 from fivetribes.algorithms.neural.optimisers import Optimiser, update
-from fivetribes.contract.atomics import atomic_add, atomic_max, atomic_read, atomic_swap
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.atomics import atomic_add, atomic_max, atomic_read, atomic_swap
 from fivetribes.contract.threads import parallel_map
 
 WARM_UP = 50  # updates over which the rate rises. Large first steps can switch units off for good.

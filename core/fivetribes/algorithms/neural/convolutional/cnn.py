@@ -20,12 +20,12 @@ from fivetribes.algorithms.neural.descent import Descent
 from fivetribes.algorithms.neural.examples import arrange, naive_loss
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.optimisers import optimiser_for
-from fivetribes.algorithms.neural.products import aligned_zeros
 from fivetribes.algorithms.neural.settings import Descending
 from fivetribes.algorithms.neural.training import Training, split_rows
 from fivetribes.contract.algorithm import Accepts, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
+from fivetribes.contract.primitives.alignment import aligned
 from fivetribes.data.dataset import Dataset
 
 _PICTURES_PER_BLOCK = 32
@@ -142,7 +142,7 @@ def _randomise(layers: list[np.ndarray], rng: np.random.Generator) -> None:
 
 
 def _penalties(network: Network, design: Design, alpha: float) -> np.ndarray:
-    penalties = aligned_zeros(len(network.weights))
+    penalties = aligned(np.float32, len(network.weights))
     for matrix in matrices(network, design, penalties):
         matrix[:-1] = alpha
     return penalties

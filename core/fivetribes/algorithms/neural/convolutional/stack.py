@@ -10,8 +10,9 @@ from fivetribes.algorithms.neural.convolutional.convolution import Convolution
 from fivetribes.algorithms.neural.convolutional.design import Design, Stage
 from fivetribes.algorithms.neural.convolutional.winners import PIECES_AT_ONCE, WINDOWS_AT_ONCE
 from fivetribes.algorithms.neural.layers import Gradient, Layers
-from fivetribes.algorithms.neural.products import LANES, aligned_zeros, whole_lanes
+from fivetribes.algorithms.neural.products import LANES, whole_lanes
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.alignment import aligned
 
 _MOST_BLOCK_VALUES = 200_000  # what a block of pictures leaves for the backward pass should fit the cache
 _PARTS = Convolution._fields
@@ -80,7 +81,7 @@ def empty_network(design: Design, most_pictures: int) -> Network:
                 spans[layer, part] = end, *shape
                 end += whole_lanes(math.prod(shape))
         end += len(dense.weights) if name in ("weights", "slopes") else 0  # the dense layers' follow these
-    stack, count = Stack(spans, aligned_zeros(end)), spans[0, _PARTS.index("slopes"), 0]
+    stack, count = Stack(spans, aligned(np.float32, end)), spans[0, _PARTS.index("slopes"), 0]
     for layer, table in enumerate(tables):
         convolution = layer_of(stack, layer)
         convolution.frame[-1] = 1

@@ -16,8 +16,8 @@ from numba.extending import intrinsic
 from fivetribes.algorithms.neural.activations import ZERO
 from fivetribes.algorithms.neural.convolutional.convolution import Convolution, lay
 from fivetribes.algorithms.neural.products import LANES
-from fivetribes.contract.atomics import address_of
 from fivetribes.contract.kernels import AVX512, entry
+from fivetribes.contract.primitives.atomics import address_of
 
 # These two change the speed. A piece is a lane's worth of one pixel's channels.
 PIECES_AT_ONCE = 9 if AVX512 else 3  # of a filter and of its slopes, which stay in registers

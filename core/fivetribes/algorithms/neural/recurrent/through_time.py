@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.neural.products import ADD, REPLACE, aligned_zeros, multiply
+from fivetribes.algorithms.neural.products import ADD, REPLACE, multiply
 from fivetribes.algorithms.neural.recurrent import cells
 from fivetribes.algorithms.neural.recurrent.cells import EARLIER_MEMORY, EARLIER_STATE, MEMORY, STATE
 from fivetribes.algorithms.neural.recurrent.unrolling import Block, neighbours, rows_of
 from fivetribes.algorithms.neural.recurrent.weights import EMBEDDING, Shape, Weights
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.alignment import aligned
 
 # A slope that fades over many steps reaches numbers near 1e-38, on which processors are very slow.
 _NEGLIGIBLE = np.float32(1e-12)
@@ -29,12 +30,12 @@ class Deltas(NamedTuple):
 def empty_deltas(shape: Shape, block: Block) -> Deltas:
     width = shape.parts[0][-1]
     return Deltas(
-        aligned_zeros(len(block.inputs), EMBEDDING),
-        aligned_zeros(*block.values.shape[1:]),
-        aligned_zeros(*block.outputs.shape),
-        aligned_zeros(width, EMBEDDING),
-        aligned_zeros(shape.gates, width, width),
-        aligned_zeros(shape.outputs, max(width, EMBEDDING)),
+        aligned(np.float32, len(block.inputs), EMBEDDING),
+        aligned(np.float32, *block.values.shape[1:]),
+        aligned(np.float32, *block.outputs.shape),
+        aligned(np.float32, width, EMBEDDING),
+        aligned(np.float32, shape.gates, width, width),
+        aligned(np.float32, shape.outputs, max(width, EMBEDDING)),
     )
 
 

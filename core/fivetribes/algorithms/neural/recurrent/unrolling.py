@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.neural.activations import ONE
-from fivetribes.algorithms.neural.products import ADD, REPLACE, aligned_zeros, multiply
+from fivetribes.algorithms.neural.products import ADD, REPLACE, multiply
 from fivetribes.algorithms.neural.recurrent import cells
 from fivetribes.algorithms.neural.recurrent.cells import EARLIER_MEMORY, EARLIER_STATE, MEMORY, STATE
 from fivetribes.algorithms.neural.recurrent.weights import Shape, Weights
 from fivetribes.algorithms.neural.recurrent.windows import END, FIRST, Inputs, Packing
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.alignment import aligned
 
 _MOST_WINDOWS, _MOST_ROWS, _MOST_PRODUCTS = 48, 1200, 150_000_000  # in a block
 
@@ -34,9 +35,9 @@ def empty_block(shape: Shape, windows: np.ndarray, most_windows: int = _MOST_WIN
     return Block(
         cells.CELLS[shape.cell],
         Packing(tokens, np.zeros(rows, bool), steps, order),
-        aligned_zeros(rows, shape.inputs + 1),
-        aligned_zeros(shape.directions, cells.SLOTS, rows * width),
-        aligned_zeros(rows, outputs),
+        aligned(np.float32, rows, shape.inputs + 1),
+        aligned(np.float32, shape.directions, cells.SLOTS, rows * width),
+        aligned(np.float32, rows, outputs),
     )
 
 

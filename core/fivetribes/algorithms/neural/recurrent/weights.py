@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fivetribes.algorithms.neural.products import LANES, aligned_zeros
+from fivetribes.algorithms.neural.products import LANES
 from fivetribes.algorithms.neural.recurrent import cells
 from fivetribes.contract.model import Record
+from fivetribes.contract.primitives.alignment import aligned
 from fivetribes.contract.soundness import require
 
 Cell = Literal["gru", "lstm", "elman"]
@@ -83,7 +84,7 @@ class Shape(Record):
 
     def laid_out(self, flat: np.ndarray | None = None) -> Weights:
         """Over zeros, unless there is an array to use."""
-        flat = aligned_zeros(self.size) if flat is None else flat
+        flat = aligned(np.float32, self.size) if flat is None else flat
         pieces = np.split(flat, np.cumsum([math.prod(part) for part in self.parts])[:-1])
         return Weights(flat, *(piece.reshape(part) for piece, part in zip(pieces, self.parts, strict=True)))
 

@@ -7,7 +7,7 @@ from fivetribes.algorithms.neural.descent import Descent
 from fivetribes.algorithms.neural.examples import Examples
 from fivetribes.algorithms.neural.layers import Layers, empty_gradient, matrices
 from fivetribes.algorithms.neural.optimisers import BETA_1, BETA_2, Optimiser, optimiser_for
-from fivetribes.algorithms.neural.products import aligned_zeros
+from fivetribes.contract.primitives.alignment import aligned
 from fivetribes.contract.working import Working, figure, term
 from fivetribes.data.dataset import Dataset
 from fivetribes.translation import tr
@@ -65,7 +65,9 @@ class Update:
 
     def _learnt(self, weights: np.ndarray, optimiser: Optimiser, rows: np.ndarray) -> np.ndarray:
         own = self._layers
-        layers = own._replace(weights=aligned_zeros(len(weights)), values=aligned_zeros(len(own.values)))
+        layers = own._replace(
+            weights=aligned(np.float32, len(weights)), values=aligned(np.float32, len(own.values))
+        )
         layers.weights[:] = weights
         state = layers, empty_gradient(layers), optimiser, self._examples
         sweep(*state, self._batch, self._descent.rate, rows, 0, len(rows))

@@ -3,9 +3,10 @@
 import numpy as np
 
 from fivetribes.algorithms.regression.mars.pruning import Fit
-from fivetribes.algorithms.regression.mars.sweeps import dot, remove
+from fivetribes.algorithms.regression.mars.sweeps import remove
 from fivetribes.algorithms.regression.mars.terms import Term
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.sums import dot
 
 _INDEPENDENT = 1e-9  # the share of a column's length that the others must leave
 _EXACT = 1e-20  # of the target's squares: an error below this is rounding

@@ -8,6 +8,7 @@ far leave unexplained, so each new term is taken off once and no sweep is repeat
 import numpy as np
 
 from fivetribes.contract.kernels import kernel
+from fivetribes.contract.primitives.sums import dot
 
 WHOLE, SQUARE, WITH_LINE, WITH_TARGET = range(
     4
@@ -134,15 +135,6 @@ def best_slot(
                 if gain > best * _TIE:
                     best, best_line, chosen = gain, line, slot
     return best, best_line, chosen
-
-
-@kernel(fastmath={"reassoc", "contract"})
-def dot(one: np.ndarray, other: np.ndarray) -> float:
-    """BLAS would round differently on more threads."""
-    total = 0.0
-    for row in range(len(one)):
-        total += one[row] * other[row]
-    return total
 
 
 @kernel(fastmath={"contract"})

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.contract.memory import require_memory
+from fivetribes.contract.primitives.dice import stream_from
 from fivetribes.translation import tr
 
 Q_LEARNING, SARSA, TD_ACCUMULATING, TD_REPLACING = range(4)
@@ -53,11 +54,7 @@ def fresh_mind(
     visits, starts, traced, trail = (
         np.zeros(shape, np.int64) for shape in (learnt.shape, states, states, TRAIL)
     )
-    return Mind(learnt, guide, visits, starts, np.zeros(states), traced, trail, dice_from(rng), now)
-
-
-def dice_from(rng: np.random.Generator) -> np.ndarray:
-    return rng.integers(1 << 63, size=1, dtype=np.uint64)
+    return Mind(learnt, guide, visits, starts, np.zeros(states), traced, trail, stream_from(rng), now)
 
 
 def latest_states(mind: Mind) -> np.ndarray:

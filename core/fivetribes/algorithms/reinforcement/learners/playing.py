@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fivetribes.algorithms.reinforcement.environments.cart_pole import WOBBLE, CartPole, box_of, pushed
-from fivetribes.algorithms.reinforcement.learners.mind import Mind, dice_from
-from fivetribes.algorithms.reinforcement.learners.rules import begin, respond, roll
+from fivetribes.algorithms.reinforcement.learners.mind import Mind
+from fivetribes.algorithms.reinforcement.learners.rules import begin, respond
 from fivetribes.contract.kernels import entry, inlined
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.dice import roll, stream_from
 from fivetribes.contract.transitions import Transitions
 from fivetribes.contract.world import Episode, World
 
@@ -37,7 +38,7 @@ class CompiledPlayer:
         tables = world.tables or _NO_TABLES
         moves = tables.next_state, tables.reward, tables.done, tables.probability
         cart = np.zeros(0 if world.tables else 4)
-        self._simulator = _Simulator(*moves, tables.start.cumsum(), cart, dice_from(rng), world.step_limit)
+        self._simulator = _Simulator(*moves, tables.start.cumsum(), cart, stream_from(rng), world.step_limit)
         self._mind, self._work_per_step = mind, world.actions + tables.reward.shape[2]
 
     def playing(self, steps: int, episodes: int) -> Pauses[None]:

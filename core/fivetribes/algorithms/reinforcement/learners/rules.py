@@ -4,6 +4,7 @@ import numpy as np
 
 from fivetribes.algorithms.reinforcement.learners.mind import Q_LEARNING, SARSA, TD_REPLACING, TRAIL, Mind
 from fivetribes.contract.kernels import inlined, kernel
+from fivetribes.contract.primitives.dice import roll
 
 _FAINTEST_TRACE = 1e-9
 _from_anywhere = kernel(_nrt=False, no_cfunc_wrapper=True, forceinline=True)
@@ -110,12 +111,3 @@ def best_of(values: np.ndarray, state: int) -> float:
     for action in range(1, values.shape[1]):
         best = max(best, values[state, action])
     return best
-
-
-@inlined
-def roll(dice: np.ndarray) -> float:
-    """From 0 up to 1, by SplitMix64. A NumPy generator takes longer to hand over than a step does."""
-    dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = (dice[0] ^ (dice[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53

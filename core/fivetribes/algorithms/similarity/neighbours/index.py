@@ -11,11 +11,11 @@ from fivetribes.algorithms.similarity.neighbours.tree import CHILD, END, START, 
 from fivetribes.algorithms.similarity.neighbours.vectors import BLOCK
 from fivetribes.contract.kernels import entry
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.alignment import aligned
 
 _CELLS_PER_STEP = 1_000_000
 _SLOTS = 1 << 15  # rows whose copies are being counted
 _MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
-_CACHE_LINE = 64
 
 
 class Index(NamedTuple):
@@ -70,7 +70,10 @@ def indexing(
         nodes, pivots = np.empty((0, 4), np.int64), np.empty(0)
         starts = np.append(np.arange(0, len(members), BLOCK), len(members))
 
-    blocks, boxes = _aligned(len(starts) - 1, width), np.empty((len(nodes), width, 2), np.float32)
+    blocks, boxes = (
+        aligned(np.float32, len(starts) - 1, width, BLOCK),
+        np.empty((len(nodes), width, 2), np.float32),
+    )
     halves = np.zeros((len(blocks), BLOCK), np.float32)
     moved = np.empty((len(members), width)) if tree else rows[: len(members)]  # where they only close up
     index = Index(order, moved, blocks, halves, members, starts, nodes, pivots, boxes)
@@ -86,12 +89,6 @@ def indexing(
 def _spans(count: int, cells_each: int) -> Iterator[tuple[int, int]]:
     size = max(1, _CELLS_PER_STEP // cells_each)
     return ((first, min(first + size, count)) for first in range(0, count, size))
-
-
-def _aligned(count: int, width: int) -> np.ndarray:
-    size = 4 * count * width * BLOCK
-    room = np.empty(size + _CACHE_LINE, np.uint8)
-    return room[-room.ctypes.data % _CACHE_LINE :][:size].view(np.float32).reshape(count, width, BLOCK)
 
 
 @entry

@@ -9,6 +9,7 @@ import numpy as np
 from fivetribes.algorithms.similarity.svm.tiles import TILE, Formula, add_expansion, fill_tiles, scratch
 from fivetribes.contract.model import Record
 from fivetribes.contract.pauses import Pauses
+from fivetribes.contract.primitives.alignment import aligned
 from fivetribes.contract.soundness import finite, is_array, require
 from fivetribes.contract.threads import parallel_map
 from fivetribes.translation import tr
@@ -27,7 +28,6 @@ FURTHEST = 1e12  # new rows are held within this, so that their sums stay finite
 _WORK_PER_PART = 100_000_000  # multiplications; a few milliseconds
 _PARTS_PER_STEP = 8
 _OVERHEAD = 25  # finishing a kernel value costs about as much as this many inputs
-_CACHE_LINE = 64
 
 
 class Space(Record):
@@ -85,10 +85,8 @@ class Space(Record):
         return squares if self.kernel == "linear" else np.tanh(squares + self.coef0)
 
     def tiled(self, points: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        shape = (math.ceil(len(rows) / TILE), points.shape[1], TILE)
-        spare: np.ndarray = np.empty(math.prod(shape) + _CACHE_LINE, self.dtype)
-        first = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-        fill_tiles(points, rows, tiles := spare[first : first + math.prod(shape)].reshape(shape))
+        tiles = aligned(self.dtype, math.ceil(len(rows) / TILE), points.shape[1], TILE)
+        fill_tiles(points, rows, tiles)
         return tiles
 
     def expanding(

@@ -1,30 +1,20 @@
 """A number for each of several rows, which kernels add and multiply as one value.
 
 These are LLVM's portable vectors. Numba's own loops would not keep running sums in registers.
-It is a package, so that those who use it can name it in `KERNELS_FROM`.
 """
 
-import math
 import operator
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from fivetribes.contract.kernels import AVX512
+from fivetribes.contract.primitives.alignment import CACHE_LINE
 
 LANES = 32 if AVX512 else 16  # four registers of float64
-_CACHE_LINE = 64  # bytes
-
-
-def aligned(dtype: type, *shape: int) -> np.ndarray:
-    """Zeros that have their cache lines to themselves, since loads that straddle two are slow."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    space = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
-    return space[-space.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 class _Lanes(types.Type):
@@ -103,7 +93,7 @@ def _hint(numbers: int) -> Any:
             first = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
             kind = ir.FunctionType(ir.VoidType(), [first.type, *[cgutils.int32_t] * 3])
             hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-            for line in range(0, numbers * array.dtype.bitwidth // 8, _CACHE_LINE):
+            for line in range(0, numbers * array.dtype.bitwidth // 8, CACHE_LINE):
                 builder.call(
                     hint, [builder.gep(first, [cgutils.intp_t(line)]), *map(cgutils.int32_t, (0, 2, 1))]
                 )

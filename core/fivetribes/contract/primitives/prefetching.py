@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from fivetribes.contract.atomics import address_of
+from fivetribes.contract.primitives.atomics import address_of
 
 
 @intrinsic
