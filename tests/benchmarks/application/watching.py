@@ -15,7 +15,7 @@ _ROWS = 100_000
 _JOBS = (
     ("cart", {"pruning": "none"}, 11),
     ("mlp", {"epochs": 20}, 9),
-    ("cart", {}, 7),
+    ("cart", {"pruning": "cost-complexity"}, 7),
     ("random-forest", {"n_estimators": 250}, 5),
 )
 
