@@ -55,7 +55,7 @@ def check_cautions(data: Dataset, check: Check, folds: int) -> list[str]:
     notes: list[str] = []
     if check.group is not None or check.time is not None or isinstance(data, Tokens):
         return notes
-    if data.classes and folds == len(data):
+    if data.classes and (folds == len(data) or check.method == "leave-one-out"):
         notes.append(
             tr("Leaving a row out makes its class rarer, which lowers AUC and the baseline's scores.")
         )
@@ -82,7 +82,7 @@ def overlap_cautions(training: Dataset, test: Dataset, name: str) -> Steps[list[
         return _shared_sequences(training, test, name)
     seen, asked = (yield from fingerprinting(training)), (yield from fingerprinting(test))
     shared = int(np.count_nonzero(seen.take(seen.searchsorted(asked), mode="clip") == asked))
-    telling = shared > TELLING_COPIES * len(test) and copies_would_be_no_chance(training)
+    telling = shared > TELLING_COPIES * len(test) and copies_would_be_no_chance(training, seen)
     if telling or (shared == len(test) and 2 * copies_among(seen) < len(seen)):
         return [
             tr(
@@ -109,7 +109,7 @@ def _shared_sequences(training: Tokens, test: Tokens, name: str) -> list[str]:
         tr(
             "{name} shares {sequences} with the training data, so its score flatters.",
             name=name,
-            sequences=counted(shared.sum(), "sequence"),
+            sequences=counted(int(shared.sum()), "sequence"),
         )
     ]
 

@@ -54,10 +54,30 @@ def _shuffled_by_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def row_folds(data: Dataset, folds: int, rng: np.random.Generator) -> np.ndarray:
     """`fold_numbers`, with the copies of a row in one fold. Too few rows leave the last folds empty."""
-    if (first := originals(data)) is None:
-        return fold_numbers(data.y, folds, rng)
-    distinct, groups = np.unique(first, return_inverse=True)
+    distinct, groups = copy_groups(data)
     return fold_numbers(data.y[distinct], folds, rng)[groups]
+
+
+def copy_groups(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """One row of each group of copies, and each row's group. Mostly every row is a group by itself."""
+    if (first := originals(data)) is None:
+        return (every := np.arange(len(data))), every
+    distinct, groups = np.unique(first, return_inverse=True)
+    return distinct, groups
+
+
+def validation_split(
+    data: Dataset, fraction: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Positions of training and of validation rows. Copies stay together; each class keeps a row to learn."""
+    held = np.zeros(len(data), bool)
+    if fraction and len(data) > 1:
+        distinct, groups = copy_groups(data)
+        held[hold_out(data.y[distinct], fraction, rng)[1]] = True
+        held = held[groups]
+        if data.classes:
+            held &= np.bincount(data.y, ~held)[data.y] > 0
+    return np.flatnonzero(~held), np.flatnonzero(held)
 
 
 def hold_out(y: np.ndarray, fraction: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

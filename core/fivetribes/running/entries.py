@@ -126,6 +126,8 @@ def _cut(run: Run, predictions: Predictions) -> list[Predictions]:
     assert isinstance(table, Table)
     column, rng = check.group or check.time, Stream.FOLDS.of(run.seed)
     keys = check.dealer(table).keys if column and (column == ROW_ORDER or table.find(column)) else None
+    if keys is None and run.test is None:
+        keys = run.dealer.keys  # of copies, if there are many
     if run.task.sequential:
         dealer = run.task.dealer(Check(), run.data if run.test is None else run.test_rows, table)
         check, keys = dealer.check, dealer.keys

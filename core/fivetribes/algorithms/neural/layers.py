@@ -55,8 +55,8 @@ def empty_layers(sizes: Sequence[int], activation: str, most_rows: int) -> Layer
         plan,
         ACTIVATIONS[activation],
         block,
-        aligned(np.float32, weights.sum()),
-        aligned(np.float32, values.sum()),
+        aligned(np.float32, int(weights.sum())),
+        aligned(np.float32, int(values.sum())),
     )
 
 

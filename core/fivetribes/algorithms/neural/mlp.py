@@ -16,13 +16,14 @@ from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.layers import Layers, empty_layers, matrices, randomise
 from fivetribes.algorithms.neural.models import ACTIVATION_NAMES, NetworkModel, Recipe
 from fivetribes.algorithms.neural.optimisers import optimiser_for
-from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.training import Training
 from fivetribes.algorithms.neural.working.descending import Update
 from fivetribes.algorithms.neural.working.noting import noted
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.splits import validation_split
 from fivetribes.translation import tr
 
 _ROWS_PER_BLOCK = 256
@@ -99,7 +100,7 @@ class MultiLayerPerceptron(settings.Descending, _MainSettings):
         weight_count = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
         settings.check_weight_count(weight_count, tr("Use smaller hidden layers or fewer inputs."))
         fraction = given(self.validation_fraction, automatic.validation_fraction(len(data)))
-        rows, held_out = split_rows(data.y, fraction, rng)
+        rows, held_out = validation_split(data, fraction, rng)
         recipe = self._recipe(sizes, len(rows))
 
         layers = empty_layers(sizes, self.activation, _ROWS_PER_BLOCK)

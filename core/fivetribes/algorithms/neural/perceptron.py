@@ -11,13 +11,14 @@ from fivetribes.algorithms.neural.examples import arrange
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.models import PerceptronModel
 from fivetribes.algorithms.neural.perceptron_rule import present
-from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.training import Training
 from fivetribes.algorithms.neural.working.correction import correction_working
 from fivetribes.algorithms.neural.working.noting import noted
 from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.splits import validation_split
 from fivetribes.translation import tr
 
 _PRODUCTS_PER_SLICE = 20_000_000
@@ -59,7 +60,7 @@ class Perceptron(Classifier):
         the one that won (Kesler's construction; Duda and Hart, 1973). If no line separates the classes it
         never settles, and the best weights at the end of any epoch are kept "in the pocket" (Gallant, 1990).
         """
-        rows, held_out = split_rows(data.y, self.validation_fraction, rng)
+        rows, held_out = validation_split(data, self.validation_fraction, rng)
         units, fan_in = 1 if len(data.classes) == 2 else len(data.classes), len(data.features) + 1
         settings.check_weight_count(units * fan_in, tr("Leave some columns out."))
         weights = rng.uniform(-0.5, 0.5, (units, fan_in)) / np.sqrt(fan_in)

@@ -11,24 +11,12 @@ from fivetribes.algorithms.neural.shuffling import shuffling
 from fivetribes.contract.algorithm import Progress, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.working import Working
-from fivetribes.evaluation.splits import hold_out
 from fivetribes.translation import marked
 
 STAGE = marked("Training")
 
 # Goes through rows[start:stop], learning or only measuring, and returns their weighted sum of losses.
 Work = Callable[[np.ndarray, int, int], float]
-
-
-def split_rows(y: np.ndarray, fraction: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Positions of the training rows and of the validation rows. Every class keeps a row to learn from."""
-    if fraction == 0 or len(y) < 2:
-        return np.arange(len(y)), np.arange(0)
-    training, validation = hold_out(y, fraction, rng)
-    if y.dtype.kind == "i":
-        unseen = np.bincount(y[training], minlength=y.max() + 1)[y[validation]] == 0
-        training, validation = np.append(training, validation[unseen]), validation[~unseen]
-    return training, validation
 
 
 @dataclass(eq=False)

@@ -27,7 +27,7 @@ from fivetribes.contract.algorithm import Accepts, Classifier, Field, Steps, Sup
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
-from fivetribes.evaluation.splits import hold_out
+from fivetribes.evaluation.splits import copy_groups, hold_out
 from fivetribes.translation import tr, tr_in
 
 Pruning = Literal["none", "cost-complexity", "error-based", "pessimistic", "reduced-error", "mdl"]
@@ -165,7 +165,9 @@ class TreeLearner(Supervised):
         growth = Growth(criterion=self.criterion(data), **limits)
         weights, held_out = data.repeats(), None
         if self.pruning == "reduced-error" and len(data) > 1:
-            held_out = hold_out(data.y, self.validation_fraction, rng)[1]
+            distinct, groups = copy_groups(data)
+            held = hold_out(data.y[distinct], self.validation_fraction, rng)[1]
+            held_out = np.flatnonzero(np.isin(groups, held))
         sample = unsorted_sample(data, weights, held_out)
         report = Reporter(sample, growth, held_out)
         yield report.start()

@@ -11,8 +11,9 @@ import fivetribes
 from fivetribes import InputError
 from fivetribes.algorithms.neural import descent
 from fivetribes.algorithms.neural.mlp import MultiLayerPerceptron
-from fivetribes.algorithms.neural.training import split_rows
+from fivetribes.evaluation.splits import validation_split
 from support.reference import reference_path
+from support.trees import dataset
 
 XOR = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": ["no", "yes", "yes", "no"]})
 
@@ -112,7 +113,7 @@ def test_early_stopping_keeps_the_best_weights(dataset, watch, noisy):
     history = kept.history
     assert history.ending == "no longer improving"
     assert history.best_epoch == history.validation.argmin() == history.epochs - 7
-    _, held = split_rows(y, 0.25, np.random.default_rng(0))
+    _, held = validation_split(dataset(X, y), 0.25, np.random.default_rng(0))
     assert log_loss(y[held], kept.predict_proba(X[held])) == pytest.approx(history.validation.min(), rel=1e-4)
     assert log_loss(y[held], last.predict_proba(X[held])) == pytest.approx(history.validation[-1], rel=1e-4)
 
@@ -124,7 +125,7 @@ def test_a_validation_fraction_of_zero_runs_every_epoch(noisy):
 
 def test_a_class_with_one_row_is_never_set_aside():
     y = np.array([0] * 10 + [1, 2, 3, 4])
-    rows, held = split_rows(y, 0.9, np.random.default_rng(0))
+    rows, held = validation_split(dataset(np.arange(14), y), 0.9, np.random.default_rng(0))
     assert set(y[rows]) == set(y)
     assert sorted([*rows, *held]) == list(range(14))
 

@@ -9,7 +9,7 @@ from fivetribes.algorithms.ensembles.boosting.losses import BLOCK, Targets
 from fivetribes.contract.memory import require_room_by_class
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
-from fivetribes.evaluation.splits import hold_out
+from fivetribes.evaluation.splits import validation_split
 from fivetribes.translation import tr
 
 MOST_SCORES = 200_000_000
@@ -30,12 +30,8 @@ class Outputs(NamedTuple):
 
 def set_aside(data: Dataset, fraction: float, rng: np.random.Generator) -> tuple[np.ndarray, int]:
     """The rows with those for validation last, and how many come before them."""
-    held = np.zeros(len(data), bool)
-    if fraction and len(data) > 1:
-        held[hold_out(data.y, fraction, rng)[1]] = True
-        if data.classes:  # each needs a row to learn from
-            held &= np.bincount(data.y, ~held)[data.y] > 0
-    return np.argsort(held, kind="stable"), len(data) - int(held.sum())
+    training, held = validation_split(data, fraction, rng)
+    return np.append(training, held), len(training)
 
 
 def targets_for(data: Dataset, rows: np.ndarray, learnt: int) -> tuple[Outputs, Targets]:

@@ -17,6 +17,7 @@ from fivetribes.contract.memory import require_room_by_class
 from fivetribes.contract.pauses import quietly
 from fivetribes.contract.threads import thread_count, together
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.splits import copy_groups
 from fivetribes.running.inner import Inner, Member
 from fivetribes.translation import marked
 
@@ -66,7 +67,8 @@ class Bagging(Supervised):
     def fit(self, data: Dataset, rng: np.random.Generator) -> Steps[Bag]:
         """Breiman, "Bagging predictors" (1996)."""
         teacher = yield from quietly(teacher_for(self.estimator, data))
-        attempts = [partial(self._recruiting, teacher, stream) for stream in rng.spawn(self.n_estimators)]
+        draw = partial(self._recruiting, teacher, copy_groups(data)[1])
+        attempts = [partial(draw, stream) for stream in rng.spawn(self.n_estimators)]
         recruits = _Batches(
             teacher.persisting(attempt, _PATIENCE if at else 1) for at, attempt in enumerate(attempts)
         )
@@ -78,12 +80,12 @@ class Bagging(Supervised):
             yield Progress(step + 1, self.n_estimators, metrics, bag.so_far(), _STAGE)
         return bag.so_far()()
 
-    def _recruiting(self, teacher: Teacher, rng: np.random.Generator) -> Steps[_Recruit]:
-        """Draw a sample, learn from it, and vote on the rows left out."""
-        data, rows = teacher.data, len(teacher.data)
+    def _recruiting(self, teacher: Teacher, groups: np.ndarray, rng: np.random.Generator) -> Steps[_Recruit]:
+        """Draw a sample, learn from it, and vote on the rows left out. Copies are drawn together."""
+        data, rows = teacher.data, int(groups.max()) + 1
         size = max(1, round(self.max_samples * rows))
         drawn = rng.integers(rows, size=size) if self.bootstrap else rng.permutation(rows)[:size]
-        counts = np.bincount(drawn, minlength=rows)
+        counts = np.bincount(drawn, minlength=rows)[groups]
         member = yield from teacher.repeating(counts, rng, own_weights=True)
         unseen = np.flatnonzero(counts == 0)
         left_out = yield from data.taking(unseen)

@@ -14,11 +14,12 @@ from fivetribes.algorithms.ensembles.forest.ranking import ranking
 from fivetribes.algorithms.ensembles.forest.reporting import Reporter
 from fivetribes.algorithms.ensembles.forest.workspace import Bags
 from fivetribes.algorithms.trees.model import Criterion, Growth
-from fivetribes.algorithms.trees.sorting import Sample, unsorted_sample
+from fivetribes.algorithms.trees.sorting import ROW_MASK, Sample, unsorted_sample
 from fivetribes.contract.algorithm import Accepts, Field, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.data.dataset import Dataset
 from fivetribes.errors import InputError
+from fivetribes.evaluation.splits import copy_groups
 from fivetribes.translation import tr, tr_in
 from fivetribes.words import joined, quoted
 
@@ -170,10 +171,11 @@ class RandomForest(Supervised):
         return min(columns, _count(asked, columns))
 
     def _bags(self, sample: Sample) -> Bags:
-        origins, rows = np.arange(len(sample.members)), sample.data.rows
-        if rows is not None and len(rows) == len(origins) and not (rows[1:] > rows[:-1]).all():
-            # Balancing the classes copies rows. A tree must not be judged on the copy of a row that it drew.
-            origins = np.unique(rows, return_inverse=True)[1]
+        """A tree must not be judged on the copy of a row that it drew, be that the file's or balancing's."""
+        (distinct, origins), rows = copy_groups(sample.data), sample.data.rows
+        if len(distinct) == len(origins) and rows is not None and not (rows[1:] > rows[:-1]).all():
+            origins = rows
+        origins = np.unique(origins[sample.members & ROW_MASK], return_inverse=True)[1]
         originals = int(origins.max()) + 1
         draws = min(originals, _count(self.max_samples, originals)) if self.bootstrap else 0
         weights, chances = sample.weights, np.empty(0)

@@ -14,13 +14,13 @@ from fivetribes.algorithms.evolution.networks.model import EvolvedNetwork
 from fivetribes.algorithms.evolution.networks.search import StructureSearch
 from fivetribes.algorithms.evolution.networks.structures import Genome
 from fivetribes.algorithms.neural import settings
-from fivetribes.algorithms.neural.training import split_rows
 from fivetribes.contract.algorithm import Accepts, Field, Progress, Steps, Supervised
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.pauses import quietly, relayed
 from fivetribes.contract.problem import Objective
 from fivetribes.contract.threads import together
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.splits import validation_split
 from fivetribes.translation import marked
 
 _SEARCH_ROWS = 5000  # of a larger table, only about this many take part in the search
@@ -116,9 +116,9 @@ class Neuroevolution(Supervised):
 
     def _judge(self, data: Dataset, rng: np.random.Generator) -> Steps[Judge]:
         if len(data) > _SEARCH_ROWS:
-            data = yield from data.taking(split_rows(data.y, 1 - _SEARCH_ROWS / len(data), rng)[0])
+            data = yield from data.taking(validation_split(data, 1 - _SEARCH_ROWS / len(data), rng)[0])
         fraction = self.validation_fraction if len(data) >= _LEAST_TO_KEEP_BACK else 0
-        rows, held_out = split_rows(data.y, fraction, rng)
+        rows, held_out = validation_split(data, fraction, rng)
         learnt_from = yield from data.taking(rows)
         kept_back = (yield from data.taking(held_out)) if len(held_out) else learnt_from
         return Judge(learnt_from, kept_back, self._epochs(data), self.size_price, int(rng.integers(2**63)))

@@ -15,10 +15,10 @@ from fivetribes.algorithms.neural.automatic import given
 from fivetribes.algorithms.neural.codes import schedule
 from fivetribes.algorithms.neural.codes.columns import row_weights, surveying
 from fivetribes.algorithms.neural.models import ACTIVATION_NAMES
-from fivetribes.algorithms.neural.training import split_rows
 from fivetribes.contract.algorithm import Accepts, Field, Steps
 from fivetribes.contract.representation import Representation, Representer
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.splits import validation_split
 from fivetribes.translation import tr
 
 _LONGEST_USUAL_CODE = 16
@@ -123,7 +123,7 @@ class StackedAutoencoder(Representer):
         wanted = Wanted(
             clean, row_weights(data), *cut_offs(survey, units, len(data)), np.zeros(len(data), "f4")
         )
-        rows, held_out = split_rows(np.zeros(len(data)), self.validation_fraction, rng)
+        rows, held_out = validation_split(data, self.validation_fraction, rng)
         recipe = self._recipe(sizes, len(rows))
         batch = recipe.batch_size
 

@@ -14,11 +14,12 @@ from fivetribes.algorithms.neural.boltzmann.visible import shades_of, visible_un
 from fivetribes.algorithms.neural.codes import schedule
 from fivetribes.algorithms.neural.codes.columns import row_weights, surveying
 from fivetribes.algorithms.neural.history import History
-from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.training import Training
 from fivetribes.contract.algorithm import Accepts, Field, Steps
 from fivetribes.contract.representation import Representation, Representer
 from fivetribes.data.dataset import Dataset
 from fivetribes.data.pixels import pixel_layout
+from fivetribes.evaluation.splits import validation_split
 from fivetribes.translation import tr, tr_in
 
 MOST_UNITS, MOST_BATCH_ROWS, MOST_STEPS = 10_000, 10_000, 100
@@ -103,7 +104,7 @@ class RestrictedBoltzmann(Representer):
         shades = shades_of(survey, pixel_layout(data.features))
         gaussian, units = visible_units(survey, self.visible, shades)
         inputs = yield from units.arranging(data.X)
-        rows, held_out = split_rows(np.zeros(len(data)), self.validation_fraction, rng)
+        rows, held_out = validation_split(data, self.validation_fraction, rng)
         batch = min(given(self.batch_size, _USUAL_BATCH), len(rows))
         rate = given(self.learning_rate, _usual_rate(gaussian, hidden, self.persistent))
         epochs = given(

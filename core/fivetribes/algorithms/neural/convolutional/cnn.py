@@ -21,12 +21,13 @@ from fivetribes.algorithms.neural.examples import arrange, naive_loss
 from fivetribes.algorithms.neural.history import History
 from fivetribes.algorithms.neural.optimisers import optimiser_for
 from fivetribes.algorithms.neural.settings import Descending
-from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.training import Training
 from fivetribes.contract.algorithm import Accepts, Steps
 from fivetribes.contract.candidates import Candidate, Traits
 from fivetribes.contract.model import Model
 from fivetribes.contract.primitives.alignment import aligned
 from fivetribes.data.dataset import Dataset
+from fivetribes.evaluation.splits import validation_split
 
 _PICTURES_PER_BLOCK = 32
 _SAMPLE_ROWS = 200  # on which the loss is measured before any learning
@@ -54,7 +55,7 @@ class ConvolutionalNetwork(Descending, ConvolutionalSettings):
         layout = layout_of(data.features, self.width, self.colour)
         design = self._design(layout.shape, len(data.classes))
         fraction = given(self.validation_fraction, automatic.validation_fraction(len(data)))
-        rows, held_out = split_rows(data.y, fraction, rng)
+        rows, held_out = validation_split(data, fraction, rng)
         recipe, lens = self._recipe(len(rows)), lens_for(data, layout, self.scale)
 
         network = empty_network(design, _PICTURES_PER_BLOCK)

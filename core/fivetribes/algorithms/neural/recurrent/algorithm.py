@@ -17,12 +17,13 @@ from fivetribes.algorithms.neural.recurrent.models import CELL_NAMES
 from fivetribes.algorithms.neural.recurrent.network import MOST_LOOK_BACK, Unrolled
 from fivetribes.algorithms.neural.recurrent.weights import EMBEDDING, MOST_UNITS, Shape, starting_weights
 from fivetribes.algorithms.neural.recurrent.windows import END_ANSWERED, FIRST_ANSWERED, cut
-from fivetribes.algorithms.neural.training import Training, split_rows
+from fivetribes.algorithms.neural.training import Training
 from fivetribes.contract.algorithm import Algorithm, Field, Progress, Steps
 from fivetribes.contract.model import Model
 from fivetribes.contract.pauses import Pauses, quietly
 from fivetribes.contract.series import Series
 from fivetribes.data.sequences import Sequences
+from fivetribes.evaluation.splits import hold_out
 
 _SAMPLE_WINDOWS = 200  # on which the loss is measured before training
 _TOLERANCE = 0.005
@@ -139,7 +140,9 @@ class Recurrent(Algorithm):
         stretch = automatic.stretch(course, self.look_back)
         windows, scored = _scored(cut(course.starts, stretch, self.look_back, shape.directions == 2), course)
         fraction = given(self.validation_fraction, automatic.validation_fraction(scored))
-        chosen, held_out = split_rows(np.zeros(len(windows)), fraction, rng)
+        chosen, held_out = np.arange(len(windows)), np.arange(0)
+        if fraction and len(windows) > 1:
+            chosen, held_out = hold_out(np.zeros(len(windows)), fraction, rng)
         pace = self._pace(course, shape, scored[chosen])
         updates = math.ceil(len(chosen) / pace.batch_size)
 
