@@ -111,15 +111,15 @@ def writing(sheet: Sheet, path: AnyPath) -> Steps[None]:
             yield from _workbook(sheet, file)
         else:
             file.write("\ufeff".encode())  # without it, Excel assumes an older encoding
-            yield from _delimited(sheet, lambda text: file.write(text.encode()), _SEPARATORS[suffix])
+            yield from _delimited(sheet, lambda text: file.write(text.encode()), _SEPARATORS[suffix], True)
 
 
 def streaming(sheet: Sheet, stream: TextIO, separator: str = ",") -> Steps[None]:
-    """CSV, as for standard output."""
-    return _delimited(sheet, stream.write, separator)
+    """CSV, as for standard output. A program reads it, so the data's own cells stay exactly as they are."""
+    return _delimited(sheet, stream.write, separator, False)
 
 
-def _delimited(sheet: Sheet, write: Callable[[str], object], separator: str) -> Steps[None]:
+def _delimited(sheet: Sheet, write: Callable[[str], object], separator: str, to_open: bool) -> Steps[None]:
     """Quoting is settled a column at a time, which is several times quicker than the `csv` module."""
     marks = (separator, '"', "\n", "\r")
 
@@ -132,19 +132,23 @@ def _delimited(sheet: Sheet, write: Callable[[str], object], separator: str) -> 
         spelt = {text: '"' + text.replace('"', '""') + '"' for text in set(texts) if has_marks(text)}
         return list(map(spelt.get, texts, texts))
 
-    def inert(column: SheetColumn, rows: slice) -> Sequence[str]:
-        """CSV cannot mark a cell as text, except by a leading apostrophe."""
-        texts = column.texts(rows)
-        if not column.foreign or column.numbers is not None:
-            return texts
-        spelt = {text: "'" + text for text in set(texts) if _CALL.match(text)}
-        return list(map(spelt.get, texts, texts))
+    def cells(column: SheetColumn, rows: slice) -> Sequence[str]:
+        return safe(_inert(column.texts(rows)) if to_open or column.foreign else column.texts(rows))
 
-    write(separator.join(safe([column.name for column in sheet.columns])) + "\n")
+    names = [column.name for column in sheet.columns]
+    write(separator.join(safe(_inert(names) if to_open else names)) + "\n")
     for rows in sheet.slices(_CSV_SLICE):
         yield Progress(rows.start, sheet.rows, stage=_STAGE)
-        lines = map(separator.join, zip(*(safe(inert(c, rows)) for c in sheet.columns), strict=True))
+        lines = map(separator.join, zip(*(cells(c, rows) for c in sheet.columns), strict=True))
         write("\n".join([line or '""' for line in lines]) + "\n")  # a blank line would not be a row
+
+
+def _inert(texts: Sequence[str]) -> Sequence[str]:
+    """CSV cannot mark a cell as text, except by a leading apostrophe."""
+    if "(" not in (joined := "".join(texts)) and "!" not in joined:
+        return texts
+    spelt = {text: "'" + text for text in set(texts) if _CALL.match(text)}
+    return list(map(spelt.get, texts, texts))
 
 
 def _workbook(sheet: Sheet, file: BinaryIO) -> Steps[None]:

@@ -1,4 +1,5 @@
 import csv
+import io
 import shutil
 import zipfile
 from pathlib import Path
@@ -14,6 +15,7 @@ from fivetribes.contract.algorithm import finish
 from fivetribes.data.readers import Ambiguous, Pasted, ReadOptions
 from fivetribes.running.predicting import predicting
 from fivetribes.running.typical import typical_row
+from fivetribes.storage.sheets import streaming
 from support.checks import mixed_frame, predictors
 
 INPUTS = Path(__file__).parents[2] / "fixtures" / "inputs"
@@ -273,7 +275,7 @@ def test_the_typical_row_reads_back_as_it_is_shown():
         np.testing.assert_array_equal(finish(typical.predicting(typed)).probabilities, wanted)
 
 
-def test_a_models_classes_cannot_make_a_spreadsheet_call_anything(tmp_path):
+def test_no_cell_can_make_a_spreadsheet_call_anything(tmp_path):
     calls, plain = ['=HYPERLINK("a", "b")', "+sum (A1)", "-2|x!A0"], ["-", "+1 (high)", "@south", "f(x)"]
     frame = pd.DataFrame({"x": np.arange(7.0), "y": calls + plain})
     found = fivetribes.fit("cart", frame, target="y", task="classification", pruning="none").predictions(
@@ -283,4 +285,7 @@ def test_a_models_classes_cannot_make_a_spreadsheet_call_anything(tmp_path):
         found.save(tmp_path / name)
     written, book = pd.read_csv(tmp_path / "a.csv"), fivetribes.read(tmp_path / "a.xlsx")
     assert written["prediction"].tolist() == ["'" + call for call in calls] + plain
-    assert written["y"].tolist() == calls + plain and set(calls) <= set(book["prediction"].categories)
+    assert written["y"].equals(written["prediction"]) and set(calls) <= set(book["prediction"].categories)
+    finish(streaming(found.sheet(), stream := io.StringIO()))
+    piped = pd.read_csv(io.StringIO(stream.getvalue()))
+    assert piped["y"].tolist() == calls + plain and piped["prediction"].equals(written["prediction"])

@@ -167,6 +167,7 @@ def test_what_cannot_be_written_is_refused_and_the_old_file_stays(tmp_path, name
 def test_stopping_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch, name, stage):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(sheets, "_POLL_SECONDS", 0)
+    monkeypatch.setattr(sheets, "_CSV_SLICE", 10_000)
     (tmp_path / name).write_text("old")
     steps = writing(Sheet([number_column("n", np.arange(30_000))], 30_000), tmp_path / name)
     next(step for step in steps if step.stage.startswith(stage) and (step.step or not step.total))
