@@ -1,6 +1,6 @@
 """What `fivetribes list ID` prints."""
 
-from fivetribes.cli import output
+from fivetribes.cli import listings, output
 from fivetribes.contract.help import page_of
 from fivetribes.contract.plugin import Plugin
 from fivetribes.errors import InputError
@@ -8,7 +8,7 @@ from fivetribes.running.fit import algorithm_class
 
 
 def show_help(plugin: Plugin) -> None:
-    output.parameters(plugin, algorithm_class(plugin))
+    listings.parameters(plugin, algorithm_class(plugin))
     try:
         page = page_of(plugin).strip()
     except InputError as error:

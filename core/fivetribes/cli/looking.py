@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fivetribes.cli import output, projects
+from fivetribes.cli import listings, output, projects
 from fivetribes.cli.describing import described
 from fivetribes.cli.help import show_help
 from fivetribes.cli.reading_options import with_reading_options
@@ -64,7 +64,7 @@ def _list_challenges(catalogue: Catalogue, name: str | None, kinds: Sequence[str
     if as_json:
         output.as_json([{"id": s.id, "title": s.title, "kind": s.kind, "summary": s.summary} for s in specs])
     elif name is not None:
-        output.parameters(specs[0], definition_class(specs[0]), f"{specs[0].kind}.")
+        listings.parameters(specs[0], definition_class(specs[0]), f"{specs[0].kind}.")
     else:
         output.notes([] if specs else map(choices_of, kinds))
         output.columns([(spec.id, spec.title, tr(spec.kind), spec.summary) for spec in specs])
@@ -100,8 +100,8 @@ def inspect(
         output.as_json(summary_of(source) | held | ({"explore": explored} if explored else {}))
     else:
         output.notes(source.notes)
-        output.inspection(source)
+        listings.inspection(source)
         if project is not None:
             projects.show_contents(project)
         if explored:
-            output.exploration(explored)
+            listings.exploration(explored)

@@ -28,8 +28,8 @@ from fivetribes.running.plain_answers import (
 )
 from fivetribes.running.predicting import predicting, predicting_ahead
 from fivetribes.running.prediction import Prediction
+from fivetribes.running.refitting import refitting, restoring
 from fivetribes.running.replay import Replay, replaying
-from fivetribes.running.reviving import refitting, restoring
 from fivetribes.storage.files import AnyPath
 from fivetribes.translation import tr
 
