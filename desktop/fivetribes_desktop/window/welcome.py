@@ -14,7 +14,7 @@ from fivetribes.contract.challenge import ChallengeSpec
 from fivetribes.translation import tr
 from fivetribes_desktop.text import as_html, label
 from fivetribes_desktop.window.commands import Commands
-from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, scrolling, stack
+from fivetribes_desktop.window.parts import GAP, ActionButton, Card, Line, discard, scrolling, stack
 from fivetribes_resources import ICONS
 from fivetribes_resources.samples import SAMPLES
 
@@ -126,8 +126,7 @@ class Welcome(QWidget):
     def show_recent(self, paths: list[str]) -> None:
         if (old := self._recent) is not None:
             self.tiles = {title: tile for title, tile in self.tiles.items() if tile not in old.tiles}
-            old.hide()
-            old.deleteLater()
+            discard(old)
         tiles = [self._tile(Path(path), Path(path).name, str(Path(path).parent), path) for path in paths]
         self._recent = Shelf(tr("Recent projects and files"), tiles) if tiles else None
         if self._recent is not None:

@@ -23,7 +23,7 @@ from fivetribes_desktop.text import label
 from fivetribes_desktop.views.bars import BarCells, Shares
 from fivetribes_desktop.views.key import Key
 from fivetribes_desktop.views.table import ArrayTable, Index, TableColumn, figures
-from fivetribes_desktop.window.parts import Card, Line, show_text, stack
+from fivetribes_desktop.window.parts import Card, Line, discard, show_text, stack
 from fivetribes_desktop.window.predict.dependence_plot import DependencePlot, drawn_classes
 from fivetribes_desktop.window.predict.tab import Tab, message
 from fivetribes_desktop.window.view_card import export_header
@@ -172,9 +172,7 @@ class ExplainTab(Tab):
 
     def _clear_plot(self, hint: str, title: str = tr("What a column does")) -> None:
         if self.plot is not None:
-            self._right.box.removeWidget(self.plot)
-            self.plot.hide()
-            self.plot.deleteLater()
+            discard(self.plot)
         self.plot = self.dependence = None
         self.plot_title.setText(title)
         self.key.hide()

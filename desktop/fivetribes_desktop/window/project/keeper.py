@@ -166,7 +166,7 @@ class Keeper(QObject):
         path, then = self._saving[-1], self._then
         self._saving, self._after_saving = None, []
         self.said.emit("")
-        if isinstance(error, ChangedMeanwhile):
+        if isinstance(error, ChangedMeanwhile) and not self._superseded:  # or it would save other work there
             elsewhere, replace = partial(self.save_as, then), partial(self._write, path, True, then)
             detail = tr("Replacing it would lose what it holds now.")
             ask(self._window, str(error), detail, {tr("Save as…"): elsewhere}, {tr("Replace it"): replace})
