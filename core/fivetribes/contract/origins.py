@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.metadata import Distribution, EntryPoint, distribution, distributions, entry_points
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from fivetribes.contract.home import files_in, package_folder, plugin_folder
 from fivetribes.contract.plugin import PROJECT
@@ -116,7 +116,8 @@ class _OneFile(SourceFileLoader):
         super().__init__(file.stem, str(file))
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return spec_from_file_location(name, self.path, loader=self) if name == self.name else None
+        loader: Any = self
+        return spec_from_file_location(name, self.path, loader=loader) if name == self.name else None
 
     def set_data(self, *_: object, **__: object) -> None:
         """No bytecode is kept: it would litter the folder, and miss two edits within a second."""

@@ -56,4 +56,4 @@ def chains_end(parents: np.ndarray, steps: int) -> bool:
 def are_runs(starts: np.ndarray, sizes: np.ndarray, pool: np.ndarray) -> bool:
     """Whether each `pool[start : start + size]` is whole, and together they are no longer than the pool."""
     end = len(pool) + 1
-    return within(sizes, 0, end) and within(starts, 0, end - sizes) and sizes.sum(dtype=np.int64) < end
+    return within(sizes, 0, end) and within(starts, 0, end - sizes) and int(sizes.sum(dtype=np.int64)) < end

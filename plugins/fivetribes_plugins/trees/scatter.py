@@ -71,7 +71,7 @@ class ScatterView(NodeView):
             for values, feature in zip((across, up), _features(subject), strict=True)
         )
         classes = data.y[rows] if data.classes else np.zeros(len(rows), np.int64)
-        return Dots(x, y, classes, inside[rows], len(rows) < known.sum())
+        return Dots(x, y, classes, inside[rows], len(rows) < int(known.sum()))
 
     def present(self, subject: Subject, found: Dots) -> None:
         if not found.inside.any():

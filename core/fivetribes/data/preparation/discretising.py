@@ -58,8 +58,8 @@ def mdl_cuts(values: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> n
     below = equal_count_cuts(values, _MOST_CANDIDATES)
     distinct, classes = np.unique(values), int(y.max()) + 1
     candidates = (below + distinct[np.searchsorted(distinct, below, side="right")]) / 2
-    counts = np.bincount(np.searchsorted(below, values) * classes + y, weights, (len(below) + 1) * classes)
-    counts = counts.reshape(-1, classes)
+    cells = np.bincount(np.searchsorted(below, values) * classes + y, weights, (len(below) + 1) * classes)
+    counts = cells.reshape(-1, classes)
     chosen, pending = [], [(0, len(counts))]
     while pending:
         first, end = pending.pop()

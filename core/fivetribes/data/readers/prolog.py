@@ -131,7 +131,7 @@ def _each_once(name: str, rows: np.ndarray, marks: np.ndarray) -> tuple[Relation
     merged = np.where(plain[groups[kept]], PLAIN, marks[kept]).astype(np.int8)
     return (
         Relation(name, rows[kept], merged),
-        len(rows) - len(firsts) - disputed.sum(),
+        len(rows) - len(firsts) - int(disputed.sum()),
         rows[firsts[disputed]],
     )
 

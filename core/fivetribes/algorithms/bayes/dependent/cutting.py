@@ -78,6 +78,6 @@ def _halfway(cuts: np.ndarray, ordered: np.ndarray) -> np.ndarray:
 def _doubt(cuts: np.ndarray, values: np.ndarray, y: np.ndarray) -> float:
     """The bits that it takes to name every row's class, given its range."""
     classes = int(y.max()) + 1
-    counts = np.bincount(cuts.searchsorted(values) * classes + y, minlength=(len(cuts) + 1) * classes)
-    counts = counts.reshape(-1, classes)
+    cells = np.bincount(cuts.searchsorted(values) * classes + y, minlength=(len(cuts) + 1) * classes)
+    counts = cells.reshape(-1, classes)
     return float(counts.sum(axis=1) @ entropy(counts))

@@ -56,8 +56,8 @@ def placing(space: Space, X: np.ndarray) -> Pauses[tuple[Space, np.ndarray]]:
     size = max(1, _CELLS_PER_STEP // X.shape[1])
     for first in range(0, len(X), size):
         points[first : first + size] = part = space.points(X[first : first + size])
-        furthest = max(furthest, -part.min(), part.max())
-        largest = max(largest, abs(space.with_themselves(part)).max())
+        furthest = max(furthest, -float(part.min()), float(part.max()))
+        largest = max(largest, float(abs(space.with_themselves(part)).max()))
         yield
     if furthest >= FURTHEST or largest > _LARGEST_VALUE:
         raise InputError(

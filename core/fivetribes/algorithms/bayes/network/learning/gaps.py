@@ -76,7 +76,7 @@ class Gaps:
         return [slice(*ends) for ends in pairwise([*starts.tolist(), len(work)])]
 
     def _infer(self, logs: np.ndarray, part: slice, *drawing: np.ndarray) -> tuple[float, np.ndarray]:
-        factors, buckets, planner = self._room(logs, self._sizes[part].max())
+        factors, buckets, planner = self._room(logs, int(self._sizes[part].max()))
         joints, tally = np.zeros(len(factors.logs)), np.zeros(factors.state_starts[-1])
         rows = self._codes[part], self._weights[part]
         likelihood = infer(factors, buckets, planner, Scratch.of(factors), *rows, joints, tally, *drawing)
