@@ -15,29 +15,45 @@ from fivetribes.algorithms.trees.layout import (
     ranges,
 )
 from fivetribes.contract.model import Feature
-from fivetribes.contract.soundness import are_lists, are_runs, finite, point_back, require, within
+from fivetribes.contract.soundness import are_lists, are_runs, finite, require, within
 
-_ROUNDING = 1.001
+_ROUNDING, _LEAST_WEIGHT = 1.001, 5e-324
 
 
-def verify_tree(tree: Arrays, features: Sequence[Feature], classes: int) -> None:
+def verify_tree(
+    tree: Arrays, features: Sequence[Feature], classes: int, starts: np.ndarray | None = None
+) -> None:
+    """Many trees may lie end to end. `starts` then has where each one's nodes and routes begin, and end."""
     typed = all(map(are_lists, (NODE, COUNT, ROUTE, SURROGATE), tree))
-    require(typed and len(tree.nodes), "its tree has arrays of the wrong shape or type")
-    require(_is_level_by_level(tree.nodes), "its nodes do not form a tree")
-    require(_has_sound_tests(tree, features), "its tree names columns, values or branches that do not exist")
-    require(_has_sound_tallies(tree, classes), "its tree has impossible classes or counts")
+    starts = np.array([[0, 0], [tree.nodes.size, tree.routes.size]]) if starts is None else starts
+    sizes = np.diff(starts, axis=0)
+    require(typed and sizes[:, 0].all(), "its tree has arrays of the wrong shape or type")
+    owners = np.repeat(np.arange(len(sizes)), sizes[:, 0])
+    roots = starts[owners, 0]
+    require(_is_level_by_level(tree.nodes, roots, owners), "its nodes do not form a tree")
+    nodes, used = tree.nodes.copy(), tree.nodes["branches"] > 0
+    room = sizes[owners, 1] - nodes["routes_size"]
+    own_routes = within(nodes["routes_start"][used], 0, room[used] + 1)
+    nodes["routes_start"] += starts[owners, 1]
+    require(
+        own_routes and _has_sound_tests(tree._replace(nodes=nodes), features),
+        "its tree names columns, values or branches that do not exist",
+    )
+    require(_has_sound_tallies(tree, roots, classes), "its tree has impossible classes or counts")
 
 
-def _is_level_by_level(nodes: np.ndarray) -> bool:
+def _is_level_by_level(nodes: np.ndarray, roots: np.ndarray, owners: np.ndarray) -> bool:
     """This leaves no room for a cycle, a shared child or a node that cannot be reached."""
-    branches, parent, depth = nodes["branches"].astype(np.int64), nodes["parent"], nodes["depth"]
+    branches, places = nodes["branches"].astype(np.int64), np.arange(len(nodes))
+    parent, depth, below = nodes["parent"] + roots, nodes["depth"], places > roots
+    first_child = 1 + owners + branches.cumsum() - branches
     return (
         within(branches, 0, len(nodes))
-        and branches.sum() == len(nodes) - 1
-        and point_back(parent)
-        and np.array_equal(parent[1:], np.repeat(np.arange(len(nodes)), branches))
-        and ((nodes["first_child"] == 1 + branches.cumsum() - branches) | (branches == 0)).all().item()
-        and np.array_equal(depth, np.append(0, depth[parent[1:]] + 1))
+        and branches.sum() == below.sum()
+        and within(parent, roots - ~below, places)
+        and np.array_equal(parent[below], np.repeat(places, branches))
+        and ((nodes["first_child"] + roots == first_child) | (branches == 0)).all().item()
+        and np.array_equal(depth, np.where(below, depth[parent] + 1, 0))
     )
 
 
@@ -72,14 +88,15 @@ def _are_answerable(tests: np.ndarray, branches: np.ndarray, routes: np.ndarray,
     )
 
 
-def _has_sound_tallies(tree: Arrays, classes: int) -> bool:
+def _has_sound_tallies(tree: Arrays, roots: np.ndarray, classes: int) -> bool:
     nodes, weight = tree.nodes, tree.nodes["weight"]
+    below = nodes["depth"] > 0
     return (
         are_runs(nodes["counts_start"], nodes["counts_size"], tree.counts)
         and within(tree.counts["label"], 0, classes)
         and within(tree.counts["weight"], 0, np.inf)
         and (within(nodes["prediction"], 0, classes) if classes else finite(nodes["prediction"]))
-        and 0 < weight[0] < np.inf
-        and within(weight[1:] / _ROUNDING, 0, weight[nodes["parent"][1:]])
+        and within(weight[~below], _LEAST_WEIGHT, np.inf)
+        and within(weight[below] / _ROUNDING, 0, weight[(nodes["parent"] + roots)[below]])
         and not (nodes["error"] < 0).any()
     )

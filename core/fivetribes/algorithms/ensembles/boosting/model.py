@@ -55,8 +55,8 @@ class BoostedTrees(ColumnModel):
             and self.rounds <= self.history.rounds,
             "its trees are garbled",
         )
-        for index in range(self.tree_count):
-            verify_tree(self._arrays(index), self.features, 0)
+        every = Arrays(self.nodes, np.empty(0, COUNT), self.routes, np.empty(0, SURROGATE))
+        verify_tree(every, self.features, 0, self.starts)
         two_way = np.isin(self.nodes["branches"], (0, 2)).all() and within(self.nodes["fallback"], 0, 2)
         most_codes = max((len(feature.categories or ()) for feature in self.features), default=0)
         require(two_way and within(self.routes["code"], 0, most_codes), "its trees have impossible branches")
