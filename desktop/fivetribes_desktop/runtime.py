@@ -5,12 +5,14 @@ import ctypes
 import gc
 import os
 import sys
+import time
 from typing import ClassVar
 
 from PySide6.QtCore import QObject, QTimer
 
 _COLLECT_MILLISECONDS = 500
 _YOUNG_COLLECTIONS_PER_FULL = 20
+_IDLE_SECONDS = 0.05  # of work by the whole process between two collections
 _M_ARENA_MAX = -8
 
 
@@ -35,14 +37,15 @@ class Collector(QObject):
         gc.disable()
         _share_heaps()
         sys.setswitchinterval(0.0002)  # the GUI thread gets the GIL back from Python workers sooner
-        self._rounds = 0
+        self._rounds, self._spent = 0, 0.0
         self._modules = 0
         self._timer = QTimer(self, interval=_COLLECT_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
 
     def _collect(self) -> None:
-        if Collector.thaw_wanted:
+        spent, self._spent = time.process_time() - self._spent, time.process_time()
+        if Collector.thaw_wanted and spent < _IDLE_SECONDS:  # a pause that nobody is there to feel
             Collector.thaw_wanted = False
             gc.unfreeze()
             gc.collect()
