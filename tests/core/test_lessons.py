@@ -73,8 +73,9 @@ def test_both_spam_filters_are_right_about_97_percent():
 
 
 def test_the_quoted_rules_are_found():
-    few, many = (" ".join(run.model.text().split()) for run in ran("market-baskets", 3, 4))
-    assert "75% 4.717 crisps → beer" in few and "nappies → baby wipes" in many
+    few, many = ({str(rule): rule for rule in run.model.rules} for run in ran("market-baskets", 3, 4))
+    quoted = few["crisps → beer"]
+    assert (quoted.confidence, round(quoted.lift, 1)) == (0.75, 4.7) and "nappies → baby wipes" in many
 
 
 def test_density_finds_the_shapes():

@@ -72,7 +72,7 @@ def _rules_out_chance(data: Dataset, variety: np.ndarray, different: int) -> boo
         return False
     if variety.max() >= _VALUES_OF_A_MEASUREMENT:
         return True
-    order = np.argsort(-variety)[: np.count_nonzero(variety > 1)].tolist()
+    order = np.argsort(variety)[np.count_nonzero(variety == 1) :].tolist()  # the likeliest to differ go last
     counted = len(order) * 3 // 4, len(order)
     mixing = enumerate(_mixing(data, order, {}), 1)
     nearly, wholly = (copies_among(np.sort(prints)) for done, prints in mixing if done in counted)

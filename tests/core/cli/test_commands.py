@@ -43,7 +43,7 @@ def test_run_as_json_has_the_scores_that_were_asked_for(command):
 def test_run_for_people_leads_with_the_score_on_unseen_rows(command):
     assert "of unseen rows\n10-fold cross-validation" in command("run", "c45", "sample:iris")[0]
     assert "not checked on unseen rows" in command("run", "c45", "sample:iris", "--cv", 0)[0]
-    assert "nappies" in command("run", "apriori", "sample:shopping")[0]
+    assert "cheese → tomatoes" in command("run", "apriori", "sample:shopping")[0]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,8 @@ class DatePart(Derived):
         if self.part == "month":
             return np.where(np.isnan(column), np.nan, days.astype("datetime64[M]").astype(np.int64) % 12 + 1)
         year = days.astype("datetime64[Y]")
-        first, after = (edge.astype("datetime64[D]").astype(np.int64) for edge in (year, year + 1))
+        edges = year, year + np.timedelta64(1, "Y")
+        first, after = (edge.astype("datetime64[D]").astype(np.int64) for edge in edges)
         return 1970 + year.astype(np.int64) + (column - first) / (after - first)
 
 

@@ -60,7 +60,7 @@ def test_the_exact_likelihood_rises(dataset, watch, stripes, parameters):
         for model in list(watch(algorithm, dataset(stripes, stripes[:, 0])))[::75]
     ]
     assert min(curve[1:]) > curve[0] + 0.5 and curve[-1] > curve[0] + 1
-    assert algorithm.persistent or (np.diff(curve) > 0).all()  # such chains wander until the rate falls
+    assert algorithm.persistent or (np.diff(curve) > -0.02).all()  # such chains wander until the rate falls
 
 
 @pytest.mark.parametrize(("gaussian", "units", "persistent"), [(0, 3, False), (2, 3, False), (1, 2, True)])

@@ -161,5 +161,5 @@ def test_gymnasium_refusals(name, message):
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     monkeypatch.setitem(sys.modules, "gymnasium.spaces", None)
-    with pytest.raises(InputError, match=r"fivetribes\[gymnasium\]"):
+    with pytest.raises(InputError, match="pip install gymnasium"):
         fivetribes.fit("sarsa", environment="gymnasium")

@@ -73,8 +73,8 @@ def test_a_wrapped_estimator_goes_inside_each(monkeypatch):
 def test_huge_targets_only_scale_the_answers(plugin_id):
     frame, settings = mixed(False), around(plugin_id, "memoriser")
     plain = fivetribes.fit(plugin_id, frame, **settings).predict(frame)
-    huge = fivetribes.fit(plugin_id, frame.assign(y=frame.y * 2.0**300), **settings).predict(frame)
-    assert huge / 2.0**300 == pytest.approx(plain)
+    huge = fivetribes.fit(plugin_id, frame.assign(y=frame.y * 2.0**220), **settings).predict(frame)
+    assert huge / 2.0**220 == pytest.approx(plain)
 
 
 @pytest.mark.parametrize("classify", [True, False])

@@ -61,7 +61,7 @@ def test_noise_gets_no_formula_and_the_sample_gets_its_law():
 @np.errstate(all="ignore")
 def test_the_printed_formula_predicts_and_says_what_happens_where_it_cannot():
     run = fit(measured("3.3 * sqrt(a) / b", noise=0.01, a=(1, 9), b=(1, 2)), **SMALL)
-    new = pd.DataFrame({"a": [4.0, 50, -1, 1, 1e300], "b": [1.0, -3, 1, 0, 1e-300]})
+    new = pd.DataFrame({"a": [4.0, 50, -1, 1, 1.234e300], "b": [1.0, -3, 1, 0, 1e-300]})
     printed = new.eval(run.summary["formula"].replace("^", "**")).to_numpy()
     np.testing.assert_allclose(
         run.predict(new), [*printed[:2], *[float(run.summary["otherwise"])] * 3], 1e-14
