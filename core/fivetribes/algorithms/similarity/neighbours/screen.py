@@ -15,6 +15,7 @@ GAPS, CODED = 1, 2  # a column's kind is the sum of those that apply; gaps may b
 
 # New rows that share a pass over a block. Their totals must fit in the registers.
 TILE = 4 if AVX512 else 1
+SIFTED, _LANES = (4, BLOCK) if AVX512 else (6, 16)  # `sift` takes more, and a block in parts if it must
 _FUSED = ["contract"]
 
 
@@ -89,7 +90,7 @@ def screen(typing: Any, blocks: Any, block: Any, probes: Any, first: Any, count:
 
 @intrinsic
 def sift(typing: Any, blocks: Any, halves: Any, block: Any, probes: Any, first: Any) -> Any:
-    """A bit for each of TILE probes that might pass `screen`, where there are only squares of plain numbers.
+    """A bit for each of SIFTED probes that might pass `screen`, where that adds squares of plain numbers.
 
     |a - b|² = |a|² + |b|² - 2 a·b takes half the work, but loses digits. So both sums of squares are
     understated by more than can be lost. `halves` holds half those of the remembered rows.
@@ -100,19 +101,21 @@ def sift(typing: Any, blocks: Any, halves: Any, block: Any, probes: Any, first: 
             Vectors(context, builder, signature, arguments, "blocks halves block probes first"),
             cgutils.intp_t,
         )
-        rows = [builder.add(code["first"], index(offset)) for offset in range(TILE)]
-        totals = [cgutils.alloca_once_value(builder, code.load("halves", code["block"])) for _ in rows]
-        with cgutils.for_range(builder, code.item("edges", 1)) as loop:
-            old = code.load("blocks", code["block"], loop.index)
-            for row, total in zip(rows, totals, strict=True):
-                product = builder.fmul(old, code.repeated(code.item("values", row, loop.index)), flags=_FUSED)
-                builder.store(builder.fsub(builder.load(total), product, flags=_FUSED), total)
-        bits = index(0)
-        for offset, (row, total) in enumerate(zip(rows, totals, strict=True)):
-            room = builder.fsub(code.item("limits", row), code.item("squares", row))
-            half = code.repeated(builder.fmul(room, room.type(0.5)))
-            passed = code.any(builder.fcmp_ordered("<=", builder.load(total), half))
-            bits = builder.or_(bits, builder.select(passed, index(1 << offset), index(0)))
+        rows, bits = [builder.add(code["first"], index(offset)) for offset in range(SIFTED)], index(0)
+        for lane in range(0, BLOCK, _LANES):
+            halves = code.part("halves", _LANES, code["block"], lane)
+            totals = [cgutils.alloca_once_value(builder, halves) for _ in rows]
+            with cgutils.for_range(builder, code.item("edges", 1)) as loop:
+                old = code.part("blocks", _LANES, code["block"], loop.index, lane)
+                for row, total in zip(rows, totals, strict=True):
+                    new = code.repeated(code.item("values", row, loop.index), _LANES)
+                    product = builder.fmul(old, new, flags=_FUSED)
+                    builder.store(builder.fsub(builder.load(total), product, flags=_FUSED), total)
+            for offset, (row, total) in enumerate(zip(rows, totals, strict=True)):
+                room = builder.fsub(code.item("limits", row), code.item("squares", row))
+                half = code.repeated(builder.fmul(room, room.type(0.5)), _LANES)
+                passed = code.any(builder.fcmp_ordered("<=", builder.load(total), half))
+                bits = builder.or_(bits, builder.select(passed, index(1 << offset), index(0)))
         return bits
 
     return numba.intp(blocks, halves, numba.intp, probes, numba.intp), generate

@@ -19,6 +19,7 @@ from fivetribes.algorithms.similarity.neighbours.screen import (
     CODED,
     GAPS,
     LARGEST,
+    SIFTED,
     SQUARES,
     SUM,
     TILE,
@@ -53,7 +54,7 @@ def nearest(ruler: Ruler, index: Index, X: np.ndarray, count: int) -> tuple[np.n
     (size, width), power = X.shape, ruler.power
     norm, screened = (SUM, 1) if power < 2 else (SQUARES, 2) if power <= 4 else (LARGEST, power)
     padded, kinds = (
-        size + TILE,
+        size + SIFTED,
         CODED * (ruler.categories > 0) + GAPS * (ruler.has_gaps | np.isnan(X).any(axis=0)),
     )
     columns = kinds.argsort(kind="stable")
@@ -95,7 +96,7 @@ def _search(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes) -> int:
         for row in range(size):
             visits += _descend(ruler, index, hunt, probes, row)
     else:
-        batch = TILE * (1 + min(64, _CELLS_PER_SWEEP // (TILE * width)))
+        batch = SIFTED * (1 + min(64, _CELLS_PER_SWEEP // (SIFTED * width)))
         for first in range(0, size, batch):
             _sweep(ruler, index, hunt, probes, first, min(first + batch, size))
     for row in range(size):
@@ -126,13 +127,14 @@ def _pose(ruler: Ruler, hunt: _Hunt, probes: Probes, row: int) -> None:
 @inlined
 def _sweep(ruler: Ruler, index: Index, hunt: _Hunt, probes: Probes, first: int, last: int) -> None:
     sifting = probes.norm == SQUARES and probes.edges[1] == len(probes.columns)
+    together = SIFTED if sifting else TILE
     for block in range(len(index.blocks)):
-        for row in range(first, last, TILE):
+        for row in range(first, last, together):
             if sifting:
                 passing = sift(index.blocks, index.halves, block, probes, row)
             else:
                 passing = (1 << TILE) - 1 if screen(index.blocks, block, probes, row, TILE) else 0
-            for offset in range(min(TILE, last - row) if passing else 0):
+            for offset in range(min(together, last - row) if passing else 0):
                 if passing >> offset & 1 and (
                     not sifting or screen(index.blocks, block, probes, row + offset, 1)
                 ):

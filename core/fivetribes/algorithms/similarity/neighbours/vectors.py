@@ -27,20 +27,25 @@ class Vectors:
     def item(self, name: str, *position: Any) -> Any:
         return self._builder.load(self._address(name, position))
 
-    def repeated(self, value: Any) -> Any:
-        empty = ir.VectorType(value.type, BLOCK)(None)
+    def repeated(self, value: Any, lanes: int = BLOCK) -> Any:
+        empty = ir.VectorType(value.type, lanes)(None)
         one = self._builder.insert_element(empty, value, cgutils.int32_t(0))
-        return self._builder.shuffle_vector(one, one, WORDS(None))
+        return self._builder.shuffle_vector(one, one, ir.VectorType(cgutils.int32_t, lanes)(None))
 
     def load(self, name: str, *position: Any) -> Any:
         """The whole of the array's last axis."""
         return self._builder.load(self._lanes(name, position), align=4)
 
+    def part(self, name: str, lanes: int, *position: Any) -> Any:
+        """So many along the last axis, from this position on."""
+        kind = ir.VectorType(FLOATS.element, lanes).as_pointer()
+        return self._builder.load(self._builder.bitcast(self._address(name, position), kind), align=4)
+
     def store(self, vector: Any, name: str, *position: Any) -> None:
         self._builder.store(vector, self._lanes(name, position), align=4)
 
     def any(self, truths: Any) -> Any:
-        return cgutils.is_true(self._builder, self._builder.bitcast(truths, ir.IntType(BLOCK)))
+        return cgutils.is_true(self._builder, self._builder.bitcast(truths, ir.IntType(truths.type.count)))
 
     def call(self, name: str, result: Any, vector: Any) -> Any:
         kind = ir.FunctionType(result, [vector.type])
