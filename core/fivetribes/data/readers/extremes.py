@@ -23,7 +23,8 @@ def measurements(name: str, values: np.ndarray, job: Job) -> Column:
     """A column of these numbers, with gaps for those that are no measurement. They are not written to."""
     for mark in job.options.missing or ():
         values = _without(values, values == numbers.number(mark, "."))
-    if not _size(values) >= ENORMOUS:
+    modest = np.einsum("i,i", values, values) < ENORMOUS**2  # one pass settles it, unless there are gaps
+    if modest or not _size(values) >= ENORMOUS:
         return Column(name, "number", values)
     if (infinite := np.isinf(values)).any():
         total, first = counted(infinite.sum(), "infinite value"), job.place(int(infinite.argmax()))
