@@ -129,7 +129,8 @@ def _holds_unfitted(value: Any) -> bool:
     if isinstance(value, Record):
         value = [getattr(value, name) for name in _record_fields(type(value))]
     parts = value.values() if isinstance(value, dict) else value if isinstance(value, tuple | list) else ()
-    return any(map(_holds_unfitted, parts))
+    # A committee's members may each list thousands of inputs.
+    return not isinstance(next(iter(parts), None), Feature) and any(map(_holds_unfitted, parts))
 
 
 @cache

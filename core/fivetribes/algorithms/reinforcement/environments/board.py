@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -88,8 +88,14 @@ class Board(Environment):
         return self.layout().transitions()
 
     def action_name(self, action: int) -> str:
-        return self.layout().arrows[action]
+        return _layout_of(self).arrows[action]
 
     def state_name(self, state: int) -> str:
-        row, column = divmod(state, self.layout().squares.shape[1])
+        row, column = divmod(state, _layout_of(self).squares.shape[1])
         return tr("row {row}, column {column}", row=row + 1, column=column + 1)
+
+
+@lru_cache(maxsize=4)
+def _layout_of(board: Board) -> Layout:
+    """A table names a state in every row."""
+    return board.layout()
