@@ -82,11 +82,11 @@ class Opener(QWidget):
     def open(self, origin: "Origin", options: "ReadOptions | None" = None) -> None:
         def job(options: "ReadOptions | None") -> "Steps[Document]":
             import_pages()
+            on_gui_thread(self.preparations)  # first, or reading would fight them for the GIL
             from fivetribes_desktop.window.document import opening
 
             document = yield from opening(origin, options)
             import_parts_of(getattr(document.source, "spec", None))
-            on_gui_thread(self.preparations)
             return document
 
         name = Path(origin).name if isinstance(origin, str) else origin.name
