@@ -172,7 +172,8 @@ class RunList(Card):
             self.data_wanted.emit(worker)
 
     def _rename_selected(self) -> None:
-        self.list.editItem(self.list.currentItem())
+        if self.list.state() != self.list.State.EditingState:
+            self.list.editItem(self.list.currentItem())
 
     def _renamed(self, item: QListWidgetItem) -> None:
         run = run_of(self.entries[self.list.row(item)])

@@ -107,6 +107,7 @@ def test_replaced_views_let_go_of_their_run(driver, qapp):
 
 def test_a_closed_project_gives_back_its_data_though_imports_froze_it(driver, monkeypatch):
     monkeypatch.setattr("fivetribes_desktop.window.desk._BYTES_WORTH_A_PAUSE", 0)
+    monkeypatch.setattr("fivetribes_desktop.runtime._IDLE_SECONDS", float("inf"))  # waiting keeps it busy
     driver.open(SAMPLE["weather"])
     driver.run("id3")
     data = weakref.ref(driver.window.workspace.source)

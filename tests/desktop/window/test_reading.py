@@ -31,7 +31,7 @@ def test_a_clean_file_opens_with_no_dialog(driver):
 def test_an_ambiguous_date_order_is_asked(driver, tmp_path):
     (tmp_path / "visits.csv").write_text("visit,x,y\n03/02/2024,1,a\n04/05/2024,2,b\n")
     driver.open(tmp_path / "visits.csv")
-    assert driver.page is None
+    assert driver.window.keeper.workspace is None
     assert finish_with(driver, dialog_of(driver).answers["dmy"])["visit"].cell(0) == "2024-02-03"
 
 

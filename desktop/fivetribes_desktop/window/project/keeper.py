@@ -157,7 +157,8 @@ class Keeper(QObject):
             return self.failed.emit(" ".join(project.problems))
         waiting, self._after_saving = [*filter(None, [self._then]), *self._after_saving], []
         for step in waiting:
-            step()
+            if not self._window.isHidden():  # an earlier step may have closed it
+                step()
 
     def _refused(self, error: Exception) -> None:
         from fivetribes.storage.project import ChangedMeanwhile
